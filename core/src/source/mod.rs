@@ -1,0 +1,106 @@
+//! Source files, positions in them, and the messages that point at those positions.
+
+mod diagnostic;
+
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use serde::Serialize;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+entity_impl!(FileId, "file");
+
+/// A range of bytes in one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// For what the compiler made up. It belongs to no file.
+    pub const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
+pub struct SourceFile {
+    pub path: String,
+    pub bytes: Rc<[u8]>,
+    /// Part of `core/lib`: messages point at the user's call rather than into it.
+    pub builtin: bool,
+    line_starts: std::cell::OnceCell<Vec<u32>>,
+}
+
+impl SourceFile {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let ends = self.bytes.iter().enumerate().filter(|&(_, &byte)| byte == b'\n');
+            std::iter::once(0).chain(ends.map(|(at, _)| at as u32 + 1)).collect()
+        })
+    }
+
+    /// The line and the column in characters, both counted from 1.
+    pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let offset = offset.min(self.bytes.len() as u32);
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        let before = &self.bytes[starts[line - 1] as usize..offset as usize];
+        (line as u32, String::from_utf8_lossy(before).chars().count() as u32 + 1)
+    }
+
+    /// The text of a line, counted from 1, without its ending.
+    pub fn line(&self, line: u32) -> String {
+        let starts = self.line_starts();
+        let end = starts.get(line as usize).map_or(self.bytes.len(), |&end| end as usize);
+        let bytes = &self.bytes[starts[line as usize - 1] as usize..end];
+        String::from_utf8_lossy(bytes).trim_end().to_owned()
+    }
+}
+
+/// A position as users see it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Position {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl std::fmt::Display for Position {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Every text that was parsed, `exec` strings included.
+#[derive(Default)]
+pub struct Sources {
+    files: PrimaryMap<FileId, SourceFile>,
+}
+
+impl Sources {
+    pub fn add(&mut self, path: String, bytes: Rc<[u8]>, builtin: bool) -> FileId {
+        self.files.push(SourceFile { path, bytes, builtin, line_starts: Default::default() })
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&SourceFile> {
+        self.files.get(id)
+    }
+
+    pub fn is_builtin(&self, span: Span) -> bool {
+        self.file(span.file).is_none_or(|file| file.builtin)
+    }
+
+    pub fn position(&self, span: Span) -> Option<Position> {
+        let file = self.file(span.file)?;
+        let (line, column) = file.line_and_column(span.start);
+        Some(Position { file: file.path.clone(), line, column })
+    }
+}

@@ -1,0 +1,1 @@
+//! Kindling behind wasm-bindgen.
