@@ -3,6 +3,7 @@
 //! Each folder is one stage, and a stage depends only on those before it. The core touches no
 //! file, clock or thread: a host lends it a [`System`] and an `Engine`.
 
+pub mod abi;
 pub mod source;
 pub mod system;
 
@@ -14,6 +15,20 @@ pub mod flow;
 
 pub mod infer;
 
+pub mod ir;
+
 pub mod lower;
+
+pub mod analysis;
+
+pub mod passes;
+
+pub mod backend;
+
+pub mod emit;
+
+pub mod runtime;
+
+pub mod jit;
 
 pub use system::System;

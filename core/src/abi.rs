@@ -1,0 +1,120 @@
+//! The guest's memory, as generated code, the collector, the JIT and the host all see it.
+//!
+//! ```text
+//! 0 | cells | transfer buffer | green-key table | image | shadow stack | nursery | old space ...
+//! ```
+
+/// Objects start and end at multiples of this.
+pub const ALIGNMENT: u32 = 8;
+/// Where an array or a string keeps its length, as a `u32`.
+pub const LENGTH_OFFSET: u32 = 4;
+/// Where an array's items start.
+pub const ITEMS_OFFSET: u32 = 8;
+/// Where a `str`, `unicode` or `bytearray` keeps its hash, as a `u32` that is 0 until computed.
+pub const HASH_OFFSET: u32 = 8;
+/// Where the characters of those start.
+pub const CHARS_OFFSET: u32 = 12;
+
+/// The most that code may take from the nursery after one check.
+pub const NURSERY_RESERVE: u32 = 32 << 10;
+
+/// The four bytes that start an object: its layout in 16 bits, then 16 bits of flags. An object in
+/// the nursery starts with no flag set.
+pub mod header {
+    pub const SIZE: u32 = 4;
+    pub const FLAGS_OFFSET: u32 = 2;
+    /// An old object that is not remembered: a store of a `ref` into it must call the collector.
+    pub const NEEDS_BARRIER: u32 = 1;
+    /// Compiled code depends on a quasi-immutable field of this object.
+    pub const WATCHED: u32 = 2;
+    pub const PREBUILT: u32 = 4;
+}
+
+/// The run time's variables: each is the address of a `u32`, unless it says otherwise.
+pub mod cell {
+    /// The nursery is not kept zeroed. Code may allocate while `top + size <= end`.
+    pub const NURSERY_TOP: u32 = 0x100;
+    pub const NURSERY_END: u32 = 0x104;
+    /// The first free byte of the [shadow stack](super::shadow), which grows upward.
+    pub const SHADOW_TOP: u32 = 0x108;
+    /// A function that finds the top above this raises `StackOverflow`. There is room for
+    /// [`SLACK`](super::shadow::SLACK) more bytes.
+    pub const SHADOW_LIMIT: u32 = 0x10c;
+    /// The exception in flight, or null. It is a root.
+    pub const EXCEPTION: u32 = 0x110;
+    /// Counts back edges and recursive calls down. At zero, the guest asks for `poll`.
+    pub const COUNTDOWN: u32 = 0x114;
+    /// Set by `can_enter_jit` and cleared by the merge point that follows.
+    pub const LOOP_HEADER: u32 = 0x118;
+    /// An object that starts here is not old.
+    pub const NURSERY_START: u32 = 0x11c;
+    pub const NURSERY_SIZE: u32 = 0x120;
+
+    /// Set by the host before `setup`: the bytes of the engine's stack that the guest may use.
+    pub const STACK_BUDGET: u32 = 0x140;
+    /// Set by the host before `setup`: collect at every Nth allocation, or 0.
+    pub const GC_STRESS: u32 = 0x144;
+    /// Set by the host before `setup`: the pages that the memory may grow to.
+    pub const MAX_PAGES: u32 = 0x148;
+
+    /// What one arrival at a loop header or a portal's entry adds to its counter.
+    pub const LOOP_INCREMENT: u32 = 0x160;
+    pub const ENTRY_INCREMENT: u32 = 0x164;
+
+    /// Statistics, each a `u64`.
+    pub const MINOR_COLLECTIONS: u32 = 0x180;
+    pub const MAJOR_COLLECTIONS: u32 = 0x188;
+    /// Up to the last minor collection: what lies in the nursery now comes on top.
+    pub const ALLOCATED_BYTES: u32 = 0x190;
+
+    /// From here to the transfer buffer, memory is the collector's own.
+    pub const COLLECTOR: u32 = 0x400;
+}
+
+/// The shadow stack holds the roots, in 32-bit words that the collector reads from the top down.
+/// An even word is null or an object. An odd word is a marker that hides words below it.
+///
+/// It also measures recursion: a frame of the engine's stack must take at least one byte of the
+/// shadow stack for every [`STACK_RATIO`](shadow::STACK_RATIO) of its own, so one test serves both.
+pub mod shadow {
+    pub const STACK_RATIO: u32 = 4;
+    pub const SLACK: u32 = 256 << 10;
+
+    /// Hides the next `words` words.
+    pub const fn skip(words: u32) -> u32 {
+        words << 2 | 1
+    }
+
+    /// Of the next 30 words, hides those whose bit is set, the nearest first.
+    pub const fn mask(hidden: u32) -> u32 {
+        hidden << 2 | 3
+    }
+}
+
+/// Carries values into and out of compiled traces, and arguments from the JIT to the program, in
+/// slots of eight bytes. The collector does not see it.
+pub const TRANSFER: u32 = 0x4000;
+pub const TRANSFER_SLOTS: u32 = 0x1800;
+
+/// Buckets of eight bytes, found by the hash of a green key: a counter, then a chain of cells.
+pub const GREEN_TABLE: u32 = 0x1_0000;
+pub const GREEN_TABLE_BITS: u32 = 14;
+
+pub const IMAGE: u32 = 0x3_0000;
+
+/// The names by which modules are linked.
+pub mod link {
+    /// The module that everything is imported from. The program imports only [`HOST`]; a trace
+    /// imports exports of the program.
+    pub const MODULE: &str = "kindling";
+    /// `(service: i32, i64, i64, i64, i64) -> i64`. The program exports it again.
+    pub const HOST: &str = "host";
+    pub const MEMORY: &str = "memory";
+    pub const TABLE: &str = "table";
+    /// The program's `() -> i64` that sets up the heap and runs it. It may leave an exception.
+    pub const START: &str = "start";
+    /// The program's `(i64) -> i64` through which the JIT calls any of its functions.
+    pub const INVOKE: &str = "invoke";
+    /// A trace module's `() -> i64`.
+    pub const ENTRY: &str = "entry";
+}

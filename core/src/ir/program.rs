@@ -1,0 +1,144 @@
+//! A whole program: its functions and the tables that they refer to.
+
+use std::rc::Rc;
+
+use cranelift_entity::PrimaryMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    CalleesId, DriverId, Field, FieldId, FuncId, Function, Image, Items, Layout, LayoutId, Origin,
+    Signature, Type,
+};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OriginData {
+    pub span: Span,
+    /// The source function that the span lies in.
+    pub function: Rc<str>,
+    /// The call that it was inlined at.
+    pub caller: Option<Origin>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Callees {
+    pub signature: Signature,
+    pub functions: Vec<FuncId>,
+    /// The pointer may also be a compiled trace, which does what these do, and collects and raises.
+    pub reaches_traces: bool,
+}
+
+/// A `JitDriver`. Variables with no run-time value, such as one that is always `None`, are left out.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    pub name: Rc<str>,
+    pub greens: Vec<(Rc<str>, Type)>,
+    pub reds: Vec<(Rc<str>, Type)>,
+    /// `reds='auto'`: `reds` is empty until the portal is split.
+    pub auto_reds: bool,
+    /// An index into `reds`, and that variable's class.
+    pub virtualizable: Option<(usize, LayoutId)>,
+    /// `get_printable_location`, as `(greens...) -> ref`.
+    pub printable_location: Option<FuncId>,
+    /// `should_unroll_one_iteration`, as `(greens...) -> word`.
+    pub unroll_one_iteration: Option<FuncId>,
+}
+
+macro_rules! routines {
+    ($($(#[$doc:meta])* $variant:ident $name:literal $arity:literal,)*) => {
+        /// A function of `kindling.collector` that generated code calls. Each takes `int`s, objects
+        /// as their addresses, gives an `int` and raises nothing.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Routine { $($(#[$doc])* $variant,)* }
+
+        impl Routine {
+            pub const ALL: &[Routine] = &[$(Routine::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Routine::$variant => $name,)* }
+            }
+
+            pub fn arity(self) -> usize {
+                match self { $(Routine::$variant => $arity,)* }
+            }
+        }
+    };
+}
+
+routines! {
+    /// `()`: lays out the stack and the heap. 0 if memory is too small.
+    Setup "setup" 0,
+    /// `(bytes)`: collects, so that this many, up to `abi::NURSERY_RESERVE`, fit in the nursery.
+    /// 0 if memory has run out.
+    Reserve "reserve" 1,
+    /// `(layout, length)`: a zeroed object of any size and kind, or 0. It may already be old.
+    Allocate "allocate" 2,
+    /// `(object)`: the write barrier's slow path.
+    Remember "remember" 1,
+    /// `(array, index, count)`: the same for some items.
+    RememberItems "remember_items" 3,
+    /// `()`: a minor collection, after which every object is old and no longer moves.
+    CollectMinor "collect_minor" 0,
+    /// `(old object)`: keeps it alive, and gives a handle.
+    Retain "retain" 1,
+    /// `(handle)`.
+    Release "release" 1,
+    /// `(bytes)`: zeroed memory outside the heap, for good, or 0. Does not collect.
+    AllocateRaw "allocate_raw" 1,
+}
+
+#[derive(Clone, Default)]
+pub struct Program {
+    /// Ids are stable: a function that nothing reaches any more stays, and is not emitted.
+    pub functions: PrimaryMap<FuncId, Function>,
+    pub layouts: PrimaryMap<LayoutId, Layout>,
+    pub fields: PrimaryMap<FieldId, Field>,
+    pub callees: PrimaryMap<CalleesId, Callees>,
+    pub drivers: PrimaryMap<DriverId, Driver>,
+    pub origins: PrimaryMap<Origin, OriginData>,
+    pub image: Image,
+    /// The functions that have pointers. A pointer is an index here plus one; 0 is `None`.
+    pub table: IndexSet<FuncId, FxBuildHasher>,
+    /// The functions that the host or a trace may call, each exported as `FuncId` prints.
+    pub exports: IndexSet<FuncId, FxBuildHasher>,
+    /// `() -> int`: builds `argv` and runs the entry point.
+    pub main: Option<FuncId>,
+    /// Exported as `abi::link::START`, once the back end has built it around `main`.
+    pub start: Option<FuncId>,
+    /// Exported as `abi::link::INVOKE`, once the JIT has built it.
+    pub invoke: Option<FuncId>,
+    pub routines: FxHashMap<Routine, FuncId>,
+    /// The prebuilt `MemoryError` and `StackOverflow`.
+    pub memory_error: u32,
+    pub stack_overflow: u32,
+}
+
+impl Program {
+    pub fn function_pointer(&mut self, function: FuncId) -> u32 {
+        self.table.insert_full(function).0 as u32 + 1
+    }
+
+    pub fn pointee(&self, pointer: u32) -> Option<FuncId> {
+        self.table.get_index(pointer.checked_sub(1)? as usize).copied()
+    }
+
+    pub fn routine(&self, routine: Routine) -> FuncId {
+        self.routines[&routine]
+    }
+
+    pub fn items(&self, array: LayoutId) -> Items {
+        self.layouts[array].items.expect("the verifier admits only arrays here")
+    }
+
+    /// An origin for code that stands nowhere in the source.
+    pub fn synthetic_origin(&mut self, function: &str) -> Origin {
+        self.origins.push(OriginData { span: Span::NONE, function: function.into(), caller: None })
+    }
+
+    /// An origin and the calls that it was inlined at, innermost first.
+    pub fn inlining_chain(&self, origin: Origin) -> impl Iterator<Item = &OriginData> {
+        let caller = |data: &&OriginData| data.caller.map(|caller| &self.origins[caller]);
+        std::iter::successors(Some(&self.origins[origin]), caller)
+    }
+}

@@ -1,0 +1,5 @@
+//! The running guest, as Rust sees it: the engine that it runs on, and the services that it calls.
+
+mod engine;
+
+pub use engine::{Engine, Export, Host, Stop, Ticket};
