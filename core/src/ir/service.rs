@@ -44,6 +44,10 @@ impl Service {
         Service::ALL.iter().copied().find(|service| service.name() == name)
     }
 
+    pub fn is_jit(self) -> bool {
+        self.reenters() || matches!(self, Service::JitInvalidate | Service::JitSetParams)
+    }
+
     /// Whether it may run guest code, and so collect.
     pub fn reenters(self) -> bool {
         matches!(self, Service::JitHot | Service::JitExit | Service::JitForce)
