@@ -1,7 +1,9 @@
 //! What the guest can ask of its host. A service takes up to four values and gives an `int`.
 //!
 //! Only the JIT's services call back into the guest; no other allocates or raises. A service that
-//! can fail gives minus the error number.
+//! can fail gives minus the error number. One that gives text, marked `-> reply`, gives its length:
+//! the guest allocates a string of that length and asks for `take_reply`. A `float` result comes as
+//! its bits.
 
 macro_rules! services {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
@@ -26,6 +28,65 @@ services! {
     Exit "exit",
     /// `()`: the countdown ran out. Flushes output, enforces the time limit and rewinds it.
     Poll "poll",
+    /// `(message: str)`: ends the run as a fatal error.
+    Abort "abort",
+    /// `(str)`: fills it with the latest reply.
+    TakeReply "take_reply",
+
+    /// `(str)`: adds an item to the line that `print` is building.
+    PrintItem "print_item",
+    /// `()`: writes that line.
+    PrintNewline "print_newline",
+    /// `()`.
+    ArgumentCount "argument_count",
+    /// `(index) -> reply`.
+    Argument "argument",
+    /// `() -> reply`: `NAME=VALUE`, each ended by a zero byte.
+    Environment "environment",
+    /// `() -> float`: seconds since 1970.
+    Time "time",
+    /// `() -> float`: seconds since the run began.
+    Clock "clock",
+    /// `(seconds: float)`.
+    Sleep "sleep",
+
+    /// `(path, flags) -> descriptor`, with Linux's flags.
+    Open "open",
+    /// `(descriptor)`.
+    Close "close",
+    /// `(descriptor, count) -> reply`.
+    Read "read",
+    /// `(descriptor, str) -> count`.
+    Write "write",
+    /// `(descriptor, offset, whence) -> position`.
+    Seek "seek",
+    /// `(descriptor) -> 0 or 1`.
+    IsTerminal "is_terminal",
+    /// `(path) -> reply`: the mode, the size and the time of the last change, as three `i64`s.
+    Status "status",
+    /// `(descriptor) -> reply`: the same.
+    DescriptorStatus "descriptor_status",
+    /// `(path) -> reply`: names, each ended by a zero byte.
+    ListDirectory "list_directory",
+    /// `(path)`.
+    CreateDirectory "create_directory",
+    /// `(path)`.
+    RemoveDirectory "remove_directory",
+    /// `(path)`.
+    RemoveFile "remove_file",
+    /// `(from, to)`.
+    Rename "rename",
+    /// `() -> reply`.
+    CurrentDirectory "current_directory",
+
+    /// `(float, code, precision, flags) -> reply`, as `rfloat.formatd`.
+    FormatFloat "format_float",
+    /// `(str) -> float`, or -1 if the text is no number.
+    ParseFloat "parse_float",
+    /// `(float, digits, half_even) -> float`: rounds to that many decimal places.
+    RoundFloat "round_float",
+    /// `(function, a: float, b: float) -> float`: C's function at that index of `libm.FUNCTIONS`.
+    Math "math",
 
     /// `(driver, is_loop) -> outcome`: a merge point is hot. Its values are in the transfer buffer.
     JitHot "jit_hot",

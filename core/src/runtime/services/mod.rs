@@ -1,0 +1,195 @@
+//! Serves the guest's requests, all but the JIT's, from a [`System`].
+//!
+//! In come the bits of a service's arguments, out goes an `int` or the end of the run. **A service
+//! never calls the guest**, so no object moves while it runs.
+
+mod files;
+mod float_text;
+mod math;
+#[cfg(test)]
+mod tests;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::{Engine, Stop};
+use crate::abi::{self, cell};
+use crate::ir::{Fault, Origin, Service, Storage};
+use crate::system::{Errno, System};
+
+/// Back edges between two polls: enough to hide the crossing, and still well under a millisecond.
+const COUNTDOWN: u64 = 50_000;
+const FLUSH_INTERVAL_MS: f64 = 10.0;
+const STDOUT: i32 = 1;
+
+/// What a service that succeeds gives.
+enum Answer {
+    Int(u64),
+    Reply(Vec<u8>),
+}
+
+impl Answer {
+    const DONE: Answer = Answer::Int(0);
+
+    fn float(value: f64) -> Answer {
+        Answer::Int(value.to_bits())
+    }
+
+    fn names(names: impl IntoIterator<Item = String>) -> Answer {
+        Answer::Reply(names.into_iter().flat_map(|name| (name + "\0").into_bytes()).collect())
+    }
+}
+
+pub struct Services {
+    system: Rc<dyn System>,
+    argv: Vec<Vec<u8>>,
+    deadline_ms: Option<f64>,
+    started_ms: f64,
+    flushed_ms: Cell<f64>,
+    /// A stack, since the allocation of a reply's string may run a finalizer that asks for another.
+    replies: RefCell<Vec<Vec<u8>>>,
+    /// The items of an unfinished `print`, each followed by a space.
+    line: RefCell<Vec<u8>>,
+}
+
+impl Services {
+    /// `argv` starts with the program's name. The deadline is on the clock of [`System::now_ms`].
+    pub fn new(system: Rc<dyn System>, argv: Vec<Vec<u8>>, deadline_ms: Option<f64>) -> Services {
+        let now = system.now_ms();
+        Services {
+            system,
+            argv,
+            deadline_ms,
+            started_ms: now,
+            flushed_ms: Cell::new(now),
+            replies: RefCell::default(),
+            line: RefCell::default(),
+        }
+    }
+
+    pub fn serve(
+        &self,
+        engine: &mut dyn Engine,
+        service: Service,
+        args: [u64; 4],
+    ) -> Result<u64, Stop> {
+        let [a, b, c, d] = args;
+        let float = f64::from_bits;
+        let answer = match service {
+            Service::Fatal => {
+                let fault = Fault::ALL.get(b as usize).copied().unwrap_or(Fault::Unreachable);
+                return Err(Stop::Fault { fault, origin: Origin::from_u32(a as u32) });
+            }
+            Service::Exit => return Err(Stop::Exit(a as i32)),
+            Service::Abort => {
+                let message = String::from_utf8_lossy(&read_string(engine, a)).into_owned();
+                return Err(Stop::Fatal { message, origin: None });
+            }
+            Service::Poll => self.poll(engine)?,
+            Service::TakeReply => self.take_reply(engine, a as u32),
+            Service::PrintItem => {
+                let mut line = self.line.borrow_mut();
+                append_string(engine, a, &mut line);
+                line.push(b' ');
+                Answer::DONE
+            }
+            Service::PrintNewline => return Ok(self.encode(self.print_line())),
+            Service::ArgumentCount => Answer::Int(self.argv.len() as u64),
+            Service::Argument => {
+                Answer::Reply(self.argv.get(a as usize).cloned().unwrap_or_default())
+            }
+            Service::Environment => {
+                let variables = self.system.environment().into_iter();
+                Answer::names(variables.map(|(name, value)| format!("{name}={value}")))
+            }
+            Service::Time => Answer::float(self.system.time()),
+            Service::Clock => Answer::float((self.system.now_ms() - self.started_ms) / 1000.0),
+            Service::Sleep => self.sleep(float(a))?,
+            Service::FormatFloat => {
+                Answer::Reply(float_text::format(float(a), b as u8, c as i64, d).into_bytes())
+            }
+            Service::ParseFloat => {
+                Answer::Int(float_text::parse(&read_string(engine, a)).map_or(!0, f64::to_bits))
+            }
+            Service::RoundFloat => Answer::float(float_text::round(float(a), b as i64, c != 0)),
+            Service::Math => Answer::float(math::apply(a as usize, float(b), float(c))),
+            _ => {
+                let outcome = files::serve(&*self.system, engine, service, args);
+                let unknown = || Stop::Engine(format!("nothing serves `{}`", service.name()));
+                return Ok(self.encode(outcome.ok_or_else(unknown)?));
+            }
+        };
+        Ok(self.encode(Ok(answer)))
+    }
+
+    /// Writes what the program has left unwritten. Called however the run ends.
+    pub fn finish(&self) {
+        if !self.line.borrow().is_empty() {
+            // Nobody is left to hear of a failure.
+            let _ = self.print_line();
+        }
+        self.system.flush();
+    }
+
+    fn encode(&self, outcome: Result<Answer, Errno>) -> u64 {
+        match outcome {
+            Ok(Answer::Int(value)) => value,
+            Ok(Answer::Reply(bytes)) => {
+                let length = bytes.len() as u64;
+                self.replies.borrow_mut().push(bytes);
+                length
+            }
+            Err(Errno(number)) => (-i64::from(number)).cast_unsigned(),
+        }
+    }
+
+    fn take_reply(&self, engine: &mut dyn Engine, string: u32) -> Answer {
+        let length = engine.load(string + abi::LENGTH_OFFSET, Storage::U32) as usize;
+        let reply = self.replies.borrow_mut().pop().unwrap_or_default();
+        engine.write(string + abi::CHARS_OFFSET, &reply[..length.min(reply.len())]);
+        Answer::DONE
+    }
+
+    fn poll(&self, engine: &mut dyn Engine) -> Result<Answer, Stop> {
+        engine.store(cell::COUNTDOWN, Storage::U32, COUNTDOWN);
+        let now = self.system.now_ms();
+        if now - self.flushed_ms.get() >= FLUSH_INTERVAL_MS {
+            self.flushed_ms.set(now);
+            self.system.flush();
+        }
+        match self.deadline_ms {
+            Some(deadline) if now >= deadline => Err(Stop::Timeout),
+            _ => Ok(Answer::DONE),
+        }
+    }
+
+    fn sleep(&self, seconds: f64) -> Result<Answer, Stop> {
+        const LONGEST: f64 = 1e9;
+        let left = self.deadline_ms.map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
+        self.system.flush();
+        self.system.sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
+        if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }
+    }
+
+    fn print_line(&self) -> Result<Answer, Errno> {
+        let mut line = self.line.borrow_mut();
+        line.pop();
+        line.push(b'\n');
+        let outcome = self.system.write(STDOUT, &line);
+        line.clear();
+        outcome.map(|()| Answer::DONE)
+    }
+}
+
+fn append_string(engine: &mut dyn Engine, string: u64, bytes: &mut Vec<u8>) {
+    let (string, start) = (string as u32, bytes.len());
+    let length = engine.load(string + abi::LENGTH_OFFSET, Storage::U32) as usize;
+    bytes.resize(start + length, 0);
+    engine.read(string + abi::CHARS_OFFSET, &mut bytes[start..]);
+}
+
+fn read_string(engine: &mut dyn Engine, string: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append_string(engine, string, &mut bytes);
+    bytes
+}
