@@ -3,7 +3,8 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 use fixedbitset::FixedBitSet;
 
-use crate::ir::{CalleesId, FieldId, FuncId, LayoutId};
+use super::{CallGraph, Callee, summarize};
+use crate::ir::{CalleesId, FieldId, FuncId, LayoutId, Op, Program};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Raises {
@@ -58,4 +59,71 @@ impl Effects {
 pub struct ProgramEffects {
     pub functions: PrimaryMap<FuncId, Effects>,
     pub indirect: PrimaryMap<CalleesId, Effects>,
+}
+
+impl ProgramEffects {
+    /// Of every function, reachable or not.
+    pub fn of(program: &Program) -> ProgramEffects {
+        let functions = program.functions.keys().map(Callee::Direct);
+        let all = functions.chain(program.callees.keys().map(Callee::Indirect));
+        ProgramEffects::within(program, &CallGraph::from_roots(program, all))
+    }
+
+    /// Of what a call graph reaches. The rest is given no effects.
+    pub fn within(program: &Program, graph: &CallGraph) -> ProgramEffects {
+        let mut effects = ProgramEffects::blank(program);
+        for component in graph.components() {
+            effects.summarize(program, graph, component);
+        }
+        effects
+    }
+
+    /// To be filled by [`ProgramEffects::summarize`].
+    pub fn blank(program: &Program) -> ProgramEffects {
+        ProgramEffects {
+            functions: program.functions.keys().map(|_| Effects::default()).collect(),
+            indirect: program.callees.keys().map(|_| Effects::default()).collect(),
+        }
+    }
+
+    /// Works out one component of the call graph, after all that it calls.
+    pub fn summarize(&mut self, program: &Program, graph: &CallGraph, component: &[Callee]) {
+        summarize::component(self, program, graph, component);
+    }
+
+    pub fn of_callee(&self, callee: Callee) -> &Effects {
+        match callee {
+            Callee::Direct(function) => &self.functions[function],
+            Callee::Indirect(callees) => &self.indirect[callees],
+        }
+    }
+
+    pub(super) fn of_callee_mut(&mut self, callee: Callee) -> &mut Effects {
+        match callee {
+            Callee::Direct(function) => &mut self.functions[function],
+            Callee::Indirect(callees) => &mut self.indirect[callees],
+        }
+    }
+
+    /// The callee's effects, if the op is a call.
+    pub fn of_op(&self, op: Op) -> Option<&Effects> {
+        Callee::of_op(op).map(|callee| self.of_callee(callee))
+    }
+
+    /// What an op of any kind can raise.
+    pub fn raises(&self, op: Op) -> Raises {
+        match op {
+            Op::New(_) | Op::NewArray(_) | Op::MergePoint(_) => Raises::OnExhaustion,
+            _ => self.of_op(op).map_or(Raises::Never, |effects| effects.raises),
+        }
+    }
+
+    /// Whether an op of any kind can run the collector.
+    pub fn collects(&self, op: Op) -> bool {
+        match op {
+            Op::New(_) | Op::NewArray(_) | Op::MergePoint(_) | Op::ForceVirtualizable => true,
+            Op::Host(service) => service.reenters(),
+            _ => self.of_op(op).is_some_and(|effects| effects.collects),
+        }
+    }
 }

@@ -1,5 +1,11 @@
 //! Whole-program facts about the IR, for the passes, the back end and the JIT.
+//!
+//! A [`Program`](crate::ir::Program) goes in and is left as it is. What comes out stays true, if
+//! less sharp, while passes only remove code or move it from callees into callers.
 
+mod call_graph;
 mod effects;
+mod summarize;
 
+pub use call_graph::{CallGraph, Callee, roots};
 pub use effects::{Effects, ProgramEffects, Raises};

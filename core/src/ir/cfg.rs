@@ -43,6 +43,23 @@ impl Cfg {
         Cfg { order, ranks, predecessors }
     }
 
+    /// The reachable blocks, each after one of its predecessors. Cheaper than a whole `Cfg`.
+    pub fn reachable(function: &Function) -> Vec<Block> {
+        let mut seen = vec![false; function.blocks.len()];
+        let mut blocks = Vec::with_capacity(seen.len());
+        blocks.push(function.entry);
+        let mut next = 0;
+        while let Some(&block) = blocks.get(next) {
+            for target in function.blocks[block].terminator.targets() {
+                if !std::mem::replace(&mut seen[target.block.index()], true) {
+                    blocks.push(target.block);
+                }
+            }
+            next += 1;
+        }
+        blocks
+    }
+
     /// The block's place in [`Cfg::order`].
     pub fn rank(&self, block: Block) -> usize {
         self.ranks[block.index()] as usize

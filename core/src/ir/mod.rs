@@ -18,6 +18,9 @@ mod op;
 mod prim;
 mod program;
 mod service;
+mod signature;
+pub mod text;
+pub mod verify;
 
 pub use builder::Builder;
 pub use cfg::{Cfg, Dominators};
@@ -34,3 +37,4 @@ pub use op::{Fault, Op, Purity};
 pub use prim::Prim;
 pub use program::{Callees, Driver, OriginData, Program, Routine};
 pub use service::Service;
+pub use signature::OpSignature;

@@ -105,6 +105,11 @@ impl Service {
         Service::ALL.iter().copied().find(|service| service.name() == name)
     }
 
+    /// Whether it only computes its result from its arguments.
+    pub fn is_pure(self) -> bool {
+        matches!(self, Service::ParseFloat | Service::RoundFloat | Service::Math)
+    }
+
     pub fn is_jit(self) -> bool {
         self.reenters() || matches!(self, Service::JitInvalidate | Service::JitSetParams)
     }
