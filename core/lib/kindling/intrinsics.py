@@ -34,6 +34,20 @@ def oopspec(spec):
     return decorate
 
 
+def copy_function(function, name):
+    copy = type(function)(function.func_code, function.func_globals, name,
+                          function.func_defaults, function.func_closure)
+    copy.__dict__.update(function.__dict__)
+    return copy
+
+
+def unrolled(function):
+    """A copy of the function whose loops a trace goes through."""
+    copy = copy_function(function, function.__name__ + '_unrolled')
+    copy._jit_unroll_safe_ = True
+    return copy
+
+
 def _run_time_only():
     raise NotImplementedError("this operation exists only in the translated program")
 
@@ -113,9 +127,9 @@ def is_a(value, *kinds):
 
 
 @intrinsic
-def class_name(instance):
-    """The `__name__` of the instance's class."""
-    return type(instance).__name__
+def class_name(value):
+    """The `__name__` of a class, or of an instance's class."""
+    return (value if isinstance(value, type) else type(value)).__name__
 
 
 @intrinsic

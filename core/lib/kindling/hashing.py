@@ -1,0 +1,98 @@
+"""Hashes. Equal numbers, strings and tuples hash alike at import time and at run time."""
+from kindling.intrinsics import (
+    address_of, elidable, generic, get_item, inline, intmask, is_a, oopspec, prim, raw_load,
+    raw_store)
+
+HASH_OFFSET = 8
+
+# Text is hashed by 32-bit FNV-1a, with 1 for 0, which stands for a hash that is not yet known.
+BASIS = 0x811c9dc5
+PRIME = 0x01000193
+MASK = 0xffffffff
+
+TUPLE_FACTOR = 0x2545f491
+
+
+@inline
+def hash_of(value):
+    if is_a(value, 'int', 'unsigned', 'bool'):
+        return intmask(value)
+    if is_a(value, 'str', 'unicode'):
+        return _hash_text(value)
+    return _hash_other(value)
+
+
+@generic
+def _hash_other(value):
+    if is_a(value, 'none'):
+        return 0
+    if is_a(value, 'char', 'unichar'):
+        return (BASIS ^ ord(value)) * PRIME & MASK
+    if is_a(value, 'float'):
+        return _hash_float(value)
+    if is_a(value, 'tuple'):
+        if len(value) == 0:
+            return 1
+        return hash_of(value[1:]) * TUPLE_FACTOR + hash_of(value[0])
+    if is_a(value, 'class', 'function'):
+        return address_of(value)
+    return _hash_identity(value)
+
+
+def _hash_float(value):
+    whole = prim('float_to_int', value)
+    if float(whole) == value:
+        return whole
+    return prim('float_to_bits', value)
+
+
+@inline
+def _hash_identity(value):
+    from kindling.identity import identity_hash
+    return identity_hash(value)
+
+
+@oopspec('str.hash(text)')
+@elidable
+@generic
+def _hash_text(text):
+    if text is None:
+        return 0
+    known = raw_load('u32', address_of(text) + HASH_OFFSET)
+    if known != 0:
+        return known
+    return _hash_and_remember(text)
+
+
+@generic
+def _hash_and_remember(text):
+    result = BASIS
+    i = 0
+    while i < len(text):
+        result = (result ^ get_item(text, i)) * PRIME
+        i += 1
+    result = max(result & MASK, 1)
+    raw_store('u32', address_of(text) + HASH_OFFSET, result)
+    return result
+_hash_and_remember._dont_inline_ = True
+
+
+def hash_at_import_time(value):
+    if isinstance(value, (str, unicode)):
+        result = BASIS
+        for character in value:
+            result = (result ^ ord(character)) * PRIME & MASK
+        return max(result, 1)
+    if isinstance(value, tuple):
+        result = 1
+        for item in reversed(value):
+            result = intmask(result * TUPLE_FACTOR + hash_at_import_time(item))
+        return result
+    if isinstance(value, float):
+        if abs(value) < 2.0 ** 63 and value == int(value):
+            return int(value)
+        from rpython.rlib.longlong2float import float2longlong
+        return float2longlong(value)
+    if isinstance(value, (int, long)):
+        return intmask(value)
+    return 0 if value is None else object.__hash__(value)

@@ -1,0 +1,18 @@
+"""The print statement. The host builds the line, and puts a space after every item but the last."""
+from kindling.formatting import to_str
+from kindling.intrinsics import host, inline
+
+
+@inline
+def print_item(value):
+    _print_text(to_str(value))
+
+
+def _print_text(text):
+    host('print_item', text)
+
+
+def print_newline():
+    status = host('print_newline')
+    if status < 0:
+        raise OSError(-status, "print failed")

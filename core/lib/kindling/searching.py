@@ -1,0 +1,115 @@
+"""Finding one string in another."""
+from kindling.intrinsics import elidable, generic, get_item, inline, is_a
+from kindling.strings import clamp, widen
+
+END = 0x7fffffffffffffff
+
+
+@inline
+def contains(s, part):
+    if is_a(s, 'bytearray') and is_a(part, 'int'):
+        return 0 <= part < 256 and find(widen(s), chr(part), 0, END) >= 0
+    return find(widen(s), part, 0, END) >= 0
+
+
+def _first(start, length):
+    """Unlike a slice's, a start past the end stays there: not even '' is found at it."""
+    if start < 0:
+        return max(start + length, 0)
+    return min(start, length + 1)
+_first._always_inline_ = True
+
+
+@inline
+def _matches(s, position, part):
+    """The part must fit."""
+    if is_a(part, 'char', 'unichar'):
+        return get_item(s, position) == ord(part)
+    i = 0
+    while i < len(part):
+        if get_item(s, position + i) != get_item(part, i):
+            return False
+        i += 1
+    return True
+
+
+@elidable
+@generic
+def find(s, part, start=0, end=END):
+    text = widen(s)
+    last = clamp(end, len(text)) - len(part)
+    position = _first(start, len(text))
+    while position <= last:
+        if _matches(text, position, part):
+            return position
+        position += 1
+    return -1
+
+
+@elidable
+@generic
+def rfind(s, part, start=0, end=END):
+    text = widen(s)
+    first = _first(start, len(text))
+    position = clamp(end, len(text)) - len(part)
+    while position >= first:
+        if _matches(text, position, part):
+            return position
+        position -= 1
+    return -1
+
+
+@generic
+def index(s, part, start=0, end=END):
+    return _found(find(s, part, start, end))
+
+
+@generic
+def rindex(s, part, start=0, end=END):
+    return _found(rfind(s, part, start, end))
+
+
+def _found(position):
+    if position < 0:
+        raise ValueError
+    return position
+
+
+@elidable
+@generic
+def count(s, part, start=0, end=END):
+    text = widen(s)
+    last = clamp(end, len(text)) - len(part)
+    position = _first(start, len(text))
+    total = 0
+    while position <= last:
+        if _matches(text, position, part):
+            total += 1
+            position += max(len(part), 1)
+        else:
+            position += 1
+    return total
+
+
+@elidable
+@generic
+def startswith(s, prefix, start=0, end=END):
+    if is_a(prefix, 'tuple'):
+        if len(prefix) == 0:
+            return False
+        return startswith(s, prefix[0], start, end) or startswith(s, prefix[1:], start, end)
+    text = widen(s)
+    position = _first(start, len(text))
+    return position + len(prefix) <= clamp(end, len(text)) and _matches(text, position, prefix)
+
+
+@elidable
+@generic
+def endswith(s, suffix, start=0, end=END):
+    if is_a(suffix, 'tuple'):
+        if len(suffix) == 0:
+            return False
+        return endswith(s, suffix[0], start, end) or endswith(s, suffix[1:], start, end)
+    text = widen(s)
+    position = clamp(end, len(text)) - len(suffix)
+    return position >= _first(start, len(text)) and _matches(text, position, suffix)
