@@ -166,8 +166,8 @@ ops! {
     JitDebug "jit_debug" Effectful,
     /// `(ref) -> ref`: a virtualizable that no suspended trace holds, so its fields need no forcing.
     AccessDirectly "access_directly" Effectful,
-    /// `(ref)`: makes a suspended trace write a virtualizable back.
-    ForceVirtualizable "force_virtualizable" Effectful,
+    /// `(ref)`: makes a suspended trace write a virtualizable back. The field is its token.
+    ForceVirtualizable(FieldId) "force_virtualizable" Effectful,
 }
 
 impl Op {

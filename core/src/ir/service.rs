@@ -88,9 +88,10 @@ services! {
     /// `(function, a: float, b: float) -> float`: C's function at that index of `libm.FUNCTIONS`.
     Math "math",
 
-    /// `(driver, is_loop) -> outcome`: a merge point is hot. Its values are in the transfer buffer.
+    /// `(driver) -> pointer`: a merge point is hot, and its values are in the transfer buffer. The
+    /// guest goes on with a tail call of the `() -> int` function that it is given.
     JitHot "jit_hot",
-    /// `(exit) -> outcome`: compiled code left through an exit that leads to no code.
+    /// `(exit, account) -> pointer`: an exit of compiled code leads to no code, or is often crossed.
     JitExit "jit_exit",
     /// `(virtualizable)`.
     JitForce "jit_force",
