@@ -11,12 +11,13 @@
 //! - `super()` is `super(__class__, self)`; see [`Class::class_cell`].
 //! - Annotations and the cause of `raise ... from` are dropped, and `__private` names are mangled.
 //!
-//! **The tree is never deeper than [`MAX_NESTING`](super::MAX_NESTING)**, so a walk may recurse.
+//! **[`MAX_NESTING`](super::MAX_NESTING) bounds the depth of the tree**, so a walk may recurse.
 //! Chains of operators and of `elif` are flat, and can be of any length.
 
 use std::rc::Rc;
 
 use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
 
 use super::Name;
 use crate::source::{Diagnostic, Span};
@@ -85,6 +86,9 @@ pub struct Scope {
     pub locals: Vec<Name>,
     pub cells: Vec<CellVariable>,
     pub free: Vec<FreeVariable>,
+    /// The slots that each loop assigns or deletes. A loop goes by the offset of its statement, or
+    /// in a list comprehension of its target.
+    pub assigned_in_loops: FxHashMap<u32, Vec<u32>>,
     pub is_generator: bool,
     /// It has an `exec` without `in`, or an `import *`, so names that it doesn't assign are
     /// [`Binding::Dynamic`] rather than global.

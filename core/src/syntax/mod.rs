@@ -5,11 +5,22 @@
 //! values**: what a name means is for `load` to find out.
 
 pub mod ast;
+mod dump;
+mod encoding;
+mod lexer;
 mod name;
+mod parser;
+mod scopes;
+#[cfg(test)]
+mod tests;
+mod token;
 
+pub use dump::dump;
 pub use name::Name;
 
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Diagnostic, FileId};
+
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// How deep expressions and statements may nest, taken together.
 pub const MAX_NESTING: u32 = 100;
@@ -24,7 +35,8 @@ pub enum Mode {
 }
 
 /// Parses `source`, the text of `file`, and stops at the first error.
-pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<ast::Module, Box<Diagnostic>> {
-    let span = Span { file, start: 0, end: source.len() as u32 };
-    Err(Box::new(Diagnostic::error(span, format!("{mode:?} text can't be parsed yet"))))
+pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<ast::Module> {
+    let mut module = parser::parse(file, source, mode)?;
+    scopes::resolve(&mut module, matches!(mode, Mode::Eval(_)))?;
+    Ok(module)
 }
