@@ -35,7 +35,7 @@ fn show_each(sources: &[&str]) -> String {
 
 #[test]
 fn expressions() {
-    insta::assert_snapshot!(show_each(&[
+    let text = show_each(&[
         "a * b + c * -d ** -e ** f - g",
         "a | b ^ c & d << e",
         "not a < b <> c and d not in e or f is not g",
@@ -47,12 +47,13 @@ fn expressions() {
         "9223372036854775808, -9223372036854775808",
         r#"'a\n\x41\101\q' "b" r'\n\'', u'é\u20ac' 'c', ur'\u0041\n', '''a'b'''"#,
         "f'{{a}} {b!r} {c[1:]:>{w}} {d != 1} {e=}' '{'",
-    ]));
+    ]);
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn statements() {
-    insta::assert_snapshot!(show_each(&[
+    let text = show_each(&[
         "a = b, c = d; e //= 2; del a, b[0];",
         "print\nprint a, b,\nprint >>f, a\nprint(a)\nprint(a, b)\nprint(a, end='')\nprint(*a)",
         "from __future__ import division, print_function\nprint(a / b, c)",
@@ -61,24 +62,26 @@ fn statements() {
         "try: a\nexcept A, e: raise\nexcept (B, C) as e: raise D from e\nelse: b\nfinally: c",
         "with a as b, c:\n  while d: break\n  else: pass",
         "@a\n@b(1)\ndef f((x, y), z: int = 1) -> int:\n  n: int = x\n  m: int",
-    ]));
+    ]);
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn scopes() {
-    insta::assert_snapshot!(show_each(&[
+    let text = show_each(&[
         "def f(a, b):\n  c = 1\n  def g():\n    return lambda: (a, c, d)",
         "def f(a):\n  class C:\n    a = b = a\n    def m(self): return a, b",
         "def f(a):\n  def g():\n    global a\n    a = 1\n    return lambda: a",
         "def f(a):\n  exec a\n  return b",
         "def f(n):\n  return {k: n for k in n if k}, [i for i in n]",
         "class _C(B):\n  def __m(self, __a): return super().__m(__k=__a, k=self.__len__)",
-    ]));
+    ]);
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn errors() {
-    insta::assert_snapshot!(show_each(&[
+    let text = show_each(&[
         "if a\n  b",
         "if a = 1: b",
         "if a && b: c",
@@ -108,7 +111,8 @@ fn errors() {
         "a\nfrom __future__ import division",
         "f'{a'",
         "f'{a b}'",
-    ]));
+    ]);
+    insta::assert_snapshot!(text);
 }
 
 #[test]
