@@ -121,7 +121,7 @@ impl ProgramEffects {
     /// Whether an op of any kind can run the collector.
     pub fn collects(&self, op: Op) -> bool {
         match op {
-            Op::New(_) | Op::NewArray(_) | Op::MergePoint(_) | Op::ForceVirtualizable => true,
+            Op::New(_) | Op::NewArray(_) | Op::MergePoint(_) | Op::ForceVirtualizable(_) => true,
             Op::Host(service) => service.reenters(),
             _ => self.of_op(op).is_some_and(|effects| effects.collects),
         }

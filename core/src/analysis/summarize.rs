@@ -162,7 +162,7 @@ impl Summary<'_> {
                 self.effects.enters_portal |= matches!(service, Service::JitHot | Service::JitExit);
             }
             Op::MergePoint(_) => self.effects.enters_portal = true,
-            Op::ForceVirtualizable => self.effects.forces = true,
+            Op::ForceVirtualizable(_) => self.effects.forces = true,
             _ => {}
         }
     }

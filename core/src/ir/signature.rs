@@ -63,7 +63,7 @@ impl Op {
                 ([Ref].into_iter().chain(given.iter().skip(1).map(|_| Int)).collect(), None)
             }
             Op::AccessDirectly => (smallvec![Ref], Some(Ref)),
-            Op::ForceVirtualizable => (smallvec![Ref], None),
+            Op::ForceVirtualizable(_) => (smallvec![Ref], None),
         };
         OpSignature { params, result }
     }

@@ -117,6 +117,7 @@ impl<'t> Body<'_, 't> {
             "new_array" => Op::NewArray(scope.layout(line)?),
             "get_field" => Op::GetField(scope.field(line)?),
             "set_field" => Op::SetField(scope.field(line)?),
+            "force_virtualizable" => Op::ForceVirtualizable(scope.field(line)?),
             "get_item" => Op::GetItem(scope.layout(line)?),
             "get_frozen_item" => Op::GetFrozenItem(scope.layout(line)?),
             "set_item" => Op::SetItem(scope.layout(line)?),
@@ -191,15 +192,14 @@ impl<'t> Body<'_, 't> {
 /// An op without a payload.
 fn plain_op(name: &str) -> Option<Op> {
     use Op::{
-        AccessDirectly, AddressOf, AssertGreen, ClassOf, ForceVirtualizable, IsConstant, IsVirtual,
-        JitDebug, Length, MemoryGrow, MemorySize, Promote, RawCopy, RawFill, RecordExactClass,
-        RefAt, Sample, Select, WeAreJitted,
+        AccessDirectly, AddressOf, AssertGreen, ClassOf, IsConstant, IsVirtual, JitDebug, Length,
+        MemoryGrow, MemorySize, Promote, RawCopy, RawFill, RecordExactClass, RefAt, Sample, Select,
+        WeAreJitted,
     };
     let memory =
         [Select, ClassOf, Length, RawCopy, RawFill, MemorySize, MemoryGrow, AddressOf, RefAt];
     let hints =
         [Promote, Sample, WeAreJitted, IsConstant, IsVirtual, AssertGreen, RecordExactClass];
-    let mut ops =
-        memory.into_iter().chain(hints).chain([JitDebug, AccessDirectly, ForceVirtualizable]);
+    let mut ops = memory.into_iter().chain(hints).chain([JitDebug, AccessDirectly]);
     Prim::from_name(name).map(Op::Prim).or_else(|| ops.find(|op| op.name() == name))
 }

@@ -112,7 +112,7 @@ impl<'p> Printer<'p> {
             | Op::GetFrozenItem(id)
             | Op::SetItem(id)
             | Op::CopyItems(id) => quote(&self.layouts[id]),
-            Op::GetField(id) | Op::SetField(id) => self.field(id),
+            Op::GetField(id) | Op::SetField(id) | Op::ForceVirtualizable(id) => self.field(id),
             Op::LoadConstant(storage, offset)
             | Op::RawLoad(storage, offset)
             | Op::RawStore(storage, offset) => format!("{} {offset}", storage.name()),
