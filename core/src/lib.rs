@@ -31,4 +31,12 @@ pub mod runtime;
 
 pub mod jit;
 
-pub use system::System;
+mod facade;
+
+pub use abi::link;
+pub use facade::*;
+pub use ir::Storage;
+pub use jit::{Event, EventKind};
+pub use runtime::{Engine, Export, Host, Stop, Ticket};
+pub use source::{Report, Severity};
+pub use system::{Errno, Metadata, OpenMode, System};

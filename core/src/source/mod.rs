@@ -1,6 +1,7 @@
 //! Source files, positions in them, and the messages that point at those positions.
 
 mod diagnostic;
+mod render;
 
 use std::rc::Rc;
 
@@ -8,6 +9,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use serde::Serialize;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub use render::{Place, Remark, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);

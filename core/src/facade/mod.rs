@@ -1,0 +1,41 @@
+//! All that a host calls: [`run`], [`check`] and [`dump`].
+//!
+//! In go a [`Target`], options, and the host's [`System`](crate::System) and [`Runtime`]. Out comes
+//! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
+
+mod dump;
+mod options;
+mod run;
+mod stats;
+mod traceback;
+mod translate;
+
+use std::rc::Rc;
+
+pub use dump::{DumpError, dump, stages};
+pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
+pub use run::{Outcome, Runtime, run};
+pub use stats::{GcStats, StageTime, Stats};
+
+use crate::System;
+use crate::source::Report;
+use translate::Translation;
+
+/// The exit statuses that are not the program's own.
+pub mod exit {
+    /// A host's command was used wrongly.
+    pub const USAGE: i32 = 2;
+    /// The program was refused, or passed a limit of size or memory before it started.
+    pub const REFUSED: i32 = 65;
+    /// A fatal error at run time, or out of time.
+    pub const FATAL: i32 = 70;
+}
+
+/// Every error and warning of a program, which is imported but not run.
+pub fn check(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime) -> Vec<Report> {
+    let mut translation = Translation::new(target, &Options::default(), system, runtime);
+    let errors = translation.checked_program().err().unwrap_or_default();
+    let mut reports = translation.warnings();
+    reports.extend(translation.reports(&errors));
+    reports
+}

@@ -1,0 +1,125 @@
+//! What a caller can ask for.
+
+use std::str::FromStr;
+
+use crate::jit::Params;
+
+/// A program's source, and how to import it.
+#[derive(Clone, Debug, Default)]
+pub struct Target {
+    /// The path of the file that has the entry point.
+    pub main: String,
+    /// Import roots, searched after the folder of `main` and before `PYTHONPATH`.
+    pub path: Vec<String>,
+    /// The arguments for its `target()` function.
+    pub target_args: Vec<String>,
+    /// Whether rendered messages have ANSI colours.
+    pub color: bool,
+}
+
+impl Target {
+    pub fn new(main: impl Into<String>) -> Target {
+        Target { main: main.into(), ..Target::default() }
+    }
+}
+
+/// How to run a program.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The program's `argv[1:]`.
+    pub args: Vec<Vec<u8>>,
+    pub jit: JitMode,
+    /// In bytes.
+    pub max_memory: Option<u64>,
+    /// In seconds, import time included.
+    pub timeout: Option<f64>,
+    /// Collect at every Nth allocation. Never, if 0.
+    pub gc_stress: u32,
+}
+
+/// Parses from `off`, `on`, or parameters such as `threshold=3,trace_eagerness=2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JitMode {
+    Off,
+    /// The parameters win over those that the program sets.
+    On(Params),
+}
+
+impl Default for JitMode {
+    fn default() -> JitMode {
+        JitMode::On(Params::default())
+    }
+}
+
+impl FromStr for JitMode {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<JitMode, String> {
+        match text {
+            "off" => Ok(JitMode::Off),
+            "on" => Ok(JitMode::default()),
+            _ => text.parse().map(JitMode::On),
+        }
+    }
+}
+
+/// Reads a number of bytes such as `65536`, `256M` or `1.5G`.
+pub fn parse_size(text: &str) -> Result<u64, String> {
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit: u64 = match text[digits.len()..].to_ascii_uppercase().as_str() {
+        "" | "B" => 1,
+        "K" | "KB" | "KIB" => 1 << 10,
+        "M" | "MB" | "MIB" => 1 << 20,
+        "G" | "GB" | "GIB" => 1 << 30,
+        _ => 0,
+    };
+    match digits.parse::<f64>().map(|number| (number * unit as f64) as u64) {
+        Ok(bytes) if bytes > 0 => Ok(bytes),
+        _ => Err(format!("`{text}` is no size; write one such as 512K, 256M or 2G")),
+    }
+}
+
+/// What [`dump`](super::dump) shows.
+#[derive(Clone, Debug, Default)]
+pub struct Dump {
+    /// One of [`stages`](super::stages).
+    pub stage: String,
+    /// Only the functions of this name.
+    pub function: Option<String>,
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Text,
+    /// Graphviz.
+    Dot,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Format, String> {
+        match text {
+            "text" => Ok(Format::Text),
+            "dot" => Ok(Format::Dot),
+            _ => Err(format!("`{text}` is no format; they are text and dot")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_have_binary_units() {
+        assert_eq!(parse_size("256M"), Ok(256 << 20));
+        assert_eq!(parse_size("1.5gb"), Ok(3 << 29));
+        assert_eq!(parse_size("4096"), Ok(4096));
+        for wrong in ["", "M", "-1M", "0", "12X", "nan"] {
+            assert!(parse_size(wrong).is_err(), "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Translates a program, runs it on an engine, and says how it ended.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::stats::GcStats;
+use super::translate::{Translation, optimize};
+use super::{JitMode, Options, Stats, Target, exit, traceback};
+use crate::abi::cell;
+use crate::ir::{LayoutId, Origin, Program, Service, Storage};
+use crate::jit::{self, Event, EventKind, Jit, Listener};
+use crate::runtime::{Engine, Export, Host, Services, Stop};
+use crate::source::{Diagnostic, Report, Sources, Span};
+use crate::{System, abi, backend, emit};
+
+const STDERR: i32 = 2;
+const PAGE: u64 = 1 << 16;
+/// One short of all, so that the end of memory is a 32-bit address too.
+const MOST_PAGES: u64 = 0xffff;
+
+/// A host's means to run WebAssembly, and the room on its stack.
+pub trait Runtime {
+    /// The bytes of the engine's stack that the guest may use.
+    fn stack_budget(&self) -> u32;
+    /// The bytes of Rust's stack that calls at import time may use.
+    fn import_stack(&self) -> usize;
+    /// Whether a run needs regular visits from the guest even without a time limit: to flush its
+    /// output, or to let the engine switch to better code.
+    fn needs_poll(&self) -> bool;
+    /// Compiles and instantiates the program module, whose import leads to `host`.
+    fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop>;
+    /// A module in WebAssembly's text format.
+    fn disassemble(&self, module: &[u8]) -> String;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The program's own, or one of [`exit`].
+    pub exit_code: i32,
+    pub stats: Stats,
+    /// Why the program was refused, if it was.
+    pub diagnostics: Vec<Report>,
+}
+
+/// Runs a program. The reason for a refusal or a fatal error is written to the system's stderr.
+pub fn run(
+    target: &Target,
+    options: &Options,
+    system: Rc<dyn System>,
+    runtime: &dyn Runtime,
+    log: Option<Box<dyn Fn(Event)>>,
+) -> Outcome {
+    let translation = Translation::new(target, options, system.clone(), runtime);
+    let mut run = Run { target, options, system, runtime, translation, stats: Stats::default() };
+    let mut diagnostics = Vec::new();
+    let exit_code = match run.translate_and_execute(log) {
+        Ok(status) => status,
+        Err(errors) => {
+            run.stats.translate_ms = run.translation.stopwatch.elapsed_ms();
+            diagnostics = run.translation.reports(&errors);
+            diagnostics.iter().for_each(|report| run.complain(&format!("{}\n", report.rendered)));
+            if run.is_late() { exit::FATAL } else { exit::REFUSED }
+        }
+    };
+    run.system.flush();
+    let stats = Stats { stages: run.translation.stopwatch.stages, ..run.stats };
+    Outcome { exit_code, stats, diagnostics }
+}
+
+struct Run<'r> {
+    target: &'r Target,
+    options: &'r Options,
+    system: Rc<dyn System>,
+    runtime: &'r dyn Runtime,
+    translation: Translation<'r>,
+    stats: Stats,
+}
+
+impl Run<'_> {
+    fn translate_and_execute(
+        &mut self,
+        log: Option<Box<dyn Fn(Event)>>,
+    ) -> Result<i32, Vec<Diagnostic>> {
+        let mut program = self.translation.checked_program()?;
+        let poll = self.runtime.needs_poll() || self.options.timeout.is_some();
+        let with_jit = self.options.jit != JitMode::Off;
+        let stopwatch = &mut self.translation.stopwatch;
+        let codes = optimize(&mut program, with_jit, &backend::Options { poll }, stopwatch);
+        let program = Rc::new(program);
+
+        let max_pages = self.max_pages(&program)?;
+        let module = emit::program_module(&program, max_pages);
+        self.stats.wasm_bytes = module.len();
+        self.translation.stopwatch.lap("emit");
+
+        let router = Rc::new(Router { services: self.services(), jit: OnceCell::new() });
+        let mut engine = match self.runtime.instantiate(&module, router.clone()) {
+            Ok(engine) => engine,
+            Err(stop) => return Err(vec![Diagnostic::error(Span::NONE, self.cause(&stop))]),
+        };
+        self.translation.stopwatch.lap("engine");
+        self.set_cells(&mut *engine, max_pages);
+
+        let sources = Rc::new(std::mem::take(&mut self.translation.interpreter.sources));
+        match (codes, &self.options.jit, log) {
+            (Some(codes), JitMode::On(params), log) => {
+                let listener = log.map(|send| listener(send, sources.clone()));
+                let (program, system) = (program.clone(), self.system.clone());
+                let jit = Jit::new(program, Rc::new(codes), params.clone(), system, listener);
+                router.jit.get_or_init(|| jit).start(&mut *engine);
+            }
+            (_, _, Some(send)) => {
+                send(Event { ms: 0.0, kind: EventKind::Start { version: jit::LOG_VERSION } });
+            }
+            _ => {}
+        }
+        let ending = self.execute(&router, &mut *engine);
+        Ok(self.status(ending, &mut *engine, &program, &sources))
+    }
+
+    fn max_pages(&self, program: &Program) -> Result<u32, Vec<Diagnostic>> {
+        let pages = self.options.max_memory.map_or(MOST_PAGES, |max| (max / PAGE).min(MOST_PAGES));
+        let needed = u64::from(program.image.end() + abi::shadow::SLACK + abi::NURSERY_RESERVE);
+        if pages * PAGE < needed {
+            let message = format!(
+                "the program needs more than {}K of memory before it starts, and the limit is {}K",
+                needed >> 10,
+                (pages * PAGE) >> 10
+            );
+            return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        }
+        Ok(pages as u32)
+    }
+
+    fn services(&self) -> Services {
+        let name = self.target.main.clone().into_bytes();
+        let argv = std::iter::once(name).chain(self.options.args.iter().cloned()).collect();
+        Services::new(self.system.clone(), argv, self.translation.deadline_ms)
+    }
+
+    fn set_cells(&self, engine: &mut dyn Engine, max_pages: u32) {
+        // The shadow stack lies in the guest's memory, so a small memory gets a small stack.
+        let stack = u64::from(self.runtime.stack_budget()).min(u64::from(max_pages) * PAGE / 2);
+        engine.store(cell::STACK_BUDGET, Storage::U32, stack);
+        engine.store(cell::GC_STRESS, Storage::U32, self.options.gc_stress.into());
+        engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
+    }
+
+    fn execute(&mut self, router: &Router, engine: &mut dyn Engine) -> Result<u64, Stop> {
+        self.stats.translate_ms = self.translation.stopwatch.elapsed_ms();
+        let ending =
+            if self.is_late() { Err(Stop::Timeout) } else { engine.call(Export::Start, 0) };
+        router.services.finish();
+        self.stats.run_ms = self.translation.stopwatch.elapsed_ms() - self.stats.translate_ms;
+        self.stats.gc = GcStats::read(engine);
+        if let Some(jit) = router.jit.get() {
+            jit.finish(engine);
+            self.stats.jit = jit.stats();
+        }
+        ending
+    }
+
+    fn status(
+        &self,
+        ending: Result<u64, Stop>,
+        engine: &mut dyn Engine,
+        program: &Program,
+        sources: &Sources,
+    ) -> i32 {
+        let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
+        let (message, origins) = match ending {
+            Ok(status) if exception == 0 => return i32::from(status as u8),
+            Err(Stop::Exit(status)) => return i32::from(status as u8),
+            Ok(_) => {
+                let class = LayoutId::from_u32(engine.load(exception, Storage::Half) as u32);
+                let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
+                (format!("uncaught {name}"), backend::traceback(program, engine))
+            }
+            Err(stop) => (self.cause(&stop), Vec::from_iter(origin_of(&stop))),
+        };
+        self.complain(&traceback::describe(&message, &origins, program, sources));
+        exit::FATAL
+    }
+
+    fn cause(&self, stop: &Stop) -> String {
+        match stop {
+            Stop::Exit(status) => format!("the program exited with status {status}"),
+            Stop::Fault { fault, .. } => fault.message().to_owned(),
+            Stop::Fatal { message, .. } => message.clone(),
+            Stop::Timeout => {
+                let seconds = self.options.timeout.unwrap_or_default();
+                format!("out of time: the timeout is {seconds} s")
+            }
+            Stop::Engine(message) => format!("the WebAssembly engine gave up: {message}"),
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.translation.deadline_ms.is_some_and(|deadline| self.system.now_ms() >= deadline)
+    }
+
+    fn complain(&self, text: &str) {
+        // If stderr is closed, the exit status is all that is left to say.
+        let _ = self.system.write(STDERR, text.as_bytes());
+    }
+}
+
+fn origin_of(stop: &Stop) -> Option<Origin> {
+    match stop {
+        Stop::Fault { origin, .. } => Some(*origin),
+        Stop::Fatal { origin, .. } => *origin,
+        _ => None,
+    }
+}
+
+fn listener(send: Box<dyn Fn(Event)>, sources: Rc<Sources>) -> Listener {
+    Listener { send, locate: Box::new(move |span| sources.position(span)) }
+}
+
+/// Sends each request of the guest to the part that serves it.
+struct Router {
+    services: Services,
+    jit: OnceCell<Jit>,
+}
+
+impl Host for Router {
+    fn serve(&self, engine: &mut dyn Engine, id: u32, args: [u64; 4]) -> Result<u64, Stop> {
+        let unknown = || Stop::Engine(format!("there is no service {id}"));
+        let service = *Service::ALL.get(id as usize).ok_or_else(unknown)?;
+        match self.jit.get() {
+            Some(jit) if service.is_jit() => jit.serve(engine, service, args),
+            _ if service == Service::JitSetParams => Ok(jit::check_params(engine, args[0] as u32)),
+            _ => self.services.serve(engine, service, args),
+        }
+    }
+}

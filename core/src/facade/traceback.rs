@@ -1,0 +1,46 @@
+//! Tells why a run ended badly, in the terms of its source.
+
+use std::fmt::Write;
+
+use crate::ir::{Origin, OriginData, Program};
+use crate::source::Sources;
+
+/// Frames shown at each end of a long traceback.
+const ENDS: usize = 12;
+
+/// `origins` is innermost first. The traceback has the most recent call last, as Python's has.
+pub fn describe(message: &str, origins: &[Origin], program: &Program, sources: &Sources) -> String {
+    let known = origins.iter().filter(|&&origin| program.origins.is_valid(origin));
+    let mut frames: Vec<_> = known.flat_map(|&origin| program.inlining_chain(origin)).collect();
+    frames.retain(|frame| sources.file(frame.span.file).is_some());
+    if frames.iter().any(|frame| !sources.is_builtin(frame.span)) {
+        frames.retain(|frame| !sources.is_builtin(frame.span));
+    }
+    frames.reverse();
+
+    let mut text = String::new();
+    if !frames.is_empty() {
+        text.push_str("Traceback (most recent call last):\n");
+    }
+    let runs: Vec<_> = frames.chunk_by(|a, b| a.span == b.span).collect();
+    let left_out = ENDS..runs.len().saturating_sub(ENDS);
+    for (index, run) in runs.iter().enumerate() {
+        if !left_out.contains(&index) {
+            push_frame(&mut text, run[0], run.len(), sources);
+        } else if index == left_out.start {
+            text.push_str("  ...\n");
+        }
+    }
+    text + "fatal error: " + message + "\n"
+}
+
+fn push_frame(text: &mut String, frame: &OriginData, times: usize, sources: &Sources) {
+    let (Some(file), Some(position)) =
+        (sources.file(frame.span.file), sources.position(frame.span))
+    else {
+        return;
+    };
+    let line = file.line(position.line);
+    let repeated = if times > 1 { format!(" ({times} times)") } else { String::new() };
+    let _ = writeln!(text, "  {position}, in {}{repeated}\n    {}", frame.function, line.trim());
+}

@@ -1,0 +1,135 @@
+//! The pipeline: each stage in its turn, timed.
+
+use std::rc::Rc;
+
+use super::stats::Stopwatch;
+use super::{Options, Runtime, Target};
+use crate::ir::Program;
+use crate::jit::{self, JitCodes};
+use crate::load::{self, Interpreter, Value};
+use crate::passes::{self, Observer, Phase};
+use crate::source::{Diagnostic, Report, Span};
+use crate::{System, backend};
+
+// Until the two stages exist.
+use infer::Inferred;
+mod infer {
+    pub struct Inferred;
+    pub fn infer(_: &mut super::Interpreter, _: super::Value) -> super::Checked<Inferred> {
+        Err(vec![super::Diagnostic::error(super::Span::NONE, "types can't be inferred yet")])
+    }
+}
+mod lower {
+    pub fn lower(_: &mut super::Interpreter, _: super::Inferred) -> super::Checked<super::Program> {
+        Ok(Default::default())
+    }
+}
+
+pub type Checked<T> = Result<T, Vec<Diagnostic>>;
+
+pub struct Translation<'t> {
+    target: &'t Target,
+    pub interpreter: Interpreter,
+    pub stopwatch: Stopwatch,
+    /// On the clock of [`System::now_ms`].
+    pub deadline_ms: Option<f64>,
+}
+
+impl<'t> Translation<'t> {
+    pub fn new(
+        target: &'t Target,
+        options: &Options,
+        system: Rc<dyn System>,
+        runtime: &dyn Runtime,
+    ) -> Translation<'t> {
+        let stopwatch = Stopwatch::start(system.clone());
+        let deadline_ms = options.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
+        let mut config = load::Config {
+            path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
+            argv: std::iter::once(&target.main).chain(&target.target_args).cloned().collect(),
+            stack_bytes: runtime.import_stack(),
+            deadline_ms,
+            ..Default::default()
+        };
+        if let Some(bytes) = options.max_memory {
+            config.max_memory = bytes.try_into().unwrap_or(usize::MAX);
+        }
+        let interpreter = Interpreter::new(system, config);
+        Translation { target, interpreter, stopwatch, deadline_ms }
+    }
+
+    /// Imports the target and gives its entry point.
+    pub fn load(&mut self) -> Checked<Value> {
+        let entry = self.import_entry_point();
+        self.stopwatch.lap("load");
+        entry.map_err(|exception| vec![self.interpreter.diagnostic(&exception, Span::NONE)])
+    }
+
+    fn import_entry_point(&mut self) -> load::Result {
+        let module = self.interpreter.run_main(&self.target.main)?;
+        self.interpreter.entry_point(&module, &self.target.target_args)
+    }
+
+    pub fn infer(&mut self) -> Checked<Inferred> {
+        let entry = self.load()?;
+        let inferred = infer::infer(&mut self.interpreter, entry);
+        self.stopwatch.lap("infer");
+        inferred
+    }
+
+    pub fn lower(&mut self) -> Checked<Program> {
+        let inferred = self.infer()?;
+        let program = lower::lower(&mut self.interpreter, inferred);
+        self.stopwatch.lap("lower");
+        program
+    }
+
+    /// Runs every stage that can refuse a program.
+    pub fn checked_program(&mut self) -> Checked<Program> {
+        let mut program = self.lower()?;
+        jit::split_portals(&mut program)?;
+        self.stopwatch.lap("portals");
+        Ok(program)
+    }
+
+    pub fn warnings(&self) -> Vec<Report> {
+        self.reports(&self.interpreter.warnings)
+    }
+
+    pub fn reports(&self, diagnostics: &[Diagnostic]) -> Vec<Report> {
+        let Target { main, color, .. } = self.target;
+        let report = |diagnostic| Report::new(diagnostic, &self.interpreter.sources, main, *color);
+        diagnostics.iter().map(report).collect()
+    }
+}
+
+/// Takes a checked program to the form that is emitted.
+pub fn optimize(
+    program: &mut Program,
+    with_jit: bool,
+    options: &backend::Options,
+    observer: &mut dyn Observer,
+) -> Option<JitCodes> {
+    passes::run(program, Phase::Shared, observer);
+    let codes = jit::link(program, with_jit);
+    observer.after(LINK, program);
+    passes::run(program, Phase::Program, observer);
+    backend::run(program, options, observer);
+    codes
+}
+
+/// The step of [`optimize`] that takes the jitcodes and leaves the program without JIT ops.
+pub const LINK: &str = "link";
+
+impl Observer for Stopwatch {
+    fn after(&mut self, pass: &'static str, _: &Program) {
+        self.lap(pass);
+    }
+}
+
+fn python_path(system: &dyn System) -> Vec<String> {
+    let separator = if cfg!(windows) { ';' } else { ':' };
+    let variable = system.environment().into_iter().find(|(name, _)| name == "PYTHONPATH");
+    let roots = variable.iter().flat_map(|(_, value)| value.split(separator));
+    roots.filter(|root| !root.is_empty()).map(str::to_owned).collect()
+}

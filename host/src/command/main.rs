@@ -1,0 +1,100 @@
+//! The `kindling` command.
+
+mod args;
+mod signals;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use clap::Parser;
+use kindling::{DumpError, Event, Options, Report, Severity, exit};
+
+use args::Command;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    let command = Command::parse();
+    // Without the handlers a signal still ends the process, only a little less politely.
+    let _ = signals::install();
+    let status = match command {
+        Command::Run(args) => run(args),
+        Command::Check(args) => check(args),
+        Command::Dump(args) => dump(args),
+    };
+    std::process::exit(status.unwrap_or_else(|message| {
+        eprintln!("error: {message}");
+        exit::USAGE
+    }));
+}
+
+/// The exit status, or what was wrong with the command line.
+type Status = Result<i32, String>;
+
+fn run(args: args::Run) -> Status {
+    let mut argv = args.argv.into_iter();
+    let main = argv.next().unwrap_or_default().to_string_lossy().into_owned();
+    let target = args.imports.of(existing(main)?);
+    let options = Options {
+        args: argv.map(|arg| arg.into_encoded_bytes()).collect(),
+        jit: args.jit.unwrap_or_default(),
+        max_memory: args.max_memory,
+        timeout: args.timeout,
+        gc_stress: args.gc_stress.unwrap_or(0),
+    };
+    let stats = args.stats.as_deref().map(create).transpose()?;
+    let log = args.jit_log.as_deref().map(create).transpose()?.map(json_lines);
+
+    let outcome = kindling::run(&target, &options, log);
+    if let Some(mut file) = stats {
+        let json = serde_json::to_string_pretty(&outcome.stats).expect("stats are plain data");
+        writeln!(file, "{json}").map_err(|error| format!("can't write the stats: {error}"))?;
+    }
+    Ok(outcome.exit_code)
+}
+
+fn check(args: args::Check) -> Status {
+    Ok(print_reports(&kindling::check(&args.imports.of(existing(args.target)?))))
+}
+
+fn dump(args: args::Dump) -> Status {
+    let dump = kindling::Dump { stage: args.stage, function: args.function, format: args.format };
+    match kindling::dump(&args.imports.of(existing(args.target)?), &dump) {
+        Ok(text) => match std::io::stdout().write_all(text.as_bytes()) {
+            Ok(()) => Ok(0),
+            Err(error) => Err(format!("can't write the dump: {error}")),
+        },
+        Err(DumpError::Refused(reports)) => Ok(print_reports(&reports)),
+        Err(DumpError::Usage(message)) => Err(message),
+    }
+}
+
+fn print_reports(reports: &[Report]) -> i32 {
+    for report in reports {
+        eprintln!("{}", report.rendered);
+    }
+    if reports.iter().any(|report| report.severity == Severity::Error) { exit::REFUSED } else { 0 }
+}
+
+fn existing(target: String) -> Result<String, String> {
+    match std::fs::metadata(&target) {
+        Ok(metadata) if metadata.is_dir() => Err(format!("`{target}` is a folder, not a program")),
+        Ok(_) => Ok(target),
+        Err(error) => Err(format!("can't read `{target}`: {error}")),
+    }
+}
+
+fn create(path: &Path) -> Result<File, String> {
+    File::create(path).map_err(|error| format!("can't write `{}`: {error}", path.display()))
+}
+
+/// Writes each event at once, so that the log is whole however the run ends.
+fn json_lines(file: File) -> Box<dyn Fn(Event) + Send> {
+    Box::new(move |event| {
+        let line = serde_json::to_string(&event).expect("events are plain data") + "\n";
+        // A log that can't be written is no reason to stop the program.
+        let _ = (&file).write_all(line.as_bytes());
+    })
+}
