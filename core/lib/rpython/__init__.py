@@ -1,0 +1,1 @@
+"""The parts of the `rpython` package that programs import, written for Kindling."""

@@ -1,0 +1,100 @@
+"""Assertions, and the log that the environment variable PYPYLOG turns on.
+
+With `PYPYLOG=prefix,other:-`, the sections whose category has one of those prefixes go to stderr.
+What is printed outside any section always does.
+"""
+import os
+
+from kindling.intrinsics import check, generic, host, inline, we_are_translated
+
+
+class FatalError(Exception):
+    pass
+
+
+@inline
+def ll_assert(x, msg):
+    check('assert', bool(x))
+
+
+@inline
+def ll_assert_not_none(x):
+    check('none', x is not None)
+    return x
+
+
+def fatalerror(msg):
+    if we_are_translated():
+        host('abort', msg)
+    raise FatalError(msg)
+fatalerror._jit_look_inside_ = False
+
+fatalerror_notb = fatalerror
+
+
+@inline
+def check_nonneg(x):
+    check('assert', x >= 0)
+    return x
+
+
+@inline
+def _unchanged(x):
+    return x
+
+
+# In RPython these ask translation to prove something. They change no program.
+make_sure_not_resized = mark_dict_non_null = check_regular_int = check_list_of_chars = _unchanged
+
+
+class _Log(object):
+    def __init__(self):
+        # For each open section, whether it is shown.
+        self.shown = [True]
+
+
+_log = _Log()
+
+
+def have_debug_prints():
+    return _log.shown[-1]
+
+
+def have_debug_prints_for(category_prefix):
+    setting = os.environ.get('PYPYLOG')
+    if setting is None or ':' not in setting:
+        return False
+    for prefix in setting[:setting.find(':')].split(','):
+        if category_prefix.startswith(prefix):
+            return True
+    return False
+
+
+def debug_start(category):
+    _log.shown.append(have_debug_prints_for(category))
+    debug_print('{' + category)
+
+
+def debug_stop(category):
+    debug_print(category + '}')
+    if len(_log.shown) > 1:
+        _log.shown.pop()
+
+
+@generic
+def debug_print(*args):
+    if have_debug_prints():
+        os.write(2, _line(args))
+
+
+@generic
+def _line(items):
+    if len(items) == 0:
+        return '\n'
+    if len(items) == 1:
+        return str(items[0]) + '\n'
+    return str(items[0]) + ' ' + _line(items[1:])
+
+
+def debug_flush():
+    """Nothing to do: the log holds nothing back."""

@@ -1,0 +1,301 @@
+"""What an interpreter tells its JIT. docs/jit.md describes each hint."""
+from kindling import intrinsics
+from kindling.intrinsics import (
+    assert_green, copy_function, generic, host, inline, jit_debug, oopspec, promote,
+    record_exact_class, sample, we_are_jitted, we_are_translated)
+
+isconstant = intrinsics.is_constant
+isvirtual = intrinsics.is_virtual
+conditional_call = intrinsics.call_if
+conditional_call_elidable = intrinsics.call_if_zero
+
+PARAMETERS = {
+    'threshold': 1039, 'function_threshold': 1619, 'trace_eagerness': 200, 'trace_limit': 6000,
+    'inlining': 1, 'max_unroll_recursion': 7, 'enable_opts': 'all', 'decay': 40,
+    'loop_longevity': 1000, 'retrace_limit': 0, 'max_retrace_guards': 15, 'max_unroll_loops': 0,
+    'disable_unrolling': 200, 'vec': 0, 'vec_all': 0, 'vec_cost': 0,
+}
+
+
+class JitHintError(Exception):
+    """A hint is misused."""
+
+
+# Functions
+
+def elidable(func):
+    """The same arguments always give the same result, so a trace may drop or reuse a call."""
+    func._elidable_function_ = True
+    return func
+
+
+def dont_look_inside(func):
+    if getattr(func, '_jit_unroll_safe_', False):
+        raise TypeError("%s can't be both unroll_safe and dont_look_inside" % func.__name__)
+    func._jit_look_inside_ = False
+    return func
+
+
+def look_inside(func):
+    func._jit_look_inside_ = True
+    return func
+
+
+def unroll_safe(func):
+    if not getattr(func, '_jit_look_inside_', True):
+        raise TypeError("%s can't be both unroll_safe and dont_look_inside" % func.__name__)
+    func._jit_unroll_safe_ = True
+    return func
+
+
+def loop_invariant(func):
+    func._jit_loop_invariant_ = True
+    return dont_look_inside(func)
+
+
+def not_in_trace(func):
+    func._jit_not_in_trace_ = True
+    return func
+
+
+def _parameters(func):
+    code = func.func_code
+    if code.co_flags & 8:
+        raise TypeError("%s takes **keywords, which RPython does not have" % func.__name__)
+    names = list(code.co_varnames[:code.co_argcount])
+    if code.co_flags & 4:
+        names.append('*' + code.co_varnames[code.co_argcount])
+    return names
+
+
+def _wrapper(func, body, **names):
+    """A function that is called and specialized like `func`. ARGS in the body is its arguments."""
+    source = 'def wrapper(ARGS):\n' + body
+    exec source.replace('ARGS', ', '.join(_parameters(func))) in names
+    wrapper = names['wrapper']
+    wrapper.__name__ = func.__name__
+    wrapper.__doc__ = func.__doc__
+    wrapper.func_defaults = func.func_defaults
+    if hasattr(func, '_annspecialcase_'):
+        wrapper._annspecialcase_ = func._annspecialcase_
+    return wrapper
+
+
+def elidable_promote(promote_args='all'):
+    """Elidable, and promotes all arguments, or those at the positions in a text like '0,2'."""
+    def decorate(func):
+        names = [name for name in _parameters(func) if name[0] != '*']
+        if promote_args != 'all':
+            names = [names[int(position)] for position in promote_args.split(',')]
+        body = ''.join(['    %s = _promote_(%s)\n' % (name, name) for name in names])
+        body += '    return _function_(ARGS)\n'
+        return _wrapper(func, body, _promote_=promote, _function_=elidable(func))
+    return decorate
+
+
+purefunction = elidable
+purefunction_promote = elidable_promote
+
+_CHOOSE_A_COPY = '''\
+    if _we_are_jitted_() and _predicate_(ARGS):
+        return _traced_(ARGS)
+    return _called_(ARGS)
+'''
+
+
+def look_inside_iff(predicate):
+    """A trace goes through the function, and its loops, only if the predicate holds."""
+    def decorate(func):
+        traced = copy_function(func, func.__name__)
+        traced.__dict__.pop('oopspec', None)
+        traced._jit_unroll_safe_ = traced._jit_look_inside_ = True
+        traced._elidable_function_ = False
+        called = copy_function(func, func.__name__)
+        called._jit_unroll_safe_ = called._jit_look_inside_ = False
+        test = predicate
+        if hasattr(func, '_annspecialcase_') and not hasattr(test, '_annspecialcase_'):
+            test = copy_function(predicate, predicate.__name__)
+            test._annspecialcase_ = func._annspecialcase_
+        return _wrapper(func, _CHOOSE_A_COPY, _we_are_jitted_=we_are_jitted, _predicate_=test,
+                        _traced_=traced, _called_=called)
+    return decorate
+
+
+# Values
+
+def hint(x, promote=False, promote_string=False, promote_unicode=False, access_directly=False,
+         fresh_virtualizable=False, force_virtualizable=False):
+    """A fresh virtualizable needs no more than `access_directly`: the JIT sees it being made."""
+    if promote:
+        x = intrinsics.promote(x)
+    if promote_string or promote_unicode:
+        x = _promote_text(x)
+    if force_virtualizable:
+        intrinsics.force_virtualizable(x)
+    if access_directly:
+        x = intrinsics.access_directly(x)
+    return x
+hint._annspecialcase_ = 'specialize:call_location'
+hint._always_inline_ = True
+
+
+@inline
+def _promote_text(text):
+    if we_are_jitted():
+        return _guard_text(text)
+    return text
+
+
+@unroll_safe
+@generic
+def _guard_text(text):
+    # When the guard fails, the next round samples again.
+    while True:
+        constant = sample(text)
+        if constant == text:
+            return constant
+
+
+promote_string = promote_unicode = _promote_text
+
+
+@inline
+def loop_unrolling_heuristic(lst, size, cutoff=2):
+    return size == 0 or (isconstant(size) and (isvirtual(lst) or size <= cutoff))
+
+
+# Drivers
+
+class JitDriver(object):
+    """Names the variables of an interpreter's loop: greens say where in the guest program it is,
+    and reds are all the others."""
+
+    _UNSUPPORTED = (
+        'get_jitcell_at', 'set_jitcell_at', 'confirm_enter_jit', 'can_never_inline', 'vectorize',
+        'get_unique_id', 'get_location')
+
+    def __init__(self, greens=None, reds=None, virtualizables=None, get_printable_location=None,
+                 should_unroll_one_iteration=None, name='jitdriver', is_recursive=False,
+                 check_untranslated=True, **others):
+        """Any portal may be recursive, and nothing is checked at import time, so those two
+        arguments ask for nothing."""
+        for option in sorted(others):
+            if option not in self._UNSUPPORTED:
+                raise TypeError("JitDriver has no argument '%s'" % option)
+            if others[option]:
+                raise JitHintError("Kindling does not support JitDriver's '%s': remove it" % option)
+        if reds is None:
+            reds = getattr(self, 'reds', None)
+        self.name = name
+        self.autoreds = reds == 'auto'
+        self.greens = self._names('greens', greens)
+        self.reds = [] if self.autoreds else self._names('reds', reds)
+        self.virtualizables = self._names('virtualizables', virtualizables or
+                                          getattr(self, 'virtualizables', []))
+        self.get_printable_location = get_printable_location
+        self.should_unroll_one_iteration = should_unroll_one_iteration
+        self._check()
+
+    def _names(self, role, names):
+        if names is None:
+            names = getattr(self, role, None)
+        if not isinstance(names, (list, tuple)) or not all([isinstance(n, str) for n in names]):
+            raise JitHintError("JitDriver needs %s=[...], a list of the names of variables" % role)
+        return list(names)
+
+    def _check(self):
+        variables = self.greens + self.reds
+        for name in variables:
+            if variables.count(name) > 1:
+                raise JitHintError("'%s' is listed twice among the greens and reds" % name)
+            if '.' in name:
+                raise JitHintError("Kindling does not support the green field '%s': "
+                                   "pass its value as a green variable" % name)
+        if len(self.virtualizables) > 1:
+            raise JitHintError("a JitDriver can have only one virtualizable")
+        for name in self.virtualizables:
+            if name not in self.reds:
+                raise JitHintError("the virtualizable '%s' must be listed among the reds" % name)
+        for role in ('get_printable_location', 'should_unroll_one_iteration'):
+            if getattr(self, role) is not None and not callable(getattr(self, role)):
+                raise JitHintError("%s must be a function of the greens" % role)
+
+    def _freeze_(self):
+        return True
+
+    jit_merge_point = intrinsics.jit_merge_point
+    can_enter_jit = intrinsics.can_enter_jit
+    loop_header = intrinsics.can_enter_jit
+
+
+class TraceLimitTooHigh(Exception):
+    """Never raised: a trace may be of any length."""
+
+
+@inline
+def set_param(driver, name, value):
+    """Parameters are shared by all drivers."""
+    _set_params(name + '=' + str(value))
+
+
+def set_param_to_default(driver, name):
+    _set_params(name + '=default')
+set_param_to_default._annspecialcase_ = 'specialize:arg(0)'
+
+
+@inline
+def set_user_param(driver, text):
+    """Takes 'off', 'default' or 'name=value,...', and raises ValueError for anything else."""
+    _set_params(text)
+
+
+@dont_look_inside
+def _set_params(text):
+    if we_are_translated() and host('jit_set_params', text) != 0:
+        raise ValueError
+
+
+# Virtual references
+
+class InvalidVirtualRef(Exception):
+    """A virtual reference was first called after `virtual_ref_finish`."""
+
+
+class VirtualRef(object):
+    """Being a virtualizable lets its referent stay virtual while the reference itself escapes.
+
+    There is one class, so the referents in one program need a common base class."""
+
+    _virtualizable_ = ['referent']
+
+    def __init__(self, referent, forced):
+        self = intrinsics.access_directly(self)
+        self.referent = referent
+        self.forced = forced
+
+    def __call__(self):
+        referent = self.referent
+        if referent is None and not self.forced:
+            raise InvalidVirtualRef
+        self.forced = True
+        return referent
+
+    @property
+    def virtual(self):
+        return not self.forced
+
+
+def virtual_ref(x):
+    return VirtualRef(x, False)
+
+
+def virtual_ref_finish(vref, x):
+    if not vref.forced:
+        vref.referent = None
+
+
+def non_virtual_ref(x):
+    return VirtualRef(x, True)
+
+
+vref_None = non_virtual_ref(None)

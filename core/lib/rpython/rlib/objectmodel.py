@@ -1,0 +1,260 @@
+"""Specialization, inlining, hashes and the other things that have no spelling in Python."""
+from kindling.intrinsics import (
+    copy_function, generic, inline, instantiate, is_a, we_are_translated)
+
+
+def _marker(name, value):
+    def decorate(func):
+        setattr(func, name, value)
+        return func
+    return decorate
+
+
+def _specializer(kind):
+    def decorator(*positions):
+        suffix = '(%s)' % ','.join(map(str, positions)) if positions else ''
+        return _marker('_annspecialcase_', 'specialize:' + kind + suffix)
+    return staticmethod(decorator)
+
+
+class specialize(object):
+    """Decorators that give a function several copies, each typed on its own."""
+    arg = _specializer('arg')
+    arg_or_var = _specializer('arg_or_var')
+    argtype = _specializer('argtype')
+    arglistitemtype = _specializer('arglistitemtype')
+    call_location = _specializer('call_location')
+    memo = _specializer('memo')
+    ll = _specializer('ll')
+    ll_and_arg = _specializer('ll_and_arg')
+
+
+always_inline = _marker('_always_inline_', True)
+dont_inline = _marker('_dont_inline_', True)
+try_inline = _marker('_always_inline_', 'try')
+not_rpython = _marker('_not_rpython_', True)
+we_are_translated_to_c = we_are_translated
+
+
+def enforceargs(*types, **options):
+    """RPython needs this to settle types early. Inference here finds them from the calls."""
+    return _marker('_annenforceargs_', types)
+
+
+def import_from_mixin(M, special_methods=('__init__', '__del__')):
+    """In a class's body: copies the members of `M` and of its bases into it."""
+    import sys
+    body = sys._getframe(1).f_locals
+    members = {}
+    immutable_fields = []
+    for base in reversed(getattr(M, '__mro__', (M,))):
+        if base is not object:
+            members.update(base.__dict__)
+            immutable_fields += base.__dict__.get('_immutable_fields_', [])
+    members.pop('_immutable_fields_', None)
+    members.pop('_mixin_', None)
+    for name, member in members.items():
+        if name.startswith('__') and name.endswith('__') and name not in special_methods:
+            continue
+        if name in body:
+            raise TypeError("%s is both in this class and in the mixin %s" % (name, M.__name__))
+        body[name] = _copy_member(member)
+    if immutable_fields:
+        body['_immutable_fields_'] = list(body.get('_immutable_fields_', [])) + immutable_fields
+
+
+def _copy_member(member):
+    if isinstance(member, (staticmethod, classmethod)):
+        return type(member)(_copy_member(member.__func__))
+    if isinstance(member, type(_copy_member)):
+        return copy_function(member, member.__name__)
+    return member
+
+
+# Hashes and identities
+
+@inline
+def compute_hash(x):
+    from kindling import hashing
+    if we_are_translated():
+        return hashing.hash_of(x)
+    return hashing.hash_at_import_time(x)
+
+
+@inline
+def compute_identity_hash(x):
+    if we_are_translated():
+        from kindling.identity import identity_hash
+        return identity_hash(x)
+    return object.__hash__(x)
+
+
+@inline
+def compute_unique_id(x):
+    if we_are_translated():
+        from kindling.identity import unique_id
+        return unique_id(x)
+    return id(x)
+
+
+current_object_addr_as_int = compute_identity_hash
+
+
+# Advice that changes no result
+
+@inline
+def keepalive_until_here(*values):
+    if we_are_translated() and len(values) > 0:
+        _keep_alive(values[0])
+        keepalive_until_here(*values[1:])
+
+
+@dont_inline
+@generic
+def _keep_alive(value):
+    from kindling.intrinsics import address_of, raw_store
+    if is_a(value, 'instance'):
+        raw_store('u32', _UNREAD_CELL, address_of(value))
+_keep_alive._jit_look_inside_ = False
+
+# Below the run time's first cell.
+_UNREAD_CELL = 0xf8
+
+
+@always_inline
+def likely(condition):
+    return condition
+
+
+unlikely = likely
+
+
+@specialize.call_location()
+def newlist_hint(sizehint=0):
+    return []
+
+
+@inline
+def resizelist_hint(l, sizehint):
+    pass
+
+
+@inline
+def prepare_dict_update(dict, n_elements):
+    pass
+
+
+# Dicts
+
+class r_dict(object):
+    """A dict with its own equality and hash. This class is what it is at import time."""
+
+    _intrinsic_ = 'r_dict'
+
+    def __init__(self, key_eq, key_hash, force_non_null=False, simple_hash_eq=False):
+        from collections import OrderedDict
+        self.key_eq = key_eq
+        self.key_hash = key_hash
+        self._entries = OrderedDict()
+
+    def __len__(self):
+        return len(self._entries)
+
+    def __getitem__(self, key):
+        return self._entries[_Key(self, key)]
+
+    def __setitem__(self, key, value):
+        self._entries[_Key(self, key)] = value
+
+    def __delitem__(self, key):
+        del self._entries[_Key(self, key)]
+
+    def __contains__(self, key):
+        return _Key(self, key) in self._entries
+
+    def __iter__(self):
+        return iter(self.keys())
+
+    iterkeys = __iter__
+
+    def itervalues(self):
+        return iter(self.values())
+
+    def iteritems(self):
+        return iter(self.items())
+
+    def keys(self):
+        return [wrapped.key for wrapped in self._entries]
+
+    def values(self):
+        return self._entries.values()
+
+    def items(self):
+        return zip(self.keys(), self.values())
+
+    def get(self, key, default=None):
+        return self._entries.get(_Key(self, key), default)
+
+    def setdefault(self, key, default=None):
+        return self._entries.setdefault(_Key(self, key), default)
+
+    def pop(self, key, *default):
+        return self._entries.pop(_Key(self, key), *default)
+
+    def popitem(self):
+        wrapped, value = self._entries.popitem()
+        return wrapped.key, value
+
+    def clear(self):
+        self._entries.clear()
+
+    def update(self, other):
+        for key, value in other.items():
+            self[key] = value
+
+    def copy(self):
+        result = r_dict(self.key_eq, self.key_hash)
+        result.update(self)
+        return result
+
+
+r_ordereddict = r_dict
+
+
+class _Key(object):
+    def __init__(self, owner, key):
+        self.key_eq = owner.key_eq
+        self.hash = owner.key_hash(key)
+        self.key = key
+
+    def __hash__(self):
+        return hash(self.hash)
+
+    def __eq__(self, other):
+        return bool(self.key_eq(self.key, other.key))
+
+
+@specialize.call_location()
+def reversed_dict(d):
+    keys = d.keys()
+    keys.reverse()
+    return keys
+
+
+@specialize.call_location()
+def move_to_end(d, key, last=True):
+    """Moving a key to the front takes time in proportion to the dict's size."""
+    value = d.pop(key)
+    if last:
+        d[key] = value
+    else:
+        rest = d.copy()
+        d.clear()
+        d[key] = value
+        d.update(rest)
+
+
+@specialize.call_location()
+def delitem_if_value_is(d, key, value):
+    if key in d and d[key] is value:
+        del d[key]

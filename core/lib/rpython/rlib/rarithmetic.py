@@ -1,0 +1,173 @@
+"""Integers of a fixed size, and arithmetic that wraps or reports overflow."""
+from kindling.intrinsics import (
+    check, generic, inline, intmask, is_a, ovfcheck, prim, we_are_translated)
+
+LONG_BIT = LONGLONG_BIT = 64
+LONG_BIT_SHIFT = 6
+LONG_MASK = LONGLONG_MASK = (1 << 64) - 1
+LONG_TEST = LONGLONG_TEST = 1 << 63
+maxint = 0x7fffffffffffffff
+INT_MAX, INT_MIN, UINT_MAX = 2147483647, -2147483648, 4294967295
+SHRT_MAX, SHRT_MIN, USHRT_MAX = 32767, -32768, 65535
+
+longlongmask = intmask
+
+
+class base_int(long):
+    """What a sized integer is at import time: a long that wraps after every operation."""
+
+    def __new__(cls, value=0):
+        value = long(value) & cls.MASK
+        if cls.SIGNED and value >> cls.BITS - 1:
+            value -= 1 << cls.BITS
+        return long.__new__(cls, value)
+
+    def __neg__(self):
+        return type(self)(-long(self))
+
+    def __pos__(self):
+        return self
+
+    def __abs__(self):
+        return type(self)(abs(long(self)))
+
+    def __invert__(self):
+        return type(self)(~long(self))
+
+    def __lshift__(self, count):
+        return type(self)(long(self) << long(count))
+
+    def __rshift__(self, count):
+        return type(self)(long(self) >> long(count))
+
+    def __pow__(self, exponent, modulus=None):
+        return type(self)(pow(long(self), long(exponent), modulus or 1 << self.BITS))
+
+
+def _common_type(a, b):
+    """The wider type, or at equal width the unsigned one. A plain integer takes the other's."""
+    if not isinstance(b, base_int) or (a.BITS, b.SIGNED) >= (b.BITS, a.SIGNED):
+        return type(a)
+    return type(b)
+
+
+def _define_operator(name, operation):
+    def apply(self, other, is_reflected=False):
+        if not isinstance(other, (int, long)):
+            return NotImplemented
+        cls = _common_type(self, other)
+        a, b = long(cls(self)), long(cls(other))
+        return cls(operation(b, a) if is_reflected else operation(a, b))
+    setattr(base_int, '__%s__' % name, apply)
+    setattr(base_int, '__r%s__' % name, lambda self, other: apply(self, other, True))
+
+
+_define_operator('add', lambda a, b: a + b)
+_define_operator('sub', lambda a, b: a - b)
+_define_operator('mul', lambda a, b: a * b)
+_define_operator('div', lambda a, b: a // b)
+_define_operator('floordiv', lambda a, b: a // b)
+_define_operator('mod', lambda a, b: a % b)
+_define_operator('and', lambda a, b: a & b)
+_define_operator('or', lambda a, b: a | b)
+_define_operator('xor', lambda a, b: a ^ b)
+
+_types = {}
+
+
+def build_int(name, sign, bits, force_creation=False):
+    if bits not in (8, 16, 32, 64):
+        raise NotImplementedError("Kindling has no integers of %d bits" % bits)
+    key = (bits, bool(sign))
+    if key not in _types:
+        _types[key] = type(name, (base_int,), {
+            '_integer_': key, 'BITS': bits, 'SIGNED': bool(sign), 'MASK': (1 << bits) - 1})
+    return _types[key]
+
+
+r_int = r_longlong = r_int64 = build_int('r_int', True, 64)
+r_uint = r_ulonglong = r_uint64 = build_int('r_uint', False, 64)
+r_int32 = build_int('r_int32', True, 32)
+r_uint32 = build_int('r_uint32', False, 32)
+
+
+class r_singlefloat(object):
+    """A float rounded to single precision. `float()` is all that can be done with it."""
+
+    _immutable_fields_ = ['_value']
+
+    def __init__(self, floatval):
+        self._value = prim('float_single', float(floatval))
+
+    def __float__(self):
+        return self._value
+
+
+@inline
+def widen(n):
+    """An `int` for every narrower type."""
+    if we_are_translated():
+        if is_a(n, 'float') or isinstance(n, r_uint):
+            return n
+        return intmask(n)
+    return n if isinstance(n, (float, r_uint)) else intmask(n)
+
+
+@inline
+def is_valid_int(r):
+    if we_are_translated():
+        return is_a(r, 'int', 'bool')
+    return isinstance(r, (int, long)) and -maxint - 1 <= r <= maxint
+
+
+def ovfcheck_float_to_int(x):
+    if not -9223372036854775808.0 <= x < 9223372036854775808.0:
+        raise OverflowError
+    return int(x)
+
+
+ovfcheck_float_to_longlong = ovfcheck_float_to_int
+
+
+def int_between(n, m, p):
+    """`n <= m < p`, given that `n <= p`."""
+    return prim('uint_lt', intmask(m - n), intmask(p - n))
+
+
+def int_force_ge_zero(n):
+    return max(n, 0)
+
+
+def int_c_div(x, y):
+    """Rounds toward zero, as C does."""
+    check('zero', y != 0)
+    return prim('int_div', x, y)
+
+
+def int_c_mod(x, y):
+    check('zero', y != 0)
+    return prim('int_rem', x, y)
+
+
+@generic
+def highest_bit(n):
+    """The exponent of a power of two."""
+    assert n and not n & n - 1
+    return prim('int_ctz', intmask(n))
+
+
+def string_to_int(s, base=10):
+    """Reads an integer as Python does. Raises ParseStringError or ParseStringOverflowError."""
+    from rpython.rlib.rstring import NumberStringParser, ParseStringOverflowError, strip_spaces
+    s = strip_spaces(s)
+    parser = NumberStringParser(s, s, base, 'int')
+    value = 0
+    digit = parser.next_digit()
+    while digit >= 0:
+        try:
+            value = ovfcheck(value * parser.base)
+            value = ovfcheck(value + parser.sign * digit)
+        except OverflowError:
+            raise ParseStringOverflowError(parser)
+        digit = parser.next_digit()
+    return value

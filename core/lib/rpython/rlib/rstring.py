@@ -1,0 +1,210 @@
+"""Building strings piece by piece, string methods as functions, and the digits of numbers."""
+from kindling.intrinsics import (
+    call_if, check, copy_items, generic, inline, is_a, is_virtual, new_like, set_item,
+    we_are_translated)
+
+END = 0x7fffffffffffffff
+INIT_SIZE = 100
+
+
+def _builder_class(name, empty, zero):
+    no_characters = [zero] * 0
+
+    def new_buffer(size):
+        if we_are_translated():
+            return new_like(no_characters, size)
+        return [zero] * size
+
+    def grow(builder, needed):
+        buffer = new_buffer(2 * needed)
+        if we_are_translated():
+            copy_items(builder._buffer, buffer, 0, 0, builder._length)
+        else:
+            buffer[:builder._length] = builder._buffer[:builder._length]
+        builder._buffer = buffer
+
+    class Builder(object):
+        def __init__(self, init_size=INIT_SIZE):
+            self._buffer = new_buffer(min(max(init_size, 0), 1 << 24))
+            self._length = 0
+
+        def _reserve(self, count):
+            """Makes the text longer, and tells where the new part starts."""
+            start = self._length
+            is_full = start + count > len(self._buffer)
+            if is_virtual(self):
+                if is_full:
+                    grow(self, start + count)
+            else:
+                call_if(is_full, grow, self, start + count)
+            self._length = start + count
+            return start
+        _reserve._always_inline_ = True
+
+        @generic
+        def append(self, s):
+            if not we_are_translated():
+                self.append_slice(s, 0, len(s))
+            elif is_a(s, 'char', 'unichar'):
+                position = self._reserve(1)
+                set_item(self._buffer, position, s)
+            else:
+                self._append_part(s, 0, len(s))
+
+        def append_slice(self, s, start, end):
+            check('slice', (0 <= start) & (start <= end) & (end <= len(s)))
+            self._append_part(s, start, end - start)
+
+        @generic
+        def _append_part(self, s, start, count):
+            position = self._reserve(count)
+            if not we_are_translated():
+                self._buffer[position:position + count] = list(s[start:start + count])
+            elif is_a(s, 'char', 'unichar'):
+                copy_items(empty + s, self._buffer, start, position, count)
+            else:
+                copy_items(s, self._buffer, start, position, count)
+
+        def append_multiple_char(self, c, times):
+            self.append(c * times)
+
+        def getlength(self):
+            return self._length
+
+        def build(self):
+            if not we_are_translated():
+                return empty.join(self._buffer[:self._length])
+            buffer, length = self._buffer, self._length
+            result = new_like(empty, length)
+            copy_items(buffer, result, 0, 0, length)
+            return result
+
+    Builder.__name__ = name
+    return Builder
+
+
+StringBuilder = _builder_class('StringBuilder', '', '\0')
+UnicodeBuilder = _builder_class('UnicodeBuilder', u'', u'\0')
+
+
+@inline
+def split(value, by=None, maxsplit=-1):
+    return value.split(by, maxsplit)
+
+
+@inline
+def rsplit(value, by=None, maxsplit=-1):
+    return value.rsplit(by, maxsplit)
+
+
+@inline
+def replace(input, sub, by, maxsplit=-1):
+    return input.replace(sub, by, maxsplit)
+
+
+@inline
+def startswith(u_self, prefix, start=0, end=END):
+    return u_self.startswith(prefix, start, end)
+
+
+@inline
+def endswith(u_self, suffix, start=0, end=END):
+    return u_self.endswith(suffix, start, end)
+
+
+@inline
+def find(value, other, start, end):
+    return value.find(other, start, end)
+
+
+@inline
+def rfind(value, other, start, end):
+    return value.rfind(other, start, end)
+
+
+@inline
+def count(value, other, start, end):
+    return value.count(other, start, end)
+
+
+@inline
+def assert_str0(fname):
+    assert '\0' not in fname
+    return fname
+
+
+@inline
+def check_str0(fname):
+    """In RPython this asks translation to prove something. It changes no program."""
+
+
+def strip_spaces(s):
+    return s.strip()
+
+
+class ParseStringError(Exception):
+    def __init__(self, msg):
+        self.msg = msg
+
+
+class InvalidBaseError(ParseStringError):
+    pass
+
+
+class ParseStringOverflowError(Exception):
+    def __init__(self, parser):
+        self.parser = parser
+
+
+class NumberStringParser(object):
+    """Takes the sign and the prefix off an integer's text, and then gives its digits in turn."""
+
+    def __init__(self, s, literal, base, fname):
+        if base != 0 and not 2 <= base <= 36:
+            raise InvalidBaseError("%s() base must be >= 2 and <= 36" % fname)
+        self.fname = fname
+        self.original_base = base
+        self.sign = -1 if s.startswith('-') else 1
+        if s.startswith('-') or s.startswith('+'):
+            s = strip_spaces(s[1:])
+        announced = _announced_base(s)
+        if announced != 0 and (base == 0 or base == announced):
+            base = announced
+            s = s[2:]
+        elif base == 0:
+            base = 8 if s.startswith('0') else 10
+        self.base = base
+        self.s = s
+        self.n = len(s)
+        self.i = 0
+        if not s:
+            self.error()
+
+    def error(self):
+        raise ParseStringError(
+            "invalid literal for %s() with base %d" % (self.fname, self.original_base))
+
+    def rewind(self):
+        self.i = 0
+
+    def next_digit(self):
+        """-1 after the last."""
+        if self.i == self.n:
+            return -1
+        digit = '0123456789abcdefghijklmnopqrstuvwxyz'.find(self.s[self.i].lower())
+        if not 0 <= digit < self.base:
+            self.error()
+        self.i += 1
+        return digit
+
+
+def _announced_base(s):
+    if len(s) >= 2 and s[0] == '0':
+        letter = s[1].lower()
+        if letter == 'x':
+            return 16
+        if letter == 'o':
+            return 8
+        if letter == 'b':
+            return 2
+    return 0
