@@ -58,13 +58,15 @@ def _run_time_only():
 def prim(name, *args):
     """The row of `ir::Prim` with this constant name. An `int` parameter takes an integer of any
     type or a character, a `word` a bool. A `word` result is a bool."""
-    _run_time_only()
+    from kindling import import_time
+    return import_time.PRIMITIVES[name](*args)
 
 
 @intrinsic
 def host(name, *args):
     """Calls the `ir::Service` with this constant name on up to four values, and gives an int."""
-    _run_time_only()
+    from kindling import import_time
+    return import_time.serve(name, args)
 
 
 @intrinsic

@@ -1,8 +1,10 @@
 """Text that the host gives."""
-from kindling.intrinsics import host, new_like
+from kindling.intrinsics import host, new_like, we_are_translated
 
 
 def take_reply(length):
+    if not we_are_translated():
+        return host('take_reply')
     text = new_like('', length)
     host('take_reply', text)
     return text

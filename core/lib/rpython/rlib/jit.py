@@ -11,7 +11,7 @@ conditional_call_elidable = intrinsics.call_if_zero
 
 PARAMETERS = {
     'threshold': 1039, 'function_threshold': 1619, 'trace_eagerness': 200, 'trace_limit': 6000,
-    'inlining': 1, 'max_unroll_recursion': 7, 'enable_opts': 'all', 'decay': 40,
+    'inlining': 1, 'max_unroll_recursion': 1, 'enable_opts': 'all', 'decay': 40,
     'loop_longevity': 1000, 'retrace_limit': 0, 'max_retrace_guards': 15, 'max_unroll_loops': 0,
     'disable_unrolling': 200, 'vec': 0, 'vec_all': 0, 'vec_cost': 0,
 }
@@ -239,8 +239,13 @@ def set_param(driver, name, value):
 
 
 def set_param_to_default(driver, name):
-    _set_params(name + '=default')
-set_param_to_default._annspecialcase_ = 'specialize:arg(0)'
+    _set_params(name + '=' + _default(name))
+set_param_to_default._annspecialcase_ = 'specialize:arg(0,1)'
+
+
+def _default(name):
+    return str(PARAMETERS[name])
+_default._annspecialcase_ = 'specialize:memo'
 
 
 @inline

@@ -18,9 +18,13 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
     class TimSort(object):
         """A merge sort that takes linear time on what is in order already."""
 
-        def __init__(self, list, listlength=-1):
+        def __init__(self, list, listlength=None):
             self.list = list
-            self.listlength = count(list) if listlength is None or listlength < 0 else listlength
+            if listlength is None:
+                self.listlength = count(list)
+            else:
+                self.listlength = listlength
+        __init__._annspecialcase_ = 'specialize:argtype(2)'
 
         def lt(self, a, b):
             return is_less(a, b)

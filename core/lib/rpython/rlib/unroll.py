@@ -2,9 +2,9 @@
 
 
 class unrolling_iterable(object):
-    """A `for` over one of these has a copy of its body for each item, in which that is a constant."""
+    """A `for` over one has a copy of its body for each item, in which that is a constant."""
 
-    _unrolling_ = True
+    _intrinsic_ = 'unrolling_iterable'
 
     def __init__(self, iterable):
         self._items = list(iterable)

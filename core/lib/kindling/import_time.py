@@ -1,0 +1,98 @@
+"""The primitives and the host's services at import time, so that the library has one code path."""
+import _host
+
+from kindling.intrinsics import intmask
+
+WORD = (1 << 64) - 1
+
+
+def _truncated_quotient(a, b):
+    return intmask(abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1))
+
+
+PRIMITIVES = {
+    'int_div': _truncated_quotient,
+    'int_rem': lambda a, b: intmask(a - b * _truncated_quotient(a, b)),
+    'int_ctz': lambda a: (a & -a).bit_length() - 1,
+    'uint_lt': lambda a, b: a & WORD < b & WORD,
+    'float_sqrt': _host.sqrt,
+    'float_floor': _host.floor,
+    'float_ceil': _host.ceil,
+    'float_trunc': _host.trunc,
+    'float_copysign': _host.copysign,
+    'float_single': lambda a: _host.single_bits_to_float(_host.float_to_single_bits(a)),
+    'float_to_bits': _host.float_to_bits,
+    'bits_to_float': _host.bits_to_float,
+}
+
+_replies = []
+
+
+def serve(name, args):
+    try:
+        answer = _SERVICES[name](*args)
+    except OSError as error:
+        return -error.errno
+    if isinstance(answer, float):
+        return _host.float_to_bits(answer)
+    if isinstance(answer, str) and name != 'take_reply':
+        _replies.append(answer)
+        return len(answer)
+    return 0 if answer is None else answer
+
+
+def _exit(status):
+    raise SystemExit(status)
+
+
+def _names(names):
+    return ''.join([name + '\0' for name in names])
+
+
+def _status(metadata):
+    is_directory, size, modified = metadata
+    fields = [0o40755 if is_directory else 0o100644, size, _host.float_to_bits(modified)]
+    return ''.join([chr(field >> shift & 0xff) for field in fields for shift in range(0, 64, 8)])
+
+
+def _math(function, a, b):
+    from kindling.libm import FUNCTIONS, POW, LDEXP
+    compute = getattr(_host, FUNCTIONS[function].replace('tgamma', 'gamma'))
+    if function == LDEXP:
+        return compute(a, int(b))
+    return compute(a, b) if function >= POW else compute(a)
+
+
+def _parse_float(text):
+    try:
+        return float(text)
+    except ValueError:
+        return -1
+
+
+_SERVICES = {
+    'exit': _exit,
+    'take_reply': _replies.pop,
+    'environment': lambda: _names(['%s=%s' % variable for variable in _host.environ()]),
+    'time': _host.time,
+    'clock': _host.clock,
+    'sleep': _host.sleep,
+    'open': _host.open,
+    'close': _host.close,
+    'read': _host.read,
+    'write': _host.write,
+    'seek': _host.lseek,
+    'is_terminal': _host.isatty,
+    'status': lambda path: _status(_host.stat(path)),
+    'descriptor_status': lambda descriptor: _status(_host.fstat(descriptor)),
+    'list_directory': lambda path: _names(_host.listdir(path)),
+    'create_directory': _host.mkdir,
+    'remove_directory': _host.rmdir,
+    'remove_file': _host.unlink,
+    'rename': _host.rename,
+    'current_directory': _host.getcwd,
+    'format_float': lambda *args: _host.format_float(*args),
+    'round_float': lambda *args: _host.round_float(*args),
+    'parse_float': _parse_float,
+    'math': _math,
+}

@@ -1,0 +1,17 @@
+"""Python's `time`, at import time and at run time."""
+from kindling.intrinsics import host as _host, prim as _prim
+
+
+def time():
+    return _prim('bits_to_float', _host('time'))
+
+
+def clock():
+    """Seconds since the run began, of the wall clock: a browser has no other."""
+    return _prim('bits_to_float', _host('clock'))
+
+
+def sleep(seconds):
+    if seconds < 0:
+        raise ValueError("sleep length must be non-negative")
+    _host('sleep', float(seconds))
