@@ -19,6 +19,11 @@ def _checked(status):
     return status
 
 
+def _text(value):
+    """Exactly a str, as the host needs. The slice copies nothing, and refuses what is no text."""
+    return str(value[:])
+
+
 def _reply(status):
     return _take_reply(_checked(status))
 
@@ -34,7 +39,7 @@ def _exit(status):
 
 def open(path, flags, mode=0o777):
     """A new file gets the host's default permissions."""
-    return _checked(_host('open', str(path), flags))
+    return _checked(_host('open', _text(path), flags))
 
 
 def close(descriptor):
@@ -46,8 +51,7 @@ def read(descriptor, count):
 
 
 def write(descriptor, data):
-    assert data is not None
-    return _checked(_host('write', descriptor, str(data)))
+    return _checked(_host('write', descriptor, _text(data)))
 
 
 def lseek(descriptor, offset, whence):
@@ -63,11 +67,11 @@ def getcwd():
 
 
 def listdir(path):
-    return _split_names(_reply(_host('list_directory', str(path))))
+    return _split_names(_reply(_host('list_directory', _text(path))))
 
 
 def mkdir(path, mode=0o777):
-    _checked(_host('create_directory', str(path)))
+    _checked(_host('create_directory', _text(path)))
 
 
 def makedirs(name, mode=0o777):
@@ -78,18 +82,18 @@ def makedirs(name, mode=0o777):
 
 
 def rmdir(path):
-    _checked(_host('remove_directory', str(path)))
+    _checked(_host('remove_directory', _text(path)))
 
 
 def unlink(path):
-    _checked(_host('remove_file', str(path)))
+    _checked(_host('remove_file', _text(path)))
 
 
 remove = unlink
 
 
 def rename(source, target):
-    _checked(_host('rename', str(source), str(target)))
+    _checked(_host('rename', _text(source), _text(target)))
 
 
 class stat_result(object):
@@ -118,7 +122,7 @@ def _int_at(data, start):
 
 
 def stat(path):
-    return stat_result(_reply(_host('status', str(path))))
+    return stat_result(_reply(_host('status', _text(path))))
 
 
 def fstat(descriptor):

@@ -26,7 +26,7 @@ def default_unicode_error_decode(errors, encoding, msg, s, startingpos, endingpo
 
 def default_unicode_error_encode(errors, encoding, msg, u, startingpos, endingpos):
     if errors == 'replace':
-        return u'?' * (endingpos - startingpos), None, endingpos
+        return u'?', None, endingpos
     if errors == 'ignore':
         return u'', None, endingpos
     raise UnicodeEncodeError(encoding, u, startingpos, endingpos, msg)
@@ -55,7 +55,7 @@ def _valid_bytes(s, start, stop, allow_surrogates):
 
 
 @_for_each_caller
-def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surrogates=True):
+def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_decode
     result = UnicodeBuilder(size)
@@ -95,7 +95,7 @@ def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
 
 
 @_for_each_caller
-def unicode_encode_utf_8(s, size, errors, errorhandler=None, allow_surrogates=True):
+def unicode_encode_utf_8(s, size, errors, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_encode
     result = StringBuilder(size)
