@@ -18,7 +18,7 @@ impl Errno {
     pub const NOT_EMPTY: Errno = Errno(39);
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct OpenMode {
     pub read: bool,
     pub write: bool,

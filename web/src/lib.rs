@@ -1,1 +1,120 @@
-//! Kindling behind wasm-bindgen.
+//! Kindling's core behind wasm-bindgen. The typed API in `web/js` is its only caller.
+//!
+//! In come a request and the JavaScript objects that stand for the system and the engine; out goes
+//! plain data. **No JavaScript exception unwinds through Rust**: an import that can throw is
+//! declared with `catch`, or catches for itself. An instance serves one request and is dropped.
+
+mod engine;
+mod system;
+
+use std::rc::Rc;
+
+use kindling_core::{Dump, DumpError, Event, Options, Target};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use engine::{JsEngine, WebRuntime};
+use system::{JsSystem, WebSystem};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Request {
+    main: String,
+    path: Vec<String>,
+    target_args: Vec<String>,
+    color: bool,
+    /// The bytes that are free on the engine's stack.
+    stack_size: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RunRequest {
+    args: Vec<String>,
+    jit: String,
+    max_memory: Option<String>,
+    timeout: Option<f64>,
+    gc_stress: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct DumpRequest {
+    stage: String,
+    function: Option<String>,
+    format: String,
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// One request, with all that the host lends to serve it.
+#[wasm_bindgen]
+pub struct Session {
+    target: Target,
+    system: Rc<WebSystem>,
+    runtime: WebRuntime,
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
+        let Request { main, path, target_args, color, stack_size } = from_js(request)?;
+        Ok(Session {
+            target: Target { main, path, target_args, color },
+            system: Rc::new(WebSystem::new(system)),
+            runtime: WebRuntime { engine, stack_size },
+        })
+    }
+
+    pub fn run(&self, request: JsValue, log: Option<js_sys::Function>) -> Result<JsValue, JsValue> {
+        let request: RunRequest = from_js(request)?;
+        let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
+        let options = Options {
+            args: request.args.into_iter().map(String::into_bytes).collect(),
+            jit: request.jit.parse().map_err(usage_error)?,
+            max_memory: max_memory.transpose().map_err(usage_error)?,
+            timeout: request.timeout,
+            gc_stress: request.gc_stress.unwrap_or(0),
+        };
+        let log = log.map(|log| -> Box<dyn Fn(Event)> {
+            Box::new(move |event| drop(log.call1(&JsValue::NULL, &to_js(&event))))
+        });
+        let system = self.system.clone();
+        Ok(to_js(&kindling_core::run(&self.target, &options, system, &self.runtime, log)))
+    }
+
+    pub fn check(&self) -> JsValue {
+        to_js(&kindling_core::check(&self.target, self.system.clone(), &self.runtime))
+    }
+
+    /// Gives the text, or the diagnostics of a program that does not get as far.
+    pub fn dump(&self, request: JsValue) -> Result<JsValue, JsValue> {
+        let DumpRequest { stage, function, format } = from_js(request)?;
+        let dump = Dump { stage, function, format: format.parse().map_err(usage_error)? };
+        match kindling_core::dump(&self.target, &dump, self.system.clone(), &self.runtime) {
+            Ok(text) => Ok(text.into()),
+            Err(DumpError::Refused(reports)) => Ok(to_js(&reports)),
+            Err(DumpError::Usage(message)) => Err(usage_error(message)),
+        }
+    }
+}
+
+#[wasm_bindgen]
+pub fn stages() -> JsValue {
+    to_js(&kindling_core::stages())
+}
+
+fn usage_error(message: String) -> JsValue {
+    js_sys::TypeError::new(&message).into()
+}
+
+fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| usage_error(error.to_string()))
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(Into::into)
+}

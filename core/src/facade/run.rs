@@ -33,7 +33,8 @@ pub trait Runtime {
     fn disassemble(&self, module: &[u8]) -> String;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Outcome {
     /// The program's own, or one of [`exit`].
     pub exit_code: i32,

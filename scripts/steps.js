@@ -1,0 +1,27 @@
+// The steps of a build. Each does nothing dear when its inputs have not changed.
+
+import { chmodSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { installPackages, installWasmTarget, WASM_TARGET } from "./install.js";
+import { root, run, targetFolder, tool } from "./shell.js";
+
+/** Builds the npm package into `dist`. A quick build is slower to run, and keeps Rust's names. */
+export function buildPackage({ quick = false } = {}) {
+  installPackages();
+  const profile = quick ? "web-quick" : "web";
+  const build = ["build", "--locked", "-p", "kindling-web", "--target", WASM_TARGET];
+  run("cargo", [...build, "--profile", profile], installWasmTarget());
+
+  const wasm = join(targetFolder, WASM_TARGET, profile, "kindling_web.wasm");
+  const bindgen = ["run", "--locked", "-p", "kindling-bindgen", "--"];
+  run("cargo", [...bindgen, wasm, "dist", ...(quick ? ["--keep-names"] : [])]);
+
+  tool("tsc", ["-p", "web"]);
+  const bin = join(root, "dist/node/bin.js");
+  chmodSync(bin, statSync(bin).mode | 0o111);
+}
+
+/** Builds the playground into `www/dist`, from the package. */
+export function buildSite() {
+  tool("vite", ["build", "www"]);
+}

@@ -1,0 +1,20 @@
+/** The exports of `web/src/lib.rs`. The build writes `bindings.js`. */
+
+import type { Engine } from "./engine.js";
+import type { System } from "./system.js";
+import type { Diagnostic, JitEvent, Outcome } from "./types.js";
+
+interface Session {
+  run(request: object, log: ((event: JitEvent) => void) | undefined): Outcome;
+  check(): Diagnostic[];
+  dump(request: object): string | Diagnostic[];
+}
+
+interface Bindings {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  Session: new (request: object, system: System, engine: Engine) => Session;
+  stages(): string[];
+}
+
+/** Bindings that share nothing with any others. Calling them instantiates the compiler. */
+export function bindings(): Bindings;

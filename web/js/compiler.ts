@@ -1,0 +1,86 @@
+/** Serves one request with a fresh instance of the compiler, on any system. */
+
+import { compileCompiler } from "#load";
+import { bindings } from "./bindings.js";
+import { Engine } from "./engine.js";
+import type { System } from "./system.js";
+import type { Diagnostic, DumpResult, DumpSettings, Outcome, RunSettings } from "./types.js";
+
+export interface Target {
+  main: string;
+  path?: string[];
+  targetArgs?: string[];
+}
+
+export interface Host {
+  system: System;
+  /** Whether messages have ANSI colours. */
+  color?: boolean;
+  /** The bytes that are free on this thread's stack, if that is known. */
+  stackSize?: number;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function instantiate() {
+  compiled ??= compileCompiler().catch((error: unknown) => {
+    compiled = undefined;
+    throw error;
+  });
+  const compiler = bindings();
+  await compiler({ module_or_path: await compiled });
+  return compiler;
+}
+
+/** Finds how many arguments fit on the stack: about 1 MB on a main thread, half that in a worker. */
+function measureStack(): number {
+  for (let bytes = 960 << 10; ; bytes = (bytes * 0.9) & ~7) {
+    try {
+      Reflect.apply(() => {}, undefined, new Array(bytes / 8));
+      return bytes;
+    } catch {
+      // It is smaller than that.
+    }
+  }
+}
+
+let measuredStack: number | undefined;
+
+async function open({ main, path = [], targetArgs = [] }: Target, host: Host) {
+  const { Session } = await instantiate();
+  measuredStack ??= host.stackSize ? undefined : measureStack();
+  const { system, color = false, stackSize = measuredStack } = host;
+  return new Session({ main, path, targetArgs, color, stackSize }, system, new Engine());
+}
+
+function jitText(jit: RunSettings["jit"] = true): string {
+  if (typeof jit === "string") return jit;
+  if (!jit) return "off";
+  const given = Object.entries(jit).filter(([, value]) => value !== undefined);
+  return given.map(([name, value]) => `${name}=${value}`).join(",") || "on";
+}
+
+export async function run(options: Target & RunSettings, host: Host): Promise<Outcome> {
+  const { args = [], timeout, gcStress, onJitEvent } = options;
+  if (timeout !== undefined && !(timeout > 0)) {
+    throw new TypeError("the timeout must be a positive number of seconds");
+  }
+  const [jit, maxMemory] = [jitText(options.jit), options.maxMemory?.toString()];
+  return (await open(options, host)).run({ args, jit, maxMemory, timeout, gcStress }, onJitEvent);
+}
+
+export async function check(target: Target, host: Host): Promise<Diagnostic[]> {
+  return (await open(target, host)).check();
+}
+
+export async function dump(options: Target & DumpSettings, host: Host): Promise<DumpResult> {
+  const { stage, format = "text" } = options;
+  const result = (await open(options, host)).dump({ stage, function: options.function, format });
+  if (typeof result === "string") return { text: result, diagnostics: [] };
+  return { text: "", diagnostics: result };
+}
+
+/** The stages that `dump` can show, in the order in which they run. */
+export async function stages(): Promise<string[]> {
+  return (await instantiate()).stages();
+}

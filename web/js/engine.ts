@@ -1,0 +1,81 @@
+/** The guest, on this host's WebAssembly engine. `web/src/engine.rs` is its only caller. */
+
+interface ProgramExports extends WebAssembly.Exports {
+  memory: WebAssembly.Memory;
+  table: WebAssembly.Table;
+  start: () => bigint;
+  invoke: (argument: bigint) => bigint;
+}
+
+function instantiate(bytes: BufferSource, imports: WebAssembly.Exports): WebAssembly.Exports {
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { kindling: imports }).exports;
+}
+
+export class Engine {
+  #program!: ProgramExports;
+  #bytes = new Uint8Array(0);
+  #view = new DataView(this.#bytes.buffer);
+  #failure: string | undefined;
+
+  instantiate(program: BufferSource, gate: BufferSource, compiler: WebAssembly.Exports): void {
+    this.#program = instantiate(program, instantiate(gate, compiler)) as ProgramExports;
+  }
+
+  /** Gives the slot of the program's table that now holds the trace module's entry. */
+  install(module: BufferSource): number {
+    return this.#program.table.grow(1, instantiate(module, this.#program).entry);
+  }
+
+  /** Never throws, since Rust is below it: a failure gives 0 and waits for `takeFailure`. */
+  call(start: boolean, argument: bigint): bigint {
+    try {
+      return start ? this.#program.start() : this.#program.invoke(argument);
+    } catch (error) {
+      this.#failure = error instanceof Error ? error.message : String(error);
+      return 0n;
+    }
+  }
+
+  takeFailure(): string | undefined {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    return failure;
+  }
+
+  read(address: number, into: Uint8Array): void {
+    this.#refresh();
+    into.set(this.#bytes.subarray(address, address + into.length));
+  }
+
+  write(address: number, bytes: Uint8Array): void {
+    this.#refresh();
+    this.#bytes.set(bytes, address);
+  }
+
+  copy(to: number, from: number, bytes: number): void {
+    this.#refresh();
+    this.#bytes.copyWithin(to, from, from + bytes);
+  }
+
+  load(address: number, bytes: 1 | 2 | 4): number {
+    this.#refresh();
+    if (bytes === 4) return this.#view.getInt32(address, true);
+    return bytes === 2 ? this.#view.getUint16(address, true) : this.#view.getUint8(address);
+  }
+
+  store(address: number, bytes: 1 | 2 | 4 | 8, low: number, high: number): void {
+    this.#refresh();
+    if (bytes === 1) this.#view.setInt8(address, low);
+    else if (bytes === 2) this.#view.setInt16(address, low, true);
+    else this.#view.setInt32(address, low, true);
+    if (bytes === 8) this.#view.setInt32(address + 4, high, true);
+  }
+
+  /** A memory that grows leaves its old views empty. */
+  #refresh(): void {
+    if (this.#bytes.length > 0) return;
+    const { buffer } = this.#program.memory;
+    this.#bytes = new Uint8Array(buffer);
+    this.#view = new DataView(buffer);
+  }
+}

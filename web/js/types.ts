@@ -1,0 +1,165 @@
+/** The plain data that goes in and out of the API. */
+
+/** A program's source, and how to import it. */
+export interface Source {
+  /** By path, all that the program can see. Relative paths start at `/`. */
+  files: Record<string, string | Uint8Array>;
+  /** The path of the file that has the entry point. */
+  main: string;
+  env?: Record<string, string>;
+  /** Import roots, searched after the folder of `main`. */
+  path?: string[];
+  /** The arguments for the program's `target()` function. */
+  targetArgs?: string[];
+}
+
+/** RPython's parameters, and a few of Kindling's own. They win over those that the program sets. */
+export interface JitParams {
+  threshold?: number;
+  function_threshold?: number;
+  trace_eagerness?: number;
+  trace_limit?: number;
+  /** Optimizer passes joined by `:`, or `all`. */
+  enable_opts?: string;
+  [name: string]: number | string | undefined;
+}
+
+export interface RunSettings {
+  /** The program's `argv[1:]`. */
+  args?: string[];
+  /** On by default. A string is read as the command's `--jit` is. */
+  jit?: boolean | JitParams | string;
+  /** Bytes, or a size such as `"256M"`. */
+  maxMemory?: number | string;
+  /** Seconds, import time included. */
+  timeout?: number;
+  /** Collect garbage at every Nth allocation. */
+  gcStress?: number;
+  /** Hears of all that the JIT decides, as it happens. */
+  onJitEvent?: (event: JitEvent) => void;
+}
+
+export interface RunOptions extends Source, RunSettings {
+  stdin?: string | Uint8Array;
+  /** Hears of output within milliseconds of its being written. */
+  onOutput?: (text: string, stream: Stream) => void;
+}
+
+export type Stream = "stdout" | "stderr";
+
+export interface Outcome {
+  /** The program's own; 65 if it was refused; 70 after a fatal error or a timeout. */
+  exitCode: number;
+  stats: Stats;
+  /** Why the program was refused, if it was. */
+  diagnostics: Diagnostic[];
+}
+
+export interface RunResult extends Outcome {
+  stdout: string;
+  stderr: string;
+}
+
+export interface DumpSettings {
+  /** One of `stages()`. */
+  stage: string;
+  /** Only the functions of this name. */
+  function?: string;
+  format?: "text" | "dot";
+}
+
+export interface DumpOptions extends Source, DumpSettings {}
+
+export interface DumpResult {
+  /** Empty if the program does not get as far as the stage. */
+  text: string;
+  diagnostics: Diagnostic[];
+}
+
+/** Lines and columns count characters from 1. */
+export interface Position {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** The end is exclusive. */
+export interface Place extends Position {
+  endLine: number;
+  endColumn: number;
+}
+
+export interface Diagnostic extends Place {
+  severity: "error" | "warning";
+  message: string;
+  /** Other places that explain the message. */
+  labels: (Place & { message: string })[];
+  notes: string[];
+  /** What to write instead. */
+  help: string | null;
+  /** All of the above, as the command prints it. */
+  rendered: string;
+}
+
+export interface Stats {
+  /** From reading the source to the program's first instruction. */
+  translate_ms: number;
+  run_ms: number;
+  jit: {
+    /** Function-entry traces too. */
+    loops: number;
+    bridges: number;
+    aborts: number;
+    /** Only those that left compiled code. */
+    guard_failures: number;
+    invalidations: number;
+    fusions: number;
+    modules: number;
+    wasm_bytes: number;
+    record_ms: number;
+    compile_ms: number;
+  };
+  gc: { minor: number; major: number; allocated_bytes: number };
+  /** The parts of `translate_ms`, in order. */
+  stages: { name: string; ms: number }[];
+  /** The size of the program module. */
+  wasm_bytes: number;
+}
+
+export interface TraceOp {
+  text: string;
+  /** The line of the interpreter that it comes from. */
+  position?: Position;
+  /** Of an optimized op: the index of the recorded op that gave rise to it. */
+  recorded?: number;
+  guard?: number;
+  /** Of a recorded op: the optimizer pass that removed it. */
+  removed_by?: string;
+  /** Of a call: why it was not recorded through. */
+  reason?: string;
+}
+
+export interface CompiledTrace {
+  event: "compiled";
+  trace: number;
+  kind: "loop" | "function" | "bridge";
+  location: string;
+  /** The guard that a bridge starts from. */
+  guard: number | null;
+  recorded: TraceOp[];
+  optimized: TraceOp[];
+  /** The optimized ops, a line each. */
+  text: string;
+}
+
+/** `ms` counts from the program's first instruction. */
+export type JitEvent = { ms: number } & (
+  | { event: "start"; version: number }
+  | { event: "recording"; trace: number; driver: string; location: string; guard: number | null }
+  | { event: "aborted"; trace: number; reason: string }
+  | CompiledTrace
+  | { event: "module"; traces: number[]; bytes: number }
+  | { event: "invalidated"; trace: number; field: string; position: Position | null }
+  | { event: "budget_spent"; modules: number }
+  | { event: "guard"; guard: number; trace: number; failures: number; bridge: number | null }
+);

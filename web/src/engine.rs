@@ -1,0 +1,190 @@
+//! Runs the guest on the JavaScript host's own WebAssembly engine, through `web/js/engine.ts`.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use kindling_core::{Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
+use wasm_bindgen::prelude::*;
+use wasm_encoder::{
+    BlockType, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
+    ImportSection, Module, TypeSection, ValType,
+};
+
+// Numbers cross as 32 bits where they can: a `u64` is a `BigInt`, which is an allocation.
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type JsEngine;
+
+    #[wasm_bindgen(method, catch)]
+    fn instantiate(
+        this: &JsEngine,
+        program: &[u8],
+        gate: &[u8],
+        compiler: JsValue,
+    ) -> Result<(), js_sys::Error>;
+    #[wasm_bindgen(method, catch)]
+    fn install(this: &JsEngine, module: &[u8]) -> Result<u32, js_sys::Error>;
+
+    #[wasm_bindgen(method)]
+    fn call(this: &JsEngine, start: bool, argument: u64) -> u64;
+    #[wasm_bindgen(method, js_name = takeFailure)]
+    fn take_failure(this: &JsEngine) -> Option<String>;
+
+    #[wasm_bindgen(method)]
+    fn read(this: &JsEngine, address: u32, into: &mut [u8]);
+    #[wasm_bindgen(method)]
+    fn write(this: &JsEngine, address: u32, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    fn copy(this: &JsEngine, to: u32, from: u32, bytes: u32);
+    #[wasm_bindgen(method)]
+    fn load(this: &JsEngine, address: u32, bytes: i32) -> i32;
+    #[wasm_bindgen(method)]
+    fn store(this: &JsEngine, address: u32, bytes: i32, low: i32, high: i32);
+}
+
+/// Kept free below the guest's deepest frame, for the JIT's optimizer and emitter.
+const STACK_RESERVE: u32 = 96 << 10;
+
+pub struct WebRuntime {
+    pub engine: JsEngine,
+    pub stack_size: u32,
+}
+
+impl Runtime for WebRuntime {
+    /// The guest only estimates its frames.
+    fn stack_budget(&self) -> u32 {
+        self.stack_size.saturating_sub(STACK_RESERVE) / 4 * 3
+    }
+
+    /// Import time measures the stack in linear memory, and the engine's own grows faster.
+    fn import_stack(&self) -> usize {
+        self.stack_size.saturating_sub(STACK_RESERVE) as usize / 3
+    }
+
+    fn needs_poll(&self) -> bool {
+        true
+    }
+
+    fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
+        self.engine.instantiate(module, &gate(), wasm_bindgen::exports()).map_err(engine_error)?;
+        let guest = Rc::new(Guest { engine: self.engine.clone(), modules: RefCell::default() });
+        RUNNING.set(Some((host, guest.clone())));
+        Ok(Box::new(Handle(guest)))
+    }
+
+    fn disassemble(&self, module: &[u8]) -> String {
+        wasmprinter::print_bytes(module).unwrap_or_else(|error| format!(";; {error}\n"))
+    }
+}
+
+fn engine_error(error: js_sys::Error) -> Stop {
+    Stop::Engine(error.message().into())
+}
+
+thread_local! {
+    static RUNNING: RefCell<Option<(Rc<dyn Host>, Rc<Guest>)>> = const { RefCell::new(None) };
+    /// Why the guest is being unwound.
+    static STOP: Cell<Option<Stop>> = const { Cell::new(None) };
+}
+
+/// Serves the guest, which calls it through the [`gate`] with no JavaScript in between.
+#[wasm_bindgen]
+pub fn serve(service: u32, a: u64, b: u64, c: u64, d: u64) -> u64 {
+    let (host, guest) = RUNNING.with_borrow(Clone::clone).expect("only an instance can call");
+    host.serve(&mut Handle(guest), service, [a, b, c, d]).unwrap_or_else(|stop| {
+        STOP.set(Some(stop));
+        0
+    })
+}
+
+#[wasm_bindgen]
+pub fn stopped() -> bool {
+    let stop = STOP.take();
+    let stopped = stop.is_some();
+    STOP.set(stop);
+    stopped
+}
+
+/// The module that gives the guest its import. It calls [`serve`] and traps if the run has
+/// [`stopped`], so that Rust has returned before the guest's frames are unwound.
+fn gate() -> Vec<u8> {
+    use ValType::{I32, I64};
+    let mut types = TypeSection::new();
+    types.ty().function([I32, I64, I64, I64, I64], [I64]);
+    types.ty().function([], [I32]);
+    let mut imports = ImportSection::new();
+    imports.import(link::MODULE, "serve", EntityType::Function(0));
+    imports.import(link::MODULE, "stopped", EntityType::Function(1));
+
+    let mut host = Function::new([]);
+    let mut code = host.instructions();
+    for parameter in 0..5 {
+        code.local_get(parameter);
+    }
+    code.call(0).call(1).if_(BlockType::Empty).unreachable().end().end();
+
+    let mut module = Module::new();
+    module.section(&types).section(&imports).section(FunctionSection::new().function(0));
+    module.section(ExportSection::new().export(link::HOST, ExportKind::Func, 2));
+    module.section(CodeSection::new().function(&host));
+    module.finish()
+}
+
+struct Guest {
+    engine: JsEngine,
+    /// By ticket, until they are installed. The engine compiles lazily, so nothing starts sooner.
+    modules: RefCell<Vec<Vec<u8>>>,
+}
+
+struct Handle(Rc<Guest>);
+
+impl Engine for Handle {
+    fn read(&mut self, address: u32, into: &mut [u8]) {
+        self.0.engine.read(address, into);
+    }
+
+    fn write(&mut self, address: u32, bytes: &[u8]) {
+        self.0.engine.write(address, bytes);
+    }
+
+    fn copy(&mut self, to: u32, from: u32, bytes: u32) {
+        self.0.engine.copy(to, from, bytes);
+    }
+
+    fn load(&mut self, address: u32, storage: Storage) -> u64 {
+        let part = |address, bytes| u64::from(self.0.engine.load(address, bytes) as u32);
+        match storage.size() {
+            8 => part(address, 4) | part(address + 4, 4) << 32,
+            bytes => storage.extend(part(address, bytes as i32)),
+        }
+    }
+
+    fn store(&mut self, address: u32, storage: Storage, bits: u64) {
+        self.0.engine.store(address, storage.size() as i32, bits as i32, (bits >> 32) as i32);
+    }
+
+    fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop> {
+        let result = self.0.engine.call(export == Export::Start, argument);
+        // A call that failed gives 0.
+        match (result == 0).then(|| self.0.engine.take_failure()).flatten() {
+            Some(message) => Err(STOP.take().unwrap_or(Stop::Engine(message))),
+            None => Ok(result),
+        }
+    }
+
+    fn compile(&mut self, module: Vec<u8>, _background: bool) -> Ticket {
+        let mut modules = self.0.modules.borrow_mut();
+        modules.push(module);
+        Ticket(modules.len() as u32 - 1)
+    }
+
+    fn is_compiled(&mut self, _: Ticket) -> bool {
+        true
+    }
+
+    fn install(&mut self, ticket: Ticket) -> Result<u32, Stop> {
+        let module = std::mem::take(&mut self.0.modules.borrow_mut()[ticket.0 as usize]);
+        self.0.engine.install(&module).map_err(engine_error)
+    }
+}
