@@ -1,5 +1,7 @@
 //! Makes explicit all that the IR leaves implicit.
 
+pub(crate) mod loops;
+
 use crate::ir::{Origin, Program};
 use crate::passes::Observer;
 use crate::runtime::Engine;

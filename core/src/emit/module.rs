@@ -1,0 +1,252 @@
+//! Assembles modules: which functions go in, under what indices, and how they are linked.
+
+use cranelift_entity::EntityRef;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use wasm_encoder::{
+    BranchHints, CodeSection, ConstExpr, DataSection, ElementSection, Elements, EntityType,
+    ExportKind, ExportSection, FunctionSection, ImportSection, MemorySection, MemoryType, Module,
+    NameMap, NameSection, RefType, TableSection, TableType, TypeSection, ValType,
+};
+
+use super::{body, value_type};
+use crate::abi::{self, link};
+use crate::ir::{FuncId, Function, Image, Op, Program, Service, Signature, Terminator, Type};
+
+/// A failed check passes one word: its origin, then its fault in this many bits.
+pub const FAULT_BITS: u32 = 4;
+/// The program's `(i32)` that takes that word to the host.
+const FATAL: &str = "fatal";
+const PAGE: u32 = 1 << 16;
+
+/// The whole program, which has been through the back end.
+pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
+    let mut linker = Linker::new(program, &[]);
+    let host = linker.host();
+    let imports = linker.imports();
+    let fatal = linker.fatal();
+
+    let mut exports = ExportSection::new();
+    exports.export(link::MEMORY, ExportKind::Memory, 0);
+    exports.export(link::TABLE, ExportKind::Table, 0);
+    exports.export(link::HOST, ExportKind::Func, host);
+    exports.export(FATAL, ExportKind::Func, fatal);
+    for (name, function) in [(link::START, program.start), (link::INVOKE, program.invoke)] {
+        if let Some(function) = function {
+            exports.export(name, ExportKind::Func, linker.function(function));
+        }
+    }
+    for &function in &program.exports {
+        exports.export(&function.to_string(), ExportKind::Func, linker.function(function));
+    }
+
+    let pointees: Vec<u32> = program.table.iter().map(|&id| linker.function(id)).collect();
+    let mut tables = TableSection::new();
+    tables.table(TableType {
+        element_type: RefType::FUNCREF,
+        table64: false,
+        minimum: pointees.len() as u64 + 1,
+        maximum: None,
+        shared: false,
+    });
+    let mut elements = ElementSection::new();
+    elements.active(None, &ConstExpr::i32_const(1), Elements::Functions(pointees.into()));
+
+    let pages = program.image.end().div_ceil(PAGE);
+    let mut memories = MemorySection::new();
+    memories.memory(memory_type(pages, Some(max_pages.clamp(pages, PAGE))));
+
+    let code = linker.define_from(fatal);
+    let mut module = Module::new();
+    module.section(&linker.types()).section(&imports).section(&code.functions);
+    module.section(&tables).section(&memories).section(&exports).section(&elements);
+    module.section(&code.hints).section(&code.bodies).section(&data(&program.image));
+    module.section(&code.names);
+    module.finish()
+}
+
+/// A module whose entry is the first of `functions`. They call each other by ids that go on from
+/// the program's last, and import the program's other functions, which must be among its exports.
+pub fn trace_module(program: &Program, functions: &[Function]) -> Vec<u8> {
+    let mut linker = Linker::new(program, functions);
+    for function in functions {
+        linker.import_for(function);
+    }
+    let mut imports = linker.imports();
+    imports.import(link::MODULE, link::MEMORY, memory_type(0, None));
+
+    let entry = linker.function(FuncId::new(program.functions.len()));
+    let mut exports = ExportSection::new();
+    exports.export(link::ENTRY, ExportKind::Func, entry);
+
+    let code = linker.define_from(entry);
+    let mut module = Module::new();
+    module.section(&linker.types()).section(&imports).section(&code.functions).section(&exports);
+    module.section(&code.hints).section(&code.bodies).section(&code.names);
+    module.finish()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Callee {
+    Host,
+    Fatal,
+    Function(FuncId),
+}
+
+/// Numbers functions and types as they are first named, so that only what is reached is emitted.
+pub struct Linker<'p> {
+    pub program: &'p Program,
+    traces: &'p [Function],
+    callees: IndexSet<Callee, FxBuildHasher>,
+    types: IndexSet<(Vec<ValType>, Option<ValType>), FxBuildHasher>,
+}
+
+#[derive(Default)]
+struct Code {
+    functions: FunctionSection,
+    hints: BranchHints,
+    bodies: CodeSection,
+    names: NameSection,
+}
+
+impl<'p> Linker<'p> {
+    fn new(program: &'p Program, traces: &'p [Function]) -> Self {
+        Linker { program, traces, callees: IndexSet::default(), types: IndexSet::default() }
+    }
+
+    pub fn definition(&self, id: FuncId) -> &'p Function {
+        let own = self.program.functions.get(id);
+        own.unwrap_or_else(|| &self.traces[id.index() - self.program.functions.len()])
+    }
+
+    fn index(&mut self, callee: Callee) -> u32 {
+        self.callees.insert_full(callee).0 as u32
+    }
+
+    pub fn function(&mut self, id: FuncId) -> u32 {
+        self.index(Callee::Function(id))
+    }
+
+    pub fn host(&mut self) -> u32 {
+        self.index(Callee::Host)
+    }
+
+    pub fn fatal(&mut self) -> u32 {
+        self.index(Callee::Fatal)
+    }
+
+    pub fn type_index(&mut self, signature: &Signature) -> u32 {
+        let params = signature.params.iter().copied().map(value_type).collect();
+        self.types.insert_full((params, signature.result.map(value_type))).0 as u32
+    }
+
+    fn type_of(&mut self, callee: Callee) -> u32 {
+        use Type::{Int, Word};
+        let (params, result) = match callee {
+            Callee::Host => (vec![Word, Int, Int, Int, Int], Some(Int)),
+            Callee::Fatal => (vec![Word], None),
+            Callee::Function(id) => return self.type_index(&self.definition(id).signature),
+        };
+        self.type_index(&Signature { params, result })
+    }
+
+    /// Names all that a trace's function needs of the program. Imports take the first indices.
+    fn import_for(&mut self, function: &Function) {
+        for block in function.blocks.values() {
+            let tail_call = match block.terminator {
+                Terminator::TailCall { callee, .. } => Some(Op::Call(callee)),
+                _ => None,
+            };
+            for op in block.insts.iter().map(|&inst| function.insts[inst].op).chain(tail_call) {
+                match op {
+                    Op::Call(id) if self.program.functions.is_valid(id) => self.function(id),
+                    Op::Host(_) => self.host(),
+                    Op::Check(_) => self.fatal(),
+                    _ => continue,
+                };
+            }
+        }
+    }
+
+    /// Imports every function named so far.
+    fn imports(&mut self) -> ImportSection {
+        let mut imports = ImportSection::new();
+        for callee in self.callees.clone() {
+            let name = match callee {
+                Callee::Host => link::HOST.to_string(),
+                Callee::Fatal => FATAL.to_string(),
+                Callee::Function(id) => id.to_string(),
+            };
+            imports.import(link::MODULE, &name, EntityType::Function(self.type_of(callee)));
+        }
+        imports
+    }
+
+    /// Emits the functions from this index on, and those that they name.
+    fn define_from(&mut self, mut index: u32) -> Code {
+        let (mut code, mut names) = (Code::default(), NameMap::new());
+        while let Some(&callee) = self.callees.get_index(index as usize) {
+            code.functions.function(self.type_of(callee));
+            if let Callee::Function(id) = callee {
+                let function = self.definition(id);
+                let body = body::emit(function, self);
+                if !body.hints.is_empty() {
+                    code.hints.function_hints(index, body.hints);
+                }
+                code.bodies.function(&body.code);
+                names.append(index, &function.name);
+            } else {
+                code.bodies.function(&fatal_body(self.host()));
+                names.append(index, FATAL);
+            }
+            index += 1;
+        }
+        code.names.functions(&names);
+        code
+    }
+
+    fn types(&self) -> TypeSection {
+        let mut section = TypeSection::new();
+        for (params, result) in &self.types {
+            section.ty().function(params.iter().copied(), *result);
+        }
+        section
+    }
+}
+
+fn fatal_body(host: u32) -> wasm_encoder::Function {
+    let mut body = wasm_encoder::Function::new([]);
+    let mut code = body.instructions();
+    code.i32_const(Service::Fatal as i32);
+    code.local_get(0).i32_const(FAULT_BITS as i32).i32_shr_u().i64_extend_i32_u();
+    code.local_get(0).i32_const((1 << FAULT_BITS) - 1).i32_and().i64_extend_i32_u();
+    code.i64_const(0).i64_const(0).call(host).unreachable().end();
+    body
+}
+
+fn memory_type(pages: u32, max_pages: Option<u32>) -> MemoryType {
+    MemoryType {
+        minimum: pages.into(),
+        maximum: max_pages.map(u64::from),
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    }
+}
+
+/// The image, less its long runs of zeros.
+fn data(image: &Image) -> DataSection {
+    const CHUNK: usize = 1024;
+    let chunks = image.bytes.chunks(CHUNK);
+    let filled: Vec<bool> = chunks.map(|chunk| chunk.iter().any(|&byte| byte != 0)).collect();
+    let (mut section, mut start) = (DataSection::new(), 0);
+    for run in filled.chunk_by(|a, b| a == b) {
+        let end = image.bytes.len().min(start + run.len() * CHUNK);
+        if run[0] {
+            let address = ConstExpr::i32_const((abi::IMAGE + start as u32) as i32);
+            section.active(0, &address, image.bytes[start..end].iter().copied());
+        }
+        start = end;
+    }
+    section
+}
