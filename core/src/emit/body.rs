@@ -9,9 +9,7 @@ use super::module::Linker;
 use super::order::{Label, Order};
 use super::trees::Trees;
 use crate::backend::loops::{Loops, make_reducible};
-use crate::ir::{
-    Block, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Type, Value,
-};
+use crate::ir::{Block, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Type, Value};
 
 pub struct Body {
     pub code: wasm_encoder::Function,
@@ -148,7 +146,8 @@ impl<'a> Emitter<'a, '_> {
             self.operation(inst);
         } else {
             let local = self.locals.home(value);
-            let local = local.unwrap_or_else(|| panic!("{}: {value} is undefined", self.function.name));
+            let local =
+                local.unwrap_or_else(|| panic!("{}: {value} is undefined", self.function.name));
             match self.last_set.take() {
                 Some((set, start, end)) if set == local && end == self.bytes.len() => {
                     self.bytes.truncate(start);
@@ -272,7 +271,8 @@ impl<'a> Emitter<'a, '_> {
 
     fn jump_if(&mut self, condition: Value, wanted: bool, target: &Target, taken: Option<bool>) {
         let depth = self.depth;
-        if let Some(InstData { op: Op::Prim(Prim::MulOverflows), args, .. }) = self.nested(condition)
+        if let Some(InstData { op: Op::Prim(Prim::MulOverflows), args, .. }) =
+            self.nested(condition)
             && wanted
             && args.iter().all(|&arg| self.bits(arg).is_none())
         {

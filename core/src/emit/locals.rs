@@ -55,7 +55,8 @@ impl Locals {
             }
             for (now, &inst) in (start + 1..).zip(&data.insts) {
                 let result = function.insts[inst].result;
-                if let Some(value) = result.filter(|&v| trees.is_used(v) && trees.nested(v).is_none())
+                if let Some(value) =
+                    result.filter(|&v| trees.is_used(v) && trees.nested(v).is_none())
                     && !allocator.join_web(value, now)
                 {
                     allocator.place(function, value, now);

@@ -67,7 +67,10 @@ impl Emitter<'_, '_> {
         // differ in sign and it has the second one's.
         let result = self.scratch();
         self.push_all(&[a, b]);
-        single(&mut self.code(), if prim == Prim::AddOverflows { Prim::IntAdd } else { Prim::IntSub });
+        single(
+            &mut self.code(),
+            if prim == Prim::AddOverflows { Prim::IntAdd } else { Prim::IntSub },
+        );
         self.code().local_tee(result);
         self.push(a);
         self.code().i64_xor();

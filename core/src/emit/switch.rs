@@ -92,7 +92,9 @@ impl<'a> Emitter<'a, '_> {
         let program = self.linker.program;
         let storage = match op {
             Op::Prim(Prim::WordToInt) => return true,
-            Op::Prim(Prim::IntAnd) => return self.bits(args[1]).is_some_and(|mask| mask >> 32 == 0),
+            Op::Prim(Prim::IntAnd) => {
+                return self.bits(args[1]).is_some_and(|mask| mask >> 32 == 0);
+            }
             Op::GetField(field) => program.fields[field].storage,
             Op::GetItem(array) | Op::GetFrozenItem(array) => program.items(array).storage,
             _ => return false,
