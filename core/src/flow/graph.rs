@@ -38,6 +38,33 @@ impl Graph {
     pub fn params(&self) -> &[Var] {
         &self.blocks[Self::ENTRY].params
     }
+
+    pub(super) fn new(name: Name, span: Span) -> Graph {
+        Graph { name, span, blocks: PrimaryMap::new(), vars: PrimaryMap::new() }
+    }
+
+    pub(super) fn add_block(&mut self, span: Span) -> Block {
+        self.blocks.push(BlockData::empty(span))
+    }
+
+    pub(super) fn add_param(&mut self, block: Block, data: VarData) -> Var {
+        let param = self.vars.push(data);
+        self.blocks[block].params.push(param);
+        param
+    }
+
+    pub(super) fn add_inst(
+        &mut self,
+        block: Block,
+        op: Op,
+        args: impl IntoIterator<Item = Operand>,
+        span: Span,
+    ) -> Var {
+        let (result, args) =
+            (self.vars.push(VarData { name: None, span }), args.into_iter().collect());
+        self.blocks[block].insts.push(Inst { op, args, result, catches: Catches::default(), span });
+        result
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +81,44 @@ pub struct BlockData {
     pub exit: Exit,
     /// Of the exit.
     pub span: Span,
+}
+
+impl BlockData {
+    pub(super) fn empty(span: Span) -> BlockData {
+        BlockData { params: Vec::new(), insts: Vec::new(), exit: Exit::AssertionFailed, span }
+    }
+
+    /// Its parameters, its results, and what its exit defines.
+    pub fn definitions(&self) -> impl Iterator<Item = Var> {
+        let by_exit = match &self.exit {
+            Exit::Try { handler, .. } => [None, Some(handler.exception)],
+            Exit::Next { item, handler, .. } => {
+                [Some(*item), handler.as_ref().map(|handler| handler.exception)]
+            }
+            _ => [None, None],
+        };
+        self.params
+            .iter()
+            .copied()
+            .chain(self.insts.iter().map(|inst| inst.result))
+            .chain(by_exit.into_iter().flatten())
+    }
+
+    pub(super) fn for_each_use(&mut self, mut visit: impl FnMut(&mut Var)) {
+        if let Exit::Branch { test: var, .. }
+        | Exit::Next { iterator: var, .. }
+        | Exit::Return(Operand::Var(var))
+        | Exit::Raise(Operand::Var(var)) = &mut self.exit
+        {
+            visit(var);
+        }
+        let passed = self.exit.edges_mut().flat_map(|edge| &mut edge.args);
+        for operand in self.insts.iter_mut().flat_map(|inst| &mut inst.args).chain(passed) {
+            if let Operand::Var(var) = operand {
+                visit(var);
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -169,10 +234,17 @@ pub struct Catches {
     pub overflow_error: bool,
 }
 
+#[derive(Clone)]
 pub struct Edge {
     pub block: Block,
     /// One for each parameter. The same variable may be passed twice.
     pub args: Vec<Operand>,
+}
+
+impl From<Block> for Edge {
+    fn from(block: Block) -> Edge {
+        Edge { block, args: Vec::new() }
+    }
 }
 
 /// Where an exception goes. The handler takes all of them: it tests with [`Op::IsInstance`], and
@@ -234,6 +306,15 @@ macro_rules! edges {
 }
 
 impl Exit {
+    /// The variable that it reads itself, apart from those that its edges pass.
+    pub fn operand(&self) -> Option<Var> {
+        match self {
+            Exit::Branch { test: var, .. } | Exit::Next { iterator: var, .. } => Some(*var),
+            Exit::Return(value) | Exit::Raise(value) => value.as_var(),
+            _ => None,
+        }
+    }
+
     pub fn edges(&self) -> impl DoubleEndedIterator<Item = &Edge> {
         edges!(self,)
     }

@@ -8,18 +8,47 @@
 //! A generator needs nothing of later stages. Its graph makes an instance of a class of its own,
 //! whose `__iter__` gives the instance and whose `next` is a state machine over its attributes.
 
+mod builder;
+mod finish;
+mod generator;
 mod graph;
+mod text;
 
 pub use graph::*;
 
+use self::builder::Built;
 use crate::load::{Interpreter, Value};
 
 /// Builds the graph of `function`, a live function that is written in Python.
 ///
 /// `known` may give parameters a constant value, by position, for a copy that is specialized on
 /// them. They stay parameters of the graph, which doesn't use them.
-pub fn build(interpreter: &mut Interpreter, function: &Value, known: &[Option<Value>]) -> Graph {
-    let _ = (interpreter, function, known);
-    let (name, span) = (crate::name!("function"), crate::source::Span::NONE);
-    Graph { name, span, blocks: Default::default(), vars: Default::default() }
+///
+/// # Panics
+///
+/// If `function` is any other kind of value.
+pub fn build(vm: &mut Interpreter, function: &Value, known: &[Option<Value>]) -> Graph {
+    let Value::Function(live) = function else {
+        panic!("{function:?} has no source to build a graph from")
+    };
+    let resumed = live.dict.get_name("_resumes_");
+    let Built { mut graph, yields } = match &resumed {
+        Some(Value::Function(generator)) => {
+            builder::run(vm, generator, |builder| builder.generator_body())
+        }
+        _ if live.code.scope.is_generator => {
+            builder::run(vm, live, |builder| builder.generator_constructor(function))
+        }
+        _ => builder::run(vm, live, |builder| builder.ordinary_function(known)),
+    };
+    finish::remove_unused_params(&mut graph);
+    finish::skip_empty_blocks(&mut graph);
+    finish::close(&mut graph);
+    if let Some(finished) = resumed.and_then(|_| live.globals.get_name("FINISHED")) {
+        generator::split(&mut graph, &yields, finished);
+        finish::skip_empty_blocks(&mut graph);
+        finish::close(&mut graph);
+    }
+    finish::renumber(&mut graph);
+    graph
 }

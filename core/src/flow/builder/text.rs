@@ -1,0 +1,263 @@
+//! `print` and f-strings, spelt with `%` and calls of the library.
+
+use super::calls::Arguments;
+use super::*;
+use crate::syntax::ast::{BinaryOp, Expr, FormatPart};
+
+const STDOUT: i64 = 1;
+
+fn string(text: impl AsRef<[u8]>) -> Operand {
+    Operand::Const(Value::str(text))
+}
+
+/// A format for `%` with its values, put together piece by piece.
+#[derive(Default)]
+struct Template {
+    format: Vec<u8>,
+    values: Vec<Operand>,
+}
+
+impl Template {
+    fn text(&mut self, text: &[u8]) {
+        for &byte in text {
+            self.format.extend(std::iter::repeat_n(byte, 1 + (byte == b'%') as usize));
+        }
+    }
+
+    fn value(&mut self, value: Operand) {
+        match value {
+            Operand::Const(Value::Str(text)) => self.text(&text),
+            _ => self.field(b"%s", value),
+        }
+    }
+
+    fn field(&mut self, format: &[u8], value: Operand) {
+        self.format.extend(format);
+        self.values.push(value);
+    }
+}
+
+/// The part of Python's format specifications that `%` and padding can do.
+struct Spec<'a> {
+    fill: u8,
+    align: Option<u8>,
+    /// Of `+`, space, `#` and `0`.
+    flags: &'a [u8],
+    /// Digits, or [`Spec::COMPUTED`].
+    width: &'a [u8],
+    /// With its dot.
+    precision: &'a [u8],
+    code: u8,
+}
+
+impl<'a> Spec<'a> {
+    /// Stands for a width that is given by a field.
+    const COMPUTED: u8 = 0;
+
+    fn parse(spec: &'a [u8]) -> Option<Spec<'a>> {
+        let (fill, align, mut rest) = match spec {
+            [fill, align @ (b'<' | b'>' | b'^'), rest @ ..] if *fill != Self::COMPUTED => {
+                (*fill, Some(*align), rest)
+            }
+            [align @ (b'<' | b'>' | b'^'), rest @ ..] => (b' ', Some(*align), rest),
+            _ => (b' ', None, spec),
+        };
+        let mut take = |wanted: &[u8]| {
+            let taken;
+            (taken, rest) =
+                rest.split_at(rest.iter().take_while(|byte| wanted.contains(byte)).count());
+            taken
+        };
+        let (flags, width, precision) =
+            (take(b"+ #0"), take(b"0123456789\0"), take(b".0123456789"));
+        let code = match *rest {
+            [] if !precision.is_empty() => return None,
+            [] if flags.is_empty() => b's',
+            [] => b'd',
+            [code] if b"sdxXofFeEgGc".contains(&code) => code,
+            _ => return None,
+        };
+        let is_computed = width.contains(&Self::COMPUTED);
+        let is_valid = !(is_computed && (width.len() > 1 || flags.contains(&b'0')));
+        is_valid.then_some(Spec { fill, align, flags, width, precision, code })
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn format(&mut self, format: Vec<u8>, values: Vec<Operand>, span: Span) -> Operand {
+        let values = self.tuple(values, span);
+        self.binary(Op::Binary, BinaryOp::Mod, string(format), values, span)
+    }
+
+    pub(super) fn formatted_string(&mut self, parts: &[FormatPart], span: Span) -> Flow {
+        let mut template = Template::default();
+        for part in parts {
+            match part {
+                FormatPart::Text(text) => template.text(text),
+                FormatPart::Field { value, conversion, spec } => {
+                    let (span, mut value) = (value.span, self.expr(value)?);
+                    if let Some(letter) = *conversion {
+                        value = self.format(vec![b'%', letter], vec![value], span);
+                    }
+                    self.field(&mut template, value, spec, span)?;
+                }
+            }
+        }
+        Ok(self.format(template.format, template.values, span))
+    }
+
+    fn field(
+        &mut self,
+        template: &mut Template,
+        value: Operand,
+        spec: &[FormatPart],
+        span: Span,
+    ) -> Flow<()> {
+        let (mut text, mut computed) = (Vec::new(), None);
+        for part in spec {
+            match part {
+                FormatPart::Text(piece) => text.extend(piece.iter()),
+                FormatPart::Field { value, .. } => match self.expr(value)? {
+                    Operand::Const(Value::Int(number)) => text.extend(number.to_string().bytes()),
+                    Operand::Const(Value::Str(piece)) => text.extend(piece.iter()),
+                    width => {
+                        text.push(Spec::COMPUTED);
+                        computed = Some(width);
+                    }
+                },
+            }
+        }
+        let Some(spec) = Spec::parse(&text) else {
+            let help = "give fill and alignment, sign, width, precision and one of `s d x X o f e g c`; only the width can vary";
+            return self.refuse_with_help(
+                span,
+                "this field's format can't be used at run time",
+                help,
+            );
+        };
+        if spec.width.is_empty() || spec.flags.contains(&b'0') && spec.align.is_none() {
+            template.field(
+                &[b"%", spec.flags, spec.width, spec.precision, &[spec.code]].concat(),
+                value,
+            );
+            return Ok(());
+        }
+        let digits = || {
+            spec.width.iter().fold(0i64, |width, digit| {
+                width.saturating_mul(10).saturating_add((digit - b'0') as i64)
+            })
+        };
+        let width = computed.unwrap_or_else(|| Operand::Const(Value::Int(digits())));
+        let piece = self.format(
+            [b"%", spec.flags, spec.precision, &[spec.code]].concat(),
+            vec![value.clone()],
+            span,
+        );
+        let args = [value, piece, string([spec.fill]), string([spec.align.unwrap_or(b' ')]), width];
+        template.value(self.call_library("kindling.fields", "align", args, span)?);
+        Ok(())
+    }
+
+    pub(super) fn print_statement(
+        &mut self,
+        dest: Option<&Expr>,
+        values: &[Expr],
+        newline: bool,
+    ) -> Flow<()> {
+        let span = self.span;
+        if let Some(dest) = dest {
+            let file = self.expr(dest)?;
+            let descriptor = self.descriptor(file, dest.span)?;
+            if descriptor != STDOUT {
+                let values = self.exprs(values)?;
+                return self.print_line(
+                    descriptor,
+                    values,
+                    string(" "),
+                    string(if newline { "\n" } else { " " }),
+                    span,
+                );
+            }
+        }
+        for value in values {
+            let item = self.expr(value)?;
+            self.print_item(item, value.span)?;
+        }
+        if newline {
+            self.call_library("kindling.printing", "print_newline", [], span)?;
+        }
+        Ok(())
+    }
+
+    /// As in RPython, a constant is printed as Python would: `True`, where a variable gives `1`.
+    fn print_item(&mut self, item: Operand, span: Span) -> Flow<()> {
+        let text = self.fold_call(&self.builtin_class(Type::Str), std::slice::from_ref(&item));
+        self.call_library(
+            "kindling.printing",
+            "print_item",
+            [text.map_or(item, Operand::Const)],
+            span,
+        )
+        .map(drop)
+    }
+
+    pub(super) fn print_function(&mut self, arguments: Arguments, span: Span) -> Flow<()> {
+        if arguments.star.is_some() {
+            return self.refuse_with_help(
+                span,
+                "`print(*items)` can't be used at run time",
+                "print `' '.join(items)`",
+            );
+        }
+        let (mut descriptor, mut separator, mut end) = (STDOUT, string(" "), string("\n"));
+        for (name, value) in arguments.keywords {
+            match (name.as_str(), value) {
+                ("flush", _) | ("sep" | "end", Operand::Const(Value::None)) => {}
+                ("sep", value) => separator = value,
+                ("end", value) => end = value,
+                ("file", file) => descriptor = self.descriptor(file, span)?,
+                _ => {
+                    return self.refuse(Diagnostic::error(
+                        span,
+                        format!("`print` has no parameter `{name}`"),
+                    ));
+                }
+            }
+        }
+        self.print_line(descriptor, arguments.positional, separator, end, span)
+    }
+
+    fn print_line(
+        &mut self,
+        descriptor: i64,
+        values: Vec<Operand>,
+        separator: Operand,
+        end: Operand,
+        span: Span,
+    ) -> Flow<()> {
+        let mut template = Template::default();
+        for (index, value) in values.into_iter().enumerate() {
+            if index > 0 {
+                template.value(separator.clone());
+            }
+            let text = self.fold_call(&self.builtin_class(Type::Str), std::slice::from_ref(&value));
+            template.value(text.map_or(value, Operand::Const));
+        }
+        template.value(end);
+        let text = self.format(template.format, template.values, span);
+        self.call_library("os", "write", [Operand::Const(Value::Int(descriptor)), text], span)
+            .map(drop)
+    }
+
+    fn descriptor(&mut self, file: Operand, span: Span) -> Flow<i64> {
+        if let Operand::Const(file) = file {
+            if file.is_none() || file.is(&self.library("sys", "stdout")?) {
+                return Ok(STDOUT);
+            } else if file.is(&self.library("sys", "stderr")?) {
+                return Ok(2);
+            }
+        }
+        let message = "at run time, `print` can write only to `sys.stdout` and `sys.stderr`";
+        self.refuse_with_help(span, message, "write `os.write(descriptor, text)`")
+    }
+}
