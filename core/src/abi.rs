@@ -67,8 +67,43 @@ pub mod cell {
     /// Up to the last minor collection: what lies in the nursery now comes on top.
     pub const ALLOCATED_BYTES: u32 = 0x190;
 
+    /// Set by `start` before `setup`: the [type table](super::types), a list that ends in 0 of the
+    /// prebuilt objects that can hold a `ref`, and the first address after the image.
+    pub const TYPE_TABLE: u32 = 0x1e0;
+    pub const PREBUILT_ROOTS: u32 = 0x1e4;
+    pub const IMAGE_END: u32 = 0x1e8;
+    /// Not zero while finalizers run.
+    pub const FINALIZING: u32 = 0x1ec;
+
+    /// The layout of the exception raised last, and the origins that it has passed: how many, and
+    /// the first [`TRACEBACK_LIMIT`](super::TRACEBACK_LIMIT) of them.
+    pub const TRACEBACK_CLASS: u32 = 0x1f8;
+    pub const TRACEBACK_LENGTH: u32 = 0x1fc;
+    pub const TRACEBACK: u32 = 0x200;
+
     /// From here to the transfer buffer, memory is the collector's own.
     pub const COLLECTOR: u32 = 0x400;
+}
+
+pub const TRACEBACK_LIMIT: u32 = 64;
+
+/// What the collector knows of each layout: offsets into an entry of four `u32`s.
+pub mod types {
+    pub const ENTRY_SIZE: u32 = 16;
+    /// Where the items start, or the size of an object that has none.
+    pub const BASE_SIZE: u32 = 0;
+    /// 0 without items.
+    pub const ITEM_SIZE: u32 = 4;
+    /// The address of a list that ends in 0: the offsets of its `ref` fields. That of a weak
+    /// reference is empty, and the offset of its target comes next.
+    pub const REF_OFFSETS: u32 = 8;
+    /// A sum of the following.
+    pub const TRAITS: u32 = 12;
+
+    pub const REF_FIELDS: u32 = 1;
+    pub const REF_ITEMS: u32 = 2;
+    pub const WEAK: u32 = 4;
+    pub const FINALIZED: u32 = 8;
 }
 
 /// The shadow stack holds the roots, in 32-bit words that the collector reads from the top down.
@@ -118,3 +153,19 @@ pub mod link {
     /// A trace module's `() -> i64`.
     pub const ENTRY: &str = "entry";
 }
+
+macro_rules! named {
+    ($($name:ident)*) => { &[$((stringify!($name), $name)),*] };
+}
+
+/// The attributes of the module `_abi`, from which the collector imports.
+pub const NAMED: &[(&str, u32)] = {
+    use {cell::*, header::*, shadow::*, types::*};
+    named! {
+        LENGTH_OFFSET FLAGS_OFFSET NEEDS_BARRIER STACK_RATIO SLACK
+        NURSERY_TOP NURSERY_END NURSERY_START NURSERY_SIZE SHADOW_TOP SHADOW_LIMIT EXCEPTION
+        STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
+        TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR
+        ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
+    }
+};

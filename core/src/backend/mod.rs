@@ -1,10 +1,25 @@
-//! Makes explicit all that the IR leaves implicit.
+//! Makes explicit all that the IR leaves implicit, so that the emitter has only to translate.
+//!
+//! In comes an optimized program with no JIT ops. Out goes one with no `try`, `raise` or
+//! allocation, whose stores have barriers, whose `ref`s are on the shadow stack while the collector
+//! can run, and which has a `start`. **Raw functions, the collector's own, get none of this.**
+//!
+//! Inserted code costs the engine more time than the user's own, so each pass inserts little, and
+//! leaves what is rare to a few shared helpers.
 
+mod context;
+mod countdown;
+mod exceptions;
+mod gc;
 pub(crate) mod loops;
+mod stack;
+mod start;
 
-use crate::ir::{Origin, Program};
+pub use exceptions::traceback;
+
+use crate::ir::{Program, verify};
 use crate::passes::Observer;
-use crate::runtime::Engine;
+use context::Context;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -12,9 +27,33 @@ pub struct Options {
     pub poll: bool,
 }
 
-pub fn run(_program: &mut Program, _options: &Options, _observer: &mut dyn Observer) {}
+type Pass = (&'static str, fn(&mut Context));
 
-/// Where the exception in flight was raised and the calls that it left, innermost first.
-pub fn traceback(_program: &Program, _engine: &mut dyn Engine) -> Vec<Origin> {
-    Vec::new()
+const PASSES: &[Pass] = &[
+    ("finalizers", gc::finalizers::run),
+    // Before anything that walks loops.
+    ("reducible", |context| context.each_function(|_, _, it| _ = loops::make_reducible(it))),
+    ("countdown", countdown::run),
+    // These two raise, so they come before exceptions.
+    ("stack-checks", stack::run),
+    ("allocation", gc::transform),
+    ("exceptions", exceptions::run),
+    // Once every call and every way out of a function is there.
+    ("roots", gc::roots::run),
+    // Last, for the image to be complete.
+    ("start", start::run),
+];
+
+/// The names that [`run`] gives to its observer, in order.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PASSES.iter().map(|&(name, _)| name)
+}
+
+pub fn run(program: &mut Program, options: &Options, observer: &mut dyn Observer) {
+    let mut context = Context::new(program, *options);
+    for &(name, pass) in PASSES {
+        pass(&mut context);
+        verify::debug_assert_valid(context.program, name);
+        observer.after(name, context.program);
+    }
 }

@@ -60,6 +60,11 @@ impl Cfg {
         blocks
     }
 
+    /// How many blocks the function had, reachable or not.
+    pub fn block_count(&self) -> usize {
+        self.ranks.len()
+    }
+
     /// The block's place in [`Cfg::order`].
     pub fn rank(&self, block: Block) -> usize {
         self.ranks[block.index()] as usize

@@ -72,7 +72,8 @@ routines! {
     /// `(bytes)`: collects, so that this many, up to `abi::NURSERY_RESERVE`, fit in the nursery.
     /// 0 if memory has run out.
     Reserve "reserve" 1,
-    /// `(layout, length)`: a zeroed object of any size and kind, or 0. It may already be old.
+    /// `(layout, length)`: a zeroed object of any size and kind, or 0. It may already be old, but
+    /// needs no barrier before the next collection.
     Allocate "allocate" 2,
     /// `(object)`: the write barrier's slow path.
     Remember "remember" 1,
@@ -86,6 +87,8 @@ routines! {
     Release "release" 1,
     /// `(bytes)`: zeroed memory outside the heap, for good, or 0. Does not collect.
     AllocateRaw "allocate_raw" 1,
+    /// `()`: takes an object from the queue of those whose finalizer is due, or gives 0.
+    NextToFinalize "next_to_finalize" 0,
 }
 
 #[derive(Clone, Default)]

@@ -1,0 +1,215 @@
+"""The garbage collector: a nursery whose survivors move to an old space, where they stay.
+
+This module has what generated code and the library call (see `ir::Routine`), and decides when to
+collect. The whole package is raw: addresses are ints, and nothing in it is checked or collected.
+
+**A minor collection cannot fail.** The nursery is opened only as far as the old space could take all
+that it holds, and `MemoryError` is raised while enough is left for the program to handle it.
+"""
+from _abi import (
+    ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, LENGTH_OFFSET, MAX_PAGES,
+    NURSERY_END, NURSERY_SIZE, NURSERY_START, NURSERY_TOP, SHADOW_LIMIT, SHADOW_TOP, SLACK,
+    STACK_BUDGET, STACK_RATIO, TRAITS, WEAK)
+from kindling.collector.major import mark_and_sweep
+from kindling.collector.memory import HASHED, add, apart, load, size_of, store, type_of, variable
+from kindling.collector.minor import empty_nursery, is_young, remember, remember_items, young_id
+from kindling.collector.roots import STACK_BASE
+from kindling.collector.spans import (
+    CAPACITY, GROWN, HEAP_END, HEAP_START, LARGEST_YOUNG, RAW, ROOM, cover, take, take_slowly)
+from kindling.collector.stacks import (
+    DYING, FINALIZABLE, HANDLES, REMEMBERED, TOP, WEAK_REFERENCES, push)
+from kindling.intrinsics import memory_size, prim, raw_fill, raw_load, raw_store
+
+_raw_ = True
+
+# The nursery starts small enough for the cache, and grows while much of it survives.
+SMALL_NURSERY = 1 << 20
+LARGE_NURSERY = 32 << 20
+LEAST_NURSERY = 256 << 10
+# A survivor can take twice its size, each size can start a span, and the stacks grow.
+OVERHEAD = 640 << 10
+MARGIN = OVERHEAD + 2 * LEAST_NURSERY
+# The old space may double before a major collection, and always grow by this much.
+LEAST_GROWTH = 16 << 20
+
+NURSERY_LIMIT = variable()      # NURSERY_END, unless stress keeps that short
+MOST_NURSERY = variable()
+THRESHOLD = variable()
+STRESS_COUNT = variable()
+FREE_HANDLE = variable()
+
+
+def setup():
+    capacity = min(load(MAX_PAGES), 0xfff0) << 16
+    base = (load(IMAGE_END) + 63) & -64
+    limit = base + (min(load(STACK_BUDGET) // STACK_RATIO, capacity >> 3) & -64)
+    most = max(min(capacity >> 4, LARGE_NURSERY), LEAST_NURSERY)
+    # Code that clears a new object may write a little past the nursery's end.
+    heap = limit + SLACK + most + 64
+    store(STACK_BASE, base)
+    store(SHADOW_TOP, base)
+    store(SHADOW_LIMIT, limit)
+    store(NURSERY_START, limit + SLACK)
+    store(NURSERY_SIZE, min(SMALL_NURSERY, most))
+    store(MOST_NURSERY, most)
+    store(HEAP_START, heap)
+    store(HEAP_END, heap)
+    store(CAPACITY, capacity)
+    store(THRESHOLD, LEAST_GROWTH)
+    raw_store('i64', ROOM, capacity - heap)
+    return _open_nursery()
+
+
+@apart
+def _open_nursery():
+    """Gives 0 if memory has run out."""
+    size = load(NURSERY_SIZE)
+    room = raw_load('i64', ROOM)
+    if not cover(min(load(HEAP_END) + 2 * size + OVERHEAD, load(CAPACITY))):
+        # The host has less to give than it promised.
+        room -= load(CAPACITY) - (memory_size() << 16)
+        raw_store('i64', ROOM, room)
+        store(CAPACITY, memory_size() << 16)
+    start = load(NURSERY_START)
+    limit = start + (max(min(size, (room - OVERHEAD) >> 1), 0) & -8)
+    store(NURSERY_TOP, start)
+    store(NURSERY_LIMIT, limit)
+    store(NURSERY_END, start if load(GC_STRESS) else limit)
+    return 1 if room >= MARGIN else 0
+
+
+@apart
+def _collect(major):
+    used = load(NURSERY_TOP) - load(NURSERY_START)
+    add(ALLOCATED_BYTES, used)
+    grown = raw_load('i64', GROWN)
+    empty_nursery()
+    if load(GC_STRESS):
+        # A pointer that was missed should not go on working.
+        raw_fill(load(NURSERY_START), 0xdd, used)
+    work = raw_load('i64', GROWN) - grown + load(SHADOW_TOP) - load(STACK_BASE)
+    size = load(NURSERY_SIZE)
+    if work > size >> 4:
+        store(NURSERY_SIZE, min(2 * size, load(MOST_NURSERY)))
+    elif work < size >> 8 and size >= 2 * SMALL_NURSERY:
+        store(NURSERY_SIZE, size >> 1)
+    if major or raw_load('i64', GROWN) > load(THRESHOLD) or raw_load('i64', ROOM) < MARGIN:
+        store(THRESHOLD, max(mark_and_sweep(), LEAST_GROWTH))
+    return _open_nursery()
+_collect._collects_ = True
+
+
+def collect_minor():
+    return _collect(False)
+
+
+@apart
+def collect():
+    """A full collection. The back end follows each call with the finalizers that are due."""
+    _collect(True)
+collect._collects_ = True
+
+
+@apart
+def reserve(size):
+    period = load(GC_STRESS)
+    if period == 0:
+        return _collect(False)
+    # Under stress every allocation comes here, since the nursery is opened for one at a time.
+    add(STRESS_COUNT, 1)
+    count = raw_load('i64', STRESS_COUNT)
+    if prim('uint_rem', count, period) == 0 or load(NURSERY_TOP) + size > load(NURSERY_LIMIT):
+        if _collect(prim('uint_rem', count, 1000 * period) == 0) == 0:
+            return 0
+    store(NURSERY_END, load(NURSERY_TOP) + size)
+    return 1
+
+
+@apart
+def allocate(layout, length):
+    if length >> 32 != 0:
+        return 0
+    kind = type_of(layout)
+    size = size_of(kind, length)
+    traits = load(kind + TRAITS)
+    if size <= LARGEST_YOUNG and traits & (WEAK | FINALIZED) == 0:
+        if load(NURSERY_TOP) + size > load(NURSERY_END) and reserve(size) == 0:
+            return 0
+        obj = load(NURSERY_TOP)
+        store(NURSERY_TOP, obj + size)
+    else:
+        obj = _allocate_old(size)
+        if obj == 0:
+            return 0
+        push(REMEMBERED, obj)
+        if traits & (WEAK | FINALIZED):
+            push(WEAK_REFERENCES if traits & WEAK else FINALIZABLE, obj)
+    raw_fill(obj, 0, size)
+    raw_store('i64', obj, layout + (length << 32))
+    return obj
+
+
+def _allocate_old(size):
+    if size > load(CAPACITY) or (load(GC_STRESS) and reserve(0) == 0):
+        return 0
+    young = load(NURSERY_LIMIT) - load(NURSERY_START)
+    collects = (raw_load('i64', GROWN) > load(THRESHOLD)
+                or raw_load('i64', ROOM) - size < OVERHEAD + 2 * young)
+    if collects:
+        _collect(True)
+        if raw_load('i64', ROOM) - size < MARGIN:
+            return 0
+    obj = take_slowly(size)
+    if collects:
+        _open_nursery()
+    if obj != 0:
+        add(ALLOCATED_BYTES, size)
+    return obj
+
+
+def allocate_raw(size):
+    address = take((size + 15) & -8, RAW)
+    if address != 0:
+        raw_fill(address, 0, size)
+    return address
+
+
+def retain(obj):
+    """A handle is one more than its entry's offset, and a free entry holds the next free handle."""
+    handle = load(FREE_HANDLE)
+    if handle == 0:
+        push(HANDLES, obj)
+        return load(HANDLES + TOP) - load(HANDLES) - 3
+    entry = load(HANDLES) + handle - 1
+    store(FREE_HANDLE, load(entry))
+    store(entry, obj)
+    return handle
+
+
+def release(handle):
+    store(load(HANDLES) + handle - 1, load(FREE_HANDLE))
+    store(FREE_HANDLE, handle)
+    return 0
+
+
+def next_to_finalize():
+    top = load(DYING + TOP)
+    if top == load(DYING):
+        return 0
+    store(DYING + TOP, top - 4)
+    return load(top - 4)
+
+
+@apart
+def unique_id(obj):
+    header = load(obj)
+    if is_young(obj):
+        store(obj, header | HASHED)
+        return young_id(obj)
+    if header & HASHED:
+        return raw_load('i64', obj + size_of(type_of(header), load(obj + LENGTH_OFFSET)))
+    return obj
+
+
+def identity_hash(obj):
+    return prim('uint_shr', unique_id(obj) * -0x61c8864680b583eb, 33)

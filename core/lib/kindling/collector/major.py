@@ -1,0 +1,145 @@
+"""The major collection: mark and sweep, right after a minor one, so that every object is old."""
+from _abi import (
+    BASE_SIZE, EXCEPTION, LENGTH_OFFSET, MAJOR_COLLECTIONS, NURSERY_SIZE, NURSERY_START,
+    PREBUILT_ROOTS, REF_FIELDS, REF_ITEMS, REF_OFFSETS, TRAITS)
+from kindling.collector.memory import MARKED, PENDING, add, apart, load, store, type_of, variable
+from kindling.collector.minor import SETTLED_WEAK, weak_slot
+from kindling.collector.roots import walk_stack
+from kindling.collector.spans import CELL_SIZE, HEADER, HEAP_START, RAW, close_runs, sweep
+from kindling.collector.stacks import DYING, FINALIZABLE, HANDLES, TOP, WEAK_REFERENCES, push
+from kindling.intrinsics import inline
+
+_raw_ = True
+
+# The empty nursery serves as the mark stack, so marking needs no memory. What does not fit there is
+# flagged PENDING, and found again between these two addresses.
+MARK_TOP = variable()
+FIRST_PENDING = variable()
+LAST_PENDING = variable()
+
+
+@inline
+def _is_dead(obj):
+    """Null and the prebuilt objects lie below the heap."""
+    return obj >= load(HEAP_START) and load(obj) & MARKED == 0
+
+
+@inline
+def _visit(slot):
+    obj = load(slot)
+    if _is_dead(obj):
+        _mark(obj)
+
+
+@apart
+def _mark(obj):
+    header = load(obj) | MARKED
+    if load(type_of(header) + TRAITS) & (REF_FIELDS | REF_ITEMS):
+        top = load(MARK_TOP)
+        if top < load(NURSERY_START) + load(NURSERY_SIZE):
+            store(top, obj)
+            store(MARK_TOP, top + 4)
+        else:
+            header |= PENDING
+            store(FIRST_PENDING, min(load(FIRST_PENDING), obj))
+            store(LAST_PENDING, max(load(LAST_PENDING), obj))
+    store(obj, header)
+
+
+@apart
+def _visit_range(slot, end):
+    while slot < end:
+        if load(slot) & 1 == 0:
+            _visit(slot)
+        slot += 4
+
+
+@apart
+def _trace(obj):
+    """Marks from an object, if there is one, and from all that is on the mark stack."""
+    while True:
+        if obj != 0:
+            kind = type_of(load(obj))
+            offsets = load(kind + REF_OFFSETS)
+            while load(offsets) != 0:
+                _visit(obj + load(offsets))
+                offsets += 4
+            if load(kind + TRAITS) & REF_ITEMS:
+                items = obj + load(kind + BASE_SIZE)
+                _visit_range(items, items + 4 * load(obj + LENGTH_OFFSET))
+        top = load(MARK_TOP)
+        if top == load(NURSERY_START):
+            return
+        store(MARK_TOP, top - 4)
+        obj = load(top - 4)
+
+
+@apart
+def _finish_marking():
+    _visit_range(load(DYING), load(DYING + TOP))
+    _trace(0)
+    while load(LAST_PENDING) != 0:
+        first = load(FIRST_PENDING)
+        last = load(LAST_PENDING)
+        store(FIRST_PENDING, -1)
+        store(LAST_PENDING, 0)
+        span = load(HEAP_START)
+        while span < last:
+            end = span + load(span)
+            size = load(span + CELL_SIZE)
+            cell = span + HEADER
+            while size > RAW and end > first and cell + size <= end:
+                header = load(cell)
+                if header & 0xffff == 0:
+                    cell += header >> 16
+                    continue
+                if header & PENDING:
+                    store(cell, header - PENDING)
+                    _trace(cell)
+                cell += size
+            span = end
+
+
+@apart
+def _drop_dead(stack):
+    """Those with a finalizer go to the queue."""
+    entry = kept = load(stack)
+    while entry < load(stack + TOP):
+        obj = load(entry)
+        if not _is_dead(obj):
+            store(kept, obj)
+            kept += 4
+        elif stack == FINALIZABLE:
+            push(DYING, obj)
+        entry += 4
+    store(stack + TOP, kept)
+
+
+@apart
+def mark_and_sweep():
+    """Gives the bytes that are alive."""
+    close_runs()
+    store(MARK_TOP, load(NURSERY_START))
+    store(FIRST_PENDING, -1)
+    walk_stack(_visit)
+    _visit_range(EXCEPTION, EXCEPTION + 4)
+    _visit_range(load(HANDLES), load(HANDLES + TOP))
+    entry = load(PREBUILT_ROOTS)
+    while load(entry) != 0:
+        _trace(load(entry))
+        entry += 4
+    _finish_marking()
+
+    # A weak reference does not see an object that lives on only for its finalizer.
+    entry = load(WEAK_REFERENCES)
+    while entry < load(WEAK_REFERENCES + TOP):
+        slot = weak_slot(load(entry))
+        if _is_dead(load(slot)):
+            store(slot, 0)
+        entry += 4
+    _drop_dead(FINALIZABLE)
+    _finish_marking()
+    _drop_dead(WEAK_REFERENCES)
+    store(SETTLED_WEAK, load(WEAK_REFERENCES + TOP) - load(WEAK_REFERENCES))
+    add(MAJOR_COLLECTIONS, 1)
+    return sweep()

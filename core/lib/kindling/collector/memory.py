@@ -1,0 +1,56 @@
+"""The collector's view of memory: its variables, an object's header and the type table."""
+from _abi import BASE_SIZE, COLLECTOR, ENTRY_SIZE, ITEM_SIZE, TYPE_TABLE
+from kindling.intrinsics import host, inline, raw_load, raw_store
+
+_raw_ = True
+
+# The header's flags, beside those of `abi::header`, as bits of the whole word.
+MARKED = 8 << 16
+PENDING = 16 << 16      # marked, but the mark stack had no room for it
+HASHED = 32 << 16       # its id was taken while it was young; once old, the id follows it
+FORWARDED = 1 << 31     # it has left the nursery, and the other bits say where to
+
+_next_variable = [COLLECTOR]
+
+
+def variable(size=8):
+    """At import time: the address of that many bytes, which start as zeros."""
+    _next_variable[0] += size
+    return _next_variable[0] - size
+
+
+@inline
+def load(address):
+    return raw_load('u32', address)
+
+
+@inline
+def store(address, value):
+    raw_store('u32', address, value)
+
+
+@inline
+def add(address, amount):
+    """For the variables of 64 bits."""
+    raw_store('i64', address, raw_load('i64', address) + amount)
+
+
+@inline
+def type_of(header):
+    return load(TYPE_TABLE) + (header & 0xffff) * ENTRY_SIZE
+
+
+@inline
+def size_of(kind, length):
+    return (load(kind + BASE_SIZE) + length * load(kind + ITEM_SIZE) + 7) & -8
+
+
+def apart(function):
+    """Keeps a function from being inlined: each copy would lengthen every program's start."""
+    function._dont_inline_ = True
+    return function
+
+
+@apart
+def give_up():
+    host('abort', 'out of memory while collecting garbage')

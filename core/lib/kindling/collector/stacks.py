@@ -1,0 +1,40 @@
+"""Growing stacks of words. A stack is a variable of three words: its start, its top and its end."""
+from kindling.collector import spans
+from kindling.collector.memory import apart, give_up, load, store, variable
+from kindling.intrinsics import raw_copy
+
+_raw_ = True
+
+TOP, END = 4, 8
+
+REMEMBERED = variable(16)       # old objects that may point into the nursery
+RANGES = variable(16)           # the same for parts of large arrays, as pairs of start and end
+WEAK_REFERENCES = variable(16)
+FINALIZABLE = variable(16)      # objects with a finalizer that were alive when last seen
+DYING = variable(16)            # those whose finalizer is due
+HANDLES = variable(16)          # objects that the JIT keeps alive, and odd words for free entries
+
+
+@apart
+def push(stack, word):
+    if load(stack + TOP) == load(stack + END):
+        _grow(stack)
+    top = load(stack + TOP)
+    store(top, word)
+    store(stack + TOP, top + 4)
+
+
+@apart
+def _grow(stack):
+    old = load(stack)
+    used = load(stack + TOP) - old
+    size = used + (used >> 4 << 3) + 4096
+    new = spans.take(size, spans.RAW)
+    if new == 0:
+        give_up()
+    raw_copy(new, old, used)
+    if old != 0:
+        spans.release(old - spans.HEADER, load(old - spans.HEADER))
+    store(stack, new)
+    store(stack + TOP, new + used)
+    store(stack + END, new + size)

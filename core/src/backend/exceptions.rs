@@ -1,0 +1,200 @@
+//! Makes exceptions explicit. A function that raises stores the exception in a cell and returns
+//! zero, and its callers test that cell.
+//!
+//! On its way an exception leaves a record of the origins that it passes, in case nothing catches it.
+
+use fixedbitset::FixedBitSet;
+
+use super::Context;
+use crate::abi::{self, cell};
+use crate::analysis::{Effects, Raises};
+use crate::ir::{
+    Block, Builder, Cfg, Const, FuncId, Function, InstData, Op, Origin, Prim, Program, Storage,
+    Target, Terminator, Type, Value,
+};
+use crate::runtime::Engine;
+use crate::source::Span;
+
+/// Where the exception in flight was raised and the calls that it left, innermost first.
+pub fn traceback(program: &Program, engine: &mut dyn Engine) -> Vec<Origin> {
+    let mut word = |address| engine.load(address, Storage::Word) as u32;
+    let exception = word(cell::EXCEPTION);
+    // Compiled traces keep no record.
+    if exception == 0 || word(exception) & 0xffff != word(cell::TRACEBACK_CLASS) {
+        return Vec::new();
+    }
+    (0..word(cell::TRACEBACK_LENGTH).min(abi::TRACEBACK_LIMIT))
+        .map(|index| Origin::from_u32(word(cell::TRACEBACK + 4 * index)))
+        .filter(|&origin| program.origins.get(origin).is_some_and(|it| it.span != Span::NONE))
+        .collect()
+}
+
+pub fn run(context: &mut Context) {
+    context.each_function(|context, _, function| {
+        let order = Cfg::new(function).order;
+        let caught = caught_values(function, &order);
+        let mut pass = Pass { context, function, caught, propagating: None, raising: None };
+        order.into_iter().for_each(|block| pass.block(block));
+    });
+}
+
+/// The values that may be an exception which the function has caught.
+fn caught_values(function: &Function, order: &[Block]) -> FixedBitSet {
+    let mut caught = FixedBitSet::with_capacity(function.value_count());
+    let bit = |value: &Value| value.as_u32() as usize;
+    for &block in order {
+        let terminator = &function.blocks[block].terminator;
+        if let Terminator::Try { handler, .. } = terminator {
+            caught.insert(bit(&function.blocks[handler.block].params[0]));
+        }
+        for target in terminator.targets() {
+            let params = function.blocks[target.block].params.iter().rev();
+            for (param, arg) in params.zip(target.args.iter().rev()) {
+                if caught.contains(bit(arg)) {
+                    caught.insert(bit(param));
+                }
+            }
+        }
+    }
+    caught
+}
+
+struct Pass<'a, 'p> {
+    context: &'a mut Context<'p>,
+    function: &'a mut Function,
+    caught: FixedBitSet,
+    /// The function's one block that lets an exception through, and its one that raises.
+    propagating: Option<Block>,
+    raising: Option<Block>,
+}
+
+impl Pass<'_, '_> {
+    fn block(&mut self, block: Block) {
+        let mut handler = None;
+        let origin = self.function.blocks[block].origin;
+        self.function.blocks[block].terminator =
+            match std::mem::take(&mut self.function.blocks[block].terminator) {
+                Terminator::Try { normal, handler: target } => {
+                    handler = Some(target);
+                    Terminator::Jump(normal)
+                }
+                Terminator::Raise(exception) => Terminator::Jump(self.raise(exception, origin)),
+                other => other,
+            };
+        // From the end, so that each split moves only the instructions up to the one before.
+        for index in (0..self.function.blocks[block].insts.len()).rev() {
+            let handler = handler.take();
+            let inst = self.function.blocks[block].insts[index];
+            let InstData { op, result, origin, .. } = self.function.insts[inst];
+            if self.context.effects.raises(op) == Raises::Never {
+                continue;
+            }
+            let failure = match handler {
+                Some(handler) => self.catch(handler, origin).into(),
+                None => self.propagate(origin),
+            };
+            let data = &self.function.blocks[block];
+            let success = match &data.terminator {
+                Terminator::Jump(target) if index + 1 == data.insts.len() => target.clone(),
+                _ => self.function.split_block(block, index + 1).into(),
+            };
+            let builder = &mut Builder::at(self.function, block, index + 1, origin);
+            let null = builder.null();
+            // The helpers that raise are those that allocate.
+            let has_failed = match (op, result) {
+                (Op::Call(callee), Some(object)) if self.context.is_helper(callee) => {
+                    builder.prim(Prim::RefEq, &[object, null])
+                }
+                _ => builder.load_cell(Storage::Word, cell::EXCEPTION),
+            };
+            builder.branch(has_failed, failure, success);
+        }
+    }
+
+    fn catch(&mut self, mut handler: Target, origin: Origin) -> Block {
+        let catch = catch_helper(self.context);
+        let block = self.function.add_block(&[]);
+        self.function.blocks[block].cold = true;
+        let builder = &mut Builder::at(self.function, block, 0, origin);
+        let site = builder.word(origin.as_u32());
+        handler.args.insert(0, builder.value(Op::Call(catch), &[site], Type::Ref));
+        builder.terminate(Terminator::Jump(handler));
+        block
+    }
+
+    fn propagate(&mut self, origin: Origin) -> Target {
+        let block = *self.propagating.get_or_insert_with(|| {
+            leaving_block(self.function, note_helper(self.context), &[Type::Word])
+        });
+        Target::new(block, &[self.function.constant(Const::word(origin.as_u32()))])
+    }
+
+    fn raise(&mut self, exception: Value, origin: Origin) -> Target {
+        let block = *self.raising.get_or_insert_with(|| {
+            leaving_block(self.function, raise_helper(self.context), &[Type::Ref, Type::Word])
+        });
+        let again = self.caught.contains(exception.as_u32() as usize);
+        let site = self.function.constant(Const::word(origin.as_u32() << 1 | u32::from(again)));
+        Target::new(block, &[exception, site])
+    }
+}
+
+/// A block that passes its parameters to a helper and returns.
+fn leaving_block(function: &mut Function, helper: FuncId, params: &[Type]) -> Block {
+    let builder = &mut Builder::new(function);
+    let block = builder.add_cold_block(params);
+    builder.switch_to(block);
+    builder.effect(Op::Call(helper), &builder.function.blocks[block].params.clone());
+    let zero = builder.function.signature.result.map(|ty| builder.constant(Const::zero(ty)));
+    builder.terminate(Terminator::Return(zero));
+    block
+}
+
+/// `(origin)`: adds to the record. Once that is full, it writes to the word after it.
+fn note_helper(context: &mut Context) -> FuncId {
+    context.helper("note", (&[Type::Word], None), Effects::default(), |_, builder, params| {
+        let length = builder.load_cell(Storage::Word, cell::TRACEBACK_LENGTH);
+        let offset = builder.prim_with(Prim::WordShl, length, 2);
+        builder.store(Storage::Word, offset, cell::TRACEBACK, params[0]);
+        let has_room = builder.prim_with(Prim::WordLt, length, abi::TRACEBACK_LIMIT.into());
+        let length = builder.prim(Prim::WordAdd, &[length, has_room]);
+        builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, length);
+        builder.terminate(Terminator::Return(None));
+    })
+}
+
+/// `(origin) -> exception`.
+fn catch_helper(context: &mut Context) -> FuncId {
+    let signature = (&[Type::Word][..], Some(Type::Ref));
+    context.helper("catch", signature, Effects::default(), |context, builder, params| {
+        builder.effect(Op::Call(note_helper(context)), params);
+        let (exception, null) = (builder.load_cell(Storage::Ref, cell::EXCEPTION), builder.null());
+        builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
+        builder.terminate(Terminator::Return(Some(exception)));
+    })
+}
+
+/// `(exception, site)`, where the site is an origin and then a bit: the exception may be one that
+/// was caught. The record then goes on, unless it is of another class. Else it starts afresh.
+fn raise_helper(context: &mut Context) -> FuncId {
+    let signature = (&[Type::Ref, Type::Word][..], None);
+    context.helper("raise", signature, Effects::default(), |_, builder, params| {
+        let (exception, site) = (params[0], params[1]);
+        builder.store_cell(Storage::Ref, cell::EXCEPTION, exception);
+        let class = builder.value(Op::ClassOf, &[exception], Type::Word);
+        let recorded = builder.load_cell(Storage::Word, cell::TRACEBACK_CLASS);
+        let is_alike = builder.prim(Prim::WordEq, &[class, recorded]);
+        let goes_on = builder.prim(Prim::WordAnd, &[is_alike, site]);
+        let (afresh, done) = (builder.add_block(&[]), builder.add_block(&[]));
+        builder.branch(goes_on, done, afresh);
+
+        builder.switch_to(afresh);
+        let (one, origin) = (builder.word(1), builder.prim_with(Prim::WordShr, site, 1));
+        builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
+        builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, one);
+        builder.store_cell(Storage::Word, cell::TRACEBACK, origin);
+        builder.jump(done, &[]);
+        builder.switch_to(done);
+        builder.terminate(Terminator::Return(None));
+    })
+}

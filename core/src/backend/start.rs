@@ -1,0 +1,39 @@
+//! Builds `start`, which tells the collector of the image, sets up the heap and runs `main`.
+
+use super::{Context, countdown, gc};
+use crate::abi::cell;
+use crate::analysis::Effects;
+use crate::ir::{Const, Op, Prim, Routine, Storage, Terminator, Type};
+
+pub fn run(context: &mut Context) {
+    let Some(main) = context.program.main else { return };
+    let cells = [
+        (cell::TYPE_TABLE, gc::tables::types(context.program)),
+        (cell::PREBUILT_ROOTS, gc::tables::prebuilt_roots(context.program)),
+        (cell::IMAGE_END, context.program.image.end()),
+    ];
+    let signature = (&[][..], Some(Type::Int));
+    let start = context.helper("start", signature, Effects::default(), |context, builder, _| {
+        for (cell, value) in cells {
+            let value = builder.word(value);
+            builder.store_cell(Storage::Word, cell, value);
+        }
+        if context.options.poll {
+            builder.effect(Op::Call(countdown::poll(context)), &[]);
+        }
+        let outcome = context.call_routine(builder, Routine::Setup, &[]);
+        let has_failed = builder.prim_with(Prim::IntEq, outcome, 0);
+        let (failure, success) = (builder.add_cold_block(&[]), builder.add_block(&[]));
+        builder.branch(has_failed, failure, success);
+
+        builder.switch_to(failure);
+        let exception = builder.constant(Const::object(context.program.memory_error));
+        builder.store_cell(Storage::Ref, cell::EXCEPTION, exception);
+        builder.terminate(Terminator::Return(Some(outcome)));
+
+        builder.switch_to(success);
+        let status = builder.value(Op::Call(main), &[], Type::Int);
+        builder.terminate(Terminator::Return(Some(status)));
+    });
+    context.program.start = Some(start);
+}
