@@ -62,7 +62,8 @@ impl<'p> Context<'p> {
     }
 
     pub fn is_helper(&self, id: FuncId) -> bool {
-        self.program.functions[id].origin == self.origin && self.helpers.values().any(|&it| it == id)
+        self.program.functions[id].origin == self.origin
+            && self.helpers.values().any(|&it| it == id)
     }
 
     /// Calls the collector, with arguments of any type, and gives its `int`.

@@ -46,10 +46,6 @@ impl Loops {
         self.innermost[block]
     }
 
-    pub fn parent(&self, header: Block) -> Option<Block> {
-        self.parents[header]
-    }
-
     /// The loops that a block lies in, from the inside out.
     pub fn around(&self, block: Block) -> impl Iterator<Item = Block> {
         std::iter::successors(self.innermost[block], |&header| self.parents[header])

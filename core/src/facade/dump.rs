@@ -27,6 +27,7 @@ pub fn stages() -> Vec<&'static str> {
         .chain(passes::names(Phase::Shared))
         .chain(["jitcodes", LINK])
         .chain(passes::names(Phase::Program))
+        .chain(crate::backend::names())
         .chain(["wasm"]);
     all.collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>().into_iter().collect()
 }

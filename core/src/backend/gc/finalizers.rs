@@ -15,7 +15,8 @@ pub fn run(context: &mut Context) {
         let program = &*context.program;
         for block in Cfg::reachable(function) {
             for index in (0..function.blocks[block].insts.len()).rev() {
-                let InstData { op, origin, .. } = function.insts[function.blocks[block].insts[index]];
+                let InstData { op, origin, .. } =
+                    function.insts[function.blocks[block].insts[index]];
                 let index = match op {
                     Op::New(layout) if program.layouts[layout].finalizer.is_some() => index,
                     Op::Call(callee) if program.functions[callee].hints.collects => index + 1,

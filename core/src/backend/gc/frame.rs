@@ -54,7 +54,13 @@ impl Frame {
         }
         let has_masks =
             safepoints.iter().any(|(_, it)| it.collects && it.live.len() < slot_count as usize);
-        Frame { safepoints: safepoints.into_iter().collect(), slots, slot_count, padding, has_masks }
+        Frame {
+            safepoints: safepoints.into_iter().collect(),
+            slots,
+            slot_count,
+            padding,
+            has_masks,
+        }
     }
 
     pub fn has_slot(&self, value: Value) -> bool {
@@ -79,7 +85,8 @@ impl Frame {
         let start = group as u32 * GROUP;
         let end = self.slot_count.min(start + GROUP);
         let slots = live.iter().filter_map(|&value| self.slots[value]);
-        let shown: u32 = slots.filter(|s| (start..end).contains(s)).map(|s| 1 << (end - 1 - s)).sum();
+        let shown: u32 =
+            slots.filter(|s| (start..end).contains(s)).map(|s| 1 << (end - 1 - s)).sum();
         (4 * (self.padding + end + group as u32), shadow::mask((1 << (end - start)) - 1 - shown))
     }
 }

@@ -123,7 +123,9 @@ impl Shape {
     fn of(program: &Program, function: &Function, inst: &InstData) -> Option<Shape> {
         let (layout, length) = match inst.op {
             Op::New(layout) => (layout, 0),
-            Op::NewArray(layout) => (layout, function.as_const(inst.args[0])?.bits.try_into().ok()?),
+            Op::NewArray(layout) => {
+                (layout, function.as_const(inst.args[0])?.bits.try_into().ok()?)
+            }
             _ => return None,
         };
         let size = program.layouts[layout].size(u64::from(length)).try_into().ok()?;
@@ -199,7 +201,13 @@ fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128
 
 /// A bit for each byte of the object that could be read before it is written. No collection comes
 /// before the `reserved` bytes are used up.
-fn unfilled_bytes(program: &Program, site: &Site, object: Value, shape: Shape, mut reserved: u32) -> u128 {
+fn unfilled_bytes(
+    program: &Program,
+    site: &Site,
+    object: Value,
+    shape: Shape,
+    mut reserved: u32,
+) -> u128 {
     let function = &*site.builder.function;
     let bytes = |offset: u32, size: u32| u128::MAX.unbounded_shr(128 - size).unbounded_shl(offset);
     let of_field = |id| bytes(program.fields[id].offset, program.fields[id].storage.size());
@@ -312,6 +320,7 @@ fn array_helper(context: &mut Context, Items { storage, offset }: Items) -> Func
         builder.terminate(Terminator::Return(Some(array)));
 
         builder.switch_to(slow);
-        builder.terminate(Terminator::TailCall { callee: any_helper(context), args: params.into() });
+        builder
+            .terminate(Terminator::TailCall { callee: any_helper(context), args: params.into() });
     })
 }

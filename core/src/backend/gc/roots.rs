@@ -38,7 +38,7 @@ pub fn run(context: &mut Context) {
             let insts = function.blocks[block].insts.iter();
             for safepoint in insts.filter_map(|inst| frame.safepoints.get(inst)) {
                 for header in loops.around(block) {
-                    let is_usual = safepoint.needs_frame() && (!cold[block] || cold[header]);
+                    let is_usual = !safepoint.live.is_empty() && (!cold[block] || cold[header]);
                     let these = if is_usual { Calls::Usual } else { Calls::Rare };
                     calls[header] = these.max(calls[header]);
                 }
