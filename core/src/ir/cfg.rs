@@ -18,29 +18,17 @@ impl Cfg {
     pub fn new(function: &Function) -> Cfg {
         let count = function.blocks.len();
         let mut predecessors = vec![SmallVec::new(); count];
-        let mut order = Vec::with_capacity(count);
-        let mut seen = vec![false; count];
-        // Last target first, so that the order follows the source.
-        let successors = |block: Block| function.blocks[block].terminator.targets().rev();
-        let mut stack = vec![(function.entry, successors(function.entry))];
-        seen[function.entry.index()] = true;
-        while let Some((block, targets)) = stack.last_mut() {
-            let Some(next) = targets.next().map(|target| target.block) else {
-                order.push(*block);
-                stack.pop();
-                continue;
-            };
-            predecessors[next.index()].push(*block);
-            if !std::mem::replace(&mut seen[next.index()], true) {
-                stack.push((next, successors(next)));
-            }
-        }
-        order.reverse();
+        let order = search(function, |from, to| predecessors[to.index()].push(from));
         let mut ranks = vec![UNREACHED; count];
         for (rank, block) in order.iter().enumerate() {
             ranks[block.index()] = rank as u32;
         }
         Cfg { order, ranks, predecessors }
+    }
+
+    /// [`Cfg::order`] alone.
+    pub fn reverse_postorder(function: &Function) -> Vec<Block> {
+        search(function, |_, _| {})
     }
 
     /// The reachable blocks, each after one of its predecessors. Cheaper than a whole `Cfg`.
@@ -91,6 +79,30 @@ impl Cfg {
     pub fn has_loop(&self) -> bool {
         self.order.iter().any(|&block| self.is_loop_header(block))
     }
+}
+
+/// The reachable blocks in reverse postorder. `edge` hears of each edge among them.
+fn search(function: &Function, mut edge: impl FnMut(Block, Block)) -> Vec<Block> {
+    let count = function.blocks.len();
+    let mut order = Vec::with_capacity(count);
+    let mut seen = vec![false; count];
+    // Last target first, so that the order follows the source.
+    let successors = |block: Block| function.blocks[block].terminator.targets().rev();
+    let mut stack = vec![(function.entry, successors(function.entry))];
+    seen[function.entry.index()] = true;
+    while let Some((block, targets)) = stack.last_mut() {
+        let Some(next) = targets.next().map(|target| target.block) else {
+            order.push(*block);
+            stack.pop();
+            continue;
+        };
+        edge(*block, next);
+        if !std::mem::replace(&mut seen[next.index()], true) {
+            stack.push((next, successors(next)));
+        }
+    }
+    order.reverse();
+    order
 }
 
 /// The dominator tree, by the iterative method of Cooper, Harvey and Kennedy.

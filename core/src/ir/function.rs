@@ -139,6 +139,18 @@ impl Terminator {
         targets!(self, mut)
     }
 
+    /// Where a branch or a switch goes if its operand has these bits.
+    pub fn target_for(&self, bits: u64) -> Option<&Target> {
+        match self {
+            Terminator::Branch { yes, no, .. } => Some(if bits != 0 { yes } else { no }),
+            Terminator::Switch { cases, default, .. } => {
+                let found = cases.binary_search_by_key(&(bits as i64), |case| case.0);
+                Some(found.map_or(default, |index| &cases[index].1))
+            }
+            _ => None,
+        }
+    }
+
     /// The values that it reads itself, apart from the arguments of its targets.
     pub fn operands(&self) -> &[Value] {
         match self {

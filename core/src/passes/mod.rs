@@ -1,6 +1,29 @@
 //! The optimizer of the whole program.
+//!
+//! A valid [`Program`] goes in and one that behaves alike comes out, smaller and quicker. No pass
+//! changes a signature or touches a function that nothing reaches, and each is close to linear.
+//!
+//! **The JIT's view is kept.** Its ops stay where they are, and so do calls that it must see. A
+//! block with a merge point keeps its parameters, and nothing known before it is used after it, so
+//! no value comes to live across it.
 
-use crate::ir::Program;
+mod aliases;
+mod blocks;
+mod dead;
+mod escape;
+mod fold;
+mod graph;
+mod inline;
+mod params;
+mod ssa;
+mod stores;
+mod switches;
+mod thread;
+
+use fixedbitset::FixedBitSet;
+
+use crate::analysis::{CallGraph, ProgramEffects};
+use crate::ir::{Cfg, FuncId, Function, Program, Signature, verify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -19,9 +42,124 @@ impl Observer for () {
     fn after(&mut self, _: &'static str, _: &Program) {}
 }
 
-/// The names that [`run`] gives to its observer, in order.
-pub fn names(_: Phase) -> impl Iterator<Item = &'static str> {
-    std::iter::empty()
+enum Pass {
+    /// Runs on each function that the roots reach.
+    Local(fn(&mut Function, &Program, &Context)),
+    Global(fn(&mut Program, &mut Context)),
 }
 
-pub fn run(_: &mut Program, _: Phase, _: &mut dyn Observer) {}
+const PASSES: &[(Phase, &str, Pass)] = &[
+    // First, since lowering passes every variable to every block, which hides what is constant.
+    (Phase::Shared, "tidy", Pass::Local(|function, program, _| tidy(function, program))),
+    // Before inlining, which goes by size and needs calls to be direct.
+    (Phase::Shared, "fold", Pass::Local(simplify)),
+    (Phase::Shared, "inline", Pass::Global(inline::run)),
+    // After inlining, which brings an object's uses to its allocation.
+    (Phase::Shared, "escape", Pass::Local(remove_allocations)),
+    // After folding, which leaves nothing but comparisons in a chain of them.
+    (Phase::Shared, "switches", Pass::Local(recover_switches)),
+    // The JIT's ops are gone now, and `we_are_jitted` is false.
+    (Phase::Program, "refold", Pass::Local(simplify)),
+    (Phase::Program, "reinline", Pass::Global(inline::run)),
+    (Phase::Program, "reescape", Pass::Local(remove_allocations)),
+    // Last, since it gains from every load that has been removed.
+    (Phase::Program, "stores", Pass::Local(stores::remove_overwritten)),
+];
+
+/// The names that [`run`] gives to its observer, in order.
+pub fn names(phase: Phase) -> impl Iterator<Item = &'static str> {
+    PASSES.iter().filter(move |pass| pass.0 == phase).map(|pass| pass.1)
+}
+
+pub fn run(program: &mut Program, phase: Phase, observer: &mut dyn Observer) {
+    verify::debug_assert_valid(
+        program,
+        if phase == Phase::Shared { "lowering" } else { "linking" },
+    );
+    let mut context = Context::new(program, phase);
+    for (_, name, pass) in PASSES.iter().filter(|pass| pass.0 == phase) {
+        pass.run(program, &mut context);
+        verify::debug_assert_valid(program, name);
+        observer.after(name, program);
+    }
+}
+
+impl Pass {
+    fn run(&self, program: &mut Program, context: &mut Context) {
+        match self {
+            Pass::Global(pass) => pass(program, context),
+            Pass::Local(pass) => {
+                for id in context.graph.bottom_up() {
+                    edit(program, id, |function, program| pass(function, program, context));
+                }
+            }
+        }
+    }
+}
+
+/// What is known of the whole program. Passes only make it less sharp.
+struct Context {
+    phase: Phase,
+    graph: CallGraph,
+    effects: ProgramEffects,
+    /// The fields that never change in a prebuilt object.
+    constant_fields: FixedBitSet,
+}
+
+impl Context {
+    fn new(program: &Program, phase: Phase) -> Context {
+        let graph = CallGraph::new(program);
+        let effects = ProgramEffects::within(program, &graph);
+        let constant_fields = fold::constant_fields(program, &graph, phase);
+        Context { phase, graph, effects, constant_fields }
+    }
+}
+
+/// Lends a function together with the rest of the program, in which a blank takes its place.
+fn edit(program: &mut Program, id: FuncId, change: impl FnOnce(&mut Function, &mut Program)) {
+    let place = &mut program.functions[id];
+    let blank = Function::new(place.name.clone(), Signature::default(), place.origin);
+    let mut function = std::mem::replace(place, blank);
+    change(&mut function, program);
+    program.functions[id] = function;
+}
+
+/// One transformation opens the way for another, but seldom more often than this.
+const MAX_ROUNDS: usize = 4;
+
+fn tidy(function: &mut Function, program: &Program) {
+    let order = Cfg::reverse_postorder(function);
+    params::remove_redundant(function, &order);
+    dead::remove(function, program, &order);
+    blocks::straighten(function, &order);
+}
+
+fn simplify(function: &mut Function, program: &Program, context: &Context) {
+    for round in 1..=MAX_ROUNDS {
+        fold::run(function, program, context);
+        tidy(function, program);
+        if round == MAX_ROUNDS || !thread::jumps(function, program, &context.effects) {
+            break;
+        }
+    }
+}
+
+fn remove_allocations(function: &mut Function, program: &Program, context: &Context) {
+    // An object may be held by nothing but another that is removed.
+    for _ in 0..MAX_ROUNDS {
+        if !escape::dissolve_objects(function, program) {
+            break;
+        }
+        tidy(function, program);
+        simplify(function, program, context);
+    }
+}
+
+fn recover_switches(function: &mut Function, program: &Program, _: &Context) {
+    if switches::recover(function) {
+        tidy(function, program);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,65 @@
+//! Reads what never changes in the prebuilt heap.
+
+use cranelift_entity::EntityRef;
+use fixedbitset::FixedBitSet;
+
+use crate::abi;
+use crate::analysis::CallGraph;
+use crate::ir::{Cfg, Const, LayoutId, Mutability, Op, Program, Storage};
+use crate::passes::Phase;
+
+/// The fields that are declared immutable, and those that no code stores to.
+pub fn constant_fields(program: &Program, graph: &CallGraph, phase: Phase) -> FixedBitSet {
+    let mut constant = FixedBitSet::with_capacity(program.fields.len());
+    // Later, a store may be left in nothing but the JIT's copy of a function.
+    if phase == Phase::Shared {
+        for (id, field) in &program.fields {
+            let owner = &program.layouts[field.owner];
+            constant
+                .set(id.index(), !field.virtualizable && !owner.weak && owner.token != Some(id));
+        }
+        for function in graph.bottom_up().map(|id| &program.functions[id]) {
+            for &inst in Cfg::reachable(function).iter().flat_map(|&it| &function.blocks[it].insts)
+            {
+                if let Op::SetField(field) = function.insts[inst].op {
+                    constant.remove(field.index());
+                }
+            }
+        }
+    }
+    let immutable = program.fields.iter().filter(|it| it.1.mutability == Mutability::Immutable);
+    constant.extend(immutable.map(|(id, _)| id.index()));
+    constant
+}
+
+/// The result of a load whose arguments have these bits. Dead code may ask for anything.
+pub fn load(
+    program: &Program,
+    constant_fields: &FixedBitSet,
+    op: Op,
+    args: &[u64],
+) -> Option<Const> {
+    let address = *args.first()? as u32;
+    let read = |offset: u32, storage: Storage| {
+        let bits = program.image.read(address.checked_add(offset)?, storage)?;
+        Some(Const { ty: storage.ty(), bits })
+    };
+    let class = || read(0, Storage::Half).map(|class| LayoutId::new(class.bits as usize));
+    let length = || read(abi::LENGTH_OFFSET, Storage::U32);
+    match op {
+        Op::ClassOf => read(0, Storage::Half),
+        Op::Length => length(),
+        Op::LoadConstant(storage, offset) => read(offset, storage),
+        Op::GetField(id) if constant_fields.contains(id.index()) => {
+            let field = &program.fields[id];
+            let owners = field.owner..=program.layouts[field.owner].last_subclass;
+            read(field.offset, field.storage)
+                .filter(|_| class().is_some_and(|it| owners.contains(&it)))
+        }
+        Op::GetFrozenItem(array) if args[1] < length()?.bits => {
+            let items = program.items(array);
+            read((args[1] as u32).checked_mul(items.storage.size())? + items.offset, items.storage)
+        }
+        _ => None,
+    }
+}
