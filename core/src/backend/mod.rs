@@ -57,3 +57,6 @@ pub fn run(program: &mut Program, options: &Options, observer: &mut dyn Observer
         observer.after(name, context.program);
     }
 }
+
+#[cfg(test)]
+mod tests;

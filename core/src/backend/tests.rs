@@ -1,0 +1,150 @@
+use super::{Context, Options, PASSES};
+use crate::ir::text::Printer;
+use crate::ir::text::testing::{find, program};
+use crate::ir::{Routine, verify};
+
+const PRELUDE: &str = "
+    layout Pair { left: ref, right: ref, weight: i64 }
+    layout Refs [ref]
+    object error = Pair {}
+    fn reserve(a: int) -> int raw {
+        return 0
+    }
+    fn allocate(a: int, b: int) -> int raw {
+        return 0
+    }
+    fn remember(a: int) -> int raw {
+        return 0
+    }
+    fn remember_items(a: int, b: int, c: int) -> int raw {
+        return 0
+    }
+    fn collect() raw collects {
+        return
+    }
+    fn fail() -> int {
+        raise @error
+    }
+";
+
+/// The text of `f` after some passes.
+fn transformed(passes: &[&str], text: &str) -> String {
+    let mut program = program(&format!("{PRELUDE}{text}"));
+    let routines = [Routine::Reserve, Routine::Allocate, Routine::Remember, Routine::RememberItems];
+    program.routines = routines.iter().map(|&it| (it, find(&program, it.name()))).collect();
+    program.stack_overflow = program.image.objects[0];
+    let mut context = Context::new(&mut program, Options { poll: true });
+    PASSES
+        .iter()
+        .filter(|(name, _)| passes.contains(name))
+        .for_each(|(_, pass)| pass(&mut context));
+    verify::program(&program).unwrap_or_else(|error| panic!("{error}"));
+    Printer::new(&program).function(&program.functions[find(&program, "f")])
+}
+
+macro_rules! cases {
+    ($($name:ident $passes:tt $text:literal)*) => {$(
+        #[test]
+        fn $name() {
+            insta::assert_snapshot!(stringify!($name), transformed(&$passes, $text), $text);
+        }
+    )*};
+}
+
+cases! {
+    only_calls_that_can_raise_are_checked ["exceptions"] "
+    fn f() -> int {
+        a = call fail
+        call collect
+        b = call fail
+        c = call fail
+        try done, handler
+    done:
+        return c
+    handler(caught: ref):
+        raise caught
+    }"
+
+    loops_and_recursion_count_down ["countdown", "stack-checks"] "
+    fn f(again: word) {
+        jump head
+    head:
+        call f, again
+        branch again, head, done
+    done:
+        return
+    }"
+
+    allocations_share_a_bump_and_clear_only_what_is_not_filled ["allocation"] "
+    fn f(x: ref) -> ref {
+        a = new Pair
+        set_field Pair.right, a, x
+        b = new_array Refs, 2
+        set_item Refs, b, 0, a
+        set_item Refs, b, 1, x
+        set_field Pair.left, a, b
+        return a
+    }"
+
+    a_field_that_is_read_before_it_is_filled_is_cleared ["allocation"] "
+    fn f() -> int {
+        a = new Pair
+        old = get_field Pair.weight, a
+        set_field Pair.weight, a, 1
+        set_field Pair.right, a, null
+        return old
+    }"
+
+    one_barrier_lasts_until_a_collection ["allocation"] "
+    fn f(a: ref, x: ref) {
+        set_field Pair.left, a, @error
+        set_field Pair.left, a, x
+        set_field Pair.right, a, x
+        call collect
+        set_field Pair.right, a, x
+        return
+    }"
+
+    roots_are_stored_once_and_loaded_when_used ["roots"] "
+    fn f(a: ref, b: ref, quick: word) -> ref {
+        branch quick, leave, work
+    work:
+        call collect
+        call collect
+        set_field Pair.weight, b, 1
+        call collect
+        return a
+    leave:
+        return b
+    }"
+
+    a_rare_collection_leaves_the_loop_alone ["roots"] "
+    fn f(a: ref, rarely: word) {
+        jump head
+    head:
+        branch rarely, slow, next
+    slow() cold:
+        call collect
+        jump next
+    next:
+        set_field Pair.weight, a, 1
+        jump head
+    }"
+
+    a_loop_that_collects_stores_its_invariants_before_it ["roots"] "
+    fn f(a: ref, again: word) {
+        jump head
+    head:
+        call collect
+        set_field Pair.weight, a, 1
+        branch again, head, done
+    done:
+        tail_call collect
+    }"
+
+    recursion_takes_room_on_the_shadow_stack ["roots"] "
+    fn f() {
+        call f
+        return
+    }"
+}
