@@ -55,10 +55,15 @@ export function installLinters() {
 }
 
 /** The Chromium that is named in `CHROMIUM` or found on the PATH. Without one, Playwright's is used. */
-export function findChromium() {
+function findChromium() {
   return process.env.CHROMIUM || which("chromium", "chromium-browser", "google-chrome");
 }
 
 export function installChromium() {
   if (!findChromium()) tool("playwright", ["install", "chromium"]);
+}
+
+/** How Playwright should launch it. */
+export function chromiumOptions() {
+  return { executablePath: findChromium(), args: ["--disable-quic"] };
 }

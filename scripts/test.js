@@ -6,6 +6,10 @@ import { installChromium, installLinters, installPackages } from "./install.js";
 import { die, root, run, tool } from "./shell.js";
 import { buildPackage, buildSite } from "./steps.js";
 
+// The corpus is too much for unoptimized code, so the checked build gets some optimization.
+const optimized = (name) => ["--config", `profile.release.package.${name}.opt-level=1`];
+const CHECKED = ["--locked", ...optimized("kindling-core"), ...optimized("kindling")];
+
 const GROUPS = {
   lint() {
     installLinters();
@@ -16,12 +20,12 @@ const GROUPS = {
   },
 
   rust() {
-    // The corpus is too much for unoptimized code, so the checks run with some optimization.
-    const level = (name) => ["--config", `profile.release.package.${name}.opt-level=1`];
-    run("cargo", ["checked-test", "--locked", "--no-fail-fast", ...level("kindling-core")]);
+    run("cargo", ["checked-test", ...CHECKED, "--no-fail-fast"]);
   },
 
   node() {
+    // The two commands share their tests.
+    run("cargo", ["checked-build", ...CHECKED]);
     buildPackage();
     const files = readdirSync(join(root, "web/tests")).filter((name) => name.endsWith(".test.js"));
     const paths = files.map((name) => join("web/tests", name));

@@ -7,7 +7,14 @@
 
 import * as compiler from "./compiler.js";
 import { MemorySystem } from "./memory-system.js";
-import type { Diagnostic, DumpOptions, DumpResult, RunOptions, RunResult, Source } from "./types.js";
+import type {
+  Diagnostic,
+  DumpOptions,
+  DumpResult,
+  RunOptions,
+  RunResult,
+  Source,
+} from "./types.js";
 
 export { stages } from "./compiler.js";
 export type * from "./types.js";

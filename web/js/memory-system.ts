@@ -161,7 +161,12 @@ export class MemorySystem implements System {
     if (replaced === entry) return;
     if (replaced && entry instanceof File) asFile(replaced);
     else if (replaced && asFolder(replaced).size > 0) fail("ENOTEMPTY");
-    if (namesOf(to).join("/").startsWith(`${namesOf(from).join("/")}/`)) fail("EINVAL");
+    if (
+      namesOf(to)
+        .join("/")
+        .startsWith(`${namesOf(from).join("/")}/`)
+    )
+      fail("EINVAL");
     source.delete(oldName);
     folder.set(newName, entry);
   }

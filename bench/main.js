@@ -1,0 +1,96 @@
+// Races Kindling against the same source, translated by the real RPython.
+
+import { writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { installChromium } from "../scripts/install.js";
+import { die, run } from "../scripts/shell.js";
+import { buildPackage } from "../scripts/steps.js";
+import { HOSTS, runPeer } from "./hosts.js";
+import { buildPeer, findPeer } from "./peer.js";
+import { median, report } from "./report.js";
+import { workloads } from "./workloads.js";
+
+const USAGE = `Usage: npm run bench -- [OPTIONS] [WORKLOAD...]
+
+  WORKLOAD       a part of a name, such as bf/ or vm/fib (default: all)
+  --hosts LIST   of native, node, chromium (default: native,node)
+  --modes LIST   jit races RPython's -Ojit, off races its -O2 (default: jit,off)
+  --runs N       of each workload, whose median counts (default: 3)
+  --jit PARAMS   for Kindling in the mode jit
+  --json FILE    write the results there too
+  --no-build     take Kindling as it is built, and leave out RPython where it is not`;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    hosts: { type: "string", default: "native,node" },
+    modes: { type: "string", default: "jit,off" },
+    runs: { type: "string", default: "3" },
+    jit: { type: "string", default: "on" },
+    json: { type: "string" },
+    "no-build": { type: "boolean" },
+    help: { type: "boolean", short: "h" },
+  },
+});
+if (options.help) {
+  console.log(USAGE);
+  process.exit();
+}
+
+const MODES = { jit: { level: "-Ojit", jit: options.jit }, off: { level: "-O2", jit: "off" } };
+
+function chosen(list, known) {
+  const unknown = list.split(",").find((name) => !Object.hasOwn(known, name));
+  return unknown === undefined ? list.split(",") : die(`what is \`${unknown}\`?\n\n${USAGE}`);
+}
+
+/** Takes turns, so that a slow spell of the machine falls on all contestants alike. */
+async function race(workload, mode, hosts) {
+  const { name, interpreter } = workload;
+  let peer = findPeer(interpreter, mode.level);
+  if (!peer && !options["no-build"]) peer = buildPeer(interpreter, mode.level);
+  const contestants = peer ? { rpython: { run: () => runPeer(peer, workload) }, ...hosts } : hosts;
+
+  console.error(`${name}, --jit ${mode.jit}`);
+  const samples = [];
+  for (let round = 0; round < Number(options.runs); round++) {
+    for (const [who, contestant] of Object.entries(contestants)) {
+      const { stdout, ...sample } = await contestant.run(workload, mode.jit);
+      if (stdout !== workload.expected) die(`${who} printed this for ${name}:\n${stdout}`);
+      samples.push({ who, sample });
+    }
+  }
+
+  const result = { name, interpreter, translateMs: peer?.translateMs, rpython: {} };
+  for (const who of Object.keys(contestants)) {
+    const own = samples.filter((each) => each.who === who).map(({ sample }) => sample);
+    const middle = (key) => [key, median(own.map((sample) => sample[key]))];
+    result[who] = Object.fromEntries(Object.keys(own[0]).map(middle));
+  }
+  return result;
+}
+
+const [hostNames, modeNames] = [chosen(options.hosts, HOSTS), chosen(options.modes, MODES)];
+const selected = workloads(positionals);
+if (selected.length === 0) die(`no workload is named like ${positionals.join(" or ")}`);
+if (!(Number(options.runs) >= 1)) die("--runs needs a positive number");
+
+if (!options["no-build"]) {
+  if (hostNames.includes("native")) run("cargo", ["build", "--release", "--locked"]);
+  if (hostNames.some((name) => name !== "native")) buildPackage();
+  if (hostNames.includes("chromium")) installChromium();
+}
+
+const hosts = {};
+for (const name of hostNames) hosts[name] = await HOSTS[name]();
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
+const results = {};
+for (const name of modeNames) {
+  results[name] = [];
+  for (const workload of selected) results[name].push(await race(workload, MODES[name], hosts));
+  console.log(report(results[name], hostNames, MODES[name]));
+}
+for (const host of Object.values(hosts)) await host.close?.();
+if (options.json) writeFileSync(options.json, `${JSON.stringify(results, null, 2)}\n`);

@@ -1,0 +1,91 @@
+//! Each program of the corpus, under each of its settings, as a test of its own.
+
+mod common;
+
+use std::fs;
+
+use common::{kindling, root, run_expecting_output};
+use libtest_mimic::{Arguments, Trial};
+
+const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2";
+
+fn main() -> std::process::ExitCode {
+    let mut trials = Vec::new();
+    let folders = std::iter::once("tests/corpus/lang".to_owned()).chain(entries("tests/programs"));
+    for program in folders.flat_map(|folder| programs(&folder)) {
+        let stress = if program.contains("/gc_") { "997" } else { "1" };
+        trials.push(prints(&[&program], &[], &[]));
+        trials.push(prints(&[&program], &["--gc-stress", stress], &[]));
+    }
+    for program in programs("tests/corpus/jit") {
+        trials.push(prints(&[&program], &["--jit", "off"], &[]));
+        for options in [&[][..], &["--jit", EAGER], &["--gc-stress", "997"]] {
+            trials.push(prints(&[&program], options, &["loops"]));
+        }
+    }
+    for interpreter in entries("bench/corpus").iter().filter(|path| path.ends_with(".py")) {
+        let workloads = entries(interpreter.trim_end_matches(".py"));
+        for workload in workloads.iter().filter(|path| !path.ends_with(".out")) {
+            trials.push(prints(&[interpreter, workload], &["--jit", "off"], &[]));
+            trials.push(prints(&[interpreter, workload], &[], &["loops"]));
+        }
+    }
+    trials.extend(entries("tests/corpus/errors").into_iter().map(is_refused));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// The paths in a folder, from the repository's root.
+fn entries(folder: &str) -> Vec<String> {
+    let names = fs::read_dir(root().join(folder)).into_iter().flatten();
+    let mut paths: Vec<_> =
+        names.map(|entry| format!("{folder}/{}", entry.unwrap().file_name().display())).collect();
+    paths.sort();
+    paths
+}
+
+/// `NAME.py` or `NAME/main.py`, for each `NAME.out`.
+fn programs(folder: &str) -> Vec<String> {
+    let program = |name: &str| match root().join(name).is_dir() {
+        true => format!("{name}/main.py"),
+        false => format!("{name}.py"),
+    };
+    entries(folder).iter().filter_map(|path| path.strip_suffix(".out").map(program)).collect()
+}
+
+/// The program prints what it should, and each of the JIT's `counters` is above zero.
+fn prints(argv: &[&str], options: &[&'static str], counters: &'static [&str]) -> Trial {
+    let name = [&argv[argv.len() - 1..], options].concat().join(" ");
+    let argv: Vec<String> = argv.iter().map(|&arg| arg.to_owned()).collect();
+    let options = options.to_vec();
+    Trial::test(name, move || {
+        let argv: Vec<&str> = argv.iter().map(String::as_str).collect();
+        let jit = &run_expecting_output(&options, "--stats", &argv)[0]["jit"];
+        for &counter in counters {
+            assert!(jit[counter].as_u64() > Some(0), "no {counter} in {jit}");
+        }
+        if options.contains(&"off") {
+            assert_eq!(jit["loops"], 0);
+        }
+        Ok(())
+    })
+}
+
+/// The first message points at a line marked `# error`, and all of them match their snapshot.
+fn is_refused(program: String) -> Trial {
+    Trial::test(program.clone(), move || {
+        let output = kindling().args(["check", &program]).output()?;
+        let stderr = String::from_utf8(output.stderr)?;
+        assert_eq!(output.status.code(), Some(kindling::exit::REFUSED), "{stderr}");
+
+        let position = stderr.split_once(&format!("--> {program}:")).expect(&stderr).1;
+        let line: usize = position.split(':').next().unwrap().parse()?;
+        let source = fs::read_to_string(root().join(&program))?;
+        assert!(source.lines().nth(line - 1).unwrap().contains("# error"), "{stderr}");
+
+        let name = program.rsplit('/').next().unwrap().trim_end_matches(".py");
+        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name, stderr);
+        });
+        Ok(())
+    })
+}

@@ -1,0 +1,75 @@
+// Each program of the corpus, under each of its settings, through the package's command.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { basename, join } from "node:path";
+import { describe, it } from "node:test";
+import { root } from "../../scripts/shell.js";
+import { COMMANDS, finish, read, scratch } from "./support.js";
+
+const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2";
+const parallel = { concurrency: availableParallelism() };
+
+function entries(folder) {
+  return readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
+}
+
+/** `NAME.py` or `NAME/main.py`, for each `NAME.out`. */
+function programs(folder) {
+  const outputs = entries(folder).filter((path) => path.endsWith(".out"));
+  const names = outputs.map((path) => path.slice(0, -".out".length));
+  return names.map((name) => (existsSync(join(root, name)) ? `${name}/main.py` : `${name}.py`));
+}
+
+/** The program prints what it should, and each of the JIT's `counters` is above zero. */
+function prints(argv, options, counters = []) {
+  it([argv.at(-1), ...options].join(" "), async (test) => {
+    const file = scratch(test, "stats.json");
+    const args = ["run", "--timeout", "600", "--stats", file, ...options, ...argv];
+    const { status, stdout, stderr } = await finish(COMMANDS.node, args);
+    assert.equal(status, 0, stderr);
+    assert.equal(stdout, read(argv.at(-1).replace(/(\/main)?\.\w+$/, ".out"), "latin1"));
+    const { jit } = JSON.parse(readFileSync(file, "utf8"));
+    for (const counter of counters) assert.ok(jit[counter] > 0, `no ${counter}`);
+    if (options.includes("off")) assert.equal(jit.loops, 0);
+  });
+}
+
+describe("the language", parallel, () => {
+  const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
+  for (const program of ["tests/corpus/lang", ...folders].flatMap(programs)) {
+    prints([program], []);
+    prints([program], ["--gc-stress", program.includes("/gc_") ? "997" : "1"]);
+  }
+});
+
+describe("the JIT", parallel, () => {
+  for (const program of programs("tests/corpus/jit")) {
+    prints([program], ["--jit", "off"]);
+    for (const options of [[], ["--jit", EAGER], ["--gc-stress", "997"]]) {
+      prints([program], options, ["loops"]);
+    }
+  }
+});
+
+describe("the benchmark's workloads", parallel, () => {
+  for (const interpreter of entries("bench/corpus").filter((path) => path.endsWith(".py"))) {
+    const files = entries(interpreter.slice(0, -".py".length));
+    for (const workload of files.filter((path) => !path.endsWith(".out"))) {
+      prints([interpreter, workload], ["--jit", "off"]);
+      prints([interpreter, workload], [], ["loops"]);
+    }
+  }
+});
+
+describe("errors read as they do natively", parallel, () => {
+  for (const program of entries("tests/corpus/errors")) {
+    it(program, async () => {
+      const { status, stderr } = await finish(COMMANDS.node, ["check", program]);
+      assert.equal(status, 65, stderr);
+      const snapshot = read(`host/tests/snapshots/${basename(program, ".py")}.snap`, "latin1");
+      assert.equal(stderr.trim(), snapshot.split("\n---\n")[1].trim());
+    });
+  }
+});

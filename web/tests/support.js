@@ -1,0 +1,51 @@
+import { spawn } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { root, targetFolder } from "../../scripts/shell.js";
+
+export const COMMANDS = {
+  native: [join(targetFolder, "release/kindling")],
+  node: [process.execPath, join(root, "dist/node/bin.js")],
+};
+
+/** A file of the repository. */
+export function read(path, encoding = "utf8") {
+  return readFileSync(join(root, path), encoding);
+}
+
+/** A path in a folder that is removed after the test. */
+export function scratch(test, name) {
+  const folder = mkdtempSync(join(tmpdir(), "kindling-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  return join(folder, name);
+}
+
+/** Starts a command in the repository's root. Its streams are read as Latin-1, a byte a character. */
+export function start([command, ...first], args, env = {}) {
+  const options = { cwd: root, env: { ...process.env, PYTHONPATH: "", ...env } };
+  const child = spawn(command, [...first, ...args], options);
+  const result = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("latin1").on("data", (text) => {
+      result[stream] += text;
+    });
+  }
+  const ended = new Promise((resolve, reject) => {
+    child.on("error", reject);
+    child.on("close", (status, signal) => resolve({ ...result, status, signal }));
+  });
+  const printed = (text) =>
+    new Promise((resolve, reject) => {
+      child.stdout.on("data", () => result.stdout.includes(text) && resolve());
+      ended.then(() => reject(new Error(`ended without printing ${text}\n${result.stderr}`)));
+    });
+  return { child, ended, printed };
+}
+
+/** Runs a command to its end, with no input. */
+export function finish(command, args, env) {
+  const { child, ended } = start(command, args, env);
+  child.stdin.end();
+  return ended;
+}
