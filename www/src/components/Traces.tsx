@@ -17,6 +17,7 @@ export function Traces({ run }: { run: Run }) {
               <li key={trace}>
                 <button
                   type="button"
+                  className="choice"
                   aria-pressed={trace === shown.trace}
                   onClick={() => choose(trace)}
                 >
