@@ -9,3 +9,6 @@ mod summarize;
 
 pub use call_graph::{CallGraph, Callee, roots};
 pub use effects::{Effects, ProgramEffects, Raises};
+
+#[cfg(test)]
+mod tests;
