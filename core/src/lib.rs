@@ -31,6 +31,8 @@ pub mod runtime;
 
 pub mod jit;
 
+pub mod reference;
+
 mod facade;
 
 pub use abi::link;

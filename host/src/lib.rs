@@ -41,6 +41,11 @@ pub fn dump(target: &Target, dump: &Dump) -> Result<String, DumpError> {
     on_large_stack(|system| kindling_core::dump(target, dump, system, &Wasmtime))
 }
 
+/// Runs a program on the reference interpreter after each stage of translation.
+pub fn interpret(target: &Target, options: &Options) -> Result<(), Vec<Report>> {
+    on_large_stack(|system| kindling_core::interpret(target, options, system, &Wasmtime))
+}
+
 fn on_large_stack<T: Send>(work: impl FnOnce(Rc<NativeSystem>) -> T + Send) -> T {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("kindling".into()).stack_size(THREAD_STACK);

@@ -34,7 +34,9 @@ pub fn component(
     for ((&member, own), effects) in members.iter().zip(own).zip(copies) {
         *known.of_callee_mut(member) = match member {
             Callee::Direct(id) if program.functions[id].hints.raw => {
-                Effects { collects, recursive, ..Effects::default() }
+                let finalizes = program.functions[id].hints.collects;
+                let rest = if finalizes { of_finalizers(program) } else { Effects::default() };
+                Effects { collects, recursive, ..rest }
             }
             Callee::Direct(_) => Effects { raises: own.max(least), ..effects },
             Callee::Indirect(_) => Effects { raises: own, ..effects },
@@ -49,6 +51,26 @@ pub fn component(
                 changed = recursive;
             }
         }
+    }
+}
+
+/// The back end follows a program's own call of the collector with the finalizers that are due.
+/// Such calls are rare, so they are simply taken to touch everything.
+fn of_finalizers(program: &Program) -> Effects {
+    if program.layouts.values().all(|layout| layout.finalizer.is_none()) {
+        return Effects::default();
+    }
+    let (fields, items) =
+        ((0..program.fields.len()).collect(), (0..program.layouts.len()).collect());
+    Effects {
+        fields_read: FixedBitSet::clone(&fields),
+        fields_written: fields,
+        items_read: FixedBitSet::clone(&items),
+        items_written: items,
+        forces: true,
+        invalidates: true,
+        external: true,
+        ..Effects::default()
     }
 }
 

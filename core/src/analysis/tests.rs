@@ -73,7 +73,8 @@ fn a_cycle_shares_its_effects_but_a_handler_stops_a_raise() {
 
 #[test]
 fn filling_a_new_object_and_pure_services_are_no_effects() {
-    let only_allocates = Effects { raises: Raises::OnExhaustion, collects: true, ..Effects::default() };
+    let only_allocates =
+        Effects { raises: Raises::OnExhaustion, collects: true, ..Effects::default() };
     assert_eq!(effects("fill"), only_allocates);
 }
 

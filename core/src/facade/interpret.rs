@@ -22,7 +22,8 @@ pub fn interpret(
     runtime: &dyn Runtime,
 ) -> Result<(), Vec<Report>> {
     let mut translation = Translation::new(target, options, system.clone(), runtime);
-    let mut program = translation.checked_program().map_err(|errors| translation.reports(&errors))?;
+    let mut program =
+        translation.checked_program().map_err(|errors| translation.reports(&errors))?;
     let name = target.main.clone().into_bytes();
     let argv = std::iter::once(name).chain(options.args.iter().cloned()).collect();
     let mut runner = Runner { system, argv, deadline_ms: translation.deadline_ms };
@@ -51,7 +52,8 @@ impl Observer for Runner {
             return;
         }
         self.say(format!("=== {stage}\n"));
-        let router = Router::new(Services::new(self.system.clone(), self.argv.clone(), self.deadline_ms));
+        let router =
+            Router::new(Services::new(self.system.clone(), self.argv.clone(), self.deadline_ms));
         let ending = reference::run(program, &router);
         router.services.finish();
         let ending = match ending {

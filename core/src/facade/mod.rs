@@ -1,9 +1,10 @@
-//! All that a host calls: [`run`], [`check`] and [`dump`].
+//! All that a host calls: [`run`], [`check`], [`dump`] and [`interpret`].
 //!
 //! In go a [`Target`], options, and the host's [`System`](crate::System) and [`Runtime`]. Out comes
 //! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
 
 mod dump;
+mod interpret;
 mod options;
 mod run;
 mod stats;
@@ -13,6 +14,7 @@ mod translate;
 use std::rc::Rc;
 
 pub use dump::{DumpError, dump, stages};
+pub use interpret::interpret;
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
 pub use run::{Outcome, Runtime, run};
 pub use stats::{GcStats, StageTime, Stats};

@@ -94,7 +94,7 @@ impl Run<'_> {
         self.stats.wasm_bytes = module.len();
         self.translation.stopwatch.lap("emit");
 
-        let router = Rc::new(Router { services: self.services(), jit: OnceCell::new() });
+        let router = Rc::new(Router::new(self.services()));
         let mut engine = match self.runtime.instantiate(&module, router.clone()) {
             Ok(engine) => engine,
             Err(stop) => return Err(vec![Diagnostic::error(Span::NONE, self.cause(&stop))]),
@@ -219,9 +219,15 @@ fn listener(send: Box<dyn Fn(Event)>, sources: Rc<Sources>) -> Listener {
 }
 
 /// Sends each request of the guest to the part that serves it.
-struct Router {
-    services: Services,
+pub(super) struct Router {
+    pub services: Services,
     jit: OnceCell<Jit>,
+}
+
+impl Router {
+    pub fn new(services: Services) -> Router {
+        Router { services, jit: OnceCell::new() }
+    }
 }
 
 impl Host for Router {

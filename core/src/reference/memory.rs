@@ -74,7 +74,9 @@ impl<'p> Memory<'p> {
     pub fn allocate(&mut self, id: LayoutId, length: u64) -> Result<u64, Abrupt> {
         let layout = &self.program.layouts[id];
         let end = u32::try_from(length).map(|_| self.top as u64 + layout.size(length));
-        let end = end.ok().filter(|end| self.grow(end.div_ceil(PAGE as u64).saturating_sub(self.pages())).is_some());
+        let end = end.ok().filter(|end| {
+            self.grow(end.div_ceil(PAGE as u64).saturating_sub(self.pages())).is_some()
+        });
         let end = end.ok_or(Abrupt::Raise(self.program.memory_error.into()))?;
         let object = std::mem::replace(&mut self.top, end as usize) as u32;
         self.store(object, Storage::Half, id.as_u32().into());
@@ -86,7 +88,8 @@ impl<'p> Memory<'p> {
 
     pub fn layout_of(&mut self, object: u64) -> Result<LayoutId, Stop> {
         let id = LayoutId::new(self.get((object, Storage::Half))? as usize);
-        let is_object = object >= abi::IMAGE.into() && id.index() > 0 && self.program.layouts.is_valid(id);
+        let is_object =
+            object >= abi::IMAGE.into() && id.index() > 0 && self.program.layouts.is_valid(id);
         if is_object { Ok(id) } else { Err(undefined(format!("{object:#x} used as an object"))) }
     }
 
@@ -97,7 +100,8 @@ impl<'p> Memory<'p> {
     }
 
     pub fn field(&mut self, object: u64, id: FieldId) -> Result<(u64, Storage), Stop> {
-        let (layout, field) = (&self.program.layouts[self.layout_of(object)?], &self.program.fields[id]);
+        let (layout, field) =
+            (&self.program.layouts[self.layout_of(object)?], &self.program.fields[id]);
         if !layout.fields.contains(&id) {
             return Err(undefined(format!("the field {} of a {}", field.name, layout.name)));
         }
@@ -117,10 +121,17 @@ impl<'p> Memory<'p> {
         if let Some(named) = named.filter(|&named| named != layout) {
             return Err(undefined(format!("a {} used as a {}", name(layout), name(named))));
         } else if index.checked_add(count).is_none_or(|end| end > length) {
-            return Err(undefined(format!("item {} of {length} in a {}", index as i64, name(layout))));
+            return Err(undefined(format!(
+                "item {} of {length} in a {}",
+                index as i64,
+                name(layout)
+            )));
         }
         let items = self.program.items(layout);
-        Ok((array + u64::from(items.offset) + index * u64::from(items.storage.size()), items.storage))
+        Ok((
+            array + u64::from(items.offset) + index * u64::from(items.storage.size()),
+            items.storage,
+        ))
     }
 }
 

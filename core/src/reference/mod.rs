@@ -158,8 +158,12 @@ impl Machine<'_> {
         let frame = &mut self.frames[top];
         let operands = frame.get_all(block.terminator.operands());
         match &block.terminator {
-            Terminator::Jump(target) | Terminator::Try { normal: target, .. } => frame.follow(target),
-            Terminator::Branch { yes, no, .. } => frame.follow(if operands[0] != 0 { yes } else { no }),
+            Terminator::Jump(target) | Terminator::Try { normal: target, .. } => {
+                frame.follow(target)
+            }
+            Terminator::Branch { yes, no, .. } => {
+                frame.follow(if operands[0] != 0 { yes } else { no })
+            }
             Terminator::Switch { cases, default, .. } => {
                 let case = cases.iter().find(|case| case.0 == operands[0] as i64);
                 frame.follow(case.map_or(default, |case| &case.1));
@@ -180,7 +184,9 @@ impl Machine<'_> {
                 self.frames.pop();
                 return self.call(self.pointee(*callees, operands[0])?, &operands[1..]);
             }
-            Terminator::Unreachable => Err(undefined(format!("`unreachable` in {}", function.name)))?,
+            Terminator::Unreachable => {
+                Err(undefined(format!("`unreachable` in {}", function.name)))?
+            }
         }
         Ok(None)
     }

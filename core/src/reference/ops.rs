@@ -13,14 +13,22 @@ impl Machine<'_> {
         let nothing = |()| 0;
         Ok(Step::Gives(match inst.op {
             Op::Prim(prim) => prim.eval(args),
-            Op::Select => if a != 0 { b } else { c },
+            Op::Select => {
+                if a != 0 {
+                    b
+                } else {
+                    c
+                }
+            }
             Op::Check(fault) if a == 0 => Err(Stop::Fault { fault, origin: inst.origin })?,
 
             Op::New(layout) | Op::NewArray(layout) => memory.allocate(layout, a)?,
             Op::ClassOf => memory.layout_of(a)?.as_u32().into(),
             Op::Length => memory.length(a)?,
             Op::GetField(field) => memory.field(a, field).and_then(|it| memory.get(it))?,
-            Op::SetField(field) => memory.field(a, field).and_then(|it| memory.set(it, b)).map(nothing)?,
+            Op::SetField(field) => {
+                memory.field(a, field).and_then(|it| memory.set(it, b)).map(nothing)?
+            }
             Op::GetItem(array) | Op::GetFrozenItem(array) => {
                 memory.items(a, Some(array), b, 1).and_then(|it| memory.get(it))?
             }
@@ -33,7 +41,9 @@ impl Machine<'_> {
                 memory.copy_span(to, from, arg(4) * u64::from(storage.size())).map(nothing)?
             }
 
-            Op::LoadConstant(storage, offset) | Op::RawLoad(storage, offset) => memory.get(at(storage, offset))?,
+            Op::LoadConstant(storage, offset) | Op::RawLoad(storage, offset) => {
+                memory.get(at(storage, offset))?
+            }
             Op::RawStore(storage, offset) => memory.set(at(storage, offset), b).map(nothing)?,
             Op::RawCopy => memory.copy_span(a, b, c).map(nothing)?,
             Op::RawFill => memory.span(a, c).map(|span| span.fill(b as u8)).map(nothing)?,
@@ -41,7 +51,9 @@ impl Machine<'_> {
             Op::MemoryGrow => memory.grow(a).unwrap_or(u32::MAX.into()),
 
             Op::Call(callee) => return Ok(Step::Calls(callee, args.into())),
-            Op::CallIndirect(callees) => return Ok(Step::Calls(self.pointee(callees, a)?, args[1..].into())),
+            Op::CallIndirect(callees) => {
+                return Ok(Step::Calls(self.pointee(callees, a)?, args[1..].into()));
+            }
             Op::CallIf(callee) if a != 0 => return Ok(Step::Calls(callee, args[1..].into())),
             Op::CallIfZero(callee) if a == 0 => return Ok(Step::Calls(callee, args[1..].into())),
             Op::Host(service) => self.serve(service, args)?,

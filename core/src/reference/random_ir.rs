@@ -21,7 +21,8 @@ const INTS: [&str; 3] = ["i0", "i1", "i2"];
 const BOXES: [&str; 2] = ["p0", "p1"];
 
 pub fn program(seed: u64) -> String {
-    let mut writer = Writer { random: Rng::with_seed(seed), text: PRELUDE.into(), blocks: 0, labels: 0 };
+    let mut writer =
+        Writer { random: Rng::with_seed(seed), text: PRELUDE.into(), blocks: 0, labels: 0 };
     let functions = writer.random.usize(1..5);
     (0..functions).for_each(|function| writer.function(function));
     writer.lines("fn main() -> int {");
@@ -83,7 +84,9 @@ impl Writer {
         let hint = self.pick(&["", "always_inline"]);
         self.lines(&format!("fn f{index}({PARAMS}) -> ref {hint} {{ / jump b0({all})"));
         for block in 0..self.blocks {
-            self.lines(&format!("back{block}({PARAMS}): / fuel = int_sub fuel, 1 / go = int_lt 0, fuel"));
+            self.lines(&format!(
+                "back{block}({PARAMS}): / fuel = int_sub fuel, 1 / go = int_lt 0, fuel"
+            ));
             self.lines(&format!("branch go, b{block}({all}), b{}({all})", self.blocks));
             self.lines(&format!("b{block}({PARAMS}):"));
             for _ in 0..self.pick(&[0, 0, 1, 2, 4, 8]) {
@@ -103,17 +106,29 @@ impl Writer {
         let ops = ["add", "add", "sub", "mul", "and", "or", "xor", "shr", "shl"];
         let line = match self.random.u8(..18) {
             0..3 => format!("{i} = int_{} {a}, {b}", self.pick(&ops)),
-            3 => format!("{i} = int_{} {a}, {}", self.pick(&["floordiv", "mod", "rem"]), self.pick(&[2, 3, -4])),
+            3 => format!(
+                "{i} = int_{} {a}, {}",
+                self.pick(&["floordiv", "mod", "rem"]),
+                self.pick(&[2, 3, -4])
+            ),
             4 | 5 => self.condition(),
             6 => format!("{i} = select c, {a}, {b}"),
             7 | 8 => format!("{i} = get_field {field}, {p}"),
             9 | 10 => format!("set_field {field}, {p}, {a}"),
             11 => format!("{p} = new {} / set_field {field}, {p}, {a}", self.pick(&["Box", "Big"])),
             12 => format!("set_field Box.next, {p}, {q}"),
-            13 => format!("n = get_field Box.next, {p} / z = ref_eq n, null / {q} = select z, {q}, n"),
+            13 => {
+                format!("n = get_field Box.next, {p} / z = ref_eq n, null / {q} = select z, {q}, n")
+            }
             14 => format!("k = int_and {a}, 3 / set_item Ints, items, k, {b}"),
             15 => format!("k = int_and {a}, 3 / {i} = get_item Ints, items, k"),
-            16 => self.pick(&["items = new_array Ints, 4", "i2 = host argument, i2", "i1 = word_to_int c"]).into(),
+            16 => self
+                .pick(&[
+                    "items = new_array Ints, 4",
+                    "i2 = host argument, i2",
+                    "i1 = word_to_int c",
+                ])
+                .into(),
             _ if function == 0 => return,
             _ => return self.call(function, block, p),
         };
@@ -126,7 +141,9 @@ impl Writer {
         if self.random.u8(..4) > 0 {
             let [ok, handler, caught, again] = [(); 4].map(|()| self.label());
             self.lines(&format!("try {ok}, {handler} / {handler}(e: ref): / k = class_of e"));
-            self.lines(&format!("z = word_eq k, %Box / branch z, {caught}, {again} / {again}: / raise e"));
+            self.lines(&format!(
+                "z = word_eq k, %Box / branch z, {caught}, {again} / {again}: / raise e"
+            ));
             let onward = self.target(block).replace("p1", "e");
             self.lines(&format!("{caught}: / jump {onward} / {ok}:"));
         }
@@ -135,7 +152,8 @@ impl Writer {
 
     fn condition(&mut self) -> String {
         let (a, b) = (self.int(), self.int());
-        let comparisons = ["int_eq", "int_ne", "int_lt", "int_le", "uint_lt", "add_overflows", "sub_overflows"];
+        let comparisons =
+            ["int_eq", "int_ne", "int_lt", "int_le", "uint_lt", "add_overflows", "sub_overflows"];
         match self.random.u8(..8) {
             0 => "c = not c".into(),
             1 => "c = ref_eq p0, p1".into(),
@@ -151,13 +169,18 @@ impl Writer {
             2 => format!("switch {}, 0: {a}, 2: {b}, {c}", self.int()),
             3 => {
                 let raise = self.label();
-                format!("branch c, {raise}, {a} / {raise}: / e = new Box / set_field Box.b, e, i0 / raise e")
+                format!(
+                    "branch c, {raise}, {a} / {raise}: / e = new Box / set_field Box.b, e, i0 / raise e"
+                )
             }
             4 => {
                 let mut chain = String::new();
                 for case in 0..5 {
                     let (next, target) = (self.label(), self.target(block));
-                    chain += &format!("z = int_eq i1, {} / branch z, {target}, {next} / {next}: / ", case % 4);
+                    chain += &format!(
+                        "z = int_eq i1, {} / branch z, {target}, {next} / {next}: / ",
+                        case % 4
+                    );
                 }
                 format!("{chain}jump {a}")
             }

@@ -46,7 +46,10 @@ fn a_failed_check_and_what_is_undefined_stop_the_run() {
     let failed = ending("check index, 0w / return 0");
     assert!(matches!(failed, Ending::Stopped(Stop::Fault { fault: Fault::IndexOutOfRange, .. })));
     let stopped = |why: &str| Ending::Stopped(Stop::Engine(format!("undefined: {why}")));
-    assert_eq!(ending("x = get_field Error.code, null / return x"), stopped("0x0 used as an object"));
+    assert_eq!(
+        ending("x = get_field Error.code, null / return x"),
+        stopped("0x0 used as an object")
+    );
     let outside = "a = new_array Ints, 2 / x = get_item Ints, a, 2 / return x";
     assert_eq!(ending(outside), stopped("item 2 of 2 in a Ints"));
 }

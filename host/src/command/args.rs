@@ -24,6 +24,8 @@ pub enum Command {
     Check(Check),
     /// Print a program as it is after one stage of translation
     Dump(Dump),
+    /// Run a program's IR slowly after each stage, to find one that changes what it does
+    Interpret(Interpret),
 }
 
 #[derive(Args)]
@@ -97,6 +99,18 @@ pub struct Dump {
     /// The program's file
     #[arg(value_name = "TARGET.py")]
     pub target: String,
+}
+
+#[derive(Args)]
+pub struct Interpret {
+    #[command(flatten)]
+    pub imports: Imports,
+    /// The program's file
+    #[arg(value_name = "TARGET.py")]
+    pub target: String,
+    /// Its arguments
+    #[arg(value_name = "ARG", trailing_var_arg = true, allow_hyphen_values = true)]
+    pub args: Vec<OsString>,
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {

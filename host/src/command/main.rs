@@ -23,6 +23,7 @@ fn main() {
         Command::Run(args) => run(args),
         Command::Check(args) => check(args),
         Command::Dump(args) => dump(args),
+        Command::Interpret(args) => interpret(args),
     };
     std::process::exit(status.unwrap_or_else(|message| {
         eprintln!("error: {message}");
@@ -69,6 +70,13 @@ fn dump(args: args::Dump) -> Status {
         Err(DumpError::Refused(reports)) => Ok(print_reports(&reports)),
         Err(DumpError::Usage(message)) => Err(message),
     }
+}
+
+fn interpret(args: args::Interpret) -> Status {
+    let target = args.imports.of(existing(args.target)?);
+    let args = args.args.into_iter().map(|arg| arg.into_encoded_bytes()).collect();
+    let refusal = kindling::interpret(&target, &Options { args, ..Options::default() }).err();
+    Ok(print_reports(&refusal.unwrap_or_default()))
 }
 
 fn print_reports(reports: &[Report]) -> i32 {
