@@ -9,17 +9,44 @@
 //! marks on them. Nothing that it produces depends on an address, so two runs give the same objects
 //! in the same order.
 
-mod api;
+/// Returns from the function with a built-in exception whose message is formatted.
+macro_rules! raise {
+    ($vm:expr, $class:ident, $($message:tt)*) => {
+        return Err($vm.error($crate::load::Type::$class, format!($($message)*)).into())
+    };
+}
+
+mod attributes;
+mod builtins;
+mod call;
 mod class;
+mod compare;
 mod dict;
+mod eval;
+mod exception;
+mod frame;
+mod generator;
+mod import;
+mod interpreter;
+mod introspection;
+mod items;
+mod iteration;
+mod metaclass;
+mod numbers;
 mod object;
+mod operators;
+mod percent;
+mod repr;
+mod target;
+mod text;
 mod types;
 mod value;
 
-pub use api::{Builtin, Config, Exception, Interpreter, closest_name};
-use api::{frame, generator, iteration};
+pub use builtins::Builtin;
 pub use class::Class;
 pub use dict::Dict;
+pub use exception::{Exception, closest_name};
+pub use interpreter::{Config, Interpreter};
 pub use object::{
     ByteArray, Cell, Code, CodeBody, Function, Instance, List, Method, Module, ObjectId, Property,
     Range, Super, Tuple, WeakRef, Wrapper,

@@ -4,6 +4,7 @@ use std::cell::{self, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::{Class, Dict, Value};
+use crate::source::Span;
 use crate::syntax::{Name, ast};
 
 /// The serial number of an object: the same in every run of the same program.
@@ -235,6 +236,8 @@ pub struct Module {
     /// Dotted.
     pub name: Name,
     pub dict: Rc<Dict>,
+    /// The start of its file, for a message about the module as a whole.
+    pub(super) start: cell::Cell<Span>,
 }
 
 impl Module {
@@ -242,7 +245,7 @@ impl Module {
         let dict = Dict::new();
         dict.set_name("__name__", Value::str(name));
         dict.set_name("__doc__", Value::None);
-        Rc::new(Module { id: ObjectId::next(), name: Name::new(name), dict })
+        Rc::new(Module { id: ObjectId::next(), name: Name::new(name), dict, start: Span::NONE.into() })
     }
 }
 
@@ -270,6 +273,7 @@ pub struct Super {
 pub struct WeakRef {
     pub id: ObjectId,
     pub(super) referent: Referent,
+    pub(super) referent_id: ObjectId,
 }
 
 pub(super) enum Referent {

@@ -125,6 +125,15 @@ impl Value {
         }
     }
 
+    /// Whether the program may have written special methods for it.
+    pub(super) fn is_overloadable(&self) -> bool {
+        match self {
+            Value::Instance(_) => true,
+            Value::Class(class) => class.metaclass.is_some(),
+            _ => false,
+        }
+    }
+
     pub fn is_none(&self) -> bool {
         matches!(self, Value::None)
     }

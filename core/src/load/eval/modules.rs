@@ -1,0 +1,60 @@
+//! `import` and `exec` statements.
+
+use super::{Evaluator, Flow};
+use crate::load::{Result, Value};
+use crate::syntax::ast::{Expr, ImportedName, Variable};
+use crate::syntax::{Mode, Name};
+
+impl Evaluator<'_> {
+    /// The first and the last module of a path.
+    fn import_path(&mut self, level: u32, path: &[Name]) -> Result<(Value, Value)> {
+        let implicit = !self.frame.future.absolute_import;
+        self.vm.import_path(&self.frame.globals, level, implicit, path)
+    }
+
+    pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Flow {
+        let (first, last) = self.import_path(0, path)?;
+        self.store(target, if aliased { last } else { first });
+        Ok(())
+    }
+
+    pub(super) fn import_from(&mut self, level: u32, path: &[Name], names: &[ImportedName]) -> Flow {
+        let (_, module) = self.import_path(level, path)?;
+        for imported in names {
+            let value = self.vm.import_from(&module, &imported.name);
+            let value = value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
+            self.store(imported.target, value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn import_star(&mut self, level: u32, path: &[Name]) -> Flow {
+        let (_, module) = self.import_path(level, path)?;
+        let names = match self.vm.find_attr(&module, "__all__")? {
+            Some(all) => self.vm.collect(&all)?,
+            None => {
+                let namespace = self.vm.get_attr(&module, "__dict__")?;
+                let mut names = self.vm.collect(&namespace)?;
+                names.retain(|name| name.as_bytes().is_some_and(|name| !name.starts_with(b"_")));
+                names
+            }
+        };
+        let locals = self.frame.locals();
+        for name in names {
+            let name = self.vm.name_of(&name)?;
+            locals.set_name(&name, self.vm.import_from(&module, &name)?);
+        }
+        self.frame.reload_locals();
+        Ok(())
+    }
+
+    pub(super) fn exec(&mut self, code: &Expr, globals: Option<&Expr>, locals: Option<&Expr>) -> Flow {
+        let code = self.eval(code)?;
+        let (globals, locals) = (self.eval_or_none(globals)?, self.eval_or_none(locals)?);
+        self.vm.run_dynamic(&code, &globals, &locals, Mode::Exec)?;
+        if globals.is_none() && locals.is_none() {
+            self.frame.reload_locals();
+        }
+        Ok(())
+    }
+}

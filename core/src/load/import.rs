@@ -1,0 +1,302 @@
+//! Finding, running and remembering modules; and running code given as a string.
+//!
+//! A built-in module wins over a file of the same name. A built-in package takes what it lacks from
+//! packages of its name on the path.
+
+use std::rc::Rc;
+
+use super::exception::Detail;
+use super::frame::Frame;
+use super::{CodeBody, Dict, Exception, Interpreter, Module, Result, Type, Value, builtins};
+use crate::source::{FileId, Span};
+use crate::syntax::{self, Mode, Name, ast};
+
+/// The files of `core/lib`, sorted by path.
+static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// Attributes of native modules that are written in Python, and so loaded only when used: the
+/// native module, the module that defines them, and their names.
+const DEFERRED: &[(&str, &str, &[&str])] = &[
+    ("__builtin__", "_file", &["file", "open", "raw_input", "execfile"]),
+    ("__builtin__", "_complex", &["complex"]),
+    ("sys", "_file", &["stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"]),
+    ("sys", "_sysinfo", &["version_info", "float_info", "flags"]),
+];
+
+fn library_file(path: &str) -> Option<&'static [u8]> {
+    LIBRARY.binary_search_by_key(&path, |file| file.0).ok().map(|index| LIBRARY[index].1)
+}
+
+pub(super) fn is_library_module(name: &str) -> bool {
+    [".py", "/__init__.py"].iter().any(|end| library_file(&format!("{name}{end}")).is_some())
+}
+
+fn join(directory: &str, name: &str) -> String {
+    match directory {
+        "" => name.to_owned(),
+        _ => format!("{}/{name}", directory.trim_end_matches('/')),
+    }
+}
+
+fn qualify(package: &str, name: &str) -> String {
+    if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
+}
+
+pub(super) struct ModuleSource {
+    pub path: String,
+    pub bytes: Rc<[u8]>,
+    pub builtin: bool,
+    /// The `__path__` of a package.
+    pub directories: Option<Vec<String>>,
+}
+
+impl Interpreter {
+    /// Imports by absolute dotted name, and gives the last module of the path.
+    pub fn import(&mut self, name: &str) -> Result {
+        match self.modules.get_name(name) {
+            Some(module) => Ok(module),
+            None => Ok(self.import_within("", &name.split('.').map(Name::new).collect::<Vec<_>>())?.1),
+        }
+    }
+
+    /// `from module import name`.
+    pub fn import_name(&mut self, module: &str, name: &str) -> Result {
+        let module = self.import(module)?;
+        self.import_from(&module, name)
+    }
+
+    /// An import statement that stands in code with these globals; gives the last module.
+    pub fn import_relative(&mut self, globals: &Dict, level: u32, path: &[Name]) -> Result {
+        let implicit = globals.get_name("absolute_import").is_none();
+        Ok(self.import_path(globals, level, implicit, path)?.1)
+    }
+
+    /// The first and the last module of `path`. An `implicit` import tries the importer's package
+    /// before the roots.
+    pub fn import_path(
+        &mut self,
+        globals: &Dict,
+        level: u32,
+        implicit: bool,
+        path: &[Name],
+    ) -> Result<(Value, Value)> {
+        let importer = globals.get_name("__name__").unwrap_or_default();
+        let parent = |name| str::rsplit_once(name, '.').map_or("", |(parent, _)| parent);
+        let importer = importer.as_str().unwrap_or_default();
+        let is_package = globals.get_name("__path__").is_some();
+        let mut package = if is_package { importer } else { parent(importer) };
+        if level > 0 {
+            package = (1..level).fold(package, |package, _| parent(package));
+            if package.is_empty() {
+                raise!(self, ValueError, "this relative import reaches outside any package");
+            }
+        } else if !implicit || package.is_empty() || self.submodule(package, &path[0])?.is_none() {
+            package = "";
+        }
+        self.import_within(package, path)
+    }
+
+    fn import_within(&mut self, package: &str, path: &[Name]) -> Result<(Value, Value)> {
+        let (mut package, mut first) = (package.to_owned(), None);
+        let mut last = self.modules.get_name(&package).unwrap_or_default();
+        for name in path {
+            last = self.submodule(&package, name)?.ok_or_else(|| self.no_module(&package, name))?;
+            first.get_or_insert_with(|| last.clone());
+            package = qualify(&package, name);
+        }
+        Ok((first.unwrap_or_else(|| last.clone()), last))
+    }
+
+    /// An attribute of a module, or else its submodule.
+    pub fn import_from(&mut self, module: &Value, name: &str) -> Result {
+        if let Some(value) = self.find_attr(module, name)? {
+            return Ok(value);
+        }
+        let package = self.get_attr(module, "__name__")?;
+        let package = self.name_of(&package)?;
+        self.submodule(&package, name)?.ok_or_else(|| {
+            let mut known = self.submodule_names(&package);
+            known.extend(self.attribute_names(module).iter().map(Name::to_string));
+            let message = format!("cannot import name '{name}' from {package}");
+            self.detailed_error(Type::ImportError, &message, Detail::suggest(name, known))
+        })
+    }
+
+    pub(super) fn deferred_attribute(&mut self, module: &Module, name: &str) -> Result<Option<Value>> {
+        let row = DEFERRED.iter().find(|row| module.name == row.0 && row.2.contains(&name));
+        let Some((_, source, _)) = row else { return Ok(None) };
+        let value = self.import_name(source, name)?;
+        module.dict.set_name(name, value.clone());
+        Ok(Some(value))
+    }
+
+    /// Where the modules of a package are looked for. The package "" stands for the roots.
+    fn search_path(&self, package: &str) -> Vec<String> {
+        let path = match self.modules.get_name(package) {
+            Some(Value::Module(module)) => module.dict.get_name("__path__"),
+            _ => self.sys.dict.get_name("path").filter(|_| package.is_empty()),
+        };
+        let path = path.and_then(|path| path.as_sequence()).unwrap_or_default();
+        path.iter().filter_map(|directory| directory.as_str().map(str::to_owned)).collect()
+    }
+
+    fn submodule(&mut self, package: &str, name: &str) -> Result<Option<Value>> {
+        let qualified = qualify(package, name);
+        if let Some(module) = self.modules.get_name(&qualified) {
+            return Ok(Some(module).filter(|module| !module.is_none()));
+        }
+        if qualified == "_host" {
+            self.modules.set_name(name, Value::Module(builtins::host_module()));
+        } else {
+            let Some(source) = self.find_source(package, name) else { return Ok(None) };
+            let module = Module::new(&qualified);
+            self.modules.set_name(&qualified, Value::Module(module.clone()));
+            self.run_module(&module, source).inspect_err(|_| {
+                self.modules.remove_name(&qualified);
+            })?;
+        }
+        // A module may have put another object in its place.
+        let module = self.modules.get_name(&qualified);
+        if let (Some(Value::Module(parent)), Some(module)) = (self.modules.get_name(package), &module) {
+            parent.dict.set_name(name, module.clone());
+        }
+        Ok(module)
+    }
+
+    fn find_source(&self, package: &str, name: &str) -> Option<ModuleSource> {
+        let stems: Vec<String> = self.search_path(package).iter().map(|d| join(d, name)).collect();
+        let stem = qualify(package, name).replace('.', "/");
+        for (ending, is_package) in [("/__init__.py", true), (".py", false)] {
+            let path = format!("{stem}{ending}");
+            if let Some(bytes) = library_file(&path) {
+                let exists = |stem: &&String| self.system.metadata(stem).is_ok_and(|m| m.is_directory);
+                let directories = is_package.then(|| stems.iter().filter(exists).cloned().collect());
+                return Some(ModuleSource { path, bytes: bytes.into(), builtin: true, directories });
+            }
+        }
+        let read = |path: String, directories| {
+            let bytes = self.system.read_file(&path).ok()?.into();
+            Some(ModuleSource { path, bytes, builtin: false, directories })
+        };
+        stems.into_iter().find_map(|stem| {
+            read(format!("{stem}/__init__.py"), Some(vec![stem.clone()]))
+                .or_else(|| read(format!("{stem}.py"), None))
+        })
+    }
+
+    fn submodule_names(&self, package: &str) -> Vec<String> {
+        let prefix = qualify(package, "").replace('.', "/");
+        let builtin = LIBRARY.iter().filter_map(|file| file.0.strip_prefix(&prefix)?.split('/').next());
+        let listed = self.search_path(package).into_iter().flat_map(|directory| {
+            let directory = if directory.is_empty() { "." } else { &directory };
+            let mut names = self.system.list_directory(directory).unwrap_or_default();
+            names.sort();
+            names
+        });
+        let files = builtin.map(str::to_owned).chain(listed).chain(["sys".to_owned()]);
+        files.map(|file| file.trim_end_matches(".py").to_owned()).filter(|n| !n.contains('.')).collect()
+    }
+
+    fn no_module(&self, package: &str, name: &str) -> Exception {
+        let similar = super::closest_name(name, self.submodule_names(package));
+        let help = match similar {
+            Some(similar) => format!("did you mean `{}`?", qualify(package, &similar)),
+            None => "it is not built in, not in the target's folder and not under any import root".into(),
+        };
+        let message = format!("No module named {}", qualify(package, name));
+        self.detailed_error(Type::ImportError, &message, Detail::Help(help))
+    }
+
+    pub(super) fn run_module(&mut self, module: &Module, source: ModuleSource) -> Result<()> {
+        let globals = &module.dict;
+        globals.set_name("__file__", Value::str(&source.path));
+        globals.set_name("__builtins__", Value::Module(self.builtins.clone()));
+        if let Some(directories) = source.directories {
+            globals.set_name("__path__", Value::list(directories.iter().map(Value::str)));
+        }
+        let file = self.sources.add(source.path, source.bytes, source.builtin);
+module.start.set(Span { file, start: 0, end: 0 });
+let code = self.parse(file, Mode::Module)?;
+        globals.set_name("__doc__", code.doc.clone().map_or(Value::None, Value::Str));
+        let frame = Frame::of_module(globals.clone(), globals.clone(), code.future);
+        self.run(&Rc::new(frame), &code.body).map(drop)
+    }
+
+    fn parse(&mut self, file: FileId, mode: Mode) -> Result<ast::Module> {
+        let source = self.sources.file(file).expect("the file was just added");
+        let mut code =
+            syntax::parse(file, &source.bytes, mode).map_err(|e| self.refusal(Type::SyntaxError, *e))?;
+        if !source.builtin {
+            self.warnings.append(&mut code.warnings);
+        }
+        Ok(code)
+    }
+
+    /// Parses a string on behalf of the running code. Without a path, it is named after that code.
+    pub(super) fn compile(
+        &mut self,
+        text: &Value,
+        path: Option<String>,
+        mode: fn(ast::Future) -> Mode,
+    ) -> Result<Rc<ast::Module>> {
+        let bytes = match text.plain() {
+            Value::Str(bytes) => bytes.clone(),
+            Value::Unicode(text) => super::text::encode_utf8(text).into(),
+            _ => raise!(self, TypeError, "expected a string or code, not {}", self.type_name(text)),
+        };
+        let (future, span) = match self.frames.last() {
+            Some(frame) => (frame.future, frame.position.get()),
+            None => (ast::Future::default(), Span::NONE),
+        };
+        let path = path.unwrap_or_else(|| match self.sources.position(span) {
+            Some(position) => format!("<string at {}:{}>", position.file, position.line),
+            None => "<string>".to_owned(),
+        });
+        let file = self.sources.add(path, bytes, self.sources.is_builtin(span));
+Ok(Rc::new(self.parse(file, mode(future))?))
+    }
+
+    /// `exec` and `eval`.
+    pub(super) fn run_dynamic(
+        &mut self,
+        code: &Value,
+        globals: &Value,
+        locals: &Value,
+        mode: fn(ast::Future) -> Mode,
+    ) -> Result {
+        let given = |namespace: &Value| match namespace.plain() {
+            Value::None => Ok(None),
+            Value::Dict(dict) => Ok(Some(dict.clone())),
+            _ => Err(self.error(Type::TypeError, "the globals and locals of code must be dicts")),
+        };
+        let (globals, locals) = match (given(globals)?, given(locals)?) {
+            (Some(globals), locals) => (globals.clone(), locals.unwrap_or(globals)),
+            (None, locals) => {
+                let frame = self.current_frame()?;
+                (frame.globals.clone(), locals.unwrap_or_else(|| frame.locals()))
+            }
+        };
+        let code = match code {
+            Value::Code(code) => match &code.body {
+                CodeBody::Module(code) => code.clone(),
+                CodeBody::Function(_) => {
+                    raise!(self, TypeError, "running the code of a function is not supported")
+                }
+            },
+            Value::Instance(file) if file.base.is_none() => {
+                let text = self.call_method(code, "read", &[])?;
+                self.compile(&text, None, mode)?
+            }
+            text => self.compile(text, None, mode)?,
+        };
+        if globals.get_name("__builtins__").is_none() {
+            globals.set_name("__builtins__", Value::Module(self.builtins.clone()));
+        }
+        self.run(&Rc::new(Frame::of_module(globals, locals, code.future)), &code.body)
+    }
+
+    pub(super) fn current_frame(&self) -> Result<Rc<Frame>> {
+        let frame = self.frames.last().cloned();
+        frame.ok_or_else(|| self.error(Type::RuntimeError, "this works only at import time"))
+    }
+}

@@ -1,0 +1,57 @@
+//! The program's main file, and the entry point that it names.
+
+use std::rc::Rc;
+
+use super::import::{ModuleSource, is_library_module};
+use super::{Interpreter, Module, Result, Type, Value};
+use crate::source::{Diagnostic, Span};
+
+impl Interpreter {
+    /// Runs the target file as a module named after it (not `__main__`).
+    pub fn run_main(&mut self, path: &str) -> Result<Rc<Module>> {
+        let bytes = self.system.read_file(path).map_err(|errno| {
+            let message = format!("can't read {path}: {}", super::builtins::describe_errno(errno.0));
+            self.refusal(Type::IOError, Diagnostic::error(Span::NONE, message))
+        })?;
+        let (folder, file) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+        let folder = folder.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(folder);
+        if let Some(Value::List(roots)) = self.sys.dict.get_name("path") {
+            roots.items.borrow_mut().insert(0, Value::str(folder));
+        }
+        let name = file.strip_suffix(".py").unwrap_or(file).replace('.', "_");
+        let module = Module::new(&name);
+        if !is_library_module(&name) && self.modules.get_name(&name).is_none() {
+            self.modules.set_name(&name, Value::Module(module.clone()));
+        }
+        let (path, bytes) = (path.to_owned(), bytes.into());
+        self.run_module(&module, ModuleSource { path, bytes, builtin: false, directories: None })?;
+        Ok(module)
+    }
+
+    /// What `target(driver, args)` returns, or else `entry_point` or `main`.
+    pub fn entry_point(&mut self, module: &Module, target_args: &[String]) -> Result {
+        let named = |name| module.dict.get_name(name);
+        let (entry, span) = match named("target") {
+            Some(Value::Function(target)) => {
+                let driver = self.import_name("_driver", "driver")?;
+                let args = [driver, Value::list(target_args.iter().map(Value::str))];
+                let count = if target.code.star.is_some() { 2 } else { target.code.params.len() };
+                let result = self.call(&Value::Function(target.clone()), &args[..count.min(2)])?;
+                let first = result.as_sequence().and_then(|items| items.into_iter().next());
+                (Some(first.unwrap_or(result)), target.code.span)
+            }
+            _ => (named("entry_point").or_else(|| named("main")), module.start.get()),
+        };
+        let diagnostic = match entry {
+            Some(entry @ (Value::Function(_) | Value::Method(_))) => return Ok(entry),
+            Some(other) => {
+                let found = self.type_name(&other);
+                Diagnostic::error(span, format!("the entry point must be a function, not {found}"))
+                    .help("end `target` with `return entry_point, None`")
+            }
+            None => Diagnostic::error(span, "this program has no entry point")
+                .help("add `def entry_point(argv):`, which returns the exit status"),
+        };
+        Err(self.refusal(Type::TypeError, diagnostic))
+    }
+}
