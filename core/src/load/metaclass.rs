@@ -39,7 +39,7 @@ fn old_style_ancestors(bases: &[Rc<Class>]) -> Vec<Rc<Class>> {
 }
 
 fn can_be_extended(builtin: Type) -> bool {
-    use Type::*;
+    use Type::{Bool, Slice, Super, WeakRef, XRange};
     builtin.is_exception()
         || builtin == WeakRef
         || builtin.is_named() && !matches!(builtin, Bool | XRange | Slice | Super)

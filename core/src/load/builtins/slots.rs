@@ -4,7 +4,7 @@ use super::Table;
 use crate::load::compare::RICH_COMPARISONS;
 use crate::load::numbers::Number;
 use crate::load::operators::{BINARY_OPS, binary_methods, unary_method};
-use crate::load::{Interpreter, Type, Value};
+use crate::load::{Interpreter, Value};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 /// A number leaves an operation with a wider one to that one's class.
@@ -42,8 +42,8 @@ fn comparable(table: &Table, hashable: bool) {
 }
 
 pub(super) fn install(vm: &Interpreter) {
-    use Type::*;
-    let tables = |types: &'static [Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
+    use crate::load::Type::*;
+    let tables = |types: &'static [crate::load::Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
     for table in tables(&[Int, Long, Float]) {
         binary(&table, BINARY_OPS);
         for op in [UnaryOp::Neg, UnaryOp::Pos, UnaryOp::Invert] {
