@@ -22,7 +22,9 @@ fn main() -> io::Result<()> {
     find_sources(Path::new("lib"), "", &mut paths)?;
     paths.sort();
     let row = |path: &String| {
-        format!("({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/lib/\", {path:?}))),\n")
+        format!(
+            "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/lib/\", {path:?}))),\n"
+        )
     };
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(out.join("library.rs"), format!("&[\n{}]", paths.iter().map(row).collect::<String>()))

@@ -4,6 +4,7 @@
 //! file, clock or thread: a host lends it a [`System`] and an `Engine`.
 
 pub mod abi;
+mod float_text;
 pub mod source;
 pub mod system;
 

@@ -58,7 +58,11 @@ impl Interpreter {
             _ => format!("'{}' object", self.type_name(value)),
         };
         let detail = Detail::NoAttribute(value.clone(), name.to_owned());
-        self.detailed_error(Type::AttributeError, &format!("{subject} has no attribute '{name}'"), detail)
+        self.detailed_error(
+            Type::AttributeError,
+            &format!("{subject} has no attribute '{name}'"),
+            detail,
+        )
     }
 
     /// A method such as `__getattr__`, if the program has written one for this value.
@@ -96,7 +100,9 @@ impl Interpreter {
             let own = match value {
                 Value::Class(own) => match self.class_field(own, name) {
                     Some(field) => Some(field),
-                    None => own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?,
+                    None => {
+                        own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?
+                    }
                 },
                 _ => namespace(value).and_then(|dict| dict.get_name(name)),
             };
@@ -160,7 +166,12 @@ impl Interpreter {
     }
 
     /// Sets an attribute, or with None deletes it.
-    pub(super) fn change_attr(&mut self, value: &Value, name: &str, new: Option<Value>) -> Result<()> {
+    pub(super) fn change_attr(
+        &mut self,
+        value: &Value,
+        name: &str,
+        new: Option<Value>,
+    ) -> Result<()> {
         match self.hook(value, if new.is_some() { "__setattr__" } else { "__delattr__" })? {
             Some(hook) => {
                 self.call(&hook, &super::call::prepend(&Value::str(name), new.as_slice())).map(drop)

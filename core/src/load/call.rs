@@ -45,15 +45,24 @@ impl Interpreter {
             Value::Function(function) => self.call_function(function, args, keywords),
             Value::Builtin(builtin) => builtin.call(self, args, keywords),
             Value::Method(method) => self.call_method_object(method, args, keywords),
-            Value::Class(class) if class.metaclass.is_none() => self.construct(class, args, keywords),
+            Value::Class(class) if class.metaclass.is_none() => {
+                self.construct(class, args, keywords)
+            }
             _ => match self.bound_special(callee, "__call__")? {
                 Some(call) => self.nested(|vm| vm.call_with_keywords(&call, args, keywords)),
-                None => raise!(self, TypeError, "'{}' object is not callable", self.type_name(callee)),
+                None => {
+                    raise!(self, TypeError, "'{}' object is not callable", self.type_name(callee))
+                }
             },
         }
     }
 
-    fn call_method_object(&mut self, method: &Method, args: &[Value], keywords: &Keywords) -> Result {
+    fn call_method_object(
+        &mut self,
+        method: &Method,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
         if let Some(receiver) = &method.receiver {
             return self.call_with_keywords(&method.function, &prepend(receiver, args), keywords);
         }
@@ -88,7 +97,12 @@ impl Interpreter {
     }
 
     /// `type.__call__`
-    pub(super) fn construct(&mut self, class: &Rc<Class>, args: &[Value], keywords: &Keywords) -> Result {
+    pub(super) fn construct(
+        &mut self,
+        class: &Rc<Class>,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
         if let (Some(Type::Type), [value]) = (class.builtin, args) {
             return Ok(Value::Class(self.class_of(value)));
         }
@@ -109,7 +123,12 @@ impl Interpreter {
         })
     }
 
-    fn call_function(&mut self, function: &Function, args: &[Value], keywords: &Keywords) -> Result {
+    fn call_function(
+        &mut self,
+        function: &Function,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
         let frame = Frame::of_function(function, self.match_arguments(function, args, keywords)?);
         if function.code.scope.is_generator {
             return Ok(Value::Generator(Generator::new(frame)));
@@ -139,7 +158,11 @@ impl Interpreter {
                     extra.set_name(keyword, value.clone());
                 }
                 (None, None) => {
-                    raise!(self, TypeError, "{name}() got an unexpected keyword argument '{keyword}'")
+                    raise!(
+                        self,
+                        TypeError,
+                        "{name}() got an unexpected keyword argument '{keyword}'"
+                    )
                 }
                 _ => raise!(
                     self,
@@ -155,11 +178,17 @@ impl Interpreter {
             }
             let most = if code.star.is_some() { usize::MAX } else { count };
             if args.len() > most || slots.iter().any(Option::is_none) {
-                let given = args.len().max(slots.iter().flatten().count().min(args.len() + keywords.len()));
+                let given =
+                    args.len().max(slots.iter().flatten().count().min(args.len() + keywords.len()));
                 let mismatch = arity_mismatch(count.saturating_sub(defaults.len()), most, given);
                 match slots.iter().position(Option::is_none).filter(|_| !keywords.is_empty()) {
                     Some(slot) => {
-                        raise!(self, TypeError, "{name}() lacks its argument '{}'", code.params[slot].name)
+                        raise!(
+                            self,
+                            TypeError,
+                            "{name}() lacks its argument '{}'",
+                            code.params[slot].name
+                        )
                     }
                     None => raise!(self, TypeError, "{name}() {mismatch}"),
                 }

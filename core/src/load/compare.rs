@@ -90,7 +90,12 @@ impl Interpreter {
     }
 
     /// The comparison as built-in classes have it. None if they have none for this pair.
-    pub(super) fn builtin_compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<Option<bool>> {
+    pub(super) fn builtin_compare(
+        &mut self,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<bool>> {
         use Value::{ByteArray, FrozenSet, Set, Str, Unicode};
         let (left, right) = (left.plain(), right.plain());
         let ordering = match (left, right) {
@@ -111,11 +116,15 @@ impl Interpreter {
             (Value::List(a), Value::List(b)) => {
                 return self.compare_items(op, &a.to_vec(), &b.to_vec()).map(Some);
             }
-            (Value::Slice(a), Value::Slice(b)) => return self.compare_items(op, &**a, &**b).map(Some),
+            (Value::Slice(a), Value::Slice(b)) => {
+                return self.compare_items(op, &**a, &**b).map(Some);
+            }
             (Set(a) | FrozenSet(a), Set(b) | FrozenSet(b)) => self.inclusion(a, b)?,
             (Value::Dict(a), Value::Dict(b)) if a.len() != b.len() => Some(a.len().cmp(&b.len())),
             (Value::Dict(a), Value::Dict(b)) => self.inclusion(a, b)?,
-            (Value::WeakRef(a), Value::WeakRef(b)) if let (Some(a), Some(b)) = (a.get(), b.get()) => {
+            (Value::WeakRef(a), Value::WeakRef(b))
+                if let (Some(a), Some(b)) = (a.get(), b.get()) =>
+            {
                 self.same_or_equal(&a, &b)?.then_some(Ordering::Equal)
             }
             _ => return Ok(None),
@@ -194,7 +203,11 @@ impl Interpreter {
                 id(&method.function) << 24 ^ method.receiver.as_ref().map_or(0, id)
             }
             Value::WeakRef(reference) => reference.referent_id.0 as i64,
-            Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::ByteArray(_) | Value::Slice(_) => {
+            Value::List(_)
+            | Value::Dict(_)
+            | Value::Set(_)
+            | Value::ByteArray(_)
+            | Value::Slice(_) => {
                 raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value))
             }
             _ if let Some(id) = value.object_id() => id.0 as i64,
@@ -203,6 +216,8 @@ impl Interpreter {
     }
 
     fn fold_hashes(&mut self, items: &[Value], mix: fn(i64, i64) -> i64) -> Result<i64> {
-        self.nested(|vm| items.iter().try_fold(0x345678, |hash, item| Ok(mix(hash, vm.hash(item)?))))
+        self.nested(|vm| {
+            items.iter().try_fold(0x345678, |hash, item| Ok(mix(hash, vm.hash(item)?)))
+        })
     }
 }

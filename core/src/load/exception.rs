@@ -191,7 +191,8 @@ impl Interpreter {
         let suggestion;
         let detail = match &exception.0.detail {
             Detail::NoAttribute(value, name) => {
-                suggestion = Detail::suggest(name, self.attribute_names(value).iter().map(|n| &**n));
+                suggestion =
+                    Detail::suggest(name, self.attribute_names(value).iter().map(|n| &**n));
                 &suggestion
             }
             detail => detail,

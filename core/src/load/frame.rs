@@ -89,7 +89,8 @@ impl Frame {
     /// Takes over what an `exec` or an `import *` has stored in [`Frame::locals`].
     pub(super) fn reload_locals(&self) {
         if let (Some(code), Some(locals)) = (&self.code, self.dynamic.get()) {
-            self.slots.replace(code.scope.locals.iter().map(|name| locals.get_name(name)).collect());
+            self.slots
+                .replace(code.scope.locals.iter().map(|name| locals.get_name(name)).collect());
         }
     }
 }

@@ -55,7 +55,9 @@ impl Interpreter {
     pub fn import(&mut self, name: &str) -> Result {
         match self.modules.get_name(name) {
             Some(module) => Ok(module),
-            None => Ok(self.import_within("", &name.split('.').map(Name::new).collect::<Vec<_>>())?.1),
+            None => {
+                Ok(self.import_within("", &name.split('.').map(Name::new).collect::<Vec<_>>())?.1)
+            }
         }
     }
 
@@ -122,7 +124,11 @@ impl Interpreter {
         })
     }
 
-    pub(super) fn deferred_attribute(&mut self, module: &Module, name: &str) -> Result<Option<Value>> {
+    pub(super) fn deferred_attribute(
+        &mut self,
+        module: &Module,
+        name: &str,
+    ) -> Result<Option<Value>> {
         let row = DEFERRED.iter().find(|row| module.name == row.0 && row.2.contains(&name));
         let Some((_, source, _)) = row else { return Ok(None) };
         let value = self.import_name(source, name)?;
@@ -145,8 +151,8 @@ impl Interpreter {
         if let Some(module) = self.modules.get_name(&qualified) {
             return Ok(Some(module).filter(|module| !module.is_none()));
         }
-        if qualified == "_host" {
-            self.modules.set_name(name, Value::Module(builtins::host_module()));
+        if let Some(module) = builtins::native_module(self, &qualified) {
+            self.modules.set_name(name, Value::Module(module));
         } else {
             let Some(source) = self.find_source(package, name) else { return Ok(None) };
             let module = Module::new(&qualified);
@@ -157,7 +163,9 @@ impl Interpreter {
         }
         // A module may have put another object in its place.
         let module = self.modules.get_name(&qualified);
-        if let (Some(Value::Module(parent)), Some(module)) = (self.modules.get_name(package), &module) {
+        if let (Some(Value::Module(parent)), Some(module)) =
+            (self.modules.get_name(package), &module)
+        {
             parent.dict.set_name(name, module.clone());
         }
         Ok(module)
@@ -169,9 +177,16 @@ impl Interpreter {
         for (ending, is_package) in [("/__init__.py", true), (".py", false)] {
             let path = format!("{stem}{ending}");
             if let Some(bytes) = library_file(&path) {
-                let exists = |stem: &&String| self.system.metadata(stem).is_ok_and(|m| m.is_directory);
-                let directories = is_package.then(|| stems.iter().filter(exists).cloned().collect());
-                return Some(ModuleSource { path, bytes: bytes.into(), builtin: true, directories });
+                let exists =
+                    |stem: &&String| self.system.metadata(stem).is_ok_and(|m| m.is_directory);
+                let directories =
+                    is_package.then(|| stems.iter().filter(exists).cloned().collect());
+                return Some(ModuleSource {
+                    path,
+                    bytes: bytes.into(),
+                    builtin: true,
+                    directories,
+                });
             }
         }
         let read = |path: String, directories| {
@@ -186,7 +201,8 @@ impl Interpreter {
 
     fn submodule_names(&self, package: &str) -> Vec<String> {
         let prefix = qualify(package, "").replace('.', "/");
-        let builtin = LIBRARY.iter().filter_map(|file| file.0.strip_prefix(&prefix)?.split('/').next());
+        let builtin =
+            LIBRARY.iter().filter_map(|file| file.0.strip_prefix(&prefix)?.split('/').next());
         let listed = self.search_path(package).into_iter().flat_map(|directory| {
             let directory = if directory.is_empty() { "." } else { &directory };
             let mut names = self.system.list_directory(directory).unwrap_or_default();
@@ -194,14 +210,18 @@ impl Interpreter {
             names
         });
         let files = builtin.map(str::to_owned).chain(listed).chain(["sys".to_owned()]);
-        files.map(|file| file.trim_end_matches(".py").to_owned()).filter(|n| !n.contains('.')).collect()
+        files
+            .map(|file| file.trim_end_matches(".py").to_owned())
+            .filter(|n| !n.contains('.'))
+            .collect()
     }
 
     fn no_module(&self, package: &str, name: &str) -> Exception {
         let similar = super::closest_name(name, self.submodule_names(package));
         let help = match similar {
             Some(similar) => format!("did you mean `{}`?", qualify(package, &similar)),
-            None => "it is not built in, not in the target's folder and not under any import root".into(),
+            None => "it is not built in, not in the target's folder and not under any import root"
+                .into(),
         };
         let message = format!("No module named {}", qualify(package, name));
         self.detailed_error(Type::ImportError, &message, Detail::Help(help))
@@ -215,8 +235,8 @@ impl Interpreter {
             globals.set_name("__path__", Value::list(directories.iter().map(Value::str)));
         }
         let file = self.sources.add(source.path, source.bytes, source.builtin);
-module.start.set(Span { file, start: 0, end: 0 });
-let code = self.parse(file, Mode::Module)?;
+        module.start.set(Span { file, start: 0, end: 0 });
+        let code = self.parse(file, Mode::Module)?;
         globals.set_name("__doc__", code.doc.clone().map_or(Value::None, Value::Str));
         let frame = Frame::of_module(globals.clone(), globals.clone(), code.future);
         self.run(&Rc::new(frame), &code.body).map(drop)
@@ -224,8 +244,8 @@ let code = self.parse(file, Mode::Module)?;
 
     fn parse(&mut self, file: FileId, mode: Mode) -> Result<ast::Module> {
         let source = self.sources.file(file).expect("the file was just added");
-        let mut code =
-            syntax::parse(file, &source.bytes, mode).map_err(|e| self.refusal(Type::SyntaxError, *e))?;
+        let mut code = syntax::parse(file, &source.bytes, mode)
+            .map_err(|e| self.refusal(Type::SyntaxError, *e))?;
         if !source.builtin {
             self.warnings.append(&mut code.warnings);
         }
@@ -253,7 +273,7 @@ let code = self.parse(file, Mode::Module)?;
             None => "<string>".to_owned(),
         });
         let file = self.sources.add(path, bytes, self.sources.is_builtin(span));
-Ok(Rc::new(self.parse(file, mode(future))?))
+        Ok(Rc::new(self.parse(file, mode(future))?))
     }
 
     /// `exec` and `eval`.

@@ -108,7 +108,9 @@ impl Interpreter {
     pub fn class_of(&self, value: &Value) -> Rc<Class> {
         match value {
             Value::Instance(instance) => instance.class(),
-            Value::Class(class) => class.metaclass.clone().unwrap_or_else(|| self.class(Type::Type)),
+            Value::Class(class) => {
+                class.metaclass.clone().unwrap_or_else(|| self.class(Type::Type))
+            }
             _ => self.class(value.builtin_type()),
         }
     }
@@ -158,7 +160,12 @@ impl Interpreter {
         let needed = count.saturating_mul(size_of::<T>() as u64).saturating_add(in_use);
         let limit = self.config.max_memory.min(isize::MAX as usize);
         if needed > limit as u64 {
-            raise!(self, MemoryError, "import time needs more than the limit of {} MB", limit >> 20);
+            raise!(
+                self,
+                MemoryError,
+                "import time needs more than the limit of {} MB",
+                limit >> 20
+            );
         }
         Ok(())
     }

@@ -51,9 +51,9 @@ fn exception_field(exception: &Instance, name: &str) -> Option<Value> {
         "message" => Value::str(""),
         "code" if class.extends(Type::SystemExit) => argument(0),
         "errno" | "strerror" | "filename" if class.extends(Type::EnvironmentError) => Value::None,
-        _ if class.extends(Type::UnicodeError) => {
-            argument(["encoding", "object", "start", "end", "reason"].iter().position(|n| *n == name)?)
-        }
+        _ if class.extends(Type::UnicodeError) => argument(
+            ["encoding", "object", "start", "end", "reason"].iter().position(|n| *n == name)?,
+        ),
         _ => return None,
     })
 }
@@ -176,7 +176,9 @@ impl Interpreter {
             (Value::Function(function), "__doc__" | "func_doc", _) => {
                 function.doc.replace(new.clone());
             }
-            (Value::Function(function), "__module__", _) => drop(function.module.replace(new.clone())),
+            (Value::Function(function), "__module__", _) => {
+                drop(function.module.replace(new.clone()))
+            }
             (Value::Function(function), "__defaults__" | "func_defaults", _) => {
                 let defaults = if new.is_none() { Vec::new() } else { self.collect(new)? };
                 function.defaults.replace(defaults.into_iter().collect());
@@ -199,7 +201,8 @@ impl Interpreter {
             }
             (_, "__class__" | "__dict__", _)
             | (Value::Class(_), "__bases__" | "__mro__", _)
-            | (Value::Function(_), "__code__" | "func_code" | "func_globals" | "func_closure", _) => {
+            | (Value::Function(_), "__code__" | "func_code" | "func_globals" | "func_closure", _) =>
+            {
                 raise!(self, TypeError, "this assignment to {name} is not supported")
             }
             _ => return Ok(false),

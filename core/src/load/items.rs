@@ -94,7 +94,12 @@ impl Interpreter {
             Some(len) => len,
             None => match self.call_special(value, "__len__", &[])? {
                 Some(len) => self.int(&len)?,
-                None => raise!(self, TypeError, "object of type '{}' has no len()", self.type_name(value)),
+                None => raise!(
+                    self,
+                    TypeError,
+                    "object of type '{}' has no len()",
+                    self.type_name(value)
+                ),
             },
         };
         usize::try_from(len).map_err(|_| self.error(Type::ValueError, "the length is out of range"))
@@ -102,7 +107,9 @@ impl Interpreter {
 
     pub fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
         match (container, item.plain()) {
-            (Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict), _) => dict.contains(self, item),
+            (Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict), _) => {
+                dict.contains(self, item)
+            }
             (Value::Unicode(_), _) | (Value::Str(_), Value::Unicode(_)) => {
                 Ok(find(&self.text::<u32>(container)?, &self.text(item)?).is_some())
             }
@@ -111,7 +118,8 @@ impl Interpreter {
             }
             _ => {
                 if container.is_overloadable()
-                    && let Some(answer) = self.call_special(container, "__contains__", std::slice::from_ref(item))?
+                    && let Some(answer) =
+                        self.call_special(container, "__contains__", std::slice::from_ref(item))?
                 {
                     return self.truth(&answer);
                 }
@@ -128,7 +136,8 @@ impl Interpreter {
 
     pub(super) fn bounds(&mut self, parts: &[Value; 3]) -> Result<Bounds> {
         let mut part = |part: &Value| (!part.is_none()).then(|| self.clamped_int(part)).transpose();
-        let (start, stop, step) = (part(&parts[0])?, part(&parts[1])?, part(&parts[2])?.unwrap_or(1));
+        let (start, stop, step) =
+            (part(&parts[0])?, part(&parts[1])?, part(&parts[2])?.unwrap_or(1));
         if step == 0 {
             raise!(self, ValueError, "slice step cannot be zero");
         }
@@ -143,7 +152,8 @@ impl Interpreter {
         let (index, len) = (self.clamped_int(index)?, builtin_len(sequence).unwrap_or(0));
         let position = if index < 0 { index + len } else { index };
         if !(0..len).contains(&position) {
-            let name = if let Value::Str(_) = sequence { "string" } else { self.type_name(sequence) };
+            let name =
+                if let Value::Str(_) = sequence { "string" } else { self.type_name(sequence) };
             raise!(self, IndexError, "{name} index out of range");
         }
         Ok(position)
@@ -156,7 +166,9 @@ impl Interpreter {
     /// The index may be a `Value::Slice`.
     pub fn get_item(&mut self, value: &Value, index: &Value) -> Result {
         Ok(match (value, index) {
-            (Value::Dict(dict), _) => dict.get(self, index)?.ok_or_else(|| self.key_error(index))?,
+            (Value::Dict(dict), _) => {
+                dict.get(self, index)?.ok_or_else(|| self.key_error(index))?
+            }
             (Value::Str(text), Value::Slice(parts)) => Value::str(self.bounds(parts)?.pick(text)),
             (Value::Unicode(text), Value::Slice(parts)) => {
                 Value::Unicode(self.bounds(parts)?.pick(text).into())
@@ -164,14 +176,23 @@ impl Interpreter {
             (Value::ByteArray(array), Value::Slice(parts)) => {
                 Value::bytearray(self.bounds(parts)?.pick(&array.bytes.borrow()))
             }
-            (Value::Tuple(items), Value::Slice(parts)) => Value::tuple(self.bounds(parts)?.pick(items)),
+            (Value::Tuple(items), Value::Slice(parts)) => {
+                Value::tuple(self.bounds(parts)?.pick(items))
+            }
             (Value::List(list), Value::Slice(parts)) => {
                 Value::list(self.bounds(parts)?.pick(&list.items.borrow()))
             }
-            _ if is_sequence(value) => item_at(value, self.position_in(value, index)?).unwrap_or_default(),
+            _ if is_sequence(value) => {
+                item_at(value, self.position_in(value, index)?).unwrap_or_default()
+            }
             _ => match self.overloaded_item(value, ["__getslice__", "__getitem__"], index, None)? {
                 Some(item) => item,
-                None => raise!(self, TypeError, "'{}' object is not subscriptable", self.type_name(value)),
+                None => raise!(
+                    self,
+                    TypeError,
+                    "'{}' object is not subscriptable",
+                    self.type_name(value)
+                ),
             },
         })
     }
@@ -192,7 +213,11 @@ impl Interpreter {
             let bounds = self.bounds(parts)?;
             (method, args) = (slice_method, Vec::new());
             for bound in [bounds.start.unwrap_or(0), bounds.stop.unwrap_or(i64::MAX)] {
-                args.push(Value::Int(if bound < 0 { bound + self.len(value)? as i64 } else { bound }));
+                args.push(Value::Int(if bound < 0 {
+                    bound + self.len(value)? as i64
+                } else {
+                    bound
+                }));
             }
         }
         args.extend(new);
@@ -204,7 +229,12 @@ impl Interpreter {
     }
 
     /// Sets an item or a slice, or with None deletes it.
-    pub(super) fn change_item(&mut self, value: &Value, index: &Value, new: Option<Value>) -> Result<()> {
+    pub(super) fn change_item(
+        &mut self,
+        value: &Value,
+        index: &Value,
+        new: Option<Value>,
+    ) -> Result<()> {
         match (value, index, new) {
             (Value::Dict(dict), _, Some(new)) => dict.set(self, index.clone(), new),
             (Value::Dict(dict), _, None) => {
@@ -237,7 +267,13 @@ impl Interpreter {
         }
     }
 
-    fn change_one<T>(&mut self, sequence: &Value, items: &RefCell<Vec<T>>, index: &Value, new: Option<T>) -> Result<()> {
+    fn change_one<T>(
+        &mut self,
+        sequence: &Value,
+        items: &RefCell<Vec<T>>,
+        index: &Value,
+        new: Option<T>,
+    ) -> Result<()> {
         let position = self.position_in(sequence, index)? as usize;
         match new {
             Some(new) => items.borrow_mut()[position] = new,
@@ -246,7 +282,12 @@ impl Interpreter {
         Ok(())
     }
 
-    fn change_slice<T>(&mut self, items: &RefCell<Vec<T>>, parts: &[Value; 3], new: Option<Vec<T>>) -> Result<()> {
+    fn change_slice<T>(
+        &mut self,
+        items: &RefCell<Vec<T>>,
+        parts: &[Value; 3],
+        new: Option<Vec<T>>,
+    ) -> Result<()> {
         let bounds = self.bounds(parts)?;
         let mut items = items.borrow_mut();
         let range = bounds.within(items.len());
@@ -258,9 +299,15 @@ impl Interpreter {
             }
             Some(new) if new.len() as i64 != range.len => {
                 let (given, size) = (new.len(), range.len);
-                raise!(self, ValueError, "attempt to assign {given} items to an extended slice of {size}")
+                raise!(
+                    self,
+                    ValueError,
+                    "attempt to assign {given} items to an extended slice of {size}"
+                )
             }
-            Some(new) => range.positions().zip(new).for_each(|(position, item)| items[position] = item),
+            Some(new) => {
+                range.positions().zip(new).for_each(|(position, item)| items[position] = item)
+            }
             None => {
                 let mut kept = vec![true; items.len()];
                 range.positions().for_each(|position| kept[position] = false);

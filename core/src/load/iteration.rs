@@ -56,11 +56,17 @@ impl NativeIterator {
                     raise!(vm, RuntimeError, "dictionary changed size during iteration");
                 }
                 let mut position = position as usize;
-                (dict.next_item(&mut position).map(|(key, value)| part(key, value)), position as i64)
+                (
+                    dict.next_item(&mut position).map(|(key, value)| part(key, value)),
+                    position as i64,
+                )
             }
             Source::Enumerate(inner) => {
                 let item = vm.nested(|vm| vm.next(inner))?;
-                (item.map(|item| Value::tuple([Value::Int(position), item])), position.wrapping_add(1))
+                (
+                    item.map(|item| Value::tuple([Value::Int(position), item])),
+                    position.wrapping_add(1),
+                )
             }
             Source::Calls(callable, sentinel) => {
                 let item = vm.call(callable, &[])?;
@@ -76,7 +82,9 @@ impl Interpreter {
     pub fn iter(&mut self, value: &Value) -> Result {
         Ok(match value {
             Value::Iterator(_) | Value::Generator(_) => value.clone(),
-            Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict) => Source::table(dict, |key, _| key),
+            Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict) => {
+                Source::table(dict, |key, _| key)
+            }
             _ if is_sequence(value) => Source::Indexed(value.clone(), 1).iterate(0),
             _ if let Some(iterator) = self.call_special(value, "__iter__", &[])? => iterator,
             _ if self.class_of(value).lookup("__getitem__").is_some() => {
@@ -94,7 +102,12 @@ impl Interpreter {
             Value::Generator(generator) => generator.resume(self, Ok(Value::None)),
             _ => match self.bound_special(iterator, "next")? {
                 Some(next) => self.call(&next, &[]).map(Some),
-                None => raise!(self, TypeError, "'{}' object is not an iterator", self.type_name(iterator)),
+                None => raise!(
+                    self,
+                    TypeError,
+                    "'{}' object is not an iterator",
+                    self.type_name(iterator)
+                ),
             },
         };
         item.or_else(|error| if error.is(Type::StopIteration) { Ok(None) } else { Err(error) })

@@ -86,7 +86,11 @@ impl Interpreter {
         let ancestors =
             if is_old_style { Some(old_style_ancestors(&bases)) } else { merge_ancestors(&bases) };
         let Some(ancestors) = ancestors else {
-            raise!(self, TypeError, "the bases of {name} have no consistent method resolution order");
+            raise!(
+                self,
+                TypeError,
+                "the bases of {name} have no consistent method resolution order"
+            );
         };
         let builtins = || ancestors.iter().filter_map(|class| class.builtin);
         let layout = builtins().next().unwrap_or(Type::Object);
@@ -153,7 +157,12 @@ impl Interpreter {
         dict
     }
 
-    fn slots_of(&mut self, class: Name, dict: &Dict, bases: &[Rc<Class>]) -> Result<Option<Vec<Name>>> {
+    fn slots_of(
+        &mut self,
+        class: Name,
+        dict: &Dict,
+        bases: &[Rc<Class>],
+    ) -> Result<Option<Vec<Name>>> {
         let declared = match dict.get_name("__slots__") {
             None => return Ok(None),
             Some(one @ Value::Str(_)) => vec![one],
@@ -192,7 +201,13 @@ impl Interpreter {
         self.derives(class, derived, classes, "__subclasscheck__")
     }
 
-    fn derives(&mut self, subject: &Value, class: &Class, classes: &Value, hook: &str) -> Result<bool> {
+    fn derives(
+        &mut self,
+        subject: &Value,
+        class: &Class,
+        classes: &Value,
+        hook: &str,
+    ) -> Result<bool> {
         match classes {
             Value::Class(base) if base.metaclass.is_none() => Ok(class.is_subclass(base)),
             Value::Tuple(alternatives) => {

@@ -62,7 +62,9 @@ impl Number {
             (Number::Int(a), Number::Int(b)) => Some(a.cmp(b)),
             (Number::Float(a), Number::Float(b)) => a.partial_cmp(b),
             (Number::Float(a), _) => match BigInt::from_f64(a.trunc()) {
-                Some(whole) => Some(whole.cmp(&*other.integer()?).then(a.fract().partial_cmp(&0.0)?)),
+                Some(whole) => {
+                    Some(whole.cmp(&*other.integer()?).then(a.fract().partial_cmp(&0.0)?))
+                }
                 None => a.partial_cmp(&0.0),
             },
             (_, Number::Float(_)) => other.compare(self).map(Ordering::reverse),
@@ -73,7 +75,8 @@ impl Number {
     /// Equal numbers hash alike, whatever their types.
     pub fn hash(&self) -> i64 {
         let of_long = |number: &BigInt| {
-            let folded = number.iter_u64_digits().fold(0u64, |hash, digit| hash.rotate_left(7) ^ digit);
+            let folded =
+                number.iter_u64_digits().fold(0u64, |hash, digit| hash.rotate_left(7) ^ digit);
             number.to_i64().unwrap_or(folded as i64)
         };
         match self {
@@ -125,7 +128,12 @@ fn float_divmod(a: f64, b: f64) -> (f64, f64) {
 
 impl Interpreter {
     /// None if the operator does not apply to these numbers.
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, a: &Number, b: &Number) -> Result<Option<Value>> {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        a: &Number,
+        b: &Number,
+    ) -> Result<Option<Value>> {
         if let (Number::Int(a), Number::Int(b)) = (a, b)
             && let Some(result) = int_binary(op, *a, *b)
         {
@@ -223,7 +231,11 @@ impl Interpreter {
                     raise!(self, ZeroDivisionError, "0.0 cannot be raised to a negative power")
                 }
                 power if power.is_nan() => {
-                    raise!(self, ValueError, "negative number cannot be raised to a fractional power")
+                    raise!(
+                        self,
+                        ValueError,
+                        "negative number cannot be raised to a fractional power"
+                    )
                 }
                 _ => raise!(self, OverflowError, "float power is too large"),
             },

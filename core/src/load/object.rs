@@ -245,7 +245,12 @@ impl Module {
         let dict = Dict::new();
         dict.set_name("__name__", Value::str(name));
         dict.set_name("__doc__", Value::None);
-        Rc::new(Module { id: ObjectId::next(), name: Name::new(name), dict, start: Span::NONE.into() })
+        Rc::new(Module {
+            id: ObjectId::next(),
+            name: Name::new(name),
+            dict,
+            start: Span::NONE.into(),
+        })
     }
 }
 

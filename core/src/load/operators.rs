@@ -58,7 +58,11 @@ impl Interpreter {
         };
         let Some(result) = result else {
             let (symbol, left, right) = (op.symbol(), self.type_name(left), self.type_name(right));
-            raise!(self, TypeError, "unsupported operand type(s) for {symbol}: '{left}' and '{right}'");
+            raise!(
+                self,
+                TypeError,
+                "unsupported operand type(s) for {symbol}: '{left}' and '{right}'"
+            );
         };
         Ok(result)
     }
@@ -74,7 +78,12 @@ impl Interpreter {
     }
 
     /// None if the method is missing or gives `NotImplemented`.
-    pub(super) fn try_operator(&mut self, value: &Value, method: &str, other: &Value) -> Result<Option<Value>> {
+    pub(super) fn try_operator(
+        &mut self,
+        value: &Value,
+        method: &str,
+        other: &Value,
+    ) -> Result<Option<Value>> {
         let result = self.call_special(value, method, std::slice::from_ref(other))?;
         Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
     }
@@ -93,7 +102,9 @@ impl Interpreter {
         let is_sequence = matches!(left, Value::List(_) | Value::Tuple(_));
         if left_class != right_class
             && (is_sequence || right_class.is_subclass(&left_class))
-            && right_class.lookup_with_owner(reflected).is_some_and(|(owner, _)| !left_class.is_subclass(&owner))
+            && right_class
+                .lookup_with_owner(reflected)
+                .is_some_and(|(owner, _)| !left_class.is_subclass(&owner))
         {
             attempts.reverse();
         }
@@ -106,7 +117,12 @@ impl Interpreter {
     }
 
     /// The operator as built-in classes have it, whatever subclasses the operands are of.
-    pub(super) fn builtin_binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    pub(super) fn builtin_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         use BinaryOp::{Add, And, Mod, Mul, Or, Sub, Xor};
         Ok(Some(match (op, left.plain(), right.plain()) {
             (And, Value::Bool(a), Value::Bool(b)) => Value::Bool(a & b),
@@ -115,7 +131,9 @@ impl Interpreter {
             _ if let (Some(a), Some(b)) = (Number::of(left), Number::of(right)) => {
                 return self.arithmetic(op, &a, &b);
             }
-            (Mod, format @ (Value::Str(_) | Value::Unicode(_)), _) => self.percent(format, right)?,
+            (Mod, format @ (Value::Str(_) | Value::Unicode(_)), _) => {
+                self.percent(format, right)?
+            }
             (Add, a, b) => return self.concatenate(a, b),
             (Mul, Value::Int(_) | Value::Long(_) | Value::Bool(_), sequence) => {
                 return self.repeat(sequence, left);
@@ -173,7 +191,9 @@ impl Interpreter {
         Ok(Some(match sequence {
             Value::Str(text) => Value::str(self.repeated(text, count)?),
             Value::Unicode(text) => Value::Unicode(self.repeated(text, count)?.into()),
-            Value::ByteArray(array) => Value::bytearray(self.repeated(&array.bytes.borrow(), count)?),
+            Value::ByteArray(array) => {
+                Value::bytearray(self.repeated(&array.bytes.borrow(), count)?)
+            }
             Value::Tuple(items) => Value::tuple(self.repeated(items, count)?),
             Value::List(list) => Value::list(self.repeated(&list.items.borrow(), count)?),
             _ => return Ok(None),

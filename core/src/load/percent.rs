@@ -4,43 +4,7 @@ use num_traits::Signed;
 
 use super::text::{Unit, widen};
 use super::{Interpreter, Result, Type, Value};
-
-/// Past this, the digits of any float are zeros.
-const MAX_PRECISION: usize = 1100;
-
-/// C's `%e`, `%f` or `%g`.
-pub(super) fn format_float(number: f64, code: u8, precision: usize, alternate: bool) -> String {
-    if !number.is_finite() {
-        return number.to_string().to_lowercase();
-    }
-    let scientific = |decimals: usize| {
-        let text = format!("{:.*e}", decimals.min(MAX_PRECISION), number);
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        let zeros = "0".repeat(decimals.saturating_sub(MAX_PRECISION));
-        (format!("{mantissa}{zeros}"), exponent.parse::<i64>().ok())
-    };
-    let fixed = |decimals: usize| {
-        let zeros = "0".repeat(decimals.saturating_sub(MAX_PRECISION));
-        (format!("{:.*}{zeros}", decimals.min(MAX_PRECISION), number), None)
-    };
-    let significant = precision.max(1);
-    let (mut digits, exponent) = match code {
-        b'f' => fixed(precision),
-        b'e' => scientific(precision),
-        _ => match scientific(significant - 1) {
-            (_, Some(exponent)) if (-4..significant as i64).contains(&exponent) => {
-                fixed((significant as i64 - 1 - exponent) as usize)
-            }
-            scientific => scientific,
-        },
-    };
-    match (alternate, digits.contains('.')) {
-        (true, false) => digits.push('.'),
-        (false, true) if code == b'g' => digits.truncate(digits.trim_end_matches('0').trim_end_matches('.').len()),
-        _ => {}
-    }
-    digits + &exponent.map_or(String::new(), |exponent| format!("e{exponent:+03}"))
-}
+use crate::float_text::{self, ALTERNATE};
 
 /// One conversion: `%-08.3f`.
 #[derive(Default)]
@@ -145,7 +109,9 @@ impl<T: Unit> Formatter<'_, T> {
             (number.is_negative(), if spec.has(b'#') { prefix } else { "" }, zeros + &digits)
         } else {
             let (number, code) = (self.vm.float(value)?, spec.code.to_ascii_lowercase());
-            let digits = format_float(number.abs(), code, spec.precision.unwrap_or(6), spec.has(b'#'));
+            let (precision, flags) =
+                (spec.precision.unwrap_or(6), if spec.has(b'#') { ALTERNATE } else { 0 });
+            let digits = float_text::format(number.abs(), code, precision as i64, flags);
             (number.is_sign_negative() && !number.is_nan(), "", digits)
         };
         let sign = match () {

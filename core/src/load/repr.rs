@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::rc::Rc;
 
-use super::percent::format_float;
 use super::text::{Unit, encode_utf8};
 use super::{Class, Interpreter, Result, Type, Value};
+use crate::float_text::{self, ADD_DOT_0};
 
 fn quote<T: Unit>(prefix: &str, text: &[T]) -> Vec<u8> {
     let has = |ascii| text.iter().any(|unit| unit.is(ascii));
@@ -25,45 +25,34 @@ fn quote<T: Unit>(prefix: &str, text: &[T]) -> Vec<u8> {
     quoted
 }
 
-/// With a point or an exponent always. Without `digits`, the fewest that read back the same.
-fn float_text(number: f64, digits: Option<usize>) -> String {
-    let scientific = match digits {
-        Some(digits) => format!("{:.*e}", digits - 1, number),
-        None => format!("{number:e}"),
-    };
-    let Some((mantissa, exponent)) = scientific.split_once('e') else {
-        return scientific.to_lowercase();
-    };
-    let significant = mantissa.bytes().filter(u8::is_ascii_digit).count() as i32;
-    let exponent: i32 = exponent.parse().unwrap_or(0);
-    if !(-4..digits.map_or(16, |digits| digits as i32 - 1)).contains(&exponent) {
-        let mantissa = if significant > 1 { mantissa.trim_end_matches('0') } else { mantissa };
-        return format!("{}e{exponent:+03}", mantissa.trim_end_matches('.'));
-    }
-    let text = match digits {
-        Some(digits) => format_float(number, b'g', digits, false),
-        None => number.to_string(),
-    };
-    if text.contains('.') { text } else { text + ".0" }
-}
-
 fn qualified_name(class: &Class) -> String {
     match class.dict.get_name("__module__").as_ref().and_then(Value::as_str) {
         Some(module) if module != "__builtin__" => format!("{module}.{}", class.name()),
-        _ if class.builtin.is_some_and(Type::is_exception) => format!("exceptions.{}", class.name()),
+        _ if class.builtin.is_some_and(Type::is_exception) => {
+            format!("exceptions.{}", class.name())
+        }
         _ => class.name().to_string(),
     }
 }
 
 impl Interpreter {
     pub fn repr(&mut self, value: &Value) -> Result<Vec<u8>> {
-        if value.is_overloadable() { self.converted(value, "__repr__") } else { self.builtin_repr(value) }
+        if value.is_overloadable() {
+            self.converted(value, "__repr__")
+        } else {
+            self.builtin_repr(value)
+        }
     }
 
     fn converted(&mut self, value: &Value, method: &str) -> Result<Vec<u8>> {
         let text = self.call_special(value, method, &[])?.unwrap_or_default();
         if !matches!(text.plain(), Value::Str(_) | Value::Unicode(_)) {
-            raise!(self, TypeError, "{method} returned non-string (type {})", self.type_name(&text));
+            raise!(
+                self,
+                TypeError,
+                "{method} returned non-string (type {})",
+                self.type_name(&text)
+            );
         }
         self.str(text.plain())
     }
@@ -74,10 +63,12 @@ impl Interpreter {
             Value::ByteArray(array) => array.bytes.borrow().clone(),
             Value::Unicode(_) => match u8::extract(self, value)? {
                 Some(ascii) => ascii.to_vec(),
-                None => self.transcode("encode", std::slice::from_ref(value)).and_then(|text| self.str(&text))?,
+                None => self
+                    .transcode("encode", std::slice::from_ref(value))
+                    .and_then(|text| self.str(&text))?,
             },
             Value::Long(number) => number.to_string().into(),
-            Value::Float(number) => float_text(*number, Some(12)).into(),
+            Value::Float(number) => float_text::format(*number, b'g', 12, ADD_DOT_0).into(),
             Value::Class(class) if class.is_old_style => qualified_name(class).into(),
             _ if value.is_overloadable() => self.converted(value, "__str__")?,
             _ => self.builtin_repr(value)?,
@@ -109,18 +100,25 @@ impl Interpreter {
             Value::None | Value::Bool(_) | Value::Int(_) | Value::Long(_) => format!("{value:?}"),
             Value::NotImplemented => "NotImplemented".into(),
             Value::Ellipsis => "Ellipsis".into(),
-            Value::Float(number) => float_text(*number, None),
+            Value::Float(number) => float_text::format(*number, b'r', 0, ADD_DOT_0),
             Value::Str(text) => return Ok(quote("", text)),
             Value::Unicode(text) => return Ok(quote("u", text)),
-            Value::ByteArray(array) => return Ok([quote("bytearray(b", &array.bytes.borrow()), b")".into()].concat()),
-            Value::Tuple(items) if items.len() == 1 => return self.listing(value, "(", items, ",)"),
+            Value::ByteArray(array) => {
+                return Ok([quote("bytearray(b", &array.bytes.borrow()), b")".into()].concat());
+            }
+            Value::Tuple(items) if items.len() == 1 => {
+                return self.listing(value, "(", items, ",)");
+            }
             Value::Tuple(items) => return self.listing(value, "(", items, ")"),
             Value::List(list) => return self.listing(value, "[", &list.to_vec(), "]"),
             Value::Set(members) => return self.listing(value, "set([", &members.keys(), "])"),
-            Value::FrozenSet(members) => return self.listing(value, "frozenset([", &members.keys(), "])"),
+            Value::FrozenSet(members) => {
+                return self.listing(value, "frozenset([", &members.keys(), "])");
+            }
             Value::Slice(parts) => return self.listing(value, "slice(", &**parts, ")"),
             Value::Dict(dict) => {
-                let flat: Vec<Value> = dict.items().into_iter().flat_map(<[Value; 2]>::from).collect();
+                let flat: Vec<Value> =
+                    dict.items().into_iter().flat_map(<[Value; 2]>::from).collect();
                 return self.listing(value, "{", &flat, "}");
             }
             Value::Range(range) => match (range.start, range.at(range.len), range.step) {
@@ -128,9 +126,13 @@ impl Interpreter {
                 (start, stop, 1) => format!("xrange({start}, {stop})"),
                 (start, stop, step) => format!("xrange({start}, {stop}, {step})"),
             },
-            Value::Class(class) if class.builtin.is_some() => format!("<type '{}'>", qualified_name(class)),
+            Value::Class(class) if class.builtin.is_some() => {
+                format!("<type '{}'>", qualified_name(class))
+            }
             Value::Class(class) => format!("<class '{}'>", qualified_name(class)),
-            Value::Function(function) => format!("<function {} at {:#x}>", function.name(), function.id.0),
+            Value::Function(function) => {
+                format!("<function {} at {:#x}>", function.name(), function.id.0)
+            }
             Value::Builtin(builtin) => format!("<built-in function {}>", builtin.qualified_name()),
             Value::Module(module) => format!("<module '{}'>", module.name),
             Value::Method(method) => {
@@ -149,7 +151,13 @@ impl Interpreter {
     }
 
     /// The items of a container between two brackets; those of a dict alternate keys and values.
-    fn listing(&mut self, container: &Value, open: &str, items: &[Value], close: &str) -> Result<Vec<u8>> {
+    fn listing(
+        &mut self,
+        container: &Value,
+        open: &str,
+        items: &[Value],
+        close: &str,
+    ) -> Result<Vec<u8>> {
         let id = container.object_id();
         if id.is_some_and(|id| self.printing.contains(&id)) {
             return Ok(format!("{open}...{close}").into());
@@ -181,14 +189,17 @@ impl Interpreter {
     pub(super) fn print_item(&mut self, dest: &Value, value: &Value) -> Result<()> {
         let text = self.printable(value)?;
         let needs_space = match self.print_destination(dest) {
-            Some(file) => self.find_attr(&file, "softspace")?.and_then(|flag| flag.as_int()).unwrap_or(0) != 0,
+            Some(file) => {
+                self.find_attr(&file, "softspace")?.and_then(|flag| flag.as_int()).unwrap_or(0) != 0
+            }
             None => self.soft_space,
         };
         if needs_space {
             self.print_text(dest, b" ", false)?;
         }
         let is_string = matches!(value.plain(), Value::Str(_) | Value::Unicode(_));
-        let ends_line = is_string && text.last().is_some_and(|&last| last.is_space() && last != b' ');
+        let ends_line =
+            is_string && text.last().is_some_and(|&last| last.is_space() && last != b' ');
         self.print_text(dest, &text, !ends_line)
     }
 

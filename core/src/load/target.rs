@@ -10,7 +10,8 @@ impl Interpreter {
     /// Runs the target file as a module named after it (not `__main__`).
     pub fn run_main(&mut self, path: &str) -> Result<Rc<Module>> {
         let bytes = self.system.read_file(path).map_err(|errno| {
-            let message = format!("can't read {path}: {}", super::builtins::describe_errno(errno.0));
+            let message =
+                format!("can't read {path}: {}", super::builtins::describe_errno(errno.0));
             self.refusal(Type::IOError, Diagnostic::error(Span::NONE, message))
         })?;
         let (folder, file) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));

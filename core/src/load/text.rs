@@ -27,7 +27,9 @@ impl Unit for u8 {
         Ok(match value.plain() {
             Value::Str(bytes) => Some(bytes.clone()),
             Value::ByteArray(array) => Some(array.bytes.borrow()[..].into()),
-            Value::Unicode(text) => text.iter().map(|&c| u8::try_from(c).ok().filter(u8::is_ascii)).collect(),
+            Value::Unicode(text) => {
+                text.iter().map(|&c| u8::try_from(c).ok().filter(u8::is_ascii)).collect()
+            }
             _ => None,
         })
     }
@@ -51,8 +53,9 @@ impl Unit for u32 {
             Value::Unicode(text) => Some(text.clone()),
             Value::Str(bytes) if bytes.is_ascii() => Some(widen(bytes).collect()),
             bytes @ Value::Str(_) => {
- let decoded = vm.transcode("decode", std::slice::from_ref(bytes))?;
- Some(vm.text(&decoded)?) }
+                let decoded = vm.transcode("decode", std::slice::from_ref(bytes))?;
+                Some(vm.text(&decoded)?)
+            }
             _ => None,
         })
     }
@@ -80,7 +83,11 @@ pub(super) fn find<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
 }
 
 pub(super) fn find_last<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
-    if part.is_empty() { Some(text.len()) } else { text.windows(part.len()).rposition(|w| w == part) }
+    if part.is_empty() {
+        Some(text.len())
+    } else {
+        text.windows(part.len()).rposition(|w| w == part)
+    }
 }
 
 /// Surrogates are encoded like any other code point, as in Python 2.
@@ -89,7 +96,9 @@ pub(super) fn encode_utf8(text: &[u32]) -> Vec<u8> {
     for &code in text {
         match char::from_u32(code) {
             Some(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-            None => bytes.extend([0xed, 0x80 | (code >> 6 & 0x3f) as u8, 0x80 | (code & 0x3f) as u8]),
+            None => {
+                bytes.extend([0xed, 0x80 | (code >> 6 & 0x3f) as u8, 0x80 | (code & 0x3f) as u8])
+            }
         }
     }
     bytes
@@ -115,7 +124,8 @@ impl Interpreter {
 
     /// `encode` or `decode`, given the string and then the encoding and the error handler, if any.
     pub(super) fn transcode(&mut self, direction: &str, args: &[Value]) -> Result {
-        let is_utf8 = matches!(args.get(1).and_then(Value::as_str), Some("utf-8" | "utf8" | "UTF-8"));
+        let is_utf8 =
+            matches!(args.get(1).and_then(Value::as_str), Some("utf-8" | "utf8" | "UTF-8"));
         match (direction, args[0].plain()) {
             ("encode", Value::Unicode(text)) if is_utf8 => Ok(Value::str(encode_utf8(text))),
             ("decode", Value::Str(bytes)) if is_utf8 && let Ok(text) = str::from_utf8(bytes) => {

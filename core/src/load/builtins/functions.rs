@@ -34,7 +34,8 @@ pub(super) fn install(vm: &Interpreter) {
 
 /// `id(value)`
 pub(super) fn id(value: &Value) -> Value {
-    let of_contents = || u64::from(rustc_hash::FxBuildHasher.hash_one(value.identity()) as u32) | 1 << 40;
+    let of_contents =
+        || u64::from(rustc_hash::FxBuildHasher.hash_one(value.identity()) as u32) | 1 << 40;
     Value::Int(value.object_id().map_or_else(of_contents, |id| id.0) as i64)
 }
 
@@ -47,7 +48,11 @@ fn character<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 /// The values of the keyword arguments `names`, which are all that the function takes.
-fn only_keywords<const N: usize>(vm: &Interpreter, keywords: &Dict, names: [&str; N]) -> Result<[Option<Value>; N]> {
+fn only_keywords<const N: usize>(
+    vm: &Interpreter,
+    keywords: &Dict,
+    names: [&str; N],
+) -> Result<[Option<Value>; N]> {
     let values = names.map(|name| keywords.remove_name(name).filter(|value| !value.is_none()));
     match keywords.named_items().first() {
         Some((name, _)) => raise!(vm, TypeError, "unexpected keyword argument '{name}'"),
@@ -87,9 +92,15 @@ fn of_values(table: &Table) {
         vm.call_special(&args[0], "__format__", &[spec]).map(Option::unwrap_or_default)
     });
     table.def("print(*, **)", print);
-    table.def("isinstance(object, classes)", |vm, args| vm.is_instance(&args[0], &args[1]).map(Value::Bool));
-    table.def("issubclass(class, classes)", |vm, args| vm.is_subclass(&args[0], &args[1]).map(Value::Bool));
-    table.def("callable(object)", |vm, args| Ok(vm.class_of(&args[0]).lookup("__call__").is_some().into()));
+    table.def("isinstance(object, classes)", |vm, args| {
+        vm.is_instance(&args[0], &args[1]).map(Value::Bool)
+    });
+    table.def("issubclass(class, classes)", |vm, args| {
+        vm.is_subclass(&args[0], &args[1]).map(Value::Bool)
+    });
+    table.def("callable(object)", |vm, args| {
+        Ok(vm.class_of(&args[0]).lookup("__call__").is_some().into())
+    });
     table.def("apply(function, args?, kwargs?)", |vm, args| {
         let positional = args.get(1).map_or(Ok(Vec::new()), |given| vm.collect(given))?;
         let keywords = args.get(2).map_or(Ok(Vec::new()), |given| vm.keywords_of(given))?;
@@ -98,9 +109,13 @@ fn of_values(table: &Table) {
 }
 
 fn of_attributes(table: &Table) {
-    table.def("getattr(object, name, default?)", |vm, args| match (vm.name_of(&args[1])?, args.get(2)) {
-        (name, None) => vm.get_attr(&args[0], &name),
-        (name, Some(default)) => Ok(vm.find_attr(&args[0], &name)?.unwrap_or_else(|| default.clone())),
+    table.def("getattr(object, name, default?)", |vm, args| {
+        match (vm.name_of(&args[1])?, args.get(2)) {
+            (name, None) => vm.get_attr(&args[0], &name),
+            (name, Some(default)) => {
+                Ok(vm.find_attr(&args[0], &name)?.unwrap_or_else(|| default.clone()))
+            }
+        }
     });
     table.def("hasattr(object, name)", |vm, args| {
         let name = vm.name_of(&args[1])?;
@@ -117,9 +132,13 @@ fn of_attributes(table: &Table) {
     }
     table.def("dir(object?)", |vm, args| {
         let mut names = match args.first() {
-            Some(value) if let Some(own) = vm.call_special(value, "__dir__", &[])? => return Ok(own),
+            Some(value) if let Some(own) = vm.call_special(value, "__dir__", &[])? => {
+                return Ok(own);
+            }
             Some(value) => vm.attribute_names(value),
-            None => vm.current_frame()?.locals().named_items().into_iter().map(|item| item.0).collect(),
+            None => {
+                vm.current_frame()?.locals().named_items().into_iter().map(|item| item.0).collect()
+            }
         };
         names.sort();
         Ok(Value::list(names.iter().map(|name| Value::str(&**name))))
@@ -136,7 +155,9 @@ fn extreme(vm: &mut Interpreter, args: &[Value], beats: CompareOp) -> Result {
     let [key] = only_keywords(vm, keywords, ["key"])?;
     let mut best: Option<(Value, Value)> = None;
     for item in if let [iterable] = args { vm.collect(iterable)? } else { args.to_vec() } {
-        let rank = key.as_ref().map_or(Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
+        let rank = key
+            .as_ref()
+            .map_or(Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
         if best.as_ref().map_or(Ok(true), |(best, _)| vm.holds(beats, &rank, best))? {
             best = Some((rank, item));
         }
@@ -157,10 +178,12 @@ fn fold(
 }
 
 fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let iterators: Vec<Value> = args.iter().map(|iterable| vm.iter(iterable)).collect::<Result<_>>()?;
+    let iterators: Vec<Value> =
+        args.iter().map(|iterable| vm.iter(iterable)).collect::<Result<_>>()?;
     let mut rows = Vec::new();
     while !iterators.is_empty()
-        && let Some(row) = iterators.iter().map(|it| vm.next(it)).collect::<Result<Option<Vec<_>>>>()?
+        && let Some(row) =
+            iterators.iter().map(|it| vm.next(it)).collect::<Result<Option<Vec<_>>>>()?
     {
         vm.push(&mut rows, Value::tuple(row))?;
     }
@@ -168,9 +191,11 @@ fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 fn map(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let columns: Vec<Vec<Value>> = args[1..].iter().map(|column| vm.collect(column)).collect::<Result<_>>()?;
+    let columns: Vec<Vec<Value>> =
+        args[1..].iter().map(|column| vm.collect(column)).collect::<Result<_>>()?;
     let results = (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(|index| {
-        let row: Vec<Value> = columns.iter().map(|column| column.get(index).cloned().unwrap_or_default()).collect();
+        let row: Vec<Value> =
+            columns.iter().map(|column| column.get(index).cloned().unwrap_or_default()).collect();
         match (&args[0], &row[..]) {
             (Value::None, [item]) => Ok(item.clone()),
             (Value::None, _) => Ok(Value::tuple(row)),
@@ -183,7 +208,8 @@ fn map(vm: &mut Interpreter, args: &[Value]) -> Result {
 fn filter(vm: &mut Interpreter, args: &[Value]) -> Result {
     let mut kept = Vec::new();
     for item in vm.collect(&args[1])? {
-        let verdict = optional(args, 0).map(|test| vm.call(test, std::slice::from_ref(&item))).transpose()?;
+        let verdict =
+            optional(args, 0).map(|test| vm.call(test, std::slice::from_ref(&item))).transpose()?;
         if vm.truth(verdict.as_ref().unwrap_or(&item))? {
             kept.push(item);
         }
@@ -224,7 +250,9 @@ fn of_iterables(table: &Table) {
     });
     table.def("reduce(function, iterable, initial?)", |vm, args| {
         let iterator = vm.iter(&args[1])?;
-        let Some(start) = args.get(2).map_or_else(|| vm.next(&iterator), |start| Ok(Some(start.clone())))? else {
+        let Some(start) =
+            args.get(2).map_or_else(|| vm.next(&iterator), |start| Ok(Some(start.clone())))?
+        else {
             raise!(vm, TypeError, "reduce() of empty sequence with no initial value");
         };
         fold(vm, &iterator, start, |vm, total, item| vm.call(&args[0], &[total, item]))
@@ -240,7 +268,8 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
     if path.is_empty() && level <= 0 {
         raise!(vm, ValueError, "empty module name");
     }
-    let globals = if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
+    let globals =
+        if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
     let (first, last) = vm.import_path(&globals, level.clamp(0, 1000) as u32, level < 0, &path)?;
     let wanted = optional(args, 3).map_or(Ok(Vec::new()), |names| vm.collect(names))?;
     for name in &wanted {

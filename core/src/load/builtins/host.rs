@@ -6,9 +6,9 @@ use std::io::SeekFrom;
 use std::rc::Rc;
 
 use super::Table;
-use crate::System;
 use crate::load::{Exception, Interpreter, Module, Result, Type, Value};
 use crate::system::{Errno, Metadata, OpenMode};
+use crate::{System, abi, float_text};
 
 type Outcome<T = Value> = std::result::Result<T, Errno>;
 
@@ -41,12 +41,19 @@ pub(in crate::load) fn describe_errno(errno: i32) -> String {
 
 impl Interpreter {
     pub(in crate::load) fn os_error(&self, Errno(errno): Errno) -> Exception {
-        self.error_with_args(Type::OSError, &[Value::Int(errno.into()), Value::str(describe_errno(errno))])
+        self.error_with_args(
+            Type::OSError,
+            &[Value::Int(errno.into()), Value::str(describe_errno(errno))],
+        )
     }
 }
 
 fn stat(metadata: Metadata) -> Value {
-    Value::tuple([metadata.is_directory.into(), Value::Int(metadata.size as i64), metadata.modified.into()])
+    Value::tuple([
+        metadata.is_directory.into(),
+        Value::Int(metadata.size as i64),
+        metadata.modified.into(),
+    ])
 }
 
 /// From Linux's `O_*` flags.
@@ -63,13 +70,21 @@ fn open_mode(flags: i64) -> OpenMode {
 }
 
 /// Calls the system with the descriptor that is the first argument.
-fn on_descriptor(vm: &mut Interpreter, args: &[Value], call: impl FnOnce(&dyn System, i32) -> Outcome) -> Result {
+fn on_descriptor(
+    vm: &mut Interpreter,
+    args: &[Value],
+    call: impl FnOnce(&dyn System, i32) -> Outcome,
+) -> Result {
     let descriptor = i32::try_from(vm.int(&args[0])?).unwrap_or(-1);
     call(&*vm.system, descriptor).map_err(|errno| vm.os_error(errno))
 }
 
 /// Calls the system with the path that is the first argument.
-fn on_path(vm: &mut Interpreter, args: &[Value], call: impl FnOnce(&dyn System, &str) -> Outcome) -> Result {
+fn on_path(
+    vm: &mut Interpreter,
+    args: &[Value],
+    call: impl FnOnce(&dyn System, &str) -> Outcome,
+) -> Result {
     let path = vm.string(&args[0])?;
     call(&*vm.system, &path).map_err(|errno| vm.os_error(errno))
 }
@@ -83,7 +98,9 @@ fn paths(table: &Table) {
     let calls: [(_, Call); 6] = [
         ("read_file", |system, path| system.read_file(path).map(Value::str)),
         ("stat", |system, path| system.metadata(path).map(stat)),
-        ("listdir", |system, path| Ok(Value::list(system.list_directory(path)?.iter().map(Value::str)))),
+        ("listdir", |system, path| {
+            Ok(Value::list(system.list_directory(path)?.iter().map(Value::str)))
+        }),
         ("mkdir", |system, path| system.create_directory(path).map(done)),
         ("rmdir", |system, path| system.remove_directory(path).map(done)),
         ("unlink", |system, path| system.remove_file(path).map(done)),
@@ -103,9 +120,15 @@ fn paths(table: &Table) {
 }
 
 fn descriptors(table: &Table) {
-    table.def("close(fd)", |vm, args| on_descriptor(vm, args, |system, fd| system.close(fd).map(done)));
-    table.def("fstat(fd)", |vm, args| on_descriptor(vm, args, |system, fd| system.descriptor_metadata(fd).map(stat)));
-    table.def("isatty(fd)", |vm, args| on_descriptor(vm, args, |system, fd| Ok(system.is_terminal(fd).into())));
+    table.def("close(fd)", |vm, args| {
+        on_descriptor(vm, args, |system, fd| system.close(fd).map(done))
+    });
+    table.def("fstat(fd)", |vm, args| {
+        on_descriptor(vm, args, |system, fd| system.descriptor_metadata(fd).map(stat))
+    });
+    table.def("isatty(fd)", |vm, args| {
+        on_descriptor(vm, args, |system, fd| Ok(system.is_terminal(fd).into()))
+    });
     table.def("read(fd, count)", |vm, args| {
         let count = usize::try_from(vm.int(&args[1])?.min(MAX_READ));
         on_descriptor(vm, args, |system, fd| {
@@ -116,7 +139,9 @@ fn descriptors(table: &Table) {
     table.def("write(fd, data)", |vm, args| {
         let bytes = vm.text::<u8>(&args[1])?;
         // The standard output belongs to the translated program.
-        on_descriptor(vm, args, |system, fd| system.write(if fd == 1 { 2 } else { fd }, &bytes).map(|()| bytes.len().into()))
+        on_descriptor(vm, args, |system, fd| {
+            system.write(if fd == 1 { 2 } else { fd }, &bytes).map(|()| bytes.len().into())
+        })
     });
     table.def("lseek(fd, offset, whence)", |vm, args| {
         let (offset, whence) = (vm.int(&args[1])?, vm.int(&args[2])?);
@@ -137,11 +162,14 @@ fn process(table: &Table) {
         let pair = |(name, value)| Value::tuple([Value::str(name), Value::str(value)]);
         Ok(Value::list(vm.system.environment().into_iter().map(pair)))
     });
-    table.def("strerror(errno)", |vm, args| Ok(Value::str(describe_errno(vm.int(&args[0])? as i32))));
+    table.def("strerror(errno)", |vm, args| {
+        Ok(Value::str(describe_errno(vm.int(&args[0])? as i32)))
+    });
     table.def("time()", |vm, _| Ok(vm.system.time().into()));
     table.def("clock()", |vm, _| Ok((vm.system.now_ms() / 1000.0).into()));
     table.def("sleep(seconds)", |vm, args| {
-        let left = vm.config.deadline_ms.map_or(f64::MAX, |deadline| deadline - vm.system.now_ms() + 1.0);
+        let left =
+            vm.config.deadline_ms.map_or(f64::MAX, |deadline| deadline - vm.system.now_ms() + 1.0);
         let seconds = vm.float(&args[0])?.max(0.0).min(left / 1000.0);
         vm.system.sleep(seconds.clamp(0.0, u32::MAX.into()));
         vm.poll().map(done)
@@ -169,23 +197,41 @@ fn math(table: &Table) {
         let (mantissa, exponent) = libm::frexp(vm.float(&args[0])?);
         Ok(Value::tuple([mantissa.into(), Value::Int(exponent.into())]))
     });
-    table.def("modf(x)", |vm, args| Ok(Value::tuple(<[f64; 2]>::from(libm::modf(vm.float(&args[0])?)).map(Value::Float))));
+    table.def("modf(x)", |vm, args| {
+        Ok(Value::tuple(<[f64; 2]>::from(libm::modf(vm.float(&args[0])?)).map(Value::Float)))
+    });
+    table.def("format_float(x, code, precision, flags)", |vm, args| {
+        let (code, precision, flags) = (vm.byte(&args[1])?, vm.int(&args[2])?, bits(vm, &args[3])?);
+        Ok(Value::str(float_text::format(vm.float(&args[0])?, code, precision, flags)))
+    });
+    table.def("round_float(x, places, half_even)", |vm, args| {
+        Ok(float_text::round(vm.float(&args[0])?, vm.int(&args[1])?, vm.truth(&args[2])?).into())
+    });
     table.def("float_to_bits(x)", |vm, args| Ok(Value::Int(vm.float(&args[0])?.to_bits() as i64)));
     table.def("bits_to_float(bits)", |vm, args| Ok(f64::from_bits(bits(vm, &args[0])?).into()));
-    table.def("float_to_single_bits(x)", |vm, args| Ok(Value::Int((vm.float(&args[0])? as f32).to_bits().into())));
-    table.def("single_bits_to_float(bits)", |vm, args| Ok(f64::from(f32::from_bits(bits(vm, &args[0])? as u32)).into()));
+    table.def("float_to_single_bits(x)", |vm, args| {
+        Ok(Value::Int((vm.float(&args[0])? as f32).to_bits().into()))
+    });
+    table.def("single_bits_to_float(bits)", |vm, args| {
+        Ok(f64::from(f32::from_bits(bits(vm, &args[0])? as u32)).into())
+    });
 }
 
 fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
     Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
 }
 
-pub(in crate::load) fn host_module() -> Rc<Module> {
-    let module = Module::new("_host");
+/// `_host`, or `_abi`, which has the constants that the collector shares with the compiler.
+pub(in crate::load) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> {
+    let module = matches!(name, "_host" | "_abi").then(|| Module::new(name))?;
     let table = Table::of_module(&module);
-    paths(&table);
-    descriptors(&table);
-    process(&table);
-    math(&table);
-    module
+    if name == "_abi" {
+        for &(name, value) in abi::NAMED {
+            table.dict.set_name(name, Value::Int(value.into()));
+        }
+    } else {
+        [paths, descriptors, process, math].iter().for_each(|install| install(&table));
+        table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
+    }
+    Some(module)
 }

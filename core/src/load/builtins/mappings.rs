@@ -41,11 +41,16 @@ fn dict(table: &Table) {
     table.def("update(self, source?, **)", update);
     table.def("__getitem__(this, key)", |vm, args| match table_of(&args[0]).get(vm, &args[1])? {
         Some(value) => Ok(value),
-        None => vm.call_special(&args[0], "__missing__", &args[1..])?.ok_or_else(|| vm.key_error(&args[1])),
+        None => vm
+            .call_special(&args[0], "__missing__", &args[1..])?
+            .ok_or_else(|| vm.key_error(&args[1])),
     });
     table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
     table.def("get(self, key, default?)", |vm, args| {
-        Ok(table_of(&args[0]).get(vm, &args[1])?.or_else(|| args.get(2).cloned()).unwrap_or_default())
+        Ok(table_of(&args[0])
+            .get(vm, &args[1])?
+            .or_else(|| args.get(2).cloned())
+            .unwrap_or_default())
     });
     table.def("setdefault(self, key, default?)", |vm, args| {
         let (dict, default) = (table_of(&args[0]), args.get(2).cloned().unwrap_or_default());
@@ -71,9 +76,13 @@ fn dict(table: &Table) {
     ];
     for (listing, iterating, part) in parts {
         table.def_named(listing, "self", move |_, args| {
-            Ok(Value::list(table_of(&args[0]).items().into_iter().map(|(key, value)| part(key, value))))
+            Ok(Value::list(
+                table_of(&args[0]).items().into_iter().map(|(key, value)| part(key, value)),
+            ))
         });
-        table.def_named(iterating, "self", move |_, args| Ok(Source::table(table_of(&args[0]), part)));
+        table.def_named(iterating, "self", move |_, args| {
+            Ok(Source::table(table_of(&args[0]), part))
+        });
     }
     for name in ["viewkeys", "viewvalues", "viewitems"] {
         table.def_named(name, "self", move |vm, args| vm.call_library("_views", name, args));
@@ -85,7 +94,9 @@ fn dict(table: &Table) {
         }
         Ok(dict)
     };
-    table.declare("fromkeys(cls, keys, value?)", Box::new(from_keys), |f| Value::ClassMethod(wrapper(f)));
+    table.declare("fromkeys(cls, keys, value?)", Box::new(from_keys), |f| {
+        Value::ClassMethod(wrapper(f))
+    });
 }
 
 /// Each operator of sets, with its method and the method that works in place.
@@ -131,7 +142,9 @@ fn any_set(table: &Table, wrap: fn(Rc<Dict>) -> Value) {
             vm.compare(op, &args[0], &other)
         });
     }
-    table.def("isdisjoint(self, other)", |vm, args| Ok(combine(vm, BinaryOp::And, args)?.is_empty().into()));
+    table.def("isdisjoint(self, other)", |vm, args| {
+        Ok(combine(vm, BinaryOp::And, args)?.is_empty().into())
+    });
 }
 
 fn mutable_set(table: &Table) {
@@ -139,15 +152,21 @@ fn mutable_set(table: &Table) {
     table.def("__init__(self, iterable?)", |vm, args| combine_in_place(vm, BinaryOp::Or, args));
     for (op, _, name) in SET_OPERATORS {
         table.def_named(name, "self, *", move |vm, args| combine_in_place(vm, op, args));
-        table.def_named(binary_methods(op)[2], "this, other", move |vm, args| match args[1].plain() {
-            Value::Set(_) | Value::FrozenSet(_) => combine_in_place(vm, op, args).map(|_| args[0].clone()),
-            _ => Ok(Value::NotImplemented),
+        table.def_named(binary_methods(op)[2], "this, other", move |vm, args| {
+            match args[1].plain() {
+                Value::Set(_) | Value::FrozenSet(_) => {
+                    combine_in_place(vm, op, args).map(|_| args[0].clone())
+                }
+                _ => Ok(Value::NotImplemented),
+            }
         });
     }
     table.def("add(self, member)", |vm, args| {
         table_of(&args[0]).set(vm, args[1].clone(), Value::None).map(|()| Value::None)
     });
-    table.def("discard(self, member)", |vm, args| table_of(&args[0]).remove(vm, &args[1]).map(|_| Value::None));
+    table.def("discard(self, member)", |vm, args| {
+        table_of(&args[0]).remove(vm, &args[1]).map(|_| Value::None)
+    });
     table.def("remove(self, member)", |vm, args| {
         table_of(&args[0]).remove(vm, &args[1])?.ok_or_else(|| vm.key_error(&args[1]))
     });
@@ -158,7 +177,8 @@ fn mutable_set(table: &Table) {
 }
 
 pub(super) fn install(vm: &Interpreter) {
-    let [dicts, sets, frozen] = [Type::Dict, Type::Set, Type::FrozenSet].map(|t| Table::of_class(vm, t));
+    let [dicts, sets, frozen] =
+        [Type::Dict, Type::Set, Type::FrozenSet].map(|t| Table::of_class(vm, t));
     dict(&dicts);
     any_set(&sets, Value::Set);
     mutable_set(&sets);

@@ -22,7 +22,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub(super) use host::{describe_errno, host_module};
+pub(super) use host::{describe_errno, native_module};
 pub(super) use objects::initialize_exception;
 
 use super::call::{Keywords, arity_mismatch};
@@ -76,7 +76,12 @@ impl Builtin {
         }
     }
 
-    pub(super) fn call(&self, vm: &mut Interpreter, given: &[Value], keywords: &Keywords) -> Result {
+    pub(super) fn call(
+        &self,
+        vm: &mut Interpreter,
+        given: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
         let shape = self.shape.get_or_init(|| Shape::of(self.params));
         let mut args: SmallVec<[Value; 5]> = given.iter().cloned().collect();
         let extra = shape.takes_keywords.then(Dict::new);
@@ -89,18 +94,29 @@ impl Builtin {
                     args[position] = value.clone();
                     required += usize::from(position < shape.least);
                 }
-                _ => raise!(vm, TypeError, "{}() got an unexpected keyword argument '{name}'", self.title()),
+                _ => raise!(
+                    vm,
+                    TypeError,
+                    "{}() got an unexpected keyword argument '{name}'",
+                    self.title()
+                ),
             }
         }
         if required < shape.least || args.len() > shape.most {
             let receiver = usize::from(self.owner.is_some() && !given.is_empty());
-            let [least, most, given] = [shape.least, shape.most, args.len()].map(|n| n.saturating_sub(receiver));
+            let [least, most, given] =
+                [shape.least, shape.most, args.len()].map(|n| n.saturating_sub(receiver));
             raise!(vm, TypeError, "{}() {}", self.title(), arity_mismatch(least, most, given));
         }
         if let (Some(owner), Some(&first @ ("self" | "this"))) = (self.owner, shape.names.first()) {
             if !vm.class_of(&args[0]).extends(owner) {
                 let (name, found) = (self.qualified_name(), vm.type_name(&args[0]));
-                raise!(vm, TypeError, "{name}() requires a '{}' object, not '{found}'", owner.name());
+                raise!(
+                    vm,
+                    TypeError,
+                    "{name}() requires a '{}' object, not '{found}'",
+                    owner.name()
+                );
             }
             if first == "self" {
                 args[0] = args[0].plain().clone();
@@ -148,7 +164,11 @@ impl Table {
         Table { dict: module.dict.clone(), owner: None, module: module.name.as_str() }
     }
 
-    fn def(&self, signature: &'static str, run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static) {
+    fn def(
+        &self,
+        signature: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
         self.declare(signature, Box::new(run), |builtin| builtin);
     }
 
@@ -162,7 +182,11 @@ impl Table {
         self.dict.set_name(name, self.builtin(name, params, Box::new(run)));
     }
 
-    fn def_static(&self, signature: &'static str, run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static) {
+    fn def_static(
+        &self,
+        signature: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
         self.declare(signature, Box::new(run), |function| Value::StaticMethod(wrapper(function)));
     }
 
@@ -185,7 +209,15 @@ impl Table {
 
     fn builtin(&self, name: &'static str, params: &'static str, run: Box<Run>) -> Value {
         let (id, owner, module) = (ObjectId::next(), self.owner, self.module);
-        Value::Builtin(Rc::new(Builtin { id, name, owner, module, params, shape: Default::default(), run }))
+        Value::Builtin(Rc::new(Builtin {
+            id,
+            name,
+            owner,
+            module,
+            params,
+            shape: Default::default(),
+            run,
+        }))
     }
 }
 

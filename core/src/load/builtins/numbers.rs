@@ -5,8 +5,8 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::{Table, optional};
+use crate::float_text;
 use crate::load::numbers::{Number, narrowed};
-use crate::load::percent::format_float;
 use crate::load::{Interpreter, Result, Type, Value};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
@@ -39,7 +39,8 @@ fn integer(vm: &mut Interpreter, args: &[Value], class: Type) -> Result<BigInt> 
             raise!(vm, TypeError, "{name}() can't convert non-string with explicit base");
         }
         let method = if class == Type::Long { "__long__" } else { "__int__" };
-        let converted = if value.is_overloadable() { vm.call_special(value, method, &[])? } else { None };
+        let converted =
+            if value.is_overloadable() { vm.call_special(value, method, &[])? } else { None };
         return vm.truncate(converted.as_ref().unwrap_or(value));
     }
     if !matches!(base, 0 | 2..=36) {
@@ -59,7 +60,7 @@ fn new_float(vm: &mut Interpreter, args: &[Value]) -> Result {
     Ok(Value::Float(match args.first() {
         None => 0.0,
         Some(text) if is_text(text) => match vm.string(text)? {
-            text if let Ok(number) = text.trim().parse() => number,
+            text if let Some(number) = float_text::parse(text.as_bytes()) => number,
             text => raise!(vm, ValueError, "could not convert string to float: {text}"),
         },
         Some(value) => vm.float(value)?,
@@ -73,23 +74,10 @@ fn in_radix(number: &BigInt, prefix: &str, radix: u32) -> String {
     format!("{sign}{prefix}{}", number.magnitude().to_str_radix(radix))
 }
 
-/// Halves go away from zero, and are judged on the exact value.
-fn round(number: f64, decimals: i64) -> f64 {
-    if !number.is_finite() || decimals > 330 {
-        return number;
-    }
-    let exact = format_float(number.abs(), b'f', 1100, false);
-    let (whole, fraction) = exact.split_once('.').unwrap_or_default();
-    let digits = format!("0{whole}{fraction}");
-    let Ok(kept @ 1..) = usize::try_from(1 + whole.len() as i64 + decimals) else {
-        return 0f64.copysign(number);
-    };
-    let rounded = digits[..kept].parse::<BigInt>().unwrap_or_default() + u8::from(digits.as_bytes()[kept] >= b'5');
-    format!("{rounded}e{}", -decimals).parse().unwrap_or(number).copysign(number)
-}
-
 fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let [Some(base), Some(exponent), Some(modulus)] = [0, 1, 2].map(|i| Number::of(&args[i])?.integer()) else {
+    let [Some(base), Some(exponent), Some(modulus)] =
+        [0, 1, 2].map(|i| Number::of(&args[i])?.integer())
+    else {
         raise!(vm, TypeError, "pow() with three arguments takes only integers");
     };
     if exponent.is_negative() || modulus.is_zero() {
@@ -103,16 +91,22 @@ fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {
 fn special(vm: &mut Interpreter, value: &Value, function: &str) -> Result {
     match vm.call_special(value, &format!("__{function}__"), &[])? {
         Some(result) => Ok(result),
-        None => raise!(vm, TypeError, "bad operand type for {function}(): '{}'", vm.type_name(value)),
+        None => {
+            raise!(vm, TypeError, "bad operand type for {function}(): '{}'", vm.type_name(value))
+        }
     }
 }
 
 pub(super) fn install(vm: &Interpreter) {
     let [bool, int, long, float] =
         [Type::Bool, Type::Int, Type::Long, Type::Float].map(|owner| Table::of_class(vm, owner));
-    bool.def_new("__new__(cls, x?)", |vm, args| vm.truth(args.first().unwrap_or(&Value::None)).map(Value::Bool));
+    bool.def_new("__new__(cls, x?)", |vm, args| {
+        vm.truth(args.first().unwrap_or(&Value::None)).map(Value::Bool)
+    });
     int.def_new("__new__(cls, x?, base?)", |vm, args| integer(vm, args, Type::Int).map(narrowed));
-    long.def_new("__new__(cls, x?, base?)", |vm, args| integer(vm, args, Type::Long).map(Value::long));
+    long.def_new("__new__(cls, x?, base?)", |vm, args| {
+        integer(vm, args, Type::Long).map(Value::long)
+    });
     float.def_new("__new__(cls, x?)", new_float);
     float.def("is_integer(self)", |vm, args| Ok((vm.float(&args[0])?.fract() == 0.0).into()));
     for name in ["hex", "as_integer_ratio"] {
@@ -133,8 +127,10 @@ pub(super) fn install(vm: &Interpreter) {
         for (signature, left) in [("__divmod__(self, other)", 0), ("__rdivmod__(self, other)", 1)] {
             table.def(signature, move |vm, args| {
                 let mut part = |op| vm.builtin_binary(op, &args[left], &args[1 - left]);
-                let Some(quotient) = part(BinaryOp::FloorDiv)? else { return Ok(Value::NotImplemented) };
-Ok(Value::tuple([quotient, part(BinaryOp::Mod)?.unwrap_or_default()]))
+                let Some(quotient) = part(BinaryOp::FloorDiv)? else {
+                    return Ok(Value::NotImplemented);
+                };
+                Ok(Value::tuple([quotient, part(BinaryOp::Mod)?.unwrap_or_default()]))
             });
         }
     }
@@ -144,9 +140,13 @@ Ok(Value::tuple([quotient, part(BinaryOp::Mod)?.unwrap_or_default()]))
             Some(_) => vm.three_way(&args[0], args[1].plain()).map(Value::Int),
             None => Ok(Value::NotImplemented),
         });
-        table.def("bit_length(self)", |vm, args| Ok(Value::Int(vm.truncate(&args[0])?.bits() as i64)));
+        table.def("bit_length(self)", |vm, args| {
+            Ok(Value::Int(vm.truncate(&args[0])?.bits() as i64))
+        });
         for (signature, prefix, radix) in [("__hex__(self)", "0x", 16), ("__oct__(self)", "0", 8)] {
-            table.def(signature, move |vm, args| Ok(Value::str(in_radix(&vm.truncate(&args[0])?, prefix, radix) + suffix)));
+            table.def(signature, move |vm, args| {
+                Ok(Value::str(in_radix(&vm.truncate(&args[0])?, prefix, radix) + suffix))
+            });
         }
     }
     functions(&Table::of_module(&vm.builtins));
@@ -170,9 +170,6 @@ fn functions(table: &Table) {
         Some(_) => vm.call_method(&args[0], "__pow__", &args[1..]),
     });
     table.def("round(number, ndigits?)", |vm, args| {
-        Ok(Value::Float(match (vm.float(&args[0])?, vm.int_or(args.get(1), 0)?) {
-            (number, 0) => number.round(),
-            (number, decimals) => round(number, decimals),
-        }))
+        Ok(float_text::round(vm.float(&args[0])?, vm.int_or(args.get(1), 0)?, false).into())
     });
 }

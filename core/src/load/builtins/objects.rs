@@ -27,7 +27,11 @@ pub(super) fn install(vm: &Interpreter) {
     new(Type::Function, "__new__(cls, code, globals, name?, argdefs?, closure?)", new_function);
     new(Type::Method, "__new__(cls, function, instance, class?)", |_, args| {
         let (receiver, class) = (optional(args, 1).cloned(), args.get(2).and_then(Value::as_class));
-        Ok(Value::Method(Rc::new(Method { function: args[0].clone(), receiver, class: class.cloned() })))
+        Ok(Value::Method(Rc::new(Method {
+            function: args[0].clone(),
+            receiver,
+            class: class.cloned(),
+        })))
     });
     new(Type::Module, "__new__(cls, name, doc?)", |vm, args| {
         let module = Module::new(&vm.name_of(&args[0])?);
@@ -49,14 +53,20 @@ fn object(table: &Table) {
         if class.layout != Type::Object && !class.layout.is_exception() {
             raise!(vm, TypeError, "cannot create '{}' instances this way", class.name());
         }
-        let inherits = |name| class.lookup_with_owner(name).is_some_and(|(owner, _)| owner.bases.is_empty());
+        let inherits =
+            |name| class.lookup_with_owner(name).is_some_and(|(owner, _)| owner.bases.is_empty());
         if (args.len() > 1 || !keywords.is_empty()) && inherits("__init__") && inherits("__new__") {
             raise!(vm, TypeError, "{}() takes no arguments", class.name());
         }
         if let Some(Value::FrozenSet(missing)) = class.dict.get_name("__abstractmethods__")
             && let Some((method, _)) = missing.named_items().first()
         {
-            raise!(vm, TypeError, "can't instantiate {}, whose method {method} is abstract", class.name());
+            raise!(
+                vm,
+                TypeError,
+                "can't instantiate {}, whose method {method} is abstract",
+                class.name()
+            );
         }
         Ok(Value::Instance(Instance::new(class, None)))
     });
@@ -84,16 +94,23 @@ fn object(table: &Table) {
 fn metaclass(table: &Table) {
     table.def_static("__new__(cls, name, bases, dict)", |vm, args| {
         let (metaclass, name) = (class_argument(vm, &args[0])?, vm.name_of(&args[1])?);
-        let (Value::Tuple(bases), Value::Dict(namespace)) = (args[2].plain(), args[3].plain()) else {
+        let (Value::Tuple(bases), Value::Dict(namespace)) = (args[2].plain(), args[3].plain())
+        else {
             raise!(vm, TypeError, "type() takes a name, a tuple of bases and a dict");
         };
         if metaclass.layout != Type::Type {
             raise!(vm, TypeError, "type.__new__(X): X is not a subtype of type");
         }
         let mut inherited = bases.iter().filter_map(|base| base.as_class()?.metaclass.clone());
-        if let Some(winner) = inherited.find(|other| *other != metaclass && other.is_subclass(&metaclass)) {
+        if let Some(winner) =
+            inherited.find(|other| *other != metaclass && other.is_subclass(&metaclass))
+        {
             let winner = Value::Class(winner);
-            return vm.call_method(&winner, "__new__", &crate::load::call::prepend(&winner, &args[1..]));
+            return vm.call_method(
+                &winner,
+                "__new__",
+                &crate::load::call::prepend(&winner, &args[1..]),
+            );
         }
         vm.new_class(Some(metaclass), name, bases, namespace)
     });
@@ -174,7 +191,9 @@ fn exception(table: &Table) {
         let listed = vm.repr(&Value::Tuple(args_of(&args[0])))?;
         Ok(Value::str([vm.type_name(&args[0]).as_bytes(), &listed].concat()))
     });
-    table.def("__getitem__(this, index)", |vm, args| vm.get_item(&Value::Tuple(args_of(&args[0])), &args[1]));
+    table.def("__getitem__(this, index)", |vm, args| {
+        vm.get_item(&Value::Tuple(args_of(&args[0])), &args[1])
+    });
 }
 
 /// The getter, the setter, the deleter and the doc string.
@@ -184,7 +203,8 @@ fn accessors(property: &Value) -> [Value; 4] {
 }
 
 fn new_property(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let [getter, setter, deleter, mut doc] = std::array::from_fn(|i| args.get(i).cloned().unwrap_or_default());
+    let [getter, setter, deleter, mut doc] =
+        std::array::from_fn(|i| args.get(i).cloned().unwrap_or_default());
     if doc.is_none() {
         doc = vm.find_attr(&getter, "__doc__")?.unwrap_or_default();
     }
@@ -206,7 +226,9 @@ fn property(table: &Table) {
             new_property(vm, &accessors)
         });
     }
-    for (index, signature) in [(1, "__set__(self, instance, value)"), (2, "__delete__(self, instance)")] {
+    for (index, signature) in
+        [(1, "__set__(self, instance, value)"), (2, "__delete__(self, instance)")]
+    {
         table.def(signature, move |vm, args| match &accessors(&args[0])[index] {
             Value::None => raise!(vm, AttributeError, "can't change a read-only property"),
             accessor => vm.call(accessor, &args[1..]),
@@ -225,16 +247,25 @@ fn new_super(vm: &mut Interpreter, args: &[Value]) -> Result {
 
 fn new_function(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (code, globals) = match (&args[0], args[1].plain()) {
-        (Value::Code(code), Value::Dict(globals)) if let CodeBody::Function(code) = &code.body => (code, globals),
+        (Value::Code(code), Value::Dict(globals)) if let CodeBody::Function(code) = &code.body => {
+            (code, globals)
+        }
         _ => raise!(vm, TypeError, "function() takes the code of a function, and a dict"),
     };
     let items = |index| optional(args, index).and_then(Value::as_sequence).unwrap_or_default();
     let cell = |value| if let Value::Cell(cell) = value { Some(cell) } else { None };
     let closure: Vec<_> = items(4).into_iter().filter_map(cell).collect();
     if closure.len() != code.scope.free.len() {
-        raise!(vm, ValueError, "{} requires a closure of {} cells", code.name, code.scope.free.len());
+        raise!(
+            vm,
+            ValueError,
+            "{} requires a closure of {} cells",
+            code.name,
+            code.scope.free.len()
+        );
     }
-    let function = Function::new(code.clone(), globals.clone(), items(3).into_iter().collect(), closure);
+    let function =
+        Function::new(code.clone(), globals.clone(), items(3).into_iter().collect(), closure);
     if let Some(name) = optional(args, 2) {
         function.name.set(vm.name_of(name)?);
     }
@@ -255,7 +286,9 @@ fn generator(table: &Table) {
     table.def("close(self)", |vm, args| {
         match resume(vm, &args[0], Err(vm.error_with_args(Type::GeneratorExit, &[]))) {
             Ok(_) => raise!(vm, RuntimeError, "generator ignored GeneratorExit"),
-            Err(end) if end.is(Type::GeneratorExit) || end.is(Type::StopIteration) => Ok(Value::None),
+            Err(end) if end.is(Type::GeneratorExit) || end.is(Type::StopIteration) => {
+                Ok(Value::None)
+            }
             error => error,
         }
     });
@@ -270,7 +303,12 @@ fn weak_reference(table: &Table) {
             Value::Instance(instance) => (instance.id, Referent::Instance(Rc::downgrade(instance))),
             Value::Class(class) => (class.id, Referent::Lasting(args[0].clone())),
             Value::Function(function) => (function.id, Referent::Lasting(args[0].clone())),
-            other => raise!(vm, TypeError, "cannot create weak reference to '{}' object", vm.type_name(other)),
+            other => raise!(
+                vm,
+                TypeError,
+                "cannot create weak reference to '{}' object",
+                vm.type_name(other)
+            ),
         };
         Ok(Value::WeakRef(Rc::new(WeakRef { id: ObjectId::next(), referent, referent_id })))
     });

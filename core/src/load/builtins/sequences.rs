@@ -14,7 +14,8 @@ fn slice(start: Value, stop: Value, step: Value) -> Value {
 
 /// `sequence[start:stop] = items`
 fn splice(vm: &mut Interpreter, sequence: &Value, start: i64, stop: i64, items: Value) -> Result {
-    vm.set_item(sequence, &slice(start.into(), stop.into(), Value::None), items).map(|()| Value::None)
+    vm.set_item(sequence, &slice(start.into(), stop.into(), Value::None), items)
+        .map(|()| Value::None)
 }
 
 fn index(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -27,7 +28,13 @@ fn index(vm: &mut Interpreter, args: &[Value]) -> Result {
         }
     }
     let shown = vm.repr(&args[1])?;
-    raise!(vm, ValueError, "{} is not in {}", String::from_utf8_lossy(&shown), vm.type_name(&args[0]))
+    raise!(
+        vm,
+        ValueError,
+        "{} is not in {}",
+        String::from_utf8_lossy(&shown),
+        vm.type_name(&args[0])
+    )
 }
 
 fn count(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -98,7 +105,9 @@ fn reversed(vm: &mut Interpreter, args: &[Value]) -> Result {
 fn mutable(table: &Table) {
     const END: i64 = i64::MAX;
     table.def("append(self, item)", |vm, args| match &args[0] {
-        Value::List(list) => vm.push(&mut list.items.borrow_mut(), args[1].clone()).map(|()| Value::None),
+        Value::List(list) => {
+            vm.push(&mut list.items.borrow_mut(), args[1].clone()).map(|()| Value::None)
+        }
         array => splice(vm, array, END, END, Value::tuple([args[1].clone()])),
     });
     table.def("extend(self, iterable)", |vm, args| splice(vm, &args[0], END, END, args[1].clone()));

@@ -19,7 +19,11 @@ fn binary(table: &Table, ops: &[BinaryOp]) {
         for (name, left) in [(method, 0), (reflected, 1)] {
             table.def_named(name, "self, other", move |vm, args| {
                 let applies = !defers(&args[0], &args[1]);
-                let result = if applies { vm.builtin_binary(op, &args[left], &args[1 - left])? } else { None };
+                let result = if applies {
+                    vm.builtin_binary(op, &args[left], &args[1 - left])?
+                } else {
+                    None
+                };
                 Ok(result.unwrap_or(Value::NotImplemented))
             });
         }
@@ -43,7 +47,8 @@ fn comparable(table: &Table, hashable: bool) {
 
 pub(super) fn install(vm: &Interpreter) {
     use crate::load::Type::*;
-    let tables = |types: &'static [crate::load::Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
+    let tables =
+        |types: &'static [crate::load::Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
     for table in tables(&[Int, Long, Float]) {
         binary(&table, BINARY_OPS);
         for op in [UnaryOp::Neg, UnaryOp::Pos, UnaryOp::Invert] {
@@ -54,9 +59,11 @@ pub(super) fn install(vm: &Interpreter) {
     for table in tables(&[Int, Long, Float, Str, Unicode, ByteArray]) {
         table.def("__str__(self)", |vm, args| vm.str(&args[0]).map(Value::str));
     }
-    tables(&[Int, Long, Float, Str, Unicode, Tuple, FrozenSet, WeakRef]).for_each(|t| comparable(&t, true));
+    tables(&[Int, Long, Float, Str, Unicode, Tuple, FrozenSet, WeakRef])
+        .for_each(|t| comparable(&t, true));
     tables(&[ByteArray, List, Dict, Set]).for_each(|table| comparable(&table, false));
-    tables(&[Str, Unicode, ByteArray, Tuple, List]).for_each(|t| binary(&t, &[BinaryOp::Add, BinaryOp::Mul]));
+    tables(&[Str, Unicode, ByteArray, Tuple, List])
+        .for_each(|t| binary(&t, &[BinaryOp::Add, BinaryOp::Mul]));
     for table in tables(&[Str, Unicode]) {
         table.def("__mod__(self, values)", |vm, args| vm.percent(&args[0], &args[1]));
     }
@@ -65,7 +72,9 @@ pub(super) fn install(vm: &Interpreter) {
     }
     for table in tables(&[Str, Unicode, ByteArray, Tuple, List, XRange, Dict, Set, FrozenSet]) {
         table.def("__len__(self)", |vm, args| vm.len(&args[0]).map(Value::from));
-        table.def("__contains__(self, item)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
+        table.def("__contains__(self, item)", |vm, args| {
+            vm.contains(&args[0], &args[1]).map(Value::Bool)
+        });
     }
     // Strings have no `__iter__` in Python 2, and programs tell them from other iterables by that.
     for table in tables(&[ByteArray, Tuple, List, XRange, Dict, Set, FrozenSet]) {

@@ -9,28 +9,44 @@ use crate::load::{Interpreter, Result, Type, Value};
 type Method = fn(&mut Interpreter, &[Value]) -> Result;
 
 /// The receiver and the offset of its part between the bounds that follow the first argument.
-fn window<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result<(Rc<[T]>, std::ops::Range<usize>)> {
+fn window<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+) -> Result<(Rc<[T]>, std::ops::Range<usize>)> {
     let text = vm.text::<T>(&args[0])?;
     let len = text.len() as i64;
-    let place = |index: i64| (if index < 0 { index + len } else { index }).clamp(0, len + 1) as usize;
+    let place =
+        |index: i64| (if index < 0 { index + len } else { index }).clamp(0, len + 1) as usize;
     let (start, end) = (vm.int_or(optional(args, 2), 0)?, vm.int_or(optional(args, 3), len)?);
     Ok((text, place(start)..place(end.min(len))))
 }
 
-fn search<T: Unit>(vm: &mut Interpreter, args: &[Value], finder: fn(&[T], &[T]) -> Option<usize>) -> Result {
+fn search<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    finder: fn(&[T], &[T]) -> Option<usize>,
+) -> Result {
     let ((text, range), part) = (window::<T>(vm, args)?, vm.text(&args[1])?);
     let found = text.get(range.clone()).and_then(|window| finder(window, &part));
     Ok(found.map_or(Value::Int(-1), |at| (range.start + at).into()))
 }
 
-fn index<T: Unit>(vm: &mut Interpreter, args: &[Value], finder: fn(&[T], &[T]) -> Option<usize>) -> Result {
+fn index<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    finder: fn(&[T], &[T]) -> Option<usize>,
+) -> Result {
     match search(vm, args, finder)? {
         Value::Int(-1) => raise!(vm, ValueError, "substring not found"),
         found => Ok(found),
     }
 }
 
-fn has_affix<T: Unit>(vm: &mut Interpreter, args: &[Value], test: fn(&[T], &[T]) -> bool) -> Result {
+fn has_affix<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    test: fn(&[T], &[T]) -> bool,
+) -> Result {
     let (text, range) = window::<T>(vm, args)?;
     let affixes = if let Value::Tuple(affixes) = &args[1] { affixes } else { &args[1..2] };
     for affix in affixes {
@@ -72,7 +88,9 @@ fn limit(vm: &mut Interpreter, count: Option<&Value>) -> Result<usize> {
 }
 
 fn separator<T: Unit>(vm: &mut Interpreter, value: &Value) -> Result<Rc<[T]>> {
-    Some(vm.text(value)?).filter(|text| !text.is_empty()).ok_or_else(|| vm.error(Type::ValueError, "empty separator"))
+    Some(vm.text(value)?)
+        .filter(|text| !text.is_empty())
+        .ok_or_else(|| vm.error(Type::ValueError, "empty separator"))
 }
 
 fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
@@ -94,7 +112,8 @@ fn split_lines<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, keep_ends) = (vm.text::<T>(&args[0])?, vm.int_or(args.get(1), 0)? != 0);
     let (mut rest, mut lines) = (&text[..], Vec::new());
     while !rest.is_empty() {
-        let end = rest.iter().position(|unit| unit.is(b'\n') || unit.is(b'\r')).unwrap_or(rest.len());
+        let end =
+            rest.iter().position(|unit| unit.is(b'\n') || unit.is(b'\r')).unwrap_or(rest.len());
         let ending = if rest[end..].starts_with(&[b'\r'.into(), b'\n'.into()]) { 2 } else { 1 };
         let next = rest.len().min(end + ending);
         lines.push(T::wrap(&rest[..if keep_ends { next } else { end }]));
@@ -105,11 +124,12 @@ fn split_lines<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
 
 fn partition<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
     let (text, separator) = (vm.text::<T>(&args[0])?, separator(vm, &args[1])?);
-    let parts: [&[T]; 3] = match if from_right { find_last(&text, &separator) } else { find(&text, &separator) } {
-        Some(at) => [&text[..at], &separator, &text[at + separator.len()..]],
-        None if from_right => [&[], &[], &text],
-        None => [&text, &[], &[]],
-    };
+    let parts: [&[T]; 3] =
+        match if from_right { find_last(&text, &separator) } else { find(&text, &separator) } {
+            Some(at) => [&text[..at], &separator, &text[at + separator.len()..]],
+            None if from_right => [&[], &[], &text],
+            None => [&text, &[], &[]],
+        };
     Ok(Value::tuple(parts.map(T::wrap)))
 }
 
@@ -134,7 +154,8 @@ fn strip<T: Unit>(vm: &mut Interpreter, args: &[Value], left: bool, right: bool)
     let text = vm.text::<T>(&args[0])?;
     let listed = optional(args, 1).map(|listed| vm.text::<T>(listed)).transpose()?;
     let stays = |unit: &T| !listed.as_ref().map_or(unit.is_space(), |listed| listed.contains(unit));
-    let end = if right { text.iter().rposition(stays).map_or(0, |last| last + 1) } else { text.len() };
+    let end =
+        if right { text.iter().rposition(stays).map_or(0, |last| last + 1) } else { text.len() };
     let start = if left { text[..end].iter().position(stays).unwrap_or(end) } else { 0 };
     Ok(T::wrap(&text[start..end]))
 }
@@ -153,7 +174,8 @@ fn justify<T: Unit>(vm: &mut Interpreter, args: &[Value], share: fn(i64, i64) ->
 
 fn zero_fill<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, width) = (vm.text::<T>(&args[0])?, vm.int(&args[1])?.max(0));
-    let (sign, digits) = text.split_at(text.first().is_some_and(|u| u.is(b'-') || u.is(b'+')).into());
+    let (sign, digits) =
+        text.split_at(text.first().is_some_and(|u| u.is(b'-') || u.is(b'+')).into());
     joined(vm, &[sign, &vm.repeated(&[b'0'.into()], width - text.len() as i64)?, digits], &[])
 }
 
@@ -164,7 +186,9 @@ fn expand_tabs<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
         if !unit.is(b'\t') {
             expanded.push(unit);
         } else if size > 0 {
-            expanded.extend(vm.repeated(&[T::from(b' ')], size - (expanded.len() - line) as i64 % size)?);
+            expanded.extend(
+                vm.repeated(&[T::from(b' ')], size - (expanded.len() - line) as i64 % size)?,
+            );
         }
         if unit.is(b'\n') || unit.is(b'\r') {
             line = expanded.len();
@@ -178,21 +202,35 @@ fn is_cased(character: char) -> bool {
 }
 
 /// `upper` says, from the character before and the character itself, which case it gets.
-fn recase<T: Unit>(vm: &mut Interpreter, args: &[Value], upper: fn(Option<char>, char) -> bool) -> Result {
+fn recase<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    upper: fn(Option<char>, char) -> bool,
+) -> Result {
     let mut previous = None;
     let convert = |&unit: &T| {
         let character = unit.character();
         let mapped = match upper(previous.replace(character), character) {
-            true => Some(character.to_uppercase()).filter(|m| m.len() == 1).and_then(|mut m| m.next()),
+            true => {
+                Some(character.to_uppercase()).filter(|m| m.len() == 1).and_then(|mut m| m.next())
+            }
             false => character.to_lowercase().next(),
         };
-        mapped.filter(|&mapped| mapped != character).and_then(|m| T::from_code(m.into())).unwrap_or(unit)
+        mapped
+            .filter(|&mapped| mapped != character)
+            .and_then(|m| T::from_code(m.into()))
+            .unwrap_or(unit)
     };
     Ok(T::wrap(&vm.text::<T>(&args[0])?.iter().map(convert).collect::<Vec<T>>()))
 }
 
 /// Whether some character is `wanted` and all are `allowed`.
-fn classify<T: Unit>(vm: &mut Interpreter, args: &[Value], wanted: fn(char) -> bool, allowed: fn(char) -> bool) -> Result {
+fn classify<T: Unit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    wanted: fn(char) -> bool,
+    allowed: fn(char) -> bool,
+) -> Result {
     let text = vm.text::<T>(&args[0])?;
     let characters = || text.iter().map(|unit| unit.character());
     Ok((characters().any(wanted) && characters().all(allowed)).into())
@@ -208,14 +246,17 @@ fn methods<T: Unit>() -> [(&'static str, Method); 35] {
         ("rfind(self, sub, start?, end?)", |vm, args| search::<T>(vm, args, find_last)),
         ("index(self, sub, start?, end?)", |vm, args| index::<T>(vm, args, find)),
         ("rindex(self, sub, start?, end?)", |vm, args| index::<T>(vm, args, find_last)),
-        ("startswith(self, prefix, start?, end?)", |vm, args| has_affix(vm, args, <[T]>::starts_with)),
+        ("startswith(self, prefix, start?, end?)", |vm, args| {
+            has_affix(vm, args, <[T]>::starts_with)
+        }),
         ("endswith(self, suffix, start?, end?)", |vm, args| has_affix(vm, args, <[T]>::ends_with)),
         ("count(self, sub, start?, end?)", |vm, args| {
             let ((text, range), part) = (window::<T>(vm, args)?, vm.text(&args[1])?);
             Ok(text.get(range).map_or(0, |text| pieces(text, &part, usize::MAX).len() - 1).into())
         }),
         ("replace(self, old, new, count?)", |vm, args| {
-            let (text, old, new) = (vm.text::<T>(&args[0])?, vm.text(&args[1])?, vm.text(&args[2])?);
+            let (text, old, new) =
+                (vm.text::<T>(&args[0])?, vm.text(&args[1])?, vm.text(&args[2])?);
             let limit = limit(vm, args.get(3))?;
             joined(vm, &pieces(&text, &old, limit), &new)
         }),
@@ -250,7 +291,9 @@ fn methods<T: Unit>() -> [(&'static str, Method); 35] {
             let unchanged = title::<T>(vm, args)?.is(&T::wrap(&vm.text(&args[0])?));
             if unchanged { classify::<T>(vm, args, is_cased, |_| true) } else { Ok(false.into()) }
         }),
-        ("translate(self, table, deletechars?)", |vm, args| vm.call_library("_codecs", "translate", args)),
+        ("translate(self, table, deletechars?)", |vm, args| {
+            vm.call_library("_codecs", "translate", args)
+        }),
     ]
 }
 
@@ -269,9 +312,12 @@ fn as_bytearrays(value: Value) -> Value {
 }
 
 pub(super) fn install(vm: &Interpreter) {
-    let [str, unicode, bytearray] = [Type::Str, Type::Unicode, Type::ByteArray].map(|t| Table::of_class(vm, t));
+    let [str, unicode, bytearray] =
+        [Type::Str, Type::Unicode, Type::ByteArray].map(|t| Table::of_class(vm, t));
     for ((signature, narrow), (_, wide)) in methods::<u8>().into_iter().zip(methods::<u32>()) {
-        str.def(signature, move |vm, args| (if args.iter().any(is_unicode) { wide } else { narrow })(vm, args));
+        str.def(signature, move |vm, args| {
+            (if args.iter().any(is_unicode) { wide } else { narrow })(vm, args)
+        });
         unicode.def(signature, wide);
         bytearray.def(signature, move |vm, args| narrow(vm, args).map(as_bytearrays));
     }
@@ -282,7 +328,8 @@ pub(super) fn install(vm: &Interpreter) {
         table.def("encode(self, encoding?, errors?)", |vm, args| vm.transcode("encode", args));
         table.def("format(self, *, **)", |vm, args| {
             let (args, keywords) = split_keywords(args);
-            let args = [args[0].clone(), Value::tuple(args[1..].to_vec()), Value::Dict(keywords.clone())];
+            let args =
+                [args[0].clone(), Value::tuple(args[1..].to_vec()), Value::Dict(keywords.clone())];
             vm.call_library("_formatting", "format_template", &args)
         });
     }

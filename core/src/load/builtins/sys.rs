@@ -35,7 +35,11 @@ pub(super) fn install(vm: &Interpreter) {
         Ok(Value::None)
     });
     table.def("exc_info()", |vm, _| {
-        let (class, value) = vm.handling.as_ref().map(|e| (Value::Class(e.class()), e.value().clone())).unwrap_or_default();
+        let (class, value) = vm
+            .handling
+            .as_ref()
+            .map(|e| (Value::Class(e.class()), e.value().clone()))
+            .unwrap_or_default();
         Ok(Value::tuple([class, value, Value::None]))
     });
     table.def("exc_clear()", |vm, _| {

@@ -14,8 +14,11 @@ use crate::syntax::ast::{
 
 impl Evaluator<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Flow<Value> {
-        let flow =
-            if self.logging { self.once(expr, |this| this.compute(expr)) } else { self.compute(expr) };
+        let flow = if self.logging {
+            self.once(expr, |this| this.compute(expr))
+        } else {
+            self.compute(expr)
+        };
         if let Err(Unwind::Raise(exception)) = &flow {
             exception.passes(self.frame, expr.span);
         }
@@ -275,7 +278,11 @@ impl Evaluator<'_> {
 
     fn suspend(&mut self, value: Option<&Expr>) -> Flow<Value> {
         if !self.logging {
-            raise!(self.vm, SyntaxError, "`yield` is not supported in a list comprehension or target");
+            raise!(
+                self.vm,
+                SyntaxError,
+                "`yield` is not supported in a list comprehension or target"
+            );
         }
         let value = self.eval_or_none(value)?;
         if let Some(incoming) = self.progress.incoming.take() {

@@ -18,11 +18,17 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn import_from(&mut self, level: u32, path: &[Name], names: &[ImportedName]) -> Flow {
+    pub(super) fn import_from(
+        &mut self,
+        level: u32,
+        path: &[Name],
+        names: &[ImportedName],
+    ) -> Flow {
         let (_, module) = self.import_path(level, path)?;
         for imported in names {
             let value = self.vm.import_from(&module, &imported.name);
-            let value = value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
+            let value =
+                value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
             self.store(imported.target, value);
         }
         Ok(())
@@ -48,7 +54,12 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn exec(&mut self, code: &Expr, globals: Option<&Expr>, locals: Option<&Expr>) -> Flow {
+    pub(super) fn exec(
+        &mut self,
+        code: &Expr,
+        globals: Option<&Expr>,
+        locals: Option<&Expr>,
+    ) -> Flow {
         let code = self.eval(code)?;
         let (globals, locals) = (self.eval_or_none(globals)?, self.eval_or_none(locals)?);
         self.vm.run_dynamic(&code, &globals, &locals, Mode::Exec)?;

@@ -65,7 +65,9 @@ impl Evaluator<'_> {
             StmtKind::For { target, iterable, body, orelse } => {
                 self.for_loop(target, iterable, body, orelse)
             }
-            StmtKind::TryExcept { body, handlers, orelse } => self.try_except(body, handlers, orelse),
+            StmtKind::TryExcept { body, handlers, orelse } => {
+                self.try_except(body, handlers, orelse)
+            }
             StmtKind::TryFinally { body, finally } => self.try_finally(body, finally),
             StmtKind::With { manager, target, body } => self.with(manager, target.as_deref(), body),
             StmtKind::Import { path, target, aliased } => self.import(path, *target, *aliased),
@@ -272,7 +274,8 @@ impl Evaluator<'_> {
             Err(Unwind::Raise(exception)) if exception.is_timeout() => {}
             Err(Unwind::Raise(exception)) => {
                 self.vm.handling = Some(exception.clone());
-                let info = [Value::Class(exception.class()), exception.value().clone(), Value::None];
+                let info =
+                    [Value::Class(exception.class()), exception.value().clone(), Value::None];
                 let swallow = self.vm.call(&exit, &info)?;
                 if self.vm.truth(&swallow)? {
                     return Ok(());

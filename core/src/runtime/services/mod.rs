@@ -4,7 +4,6 @@
 //! never calls the guest**, so no object moves while it runs.
 
 mod files;
-mod float_text;
 mod math;
 #[cfg(test)]
 mod tests;
@@ -14,6 +13,7 @@ use std::rc::Rc;
 
 use super::{Engine, Stop};
 use crate::abi::{self, cell};
+use crate::float_text;
 use crate::ir::{Fault, Origin, Service, Storage};
 use crate::system::{Errno, System};
 

@@ -1,0 +1,29 @@
+"""Container types. Only `OrderedDict` is RPython; the others load on first use."""
+
+
+class OrderedDict(dict):
+    """Every dict keeps its order, so at run time this is an ordinary one."""
+    _intrinsic_ = 'dict'
+
+    def __reversed__(self):
+        return reversed(self.keys())
+
+    def __eq__(self, other):
+        if isinstance(other, OrderedDict):
+            return self.items() == other.items()
+        return dict.__eq__(self, other)
+
+    def __ne__(self, other):
+        return not self == other
+
+    def __repr__(self):
+        return '%s(%s)' % (type(self).__name__, self.items() or '')
+
+    def copy(self):
+        return type(self)(self)
+
+    def popitem(self, last=True):
+        if last or not self:
+            return dict.popitem(self)
+        key = next(iter(self))
+        return key, self.pop(key)
