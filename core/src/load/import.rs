@@ -14,13 +14,14 @@ use crate::syntax::{self, Mode, Name, ast};
 /// The files of `core/lib`, sorted by path.
 static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
-/// Attributes of native modules that are written in Python, and so loaded only when used: the
-/// native module, the module that defines them, and their names.
+/// Attributes of common modules that are defined elsewhere, so as to be loaded only when used: the
+/// module, the module that defines them, and their names.
 const DEFERRED: &[(&str, &str, &[&str])] = &[
     ("__builtin__", "_file", &["file", "open", "raw_input", "execfile"]),
     ("__builtin__", "_complex", &["complex"]),
     ("sys", "_file", &["stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"]),
     ("sys", "_sysinfo", &["version_info", "float_info", "flags"]),
+    ("collections", "_collections", &["defaultdict", "Counter", "deque", "namedtuple"]),
 ];
 
 fn library_file(path: &str) -> Option<&'static [u8]> {
