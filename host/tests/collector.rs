@@ -1,0 +1,47 @@
+//! The limits of memory and of the stack, and the record that an uncaught exception leaves.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+/// Runs a program of `tests/programs/memory`.
+fn run(options: &[&str], argv: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kindling"));
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/programs/memory"));
+    command.args(["run", "--timeout", "600"]).args(options).args(argv).output().unwrap()
+}
+
+fn stdout(output: Output) -> String {
+    assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_program_goes_on_after_memory_runs_out() {
+    for limit in ["12M", "64M"] {
+        let output = run(&["--max-memory", limit], &["exhaustion.py"]);
+        assert_eq!(stdout(output), "-1 4194304\n".repeat(8));
+    }
+}
+
+#[test]
+fn memory_follows_what_is_alive() {
+    assert_eq!(stdout(run(&["--max-memory", "32M"], &["churn.py", "8"])), "done\n");
+}
+
+#[test]
+fn endless_recursion_can_be_caught() {
+    for options in [&[][..], &["--max-memory", "8M"]] {
+        assert_eq!(stdout(run(options, &["recursion.py"])), "too deep\n".repeat(4));
+    }
+}
+
+#[test]
+fn an_uncaught_exception_shows_where_it_came_from() {
+    let output = run(&[], &["uncaught.py"]);
+    assert_eq!(output.status.code(), Some(70));
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    let source = include_str!("../../tests/programs/memory/uncaught.py");
+    for line in source.lines().filter(|line| line.contains("  # ")) {
+        assert_eq!(stderr.contains(line.trim()), line.ends_with("# shown"), "{line}\n{stderr}");
+    }
+}
