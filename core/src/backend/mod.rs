@@ -59,4 +59,6 @@ pub fn run(program: &mut Program, options: &Options, observer: &mut dyn Observer
 }
 
 #[cfg(test)]
+mod oracle;
+#[cfg(test)]
 mod tests;

@@ -220,6 +220,6 @@ impl Machine<'_> {
 }
 
 #[cfg(test)]
-mod random_ir;
+pub mod random_ir;
 #[cfg(test)]
 mod tests;
