@@ -1,1 +1,228 @@
-//! The infer stage.
+//! Whole-program type inference.
+//!
+//! In goes the live entry point. Out comes [`Inferred`]: a typed copy of every function that it can
+//! reach, in which each operation is resolved into simple [steps](typed::Action) with their checks.
+//!
+//! Blocks are typed from a queue. A block notes what it read (a result, an attribute, a list's
+//! items, which classes have instances) and is typed afresh when that grows. **Types only grow**, so
+//! the order of work does not matter, and the last visit of a block leaves the steps that count.
+//! Constants are part of types: a branch that they rule out is never typed.
+//!
+//! Most operations on strings, lists and dicts become calls of `core/lib/kindling`, whose README
+//! has the conventions. **This stage knows no layout**, only how a single value is stored.
+
+mod attributes;
+mod blocks;
+mod builtins;
+mod calls;
+mod classes;
+mod constants;
+mod dicts;
+mod drivers;
+mod errors;
+mod format;
+mod intrinsics;
+mod iteration;
+mod join;
+mod narrowing;
+mod numbers;
+mod operators;
+mod sequences;
+mod specialize;
+mod steps;
+mod text;
+pub mod typed;
+pub mod types;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use constants::dict_entries;
+pub use specialize::is_marked;
+pub use text::Namer;
+pub use typed::Inferred;
+
+use crate::flow::{self, Graph};
+use crate::ir::Routine;
+use crate::load::{self, Class, Function, Instance, Interpreter, ObjectId, Value};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::Name;
+use blocks::{Here, Progress};
+use errors::Place;
+use typed::{Body, BodyId, Operand, Site};
+use types::{ClassId, ConstId, Integer, Kind, Type, Types};
+
+/// Why an operation gives no value.
+#[derive(Clone)]
+enum Stop {
+    /// It never finishes, as far as is known yet.
+    Never,
+    /// It is wrong for the types so far. That counts only if it still is at the end.
+    Error(Box<Diagnostic>),
+    /// The same for an attribute that nothing assigns, which may be a symptom of another error.
+    Missing(ClassId, Name),
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Stop {
+        Stop::Error(Box::new(diagnostic))
+    }
+}
+
+type Outcome<T = Operand> = Result<T, Stop>;
+
+struct Inference<'a> {
+    interpreter: &'a mut Interpreter,
+    types: Types,
+    bodies: PrimaryMap<BodyId, Body>,
+    progress: SecondaryMap<BodyId, Progress>,
+    queue: VecDeque<BodyId>,
+    roots: Vec<BodyId>,
+    /// The block being typed.
+    here: Here,
+    /// At first, operations on lists and dicts are only typed. Their functions are instantiated
+    /// once the representations have settled.
+    settled: bool,
+
+    functions: FxHashMap<ObjectId, specialize::FunctionInfo>,
+    copies: FxHashMap<(ObjectId, Vec<specialize::Key>), BodyId>,
+    graphs: FxHashMap<ObjectId, Rc<Graph>>,
+    memos: FxHashMap<(ObjectId, Vec<load::Identity>), Value>,
+    library: FxHashMap<(&'static str, &'static str), Value>,
+    /// The list or dict that an expression makes.
+    containers: FxHashMap<(Option<BodyId>, Option<flow::Var>, u32), Kind>,
+    shapes: FxHashMap<join::Shape, Kind>,
+
+    prebuilt: FxHashMap<ConstId, Type>,
+    contents: Vec<constants::Contents>,
+    exceptions: FxHashMap<load::Type, Value>,
+    integer_classes: FxHashMap<Integer, Rc<Class>>,
+    uses_unicode: bool,
+
+    errors: Vec<Diagnostic>,
+    /// The instructions whose error has been reported, by their index in the block.
+    excused: FxHashSet<(Site, usize)>,
+}
+
+/// Types all that the entry point and the collector can reach.
+pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Vec<Diagnostic>> {
+    let mut inference = Inference {
+        interpreter,
+        types: Types::default(),
+        bodies: PrimaryMap::new(),
+        progress: SecondaryMap::new(),
+        queue: VecDeque::new(),
+        roots: Vec::new(),
+        here: Here::default(),
+        settled: false,
+        functions: FxHashMap::default(),
+        copies: FxHashMap::default(),
+        graphs: FxHashMap::default(),
+        memos: FxHashMap::default(),
+        library: FxHashMap::default(),
+        containers: FxHashMap::default(),
+        shapes: FxHashMap::default(),
+        prebuilt: FxHashMap::default(),
+        contents: Vec::new(),
+        exceptions: FxHashMap::default(),
+        integer_classes: FxHashMap::default(),
+        uses_unicode: false,
+        errors: Vec::new(),
+        excused: FxHashSet::default(),
+    };
+    let inferred = inference.run_to_end(&entry).map_err(|stop| inference.give_up(stop));
+    match inferred {
+        Ok(inferred) if inference.errors.is_empty() => Ok(inferred),
+        _ => {
+            inference.errors.sort_by_key(|error| error.span);
+            Err(inference.errors)
+        }
+    }
+}
+
+impl Inference<'_> {
+    fn run_to_end(&mut self, entry: &Value) -> Outcome<Inferred> {
+        let memory_error = self.prebuilt_exception(load::Type::MemoryError)?;
+        let memory_error = self.known_value(memory_error.ty).unwrap_or_default();
+        let stack_overflow = match self.library("rpython.rlib.rstackovf", "StackOverflow")? {
+            Value::Class(class) => Value::Instance(Instance::new(class, None)),
+            _ => return Err(self.error("`StackOverflow` is not a class").into()),
+        };
+        self.constant(&stack_overflow)?;
+
+        let entry = self.constant(entry)?.ty;
+        let main = self.library_root("kindling.startup", "main", &[entry], Type::INT)?;
+        let mut routines = Vec::new();
+        for &routine in Routine::ALL {
+            let params = vec![Type::INT; routine.arity()];
+            let body = self.library_root("kindling.collector", routine.name(), &params, Type::INT);
+            routines.push((routine, body?));
+        }
+        let mut widen = [Some(self.widening(Kind::Char)?), None];
+        self.solve();
+        if self.uses_unicode {
+            widen[1] = Some(self.widening(Kind::UniChar)?);
+            self.solve();
+        }
+        self.check_fixed_lists();
+        let warnings = self.warnings();
+        let (types, bodies) = (std::mem::take(&mut self.types), std::mem::take(&mut self.bodies));
+        let roots = std::mem::take(&mut self.roots);
+        Ok(Inferred { types, bodies, roots, main, routines, widen, memory_error, stack_overflow, warnings })
+    }
+
+    fn widening(&mut self, character: Kind) -> Outcome<BodyId> {
+        let (param, result) = (Type::of(character), Type::of(character.widened()));
+        self.library_root("kindling.strings", "widen", &[param], result)
+    }
+
+    fn library_root(&mut self, module: &'static str, name: &'static str, params: &[Type], result: Type) -> Outcome<BodyId> {
+        let Value::Function(function) = self.library(module, name)? else {
+            return Err(self.error(format!("`{module}.{name}` is not a function")).into());
+        };
+        let body = self.root_body(&function, params)?;
+        self.write(self.bodies[body].result, result, Place::Result(body));
+        Ok(body)
+    }
+
+    /// A function that something other than the program calls.
+    fn root_body(&mut self, function: &Rc<Function>, params: &[Type]) -> Outcome<BodyId> {
+        let args: Vec<_> = params.iter().map(|&ty| Operand::from(ty)).collect();
+        let (body, _) = self.enter(function, &args[..].into(), None)?;
+        self.roots.push(body);
+        Ok(body)
+    }
+
+    /// Works until no type grows and every error has been found.
+    fn solve(&mut self) {
+        loop {
+            self.type_contents();
+            while let Some(body) = self.queue.pop_front() {
+                self.type_body(body);
+            }
+            self.settled = true;
+            if !self.wake_outdated() && !self.report_failures() {
+                return;
+            }
+        }
+    }
+
+    /// A function or a table of `core/lib`, whose module is imported on first use.
+    fn library(&mut self, module: &'static str, name: &'static str) -> Outcome<Value> {
+        if let Some(found) = self.library.get(&(module, name)) {
+            return Ok(found.clone());
+        }
+        let found = self.run(|interpreter| interpreter.import_name(module, name))?;
+        self.library.insert((module, name), found.clone());
+        Ok(found)
+    }
+
+    /// Runs Python code, whose exception is an error here.
+    fn run<T>(&mut self, code: impl FnOnce(&mut Interpreter) -> load::Result<T>) -> Outcome<T> {
+        let span: Span = self.here.span;
+        code(self.interpreter).map_err(|raised| self.interpreter.diagnostic(&raised, span).into())
+    }
+}

@@ -1,0 +1,199 @@
+//! Reading and writing attributes.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::dicts::DICT_METHODS;
+use super::sequences::LIST_METHODS;
+use super::typed::{Action, Operand};
+use super::types::{ClassId, Kind, Type};
+use super::{Inference, Outcome, Stop};
+use crate::ir::{Fault, Op};
+use crate::load::{Value, closest_name};
+use crate::syntax::Name;
+
+/// An attribute as it stands in a class, and the class that has its own copy if it is a mixin's.
+pub(super) type Definition = Option<(Value, Option<ClassId>)>;
+
+impl Inference<'_> {
+    /// The classes that an instance can have, grouped by what they define under a name.
+    fn definitions(&mut self, instance: Type, name: &str) -> Vec<(Definition, Vec<ClassId>)> {
+        let mut groups = IndexMap::<_, (Definition, Vec<ClassId>), FxBuildHasher>::default();
+        for class in self.live_classes(instance) {
+            let found = self.types.classes.lookup(class, name);
+            let key = found.as_ref().map(|(value, mixer)| (value.identity(), *mixer));
+            groups.entry(key).or_insert((found, Vec::new())).1.push(class);
+        }
+        groups.into_values().collect()
+    }
+
+    /// Dispatches on the instance's class. Each case gets the instance with a type to match.
+    pub(super) fn for_each_definition(
+        &mut self,
+        instance: Operand,
+        name: Name,
+        inputs: &[Operand],
+        mut case: impl FnMut(&mut Self, Operand, Definition) -> Outcome,
+    ) -> Outcome {
+        let mut groups = Vec::new();
+        let definitions = self.definitions(instance.ty, &name);
+        let needs_keys = definitions.len() > 1;
+        for (found, members) in definitions {
+            let classes = &self.types.classes;
+            let base = members.iter().fold(members[0], |a, &b| classes.common_base(a, b).unwrap_or(a));
+            let narrowed = Operand { ty: Type { kind: Kind::Instance(base), ..instance.ty }, ..instance };
+            let key = |&class: &ClassId| self.types.choice(&[self.types.classes[class].constant]);
+            groups.push((members.iter().filter(|_| needs_keys).map(key).collect(), (narrowed, found)));
+        }
+        let selector = |this: &mut Self| this.emit(Action::Op(Op::ClassOf), &[instance], Type::WORD);
+        self.dispatch(selector, inputs, groups, |this, (instance, found)| case(this, instance, found))
+    }
+
+    pub(super) fn has_method(&mut self, object: Operand, name: &str) -> bool {
+        match object.ty.kind {
+            Kind::Choice(set) => self.types.members(set).iter().all(|&member| {
+                matches!(self.types.constant(member), Value::Instance(frozen) if frozen.class().lookup(name).is_some())
+            }),
+            Kind::Iterator(..) => name == "next",
+            _ => self.live_classes(object.ty).iter().any(|&class| self.types.classes.lookup(class, name).is_some()),
+        }
+    }
+
+    /// The module of the library that has a method of strings.
+    pub(super) fn text_method_module(&mut self, name: Name) -> Outcome<Option<&'static str>> {
+        let Value::Dict(methods) = self.library("kindling.strings", "METHODS")? else { return Ok(None) };
+        let module = methods.get_name(&name);
+        Ok(module.and_then(|module| Some(Name::new(&format!("kindling.{}", module.as_str()?)).as_str())))
+    }
+
+    fn bound(&mut self, receiver: Operand, name: Name) -> Outcome {
+        let kind = Kind::Method(name, self.types.intern_parts(&[receiver.ty]));
+        self.emit(Action::Copy, &[receiver], Type::of(kind).at(receiver.ty.origin))
+    }
+
+    pub(super) fn get_attr(&mut self, object: Operand, name: Name) -> Outcome {
+        let object = self.present(object)?;
+        let methods: &[&str] = match object.ty.kind {
+            Kind::Instance(class) => return self.get_instance_attr(object, class, name),
+            Kind::Choice(_) => return self.get_prebuilt_attr(object, name),
+            _ if name == "__class__" => return self.type_of_value(object),
+            kind if kind.is_text() && self.text_method_module(name)?.is_some() => return self.bound(object, name),
+            Kind::List(_) => &LIST_METHODS,
+            Kind::Dict(_) => &DICT_METHODS,
+            Kind::Iterator(..) => &["next"],
+            _ => &[],
+        };
+        if methods.contains(&name.as_str()) {
+            return self.bound(object, name);
+        }
+        let what = self.describe(object.ty);
+        let in_python = self.builtin_class_of(object.ty).is_some_and(|class| class.lookup(&name).is_some());
+        let mut error = match in_python {
+            true => self.error(format!("`{name}` of {what} is not available at run time")),
+            false => self.with_origin(self.error(format!("{what} has no attribute `{name}`")), object.ty),
+        };
+        let mut candidates: Vec<_> = methods.iter().map(|&method| Name::new(method)).collect();
+        if let (true, Value::Dict(table)) = (object.ty.kind.is_text(), self.library("kindling.strings", "METHODS")?) {
+            candidates.extend(table.named_items().into_iter().map(|(name, _)| name));
+        }
+        error.help = match name.as_str() {
+            "sort" => Some("use `rpython.rlib.listsort.make_timsort_class`".into()),
+            "format" => Some("use `%` or an f-string".into()),
+            _ if in_python => None,
+            _ => closest_name(&name, candidates.iter().map(|name| name.as_str())).map(|closest| format!("did you mean `{closest}`?")),
+        };
+        Err(error.into())
+    }
+
+    fn get_instance_attr(&mut self, instance: Operand, class: ClassId, name: Name) -> Outcome {
+        if name == "__class__" {
+            return self.class_of(instance);
+        }
+        if let Some(cell) = self.find_field(class, name)? {
+            let ty = self.read(cell);
+            if ty.is_known() || ty.is_never() {
+                return self.emit(Action::Copy, &[], ty);
+            }
+            return self.emit(Action::GetAttr(class, name), &[instance], ty);
+        }
+        let definitions = self.definitions(instance.ty, &name);
+        let is_method = |value: &Value| matches!(value, Value::Function(_) | Value::ClassMethod(_));
+        let mut values = definitions.iter().filter_map(|(found, _)| found.as_ref()).peekable();
+        if values.peek().is_none() {
+            return Err(Stop::Missing(class, name));
+        }
+        if values.all(|(value, _)| is_method(value)) {
+            return self.bound(instance, name);
+        }
+        self.for_each_definition(instance, name, &[instance], |this, instance, found| match found {
+            Some((Value::Property(property), mixer)) => this.call_accessor(&property.getter, &[instance], mixer, name),
+            Some((value, _)) if is_method(&value) => this.bound(instance, name),
+            Some((value, _)) => this.constant(&value),
+            None => this.fail(Fault::Unreachable),
+        })
+    }
+
+    fn call_accessor(&mut self, accessor: &Value, args: &[Operand], mixer: Option<ClassId>, name: Name) -> Outcome {
+        match accessor {
+            Value::Function(function) => self.call_function(function, &args.into(), mixer),
+            Value::None => {
+                let action = if args.len() == 1 { "read" } else { "assigned" };
+                Err(self.error(format!("the property `{name}` can't be {action}")).into())
+            }
+            other => self.call_value(other, &args.into()),
+        }
+    }
+
+    /// An attribute of a class, a function, a module or a frozen object.
+    fn get_prebuilt_attr(&mut self, object: Operand, name: Name) -> Outcome {
+        let mut is_found = false;
+        let result = self.for_each_value(object, &[], |this, one| {
+            let owner = this.types.value(one.ty).cloned().unwrap_or_default();
+            let found = this.run(|interpreter| interpreter.find_attr(&owner, &name))?;
+            is_found |= found.is_some();
+            match found {
+                Some(value) => this.constant(&value),
+                None => this.fail(Fault::Unreachable),
+            }
+        });
+        let (false, Kind::Choice(set)) = (is_found, object.ty.kind) else { return result };
+        let first = self.types.constant(self.types.members(set)[0]).clone();
+        self.run(|interpreter| interpreter.get_attr(&first, &name)).and(result)
+    }
+
+    pub(super) fn set_attr(&mut self, object: Operand, name: Name, value: Operand) -> Outcome {
+        let object = self.present(object)?;
+        let Kind::Instance(class) = object.ty.kind else {
+            let what = self.describe(object.ty);
+            let error = self.error(format!("the attributes of {what} can't be assigned at run time"));
+            return Err(error.help("keep what changes in an attribute of a prebuilt instance").into());
+        };
+        if self.types.classes.field(class, name).is_none() {
+            let definitions = self.definitions(object.ty, &name);
+            if definitions.iter().any(|(found, _)| matches!(found, Some((Value::Property(_), _)))) {
+                return self.for_each_definition(object, name, &[object, value], |this, object, found| match found {
+                    Some((Value::Property(property), mixer)) => {
+                        this.call_accessor(&property.setter, &[object, value], mixer, name).map(|_| Type::NONE.into())
+                    }
+                    _ => this.set_attr(object, name, value),
+                });
+            }
+            self.add_field(class, name)?;
+        }
+        self.write_field(class, name, value.ty);
+        self.effect(Action::SetAttr(class, name), &[object, value])
+    }
+
+    /// `hasattr`, which is a constant.
+    pub(super) fn has_attr(&mut self, object: Operand, name: Name) -> Outcome {
+        if let Kind::Choice(_) = object.ty.kind {
+            return self.for_each_value(object, &[], |this, one| {
+                let owner = this.types.value(one.ty).cloned().unwrap_or_default();
+                let found = this.run(|interpreter| interpreter.find_attr(&owner, &name))?;
+                Ok(this.bool(found.is_some()))
+            });
+        }
+        let error = self.error("`hasattr` needs a class or a frozen object at run time");
+        Err(error.help("use `isinstance`, or a class attribute with a default").into())
+    }
+}

@@ -1,0 +1,310 @@
+//! Tests, and what their outcome tells of the values that they test.
+
+use cranelift_entity::EntityRef;
+
+use super::blocks::Here;
+use super::constants::integer_class;
+use super::typed::{Action, Operand, Site, Slot};
+use super::types::{ClassId, Integer, Kind, Type};
+use super::{Inference, Outcome, Stop};
+use crate::ir::{Op, Prim, Storage};
+use crate::load::{self, Class, Value};
+
+/// When the bool in `test` is `outcome`, the value in `subject` has this type.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Fact {
+    test: Slot,
+    outcome: bool,
+    subject: Slot,
+    ty: Type,
+}
+
+impl Here {
+    /// The operand with all that the current path has learnt of it.
+    pub fn refined(&self, operand: Operand) -> Operand {
+        match self.narrowed.iter().rfind(|&&(slot, _)| Some(slot) == operand.slot) {
+            Some(&(_, ty)) => Operand { ty: ty.at(operand.ty.origin), ..operand },
+            None => operand,
+        }
+    }
+
+    pub fn learn(&mut self, test: Operand, outcome: bool, subject: Operand, ty: Type) {
+        if let (Some(test), Some(subject)) = (test.slot, subject.slot) {
+            self.facts.push(Fact { test, outcome, subject, ty });
+        }
+    }
+}
+
+impl Inference<'_> {
+    /// Takes it that a test has this outcome, for the rest of the path.
+    pub(super) fn assume(&mut self, test: Operand, outcome: bool) -> Outcome<()> {
+        for index in 0..self.here.facts.len() {
+            let fact = self.here.facts[index];
+            if Some(fact.test) == test.slot && fact.outcome == outcome {
+                let known = self.here.refined(Operand { slot: Some(fact.subject), ty: fact.ty }).ty;
+                let ty = if known.nullable { fact.ty } else { self.types.without_none(fact.ty) };
+                if ty.is_never() {
+                    return Err(Stop::Never);
+                }
+                self.here.narrowed.push((fact.subject, ty));
+            }
+        }
+        let constant = self.bool(outcome).ty;
+        self.here.narrowed.extend(test.slot.map(|slot| (slot, constant)));
+        Ok(())
+    }
+
+    /// Hands a block the facts that hold on every edge to it. Call this before its parameters grow.
+    pub(super) fn pass_facts(&mut self, site: Site, args: &[Operand]) {
+        let places = |slot| (0u32..).zip(args).filter(move |(_, arg)| arg.slot == Some(slot));
+        let mut incoming = Vec::new();
+        for fact in &self.here.facts {
+            for (test, _) in places(fact.test) {
+                let moved = |(subject, _)| Fact { test: Slot(test), subject: Slot(subject), ..*fact };
+                incoming.extend(places(fact.subject).map(moved));
+            }
+        }
+        let block = site.block.index();
+        let old = std::mem::take(&mut self.progress[site.body].blocks[block].facts);
+        let params = match &self.bodies[site.body].blocks[block].params {
+            Some(params) if !old.is_empty() || !incoming.is_empty() => params.clone(),
+            Some(_) => return,
+            None => return self.progress[site.body].blocks[block].facts = incoming,
+        };
+        // A fact says nothing false on an edge where its test has the other outcome.
+        let is_vacuous = |this: &Self, fact: &Fact, ty: Type| {
+            this.known_bool(ty.into()) == Some(!fact.outcome) && ty.kind == Kind::Bool
+        };
+        let same = |a: &Fact, b: &Fact| (a.test, a.outcome, a.subject) == (b.test, b.outcome, b.subject);
+        let mut merged = Vec::new();
+        for fact in &old {
+            let test = args[fact.test.0 as usize].ty;
+            let subject = args[fact.subject.0 as usize].ty;
+            let new = incoming.iter().find(|new| same(new, fact)).map_or(subject, |new| new.ty);
+            let new = if is_vacuous(self, fact, test) { Type::NEVER } else { new };
+            merged.extend(self.join(fact.ty, new).ok().map(|ty| Fact { ty, ..*fact }));
+        }
+        let is_new = |fact: &&Fact| !old.iter().any(|known| same(known, fact));
+        let holds = |fact: &&Fact| is_vacuous(self, fact, params[fact.test.0 as usize]);
+        merged.extend(incoming.iter().filter(is_new).filter(holds));
+        if merged != old {
+            self.wake(site);
+        }
+        self.progress[site.body].blocks[block].facts = merged;
+    }
+
+    pub(super) fn not(&mut self, test: Operand) -> Outcome {
+        let result = self.prim(Prim::Not, &[test], Type::BOOL)?;
+        for index in 0..self.here.facts.len() {
+            let fact = self.here.facts[index];
+            if let (true, Some(test)) = (Some(fact.test) == test.slot, result.slot) {
+                self.here.facts.push(Fact { test, outcome: !fact.outcome, ..fact });
+            }
+        }
+        Ok(result)
+    }
+
+    /// `bool(value)`.
+    pub(super) fn truth(&mut self, value: Operand) -> Outcome {
+        let is_sized = match value.ty.kind {
+            Kind::Bool => return Ok(value),
+            Kind::Int(_) => return self.prim_with(Prim::IntNe, value, 0, Type::BOOL),
+            Kind::Float => {
+                let zero = self.scalar(Kind::Float, 0);
+                return self.prim(Prim::FloatNe, &[value, zero], Type::BOOL);
+            }
+            Kind::Tuple(parts) => return Ok(self.bool(!self.types.parts(parts).is_empty())),
+            Kind::Unknown => return self.emit(Action::Copy, &[], Type::BOOL),
+            kind => kind.is_text() || matches!(kind, Kind::List(_) | Kind::Dict(_)),
+        };
+        let is_present = self.compare_with_none(value, false)?;
+        if !is_sized {
+            return Ok(is_present);
+        }
+        let present = Operand { ty: self.types.without_none(value.ty), ..value };
+        let is_filled = |this: &mut Self| {
+            let length = this.length_of(present)?;
+            this.prim_with(Prim::IntNe, length, 0, Type::BOOL)
+        };
+        let result = self.conditional(is_present, is_filled, |this| Ok(this.bool(false)))?;
+        self.here.learn(result, true, value, present.ty);
+        Ok(result)
+    }
+
+    /// `value is None`, or its opposite.
+    pub(super) fn compare_with_none(&mut self, value: Operand, is_none: bool) -> Outcome {
+        let result = if !value.ty.nullable || value.ty.kind == Kind::None {
+            let constant = self.bool(value.ty.nullable == is_none);
+            self.here.new_slot(constant.ty)
+        } else {
+            let prim = match (self.types.storage(value.ty) == Some(Storage::Ref), is_none) {
+                (true, true) => Prim::RefEq,
+                (true, false) => Prim::RefNe,
+                (false, true) => Prim::WordEq,
+                (false, false) => Prim::WordNe,
+            };
+            self.emit(Action::Op(prim.into()), &[value, value.ty.into()], Type::BOOL)?
+        };
+        self.here.learn(result, is_none, value, Type::NONE);
+        self.here.learn(result, !is_none, value, self.types.without_none(value.ty));
+        Ok(result)
+    }
+
+    /// `type(instance)`, of one that is not `None`.
+    pub(super) fn class_of(&mut self, instance: Operand) -> Outcome {
+        let live = self.live_classes(instance.ty);
+        let mut members: Vec<_> = live.iter().map(|&class| self.types.classes[class].constant).collect();
+        members.sort();
+        let ty = if members.is_empty() { Type::NEVER } else { self.types.choice(&members) };
+        let class = self.emit(Action::Op(Op::ClassOf), &[instance], ty)?;
+        self.here.classes_of.extend(class.slot.map(|slot| (slot, instance)));
+        Ok(class)
+    }
+
+    /// Notes that if `test` holds, `class` is `other`: so if one is `type(x)`, that narrows `x`.
+    pub(super) fn learn_class(&mut self, test: Operand, class: Operand, other: Operand) {
+        let found = self.here.classes_of.iter().find(|&&(slot, _)| Some(slot) == class.slot);
+        if let (Some(&(_, instance)), Some(base)) = (found, self.common_class(other.ty)) {
+            let ty = self.as_instance_of(instance.ty, base);
+            self.here.learn(test, true, instance, ty);
+        }
+    }
+
+    /// The classes in a choice that holds nothing else.
+    pub(super) fn classes_in(&self, ty: Type) -> Option<Vec<ClassId>> {
+        let Kind::Choice(set) = ty.kind else { return None };
+        let class = |&member| self.types.classes.id(self.types.constant(member).as_class()?);
+        self.types.members(set).iter().map(class).collect()
+    }
+
+    fn common_class(&self, ty: Type) -> Option<ClassId> {
+        let classes = self.classes_in(ty)?;
+        let common = |base, &class| self.types.classes.common_base(base, class);
+        classes.iter().try_fold(*classes.first()?, common)
+    }
+
+    /// The type of those values that are instances of a class.
+    pub(super) fn as_instance_of(&self, ty: Type, class: ClassId) -> Type {
+        let classes = &self.types.classes;
+        match ty.kind {
+            Kind::Instance(own) if classes.is_subclass(own, class) => ty.nullable(false),
+            Kind::Instance(own) if classes.is_subclass(class, own) && ty.constant.is_none() => {
+                Type::of(Kind::Instance(class)).at(ty.origin)
+            }
+            _ => Type::NEVER,
+        }
+    }
+
+    pub(super) fn is_instance(&mut self, value: Operand, class: Operand) -> Outcome {
+        if let Kind::Tuple(_) = class.ty.kind {
+            let mut any = self.bool(false);
+            for class in self.all_parts(class)? {
+                let test = self.is_instance(value, class)?;
+                any = self.either(any, test)?;
+            }
+            return Ok(any);
+        }
+        let class = self.present(class)?;
+        let (Some(classes), false) = (self.classes_in(class.ty), value.ty.kind == Kind::Unknown) else {
+            let what = self.describe(class.ty);
+            return Err(self.error(format!("`isinstance` needs a class, not {what}")).into());
+        };
+        let Kind::Instance(own) = value.ty.kind else {
+            let matches = |&class: &ClassId| self.has_builtin_class(value.ty, &self.types.classes[class].object);
+            return match classes.iter().any(matches) {
+                true if classes.len() == 1 => self.compare_with_none(value, false),
+                true => Err(self.error("this `isinstance` needs a constant class").into()),
+                false => Ok(self.bool(false)),
+            };
+        };
+        // `object` and mixins are no part of the tree of classes.
+        let object = &self.types.classes[own].object;
+        if classes.iter().all(|&class| object.is_subclass(&self.types.classes[class].object)) {
+            return self.compare_with_none(value, false);
+        }
+        let narrowed = match self.common_class(class.ty) {
+            Some(base) => self.as_instance_of(value.ty, base),
+            None => value.ty.nullable(false),
+        };
+        if self.live_classes(narrowed).is_empty() {
+            return Ok(self.bool(false));
+        }
+        let is_present = self.compare_with_none(value, false)?;
+        let in_range = |this: &mut Self| {
+            let actual = this.emit(Action::Op(Op::ClassOf), &[value], Type::WORD)?;
+            this.emit(Action::IsSubclass, &[actual, class], Type::BOOL)
+        };
+        let result = self.conditional(is_present, in_range, |this| Ok(this.bool(false)))?;
+        self.here.learn(result, true, value, narrowed);
+        Ok(result)
+    }
+
+    pub(super) fn is_subclass(&mut self, class: Operand, base: Operand) -> Outcome {
+        let (class, base) = (self.present(class)?, self.present(base)?);
+        let (Some(classes), Some(bases)) = (self.classes_in(class.ty), self.classes_in(base.ty)) else {
+            return Err(self.error("`issubclass` needs two classes").into());
+        };
+        let object = |&class: &ClassId| &self.types.classes[class].object;
+        let pairs = classes.iter().flat_map(|class| bases.iter().map(move |base| (class, base)));
+        let mut outcomes = pairs.map(|(class, base)| object(class).is_subclass(object(base)));
+        let first = outcomes.next().unwrap_or(false);
+        let result = match outcomes.all(|outcome| outcome == first) {
+            true => {
+                let constant = self.bool(first);
+                self.here.new_slot(constant.ty)
+            }
+            false => self.emit(Action::IsSubclass, &[class, base], Type::BOOL)?,
+        };
+        self.learn_class(result, class, base);
+        Ok(result)
+    }
+
+    /// The class of a value that is no instance of the program's classes.
+    pub(super) fn builtin_class_of(&self, ty: Type) -> Option<std::rc::Rc<Class>> {
+        let builtin = match ty.kind {
+            Kind::None => load::Type::NoneType,
+            Kind::Bool => load::Type::Bool,
+            Kind::Int(Integer::INT) => load::Type::Int,
+            Kind::Int(integer) => return self.integer_classes.get(&integer).cloned(),
+            Kind::Float => load::Type::Float,
+            Kind::Char | Kind::Str => load::Type::Str,
+            Kind::UniChar | Kind::Unicode => load::Type::Unicode,
+            Kind::ByteArray => load::Type::ByteArray,
+            Kind::Tuple(_) => load::Type::Tuple,
+            Kind::List(_) => load::Type::List,
+            Kind::Dict(_) => load::Type::Dict,
+            Kind::Method(..) => load::Type::Method,
+            Kind::WeakRef(_) => load::Type::WeakRef,
+            Kind::Choice(set) => {
+                let first: &Value = self.types.constant(*self.types.members(set).first()?);
+                return Some(self.interpreter.class_of(first));
+            }
+            _ => return None,
+        };
+        Some(self.interpreter.class(builtin))
+    }
+
+    fn has_builtin_class(&self, ty: Type, class: &Class) -> bool {
+        match (ty.kind, integer_class(class)) {
+            (Kind::None, _) => false,
+            (kind, Some(integer)) => kind == Kind::Int(integer),
+            _ => self.builtin_class_of(ty).is_some_and(|own| own.is_subclass(class)),
+        }
+    }
+
+    pub(super) fn both(&mut self, a: Operand, b: Operand) -> Outcome {
+        match (self.known_bool(a), self.known_bool(b)) {
+            (Some(true), _) | (_, Some(false)) => Ok(b),
+            (Some(false), _) | (_, Some(true)) => Ok(a),
+            _ => self.prim(Prim::WordAnd, &[a, b], Type::BOOL),
+        }
+    }
+
+    pub(super) fn either(&mut self, a: Operand, b: Operand) -> Outcome {
+        match (self.known_bool(a), self.known_bool(b)) {
+            (Some(false), _) | (_, Some(true)) => Ok(b),
+            (Some(true), _) | (_, Some(false)) => Ok(a),
+            _ => self.prim(Prim::WordOr, &[a, b], Type::BOOL),
+        }
+    }
+}

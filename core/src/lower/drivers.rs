@@ -1,0 +1,64 @@
+//! Merge points and loop headers, and the drivers that they name.
+
+use std::rc::Rc;
+
+use super::Lowering;
+use super::function::{Emitter, Held};
+use crate::infer::typed::{MergePoint, Operand};
+use crate::infer::types::{ConstId, Type};
+use crate::ir::{Driver, DriverId, Op};
+use crate::syntax::Name;
+
+impl Lowering<'_> {
+    /// The driver stays blank until its merge point is lowered.
+    fn driver(&mut self, object: ConstId) -> DriverId {
+        *self.drivers.entry(object).or_insert_with(|| {
+            self.program.drivers.push(Driver {
+                name: "jitdriver".into(),
+                greens: Vec::new(),
+                reds: Vec::new(),
+                auto_reds: false,
+                virtualizable: None,
+                printable_location: None,
+                unroll_one_iteration: None,
+            })
+        })
+    }
+}
+
+impl<'a> Emitter<'_, 'a, '_> {
+    pub fn loop_header(&mut self, driver: ConstId, greens: &[Operand]) -> Held {
+        let (driver, greens) = (self.lowering.driver(driver), self.values(greens));
+        self.builder.effect(Op::LoopHeader(driver), &greens);
+        Held::Nothing
+    }
+
+    pub fn merge_point(&mut self, point: &'a MergePoint, args: &[Operand]) -> Held {
+        let lowering = &mut *self.lowering;
+        let (greens, reds) = args.split_at(point.greens.len());
+        let variables = |names: &[Name], values: &[Operand]| -> Vec<(Rc<str>, _)> {
+            let typed = |(name, value): (&Name, &Operand)| Some((name.as_str().into(), lowering.value_type(value.ty)?));
+            names.iter().zip(values).filter_map(typed).collect()
+        };
+        let (green_variables, reds) = (variables(&point.greens, greens), variables(&point.reds, reds));
+        let virtualizable = point.virtualizable.and_then(|(name, class)| {
+            Some((reds.iter().position(|(red, _)| **red == *name)?, lowering.class_layout(class)))
+        });
+        let [printable_location, unroll_one_iteration] =
+            [(&point.printable_location, Type::STR), (&point.unroll_one_iteration, Type::BOOL)]
+                .map(|(path, result)| path.as_ref().map(|path| lowering.function_for(path, greens, result)));
+        let id = lowering.driver(point.driver);
+        lowering.program.drivers[id] = Driver {
+            name: point.name.as_str().into(),
+            greens: green_variables,
+            reds,
+            auto_reds: point.auto_reds,
+            virtualizable,
+            printable_location,
+            unroll_one_iteration,
+        };
+        let values = self.values(args);
+        self.builder.effect(Op::MergePoint(id), &values);
+        Held::Nothing
+    }
+}

@@ -1,0 +1,336 @@
+//! The code of one function: its blocks, paths and calls.
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::Lowering;
+use crate::flow;
+use crate::infer::typed::{Action, Body, BodyId, End, Operand, Path, Step, Try};
+use crate::infer::types::{Kind, Type};
+use crate::ir::{self, Args, Block, Builder, Const, Fault, Function, Op, Target, Terminator, Value};
+use crate::source::Span;
+
+/// What a slot holds.
+#[derive(Clone, Default)]
+pub(super) enum Held {
+    /// A value with no content, or one that its type tells.
+    #[default]
+    Nothing,
+    One(Value),
+    /// A tuple or a cursor that is allocated only where something needs the object.
+    Parts(Rc<[(Held, Type)]>),
+}
+
+impl From<Option<Value>> for Held {
+    fn from(value: Option<Value>) -> Held {
+        value.map_or(Held::Nothing, Held::One)
+    }
+}
+
+/// Where the value of a path goes.
+#[derive(Clone, Copy)]
+enum Destination {
+    Block(Block, Type),
+    Caller,
+}
+
+pub(super) struct Emitter<'l, 'a, 'f> {
+    pub lowering: &'l mut Lowering<'a>,
+    pub builder: Builder<'f>,
+    pub slots: Vec<Held>,
+    body: Option<&'a Body>,
+    result: Type,
+    /// The IR block of each block of the graph that has been jumped to.
+    blocks: Vec<Option<Block>>,
+    waiting: Vec<flow::Block>,
+    destination: Destination,
+    /// Inside a `try`: the handler's block, once something can reach it.
+    handler: Option<Option<Block>>,
+    name: Rc<str>,
+    span: Span,
+}
+
+pub(super) fn lower_body<'a>(lowering: &mut Lowering<'a>, function: &mut Function, body: &'a Body) {
+    let result = lowering.types.content(body.result);
+    let mut emitter = Emitter::new(lowering, function, result);
+    (emitter.body, emitter.blocks) = (Some(body), vec![None; body.blocks.len()]);
+    emitter.blocks[0] = Some(emitter.builder.block());
+    emitter.waiting.push(flow::Graph::ENTRY);
+    while let Some(block) = emitter.waiting.pop() {
+        emitter.block(body, block);
+    }
+}
+
+impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
+    pub fn new(lowering: &'l mut Lowering<'a>, function: &'f mut Function, result: Type) -> Self {
+        let name = lowering.program.origins[function.origin].function.clone();
+        Emitter {
+            lowering,
+            builder: Builder::new(function),
+            slots: Vec::new(),
+            body: None,
+            result,
+            blocks: Vec::new(),
+            waiting: Vec::new(),
+            destination: Destination::Caller,
+            handler: None,
+            name,
+            span: Span::NONE,
+        }
+    }
+
+    fn block(&mut self, body: &'a Body, block: flow::Block) {
+        let (typed, Some(target)) = (&body.blocks[block.index()], self.blocks[block.index()]) else { return };
+        self.builder.switch_to(target);
+        self.slots.clear();
+        self.slots.resize(typed.slots as usize, Held::Nothing);
+        let mut values = self.builder.function.blocks[target].params.clone().into_iter();
+        for (index, &ty) in typed.params.iter().flatten().enumerate() {
+            self.slots[index] = match block == flow::Graph::ENTRY {
+                true => self.lowering.value_type(ty).and_then(|_| values.next()).into(),
+                false => self.receive(ty, &mut values),
+            };
+        }
+        self.path(&typed.path);
+        if body.is_portal {
+            let data = &body.graph.blocks[block];
+            for (var, held) in data.params.iter().zip(&self.slots) {
+                if let (Some(name), &Held::One(value)) = (body.graph.vars[*var].name, held) {
+                    self.builder.function.variable_names.insert(value, name.as_str().into());
+                }
+            }
+        }
+    }
+
+    /// The types of the values that carry a variable along an edge.
+    fn edge_types(&self, ty: Type, types: &mut Vec<ir::Type>) {
+        match ty.kind {
+            _ if ty.is_known() => {}
+            Kind::Cursor(..) => self.lowering.parts(ty).iter().for_each(|&part| self.edge_types(part, types)),
+            _ => types.extend(self.lowering.value_type(ty)),
+        }
+    }
+
+    fn receive(&self, ty: Type, values: &mut impl Iterator<Item = Value>) -> Held {
+        match ty.kind {
+            _ if ty.is_known() => Held::Nothing,
+            Kind::Cursor(..) => Held::Parts(self.lowering.parts(ty).iter().map(|&part| (self.receive(part, values), part)).collect()),
+            _ => self.lowering.value_type(ty).and_then(|_| values.next()).into(),
+        }
+    }
+
+    fn send(&mut self, held: &Held, from: Type, to: Type, args: &mut Args) {
+        match to.kind {
+            _ if to.is_known() => {}
+            Kind::Cursor(..) => {
+                for (index, &part) in self.lowering.parts(to).iter().enumerate() {
+                    let (held, ty) = self.part(held, from, index);
+                    self.send(&held, ty, part, args);
+                }
+            }
+            _ => args.extend(self.convert(held, from, to)),
+        }
+    }
+
+    pub fn held(&self, operand: Operand) -> Held {
+        operand.slot.and_then(|slot| self.slots.get(slot.0 as usize).cloned()).unwrap_or_default()
+    }
+
+    pub fn hold(&mut self, slot: u32, held: Held) {
+        if self.slots.len() <= slot as usize {
+            self.slots.resize(slot as usize + 1, Held::Nothing);
+        }
+        self.slots[slot as usize] = held;
+    }
+
+    /// An operand as a value of some type.
+    pub fn value_as(&mut self, operand: Operand, ty: Type) -> Option<Value> {
+        self.convert(&self.held(operand), operand.ty, ty)
+    }
+
+    /// An operand that has content.
+    pub fn value(&mut self, operand: Operand) -> Value {
+        let ty = if self.lowering.value_type(operand.ty).is_some() { operand.ty } else { Type::WORD };
+        self.value_as(operand, ty).expect("the type has content")
+    }
+
+    pub fn values(&mut self, operands: &[Operand]) -> Args {
+        operands.iter().filter_map(|&operand| self.value_as(operand, operand.ty)).collect()
+    }
+
+    fn set_span(&mut self, span: Span) {
+        if span != self.span && self.body.is_some() {
+            self.span = span;
+            self.builder.origin = self.lowering.origin(span, &self.name);
+        }
+    }
+
+    fn steps(&mut self, steps: &'a [Step]) {
+        for step in steps {
+            if !matches!(step.action, Action::Copy) {
+                self.set_span(step.span);
+            }
+            let held = self.step(step);
+            self.hold(step.result.0, held);
+        }
+    }
+
+    pub fn path(&mut self, path: &'a Path) {
+        self.steps(&path.steps);
+        self.set_span(path.span);
+        match &path.end {
+            End::Jump(block, args) => self.jump(*block, args),
+            End::Branch(test, paths) => self.branch(*test, paths),
+            End::Try(parts) => self.guarded(parts),
+            End::Yield(value) | End::Return(value) => match (&path.end, self.destination) {
+                (End::Yield(_), Destination::Block(block, ty)) => {
+                    let mut args = Args::new();
+                    self.send(&self.held(*value), value.ty, ty, &mut args);
+                    self.builder.jump(block, &args);
+                }
+                _ => {
+                    let value = self.value_as(*value, self.result);
+                    self.builder.terminate(Terminator::Return(value));
+                }
+            },
+            End::Raise(exception) => {
+                let exception = self.value(*exception);
+                self.mark_cold();
+                match self.handler_block() {
+                    Some(handler) => self.builder.jump(handler, &[exception]),
+                    None => self.builder.terminate(Terminator::Raise(exception)),
+                }
+            }
+            End::Unreachable => {
+                self.mark_cold();
+                self.builder.terminate(Terminator::Unreachable);
+            }
+        }
+    }
+
+    fn mark_cold(&mut self) {
+        let block = self.builder.block();
+        self.builder.function.blocks[block].cold |= block != self.builder.function.entry;
+    }
+
+    fn jump(&mut self, block: flow::Block, operands: &[Operand]) {
+        let Some(body) = self.body else { return };
+        let params = body.blocks[block.index()].params.as_deref().unwrap_or_default();
+        let mut args = Args::new();
+        for (&operand, &param) in operands.iter().zip(params) {
+            self.send(&self.held(operand), operand.ty, param, &mut args);
+        }
+        let target = self.blocks[block.index()].unwrap_or_else(|| {
+            let mut types = Vec::new();
+            params.iter().for_each(|&param| self.edge_types(param, &mut types));
+            self.waiting.push(block);
+            self.builder.add_block(&types)
+        });
+        self.blocks[block.index()] = Some(target);
+        self.builder.jump(target, &args);
+    }
+
+    fn branch(&mut self, test: Operand, paths: &'a [Path; 2]) {
+        let (condition, blocks) = (self.value(test), [(); 2].map(|()| self.builder.add_block(&[])));
+        self.builder.branch(condition, blocks[0], blocks[1]);
+        for (block, path) in blocks.into_iter().zip(paths) {
+            self.builder.switch_to(block);
+            self.path(path);
+        }
+    }
+
+    fn guarded(&mut self, parts: &'a Try) {
+        let outer = self.handler.replace(None);
+        self.steps(&parts.guarded);
+        let handler = std::mem::replace(&mut self.handler, outer).flatten();
+        self.path(&parts.normal);
+        if let Some(handler) = handler {
+            self.builder.switch_to(handler);
+            self.hold(parts.exception.0, Held::One(self.builder.param(handler, 0)));
+            self.path(&parts.handler);
+        }
+    }
+
+    fn handler_block(&mut self) -> Option<Block> {
+        let builder = &mut self.builder;
+        self.handler.as_mut().map(|block| *block.get_or_insert_with(|| builder.add_block(&[ir::Type::Ref])))
+    }
+
+    /// Inserts an instruction that may raise.
+    pub fn risky(&mut self, op: Op, args: &[Value], result: Option<ir::Type>) -> Option<Value> {
+        let result = self.builder.insert(op, args, result);
+        if let Some(handler) = self.handler_block() {
+            let normal = self.builder.add_block(&[]);
+            self.builder.terminate(Terminator::Try { normal: normal.into(), handler: Target::from(handler) });
+            self.builder.switch_to(normal);
+        }
+        result
+    }
+
+    /// The value of one of two paths.
+    fn conditional(&mut self, test: Operand, paths: &'a [Path; 2], ty: Type) -> Held {
+        let mut types = Vec::new();
+        self.edge_types(ty, &mut types);
+        let after = self.builder.add_block(&types);
+        let outer = std::mem::replace(&mut self.destination, Destination::Block(after, ty));
+        self.branch(test, paths);
+        self.destination = outer;
+        self.builder.switch_to(after);
+        self.receive(ty, &mut self.builder.function.blocks[after].params.clone().into_iter())
+    }
+
+    /// The arguments of a call, as the callee takes them.
+    pub fn arguments(&mut self, callee: BodyId, operands: &[Operand]) -> Args {
+        let params = self.lowering.inferred.bodies[callee].params();
+        operands.iter().zip(params).filter_map(|(&operand, &param)| self.value_as(operand, param)).collect()
+    }
+
+    fn call(&mut self, step: &Step, callee: BodyId) -> Held {
+        let function = self.lowering.function_id(callee);
+        let result = self.lowering.types.content(self.lowering.inferred.bodies[callee].result);
+        let (op, first) = match step.action {
+            Action::CallIf(_) => (Op::CallIf(function), Some(self.value(step.args[0]))),
+            Action::CallIfZero(_) => (Op::CallIfZero(function), self.value_as(step.args[0], result)),
+            _ => (Op::Call(function), None),
+        };
+        let mut args: SmallVec<_> = self.arguments(callee, &step.args[usize::from(first.is_some())..]);
+        args.insert_many(0, first);
+        let gives = self.lowering.value_type(result).filter(|_| !matches!(op, Op::CallIf(_)));
+        let value = self.risky(op, &args, gives);
+        if step.ty.is_known() { Held::Nothing } else { self.convert(&value.into(), result, step.ty).into() }
+    }
+
+    fn step(&mut self, step: &'a Step) -> Held {
+        let (args, ty) = (&step.args[..], step.ty);
+        let gives = self.lowering.value_type(ty);
+        match step.action {
+            Action::Op(Op::Check(fault)) => self.check(fault, args[0]),
+            Action::Op(Op::ClassOf) if gives.is_none() => Held::Nothing,
+            Action::Op(op) => {
+                let values = self.values(args);
+                self.builder.insert(op, &values, gives).into()
+            }
+            Action::Copy => match (args.first(), gives) {
+                (_, None) => Held::Nothing,
+                (Some(&source), _) if self.lowering.value_type(source.ty).is_some() => Held::One(self.value(source)),
+                (_, Some(gives)) => Held::One(self.builder.constant(Const::zero(gives))),
+            },
+            Action::Convert => self.value_as(args[0], ty).into(),
+            Action::If(ref paths) => self.conditional(args[0], paths, ty),
+            Action::Call(callee) | Action::CallIf(callee) | Action::CallIfZero(callee) => self.call(step, callee),
+            Action::Dispatch(ref cases) => self.dispatch(args[0], &args[1..], cases, ty).into(),
+            Action::IsSubclass => Held::One(self.is_subclass(args[0], args[1])),
+            Action::MergePoint(ref point) => self.merge_point(point, args),
+            Action::LoopHeader(driver) => self.loop_header(driver, args),
+            _ => self.object_step(step),
+        }
+    }
+
+    fn check(&mut self, fault: Fault, condition: Operand) -> Held {
+        let condition = self.value(condition);
+        self.builder.check(fault, condition);
+        Held::Nothing
+    }
+}
