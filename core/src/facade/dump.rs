@@ -77,8 +77,8 @@ fn syntax_tree(
 }
 
 fn graphs(translation: &mut Translation, dump: &Dump) -> Checked<String> {
-    let _ = (translation.infer()?, dump);
-    Ok(String::new())
+    let (is_dot, with_types) = (dump.format == Format::Dot, dump.stage == "infer");
+    Ok(translation.infer()?.dump(dump.function.as_deref(), is_dot, with_types))
 }
 
 fn optimized(mut program: Program, dump: &Dump, runtime: &dyn Runtime) -> String {

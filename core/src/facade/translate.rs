@@ -4,26 +4,14 @@ use std::rc::Rc;
 
 use super::stats::Stopwatch;
 use super::{Options, Runtime, Target};
+use crate::infer::{self, Inferred};
 use crate::ir::Program;
 use crate::jit::{self, JitCodes};
 use crate::load::{self, Interpreter, Value};
+use crate::lower;
 use crate::passes::{self, Observer, Phase};
 use crate::source::{Diagnostic, Report, Span};
 use crate::{System, backend};
-
-// Until the two stages exist.
-use infer::Inferred;
-mod infer {
-    pub struct Inferred;
-    pub fn infer(_: &mut super::Interpreter, _: super::Value) -> super::Checked<Inferred> {
-        Err(vec![super::Diagnostic::error(super::Span::NONE, "types can't be inferred yet")])
-    }
-}
-mod lower {
-    pub fn lower(_: &mut super::Interpreter, _: super::Inferred) -> super::Checked<super::Program> {
-        Ok(Default::default())
-    }
-}
 
 pub type Checked<T> = Result<T, Vec<Diagnostic>>;
 
@@ -74,7 +62,7 @@ impl<'t> Translation<'t> {
         let entry = self.load()?;
         let inferred = infer::infer(&mut self.interpreter, entry);
         self.stopwatch.lap("infer");
-        inferred
+        inferred.inspect(|inferred| self.interpreter.warnings.extend_from_slice(&inferred.warnings))
     }
 
     pub fn lower(&mut self) -> Checked<Program> {

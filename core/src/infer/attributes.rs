@@ -40,13 +40,21 @@ impl Inference<'_> {
         let needs_keys = definitions.len() > 1;
         for (found, members) in definitions {
             let classes = &self.types.classes;
-            let base = members.iter().fold(members[0], |a, &b| classes.common_base(a, b).unwrap_or(a));
-            let narrowed = Operand { ty: Type { kind: Kind::Instance(base), ..instance.ty }, ..instance };
+            let base =
+                members.iter().fold(members[0], |a, &b| classes.common_base(a, b).unwrap_or(a));
+            let narrowed =
+                Operand { ty: Type { kind: Kind::Instance(base), ..instance.ty }, ..instance };
             let key = |&class: &ClassId| self.types.choice(&[self.types.classes[class].constant]);
-            groups.push((members.iter().filter(|_| needs_keys).map(key).collect(), (narrowed, found)));
+            groups.push((
+                members.iter().filter(|_| needs_keys).map(key).collect(),
+                (narrowed, found),
+            ));
         }
-        let selector = |this: &mut Self| this.emit(Action::Op(Op::ClassOf), &[instance], Type::WORD);
-        self.dispatch(selector, inputs, groups, |this, (instance, found)| case(this, instance, found))
+        let selector =
+            |this: &mut Self| this.emit(Action::Op(Op::ClassOf), &[instance], Type::WORD);
+        self.dispatch(selector, inputs, groups, |this, (instance, found)| {
+            case(this, instance, found)
+        })
     }
 
     pub(super) fn has_method(&mut self, object: Operand, name: &str) -> bool {
@@ -61,9 +69,12 @@ impl Inference<'_> {
 
     /// The module of the library that has a method of strings.
     pub(super) fn text_method_module(&mut self, name: Name) -> Outcome<Option<&'static str>> {
-        let Value::Dict(methods) = self.library("kindling.strings", "METHODS")? else { return Ok(None) };
+        let Value::Dict(methods) = self.library("kindling.strings", "METHODS")? else {
+            return Ok(None);
+        };
         let module = methods.get_name(&name);
-        Ok(module.and_then(|module| Some(Name::new(&format!("kindling.{}", module.as_str()?)).as_str())))
+        Ok(module
+            .and_then(|module| Some(Name::new(&format!("kindling.{}", module.as_str()?)).as_str())))
     }
 
     fn bound(&mut self, receiver: Operand, name: Name) -> Outcome {
@@ -77,7 +88,9 @@ impl Inference<'_> {
             Kind::Instance(class) => return self.get_instance_attr(object, class, name),
             Kind::Choice(_) => return self.get_prebuilt_attr(object, name),
             _ if name == "__class__" => return self.type_of_value(object),
-            kind if kind.is_text() && self.text_method_module(name)?.is_some() => return self.bound(object, name),
+            kind if kind.is_text() && self.text_method_module(name)?.is_some() => {
+                return self.bound(object, name);
+            }
             Kind::List(_) => &LIST_METHODS,
             Kind::Dict(_) => &DICT_METHODS,
             Kind::Iterator(..) => &["next"],
@@ -87,20 +100,26 @@ impl Inference<'_> {
             return self.bound(object, name);
         }
         let what = self.describe(object.ty);
-        let in_python = self.builtin_class_of(object.ty).is_some_and(|class| class.lookup(&name).is_some());
+        let in_python =
+            self.builtin_class_of(object.ty).is_some_and(|class| class.lookup(&name).is_some());
         let mut error = match in_python {
             true => self.error(format!("`{name}` of {what} is not available at run time")),
-            false => self.with_origin(self.error(format!("{what} has no attribute `{name}`")), object.ty),
+            false => {
+                self.with_origin(self.error(format!("{what} has no attribute `{name}`")), object.ty)
+            }
         };
         let mut candidates: Vec<_> = methods.iter().map(|&method| Name::new(method)).collect();
-        if let (true, Value::Dict(table)) = (object.ty.kind.is_text(), self.library("kindling.strings", "METHODS")?) {
+        if let (true, Value::Dict(table)) =
+            (object.ty.kind.is_text(), self.library("kindling.strings", "METHODS")?)
+        {
             candidates.extend(table.named_items().into_iter().map(|(name, _)| name));
         }
         error.help = match name.as_str() {
             "sort" => Some("use `rpython.rlib.listsort.make_timsort_class`".into()),
             "format" => Some("use `%` or an f-string".into()),
             _ if in_python => None,
-            _ => closest_name(&name, candidates.iter().map(|name| name.as_str())).map(|closest| format!("did you mean `{closest}`?")),
+            _ => closest_name(&name, candidates.iter().map(|name| name.as_str()))
+                .map(|closest| format!("did you mean `{closest}`?")),
         };
         Err(error.into())
     }
@@ -126,14 +145,22 @@ impl Inference<'_> {
             return self.bound(instance, name);
         }
         self.for_each_definition(instance, name, &[instance], |this, instance, found| match found {
-            Some((Value::Property(property), mixer)) => this.call_accessor(&property.getter, &[instance], mixer, name),
+            Some((Value::Property(property), mixer)) => {
+                this.call_accessor(&property.getter, &[instance], mixer, name)
+            }
             Some((value, _)) if is_method(&value) => this.bound(instance, name),
             Some((value, _)) => this.constant(&value),
             None => this.fail(Fault::Unreachable),
         })
     }
 
-    fn call_accessor(&mut self, accessor: &Value, args: &[Operand], mixer: Option<ClassId>, name: Name) -> Outcome {
+    fn call_accessor(
+        &mut self,
+        accessor: &Value,
+        args: &[Operand],
+        mixer: Option<ClassId>,
+        name: Name,
+    ) -> Outcome {
         match accessor {
             Value::Function(function) => self.call_function(function, &args.into(), mixer),
             Value::None => {
@@ -165,18 +192,26 @@ impl Inference<'_> {
         let object = self.present(object)?;
         let Kind::Instance(class) = object.ty.kind else {
             let what = self.describe(object.ty);
-            let error = self.error(format!("the attributes of {what} can't be assigned at run time"));
-            return Err(error.help("keep what changes in an attribute of a prebuilt instance").into());
+            let error =
+                self.error(format!("the attributes of {what} can't be assigned at run time"));
+            return Err(error
+                .help("keep what changes in an attribute of a prebuilt instance")
+                .into());
         };
         if self.types.classes.field(class, name).is_none() {
             let definitions = self.definitions(object.ty, &name);
             if definitions.iter().any(|(found, _)| matches!(found, Some((Value::Property(_), _)))) {
-                return self.for_each_definition(object, name, &[object, value], |this, object, found| match found {
-                    Some((Value::Property(property), mixer)) => {
-                        this.call_accessor(&property.setter, &[object, value], mixer, name).map(|_| Type::NONE.into())
-                    }
-                    _ => this.set_attr(object, name, value),
-                });
+                return self.for_each_definition(
+                    object,
+                    name,
+                    &[object, value],
+                    |this, object, found| match found {
+                        Some((Value::Property(property), mixer)) => this
+                            .call_accessor(&property.setter, &[object, value], mixer, name)
+                            .map(|_| Type::NONE.into()),
+                        _ => this.set_attr(object, name, value),
+                    },
+                );
             }
             self.add_field(class, name)?;
         }

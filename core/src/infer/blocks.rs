@@ -125,7 +125,8 @@ impl Inference<'_> {
         for body in self.bodies.keys() {
             for index in 0..self.progress[body].blocks.len() {
                 let notes = &mut self.progress[body].blocks[index];
-                let (incomplete, snapshots) = (notes.incomplete, std::mem::take(&mut notes.snapshots));
+                let (incomplete, snapshots) =
+                    (notes.incomplete, std::mem::take(&mut notes.snapshots));
                 if incomplete || snapshots.iter().any(|&(ty, old)| self.snapshot(ty) != old) {
                     self.wake(Site { body, block: flow::Block::new(index) });
                 }
@@ -170,7 +171,8 @@ impl Inference<'_> {
         for (var, &ty) in data.params.iter().zip(typed.params.iter().flatten()) {
             body.variables[var.index()] = ty;
         }
-        typed.path = Path { steps: std::mem::take(&mut self.here.steps), end, span: self.here.span };
+        typed.path =
+            Path { steps: std::mem::take(&mut self.here.steps), end, span: self.here.span };
         typed.slots = self.here.slots;
         let notes = &mut self.progress[site.body].blocks[index];
         (notes.failure, notes.incomplete) = (failure, self.here.incomplete);
@@ -180,7 +182,9 @@ impl Inference<'_> {
 
     fn block_contents(&mut self, data: &BlockData) -> Outcome<End> {
         let (plain, guarded) = match (&data.exit, data.insts.split_last()) {
-            (Exit::Try { normal, handler }, Some((last, plain))) => (plain, Some((last, normal, handler))),
+            (Exit::Try { normal, handler }, Some((last, plain))) => {
+                (plain, Some((last, normal, handler)))
+            }
             _ => (&data.insts[..], None),
         };
         for (index, inst) in plain.iter().enumerate() {
@@ -221,11 +225,16 @@ impl Inference<'_> {
         self.here.narrowed.truncate(narrowed);
         let exception = self.here.new_slot(raised.at(self.here.span));
         let handler = self.path(|this| handler(this, exception))?;
-        let (guarded, exception) = (self.here.steps.split_off(first), exception.slot.unwrap_or(Slot(0)));
+        let (guarded, exception) =
+            (self.here.steps.split_off(first), exception.slot.unwrap_or(Slot(0)));
         Ok(End::Try(Box::new(Try { guarded, normal, exception, handler })))
     }
 
-    pub(super) fn jump_to_handler(&mut self, handler: &Handler, exception: Operand) -> Outcome<End> {
+    pub(super) fn jump_to_handler(
+        &mut self,
+        handler: &Handler,
+        exception: Operand,
+    ) -> Outcome<End> {
         self.here.define(handler.exception, exception);
         self.jump(&handler.edge)
     }
@@ -309,7 +318,9 @@ impl Inference<'_> {
             Exit::Branch { test, yes, no } => {
                 let test = self.here.variable(*test);
                 let truth = match self.truth(test) {
-                    Err(Stop::Error(_)) if self.is_excused(&[test]) => self.here.new_slot(Type::BOOL),
+                    Err(Stop::Error(_)) if self.is_excused(&[test]) => {
+                        self.here.new_slot(Type::BOOL)
+                    }
                     truth => truth?,
                 };
                 self.branch(truth, |this| this.jump(yes), |this| this.jump(no))

@@ -13,9 +13,32 @@ const FORMATTING: &str = "kindling.formatting";
 const ITERATING: &str = "kindling.iterating";
 
 const FUNCTIONS: [&str; 26] = [
-    "abs", "all", "any", "chr", "cmp", "divmod", "getattr", "hasattr", "hash", "hex", "isinstance",
-    "issubclass", "iter", "len", "max", "min", "next", "oct", "ord", "pow", "range", "repr", "round",
-    "setattr", "sum", "unichr",
+    "abs",
+    "all",
+    "any",
+    "chr",
+    "cmp",
+    "divmod",
+    "getattr",
+    "hasattr",
+    "hash",
+    "hex",
+    "isinstance",
+    "issubclass",
+    "iter",
+    "len",
+    "max",
+    "min",
+    "next",
+    "oct",
+    "ord",
+    "pow",
+    "range",
+    "repr",
+    "round",
+    "setattr",
+    "sum",
+    "unichr",
 ];
 
 /// What to write in place of a built-in that exists only at import time.
@@ -45,9 +68,15 @@ impl Inference<'_> {
     pub(super) fn call_builtin(&mut self, builtin: &Builtin, args: &Arguments) -> Outcome {
         let name = builtin.name;
         match (builtin.owner, &args.positional[..]) {
-            (Some(_), &[instance, ref rest @ ..]) if name == "__init__" => return self.builtin_init(instance, rest),
-            (Some(_), &[class, ..]) if name == "__new__" => return self.call_intrinsic("instantiate", &[class][..].into()),
-            (Some(_), &[receiver, ref rest @ ..]) if !matches!(receiver.ty.kind, Kind::Choice(_)) => {
+            (Some(_), &[instance, ref rest @ ..]) if name == "__init__" => {
+                return self.builtin_init(instance, rest);
+            }
+            (Some(_), &[class, ..]) if name == "__new__" => {
+                return self.call_intrinsic("instantiate", &[class][..].into());
+            }
+            (Some(_), &[receiver, ref rest @ ..])
+                if !matches!(receiver.ty.kind, Kind::Choice(_)) =>
+            {
                 return self.call_method_named(receiver, name, rest);
             }
             (None, _) if builtin.module == "__builtin__" => {}
@@ -71,7 +100,10 @@ impl Inference<'_> {
             ("next", &[_, _]) => self.call_library(ITERATING, "next_or", args),
             ("min" | "max", &[items]) => {
                 let is_list = matches!(items.ty.kind, Kind::List(_));
-                let args = [if is_list { items } else { self.list_from(items)? }, self.bool(name == "max")];
+                let args = [
+                    if is_list { items } else { self.list_from(items)? },
+                    self.bool(name == "max"),
+                ];
                 self.call_library(ITERATING, "extreme_of", &args)
             }
             ("min" | "max", &[first, ref rest @ ..]) => {
@@ -91,19 +123,27 @@ impl Inference<'_> {
                 self.call_library(FORMATTING, if name == "hex" { "to_hex" } else { "to_oct" }, args)
             }
             ("hash", &[_]) => self.call_library("kindling.hashing", "hash_of", args),
-            ("round", &[_] | &[_, _]) => self.call_library("kindling.arithmetic", "round_float", args),
+            ("round", &[_] | &[_, _]) => {
+                self.call_library("kindling.arithmetic", "round_float", args)
+            }
             ("pow", &[a, b]) => self.binary(BinaryOp::Pow, a, b),
             ("divmod", &[a, b]) => {
-                let pair = [self.binary(BinaryOp::FloorDiv, a, b)?, self.binary(BinaryOp::Mod, a, b)?];
+                let pair =
+                    [self.binary(BinaryOp::FloorDiv, a, b)?, self.binary(BinaryOp::Mod, a, b)?];
                 self.tuple(&pair)
             }
             ("cmp", &[a, b]) => {
-                let (above, below) = (self.compare(CompareOp::Gt, a, b)?, self.compare(CompareOp::Lt, a, b)?);
+                let (above, below) =
+                    (self.compare(CompareOp::Gt, a, b)?, self.compare(CompareOp::Lt, a, b)?);
                 self.binary(BinaryOp::Sub, above, below)
             }
             ("getattr" | "hasattr", &[object, attribute]) => {
                 let attribute = self.attribute_name(attribute, name)?;
-                if name == "getattr" { self.get_attr(object, attribute) } else { self.has_attr(object, attribute) }
+                if name == "getattr" {
+                    self.get_attr(object, attribute)
+                } else {
+                    self.has_attr(object, attribute)
+                }
             }
             ("getattr", &[object, attribute, default]) => {
                 let attribute = self.attribute_name(attribute, name)?;
@@ -114,7 +154,9 @@ impl Inference<'_> {
                 let attribute = self.attribute_name(attribute, name)?;
                 self.set_attr(object, attribute, value)
             }
-            _ if FUNCTIONS.contains(&name) || name == "zip" => Err(self.wrong_argument_count(name, args.len()).into()),
+            _ if FUNCTIONS.contains(&name) || name == "zip" => {
+                Err(self.wrong_argument_count(name, args.len()).into())
+            }
             _ => self.unavailable(name),
         }
     }
@@ -122,7 +164,9 @@ impl Inference<'_> {
     fn attribute_name(&self, name: Operand, function: &str) -> Outcome<Name> {
         self.known_name(name).ok_or_else(|| {
             let error = self.error(format!("the name in `{function}` must be a constant string"));
-            error.help("loop over an `unrolling_iterable` of the names, or use `specialize.arg`").into()
+            error
+                .help("loop over an `unrolling_iterable` of the names, or use `specialize.arg`")
+                .into()
         })
     }
 
@@ -165,7 +209,9 @@ impl Inference<'_> {
 
     pub(super) fn call_builtin_class(&mut self, class: load::Type, args: &Arguments) -> Outcome {
         use load::Type as Class;
-        if let (Class::Enumerate, &[iterable], &[(_, start)]) = (class, &args.positional[..], &args.keywords[..]) {
+        if let (Class::Enumerate, &[iterable], &[(_, start)]) =
+            (class, &args.positional[..], &args.keywords[..])
+        {
             return self.enumerate(iterable, start);
         }
         let args = self.positional(args, class.name())?;
@@ -173,13 +219,19 @@ impl Inference<'_> {
             (Class::Type, &[value]) => self.type_of_value(value),
             (Class::Bool, &[value]) => self.truth(value),
             (Class::Int, &[value]) if value.ty.kind.is_number() => self.wrap(value, Integer::INT),
-            (Class::Float, &[value]) if value.ty.kind.is_number() => self.convert(value, Kind::Float),
+            (Class::Float, &[value]) if value.ty.kind.is_number() => {
+                self.convert(value, Kind::Float)
+            }
             (Class::Int | Class::Float, &[value]) if matches!(value.ty.kind, Kind::Instance(_)) => {
                 let name = if class == Class::Int { "__int__" } else { "__float__" };
                 self.special_method(value, name, &[], "this is neither a number nor a string")
             }
-            (Class::Int | Class::Float, &[value, ..]) if !value.ty.kind.is_text() && value.ty.kind != Kind::None => {
-                Err(self.wrong_type(value, &format!("`{}` needs a number or a string", class.name())).into())
+            (Class::Int | Class::Float, &[value, ..])
+                if !value.ty.kind.is_text() && value.ty.kind != Kind::None =>
+            {
+                Err(self
+                    .wrong_type(value, &format!("`{}` needs a number or a string", class.name()))
+                    .into())
             }
             (Class::Int, &[_] | &[_, _]) => self.call_library("kindling.parsing", "to_int", args),
             (Class::Float, &[_]) => self.call_library("kindling.floats", "to_float", args),
@@ -193,7 +245,9 @@ impl Inference<'_> {
             (Class::List, []) => self.list_display(&[]),
             (Class::List, &[iterable]) => self.list_from(iterable),
             (Class::Dict, []) => self.new_dict(None),
-            (Class::Dict, &[dict]) if matches!(dict.ty.kind, Kind::Dict(_)) => self.call_method_named(dict, "copy", &[]),
+            (Class::Dict, &[dict]) if matches!(dict.ty.kind, Kind::Dict(_)) => {
+                self.call_method_named(dict, "copy", &[])
+            }
             (Class::Tuple, &[tuple]) if matches!(tuple.ty.kind, Kind::Tuple(_)) => Ok(tuple),
             (Class::XRange, _) => self.range(args),
             (Class::Reversed, &[sequence]) => self.reversed(sequence),
@@ -204,16 +258,27 @@ impl Inference<'_> {
             }
             (Class::WeakRef, &[target]) => {
                 if !matches!(target.ty.kind, Kind::Instance(_) | Kind::None) {
-                    return Err(self.wrong_type(target, "a weak reference needs an instance").into());
+                    return Err(self
+                        .wrong_type(target, "a weak reference needs an instance")
+                        .into());
                 }
                 let referent = self.or_none(target.ty).unwrap_or(Type::NONE);
                 let kind = Kind::WeakRef(self.types.intern_parts(&[referent]));
                 self.allocate(Action::Pack, &[target], Type::of(kind))
             }
-            (Class::Type | Class::Bool | Class::Int | Class::Float | Class::Str | Class::Unicode, _)
-            | (Class::ByteArray | Class::List | Class::Dict | Class::Reversed | Class::Enumerate | Class::WeakRef, _) => {
-                Err(self.wrong_argument_count(class.name(), args.len()).into())
-            }
+            (
+                Class::Type | Class::Bool | Class::Int | Class::Float | Class::Str | Class::Unicode,
+                _,
+            )
+            | (
+                Class::ByteArray
+                | Class::List
+                | Class::Dict
+                | Class::Reversed
+                | Class::Enumerate
+                | Class::WeakRef,
+                _,
+            ) => Err(self.wrong_argument_count(class.name(), args.len()).into()),
             _ => self.unavailable(class.name()),
         }
     }

@@ -100,7 +100,12 @@ impl Inference<'_> {
     }
 
     /// `mixer` is the class that has its own copy of a mixin's method.
-    pub(super) fn call_function(&mut self, function: &Rc<Function>, args: &Arguments, mixer: Option<ClassId>) -> Outcome {
+    pub(super) fn call_function(
+        &mut self,
+        function: &Rc<Function>,
+        args: &Arguments,
+        mixer: Option<ClassId>,
+    ) -> Outcome {
         let info = self.function_info(function)?;
         if let Some(name) = info.intrinsic {
             return self.call_intrinsic(name.as_str(), args);
@@ -136,10 +141,12 @@ impl Inference<'_> {
         };
         if given > params.len() && code.star.is_none() {
             let is_method = params.first().is_some_and(|first| first.name == "self");
-            let (most, given) = (params.len() - usize::from(is_method), given - usize::from(is_method));
+            let (most, given) =
+                (params.len() - usize::from(is_method), given - usize::from(is_method));
             let limit = if defaults.is_empty() { "" } else { "at most " };
             let plural = if most == 1 { "" } else { "s" };
-            let message = format!("`{name}` takes {limit}{most} argument{plural}, but gets {given}");
+            let message =
+                format!("`{name}` takes {limit}{most} argument{plural}, but gets {given}");
             return Err(complain(self, message).into());
         }
         let mut bound: Vec<_> = args.positional.iter().copied().map(Some).collect();
@@ -147,7 +154,8 @@ impl Inference<'_> {
         for &(keyword, value) in &args.keywords {
             let Some(index) = params.iter().position(|param| param.name == keyword) else {
                 let mut error = complain(self, format!("`{name}` has no parameter `{keyword}`"));
-                let closest = closest_name(&keyword, params.iter().map(|param| param.name.as_str()));
+                let closest =
+                    closest_name(&keyword, params.iter().map(|param| param.name.as_str()));
                 error.help = closest.map(|closest| format!("did you mean `{closest}`?"));
                 return Err(error.into());
             };
@@ -161,7 +169,11 @@ impl Inference<'_> {
                 Some(default) => self.constant(&defaults[default]),
                 None => {
                     let missing = params[index].name;
-                    Err(complain(self, format!("this call of `{name}` lacks the argument `{missing}`")).into())
+                    Err(complain(
+                        self,
+                        format!("this call of `{name}` lacks the argument `{missing}`"),
+                    )
+                    .into())
                 }
             },
         };
@@ -182,7 +194,9 @@ impl Inference<'_> {
                 self.integer_classes.entry(integer).or_insert_with(|| class.clone());
                 let value = values.first().copied().unwrap_or_else(|| self.int(0));
                 if !value.ty.kind.is_number() {
-                    return Err(self.wrong_type(value, &format!("`{}` needs a number", class.name())).into());
+                    return Err(self
+                        .wrong_type(value, &format!("`{}` needs a number", class.name()))
+                        .into());
                 }
                 return self.wrap(value, integer);
             }
@@ -192,18 +206,25 @@ impl Inference<'_> {
                     return Err(self.wrong_argument_count("r_dict", args.all().len()).into());
                 };
                 let swapped = args.positional.is_empty() && args.keywords[0].0 == "key_hash";
-                return self.new_dict(Some(if swapped { [hash, equality] } else { [equality, hash] }));
+                return self.new_dict(Some(if swapped {
+                    [hash, equality]
+                } else {
+                    [equality, hash]
+                }));
             }
             _ => {}
         }
         let id = self.class_id(class);
         if self.types.classes.lookup(id, "__new__").is_some() {
-            let error = self.error(format!("`{}` has a `__new__`, which can't run here", class.name()));
+            let error =
+                self.error(format!("`{}` has a `__new__`, which can't run here", class.name()));
             return Err(error.help("do its work in `__init__`, or in a function").into());
         }
         let instance = self.new_instance(id)?;
         match self.types.classes.lookup(id, "__init__") {
-            Some((Value::Function(init), mixer)) => self.call_function(&init, &args.after(instance), mixer)?,
+            Some((Value::Function(init), mixer)) => {
+                self.call_function(&init, &args.after(instance), mixer)?
+            }
             Some((other, _)) => self.call_value(&other, &args.after(instance))?,
             None => self.builtin_init(instance, &args.all())?,
         };
@@ -243,7 +264,11 @@ impl Inference<'_> {
             value = self.call(value, &Arguments::default())?;
         }
         match value.ty.kind {
-            Kind::Instance(class) if self.types.classes[class].object.extends(load::Type::BaseException) => Ok(value),
+            Kind::Instance(class)
+                if self.types.classes[class].object.extends(load::Type::BaseException) =>
+            {
+                Ok(value)
+            }
             _ => {
                 let error = self.wrong_type(value, "only an exception can be raised");
                 Err(error.help("use a class that derives from `Exception`").into())
@@ -254,14 +279,18 @@ impl Inference<'_> {
     fn call_method(&mut self, receiver: Operand, name: Name, args: &Arguments) -> Outcome {
         if let Kind::Instance(_) = receiver.ty.kind {
             let inputs = args.after(receiver).all();
-            return self.for_each_definition(receiver, name, &inputs, |this, receiver, found| match found {
-                Some((Value::Function(function), mixer)) => this.call_function(&function, &args.after(receiver), mixer),
-                Some((Value::ClassMethod(wrapper), _)) => {
-                    let args = args.after(this.class_of(receiver)?);
-                    this.call_value(&wrapper.function, &args)
+            return self.for_each_definition(receiver, name, &inputs, |this, receiver, found| {
+                match found {
+                    Some((Value::Function(function), mixer)) => {
+                        this.call_function(&function, &args.after(receiver), mixer)
+                    }
+                    Some((Value::ClassMethod(wrapper), _)) => {
+                        let args = args.after(this.class_of(receiver)?);
+                        this.call_value(&wrapper.function, &args)
+                    }
+                    Some((other, _)) => this.call_value(&other, args),
+                    None => this.fail(Fault::Unreachable),
                 }
-                Some((other, _)) => this.call_value(&other, args),
-                None => this.fail(Fault::Unreachable),
             });
         }
         if receiver.ty.kind.is_text() {
@@ -273,31 +302,53 @@ impl Inference<'_> {
         match receiver.ty.kind {
             Kind::List(_) => self.list_method(receiver, name.as_str(), args),
             Kind::Dict(_) => self.dict_method(receiver, name.as_str(), args),
-            _ => self.call_library("kindling.iterating", "next_item", &[&[receiver], args].concat()),
+            _ => {
+                self.call_library("kindling.iterating", "next_item", &[&[receiver], args].concat())
+            }
         }
     }
 
     /// The arguments of something that takes no keywords.
-    pub(super) fn positional<'a>(&self, args: &'a Arguments, callee: &str) -> Outcome<&'a [Operand]> {
+    pub(super) fn positional<'a>(
+        &self,
+        args: &'a Arguments,
+        callee: &str,
+    ) -> Outcome<&'a [Operand]> {
         match args.keywords.first() {
-            Some((keyword, _)) => Err(self.error(format!("`{callee}` does not take `{keyword}=` at run time")).into()),
+            Some((keyword, _)) => {
+                Err(self.error(format!("`{callee}` does not take `{keyword}=` at run time")).into())
+            }
             None => Ok(&args.positional),
         }
     }
 
-    pub(super) fn call_method_named(&mut self, receiver: Operand, name: &str, args: &[Operand]) -> Outcome {
+    pub(super) fn call_method_named(
+        &mut self,
+        receiver: Operand,
+        name: &str,
+        args: &[Operand],
+    ) -> Outcome {
         let method = self.get_attr(receiver, Name::new(name))?;
         self.call(method, &args.into())
     }
 
     /// Calls a method such as `__len__`, or complains that the receiver is of the wrong type.
-    pub(super) fn special_method(&mut self, receiver: Operand, name: &str, args: &[Operand], complaint: &str) -> Outcome {
+    pub(super) fn special_method(
+        &mut self,
+        receiver: Operand,
+        name: &str,
+        args: &[Operand],
+        complaint: &str,
+    ) -> Outcome {
         if receiver.ty.kind == Kind::None || self.has_method(receiver, name) {
             return self.call_method_named(receiver, name, args);
         }
         let mut error = self.wrong_type(receiver, complaint);
         if let Kind::Instance(class) = receiver.ty.kind {
-            error = error.help(format!("give `{}` a method `{name}`", self.types.classes[class].object.name()));
+            error = error.help(format!(
+                "give `{}` a method `{name}`",
+                self.types.classes[class].object.name()
+            ));
         }
         Err(error.into())
     }

@@ -86,7 +86,8 @@ impl Inference<'_> {
             (Kind::None, _) => Some(Value::None),
             (Kind::Int(integer), Some(value)) if integer != Integer::INT => {
                 let bits = value.as_wrapped_int()?;
-                let number = if integer.signed { Value::Int(bits) } else { Value::long(bits as u64) };
+                let number =
+                    if integer.signed { Value::Int(bits) } else { Value::long(bits as u64) };
                 let Some(class) = self.integer_classes.get(&integer).cloned() else {
                     return Some(number);
                 };
@@ -169,11 +170,15 @@ impl Inference<'_> {
             }
             Value::Set(_) | Value::FrozenSet(_) => {
                 let error = self.error("a set can't be used at run time");
-                return Err(error.help("use a dict whose values are None: `dict.fromkeys(...)`").into());
+                return Err(error
+                    .help("use a dict whose values are None: `dict.fromkeys(...)`")
+                    .into());
             }
             other => {
                 let what = other.builtin_type().name();
-                return Err(self.error(format!("a `{what}` object can't be used at run time")).into());
+                return Err(self
+                    .error(format!("a `{what}` object can't be used at run time"))
+                    .into());
             }
         };
         Ok(self.constant_of(kind, value))
@@ -185,7 +190,12 @@ impl Inference<'_> {
     }
 
     /// A prebuilt bound method is like one made at run time, if its name finds it again.
-    fn bound_method(&mut self, function: &Value, receiver: &Value, depth: u32) -> Outcome<Option<Kind>> {
+    fn bound_method(
+        &mut self,
+        function: &Value,
+        receiver: &Value,
+        depth: u32,
+    ) -> Outcome<Option<Kind>> {
         let ty = self.type_of(receiver, depth + 1)?;
         let name = match (function, ty.kind) {
             (_, Kind::Choice(_)) => None,
@@ -229,7 +239,11 @@ impl Inference<'_> {
     }
 
     /// An instance that stands for a built-in value, or that is frozen.
-    fn special_instance(&mut self, value: &Value, instance: &Rc<Instance>) -> Outcome<Option<Type>> {
+    fn special_instance(
+        &mut self,
+        value: &Value,
+        instance: &Rc<Instance>,
+    ) -> Outcome<Option<Type>> {
         let class = instance.class();
         if let Some(integer) = integer_class(&class) {
             self.integer_classes.entry(integer).or_insert(class);
@@ -273,12 +287,19 @@ impl Inference<'_> {
         cell
     }
 
-    fn prebuilt_dict(&mut self, keys: Vec<Value>, values: Vec<Value>, functions: Option<[Value; 2]>) -> Kind {
+    fn prebuilt_dict(
+        &mut self,
+        keys: Vec<Value>,
+        values: Vec<Value>,
+        functions: Option<[Value; 2]>,
+    ) -> Kind {
         let id = self.types.new_dict(functions.is_some());
         let def = self.types.dict(id);
         self.add_contents(def.keys, Place::Keys, keys);
         self.add_contents(def.values, Place::Values, values);
-        for (cell, function) in def.functions.into_iter().flatten().zip(functions.into_iter().flatten()) {
+        for (cell, function) in
+            def.functions.into_iter().flatten().zip(functions.into_iter().flatten())
+        {
             self.add_contents(cell, Place::KeyFunction, vec![function]);
         }
         Kind::Dict(id)
@@ -314,7 +335,10 @@ impl Inference<'_> {
 }
 
 /// The entries of a prebuilt dict or `r_dict`, in order.
-pub fn dict_entries(interpreter: &mut load::Interpreter, dict: &Value) -> load::Result<Vec<(Value, Value)>> {
+pub fn dict_entries(
+    interpreter: &mut load::Interpreter,
+    dict: &Value,
+) -> load::Result<Vec<(Value, Value)>> {
     let is_custom = class_mark(&interpreter.class_of(dict)).is_some();
     if let (Value::Dict(dict), false) = (dict.plain(), is_custom) {
         return Ok(dict.items());

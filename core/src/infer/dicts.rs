@@ -9,8 +9,20 @@ use super::{Inference, Outcome, Stop};
 pub(super) const DICTS: &str = "kindling.dicts";
 
 pub(super) const DICT_METHODS: [&str; 14] = [
-    "clear", "copy", "get", "has_key", "items", "iteritems", "iterkeys", "itervalues", "keys",
-    "pop", "popitem", "setdefault", "update", "values",
+    "clear",
+    "copy",
+    "get",
+    "has_key",
+    "items",
+    "iteritems",
+    "iterkeys",
+    "itervalues",
+    "keys",
+    "pop",
+    "popitem",
+    "setdefault",
+    "update",
+    "values",
 ];
 
 impl Inference<'_> {
@@ -40,7 +52,9 @@ impl Inference<'_> {
     fn key(&mut self, key: Operand, def: DictDef) -> Outcome {
         if def.functions.is_none() && !self.is_hashable(key.ty) {
             let error = self.wrong_type(key, "a key of a dict must be hashable");
-            return Err(error.help("use a tuple or a string, or an `r_dict` with a hash function").into());
+            return Err(error
+                .help("use a tuple or a string, or an `r_dict` with a hash function")
+                .into());
         }
         self.store(key, def.keys, Place::Keys)
     }
@@ -48,12 +62,19 @@ impl Inference<'_> {
     fn is_hashable(&self, ty: Type) -> bool {
         match ty.kind {
             Kind::List(_) | Kind::Dict(_) | Kind::ByteArray => false,
-            Kind::Tuple(parts) => self.types.parts(parts).iter().all(|&part| self.is_hashable(part)),
+            Kind::Tuple(parts) => {
+                self.types.parts(parts).iter().all(|&part| self.is_hashable(part))
+            }
             _ => true,
         }
     }
 
-    pub(super) fn dict_method(&mut self, dict: Operand, name: &'static str, args: &[Operand]) -> Outcome {
+    pub(super) fn dict_method(
+        &mut self,
+        dict: Operand,
+        name: &'static str,
+        args: &[Operand],
+    ) -> Outcome {
         let Kind::Dict(id) = dict.ty.kind else { return Err(Stop::Never) };
         let def = self.types.dict(id);
         match (name, args) {
@@ -69,9 +90,12 @@ impl Inference<'_> {
                 let args = [dict, self.key(key, def)?];
                 self.call_helper(DICTS, "contains", &args, Type::BOOL)
             }
-            ("get" | "setdefault", &[key]) => self.dict_method(dict, name, &[key, Type::NONE.into()]),
+            ("get" | "setdefault", &[key]) => {
+                self.dict_method(dict, name, &[key, Type::NONE.into()])
+            }
             ("__setitem__" | "get" | "setdefault" | "pop", &[key, value]) => {
-                let args = [dict, self.key(key, def)?, self.store(value, def.values, Place::Values)?];
+                let args =
+                    [dict, self.key(key, def)?, self.store(value, def.values, Place::Values)?];
                 let (helper, result) = match name {
                     "__setitem__" => ("setitem", Type::NONE),
                     "pop" => ("pop_default", self.read(def.values)),

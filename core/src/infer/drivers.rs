@@ -43,9 +43,12 @@ impl Inference<'_> {
         }
         let mut virtualizable = None;
         for name in self.names(&driver, "virtualizables")? {
-            let Some(&(_, value)) = args.keywords.iter().find(|&&(given, _)| given == name) else { continue };
+            let Some(&(_, value)) = args.keywords.iter().find(|&&(given, _)| given == name) else {
+                continue;
+            };
             let Some(class) = self.virtualizable_class(value) else {
-                let complaint = format!("the virtualizable `{name}` must have a class with `_virtualizable_`");
+                let complaint =
+                    format!("the virtualizable `{name}` must have a class with `_virtualizable_`");
                 return Err(self.wrong_type(value, &complaint).into());
             };
             virtualizable = Some((name, class));
@@ -54,8 +57,18 @@ impl Inference<'_> {
             driver: id,
             name: Name::new(self.setting(&driver, "name")?.as_str().unwrap_or("jitdriver")),
             auto_reds: self.setting(&driver, "autoreds")?.as_int() == Some(1),
-            printable_location: self.callback(&driver, "get_printable_location", green_values, Kind::Str)?,
-            unroll_one_iteration: self.callback(&driver, "should_unroll_one_iteration", green_values, Kind::Bool)?,
+            printable_location: self.callback(
+                &driver,
+                "get_printable_location",
+                green_values,
+                Kind::Str,
+            )?,
+            unroll_one_iteration: self.callback(
+                &driver,
+                "should_unroll_one_iteration",
+                green_values,
+                Kind::Bool,
+            )?,
             greens,
             reds,
             virtualizable,
@@ -67,10 +80,19 @@ impl Inference<'_> {
     }
 
     /// The greens, then the reds.
-    fn declared_values(&self, method: &str, args: &Arguments, greens: &[Name], reds: &[Name]) -> Outcome<Vec<Operand>> {
+    fn declared_values(
+        &self,
+        method: &str,
+        args: &Arguments,
+        greens: &[Name],
+        reds: &[Name],
+    ) -> Outcome<Vec<Operand>> {
         let declared = || greens.iter().chain(reds);
-        if let Some((extra, _)) = args.keywords.iter().find(|(name, _)| !declared().any(|known| known == name)) {
-            let error = self.error(format!("`{extra}` is neither a green nor a red of this JitDriver"));
+        if let Some((extra, _)) =
+            args.keywords.iter().find(|(name, _)| !declared().any(|known| known == name))
+        {
+            let error =
+                self.error(format!("`{extra}` is neither a green nor a red of this JitDriver"));
             let help = match closest_name(extra, declared().map(|name| name.as_str())) {
                 Some(closest) => format!("did you mean `{closest}`?"),
                 None => "list it in the driver's `greens` or `reds`".into(),
@@ -89,7 +111,13 @@ impl Inference<'_> {
     }
 
     /// A call of one of the driver's functions on the greens.
-    fn callback(&mut self, driver: &Value, role: &str, greens: &[Operand], result: Kind) -> Outcome<Option<Path>> {
+    fn callback(
+        &mut self,
+        driver: &Value,
+        role: &str,
+        greens: &[Operand],
+        result: Kind,
+    ) -> Outcome<Option<Path>> {
         let function = self.setting(driver, role)?;
         if function.is_none() {
             return Ok(None);

@@ -75,7 +75,12 @@ impl Inference<'_> {
         self.error(format!("`{callee}` can't take {count} argument{plural} at run time"))
     }
 
-    pub(super) fn needs_constant(&self, function: &Function, index: usize, hint: &str) -> Diagnostic {
+    pub(super) fn needs_constant(
+        &self,
+        function: &Function,
+        index: usize,
+        hint: &str,
+    ) -> Diagnostic {
         let param = function.code.params.get(index).or(function.code.star.as_ref());
         let (param, name) = (param.map_or("", |param| param.name.as_str()), function.name());
         let error = self.error(format!("the argument `{param}` of `{name}` must be a constant"));
@@ -106,7 +111,12 @@ impl Inference<'_> {
         let relatives = classes.ancestry(class).chain(classes[class].live.iter().copied());
         let names = relatives.flat_map(|class| {
             let def = &classes[class];
-            let dicts = def.prebuilt.first().map(|instance| instance.dict()).into_iter().chain([def.object.dict.clone()]);
+            let dicts = def
+                .prebuilt
+                .first()
+                .map(|instance| instance.dict())
+                .into_iter()
+                .chain([def.object.dict.clone()]);
             let declared = dicts.flat_map(|dict| dict.named_items()).map(|(name, _)| name);
             def.fields.keys().copied().chain(declared).map(Name::as_str)
         });
@@ -144,19 +154,28 @@ impl Inference<'_> {
             Place::Erased => "one erasing pair can't hold".into(),
             Place::Alternatives => "this can't give".into(),
             Place::Attribute(class, name) => {
-                format!("the attribute `{name}` of `{}` can't hold", self.types.classes[class].object.name())
+                format!(
+                    "the attribute `{name}` of `{}` can't hold",
+                    self.types.classes[class].object.name()
+                )
             }
             Place::Result(body) => format!("`{}` can't return", self.bodies[body].function.name()),
             Place::Parameter(Site { body, block }, index) => {
                 let graph = &self.bodies[body].graph;
                 let variable = graph.vars[graph.blocks[block].params[index]];
                 let is_entry = block == Graph::ENTRY;
-                let starts_within = |span: Span| span.file == graph.span.file && span.start >= graph.span.start;
-                if !is_entry && starts_within(new.origin) && new.origin.start <= span.end.max(variable.span.end) {
+                let starts_within =
+                    |span: Span| span.file == graph.span.file && span.start >= graph.span.start;
+                if !is_entry
+                    && starts_within(new.origin)
+                    && new.origin.start <= span.end.max(variable.span.end)
+                {
                     span = new.origin;
                 }
                 match variable.name {
-                    Some(name) if is_entry => format!("the parameter `{name}` of `{}` can't take", graph.name),
+                    Some(name) if is_entry => {
+                        format!("the parameter `{name}` of `{}` can't take", graph.name)
+                    }
                     Some(name) => format!("the variable `{name}` can't hold"),
                     None => "this expression can't give".into(),
                 }
@@ -169,15 +188,28 @@ impl Inference<'_> {
             error = error.label(span, "they meet here");
         }
         let is_entry = matches!(place, Place::Parameter(site, _) if site.block == Graph::ENTRY);
-        error.help = Some(match (old.kind, new.kind) {
-            (Kind::None, Kind::Tuple(_)) | (Kind::Tuple(_), Kind::None) => "use a small class in place of the tuple",
-            (Kind::None, _) | (_, Kind::None) => "a number can't be None: use a value such as -1, or raise an exception",
-            _ if is_entry => "`@specialize.argtype(...)` makes a copy of a function for each type",
-            (Kind::Instance(_), Kind::Instance(_)) => "give the classes a common base class",
-            (Kind::Tuple(_), Kind::Tuple(_)) => "give the tuples the same length, or use a list",
-            (Kind::Method(..), Kind::Method(..)) => "use the functions, `Class.method`, and pass the instance",
-            _ => "wrap each in an instance of a class, with one base class for both",
-        }.into());
+        error.help = Some(
+            match (old.kind, new.kind) {
+                (Kind::None, Kind::Tuple(_)) | (Kind::Tuple(_), Kind::None) => {
+                    "use a small class in place of the tuple"
+                }
+                (Kind::None, _) | (_, Kind::None) => {
+                    "a number can't be None: use a value such as -1, or raise an exception"
+                }
+                _ if is_entry => {
+                    "`@specialize.argtype(...)` makes a copy of a function for each type"
+                }
+                (Kind::Instance(_), Kind::Instance(_)) => "give the classes a common base class",
+                (Kind::Tuple(_), Kind::Tuple(_)) => {
+                    "give the tuples the same length, or use a list"
+                }
+                (Kind::Method(..), Kind::Method(..)) => {
+                    "use the functions, `Class.method`, and pass the instance"
+                }
+                _ => "wrap each in an instance of a class, with one base class for both",
+            }
+            .into(),
+        );
         self.report(error);
     }
 
@@ -188,16 +220,22 @@ impl Inference<'_> {
 
     fn report_in(&mut self, body: Option<BodyId>, mut error: Diagnostic) {
         let first = body.and_then(|body| self.bodies[body].caller.map(|caller| (body, caller)));
-        let callers = |&(_, (body, _)): &(BodyId, (BodyId, Span))| self.bodies[body].caller.map(|next| (body, next));
+        let callers = |&(_, (body, _)): &(BodyId, (BodyId, Span))| {
+            self.bodies[body].caller.map(|next| (body, next))
+        };
         let mut calls = std::iter::successors(first, callers);
         if !self.is_users(error.span) {
-            let origin = error.labels.iter().map(|label| label.span).find(|&span| self.is_users(span));
+            let origin =
+                error.labels.iter().map(|label| label.span).find(|&span| self.is_users(span));
             if let Some((callee, (_, span))) = calls.find(|&(_, (_, span))| self.is_users(span)) {
                 let inside = self.interpreter.sources.position(error.span);
                 error.span = span;
                 let name = self.bodies[callee].function.name();
                 let place = inside.map(|inside| format!(" ({}:{})", inside.file, inside.line));
-                error.notes.push(format!("this calls the built-in `{name}`, where that was found{}", place.unwrap_or_default()));
+                error.notes.push(format!(
+                    "this calls the built-in `{name}`, where that was found{}",
+                    place.unwrap_or_default()
+                ));
             } else if let Some(origin) = origin {
                 error.span = origin;
             }
@@ -214,7 +252,9 @@ impl Inference<'_> {
         match stop {
             Stop::Never => {}
             Stop::Error(error) => self.report(*error),
-            Stop::Missing(class, name) => self.report(self.missing_attribute(class, name, self.here.span)),
+            Stop::Missing(class, name) => {
+                self.report(self.missing_attribute(class, name, self.here.span))
+            }
         }
         Type::UNKNOWN
     }
@@ -227,8 +267,10 @@ impl Inference<'_> {
     /// Reports what is still wrong now that no type grows, and lets those blocks go on. A missing
     /// attribute waits, since its assignment may lie behind another error.
     pub(super) fn report_failures(&mut self) -> bool {
-        let failure = |site: Site| self.progress[site.body].blocks[site.block.index()].failure.clone();
-        if self.progress.values().flat_map(|body| &body.blocks).all(|notes| notes.failure.is_none()) {
+        let failure =
+            |site: Site| self.progress[site.body].blocks[site.block.index()].failure.clone();
+        if self.progress.values().flat_map(|body| &body.blocks).all(|notes| notes.failure.is_none())
+        {
             return false;
         }
         let sites = reachable(&self.bodies, &self.roots).into_iter();
@@ -236,11 +278,17 @@ impl Inference<'_> {
         failures.retain(|(site, failure)| !self.excused.contains(&(*site, failure.index)));
         let patience = |failure: &Failure| match failure.stop {
             Stop::Missing(_, name) if self.is_assigned(name) => 3,
-            Stop::Missing(class, name) if self.missing_attribute(class, name, failure.span).help.is_none() => 2,
+            Stop::Missing(class, name)
+                if self.missing_attribute(class, name, failure.span).help.is_none() =>
+            {
+                2
+            }
             Stop::Missing(..) => 1,
             _ => 0,
         };
-        let Some(least) = failures.iter().map(|(_, failure)| patience(failure)).min() else { return false };
+        let Some(least) = failures.iter().map(|(_, failure)| patience(failure)).min() else {
+            return false;
+        };
         failures.retain(|(_, failure)| patience(failure) == least);
         failures.truncate(if least > 1 { 1 } else { usize::MAX });
         for (site, failure) in failures {
@@ -248,7 +296,10 @@ impl Inference<'_> {
                 Stop::Error(error) => self.report_in(Some(site.body), *error),
                 Stop::Missing(..) if least == 3 && !self.errors.is_empty() => {}
                 Stop::Missing(class, name) => {
-                    self.report_in(Some(site.body), self.missing_attribute(class, name, failure.span));
+                    self.report_in(
+                        Some(site.body),
+                        self.missing_attribute(class, name, failure.span),
+                    );
                 }
                 Stop::Never => {}
             }
@@ -267,9 +318,21 @@ impl Inference<'_> {
                 let Kind::List(list) = self.types.content(cell).kind else { continue };
                 let Some(span) = self.types.list(list).resized else { continue };
                 for declaration in ["_immutable_fields_", "_virtualizable_"] {
-                    if classes.marking(class, declaration, name).is_some_and(|mark| mark.ends_with("[*]")) {
-                        let error = Diagnostic::error(span, format!("this resizes a list that can be `{}.{name}`", def.object.name()));
-                        let error = error.label(def.object.span, format!("`{declaration}` has `{name}[*]`, so its length is fixed"));
+                    if classes
+                        .marking(class, declaration, name)
+                        .is_some_and(|mark| mark.ends_with("[*]"))
+                    {
+                        let error = Diagnostic::error(
+                            span,
+                            format!(
+                                "this resizes a list that can be `{}.{name}`",
+                                def.object.name()
+                            ),
+                        );
+                        let error = error.label(
+                            def.object.span,
+                            format!("`{declaration}` has `{name}[*]`, so its length is fixed"),
+                        );
                         errors.push(error.help(format!("store a copy: `self.{name} = items[:]`")));
                     }
                 }
@@ -285,7 +348,8 @@ impl Inference<'_> {
         spans.sort();
         spans.dedup();
         let warn = |span| {
-            let warning = Diagnostic::warning(span, "`/` on two integers rounds down, as in Python 2");
+            let warning =
+                Diagnostic::warning(span, "`/` on two integers rounds down, as in Python 2");
             warning.help("write `//` to say so, or add `from __future__ import division`")
         };
         spans.into_iter().map(warn).collect()

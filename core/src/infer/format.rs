@@ -36,7 +36,9 @@ fn parse(format: &[u32]) -> Result<Vec<Piece>, String> {
             continue;
         }
         let mut take = |set: &str| -> String {
-            std::iter::from_fn(|| rest.next_if(|&code| set.contains(letter(code)))).map(letter).collect()
+            std::iter::from_fn(|| rest.next_if(|&code| set.contains(letter(code))))
+                .map(letter)
+                .collect()
         };
         let number = |digits: String| digits.parse::<u32>().ok().map(i64::from);
         let (flags, width) = (take("-+ #0"), number(take("0123456789")));
@@ -73,15 +75,23 @@ impl Inference<'_> {
         let wanted = pieces.iter().filter(|piece| matches!(piece, Piece::Field(_))).count();
         if wanted != values.len() {
             let (plural, given) = (if wanted == 1 { "" } else { "s" }, values.len());
-            return Err(self.error(format!("this format takes {wanted} value{plural}, but gets {given}")).into());
+            return Err(self
+                .error(format!("this format takes {wanted} value{plural}, but gets {given}"))
+                .into());
         }
         let mut values = values.into_iter();
         let mut texts: Vec<Operand> = Vec::new();
         for piece in pieces {
             let text = match piece {
-                Piece::Literal(text) if is_unicode => self.constant(&Value::Unicode(text.into()))?,
-                Piece::Literal(text) => self.text(text.iter().map(|&code| code as u8).collect::<Vec<_>>()),
-                Piece::Field(field) => self.field(&field, values.next().unwrap_or(format), is_unicode)?,
+                Piece::Literal(text) if is_unicode => {
+                    self.constant(&Value::Unicode(text.into()))?
+                }
+                Piece::Literal(text) => {
+                    self.text(text.iter().map(|&code| code as u8).collect::<Vec<_>>())
+                }
+                Piece::Field(field) => {
+                    self.field(&field, values.next().unwrap_or(format), is_unicode)?
+                }
             };
             match texts.last_mut() {
                 Some(last) if last.ty.is_known() && text.ty.is_known() => {
@@ -122,7 +132,8 @@ impl Inference<'_> {
             'd' | 'i' | 'u' if value.ty.kind.is_integer() => self.text_of(value)?,
             'd' | 'i' | 'u' => self.call_library(FORMATTING, "decimal", &[value])?,
             'x' | 'X' | 'o' => {
-                let args = [value, self.int(if code == 'o' { 3 } else { 4 }), self.bool(code == 'X')];
+                let args =
+                    [value, self.int(if code == 'o' { 3 } else { 4 }), self.bool(code == 'X')];
                 self.call_library(FORMATTING, "radix", &args)?
             }
             _ => {
@@ -132,11 +143,22 @@ impl Inference<'_> {
             }
         };
         if !flags.is_empty() || width.is_some() || precision.is_some() {
-            let [width, precision] = [width, precision].map(|number| self.int(number.unwrap_or(-1)));
-            let args = [self.convert(text, text.ty.kind.widened())?, code_letter, self.text(flags), width, precision];
+            let [width, precision] =
+                [width, precision].map(|number| self.int(number.unwrap_or(-1)));
+            let args = [
+                self.convert(text, text.ty.kind.widened())?,
+                code_letter,
+                self.text(flags),
+                width,
+                precision,
+            ];
             text = self.call_library("kindling.padding", "pad_piece", &args)?;
         }
-        if is_unicode { self.call_library("kindling.codecs", "to_unicode", &[text]) } else { Ok(text) }
+        if is_unicode {
+            self.call_library("kindling.codecs", "to_unicode", &[text])
+        } else {
+            Ok(text)
+        }
     }
 }
 

@@ -27,7 +27,12 @@ impl Inference<'_> {
         if args.iter().any(|arg| arg.ty.kind == Kind::Unknown) {
             return Ok(Type::UNKNOWN.into());
         }
-        let groups = [Self::machine_intrinsic, Self::type_intrinsic, Self::storage_intrinsic, Self::jit_intrinsic];
+        let groups = [
+            Self::machine_intrinsic,
+            Self::type_intrinsic,
+            Self::storage_intrinsic,
+            Self::jit_intrinsic,
+        ];
         for group in groups {
             if let Some(result) = group(self, name, args)? {
                 return Ok(result);
@@ -43,7 +48,10 @@ impl Inference<'_> {
     }
 
     fn words(&mut self, values: &[Operand]) -> Outcome<Operands> {
-        let mut word = |&value| self.integer(value, "an address or a size").and_then(|value| self.convert(value, Kind::Word));
+        let mut word = |&value| {
+            self.integer(value, "an address or a size")
+                .and_then(|value| self.convert(value, Kind::Word))
+        };
         values.iter().map(&mut word).collect()
     }
 
@@ -54,7 +62,9 @@ impl Inference<'_> {
             (ir::Type::Float, kind) if kind.is_number() => self.convert(value, Kind::Float),
             (ir::Type::Word, Kind::Int(_)) => self.convert(value, Kind::Word),
             _ if self.types.storage(value.ty).map(Storage::ty) == Some(ty) => Ok(value),
-            _ => Err(self.wrong_type(value, &format!("this must be {}", self.describe(type_for(ty)))).into()),
+            _ => Err(self
+                .wrong_type(value, &format!("this must be {}", self.describe(type_for(ty))))
+                .into()),
         }
     }
 
@@ -66,9 +76,13 @@ impl Inference<'_> {
         };
         Ok(Some(match (name, args) {
             ("prim", &[prim, ref values @ ..]) => {
-                let prim = self.row(prim, |name| Prim::from_name(name).filter(|prim| prim.params().len() == values.len()))?;
+                let prim = self.row(prim, |name| {
+                    Prim::from_name(name).filter(|prim| prim.params().len() == values.len())
+                })?;
                 let typed = values.iter().zip(prim.params());
-                let values = typed.map(|(&value, &ty)| self.as_machine_value(value, ty)).collect::<Outcome<Operands>>()?;
+                let values = typed
+                    .map(|(&value, &ty)| self.as_machine_value(value, ty))
+                    .collect::<Outcome<Operands>>()?;
                 self.prim(prim, &values, type_for(prim.result()))?
             }
             ("host", &[service, ref values @ ..]) => {
@@ -81,7 +95,8 @@ impl Inference<'_> {
                 self.emit(Action::Op(Op::Host(service)), &values, Type::INT)?
             }
             ("check", &[fault, condition]) => {
-                let fault = self.row(fault, |name| Fault::ALL.into_iter().find(|fault| fault.name() == name))?;
+                let fault = self
+                    .row(fault, |name| Fault::ALL.into_iter().find(|fault| fault.name() == name))?;
                 let condition = self.truth(condition)?;
                 self.check(fault, condition)?;
                 self.assume(condition, true)?;
@@ -90,7 +105,11 @@ impl Inference<'_> {
             ("raw_load", &[kind, address]) => {
                 let (storage, address) = (self.row(kind, storage)?, self.words(&[address])?);
                 let storage = if storage == Storage::Ref { Storage::U32 } else { storage };
-                let ty = if storage.ty() == ir::Type::Word { Type::WORD } else { type_for(storage.ty()) };
+                let ty = if storage.ty() == ir::Type::Word {
+                    Type::WORD
+                } else {
+                    type_for(storage.ty())
+                };
                 let value = self.emit(Action::Op(Op::RawLoad(storage, 0)), &address, ty)?;
                 if ty == Type::WORD { self.convert(value, Type::INT.kind)? } else { value }
             }
@@ -103,7 +122,12 @@ impl Inference<'_> {
             ("raw_copy", [_, _, _]) => raw(self, Op::RawCopy, args, false)?,
             ("raw_fill", [_, _, _]) => raw(self, Op::RawFill, args, false)?,
             ("memory_size", []) | ("memory_grow", [_]) => {
-                let pages = raw(self, if args.is_empty() { Op::MemorySize } else { Op::MemoryGrow }, args, true)?;
+                let pages = raw(
+                    self,
+                    if args.is_empty() { Op::MemorySize } else { Op::MemoryGrow },
+                    args,
+                    true,
+                )?;
                 let pages = self.convert(pages, Type::INT.kind)?;
                 let signed = self.wrap(pages, Integer { bits: 32, signed: true })?;
                 self.convert(signed, Type::INT.kind)?
@@ -152,12 +176,18 @@ impl Inference<'_> {
         Ok(Some(match (name, args) {
             ("is_a", &[value, ref kinds @ ..]) => {
                 let own = self.kind_name(value.ty);
-                self.bool(kinds.iter().any(|&kind| self.known_name(kind).is_some_and(|kind| kind == own)))
+                self.bool(
+                    kinds.iter().any(|&kind| self.known_name(kind).is_some_and(|kind| kind == own)),
+                )
             }
             ("we_are_translated", []) => self.bool(true),
             ("ovfcheck", &[value]) => value,
-            ("intmask", &[value]) if value.ty.kind.is_integer() => self.wrap(value, Integer::INT)?,
-            ("intmask", &[value]) => return Err(self.wrong_type(value, "this must be an integer").into()),
+            ("intmask", &[value]) if value.ty.kind.is_integer() => {
+                self.wrap(value, Integer::INT)?
+            }
+            ("intmask", &[value]) => {
+                return Err(self.wrong_type(value, "this must be an integer").into());
+            }
             ("class_name", &[value]) => {
                 let class = self.type_of_value(value)?;
                 let name = self.get_attr(class, Name::new("__name__"))?;
@@ -165,17 +195,23 @@ impl Inference<'_> {
             }
             ("instantiate", &[class]) => {
                 let class = self.present(class)?;
-                self.for_each_value(class, &[], |this, one| match this.classes_in(one.ty).as_deref() {
-                    Some(&[class]) => this.new_instance(class),
-                    _ => Err(this.wrong_type(class, "`instantiate` needs a class").into()),
+                self.for_each_value(class, &[], |this, one| {
+                    match this.classes_in(one.ty).as_deref() {
+                        Some(&[class]) => this.new_instance(class),
+                        _ => Err(this.wrong_type(class, "`instantiate` needs a class").into()),
+                    }
                 })?
             }
             ("erase" | "unerase", &[key, value]) => {
-                let key = self.known_value(key.ty).ok_or_else(|| self.error("the key of what is erased must be a constant"))?;
+                let key = self
+                    .known_value(key.ty)
+                    .ok_or_else(|| self.error("the key of what is erased must be a constant"))?;
                 let cell = self.erased_cell(&key);
                 if name == "unerase" {
                     let ty = self.read(cell);
-                    return self.emit(Action::Copy, &[value], ty.nullable(ty.nullable || value.ty.nullable)).map(Some);
+                    return self
+                        .emit(Action::Copy, &[value], ty.nullable(ty.nullable || value.ty.nullable))
+                        .map(Some);
                 }
                 let ty = Type { kind: value.ty.kind.widened(), ..value.ty.varying() };
                 if self.types.storage(ty).is_some_and(|storage| storage != Storage::Ref) {
@@ -220,19 +256,27 @@ impl Inference<'_> {
 
     fn storage_intrinsic(&mut self, name: &str, args: &[Operand]) -> Outcome<Option<Operand>> {
         let member = |name: &str| Member::ALL.into_iter().find(|member| member.name() == name);
-        let is_sequence = |value: Operand| matches!(value.ty.kind, Kind::Str | Kind::Unicode | Kind::ByteArray | Kind::List(_));
+        let is_sequence = |value: Operand| {
+            matches!(value.ty.kind, Kind::Str | Kind::Unicode | Kind::ByteArray | Kind::List(_))
+        };
         Ok(Some(match (name, args) {
-            ("new_like", &[model, length]) if is_sequence(model) || model.ty.kind.is_character() => {
+            ("new_like", &[model, length])
+                if is_sequence(model) || model.ty.kind.is_character() =>
+            {
                 let length = self.integer(length, "a length")?;
                 self.allocate(Action::NewSequence, &[length], Type::of(model.ty.kind.widened()))?
             }
-            ("new_dict_like", &[model]) => self.allocate(Action::NewDict, &[], Type::of(model.ty.kind))?,
+            ("new_dict_like", &[model]) => {
+                self.allocate(Action::NewDict, &[], Type::of(model.ty.kind))?
+            }
             ("get_item", &[sequence, index]) => {
                 let index = self.integer(index, "an index")?;
                 let item = self.item_at(sequence, index)?;
                 match (sequence.ty.kind, item.ty.kind) {
                     (Kind::None, _) => return self.fail(Fault::NoneUsed),
-                    (Kind::List(_), Kind::Int(integer)) if integer.bits < 64 => self.convert(item, Type::INT.kind)?,
+                    (Kind::List(_), Kind::Int(integer)) if integer.bits < 64 => {
+                        self.convert(item, Type::INT.kind)?
+                    }
                     (Kind::List(_), _) => item,
                     _ => self.reinterpret(item, Type::COUNT)?,
                 }
@@ -245,11 +289,14 @@ impl Inference<'_> {
                 let index = self.integer(index, "an index")?;
                 self.effect(Action::SetItem, &[sequence, index, value])?
             }
-            ("copy_items", &[source, target, from, to, count]) if is_sequence(source) && is_sequence(target) => {
+            ("copy_items", &[source, target, from, to, count])
+                if is_sequence(source) && is_sequence(target) =>
+            {
                 if let Kind::List(list) = target.ty.kind {
                     self.changing(list, false);
                 }
-                let [from, to, count] = [from, to, count].map(|number| self.integer(number, "an index"));
+                let [from, to, count] =
+                    [from, to, count].map(|number| self.integer(number, "an index"));
                 self.effect(Action::CopyItems, &[source, target, from?, to?, count?])?
             }
             ("holds_refs", &[array]) => {
@@ -289,7 +336,8 @@ impl Inference<'_> {
             ("we_are_jitted", []) => self.emit(Action::Op(Op::WeAreJitted), &[], Type::BOOL)?,
             ("is_constant" | "is_virtual", &[value]) => {
                 let op = if name == "is_constant" { Op::IsConstant } else { Op::IsVirtual };
-                let value = if self.types.storage(value.ty).is_some() { value } else { self.int(0) };
+                let value =
+                    if self.types.storage(value.ty).is_some() { value } else { self.int(0) };
                 self.emit(Action::Op(op), &[value], Type::BOOL)?
             }
             ("assert_green", [_]) if is_plain => Type::NONE.into(),
@@ -319,10 +367,20 @@ impl Inference<'_> {
         }))
     }
 
-    fn conditional_call(&mut self, drops_result: bool, first: Operand, callee: Operand, args: &[Operand]) -> Outcome {
+    fn conditional_call(
+        &mut self,
+        drops_result: bool,
+        first: Operand,
+        callee: Operand,
+        args: &[Operand],
+    ) -> Outcome {
         let (function, args) = match self.types.value(callee.ty).cloned() {
             Some(Value::Function(function)) => (function, Arguments::from(args)),
-            _ => return Err(self.wrong_type(callee, "a conditional call needs a constant function").into()),
+            _ => {
+                return Err(self
+                    .wrong_type(callee, "a conditional call needs a constant function")
+                    .into());
+            }
         };
         let first = if drops_result { self.truth(first)? } else { first };
         let (body, mut args) = self.enter(&function, &args, None)?;

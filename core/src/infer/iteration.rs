@@ -32,7 +32,8 @@ fn occurrences(operands: &[flow::Operand], var: Var) -> usize {
 /// The one instruction that uses a variable, which may lie past the end of a block in a `try`.
 fn sole_use(graph: &Graph, block: flow::Block, var: Var) -> Option<(flow::Block, &Inst)> {
     let data = &graph.blocks[block];
-    let mut users = data.insts.iter().flat_map(|inst| std::iter::repeat_n(inst, occurrences(&inst.args, var)));
+    let mut users =
+        data.insts.iter().flat_map(|inst| std::iter::repeat_n(inst, occurrences(&inst.args, var)));
     let passed: usize = data.exit.edges().map(|edge| occurrences(&edge.args, var)).sum();
     let is_tested = match &data.exit {
         Exit::Branch { test, .. } | Exit::Next { iterator: test, .. } => *test == var,
@@ -46,7 +47,8 @@ fn sole_use(graph: &Graph, block: flow::Block, var: Var) -> Option<(flow::Block,
             let place = normal.args.iter().position(|arg| arg.as_var() == Some(var))?;
             let edges = graph.blocks.values().flat_map(|data| data.exit.edges());
             let is_only_way = edges.filter(|edge| edge.block == normal.block).count() == 1;
-            sole_use(graph, normal.block, graph.blocks[normal.block].params[place]).filter(|_| is_only_way)
+            sole_use(graph, normal.block, graph.blocks[normal.block].params[place])
+                .filter(|_| is_only_way)
         }
         _ => None,
     }
@@ -67,7 +69,9 @@ fn only_feeds_loop(graph: &Graph, block: flow::Block, var: Var) -> bool {
 
 impl Inference<'_> {
     fn result_only_feeds_loop(&self) -> bool {
-        let (Some(Site { body, block }), Some(var)) = (self.here.site, self.here.var) else { return false };
+        let (Some(Site { body, block }), Some(var)) = (self.here.site, self.here.var) else {
+            return false;
+        };
         only_feeds_loop(&self.bodies[body].graph, block, var)
     }
 
@@ -77,7 +81,9 @@ impl Inference<'_> {
         let graph = &self.bodies[body].graph;
         let insts = &graph.blocks[block].insts;
         let mut vars = insts[self.here.index].args.iter().filter_map(flow::Operand::as_var);
-        let is_made_here = |var: Var| insts.iter().any(|inst| inst.result.index() == var.index() && inst.op == Op::List);
+        let is_made_here = |var: Var| {
+            insts.iter().any(|inst| inst.result.index() == var.index() && inst.op == Op::List)
+        };
         let var = vars.find(|&var| self.here.variable(var).slot == operand.slot);
         var.is_some_and(|var| is_made_here(var) && sole_use(graph, block, var).is_some())
     }
@@ -91,7 +97,8 @@ impl Inference<'_> {
     fn loosened(&mut self, source: &Source) -> Outcome<Operands> {
         let mut parts = source.parts.clone();
         let counter = source.walk.counted.then_some(parts.len() - 1);
-        for index in (source.walk.course != Course::Object).then_some(0).into_iter().chain(counter) {
+        for index in (source.walk.course != Course::Object).then_some(0).into_iter().chain(counter)
+        {
             let rises = index > 0 || source.walk.course != Course::Range || parts[2].ty.nonneg;
             let ty = Type::INT.nonneg(parts[index].ty.nonneg && rises);
             parts[index] = self.emit(Action::Copy, &[parts[index]], ty)?;
@@ -117,9 +124,12 @@ impl Inference<'_> {
             Kind::Dict(_) => Source::new(Course::Keys, &[zero, iterable]),
             Kind::List(_) => Source::new(Course::Forward, &[zero, iterable]),
             Kind::Tuple(_) => Source::new(Course::Forward, &[zero, self.list_from(iterable)?]),
-            kind if kind.is_text() => Source::new(Course::Forward, &[zero, self.convert(iterable, kind.widened())?]),
+            kind if kind.is_text() => {
+                Source::new(Course::Forward, &[zero, self.convert(iterable, kind.widened())?])
+            }
             _ => {
-                let iterator = self.special_method(iterable, "__iter__", &[], "this can't be iterated over")?;
+                let iterator =
+                    self.special_method(iterable, "__iter__", &[], "this can't be iterated over")?;
                 Source::new(Course::Object, &[self.present(iterator)?])
             }
         })
@@ -137,7 +147,11 @@ impl Inference<'_> {
     /// `iter(iterable)`.
     pub(super) fn iter(&mut self, iterable: Operand) -> Outcome {
         let source = self.source(iterable)?;
-        if source.walk.course == Course::Object { Ok(source.parts[0]) } else { self.iterator(source) }
+        if source.walk.course == Course::Object {
+            Ok(source.parts[0])
+        } else {
+            self.iterator(source)
+        }
     }
 
     pub(super) fn range(&mut self, args: &[Operand]) -> Outcome {
@@ -172,7 +186,9 @@ impl Inference<'_> {
     pub(super) fn reversed(&mut self, sequence: Operand) -> Outcome {
         let Source { walk, parts } = self.source(sequence)?;
         let source = match (walk.course, &parts[..]) {
-            (Course::Forward, &[_, sequence]) => Source::new(Course::Backward, &[self.length_of(sequence)?, sequence]),
+            (Course::Forward, &[_, sequence]) => {
+                Source::new(Course::Backward, &[self.length_of(sequence)?, sequence])
+            }
             (Course::Range, &[start, stop, step]) if self.known_int(step) == Some(1) => {
                 let last = self.prim_with(Prim::IntSub, stop, 1, Type::INT)?;
                 let before = self.prim_with(Prim::IntSub, start, 1, Type::INT)?;
@@ -182,13 +198,23 @@ impl Inference<'_> {
                 let list = self.range_list([start, stop, step], Type::INT)?;
                 return self.reversed(list);
             }
-            _ => return Err(self.wrong_type(sequence, "`reversed` needs a list, a string or a range").into()),
+            _ => {
+                return Err(self
+                    .wrong_type(sequence, "`reversed` needs a list, a string or a range")
+                    .into());
+            }
         };
         self.iterator(source)
     }
 
     /// One step of a `for`.
-    pub(super) fn next(&mut self, iterator: Var, item: Var, [body, done]: [&Edge; 2], handler: Option<&Handler>) -> Outcome<End> {
+    pub(super) fn next(
+        &mut self,
+        iterator: Var,
+        item: Var,
+        [body, done]: [&Edge; 2],
+        handler: Option<&Handler>,
+    ) -> Outcome<End> {
         let state = self.here.variable(iterator);
         let (Kind::Cursor(walk, _) | Kind::Iterator(walk, _)) = state.ty.kind else {
             self.here.define(item, Type::UNKNOWN.into());
@@ -205,7 +231,9 @@ impl Inference<'_> {
         };
         if walk.course != Course::Object {
             let (has_more, position) = self.look_ahead(&source)?;
-            let step = |this: &mut Self| this.take(&source, position).and_then(|taken| proceed(this, taken));
+            let step = |this: &mut Self| {
+                this.take(&source, position).and_then(|taken| proceed(this, taken))
+            };
             return self.branch(has_more, step, |this| this.jump(done));
         }
         let object = source.parts[0];
@@ -214,7 +242,8 @@ impl Inference<'_> {
             Ok((this.call_method_named(object, name, &[])?, object))
         };
         self.guarded(next, proceed, |this, exception| {
-            let stop = this.constant(&Value::Class(this.interpreter.class(load::Type::StopIteration)))?;
+            let stop =
+                this.constant(&Value::Class(this.interpreter.class(load::Type::StopIteration)))?;
             let is_over = this.is_instance(exception, stop)?;
             let pass_on = |this: &mut Self| match handler {
                 Some(handler) => this.jump_to_handler(handler, exception),
@@ -231,12 +260,17 @@ impl Inference<'_> {
         Ok(match source.walk.course {
             Course::Range => {
                 let step = source.parts[2];
-                let falls = if step.ty.nonneg { self.bool(false) } else { self.prim_with(Prim::IntLt, step, 0, Type::BOOL)? };
+                let falls = if step.ty.nonneg {
+                    self.bool(false)
+                } else {
+                    self.prim_with(Prim::IntLt, step, 0, Type::BOOL)?
+                };
                 let has_more = match self.known_bool(falls) {
                     Some(false) => less(self, position, subject)?,
                     Some(true) => less(self, subject, position)?,
                     None => {
-                        let (above, below) = (less(self, subject, position)?, less(self, position, subject)?);
+                        let (above, below) =
+                            (less(self, subject, position)?, less(self, position, subject)?);
                         self.select(falls, above, below, Type::BOOL)?
                     }
                 };
@@ -247,11 +281,15 @@ impl Inference<'_> {
                 (less(self, position, length)?, position)
             }
             Course::Backward => {
-                let (length, before) = (self.length_of(subject)?, self.prim_with(Prim::IntSub, position, 1, Type::COUNT)?);
+                let (length, before) = (
+                    self.length_of(subject)?,
+                    self.prim_with(Prim::IntSub, position, 1, Type::COUNT)?,
+                );
                 (self.prim(Prim::UintLt, &[before, length], Type::BOOL)?, before)
             }
             _ => {
-                let entry = self.call_helper(DICTS, "next_entry", &[subject, position], Type::INT)?;
+                let entry =
+                    self.call_helper(DICTS, "next_entry", &[subject, position], Type::INT)?;
                 let none = self.int(-1);
                 (less(self, none, entry)?, entry)
             }
@@ -266,7 +304,11 @@ impl Inference<'_> {
                 let step = source.parts[2];
                 let stays_above = self.known_int(step).is_some_and(|step| step < 0)
                     && (subject.ty.nonneg || self.known_int(subject) == Some(-1));
-                let item = self.emit(Action::Copy, &[position], position.ty.nonneg(position.ty.nonneg || stays_above))?;
+                let item = self.emit(
+                    Action::Copy,
+                    &[position],
+                    position.ty.nonneg(position.ty.nonneg || stays_above),
+                )?;
                 return Ok((item, self.prim(Prim::IntAdd, &[position, step], position.ty)?));
             }
             (Course::Backward, _) => return Ok((self.item_at(subject, position)?, position)),
@@ -280,7 +322,10 @@ impl Inference<'_> {
                     Course::Keys => entry(self, "key_at", def.keys)?,
                     Course::Values => entry(self, "value_at", def.values)?,
                     _ => {
-                        let pair = [entry(self, "key_at", def.keys)?, entry(self, "value_at", def.values)?];
+                        let pair = [
+                            entry(self, "key_at", def.keys)?,
+                            entry(self, "value_at", def.values)?,
+                        ];
                         self.tuple(&pair)?
                     }
                 }
@@ -292,7 +337,13 @@ impl Inference<'_> {
     }
 
     /// The loop's item and its next state.
-    fn advance(&mut self, state: Operand, source: &Source, mut item: Operand, position: Operand) -> Outcome<(Operand, Operand)> {
+    fn advance(
+        &mut self,
+        state: Operand,
+        source: &Source,
+        mut item: Operand,
+        position: Operand,
+    ) -> Outcome<(Operand, Operand)> {
         let (mut parts, last) = (source.parts.clone(), source.parts.len() - 1);
         parts[0] = position;
         if source.walk.counted {

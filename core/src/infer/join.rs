@@ -226,7 +226,8 @@ impl Inference<'_> {
     }
 
     fn snapshot_within(&mut self, ty: Type, depth: u32) -> Type {
-        let content = |this: &mut Self, cell| this.snapshot_within(this.types.content(cell), depth + 1);
+        let content =
+            |this: &mut Self, cell| this.snapshot_within(this.types.content(cell), depth + 1);
         let kind = match ty.kind {
             Kind::Never | Kind::None => return Type::NONE,
             Kind::Choice(_) if ty.constant.is_some() => return ty,
@@ -269,7 +270,8 @@ impl Inference<'_> {
         let types = &mut self.types;
         *self.shapes.entry(shape).or_insert_with_key(|shape| match *shape {
             Shape::List { item, resizable, exclusive } => {
-                let (items, resized) = (types.new_cell(item, true), resizable.then_some(Span::NONE));
+                let (items, resized) =
+                    (types.new_cell(item, true), resizable.then_some(Span::NONE));
                 let def = ListDef { items, resized, mutated: true, exclusive, merged: None };
                 Kind::List(types.lists.push(def))
             }

@@ -171,7 +171,17 @@ impl Inference<'_> {
         let warnings = self.warnings();
         let (types, bodies) = (std::mem::take(&mut self.types), std::mem::take(&mut self.bodies));
         let roots = std::mem::take(&mut self.roots);
-        Ok(Inferred { types, bodies, roots, main, routines, widen, memory_error, stack_overflow, warnings })
+        Ok(Inferred {
+            types,
+            bodies,
+            roots,
+            main,
+            routines,
+            widen,
+            memory_error,
+            stack_overflow,
+            warnings,
+        })
     }
 
     fn widening(&mut self, character: Kind) -> Outcome<BodyId> {
@@ -179,7 +189,13 @@ impl Inference<'_> {
         self.library_root("kindling.strings", "widen", &[param], result)
     }
 
-    fn library_root(&mut self, module: &'static str, name: &'static str, params: &[Type], result: Type) -> Outcome<BodyId> {
+    fn library_root(
+        &mut self,
+        module: &'static str,
+        name: &'static str,
+        params: &[Type],
+        result: Type,
+    ) -> Outcome<BodyId> {
         let Value::Function(function) = self.library(module, name)? else {
             return Err(self.error(format!("`{module}.{name}` is not a function")).into());
         };

@@ -60,7 +60,8 @@ impl Inference<'_> {
         let mut incoming = Vec::new();
         for fact in &self.here.facts {
             for (test, _) in places(fact.test) {
-                let moved = |(subject, _)| Fact { test: Slot(test), subject: Slot(subject), ..*fact };
+                let moved =
+                    |(subject, _)| Fact { test: Slot(test), subject: Slot(subject), ..*fact };
                 incoming.extend(places(fact.subject).map(moved));
             }
         }
@@ -75,7 +76,8 @@ impl Inference<'_> {
         let is_vacuous = |this: &Self, fact: &Fact, ty: Type| {
             this.known_bool(ty.into()) == Some(!fact.outcome) && ty.kind == Kind::Bool
         };
-        let same = |a: &Fact, b: &Fact| (a.test, a.outcome, a.subject) == (b.test, b.outcome, b.subject);
+        let same =
+            |a: &Fact, b: &Fact| (a.test, a.outcome, a.subject) == (b.test, b.outcome, b.subject);
         let mut merged = Vec::new();
         for fact in &old {
             let test = args[fact.test.0 as usize].ty;
@@ -153,7 +155,8 @@ impl Inference<'_> {
     /// `type(instance)`, of one that is not `None`.
     pub(super) fn class_of(&mut self, instance: Operand) -> Outcome {
         let live = self.live_classes(instance.ty);
-        let mut members: Vec<_> = live.iter().map(|&class| self.types.classes[class].constant).collect();
+        let mut members: Vec<_> =
+            live.iter().map(|&class| self.types.classes[class].constant).collect();
         members.sort();
         let ty = if members.is_empty() { Type::NEVER } else { self.types.choice(&members) };
         let class = self.emit(Action::Op(Op::ClassOf), &[instance], ty)?;
@@ -205,12 +208,15 @@ impl Inference<'_> {
             return Ok(any);
         }
         let class = self.present(class)?;
-        let (Some(classes), false) = (self.classes_in(class.ty), value.ty.kind == Kind::Unknown) else {
+        let (Some(classes), false) = (self.classes_in(class.ty), value.ty.kind == Kind::Unknown)
+        else {
             let what = self.describe(class.ty);
             return Err(self.error(format!("`isinstance` needs a class, not {what}")).into());
         };
         let Kind::Instance(own) = value.ty.kind else {
-            let matches = |&class: &ClassId| self.has_builtin_class(value.ty, &self.types.classes[class].object);
+            let matches = |&class: &ClassId| {
+                self.has_builtin_class(value.ty, &self.types.classes[class].object)
+            };
             return match classes.iter().any(matches) {
                 true if classes.len() == 1 => self.compare_with_none(value, false),
                 true => Err(self.error("this `isinstance` needs a constant class").into()),
@@ -241,7 +247,8 @@ impl Inference<'_> {
 
     pub(super) fn is_subclass(&mut self, class: Operand, base: Operand) -> Outcome {
         let (class, base) = (self.present(class)?, self.present(base)?);
-        let (Some(classes), Some(bases)) = (self.classes_in(class.ty), self.classes_in(base.ty)) else {
+        let (Some(classes), Some(bases)) = (self.classes_in(class.ty), self.classes_in(base.ty))
+        else {
             return Err(self.error("`issubclass` needs two classes").into());
         };
         let object = |&class: &ClassId| &self.types.classes[class].object;

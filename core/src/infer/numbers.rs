@@ -30,7 +30,9 @@ impl Inference<'_> {
         let ty = Type::of(Kind::Int(integer));
         let value = match value.ty.kind {
             kind if kind == ty.kind => return Ok(value),
-            Kind::Float if integer == Integer::UINT => self.prim(Prim::FloatToUint, &[value], ty)?,
+            Kind::Float if integer == Integer::UINT => {
+                self.prim(Prim::FloatToUint, &[value], ty)?
+            }
             Kind::Float => self.prim(Prim::FloatToInt, &[value], Type::INT)?,
             Kind::Bool => self.convert(value, Type::INT.kind)?,
             _ => value,
@@ -51,7 +53,9 @@ impl Inference<'_> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, value: Operand) -> Outcome {
         match (op, value.ty.kind) {
-            (UnaryOp::Pos, kind) if kind.is_number() => self.convert(value, arithmetic_kind(value, value)),
+            (UnaryOp::Pos, kind) if kind.is_number() => {
+                self.convert(value, arithmetic_kind(value, value))
+            }
             (UnaryOp::Neg, Kind::Float) => self.prim(Prim::FloatNeg, &[value], Type::FLOAT),
             (UnaryOp::Neg | UnaryOp::Invert, kind) if kind.is_integer() => {
                 let Kind::Int(integer) = arithmetic_kind(value, value) else { return Ok(value) };
@@ -124,7 +128,8 @@ impl Inference<'_> {
             let is_nonzero = self.prim_with(Prim::IntNe, b, 0, Type::BOOL)?;
             self.check(Fault::DivisionByZero, is_nonzero)?;
         }
-        let result = self.prim(prim, &[a, b], Type::of(wide).nonneg(nonneg || wide != Type::INT.kind))?;
+        let result =
+            self.prim(prim, &[a, b], Type::of(wide).nonneg(nonneg || wide != Type::INT.kind))?;
         self.wrap(result, integer)
     }
 
@@ -136,7 +141,9 @@ impl Inference<'_> {
             BinaryOp::Mul => Prim::FloatMul,
             BinaryOp::Div | BinaryOp::TrueDiv => Prim::FloatDiv,
             BinaryOp::Mod => return self.call_library("kindling.arithmetic", "float_mod", &args),
-            BinaryOp::FloorDiv => return self.call_library("kindling.arithmetic", "float_floordiv", &args),
+            BinaryOp::FloorDiv => {
+                return self.call_library("kindling.arithmetic", "float_floordiv", &args);
+            }
             _ => return Err(self.wrong_operands(op.symbol(), a, b).into()),
         };
         // Elsewhere the quotient is an infinity, as in translated RPython.
@@ -232,7 +239,8 @@ impl Inference<'_> {
 
     /// `min(a, b)` or `max(a, b)`. Of two equal values, the first.
     pub(super) fn extreme(&mut self, a: Operand, b: Operand, is_max: bool) -> Outcome {
-        let takes_second = self.compare(if is_max { CompareOp::Gt } else { CompareOp::Lt }, b, a)?;
+        let takes_second =
+            self.compare(if is_max { CompareOp::Gt } else { CompareOp::Lt }, b, a)?;
         if !a.ty.kind.is_number() || !b.ty.kind.is_number() {
             return self.conditional(takes_second, |_| Ok(b), |_| Ok(a));
         }

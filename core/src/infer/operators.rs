@@ -10,7 +10,8 @@ const STRINGS: &str = "kindling.strings";
 
 /// The stem of an operator's special methods: `add` for `__add__`, `__radd__` and `__iadd__`.
 fn method_stem(op: BinaryOp) -> &'static str {
-    let stems = ["add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "lshift", "rshift"];
+    let stems =
+        ["add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "lshift", "rshift"];
     [&stems[..], &["and", "or", "xor"]].concat()[op as usize]
 }
 
@@ -86,7 +87,8 @@ impl Inference<'_> {
     pub(super) fn compare(&mut self, op: CompareOp, a: Operand, b: Operand) -> Outcome {
         use CompareOp::*;
         let (left, right) = (a.ty.kind, b.ty.kind);
-        let are_scalars = left.is_number() && right.is_number() || left.is_character() && left == right;
+        let are_scalars =
+            left.is_number() && right.is_number() || left.is_character() && left == right;
         match op {
             Gt => self.compare_ordered(Lt, b, a, [op.symbol(), "__gt__"]),
             Ge => self.compare_ordered(Le, b, a, [op.symbol(), "__ge__"]),
@@ -103,14 +105,24 @@ impl Inference<'_> {
     }
 
     /// `low < high` or `low <= high`, whichever way round the source wrote it.
-    fn compare_ordered(&mut self, op: CompareOp, low: Operand, high: Operand, written: [&str; 2]) -> Outcome {
+    fn compare_ordered(
+        &mut self,
+        op: CompareOp,
+        low: Operand,
+        high: Operand,
+        written: [&str; 2],
+    ) -> Outcome {
         let (left, right) = (low.ty.kind, high.ty.kind);
         if left.is_number() && right.is_number() || left.is_character() && left == right {
             return self.compare_scalars(op, low, high);
         }
         if are_alike(left, right) || left == Kind::None || right == Kind::None {
             let args = [self.present(low)?, self.present(high)?];
-            return self.call_library(STRINGS, if op == CompareOp::Lt { "lt" } else { "le" }, &args);
+            return self.call_library(
+                STRINGS,
+                if op == CompareOp::Lt { "lt" } else { "le" },
+                &args,
+            );
         }
         if let (Kind::Tuple(_), Kind::Tuple(_)) = (left, right) {
             let (lows, highs) = (self.all_parts(low)?, self.all_parts(high)?);
@@ -140,10 +152,12 @@ impl Inference<'_> {
     fn equal(&mut self, a: Operand, b: Operand) -> Outcome {
         match (a.ty.kind, b.ty.kind) {
             (Kind::None, _) | (_, Kind::None) => self.identical(a, b),
-            (left, right) if are_alike(left, right) => match (self.known_text(a), self.known_text(b)) {
-                (Some(left), Some(right)) => Ok(self.bool(left.is(&right))),
-                _ => self.call_library(STRINGS, "eq", &[a, b]),
-            },
+            (left, right) if are_alike(left, right) => {
+                match (self.known_text(a), self.known_text(b)) {
+                    (Some(left), Some(right)) => Ok(self.bool(left.is(&right))),
+                    _ => self.call_library(STRINGS, "eq", &[a, b]),
+                }
+            }
             (Kind::List(_), Kind::List(_)) => self.equal_lists(a, b),
             (Kind::Tuple(_), Kind::Tuple(_)) => {
                 let (lefts, rights) = (self.all_parts(a)?, self.all_parts(b)?);
@@ -164,14 +178,16 @@ impl Inference<'_> {
     }
 
     fn identical(&mut self, a: Operand, b: Operand) -> Outcome {
-        let are_refs = [a, b].iter().all(|value| self.types.storage(value.ty) == Some(Storage::Ref));
+        let are_refs =
+            [a, b].iter().all(|value| self.types.storage(value.ty) == Some(Storage::Ref));
         match (a.ty.kind, b.ty.kind) {
             (Kind::Unknown, _) | (_, Kind::Unknown) => self.emit(Action::Copy, &[], Type::BOOL),
             (_, Kind::None) => self.compare_with_none(a, true),
             (Kind::None, _) => self.compare_with_none(b, true),
             (Kind::Choice(left), Kind::Choice(right)) => {
                 let (lefts, rights) = (self.types.members(left), self.types.members(right));
-                let can_meet = a.ty.nullable && b.ty.nullable || lefts.iter().any(|one| rights.contains(one));
+                let can_meet =
+                    a.ty.nullable && b.ty.nullable || lefts.iter().any(|one| rights.contains(one));
                 let result = if can_meet && !(a.ty.is_known() && b.ty.is_known()) {
                     let words = [self.convert(a, Kind::Word)?, self.convert(b, Kind::Word)?];
                     self.emit(Action::Op(Prim::WordEq.into()), &words, Type::BOOL)?
@@ -183,7 +199,9 @@ impl Inference<'_> {
                 self.learn_class(result, b, a);
                 Ok(result)
             }
-            (Kind::Method(left, _), Kind::Method(right, _)) if left != right => Ok(self.bool(false)),
+            (Kind::Method(left, _), Kind::Method(right, _)) if left != right => {
+                Ok(self.bool(false))
+            }
             (Kind::Instance(_), Kind::Instance(_)) if a.ty.is_known() && b.ty.is_known() => {
                 Ok(self.bool(a.ty.constant == b.ty.constant))
             }
@@ -222,11 +240,15 @@ impl Inference<'_> {
                 let candidates = self.all_parts(container)?;
                 self.is_among(item, &candidates)
             }
-            kind if are_alike(kind, item.ty.kind) || kind == Kind::ByteArray || item.ty.kind == Kind::None => {
+            kind if are_alike(kind, item.ty.kind)
+                || kind == Kind::ByteArray
+                || item.ty.kind == Kind::None =>
+            {
                 if let (Kind::Char, Some(text)) = (item.ty.kind, self.known_text(container))
                     && let Some(bytes) = text.as_bytes().filter(|bytes| bytes.len() <= 8)
                 {
-                    let chars: Vec<_> = bytes.iter().map(|&byte| self.scalar(Kind::Char, byte.into())).collect();
+                    let chars: Vec<_> =
+                        bytes.iter().map(|&byte| self.scalar(Kind::Char, byte.into())).collect();
                     return self.is_among(item, &chars);
                 }
                 let args = [container, self.present(item)?];

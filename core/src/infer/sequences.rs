@@ -101,7 +101,12 @@ impl Inference<'_> {
             (Kind::Str | Kind::Unicode | Kind::ByteArray | Kind::List(_) | Kind::Dict(_), _) => {
                 self.emit(Action::Length, &[value], Type::COUNT)
             }
-            _ => self.special_method(value, "__len__", &[], "`len` needs a string, a list, a dict or a tuple"),
+            _ => self.special_method(
+                value,
+                "__len__",
+                &[],
+                "`len` needs a string, a list, a dict or a tuple",
+            ),
         }
     }
 
@@ -139,7 +144,9 @@ impl Inference<'_> {
                 let Some(index) = self.known_int(index) else {
                     let error = self.error("a tuple can only be indexed by a constant");
                     let error = error.note("each item of a tuple has a type of its own");
-                    return Err(error.help("use a list, or loop over `unrolling_iterable(range(n))`").into());
+                    return Err(error
+                        .help("use a list, or loop over `unrolling_iterable(range(n))`")
+                        .into());
                 };
                 if !(-count..count).contains(&index) {
                     let message = format!("index {index} is outside a tuple of {count} items");
@@ -175,7 +182,14 @@ impl Inference<'_> {
                 self.wrap(byte, Integer { bits: 8, signed: false })?
             }
             Kind::Dict(_) => return self.dict_method(object, "__setitem__", &[index, value]),
-            _ => return self.special_method(object, "__setitem__", &[index, value], "the items of this can't be assigned"),
+            _ => {
+                return self.special_method(
+                    object,
+                    "__setitem__",
+                    &[index, value],
+                    "the items of this can't be assigned",
+                );
+            }
         };
         let position = self.position(object, index)?;
         self.effect(Action::SetItem, &[object, position, value])
@@ -186,7 +200,12 @@ impl Inference<'_> {
         match object.ty.kind {
             Kind::List(_) => self.list_method(object, "pop", &[index]),
             Kind::Dict(_) => self.dict_method(object, "__delitem__", &[index]),
-            _ => self.special_method(object, "__delitem__", &[index], "the items of this can't be deleted"),
+            _ => self.special_method(
+                object,
+                "__delitem__",
+                &[index],
+                "the items of this can't be deleted",
+            ),
         }
     }
 
@@ -203,24 +222,36 @@ impl Inference<'_> {
         let [start, stop] = self.bounds(start, stop)?;
         match object.ty.kind {
             Kind::Tuple(_) => {
-                let (Some(start), Some(stop)) = (self.known_int(start), self.known_int(stop)) else {
+                let (Some(start), Some(stop)) = (self.known_int(start), self.known_int(stop))
+                else {
                     return Err(self.error("a tuple can only be sliced by constants").into());
                 };
                 let items = self.all_parts(object)?;
                 let count = items.len() as i64;
-                let clamp = |at: i64| if at < 0 { (at + count).max(0) } else { at.min(count) } as usize;
+                let clamp =
+                    |at: i64| if at < 0 { (at + count).max(0) } else { at.min(count) } as usize;
                 self.tuple(items.get(clamp(start)..clamp(stop)).unwrap_or_default())
             }
             Kind::List(list) => {
                 let ty = self.list_sharing(self.types.list(list).items);
                 self.call_helper(LISTS, "slice", &[ty.into(), object, start, stop], ty)
             }
-            kind if kind.is_text() => self.call_library("kindling.strings", "slice", &[object, start, stop]),
-            _ => self.special_method(object, "__getslice__", &[start, stop], "this can't be sliced"),
+            kind if kind.is_text() => {
+                self.call_library("kindling.strings", "slice", &[object, start, stop])
+            }
+            _ => {
+                self.special_method(object, "__getslice__", &[start, stop], "this can't be sliced")
+            }
         }
     }
 
-    pub(super) fn set_slice(&mut self, object: Operand, start: Operand, stop: Operand, value: Operand) -> Outcome {
+    pub(super) fn set_slice(
+        &mut self,
+        object: Operand,
+        start: Operand,
+        stop: Operand,
+        value: Operand,
+    ) -> Outcome {
         let object = self.present(object)?;
         let [start, stop] = self.bounds(start, stop)?;
         let Kind::List(list) = object.ty.kind else {
@@ -258,7 +289,9 @@ impl Inference<'_> {
                 let items = (0..count).map(item).collect::<Outcome<Vec<_>>>()?;
                 self.tuple(&items)
             }
-            _ => Err(self.wrong_type(sequence, &format!("this must have {count} items to unpack")).into()),
+            _ => Err(self
+                .wrong_type(sequence, &format!("this must have {count} items to unpack"))
+                .into()),
         }
     }
 
@@ -349,7 +382,8 @@ impl Inference<'_> {
             && self.known_int(made.args[0]) == Some(1)
             && matches!(filled.action, Action::SetItem)
             && filled.args[0].slot == list.slot;
-        if !is_single || self.here.catches != Default::default() || !self.is_last_and_only_use(list) {
+        if !is_single || self.here.catches != Default::default() || !self.is_last_and_only_use(list)
+        {
             return None;
         }
         let item = filled.args[2];
@@ -373,7 +407,12 @@ impl Inference<'_> {
         self.call_helper(LISTS, "extend", &[list, more], Type::NONE)
     }
 
-    pub(super) fn list_method(&mut self, list: Operand, name: &'static str, args: &[Operand]) -> Outcome {
+    pub(super) fn list_method(
+        &mut self,
+        list: Operand,
+        name: &'static str,
+        args: &[Operand],
+    ) -> Outcome {
         let (id, items) = self.items_of(list)?;
         if matches!(name, "append" | "insert" | "pop" | "remove" | "reverse") {
             self.changing(id, name != "reverse");
@@ -389,7 +428,11 @@ impl Inference<'_> {
                 self.call_helper(LISTS, helper, &[list, item], result)
             }
             ("insert", &[index, item]) => {
-                let args = [list, self.integer(index, "an index")?, self.store(item, items, Place::Items)?];
+                let args = [
+                    list,
+                    self.integer(index, "an index")?,
+                    self.store(item, items, Place::Items)?,
+                ];
                 self.call_helper(LISTS, name, &args, Type::NONE)
             }
             ("extend", &[more]) => self.extend_list(list, more),

@@ -83,17 +83,23 @@ impl Inference<'_> {
             return Ok(info);
         }
         let module = function.globals.get_name("__name__").unwrap_or_default();
-        let module = module.as_str().filter(|_| self.interpreter.sources.is_builtin(function.code.span));
+        let module =
+            module.as_str().filter(|_| self.interpreter.sources.is_builtin(function.code.span));
         let is_run_time = module.is_some_and(|module| module.starts_with("kindling."));
         let policy = match function.dict.get_name("_annspecialcase_") {
             None | Some(Value::None) => Policy::Single,
-            Some(text) => text.as_str().and_then(|text| parse_policy(text, is_run_time)).ok_or_else(|| {
-                let error = self.error(format!("{text:?} is no way to specialize a function"));
-                error.label(function.code.span, "this function asks for it")
-            })?,
+            Some(text) => {
+                text.as_str().and_then(|text| parse_policy(text, is_run_time)).ok_or_else(|| {
+                    let error = self.error(format!("{text:?} is no way to specialize a function"));
+                    error.label(function.code.span, "this function asks for it")
+                })?
+            }
         };
         let info = FunctionInfo {
-            intrinsic: function.dict.get_name("_intrinsic_").and_then(|name| name.as_str().map(Name::new)),
+            intrinsic: function
+                .dict
+                .get_name("_intrinsic_")
+                .and_then(|name| name.as_str().map(Name::new)),
             changes_lists: module == Some("kindling.lists"),
             policy,
             is_inlined: is_marked(&function.dict, "_always_inline_"),
@@ -106,7 +112,12 @@ impl Inference<'_> {
 
     /// Finds or makes the copy for these arguments and passes their types to it. Gives the value
     /// of each of its parameters.
-    pub(super) fn enter(&mut self, function: &Rc<Function>, args: &Arguments, mixer: Option<ClassId>) -> Outcome<(BodyId, Operands)> {
+    pub(super) fn enter(
+        &mut self,
+        function: &Rc<Function>,
+        args: &Arguments,
+        mixer: Option<ClassId>,
+    ) -> Outcome<(BodyId, Operands)> {
         let info = self.function_info(function)?;
         let mut args = self.bind(function, args)?;
         if info.enforces_types {
@@ -146,7 +157,13 @@ impl Inference<'_> {
     }
 
     /// What one argument adds to the choice of a copy. This may change the type that is passed.
-    fn key_for(&mut self, function: &Function, info: FunctionInfo, index: usize, ty: &mut Type) -> Outcome<Key> {
+    fn key_for(
+        &mut self,
+        function: &Function,
+        info: FunctionInfo,
+        index: usize,
+        ty: &mut Type,
+    ) -> Outcome<Key> {
         let is_in = |mask: u64| mask >> index.min(63) & 1 != 0;
         let (by_value, by_type) = match info.policy {
             Policy::Values(mask) => (is_in(mask), false),
@@ -155,7 +172,9 @@ impl Inference<'_> {
             Policy::ValuesAndTypes(mask) => (is_in(mask), true),
             _ => (false, false),
         };
-        if ty.kind == Kind::Unknown && (by_value || by_type || info.policy == Policy::Representations) {
+        if ty.kind == Kind::Unknown
+            && (by_value || by_type || info.policy == Policy::Representations)
+        {
             return Err(self.error("an argument has no type").into());
         }
         if by_value {
@@ -177,7 +196,11 @@ impl Inference<'_> {
         }
         // What is inlined anyway may as well know as much as its caller.
         let key = self.outline(*ty);
-        Ok(Key::Type(if info.is_inlined { key.nullable(ty.nullable).nonneg(ty.nonneg) } else { key }))
+        Ok(Key::Type(if info.is_inlined {
+            key.nullable(ty.nullable).nonneg(ty.nonneg)
+        } else {
+            key
+        }))
     }
 
     /// A type with only what `specialize.argtype` looks at.
@@ -186,7 +209,8 @@ impl Inference<'_> {
             (Kind::List(list), _) => Kind::List(self.types.list_root(list)),
             (Kind::Dict(dict), _) => Kind::Dict(self.types.dict_root(dict)),
             (kind, Some(parts)) => {
-                let parts: Vec<_> = self.types.parts(parts).iter().map(|&part| self.outline(part)).collect();
+                let parts: Vec<_> =
+                    self.types.parts(parts).iter().map(|&part| self.outline(part)).collect();
                 kind.with_parts(self.types.intern_parts(&parts))
             }
             (kind, None) => kind,
@@ -195,8 +219,11 @@ impl Inference<'_> {
 
     /// `@enforceargs`: each argument is taken as the type that is declared for it.
     fn enforce_types(&mut self, function: &Function, args: &mut [Operand]) -> Outcome<()> {
-        let declared = function.dict.get_name("_annenforceargs_").and_then(|types| types.as_sequence());
-        for ((arg, declared), param) in args.iter_mut().zip(declared.unwrap_or_default()).zip(&function.code.params) {
+        let declared =
+            function.dict.get_name("_annenforceargs_").and_then(|types| types.as_sequence());
+        for ((arg, declared), param) in
+            args.iter_mut().zip(declared.unwrap_or_default()).zip(&function.code.params)
+        {
             let Value::Class(class) = declared else { continue };
             let kind = match (class.builtin, integer_class(&class)) {
                 (_, Some(integer)) => Kind::Int(integer),
@@ -217,7 +244,8 @@ impl Inference<'_> {
                 Ok(_) if matches!(arg.ty.kind, Kind::None | Kind::Unknown) => {}
                 _ => {
                     let (name, wanted) = (function.name(), self.describe(Type::of(kind)));
-                    let complaint = format!("`{}` of `{name}` is declared to be {wanted}", param.name);
+                    let complaint =
+                        format!("`{}` of `{name}` is declared to be {wanted}", param.name);
                     return Err(self.wrong_type(*arg, &complaint).into());
                 }
             }
@@ -227,7 +255,8 @@ impl Inference<'_> {
 
     fn new_body(&mut self, function: &Rc<Function>, keys: &[Key]) -> Outcome<BodyId> {
         let info = self.functions.entry(function.id).and_modify(|info| info.copies += 1);
-        if matches!(info, std::collections::hash_map::Entry::Occupied(info) if info.get().copies > MAX_COPIES) {
+        if matches!(info, std::collections::hash_map::Entry::Occupied(info) if info.get().copies > MAX_COPIES)
+        {
             let error = self.error(format!("`{}` is specialized without end", function.name()));
             return Err(error.label(function.code.span, "each call makes a new copy of it").into());
         }
@@ -241,7 +270,9 @@ impl Inference<'_> {
         let is_shared = known.iter().all(Option::is_none) && !function.code.scope.is_generator;
         let graph = match self.graphs.get(&function.id).filter(|_| is_shared) {
             Some(graph) => graph.clone(),
-            None => Rc::new(flow::build(self.interpreter, &Value::Function(function.clone()), &known)),
+            None => {
+                Rc::new(flow::build(self.interpreter, &Value::Function(function.clone()), &known))
+            }
         };
         if is_shared {
             self.graphs.insert(function.id, graph.clone());
@@ -285,7 +316,8 @@ impl Inference<'_> {
         let key = (function.id, values.iter().map(Value::identity).collect());
         let result = match self.memos.get(&key) {
             Some(result) => result.clone(),
-            None => self.run(|interpreter| interpreter.call(&Value::Function(function.clone()), &values))?,
+            None => self
+                .run(|interpreter| interpreter.call(&Value::Function(function.clone()), &values))?,
         };
         self.memos.insert(key, result.clone());
         self.constant(&result)

@@ -70,7 +70,9 @@ impl Inference<'_> {
                 let number = if from.signed { bits as i64 as f64 } else { bits as f64 };
                 Ok(self.scalar(kind, number.to_bits()))
             }
-            (from, Some(bits)) if from.is_integer() && kind != Kind::Float => Ok(self.scalar(kind, bits)),
+            (from, Some(bits)) if from.is_integer() && kind != Kind::Float => {
+                Ok(self.scalar(kind, bits))
+            }
             _ => {
                 let is_nullable = value.ty.nullable && kind.is_text();
                 let ty = Type::of(kind).at(value.ty.origin).nullable(is_nullable);
@@ -80,7 +82,11 @@ impl Inference<'_> {
         }
     }
 
-    pub(super) fn pack(&mut self, kind: impl FnOnce(super::types::PartsId) -> Kind, parts: &[Operand]) -> Outcome {
+    pub(super) fn pack(
+        &mut self,
+        kind: impl FnOnce(super::types::PartsId) -> Kind,
+        parts: &[Operand],
+    ) -> Outcome {
         let types: smallvec::SmallVec<[Type; 4]> = parts.iter().map(|part| part.ty).collect();
         if types.contains(&Type::UNKNOWN) {
             return Ok(Type::UNKNOWN.into());
@@ -95,7 +101,11 @@ impl Inference<'_> {
         if ty.is_known() {
             return Ok(self.here.new_slot(ty));
         }
-        let action = if matches!(whole.ty.kind, Kind::Method(..)) { Action::Copy } else { Action::Part(index) };
+        let action = if matches!(whole.ty.kind, Kind::Method(..)) {
+            Action::Copy
+        } else {
+            Action::Part(index)
+        };
         self.emit(action, &[whole], ty)
     }
 
@@ -195,7 +205,9 @@ impl Inference<'_> {
     ) -> Outcome {
         let mut keys = match selector.ty.kind {
             _ if selector.ty.is_known() => vec![selector.ty],
-            Kind::Choice(set) => self.types.members(set).iter().map(|&one| self.types.choice(&[one])).collect(),
+            Kind::Choice(set) => {
+                self.types.members(set).iter().map(|&one| self.types.choice(&[one])).collect()
+            }
             _ => vec![self.bool(false).ty, self.bool(true).ty],
         };
         keys.extend((selector.ty.nullable && !selector.ty.is_known()).then_some(Type::NONE));
@@ -263,13 +275,24 @@ impl Inference<'_> {
     }
 
     /// An ordinary call of a function of the library.
-    pub(super) fn call_library(&mut self, module: &'static str, name: &'static str, args: &[Operand]) -> Outcome {
+    pub(super) fn call_library(
+        &mut self,
+        module: &'static str,
+        name: &'static str,
+        args: &[Operand],
+    ) -> Outcome {
         let function = self.library(module, name)?;
         self.call_value(&function, &Arguments::from(args))
     }
 
     /// A call of a list or dict function whose result a typing rule has given.
-    pub(super) fn call_helper(&mut self, module: &'static str, name: &'static str, args: &[Operand], result: Type) -> Outcome {
+    pub(super) fn call_helper(
+        &mut self,
+        module: &'static str,
+        name: &'static str,
+        args: &[Operand],
+        result: Type,
+    ) -> Outcome {
         self.may_raise_anything();
         self.here.incomplete |= !self.settled;
         if !self.settled || args.iter().any(|arg| arg.ty.kind == Kind::Unknown) {

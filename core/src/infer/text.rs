@@ -32,7 +32,13 @@ impl Types {
     fn spell_within(&self, ty: Type, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return "...".into() };
         let content = |cell| self.spell_within(self.content(cell), depth);
-        let parts = |parts| self.parts(parts).iter().map(|&part| self.spell_within(part, depth)).collect::<Vec<_>>().join(",");
+        let parts = |parts| {
+            self.parts(parts)
+                .iter()
+                .map(|&part| self.spell_within(part, depth))
+                .collect::<Vec<_>>()
+                .join(",")
+        };
         match ty.kind {
             Kind::Never => "nothing".into(),
             Kind::Unknown => "?".into(),
@@ -40,7 +46,9 @@ impl Types {
             Kind::Bool => "bool".into(),
             Kind::Int(Integer::INT) => "int".into(),
             Kind::Int(Integer::UINT) => "r_uint".into(),
-            Kind::Int(Integer { bits, signed }) => format!("r_{}int{bits}", if signed { "" } else { "u" }),
+            Kind::Int(Integer { bits, signed }) => {
+                format!("r_{}int{bits}", if signed { "" } else { "u" })
+            }
             Kind::Float => "float".into(),
             Kind::Word => "word".into(),
             Kind::Char => "char".into(),
@@ -52,23 +60,37 @@ impl Types {
             Kind::Tuple(items) => format!("({})", parts(items)),
             Kind::List(list) => {
                 let def = self.list(list);
-                format!("{}[{}]", if def.resized.is_some() { "list" } else { "array" }, content(def.items))
+                format!(
+                    "{}[{}]",
+                    if def.resized.is_some() { "list" } else { "array" },
+                    content(def.items)
+                )
             }
-            Kind::Dict(dict) => format!("dict[{},{}]", content(self.dict(dict).keys), content(self.dict(dict).values)),
+            Kind::Dict(dict) => format!(
+                "dict[{},{}]",
+                content(self.dict(dict).keys),
+                content(self.dict(dict).values)
+            ),
             Kind::Instance(class) => self.classes[class].object.name().to_string(),
             Kind::Choice(set) => match *self.members(set) {
                 [only] => brief(self.constant(only)),
-                ref members => format!("{}|+{}", brief(self.constant(members[0])), members.len() - 1),
+                ref members => {
+                    format!("{}|+{}", brief(self.constant(members[0])), members.len() - 1)
+                }
             },
             Kind::Method(name, receiver) => format!("{}.{name}", parts(receiver)),
-            Kind::Cursor(_, state) | Kind::Iterator(_, state) => format!("iterator[{}]", parts(state)),
+            Kind::Cursor(_, state) | Kind::Iterator(_, state) => {
+                format!("iterator[{}]", parts(state))
+            }
             Kind::WeakRef(target) => format!("weakref[{}]", parts(target)),
         }
     }
 
     /// `an int`, `a list of str`: for the user, who knows no chars or arrays.
     pub(super) fn describe(&self, ty: Type) -> String {
-        let plain = |ty: Type| self.spell(Type { kind: ty.kind.widened(), ..ty }).replace("array[", "list[");
+        let plain = |ty: Type| {
+            self.spell(Type { kind: ty.kind.widened(), ..ty }).replace("array[", "list[")
+        };
         let noun = match ty.kind {
             Kind::None => return "None".into(),
             Kind::Int(integer) if integer != Integer::INT => return format!("an {}", plain(ty)),
@@ -109,7 +131,9 @@ impl Types {
         let name = self.spell(ty);
         match (ty.kind, self.value(ty)) {
             (Kind::None, _) | (Kind::Choice(_), Some(_)) => name,
-            (kind, Some(value)) if kind.is_number() || kind.is_text() => format!("{name} = {}", brief(value)),
+            (kind, Some(value)) if kind.is_number() || kind.is_text() => {
+                format!("{name} = {}", brief(value))
+            }
             (_, Some(_)) => format!("prebuilt {name}"),
             (Kind::Int(Integer::INT), _) if ty.nonneg => format!("{name} >= 0"),
             _ if ty.nullable => format!("{name} or None"),
@@ -127,13 +151,19 @@ impl Namer {
         for class in types.classes.defs.values().flat_map(|def| def.object.mro()) {
             for value in class.dict.values().into_iter().filter(|_| class.builtin.is_none()) {
                 let functions = match value {
-                    Value::StaticMethod(wrapper) | Value::ClassMethod(wrapper) => vec![wrapper.function.clone()],
-                    Value::Property(property) => vec![property.getter.clone(), property.setter.clone()],
+                    Value::StaticMethod(wrapper) | Value::ClassMethod(wrapper) => {
+                        vec![wrapper.function.clone()]
+                    }
+                    Value::Property(property) => {
+                        vec![property.getter.clone(), property.setter.clone()]
+                    }
                     other => vec![other],
                 };
                 for function in functions {
                     if let Value::Function(function) = function {
-                        methods.entry(function.id).or_insert_with(|| format!("{}.{}", class.name(), function.name()));
+                        methods
+                            .entry(function.id)
+                            .or_insert_with(|| format!("{}.{}", class.name(), function.name()));
                     }
                 }
             }
@@ -162,7 +192,8 @@ impl Inferred {
     /// The graphs of the functions that the program reaches, or of those with one name.
     pub fn dump(&self, function: Option<&str>, dot: bool, with_types: bool) -> String {
         let namer = Namer::new(&self.types);
-        let bodies: IndexSet<_> = reachable(&self.bodies, &self.roots).iter().map(|site| site.body).collect();
+        let bodies: IndexSet<_> =
+            reachable(&self.bodies, &self.roots).iter().map(|site| site.body).collect();
         let mut text = String::new();
         for body in bodies.into_iter().map(|body| &self.bodies[body]) {
             let names = [body.function.name().to_string(), namer.name(body), namer.full_name(body)];
@@ -178,7 +209,8 @@ impl Inferred {
                 continue;
             }
             let result = format!(" -> {}", self.types.detail(self.types.content(body.result)));
-            let _ = writeln!(text, "function {}{}", names[2], if with_types { &result } else { "" });
+            let _ =
+                writeln!(text, "function {}{}", names[2], if with_types { &result } else { "" });
             for (block, typed) in body.graph.blocks.keys().zip(&body.blocks) {
                 if typed.params.is_some() || !with_types {
                     text += &body.graph.block_text(block, &note);
@@ -190,7 +222,11 @@ impl Inferred {
             for def in self.types.classes.defs.values().filter(|def| !def.fields.is_empty()) {
                 let _ = writeln!(text, "class {}", def.object.name());
                 for (name, &cell) in &def.fields {
-                    let _ = writeln!(text, "    {name}: {}", self.types.detail(self.types.content(cell)));
+                    let _ = writeln!(
+                        text,
+                        "    {name}: {}",
+                        self.types.detail(self.types.content(cell))
+                    );
                 }
             }
         }

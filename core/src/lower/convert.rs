@@ -11,9 +11,12 @@ impl Lowering<'_> {
     pub(super) fn is_compatible(&self, from: Type, to: Type) -> bool {
         self.value_type(from) == self.value_type(to)
             && match (from.kind, to.kind) {
-                (Kind::Tuple(a), Kind::Tuple(b)) | (Kind::Cursor(_, a), Kind::Cursor(_, b)) if a != b => {
+                (Kind::Tuple(a), Kind::Tuple(b)) | (Kind::Cursor(_, a), Kind::Cursor(_, b))
+                    if a != b =>
+                {
                     let fits = |(&from, &to): (&Type, &Type)| {
-                        self.types.storage(from) == self.types.storage(to) && self.is_compatible(from, to)
+                        self.types.storage(from) == self.types.storage(to)
+                            && self.is_compatible(from, to)
                     };
                     self.parts(from).iter().zip(&*self.parts(to)).all(fits)
                 }
@@ -28,23 +31,31 @@ impl Emitter<'_, '_, '_> {
         let (types, wanted) = (self.lowering.types, self.lowering.value_type(to)?);
         if let Some(value) = types.value(from) {
             // A container knows its own layout best: `to` may be a snapshot.
-            let keeps_own = from.kind.is_number() || matches!(from.kind, Kind::List(_) | Kind::Dict(_)) || to.kind == Kind::Erased;
+            let keeps_own = from.kind.is_number()
+                || matches!(from.kind, Kind::List(_) | Kind::Dict(_))
+                || to.kind == Kind::Erased;
             let constant = self.lowering.constant(value, if keeps_own { from } else { to })?;
             let value = self.builder.constant(constant);
             return Some(self.change_representation(value, from, wanted));
         }
         let value = match held {
             &Held::One(value) if from.kind != Kind::None => value,
-            Held::Parts(parts) => return Some(self.record(parts, if to.kind.parts().is_some() { to } else { from })),
+            Held::Parts(parts) => {
+                return Some(self.record(parts, if to.kind.parts().is_some() { to } else { from }));
+            }
             _ => return Some(self.builder.constant(Const::zero(wanted))),
         };
         Some(match (from.kind, to.kind) {
             _ if self.lowering.is_compatible(from, to) => value,
-            (Kind::Method(..), Kind::Method(..)) => {
-                self.convert(held, self.lowering.parts(from)[0].varying(), self.lowering.parts(to)[0])?
-            }
+            (Kind::Method(..), Kind::Method(..)) => self.convert(
+                held,
+                self.lowering.parts(from)[0].varying(),
+                self.lowering.parts(to)[0],
+            )?,
             (Kind::Tuple(_) | Kind::Cursor(..), _) => {
-                let parts: Vec<_> = (0..self.lowering.parts(to).len()).map(|index| self.part(held, from, index)).collect();
+                let parts: Vec<_> = (0..self.lowering.parts(to).len())
+                    .map(|index| self.part(held, from, index))
+                    .collect();
                 self.record(&parts, to)
             }
             _ => self.change_representation(value, from, wanted),
@@ -60,13 +71,16 @@ impl Emitter<'_, '_, '_> {
             (Int, Float) => Prim::IntToFloat,
             (Int, Ref) => {
                 let widen = self.lowering.inferred.widen[usize::from(from.kind == Kind::UniChar)];
-                let widen = self.lowering.function_id(widen.expect("inference has seen the character"));
+                let widen =
+                    self.lowering.function_id(widen.expect("inference has seen the character"));
                 return self.builder.value(Op::Call(widen), &[value], Ref);
             }
             _ => return value,
         };
         let value = match self.builder.function.as_const(value) {
-            Some(constant) => self.builder.constant(Const { ty: prim.result(), bits: prim.eval(&[constant.bits]) }),
+            Some(constant) => self
+                .builder
+                .constant(Const { ty: prim.result(), bits: prim.eval(&[constant.bits]) }),
             None => self.builder.prim(prim, &[value]),
         };
         self.change_representation(value, from, wanted)

@@ -43,7 +43,8 @@ impl<'a> Lowering<'a> {
         entries.sort_unstable();
         let (image, size) = (&mut self.program.image, storage.size());
         *self.tables.tables.entry((storage, entries)).or_insert_with_key(|(_, entries)| {
-            let (first, last) = (entries[0].0.min(image.end() / size), entries[entries.len() - 1].0);
+            let (first, last) =
+                (entries[0].0.min(image.end() / size), entries[entries.len() - 1].0);
             let offset = image.reserve((last - first + 1) * size) - first * size;
             entries.iter().for_each(|&(key, bits)| image.write(offset + key * size, storage, bits));
             offset
@@ -51,21 +52,39 @@ impl<'a> Lowering<'a> {
     }
 
     /// A function of the inputs that have content, which does what the path does.
-    pub(super) fn function_for(&mut self, path: &'a Path, inputs: &[Operand], result: Type) -> FuncId {
+    pub(super) fn function_for(
+        &mut self,
+        path: &'a Path,
+        inputs: &[Operand],
+        result: Type,
+    ) -> FuncId {
         let call = only_call(path);
-        if let Some((callee, _)) = call.filter(|&(callee, args)| self.fits(callee, args, inputs, result)) {
+        if let Some((callee, _)) =
+            call.filter(|&(callee, args)| self.fits(callee, args, inputs, result))
+        {
             return self.function_id(callee);
         }
         let key = call.map(|(callee, args)| {
-            let places = |input: &Operand| (0..args.len()).filter(|&at| args[at].slot.is_some() && args[at].slot == input.slot).collect();
-            let constants = args.iter().map(|arg| arg.ty).enumerate().filter(|(_, ty)| ty.is_known());
-            (callee, inputs.iter().map(|input| (input.ty.varying(), places(input))).collect(), constants.collect(), result)
+            let places = |input: &Operand| {
+                (0..args.len())
+                    .filter(|&at| args[at].slot.is_some() && args[at].slot == input.slot)
+                    .collect()
+            };
+            let constants =
+                args.iter().map(|arg| arg.ty).enumerate().filter(|(_, ty)| ty.is_known());
+            (
+                callee,
+                inputs.iter().map(|input| (input.ty.varying(), places(input))).collect(),
+                constants.collect(),
+                result,
+            )
         });
         if let Some(&adapter) = key.as_ref().and_then(|key| self.tables.adapters.get(key)) {
             return adapter;
         }
         let target = path.steps.iter().rev().find_map(|step| step.action.callee());
-        let name = target.map_or("case".into(), |callee| self.namer.name(&self.inferred.bodies[callee]));
+        let name =
+            target.map_or("case".into(), |callee| self.namer.name(&self.inferred.bodies[callee]));
         let name = self.unique_name(format!("{name}$adapter"));
         let signature = self.signature_of(inputs, result);
         let mut function = Function::new(&*name, signature, self.program.synthetic_origin(&name));
@@ -92,10 +111,12 @@ impl<'a> Lowering<'a> {
     fn fits(&self, callee: BodyId, args: &[Operand], inputs: &[Operand], result: Type) -> bool {
         let body = &self.inferred.bodies[callee];
         let has_content = |ty: Type| self.value_type(ty).is_some();
-        let taken: SmallVec<[_; 4]> = args.iter().zip(body.params()).filter(|&(_, &param)| has_content(param)).collect();
+        let taken: SmallVec<[_; 4]> =
+            args.iter().zip(body.params()).filter(|&(_, &param)| has_content(param)).collect();
         let given: SmallVec<[_; 4]> = inputs.iter().filter(|input| has_content(input.ty)).collect();
         let is_passed = |(&(arg, &param), input): (&(&Operand, &Type), &&Operand)| {
-            let is_same = if arg.ty.is_known() { arg.ty == input.ty } else { arg.slot == input.slot };
+            let is_same =
+                if arg.ty.is_known() { arg.ty == input.ty } else { arg.slot == input.slot };
             is_same && self.is_compatible(input.ty, param)
         };
         taken.len() == given.len()
@@ -114,18 +135,31 @@ impl<'a> Emitter<'_, 'a, '_> {
         self.builder.value(Op::LoadConstant(storage, offset), &[scaled], storage.ty())
     }
 
-    fn entries(&mut self, cases: &'a [Case], mut entry: impl FnMut(&mut Self, &'a Path) -> u64) -> Vec<(u32, u64)> {
+    fn entries(
+        &mut self,
+        cases: &'a [Case],
+        mut entry: impl FnMut(&mut Self, &'a Path) -> u64,
+    ) -> Vec<(u32, u64)> {
         let mut entries = Vec::new();
         for case in cases {
             let bits = entry(self, &case.path);
             for &key in &case.keys {
-                entries.push((self.lowering.types.value(key).map_or(0, |value| self.lowering.word(value)), bits));
+                entries.push((
+                    self.lowering.types.value(key).map_or(0, |value| self.lowering.word(value)),
+                    bits,
+                ));
             }
         }
         entries
     }
 
-    pub fn dispatch(&mut self, selector: Operand, inputs: &[Operand], cases: &'a [Case], result: Type) -> Option<Value> {
+    pub fn dispatch(
+        &mut self,
+        selector: Operand,
+        inputs: &[Operand],
+        cases: &'a [Case],
+        result: Type,
+    ) -> Option<Value> {
         let constant = |path: &Path| match path.end {
             End::Yield(value) if path.steps.is_empty() && value.ty.is_known() => Some(value),
             _ => None,
@@ -135,7 +169,9 @@ impl<'a> Emitter<'_, 'a, '_> {
             let storage = self.lowering.types.storage(result).filter(|_| !result.is_known())?;
             let entries = self.entries(cases, |this, path| {
                 let value = constant(path).and_then(|value| this.value_as(value, result));
-                value.and_then(|value| this.builder.function.as_const(value)).map_or(0, |constant| constant.bits)
+                value
+                    .and_then(|value| this.builder.function.as_const(value))
+                    .map_or(0, |constant| constant.bits)
             });
             return Some(self.look_up(key, storage, entries));
         }
@@ -149,9 +185,15 @@ impl<'a> Emitter<'_, 'a, '_> {
         functions.dedup();
         let Lowering { program, tables, .. } = &mut *self.lowering;
         let signature = program.functions[functions[0]].signature.clone();
-        let callees = *tables.callees.entry((signature, functions)).or_insert_with_key(|(signature, functions)| {
-            program.callees.push(Callees { signature: signature.clone(), functions: functions.clone(), reaches_traces: false })
-        });
+        let callees = *tables.callees.entry((signature, functions)).or_insert_with_key(
+            |(signature, functions)| {
+                program.callees.push(Callees {
+                    signature: signature.clone(),
+                    functions: functions.clone(),
+                    reaches_traces: false,
+                })
+            },
+        );
         let mut args = self.values(inputs);
         args.insert(0, self.look_up(key, Storage::Word, entries));
         self.risky(Op::CallIndirect(callees), &args, self.lowering.value_type(result))
@@ -167,7 +209,9 @@ impl<'a> Emitter<'_, 'a, '_> {
                 width => self.builder.word(width as u32),
             },
             None => {
-                let widths = (1..=self.lowering.layouts.last_class).map(|id| (id, extra(self.lowering, id))).collect();
+                let widths = (1..=self.lowering.layouts.last_class)
+                    .map(|id| (id, extra(self.lowering, id)))
+                    .collect();
                 self.look_up(first, Storage::Half, widths)
             }
         };

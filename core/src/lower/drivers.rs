@@ -37,16 +37,21 @@ impl<'a> Emitter<'_, 'a, '_> {
         let lowering = &mut *self.lowering;
         let (greens, reds) = args.split_at(point.greens.len());
         let variables = |names: &[Name], values: &[Operand]| -> Vec<(Rc<str>, _)> {
-            let typed = |(name, value): (&Name, &Operand)| Some((name.as_str().into(), lowering.value_type(value.ty)?));
+            let typed = |(name, value): (&Name, &Operand)| {
+                Some((name.as_str().into(), lowering.value_type(value.ty)?))
+            };
             names.iter().zip(values).filter_map(typed).collect()
         };
-        let (green_variables, reds) = (variables(&point.greens, greens), variables(&point.reds, reds));
+        let (green_variables, reds) =
+            (variables(&point.greens, greens), variables(&point.reds, reds));
         let virtualizable = point.virtualizable.and_then(|(name, class)| {
             Some((reds.iter().position(|(red, _)| **red == *name)?, lowering.class_layout(class)))
         });
         let [printable_location, unroll_one_iteration] =
             [(&point.printable_location, Type::STR), (&point.unroll_one_iteration, Type::BOOL)]
-                .map(|(path, result)| path.as_ref().map(|path| lowering.function_for(path, greens, result)));
+                .map(|(path, result)| {
+                    path.as_ref().map(|path| lowering.function_for(path, greens, result))
+                });
         let id = lowering.driver(point.driver);
         lowering.program.drivers[id] = Driver {
             name: point.name.as_str().into(),
@@ -58,6 +63,9 @@ impl<'a> Emitter<'_, 'a, '_> {
             unroll_one_iteration,
         };
         let values = self.values(args);
+        let own_block = self.builder.add_block(&[]);
+        self.builder.jump(own_block, &[]);
+        self.builder.switch_to(own_block);
         self.builder.effect(Op::MergePoint(id), &values);
         Held::Nothing
     }

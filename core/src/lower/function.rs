@@ -9,7 +9,9 @@ use super::Lowering;
 use crate::flow;
 use crate::infer::typed::{Action, Body, BodyId, End, Operand, Path, Step, Try};
 use crate::infer::types::{Kind, Type};
-use crate::ir::{self, Args, Block, Builder, Const, Fault, Function, Op, Target, Terminator, Value};
+use crate::ir::{
+    self, Args, Block, Builder, Const, Fault, Function, Op, Target, Terminator, Value,
+};
 use crate::source::Span;
 
 /// What a slot holds.
@@ -82,7 +84,10 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     }
 
     fn block(&mut self, body: &'a Body, block: flow::Block) {
-        let (typed, Some(target)) = (&body.blocks[block.index()], self.blocks[block.index()]) else { return };
+        let (typed, Some(target)) = (&body.blocks[block.index()], self.blocks[block.index()])
+        else {
+            return;
+        };
         self.builder.switch_to(target);
         self.slots.clear();
         self.slots.resize(typed.slots as usize, Held::Nothing);
@@ -108,7 +113,9 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     fn edge_types(&self, ty: Type, types: &mut Vec<ir::Type>) {
         match ty.kind {
             _ if ty.is_known() => {}
-            Kind::Cursor(..) => self.lowering.parts(ty).iter().for_each(|&part| self.edge_types(part, types)),
+            Kind::Cursor(..) => {
+                self.lowering.parts(ty).iter().for_each(|&part| self.edge_types(part, types))
+            }
             _ => types.extend(self.lowering.value_type(ty)),
         }
     }
@@ -116,7 +123,13 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     fn receive(&self, ty: Type, values: &mut impl Iterator<Item = Value>) -> Held {
         match ty.kind {
             _ if ty.is_known() => Held::Nothing,
-            Kind::Cursor(..) => Held::Parts(self.lowering.parts(ty).iter().map(|&part| (self.receive(part, values), part)).collect()),
+            Kind::Cursor(..) => Held::Parts(
+                self.lowering
+                    .parts(ty)
+                    .iter()
+                    .map(|&part| (self.receive(part, values), part))
+                    .collect(),
+            ),
             _ => self.lowering.value_type(ty).and_then(|_| values.next()).into(),
         }
     }
@@ -152,7 +165,8 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
 
     /// An operand that has content.
     pub fn value(&mut self, operand: Operand) -> Value {
-        let ty = if self.lowering.value_type(operand.ty).is_some() { operand.ty } else { Type::WORD };
+        let ty =
+            if self.lowering.value_type(operand.ty).is_some() { operand.ty } else { Type::WORD };
         self.value_as(operand, ty).expect("the type has content")
     }
 
@@ -255,7 +269,9 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
 
     fn handler_block(&mut self) -> Option<Block> {
         let builder = &mut self.builder;
-        self.handler.as_mut().map(|block| *block.get_or_insert_with(|| builder.add_block(&[ir::Type::Ref])))
+        self.handler
+            .as_mut()
+            .map(|block| *block.get_or_insert_with(|| builder.add_block(&[ir::Type::Ref])))
     }
 
     /// Inserts an instruction that may raise.
@@ -263,7 +279,10 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         let result = self.builder.insert(op, args, result);
         if let Some(handler) = self.handler_block() {
             let normal = self.builder.add_block(&[]);
-            self.builder.terminate(Terminator::Try { normal: normal.into(), handler: Target::from(handler) });
+            self.builder.terminate(Terminator::Try {
+                normal: normal.into(),
+                handler: Target::from(handler),
+            });
             self.builder.switch_to(normal);
         }
         result
@@ -284,7 +303,11 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     /// The arguments of a call, as the callee takes them.
     pub fn arguments(&mut self, callee: BodyId, operands: &[Operand]) -> Args {
         let params = self.lowering.inferred.bodies[callee].params();
-        operands.iter().zip(params).filter_map(|(&operand, &param)| self.value_as(operand, param)).collect()
+        operands
+            .iter()
+            .zip(params)
+            .filter_map(|(&operand, &param)| self.value_as(operand, param))
+            .collect()
     }
 
     fn call(&mut self, step: &Step, callee: BodyId) -> Held {
@@ -292,14 +315,21 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         let result = self.lowering.types.content(self.lowering.inferred.bodies[callee].result);
         let (op, first) = match step.action {
             Action::CallIf(_) => (Op::CallIf(function), Some(self.value(step.args[0]))),
-            Action::CallIfZero(_) => (Op::CallIfZero(function), self.value_as(step.args[0], result)),
+            Action::CallIfZero(_) => {
+                (Op::CallIfZero(function), self.value_as(step.args[0], result))
+            }
             _ => (Op::Call(function), None),
         };
-        let mut args: SmallVec<_> = self.arguments(callee, &step.args[usize::from(first.is_some())..]);
+        let mut args: SmallVec<_> =
+            self.arguments(callee, &step.args[usize::from(first.is_some())..]);
         args.insert_many(0, first);
         let gives = self.lowering.value_type(result).filter(|_| !matches!(op, Op::CallIf(_)));
         let value = self.risky(op, &args, gives);
-        if step.ty.is_known() { Held::Nothing } else { self.convert(&value.into(), result, step.ty).into() }
+        if step.ty.is_known() {
+            Held::Nothing
+        } else {
+            self.convert(&value.into(), result, step.ty).into()
+        }
     }
 
     fn step(&mut self, step: &'a Step) -> Held {
@@ -314,12 +344,16 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             }
             Action::Copy => match (args.first(), gives) {
                 (_, None) => Held::Nothing,
-                (Some(&source), _) if self.lowering.value_type(source.ty).is_some() => Held::One(self.value(source)),
+                (Some(&source), _) if self.lowering.value_type(source.ty).is_some() => {
+                    Held::One(self.value(source))
+                }
                 (_, Some(gives)) => Held::One(self.builder.constant(Const::zero(gives))),
             },
             Action::Convert => self.value_as(args[0], ty).into(),
             Action::If(ref paths) => self.conditional(args[0], paths, ty),
-            Action::Call(callee) | Action::CallIf(callee) | Action::CallIfZero(callee) => self.call(step, callee),
+            Action::Call(callee) | Action::CallIf(callee) | Action::CallIfZero(callee) => {
+                self.call(step, callee)
+            }
             Action::Dispatch(ref cases) => self.dispatch(args[0], &args[1..], cases, ty).into(),
             Action::IsSubclass => Held::One(self.is_subclass(args[0], args[1])),
             Action::MergePoint(ref point) => self.merge_point(point, args),

@@ -67,9 +67,12 @@ impl Lowering<'_> {
 
     fn address(&mut self, value: &Value, mut ty: Type) -> u32 {
         if ty.kind == Kind::Erased {
-            let [key, content] = ["key", "value"].map(|name| self.interpreter.get_attr(value, name).unwrap_or_default());
+            let [key, content] = ["key", "value"]
+                .map(|name| self.interpreter.get_attr(value, name).unwrap_or_default());
             let Some(&cell) = self.types.erased.get(&key.identity()) else { return 0 };
-            return self.constant(&content, self.types.content(cell)).map_or(0, |erased| erased.bits as u32);
+            return self
+                .constant(&content, self.types.content(cell))
+                .map_or(0, |erased| erased.bits as u32);
         }
         let record = ty.kind.parts().map(|_| self.record_layout(ty));
         let key = (value.identity(), record);
@@ -133,7 +136,8 @@ impl Lowering<'_> {
             (Kind::Instance(class), Value::Instance(instance)) => {
                 let dict = instance.dict();
                 for (name, field, ty) in self.attributes(class) {
-                    let default = || self.types.classes.lookup(class, &name).map(|(value, _)| value);
+                    let default =
+                        || self.types.classes.lookup(class, &name).map(|(value, _)| value);
                     if let Some(value) = dict.get_name(&name).or_else(default) {
                         self.write_field(address, Some(field), &value, ty);
                     }
@@ -144,7 +148,13 @@ impl Lowering<'_> {
                 match self.container_layout(ty) {
                     Some(list) => {
                         self.write_count(address, list, Member::Length, items.len());
-                        self.write_array(address, (list, Member::Items), array, &items, self.item_type(ty));
+                        self.write_array(
+                            address,
+                            (list, Member::Items),
+                            array,
+                            &items,
+                            self.item_type(ty),
+                        );
                     }
                     None => self.write_items(address, array, &items, self.item_type(ty)),
                 }
@@ -152,10 +162,16 @@ impl Lowering<'_> {
             (Kind::Dict(_), _) => self.fill_dict(address, value, ty)?,
             (Kind::WeakRef(_), Value::WeakRef(reference)) => {
                 let layout = self.record_layout(ty);
-                self.write_field(address, self.member(layout, 0), &reference.get().unwrap_or_default(), self.parts(ty)[0]);
+                self.write_field(
+                    address,
+                    self.member(layout, 0),
+                    &reference.get().unwrap_or_default(),
+                    self.parts(ty)[0],
+                );
             }
             _ => {
-                let (layout, items) = (self.record_layout(ty), value.as_sequence().unwrap_or_default());
+                let (layout, items) =
+                    (self.record_layout(ty), value.as_sequence().unwrap_or_default());
                 for (index, (item, &part)) in items.iter().zip(&*self.parts(ty)).enumerate() {
                     self.write_field(address, self.member(layout, index), item, part);
                 }
@@ -166,21 +182,31 @@ impl Lowering<'_> {
 
     /// The index is left to be built on first use, so that nothing is hashed here.
     fn fill_dict(&mut self, address: u32, value: &Value, ty: Type) -> crate::load::Result<()> {
-        let (Kind::Dict(dict), Some(layout)) = (ty.kind, self.container_layout(ty)) else { return Ok(()) };
+        let (Kind::Dict(dict), Some(layout)) = (ty.kind, self.container_layout(ty)) else {
+            return Ok(());
+        };
         let def = self.types.dict(dict);
         if def.functions.is_some() {
             for (member, name) in [(Member::Eq, "key_eq"), (Member::Hash, "key_hash")] {
                 let function = self.interpreter.get_attr(value, name)?;
-                self.write_field(address, self.member(layout, member as usize), &function, self.member_type(ty, member));
+                self.write_field(
+                    address,
+                    self.member(layout, member as usize),
+                    &function,
+                    self.member_type(ty, member),
+                );
             }
         }
-        let (keys, values): (Vec<_>, Vec<_>) = dict_entries(self.interpreter, value)?.into_iter().unzip();
+        let (keys, values): (Vec<_>, Vec<_>) =
+            dict_entries(self.interpreter, value)?.into_iter().unzip();
         if keys.is_empty() {
             return Ok(());
         }
         self.write_count(address, layout, Member::Length, keys.len());
         self.write_count(address, layout, Member::Used, keys.len());
-        for (member, items, cell) in [(Member::Keys, keys, def.keys), (Member::Values, values, def.values)] {
+        for (member, items, cell) in
+            [(Member::Keys, keys, def.keys), (Member::Values, values, def.values)]
+        {
             let item = self.types.content(cell);
             let array = self.array_layout(item, false);
             self.write_array(address, (layout, member), array, &items, item);
@@ -205,7 +231,14 @@ impl Lowering<'_> {
     }
 
     /// Makes an array, and stores it in a member of a container.
-    fn write_array(&mut self, object: u32, (layout, member): (LayoutId, Member), array: LayoutId, items: &[Value], item: Type) {
+    fn write_array(
+        &mut self,
+        object: u32,
+        (layout, member): (LayoutId, Member),
+        array: LayoutId,
+        items: &[Value],
+        item: Type,
+    ) {
         let address = self.allocate(array, items.len());
         self.write_items(address, array, items, item);
         self.write_bits(object, self.member(layout, member as usize), address.into());
@@ -215,7 +248,11 @@ impl Lowering<'_> {
         let place = self.program.items(layout);
         for (index, value) in (0..).zip(items) {
             if let Some(constant) = self.constant(value, item) {
-                self.program.image.write(address + place.offset + index * place.storage.size(), place.storage, constant.bits);
+                self.program.image.write(
+                    address + place.offset + index * place.storage.size(),
+                    place.storage,
+                    constant.bits,
+                );
             }
         }
     }

@@ -61,7 +61,9 @@ impl Packer {
 
     fn place(&mut self, size: u32) -> u32 {
         let is_free = |start: u32| (start..start + size).all(|byte| self.gaps.contains(&byte));
-        if let Some(start) = self.gaps.iter().copied().find(|&start| start % size == 0 && is_free(start)) {
+        if let Some(start) =
+            self.gaps.iter().copied().find(|&start| start % size == 0 && is_free(start))
+        {
             self.gaps.retain(|byte| !(start..start + size).contains(byte));
             return start;
         }
@@ -89,7 +91,14 @@ impl Lowering<'_> {
         self.program.layouts.push(layout)
     }
 
-    fn add_field(&mut self, owner: LayoutId, packer: &mut Packer, name: &str, storage: Storage, mutability: Mutability) -> FieldId {
+    fn add_field(
+        &mut self,
+        owner: LayoutId,
+        packer: &mut Packer,
+        name: &str,
+        storage: Storage,
+        mutability: Mutability,
+    ) -> FieldId {
         let field = self.program.fields.push(Field {
             name: name.into(),
             owner,
@@ -116,7 +125,10 @@ impl Lowering<'_> {
         while let Some((class, mut packer)) = stack.pop() {
             let def = &classes[class];
             let name = self.unique_name(format!("class {}", def.object.name()));
-            let layout = self.add_layout(&name["class ".len()..], def.parent.map(|parent| self.class_layout(parent)));
+            let layout = self.add_layout(
+                &name["class ".len()..],
+                def.parent.map(|parent| self.class_layout(parent)),
+            );
             self.layouts.classes[class] = Some(layout);
             self.layouts.last_class = layout.as_u32();
             for base in classes.ancestry(class) {
@@ -124,18 +136,27 @@ impl Lowering<'_> {
                 self.program.layouts[base].last_subclass = layout;
             }
             if classes.virtualizable_root(class) == Some(class) {
-                let token = self.add_field(layout, &mut packer, "$token", Storage::Word, Mutability::Mutable);
+                let token = self.add_field(
+                    layout,
+                    &mut packer,
+                    "$token",
+                    Storage::Word,
+                    Mutability::Mutable,
+                );
                 self.program.layouts[layout].token = Some(token);
             }
             for (&name, &cell) in &def.fields {
                 let ty = self.types.content(cell);
                 if let (Some(storage), None) = (self.types.storage(ty), ty.constant) {
-                    let field = self.add_field(layout, &mut packer, &name, storage, Mutability::Mutable);
+                    let field =
+                        self.add_field(layout, &mut packer, &name, storage, Mutability::Mutable);
                     self.layouts.attributes.insert((class, name), field);
-                    arrays.extend(self.apply_markings(class, name, field, ty).then_some((field, ty)));
+                    arrays
+                        .extend(self.apply_markings(class, name, field, ty).then_some((field, ty)));
                 }
             }
-            self.program.layouts[layout].finalizer = def.finalizer.map(|body| self.function_id(body));
+            self.program.layouts[layout].finalizer =
+                def.finalizer.map(|body| self.function_id(body));
             stack.extend(def.children.iter().rev().map(|&child| (child, packer.clone())));
         }
         for (field, ty) in arrays {
@@ -155,10 +176,15 @@ impl Lowering<'_> {
         match classes.marking(class, "_immutable_fields_", name) {
             Some(marking) => {
                 let is_quasi = marking.starts_with('?');
-                field.mutability = if is_quasi { Mutability::QuasiImmutable } else { Mutability::Immutable };
+                field.mutability =
+                    if is_quasi { Mutability::QuasiImmutable } else { Mutability::Immutable };
                 field.frozen_items = is_list && marking.ends_with("[*]");
             }
-            None if classes[class].object.mro().any(|base| is_marked(&base.dict, "_immutable_")) => {
+            None if classes[class]
+                .object
+                .mro()
+                .any(|base| is_marked(&base.dict, "_immutable_")) =>
+            {
                 field.mutability = Mutability::Immutable;
             }
             None => {}
@@ -180,7 +206,9 @@ impl Lowering<'_> {
     pub(super) fn attributes(&self, class: ClassId) -> Vec<(Name, FieldId, Type)> {
         let classes = &self.types.classes;
         let names = classes.ancestry(class).flat_map(|owner| classes[owner].fields.keys());
-        names.filter_map(|&name| self.attribute(class, name).map(|(field, ty)| (name, field, ty))).collect()
+        names
+            .filter_map(|&name| self.attribute(class, name).map(|(field, ty)| (name, field, ty)))
+            .collect()
     }
 
     fn shared_layout(&mut self, key: Key, make: impl FnOnce(&mut Self) -> LayoutId) -> LayoutId {
@@ -200,7 +228,11 @@ impl Lowering<'_> {
         id
     }
 
-    fn add_struct(&mut self, name: String, members: &[(usize, &str, Option<Storage>, Mutability)]) -> LayoutId {
+    fn add_struct(
+        &mut self,
+        name: String,
+        members: &[(usize, &str, Option<Storage>, Mutability)],
+    ) -> LayoutId {
         let name = self.unique_name(name);
         let (layout, mut packer) = (self.add_layout(name, None), Packer::new());
         for &(index, name, storage, mutability) in members {
@@ -228,7 +260,10 @@ impl Lowering<'_> {
         };
         let class = if let Kind::Instance(class) = kind { Some(class) } else { None };
         let storage = storage.unwrap_or(Storage::Byte);
-        let key = Key::Array(ItemClass { storage, kind: std::mem::discriminant(&kind), class }, exclusive);
+        let key = Key::Array(
+            ItemClass { storage, kind: std::mem::discriminant(&kind), class },
+            exclusive,
+        );
         self.shared_layout(key, |this| {
             let name = match kind {
                 Kind::Erased | Kind::Choice(_) | Kind::Method(..) => storage.name().into(),
@@ -262,7 +297,9 @@ impl Lowering<'_> {
 
     /// The struct of a resizable list or of a dict.
     pub(super) fn container_layout(&mut self, container: Type) -> Option<LayoutId> {
-        let plain = |member: Member, storage| (member as usize, member.name(), Some(storage), Mutability::Mutable);
+        let plain = |member: Member, storage| {
+            (member as usize, member.name(), Some(storage), Mutability::Mutable)
+        };
         let inner = |this: &Self, array: LayoutId| {
             let name = &this.program.layouts[array].name;
             name["array<".len()..name.rfind('>').unwrap_or(name.len())].to_owned()
@@ -270,19 +307,31 @@ impl Lowering<'_> {
         match container.kind {
             Kind::List(list) if self.types.list(list).resized.is_some() => {
                 let array = self.items_layout(container);
-                let members = [plain(Member::Length, Storage::U32), plain(Member::Items, Storage::Ref)];
-                Some(self.shared_layout(Key::List(array), |this| this.add_struct(format!("list<{}>", inner(this, array)), &members)))
+                let members =
+                    [plain(Member::Length, Storage::U32), plain(Member::Items, Storage::Ref)];
+                Some(self.shared_layout(Key::List(array), |this| {
+                    this.add_struct(format!("list<{}>", inner(this, array)), &members)
+                }))
             }
             Kind::Dict(dict) => {
                 let (def, types) = (self.types.dict(dict), self.types);
-                let arrays = [def.keys, def.values].map(|cell| self.array_layout(types.content(cell), false));
-                let functions = def.functions.map_or([None; 2], |cells| cells.map(|cell| types.storage(types.content(cell))));
+                let arrays = [def.keys, def.values]
+                    .map(|cell| self.array_layout(types.content(cell), false));
+                let functions = def.functions.map_or([None; 2], |cells| {
+                    cells.map(|cell| types.storage(types.content(cell)))
+                });
                 Some(self.shared_layout(Key::Dict(arrays, functions), |this| {
-                    let counters = [Member::Length, Member::Used, Member::Filled].map(|member| plain(member, Storage::U32));
-                    let tables = [Member::Keys, Member::Values, Member::Hashes, Member::Index].map(|member| plain(member, Storage::Ref));
-                    let callable = |(member, storage): (Member, _)| (member as usize, member.name(), storage, Mutability::Immutable);
-                    let callables = [(Member::Eq, functions[0]), (Member::Hash, functions[1])].map(callable);
-                    let name = format!("dict<{},{}>", inner(this, arrays[0]), inner(this, arrays[1]));
+                    let counters = [Member::Length, Member::Used, Member::Filled]
+                        .map(|member| plain(member, Storage::U32));
+                    let tables = [Member::Keys, Member::Values, Member::Hashes, Member::Index]
+                        .map(|member| plain(member, Storage::Ref));
+                    let callable = |(member, storage): (Member, _)| {
+                        (member as usize, member.name(), storage, Mutability::Immutable)
+                    };
+                    let callables =
+                        [(Member::Eq, functions[0]), (Member::Hash, functions[1])].map(callable);
+                    let name =
+                        format!("dict<{},{}>", inner(this, arrays[0]), inner(this, arrays[1]));
                     this.add_struct(name, &[&counters[..], &tables, &callables].concat())
                 }))
             }
@@ -292,10 +341,18 @@ impl Lowering<'_> {
 
     /// The type that a member of a container is stored as. Null fits any of its arrays.
     pub(super) fn member_type(&self, container: Type, member: Member) -> Type {
-        let functions = if let Kind::Dict(dict) = container.kind { self.types.dict(dict).functions } else { None };
+        let functions = if let Kind::Dict(dict) = container.kind {
+            self.types.dict(dict).functions
+        } else {
+            None
+        };
         match (member, functions) {
-            (Member::Length | Member::Used | Member::Filled, _) => Type::of(Kind::Int(Integer::INT)),
-            (Member::Eq, Some([cell, _])) | (Member::Hash, Some([_, cell])) => self.types.content(cell),
+            (Member::Length | Member::Used | Member::Filled, _) => {
+                Type::of(Kind::Int(Integer::INT))
+            }
+            (Member::Eq, Some([cell, _])) | (Member::Hash, Some([_, cell])) => {
+                self.types.content(cell)
+            }
             _ => Type::of(Kind::Erased),
         }
     }
@@ -304,18 +361,31 @@ impl Lowering<'_> {
     pub(super) fn record_layout(&mut self, ty: Type) -> LayoutId {
         if let Kind::WeakRef(_) = ty.kind {
             return self.shared_layout(Key::WeakRef, |this| {
-                let layout = this.add_struct("weakref".into(), &[(0, "target", Some(Storage::Ref), Mutability::Mutable)]);
+                let layout = this.add_struct(
+                    "weakref".into(),
+                    &[(0, "target", Some(Storage::Ref), Mutability::Mutable)],
+                );
                 this.program.layouts[layout].weak = true;
                 layout
             });
         }
-        let storages: Vec<_> = self.parts(ty).iter().map(|&part| self.types.storage(part)).collect();
+        let storages: Vec<_> =
+            self.parts(ty).iter().map(|&part| self.types.storage(part)).collect();
         let is_iterator = matches!(ty.kind, Kind::Iterator(..));
         self.shared_layout(Key::Record(storages.clone(), is_iterator), |this| {
-            let (noun, mutability) = if is_iterator { ("iterator", Mutability::Mutable) } else { ("tuple", Mutability::Immutable) };
+            let (noun, mutability) = if is_iterator {
+                ("iterator", Mutability::Mutable)
+            } else {
+                ("tuple", Mutability::Immutable)
+            };
             let names: Vec<_> = (0..storages.len()).map(|index| format!("item{index}")).collect();
-            let members: Vec<_> = storages.iter().enumerate().map(|(index, &storage)| (index, &*names[index], storage, mutability)).collect();
-            let spelt: Vec<_> = storages.iter().map(|storage| storage.map_or("none", Storage::name)).collect();
+            let members: Vec<_> = storages
+                .iter()
+                .enumerate()
+                .map(|(index, &storage)| (index, &*names[index], storage, mutability))
+                .collect();
+            let spelt: Vec<_> =
+                storages.iter().map(|storage| storage.map_or("none", Storage::name)).collect();
             this.add_struct(format!("{noun}<{}>", spelt.join(",")), &members)
         })
     }

@@ -53,7 +53,10 @@ struct Lowering<'a> {
     errors: Vec<Diagnostic>,
 }
 
-pub fn lower(interpreter: &mut Interpreter, inferred: Inferred) -> Result<Program, Vec<Diagnostic>> {
+pub fn lower(
+    interpreter: &mut Interpreter,
+    inferred: Inferred,
+) -> Result<Program, Vec<Diagnostic>> {
     let mut lowering = Lowering {
         interpreter,
         inferred: &inferred,

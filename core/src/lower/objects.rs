@@ -34,22 +34,34 @@ impl Emitter<'_, '_, '_> {
             }
             Action::Part(index) => {
                 let (held, own) = self.part(&self.held(args[0]), args[0].ty, index);
-                let is_lazy = matches!(held, Held::Parts(_)) || own.kind == ty.kind && !own.is_known();
+                let is_lazy =
+                    matches!(held, Held::Parts(_)) || own.kind == ty.kind && !own.is_known();
                 return if is_lazy { held } else { self.convert(&held, own, ty).into() };
             }
             Action::SetPart(index) => {
-                let (layout, part) = (self.lowering.record_layout(args[0].ty), self.lowering.parts(args[0].ty)[index]);
+                let (layout, part) = (
+                    self.lowering.record_layout(args[0].ty),
+                    self.lowering.parts(args[0].ty)[index],
+                );
                 let (object, value) = (self.value(args[0]), self.value_as(args[1], part));
                 self.set_field(self.lowering.member(layout, index), object, value);
             }
             Action::NewSequence => return Held::One(self.new_sequence(args[0], ty)),
             Action::NewDict => {
-                return self.lowering.container_layout(ty).map(|layout| self.new_object(layout)).into();
+                return self
+                    .lowering
+                    .container_layout(ty)
+                    .map(|layout| self.new_object(layout))
+                    .into();
             }
             Action::Length => {
                 let object = self.value(args[0]);
                 let stored = self.get_member(object, args[0].ty, Member::Length);
-                return Held::One(stored.unwrap_or_else(|| self.builder.value(Op::Length, &[object], ir::Type::Int)));
+                return Held::One(
+                    stored.unwrap_or_else(|| {
+                        self.builder.value(Op::Length, &[object], ir::Type::Int)
+                    }),
+                );
             }
             Action::GetItem => return self.get_item(args[0], args[1], ty).into(),
             Action::SetItem => {
@@ -127,7 +139,11 @@ impl Emitter<'_, '_, '_> {
     /// Allocates the object that holds some parts.
     pub fn record(&mut self, parts: &[(Held, Type)], ty: Type) -> Value {
         let (layout, types) = (self.lowering.record_layout(ty), self.lowering.parts(ty));
-        let values: Vec<_> = parts.iter().zip(&*types).map(|((held, from), &to)| self.convert(held, *from, to)).collect();
+        let values: Vec<_> = parts
+            .iter()
+            .zip(&*types)
+            .map(|((held, from), &to)| self.convert(held, *from, to))
+            .collect();
         let object = self.builder.value(Op::New(layout), &[], ir::Type::Ref);
         for (index, value) in values.into_iter().enumerate() {
             self.set_field(self.lowering.member(layout, index), object, value);
@@ -143,11 +159,14 @@ impl Emitter<'_, '_, '_> {
         }
         let layout = self.lowering.record_layout(ty);
         let field = self.lowering.member(layout, index).filter(|_| !part.is_known());
-        let (Some(field), Some(object)) = (field, field.and_then(|_| self.convert(whole, ty, ty))) else {
+        let (Some(field), Some(object)) = (field, field.and_then(|_| self.convert(whole, ty, ty)))
+        else {
             return (Held::Nothing, part);
         };
         let value = match ty.kind {
-            Kind::WeakRef(_) => self.builder.load(Storage::Ref, object, self.lowering.program.fields[field].offset),
+            Kind::WeakRef(_) => {
+                self.builder.load(Storage::Ref, object, self.lowering.program.fields[field].offset)
+            }
             _ => self.get_field(field, object),
         };
         (Held::One(value), part)
@@ -171,7 +190,9 @@ impl Emitter<'_, '_, '_> {
 
     fn new_sequence(&mut self, length: Operand, ty: Type) -> Value {
         let (length, layout) = (self.value(length), self.lowering.items_layout(ty));
-        let array = self.risky(Op::NewArray(layout), &[length], Some(ir::Type::Ref)).expect("it has a result");
+        let array = self
+            .risky(Op::NewArray(layout), &[length], Some(ir::Type::Ref))
+            .expect("it has a result");
         let Some(layout) = self.lowering.container_layout(ty) else { return array };
         let list = self.new_object(layout);
         for (member, value) in [(Member::Length, length), (Member::Items, array)] {
