@@ -258,3 +258,25 @@ def move_to_end(d, key, last=True):
 def delitem_if_value_is(d, key, value):
     if key in d and d[key] is value:
         del d[key]
+
+
+# These take a hash that the caller knows. Strings keep theirs, so it is simply found again.
+
+@specialize.call_location()
+def contains_with_hash(d, key, h):
+    return key in d
+
+
+@specialize.call_location()
+def getitem_with_hash(d, key, h):
+    return d[key]
+
+
+@specialize.call_location()
+def setitem_with_hash(d, key, h, value):
+    d[key] = value
+
+
+@specialize.call_location()
+def delitem_with_hash(d, key, h):
+    del d[key]

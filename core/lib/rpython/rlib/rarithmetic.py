@@ -171,3 +171,24 @@ def string_to_int(s, base=10):
             raise ParseStringOverflowError(parser)
         digit = parser.next_digit()
     return value
+
+
+def _integer_class(tp):
+    """For a class of integers, or a low-level type that has one."""
+    return r_int if tp is int else getattr(tp, '_type', tp)
+
+
+def is_signed_integer_type(tp):
+    return _integer_class(tp).SIGNED
+is_signed_integer_type._annspecialcase_ = 'specialize:memo'
+
+
+def most_pos_value_of(tp):
+    cls = _integer_class(tp)
+    return cls(cls.MASK >> cls.SIGNED)
+most_pos_value_of._annspecialcase_ = 'specialize:memo'
+
+
+def most_neg_value_of(tp):
+    return ~most_pos_value_of(tp)
+most_neg_value_of._annspecialcase_ = 'specialize:memo'

@@ -38,11 +38,13 @@ def _to_int(number):
     return rarithmetic.intmask(rarithmetic.r_int(number))
 
 
-def build_number(name, cls):
-    return _primitive(name, cls.BITS // 8, cls)
+def build_number(name, cls, from_number=None):
+    number = _primitive(name, cls.BITS // 8, from_number or cls)
+    number._type = cls
+    return number
 
 
-Signed = SignedLongLong = _primitive('Signed', 8, _to_int)
+Signed = SignedLongLong = build_number('Signed', rarithmetic.r_int, _to_int)
 Unsigned = UnsignedLongLong = build_number('Unsigned', rarithmetic.r_uint)
 Float = _primitive('Float', 8, _inline(lambda number: float(number)))
 SingleFloat = _primitive('SingleFloat', 4, _inline(lambda x: rarithmetic.r_singlefloat(float(x))))
