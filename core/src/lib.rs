@@ -7,6 +7,8 @@ pub mod abi;
 mod float_text;
 pub mod source;
 pub mod system;
+#[cfg(test)]
+mod testing;
 
 pub mod syntax;
 

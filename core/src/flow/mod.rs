@@ -12,6 +12,8 @@ mod builder;
 mod finish;
 mod generator;
 mod graph;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use graph::*;

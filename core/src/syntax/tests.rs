@@ -1,5 +1,4 @@
 use std::fmt::Write;
-use std::path::Path;
 
 use super::*;
 
@@ -182,13 +181,6 @@ fn deep_nesting_is_refused() {
     }
 }
 
-fn python_files(folder: &Path) -> Vec<Vec<u8>> {
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "py"));
-    paths.sort();
-    paths.iter().map(|path| std::fs::read(path).unwrap()).collect()
-}
-
 #[test]
 fn mutated_programs_give_a_tree_or_an_error_inside_the_file() {
     const FRAGMENTS: &[&str] = &[
@@ -196,8 +188,7 @@ fn mutated_programs_give_a_tree_or_an_error_inside_the_file() {
         "0x", "1e", "f'{", "u'\\", "é", "\0", "#", " lambda ", " for ", " yield ", "print(", "@",
         "`", "!",
     ];
-    let programs =
-        python_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus/lang"));
+    let programs = crate::testing::python_files("tests/corpus/lang");
     assert!(programs.iter().all(|program| try_parse(program).is_ok()));
     let mut random = fastrand::Rng::with_seed(1);
     let mut refused = 0;
