@@ -169,6 +169,8 @@ def f_print(x):
     print True, x,
     print >>sys.stderr, x, '%'
     print(x, 1, sep='-', end='')
+    sys.stdout.write(x)
+    sys.stdout.flush()
 def f_fields(x, w):
     return f'{x}% {x!r} {x:05d} {x:*^{w}.2f}'
 ",
@@ -278,15 +280,29 @@ fn every_function_of_the_corpus_gives_a_closed_graph() {
             for function in
                 module.dict.values().iter().flat_map(|value| own_functions(value, &module))
             {
-                let graph = build_checked(&mut vm, &function);
-                for b in graph.blocks.values() {
-                    if let Exit::Refuse(e) = &b.exit {
-                        println!("TMP {} {}", graph.name, e.message);
-                    }
-                }
+                build_checked(&mut vm, &function);
                 count += 1;
             }
         }
     }
     assert!(count > 500, "{count}");
+}
+
+#[test]
+fn the_deepest_nesting_builds() {
+    let depth = crate::syntax::MAX_NESTING as usize - 10;
+    let indented = |line: &str| {
+        (1..=depth).map(|level| " ".repeat(level) + line).collect::<String>()
+            + &" ".repeat(depth + 1)
+            + "a()"
+    };
+    let bodies = [
+        indented("for a in a:\n"),
+        indented("with a:\n"),
+        format!(" return {}a", "not ".repeat(depth)),
+    ];
+    for body in bodies {
+        let (mut vm, functions) = load(&format!("def f(a):\n{body}"));
+        assert!(build_checked(&mut vm, &functions[0]).vars.len() > depth);
+    }
 }

@@ -29,6 +29,14 @@ impl Builder<'_> {
                     text @ Operand::Const(Value::Str(_)) => {
                         return self.string_method(text, *name, call, span);
                     }
+                    Operand::Const(file)
+                        if matches!(
+                            (name.as_str(), call.args.len()),
+                            ("write", 1) | ("flush", 0)
+                        ) && let Some(descriptor) = self.standard_stream(&file) =>
+                    {
+                        return self.stream_method(descriptor, call.args.first(), span);
+                    }
                     object => self.get_attr(object, *name, call.callee.span)?,
                 },
             },

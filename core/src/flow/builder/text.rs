@@ -5,6 +5,7 @@ use super::*;
 use crate::syntax::ast::{BinaryOp, Expr, FormatPart};
 
 const STDOUT: i64 = 1;
+const STDERR: i64 = 2;
 
 fn string(text: impl AsRef<[u8]>) -> Operand {
     Operand::Const(Value::str(text))
@@ -245,19 +246,48 @@ impl Builder<'_> {
         }
         template.value(end);
         let text = self.format(template.format, template.values, span);
-        self.call_library("os", "write", [Operand::Const(Value::Int(descriptor)), text], span)
-            .map(drop)
+        self.write_text(descriptor, text, span)
+    }
+
+    fn write_text(&mut self, descriptor: i64, text: Operand, span: Span) -> Flow<()> {
+        let args = [Operand::Const(Value::Int(descriptor)), text];
+        self.call_library("os", "write", args, span).map(drop)
+    }
+
+    /// `write(text)` on a standard stream, or `flush()`, which the host does by itself.
+    pub(super) fn stream_method(
+        &mut self,
+        descriptor: i64,
+        text: Option<&Expr>,
+        span: Span,
+    ) -> Flow {
+        if let Some(text) = text {
+            let text = self.expr(text)?;
+            self.write_text(descriptor, text, span)?;
+        }
+        Ok(NONE)
+    }
+
+    /// The descriptor of `sys.stdout` or `sys.stderr`.
+    pub(super) fn standard_stream(&mut self, file: &Value) -> Option<i64> {
+        let Ok(Value::Module(sys)) = self.vm.import("sys") else { return None };
+        let is_stream = |name| sys.dict.get_name(name).is_some_and(|stream| stream.is(file));
+        [("stdout", STDOUT), ("stderr", STDERR)]
+            .into_iter()
+            .find_map(|(name, descriptor)| is_stream(name).then_some(descriptor))
     }
 
     fn descriptor(&mut self, file: Operand, span: Span) -> Flow<i64> {
-        if let Operand::Const(file) = file {
-            if file.is_none() || file.is(&self.library("sys", "stdout")?) {
-                return Ok(STDOUT);
-            } else if file.is(&self.library("sys", "stderr")?) {
-                return Ok(2);
+        match file {
+            Operand::Const(Value::None) => Ok(STDOUT),
+            Operand::Const(file) if let Some(descriptor) = self.standard_stream(&file) => {
+                Ok(descriptor)
+            }
+            _ => {
+                let message =
+                    "at run time, `print` can write only to `sys.stdout` and `sys.stderr`";
+                self.refuse_with_help(span, message, "write `os.write(descriptor, text)`")
             }
         }
-        let message = "at run time, `print` can write only to `sys.stdout` and `sys.stderr`";
-        self.refuse_with_help(span, message, "write `os.write(descriptor, text)`")
     }
 }
