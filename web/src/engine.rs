@@ -82,8 +82,10 @@ fn engine_error(error: js_sys::Error) -> Stop {
     Stop::Engine(error.message().into())
 }
 
+type Running = (Rc<dyn Host>, Rc<Guest>);
+
 thread_local! {
-    static RUNNING: RefCell<Option<(Rc<dyn Host>, Rc<Guest>)>> = const { RefCell::new(None) };
+    static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
     /// Why the guest is being unwound.
     static STOP: Cell<Option<Stop>> = const { Cell::new(None) };
 }
