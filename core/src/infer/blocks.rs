@@ -173,7 +173,6 @@ impl Inference<'_> {
         }
         typed.path =
             Path { steps: std::mem::take(&mut self.here.steps), end, span: self.here.span };
-        typed.slots = self.here.slots;
         let notes = &mut self.progress[site.body].blocks[index];
         (notes.failure, notes.incomplete) = (failure, self.here.incomplete);
         notes.snapshots = std::mem::take(&mut self.here.snapshots);

@@ -238,7 +238,6 @@ pub struct TypedBlock {
     /// None until something reaches the block.
     pub params: Option<Vec<Type>>,
     pub path: Path,
-    pub slots: u32,
 }
 
 pub struct Body {

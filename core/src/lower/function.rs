@@ -44,9 +44,12 @@ pub(super) struct Emitter<'l, 'a, 'f> {
     pub slots: Vec<Held>,
     body: Option<&'a Body>,
     result: Type,
-    /// The IR block of each block of the graph that has been jumped to.
-    blocks: Vec<Option<Block>>,
-    waiting: Vec<flow::Block>,
+    /// By the graph's block: how many edges lead to it.
+    edges: Vec<u32>,
+    /// The IR block of each block that several edges lead to, once one has been lowered.
+    joins: Vec<Option<Block>>,
+    /// Blocks to lower, each with where its code goes and what its parameters hold.
+    waiting: Vec<(flow::Block, Block, Vec<Held>)>,
     destination: Destination,
     /// Inside a `try`: the handler's block, once something can reach it.
     handler: Option<Option<Block>>,
@@ -57,11 +60,22 @@ pub(super) struct Emitter<'l, 'a, 'f> {
 pub(super) fn lower_body<'a>(lowering: &mut Lowering<'a>, function: &mut Function, body: &'a Body) {
     let result = lowering.types.content(body.result);
     let mut emitter = Emitter::new(lowering, function, result);
-    (emitter.body, emitter.blocks) = (Some(body), vec![None; body.blocks.len()]);
-    emitter.blocks[0] = Some(emitter.builder.block());
-    emitter.waiting.push(flow::Graph::ENTRY);
-    while let Some(block) = emitter.waiting.pop() {
-        emitter.block(body, block);
+    let count = body.blocks.len();
+    (emitter.body, emitter.edges, emitter.joins) = (Some(body), vec![0; count], vec![None; count]);
+    for edge in body.graph.blocks.values().flat_map(|block| block.exit.edges()) {
+        emitter.edges[edge.block.index()] += 1;
+    }
+    let mut values = emitter.builder.function.params().iter().copied();
+    let param = |&ty: &Type| emitter.lowering.value_type(ty).and_then(|_| values.next()).into();
+    let params = body.params().iter().map(param).collect();
+    emitter.waiting.push((flow::Graph::ENTRY, emitter.builder.block(), params));
+    while let Some((block, target, params)) = emitter.waiting.pop() {
+        emitter.builder.switch_to(target);
+        emitter.slots = params;
+        emitter.path(&body.blocks[block.index()].path);
+        if body.is_portal {
+            emitter.name_variables(body, block);
+        }
     }
 }
 
@@ -74,7 +88,8 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             slots: Vec::new(),
             body: None,
             result,
-            blocks: Vec::new(),
+            edges: Vec::new(),
+            joins: Vec::new(),
             waiting: Vec::new(),
             destination: Destination::Caller,
             handler: None,
@@ -83,28 +98,11 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    fn block(&mut self, body: &'a Body, block: flow::Block) {
-        let (typed, Some(target)) = (&body.blocks[block.index()], self.blocks[block.index()])
-        else {
-            return;
-        };
-        self.builder.switch_to(target);
-        self.slots.clear();
-        self.slots.resize(typed.slots as usize, Held::Nothing);
-        let mut values = self.builder.function.blocks[target].params.clone().into_iter();
-        for (index, &ty) in typed.params.iter().flatten().enumerate() {
-            self.slots[index] = match block == flow::Graph::ENTRY {
-                true => self.lowering.value_type(ty).and_then(|_| values.next()).into(),
-                false => self.receive(ty, &mut values),
-            };
-        }
-        self.path(&typed.path);
-        if body.is_portal {
-            let data = &body.graph.blocks[block];
-            for (var, held) in data.params.iter().zip(&self.slots) {
-                if let (Some(name), &Held::One(value)) = (body.graph.vars[*var].name, held) {
-                    self.builder.function.variable_names.insert(value, name.as_str().into());
-                }
+    fn name_variables(&mut self, body: &Body, block: flow::Block) {
+        for (var, held) in body.graph.blocks[block].params.iter().zip(&self.slots) {
+            if let (Some(name), &Held::One(value)) = (body.graph.vars[*var].name, held) {
+                let names = &mut self.builder.function.variable_names;
+                names.entry(value).or_insert_with(|| name.as_str().into());
             }
         }
     }
@@ -232,17 +230,29 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     fn jump(&mut self, block: flow::Block, operands: &[Operand]) {
         let Some(body) = self.body else { return };
         let params = body.blocks[block.index()].params.as_deref().unwrap_or_default();
+        if self.edges[block.index()] == 1 {
+            // The block just goes on from here, with the values as they are.
+            let pass = |(&operand, &param): (&Operand, &Type)| match self.held(operand) {
+                held if operand.ty == param => held,
+                _ => self.value_as(operand, param).into(),
+            };
+            let held = operands.iter().zip(params).map(pass).collect();
+            return self.waiting.push((block, self.builder.block(), held));
+        }
         let mut args = Args::new();
         for (&operand, &param) in operands.iter().zip(params) {
             self.send(&self.held(operand), operand.ty, param, &mut args);
         }
-        let target = self.blocks[block.index()].unwrap_or_else(|| {
+        let target = self.joins[block.index()].unwrap_or_else(|| {
             let mut types = Vec::new();
             params.iter().for_each(|&param| self.edge_types(param, &mut types));
-            self.waiting.push(block);
-            self.builder.add_block(&types)
+            let target = self.builder.add_block(&types);
+            let mut values = self.builder.function.blocks[target].params.iter().copied();
+            let held = params.iter().map(|&param| self.receive(param, &mut values)).collect();
+            self.waiting.push((block, target, held));
+            target
         });
-        self.blocks[block.index()] = Some(target);
+        self.joins[block.index()] = Some(target);
         self.builder.jump(target, &args);
     }
 
