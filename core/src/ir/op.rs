@@ -146,7 +146,7 @@ ops! {
 
     /// `(greens..., reds...)`, in the driver's order. With `reds='auto'`, `lower` gives the greens.
     MergePoint(DriverId) "merge_point" Effectful,
-    /// `()`: `can_enter_jit`. The next merge point closes a loop of the guest program.
+    /// `(greens...)` or `()`: `can_enter_jit`. The next merge point closes a loop of the guest program.
     LoopHeader(DriverId) "loop_header" Effectful,
     /// `(value) -> value`, which a trace guards and takes as a constant.
     Promote "promote" Effectful,

@@ -54,7 +54,7 @@ impl Op {
                 let driver = &program.drivers[id];
                 (driver.greens.iter().chain(&driver.reds).map(|&(_, ty)| ty).collect(), None)
             }
-            Op::LoopHeader(_) => (smallvec![], None),
+            Op::LoopHeader(_) => (given.into(), None),
             Op::Promote | Op::Sample => (smallvec![any(0)], Some(any(0))),
             Op::IsConstant | Op::IsVirtual => (smallvec![any(0)], Some(Word)),
             Op::AssertGreen => (smallvec![any(0)], None),
