@@ -6,6 +6,7 @@
 mod dump;
 mod interpret;
 mod options;
+mod policy;
 mod run;
 mod stats;
 mod traceback;

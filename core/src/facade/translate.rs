@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::stats::Stopwatch;
-use super::{Options, Runtime, Target};
+use super::{Options, Runtime, Target, policy};
 use crate::infer::{self, Inferred};
 use crate::ir::Program;
 use crate::jit::{self, JitCodes};
@@ -46,23 +46,31 @@ impl<'t> Translation<'t> {
         Translation { target, interpreter, stopwatch, deadline_ms }
     }
 
-    /// Imports the target and gives its entry point.
-    pub fn load(&mut self) -> Checked<Value> {
-        let entry = self.import_entry_point();
-        self.stopwatch.lap("load");
-        entry.map_err(|exception| vec![self.interpreter.diagnostic(&exception, Span::NONE)])
-    }
-
-    fn import_entry_point(&mut self) -> load::Result {
+    /// Imports the target, and gives its entry point and its JIT policy.
+    fn load(&mut self) -> load::Result<(Value, Option<Value>)> {
         let module = self.interpreter.run_main(&self.target.main)?;
-        self.interpreter.entry_point(&module, &self.target.target_args)
+        let entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
+        Ok((entry, policy::find(&mut self.interpreter, &module)?))
     }
 
     pub fn infer(&mut self) -> Checked<Inferred> {
-        let entry = self.load()?;
+        let loaded = self.load();
+        self.stopwatch.lap("load");
+        let (entry, policy) = self.diagnose(loaded)?;
+
         let inferred = infer::infer(&mut self.interpreter, entry);
         self.stopwatch.lap("infer");
-        inferred.inspect(|inferred| self.interpreter.warnings.extend_from_slice(&inferred.warnings))
+        let inferred = inferred?;
+        self.interpreter.warnings.extend_from_slice(&inferred.warnings);
+        if let Some(policy) = policy {
+            let applied = policy::apply(&mut self.interpreter, &policy, &inferred);
+            self.diagnose(applied)?;
+        }
+        Ok(inferred)
+    }
+
+    fn diagnose<T>(&mut self, result: load::Result<T>) -> Checked<T> {
+        result.map_err(|exception| vec![self.interpreter.diagnostic(&exception, Span::NONE)])
     }
 
     pub fn lower(&mut self) -> Checked<Program> {
