@@ -12,6 +12,7 @@ mod countdown;
 mod exceptions;
 mod gc;
 pub(crate) mod loops;
+mod offsets;
 mod stack;
 mod start;
 
@@ -30,6 +31,7 @@ pub struct Options {
 type Pass = (&'static str, fn(&mut Context));
 
 const PASSES: &[Pass] = &[
+    ("offsets", offsets::run),
     ("finalizers", gc::finalizers::run),
     // Before anything that walks loops.
     ("reducible", |context| context.each_function(|_, _, it| _ = loops::make_reducible(it))),

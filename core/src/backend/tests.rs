@@ -142,6 +142,17 @@ cases! {
         tail_call collect
     }"
 
+    raw_addresses_lose_their_constant_part ["offsets"] "
+    fn f(a: int) raw {
+        above = int_add a, 4
+        below = int_add a, -4
+        from = int_to_word above
+        to = int_to_word below
+        x = raw_load u32 0, from
+        raw_store u32 0, to, x
+        return
+    }"
+
     recursion_takes_room_on_the_shadow_stack ["roots"] "
     fn f() {
         call f

@@ -1,8 +1,8 @@
 //! Inserts instructions at a position in a function.
 
 use super::{
-    Block, Const, Fault, Function, InstData, Op, Origin, Prim, Storage, Target, Terminator, Type,
-    Value,
+    Block, Const, Fault, Function, Inst, InstData, Op, Origin, Prim, Storage, Target, Terminator,
+    Type, Value,
 };
 
 pub struct Builder<'f> {
@@ -80,6 +80,11 @@ impl<'f> Builder<'f> {
     pub fn insert_defining(&mut self, op: Op, args: &[Value], result: Option<Value>) {
         let data = InstData { op, args: args.into(), result, origin: self.origin };
         let inst = self.function.insts.push(data);
+        self.append(inst);
+    }
+
+    /// Links an instruction that exists already, and stands in no block.
+    pub fn append(&mut self, inst: Inst) {
         self.function.blocks[self.block].insts.insert(self.index, inst);
         self.index += 1;
     }

@@ -106,9 +106,7 @@ fn rewrite<P: Policy>(
         } else if context.effects.collects(op) {
             P::collected(facts);
         }
-        let block = builder.block();
-        builder.function.blocks[block].insts.push(inst);
-        builder.switch_to(block);
+        builder.append(inst);
     }
     builder.origin = origin;
     builder.terminate(terminator);

@@ -214,8 +214,7 @@ impl Pass<'_> {
             let data = &mut builder.function.insts[inst];
             data.args = args;
             data.result.into_iter().for_each(|result| spiller.define(&mut state, result));
-            builder.function.blocks[block].insts.push(inst);
-            builder.switch_to(block);
+            builder.append(inst);
         }
         if terminator.targets().next().is_none() && terminator != Terminator::Unreachable {
             terminator.map_uses(|value| spiller.fetch(builder, &mut state, value));
