@@ -37,6 +37,10 @@ pub struct Passes(u8);
 impl Passes {
     pub const ALL: Passes = Passes(u8::MAX);
 
+    pub const fn of(first: Pass, second: Pass) -> Passes {
+        Passes(1 << first as u8 | 1 << second as u8)
+    }
+
     pub fn has(self, pass: Pass) -> bool {
         self.0 & 1 << pass as u8 != 0
     }

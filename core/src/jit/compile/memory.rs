@@ -1,0 +1,183 @@
+//! Allocation and write barriers in traces.
+//!
+//! One test of the nursery serves every allocation up to the next op that can collect, and a new
+//! object is cleared only where no store follows.
+
+use super::Unit;
+use super::calls::Keep;
+use crate::abi::{self, cell, header};
+use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Type, Value};
+use crate::jit::knowledge::Location;
+use crate::jit::trace::{Kind, Operand, Optimized, Slot};
+
+const LARGEST_INLINE: u64 = 2560;
+/// Above this many bytes, `memory.fill` beats a run of stores.
+const LARGEST_UNROLLED_CLEAR: usize = 384;
+
+/// Room in the nursery, for the allocations before the op at `end`.
+pub(super) struct Reservation {
+    start: Value,
+    used: u32,
+    end: usize,
+}
+
+impl Unit<'_> {
+    /// Of an allocation that is made inline.
+    fn inline_size(&self, op: &Optimized) -> Option<u32> {
+        let Kind::Ir(Op::New(id) | Op::NewArray(id)) = op.step.kind else { return None };
+        let layout = &self.context.program.layouts[id];
+        let length = op.step.args.first().map_or(Some(0), |length| length.bits())?;
+        let small = length <= LARGEST_INLINE && !layout.needs_registration();
+        small
+            .then(|| layout.size(length))
+            .filter(|&size| size <= LARGEST_INLINE)
+            .map(|it| it as u32)
+    }
+
+    fn can_collect(&self, op: &Optimized) -> bool {
+        match op.step.kind {
+            Kind::Ir(Op::New(_) | Op::NewArray(_)) => self.inline_size(op).is_none(),
+            Kind::Ir(Op::ForceVirtualizable(_)) => true,
+            kind => kind.callee().is_some() && self.call_collects(op),
+        }
+    }
+
+    pub(super) fn allocate(&mut self, layout: LayoutId, ops: &[Optimized]) -> Value {
+        let op = &ops[self.line.index];
+        let object = match self.inline_size(op) {
+            Some(size) => self.allocate_inline(layout, size, ops),
+            None => self.allocate_by_call(layout, ops),
+        };
+        self.line.unbarred.extend(op.step.result.map(Operand::Var));
+        object
+    }
+
+    fn allocate_by_call(&mut self, layout: LayoutId, ops: &[Optimized]) -> Value {
+        let length = ops[self.line.index].step.args.first().copied().unwrap_or(Operand::int(0));
+        let args = [self.builder.int(layout.as_u32().into()), self.value(length)];
+        let frame = self.save(Keep::Roots, None);
+        let address = self.routine(Routine::Allocate, &args);
+        self.restore(frame);
+        let (failed, error) =
+            (self.builder.prim_with(Prim::IntEq, address, 0), self.context.program.memory_error);
+        if self.is_guarded(ops) {
+            self.builder.rarely(failed, |builder| {
+                let error = builder.constant(Const::object(error));
+                builder.store_cell(Storage::Ref, cell::EXCEPTION, error);
+            });
+        } else {
+            self.raise_if(failed, error);
+        }
+        self.builder.decode_bits(address, Type::Ref)
+    }
+
+    fn routine(&mut self, routine: Routine, args: &[Value]) -> Value {
+        self.builder.value(Op::Call(self.context.program.routine(routine)), args, Type::Int)
+    }
+
+    fn reserve(&mut self, ops: &[Optimized]) -> Reservation {
+        let (mut total, mut end) = (0, self.line.index);
+        while let Some(op) = ops.get(end).filter(|op| !self.can_collect(op)) {
+            let size = self.inline_size(op).unwrap_or(0);
+            if total + size > abi::NURSERY_RESERVE {
+                break;
+            }
+            (total, end) = (total + size, end + 1);
+        }
+        let top = self.builder.load_cell(Storage::Word, cell::NURSERY_TOP);
+        let limit = self.builder.load_cell(Storage::Word, cell::NURSERY_END);
+        let after = self.builder.prim_with(Prim::WordAdd, top, total.into());
+        let is_full = self.builder.prim(Prim::WordLt, &[limit, after]);
+        let start = self.seldom(is_full, &[top], |this| {
+            let frame = this.save(Keep::All, None);
+            let bytes = this.builder.int(total.into());
+            let reserved = this.routine(Routine::Reserve, &[bytes]);
+            this.restore(frame);
+            let failed = this.builder.prim_with(Prim::IntEq, reserved, 0);
+            this.raise_if(failed, this.context.program.memory_error);
+            vec![this.builder.load_cell(Storage::Word, cell::NURSERY_TOP)]
+        })[0];
+        let after = self.builder.prim_with(Prim::WordAdd, start, total.into());
+        self.builder.store_cell(Storage::Word, cell::NURSERY_TOP, after);
+        Reservation { start, used: 0, end }
+    }
+
+    fn allocate_inline(&mut self, layout: LayoutId, size: u32, ops: &[Optimized]) -> Value {
+        let (program, index) = (self.context.program, self.line.index);
+        let reserved = self.line.nursery.take().filter(|reserved| index < reserved.end);
+        let reserved = reserved.unwrap_or_else(|| self.reserve(ops));
+        let Reservation { start, used, end } = reserved;
+        self.line.nursery = Some(Reservation { used: used + size, ..reserved });
+
+        let this = ops[index].step.result.map(Operand::Var);
+        let length = ops[index].step.args.first().and_then(|length| length.bits());
+        let slots = program.layouts[layout].fields.len() + length.unwrap_or(0) as usize;
+        let mut unwritten: Vec<Slot> = (0..slots).map(|at| Slot::at(program, layout, at)).collect();
+        for op in &ops[index + 1..end] {
+            match op.step.kind {
+                Kind::Ir(Op::New(_) | Op::NewArray(_)) => {}
+                Kind::Ir(Op::SetField(_) | Op::SetItem(_)) => {
+                    let at = Location::accessed(op.step.kind, &op.step.args).expect("a store");
+                    if Some(at.object()) == this {
+                        unwritten.retain(|&slot| Some(slot) != at.slot());
+                    }
+                }
+                _ => break,
+            }
+        }
+        // A string's hash lies between its length and its items, whether or not it is a field.
+        let hash = program.layouts[layout].items.filter(|items| items.offset > abi::HASH_OFFSET);
+        let offsets = unwritten.iter().map(|slot| slot.place(program).0);
+        let mut words: Vec<u32> =
+            offsets.chain(hash.map(|_| abi::HASH_OFFSET)).map(|it| it & !7).collect();
+        words.sort_unstable();
+        words.dedup();
+        words.retain(|&offset| offset > 0);
+        if words.len() * 8 > LARGEST_UNROLLED_CLEAR {
+            let address = self.builder.prim_with(Prim::WordAdd, start, used.into());
+            let args = [address, self.builder.word(0), self.builder.word(size)];
+            self.builder.effect(Op::RawFill, &args);
+            words.clear();
+        }
+        let first = length.unwrap_or(0) << 32 | u64::from(layout.as_u32());
+        for (offset, bits) in [(0, first)].into_iter().chain(words.into_iter().map(|it| (it, 0))) {
+            let bits = self.builder.int(bits as i64);
+            self.builder.store(Storage::I64, start, used + offset, bits);
+        }
+        let address = self.builder.prim_with(Prim::WordAdd, start, used.into());
+        self.builder.value(Op::RefAt, &[address], Type::Ref)
+    }
+
+    /// Goes before any op, and does nothing unless that may put a young object into an old one.
+    pub(super) fn barrier(&mut self, op: Op, args: &[Operand]) {
+        let program = self.context.program;
+        let (object, items) = match (op, args) {
+            (Op::SetField(_), &[object, Operand::Var(value)]) if value.ty == Type::Ref => {
+                (object, None)
+            }
+            (Op::SetItem(_), &[array, index, Operand::Var(value)]) if value.ty == Type::Ref => {
+                (array, Some([index, Operand::int(1)]))
+            }
+            (Op::CopyItems(array), &[_, to, _, index, count])
+                if program.items(array).storage == Storage::Ref =>
+            {
+                (to, Some([index, count]))
+            }
+            _ => return,
+        };
+        if self.line.unbarred.contains(&object) {
+            return;
+        }
+        // A large array is remembered card by card, so only an object is done with for now.
+        self.line.unbarred.extend(items.is_none().then_some(object));
+        let routine = program.routine(items.map_or(Routine::Remember, |_| Routine::RememberItems));
+        let (object, items) =
+            (self.value(object), self.values(items.as_ref().map_or(&[], |it| it)));
+        let flags = self.builder.load(Storage::Byte, object, header::FLAGS_OFFSET);
+        let needed = self.builder.prim_with(Prim::WordAnd, flags, header::NEEDS_BARRIER.into());
+        self.builder.rarely(needed, |builder| {
+            let args = [&[builder.encode_bits(object)], &items[..]].concat();
+            builder.value(Op::Call(routine), &args, Type::Int);
+        });
+    }
+}

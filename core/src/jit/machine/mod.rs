@@ -1,0 +1,354 @@
+//! Interprets jitcodes on the real heap. With a [`Recorder`] attached that is recording; without
+//! one it is the blackhole, which runs from a failed guard to the next merge point. A recording that
+//! gives up simply drops its recorder.
+//!
+//! **Every instruction guards first and acts second**, so a guard resumes before its instruction
+//! and runs it again. The one exception is the test of what a call left behind.
+
+mod calls;
+mod merge;
+mod ops;
+mod rebuild;
+mod start;
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+pub use calls::RECORDING;
+pub use rebuild::Rebuilt;
+
+use super::Jit;
+use super::guest::Guest;
+use super::prepare::{JitCode, Place};
+use super::record::Recorder;
+use super::trace::{Activation, Close, Operand, Snapshot};
+use crate::abi;
+use crate::ir::{
+    BlockData, Const, DriverId, Fault, FuncId, Origin, Prim, Routine, Target, Terminator, Type,
+    Value,
+};
+use crate::runtime::Stop;
+
+/// Steps between two looks at the clock, for a blackhole that finds itself in a long loop.
+const POLL_INTERVAL: u64 = 1 << 16;
+
+/// A value: what it is in this run, and what it is called in the trace.
+#[derive(Clone, Copy)]
+pub struct Reg {
+    pub bits: u64,
+    pub operand: Operand,
+}
+
+impl From<Const> for Reg {
+    fn from(constant: Const) -> Reg {
+        Reg { bits: constant.bits, operand: constant.into() }
+    }
+}
+
+type Regs = SmallVec<[Reg; 6]>;
+
+struct Frame<'a> {
+    activation: Activation,
+    code: &'a JitCode,
+    /// Where its registers start.
+    base: usize,
+    /// While it waits for a callee.
+    snapshot: Option<Rc<Snapshot>>,
+    /// The size of the recording when it was entered.
+    entered_at: usize,
+}
+
+/// The pointer of the function that the guest goes on with, once there is one.
+type Flow = Result<Option<u32>, Stop>;
+
+pub struct Machine<'a> {
+    jit: &'a Jit,
+    guest: Guest<'a>,
+    frames: Vec<Frame<'a>>,
+    /// A register that is not live holds rubbish, even from an earlier run.
+    regs: Vec<Reg>,
+    recorder: Option<Box<Recorder<'a>>>,
+    origin: Origin,
+}
+
+impl Drop for Machine<'_> {
+    fn drop(&mut self) {
+        self.jit.spare_registers.borrow_mut().push(std::mem::take(&mut self.regs));
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(jit: &'a Jit, guest: Guest<'a>) -> Machine<'a> {
+        let regs = jit.spare_registers.borrow_mut().pop().unwrap_or_default();
+        Machine { jit, guest, frames: Vec::new(), regs, recorder: None, origin: Origin::new(0) }
+    }
+
+    fn run(&mut self) -> Result<u32, Stop> {
+        let mut steps = 0;
+        loop {
+            let frame = self.top();
+            let (function, place) = (&frame.code.function, frame.activation.place);
+            let block = &function.blocks[place.block];
+            let flow = match block.insts.get(place.index as usize) {
+                Some(&inst) => self.inst(&function.insts[inst]),
+                None => self.terminator(block),
+            };
+            if let Some(next) = flow? {
+                return Ok(next);
+            }
+            steps += 1;
+            if steps % POLL_INTERVAL == 0 {
+                self.guest.call(self.jit.codes.glue.poll, &[])?;
+            }
+            if self.recorder.as_ref().is_some_and(|it| it.is_too_long(steps, self.frames.len())) {
+                self.abort_too_long()?;
+            }
+        }
+    }
+
+    fn top(&self) -> &Frame<'a> {
+        self.frames.last().expect("the machine stops when its last frame returns")
+    }
+
+    fn top_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("the machine stops when its last frame returns")
+    }
+
+    fn push_frame(&mut self, activation: Activation) {
+        let base = self.frames.last().map_or(0, |top| top.base + top.code.function.value_count());
+        let code = self.jit.codes.code(activation.function);
+        let end = base + code.function.value_count();
+        if self.regs.len() < end {
+            self.regs.resize(end, Const::NULL.into());
+        }
+        let entered_at = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        self.frames.push(Frame { activation, code, base, snapshot: None, entered_at });
+    }
+
+    fn enter(&mut self, function: FuncId, args: &[Reg]) {
+        let place = Place { block: self.jit.codes.code(function).function.entry, index: 0 };
+        self.push_frame(Activation { function, place, key: None, looping: false });
+        self.arrive(place.block, args);
+    }
+
+    fn pop_frame(&mut self) {
+        let frame = self.frames.pop().expect("a frame is running");
+        if let (Some(recorder), Some(key)) = (&mut self.recorder, frame.activation.key)
+            && !self.frames.is_empty()
+        {
+            recorder.note_inlined(key, frame.entered_at);
+        }
+        if let Some(caller) = self.frames.last_mut() {
+            caller.snapshot = None;
+        }
+    }
+
+    fn read_in(&self, frame: &Frame, value: Value) -> Reg {
+        if let Some(constant) = frame.code.function.as_const(value) {
+            return constant.into();
+        }
+        let reg = self.regs[frame.base + value.index()];
+        match &self.recorder {
+            Some(recorder) => Reg { operand: recorder.resolve(reg.operand), ..reg },
+            None => reg,
+        }
+    }
+
+    fn read(&self, value: Value) -> Reg {
+        self.read_in(self.top(), value)
+    }
+
+    fn read_all(&self, values: &[Value]) -> Regs {
+        values.iter().map(|&value| self.read(value)).collect()
+    }
+
+    fn write(&mut self, value: Value, reg: Reg) {
+        let index = self.top().base + value.index();
+        self.regs[index] = reg;
+    }
+
+    fn arrive(&mut self, block: crate::ir::Block, args: &[Reg]) {
+        self.top_mut().activation.place = Place { block, index: 0 };
+        let code = self.top().code;
+        for (&param, &arg) in code.function.blocks[block].params.iter().zip(args) {
+            self.write(param, arg);
+        }
+    }
+
+    fn jump(&mut self, target: &Target) {
+        self.arrive(target.block, &self.read_all(&target.args));
+    }
+
+    fn terminator(&mut self, block: &BlockData) -> Flow {
+        self.origin = block.origin;
+        match &block.terminator {
+            Terminator::Jump(target) | Terminator::Try { normal: target, .. } => self.jump(target),
+            Terminator::Branch { condition, yes, no } => {
+                let condition = self.read(*condition);
+                self.guard(condition.operand, condition.bits != 0);
+                self.jump(if condition.bits != 0 { yes } else { no });
+            }
+            Terminator::Switch { value, cases, default } => {
+                let value = self.read(*value);
+                let found = cases.binary_search_by_key(&(value.bits as i64), |case| case.0).ok();
+                for &(case, _) in found.map_or(&cases[..], |index| &cases[index..=index]) {
+                    self.guard_that(
+                        Prim::IntEq,
+                        value.operand,
+                        Operand::int(case),
+                        found.is_some(),
+                    );
+                }
+                self.jump(found.map_or(default, |index| &cases[index].1));
+            }
+            Terminator::Return(value) => {
+                let result = value.map(|value| self.read(value));
+                self.pop_frame();
+                return self.deliver(result);
+            }
+            Terminator::Raise(value) => {
+                let exception = self.read(*value);
+                self.pop_frame();
+                return self.raise(exception);
+            }
+            _ => return Err(Stop::Fault { fault: Fault::Unreachable, origin: block.origin }),
+        }
+        Ok(None)
+    }
+
+    /// The value that the instruction before the top frame's place defines.
+    fn pending_result(&self) -> Option<Value> {
+        let (function, place) = (&self.top().code.function, self.top().activation.place);
+        function.insts[function.blocks[place.block].insts[place.index as usize - 1]].result
+    }
+
+    /// Gives a call its result.
+    fn deliver(&mut self, result: Option<Reg>) -> Flow {
+        if self.frames.is_empty() {
+            self.finish(Close::Return(result.map(|result| result.operand)), None)?;
+            self.guest.write_slots(abi::TRANSFER, result.iter().map(|result| result.bits));
+            return Ok(Some(self.jit.codes.glue.finish));
+        }
+        if let Some((value, result)) = self.pending_result().zip(result) {
+            self.write(value, result);
+        }
+        Ok(None)
+    }
+
+    /// The instruction before the top frame's place has raised.
+    fn raise(&mut self, exception: Reg) -> Flow {
+        while let Some(frame) = self.frames.last() {
+            let place = frame.activation.place;
+            let block = &frame.code.function.blocks[place.block];
+            if let Terminator::Try { handler, .. } = &block.terminator
+                && place.index as usize == block.insts.len()
+            {
+                let mut args = self.read_all(&handler.args);
+                args.insert(0, exception);
+                self.arrive(handler.block, &args);
+                return Ok(None);
+            }
+            self.pop_frame();
+        }
+        self.finish(Close::Raise(exception.operand), None)?;
+        self.guest.write_slots(abi::TRANSFER, [exception.bits].into_iter());
+        Ok(Some(self.jit.codes.glue.raise))
+    }
+
+    fn snapshot(&mut self, after_call: bool) -> Rc<Snapshot> {
+        let last = self.frames.len() - 1;
+        let cached = self.frames.iter().rposition(|frame| frame.snapshot.is_some());
+        let mut caller = cached.and_then(|index| self.frames[index].snapshot.clone());
+        for index in cached.map_or(0, |index| index + 1)..=last {
+            let frame = &self.frames[index];
+            let live = frame.code.live_at(frame.activation.place);
+            let values = live.iter().map(|&value| self.read_in(frame, value).operand).collect();
+            let (activation, after_call) = (frame.activation, after_call && index == last);
+            caller = Some(Rc::new(Snapshot { activation, values, caller, after_call }));
+            self.frames[index].snapshot = caller.clone().filter(|_| index < last);
+        }
+        caller.expect("there is a frame")
+    }
+
+    fn guard(&mut self, condition: Operand, expected: bool) {
+        if self.recorder.as_ref().is_some_and(|recorder| !recorder.knows(condition)) {
+            let snapshot = self.snapshot(false);
+            let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
+            recorder.guard(condition, expected, snapshot, origin);
+        }
+    }
+
+    fn guard_that(&mut self, prim: Prim, a: Operand, b: Operand, expected: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            let condition = recorder.compute(prim.into(), &[a, b], Type::Word, self.origin);
+            self.guard(condition, expected);
+        }
+    }
+
+    /// Does something that can collect. `extra` is one more `ref` to keep.
+    fn collecting<T>(
+        &mut self,
+        extra: &mut u32,
+        action: impl FnOnce(&mut Guest<'a>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let mut slots = Vec::new();
+        for frame in &self.frames {
+            let live = frame.code.live_at(frame.activation.place);
+            let refs = live.iter().filter(|&&value| frame.code.function.ty(value) == Type::Ref);
+            slots.extend(refs.map(|value| frame.base + value.index()));
+        }
+        let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
+        let regs = slots.iter().map(|&slot| &self.regs[slot]).chain(held.map(|held| &held.object));
+        let mut roots: Vec<u32> = regs.map(|reg| reg.bits as u32).chain([*extra]).collect();
+        let result = self.guest.with_roots(&mut roots, action)?;
+        *extra = roots[roots.len() - 1];
+        for (&slot, &root) in slots.iter().zip(&roots) {
+            self.regs[slot].bits = root.into();
+        }
+        let held = self.recorder.iter_mut().flat_map(|recorder| &mut recorder.virtualizables);
+        held.zip(&roots[slots.len()..]).for_each(|(held, &root)| held.object.bits = root.into());
+        Ok(result)
+    }
+
+    /// A value as a constant of traces. An object is moved out of the nursery, and kept alive.
+    fn constant(&mut self, ty: Type, bits: u64) -> Result<Const, Stop> {
+        let mut object = bits as u32;
+        if ty != Type::Ref || self.jit.registry.borrow().is_retained(self.guest.context, object) {
+            return Ok(Const { ty, bits });
+        }
+        if self.guest.is_young(object) {
+            self.collecting(&mut object, |guest| guest.run(Routine::CollectMinor, &[]))?;
+        }
+        self.jit.registry.borrow_mut().retain(&mut self.guest, object)?;
+        Ok(Const::object(object))
+    }
+
+    /// Guards that a value is what it is now, and takes it as a constant from here on.
+    fn promote(&mut self, value: Value) -> Result<(), Stop> {
+        let reg = self.read(value);
+        if self.recorder.is_none() || reg.operand.var().is_none() {
+            return Ok(());
+        }
+        let constant = self.constant(reg.operand.ty(), reg.bits)?;
+        if constant.ty == Type::Float {
+            let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
+            let bits =
+                recorder.compute(Prim::FloatToBits.into(), &[reg.operand], Type::Int, origin);
+            self.guard_that(Prim::IntEq, bits, Operand::int(constant.bits as i64), true);
+        } else {
+            self.guard_that(Prim::equality(constant.ty), reg.operand, constant.into(), true);
+        }
+        self.recorder.as_mut().expect("tested").equate(reg.operand, constant.into());
+        Ok(())
+    }
+
+    /// Goes on in the compiled interpreter, at a merge point whose greens and reds these are.
+    fn resume(&mut self, driver: DriverId, values: &[Reg], increment: u32) -> u32 {
+        let (greens, reds) = values.split_at(self.jit.program.drivers[driver].greens.len());
+        self.guest.write_slots(abi::TRANSFER, reds.iter().chain(greens).map(|reg| reg.bits));
+        self.guest.set_word(abi::cell::LOOP_HEADER, increment);
+        self.jit.codes.glue.resume[&driver].1
+    }
+}

@@ -1,0 +1,240 @@
+//! Runs, and records, every instruction but calls and merge points.
+
+use super::{Flow, Machine, Reg};
+use crate::abi::{self, header};
+use crate::ir::{Const, FieldId, InstData, LayoutId, Mutability, Op, Prim, Storage, Type, Value};
+use crate::jit::trace::{Kind, Operand, Operands};
+use crate::runtime::Stop;
+
+impl Machine<'_> {
+    pub(super) fn inst(&mut self, inst: &InstData) -> Flow {
+        self.origin = inst.origin;
+        let program = self.guest.context.program;
+        match inst.op {
+            Op::MergePoint(driver) => return self.merge_point(driver, inst),
+            Op::Call(_) | Op::CallIndirect(_) | Op::CallIf(_) | Op::CallIfZero(_) => {
+                return self.call(inst);
+            }
+            Op::New(layout) | Op::NewArray(layout) => return self.allocate(inst, layout),
+            Op::Promote => self.promote(inst.args[0])?,
+            Op::ClassOf => self.promote_class(inst.args[0]),
+            Op::ForceVirtualizable(token) => self.force(inst.args[0], token)?,
+            _ => {}
+        }
+        let is_constant = match inst.op {
+            Op::GetField(field) => self.is_constant_field(inst.args[0], field),
+            op => matches!(op, Op::Sample | Op::WeAreJitted | Op::IsConstant | Op::IsVirtual),
+        };
+        let args = self.read_all(&inst.args);
+        self.advance(inst);
+        let bits = self.execute(inst, &args)?;
+        let Some(result) = inst.result else {
+            self.record_effect(inst.op, &args);
+            return Ok(None);
+        };
+        let ty = self.top().code.function.ty(result);
+        let Some(recorder) = &mut self.recorder else {
+            self.write(result, Const { ty, bits }.into());
+            return Ok(None);
+        };
+        let op = match inst.op {
+            Op::GetItem(array) if recorder.is_frozen(self.jit, args[0].operand) => {
+                Op::GetFrozenItem(array)
+            }
+            op => op,
+        };
+        let operands: Operands = args.iter().map(|arg| arg.operand).collect();
+        let is_pure = matches!(op, Op::GetFrozenItem(_)) || op.purity() == crate::ir::Purity::Pure;
+        let reg = match op {
+            Op::Promote | Op::AccessDirectly => args[0],
+            Op::Select if operands[0].bits().is_some() => {
+                args[if args[0].bits != 0 { 1 } else { 2 }]
+            }
+            _ if is_constant || is_pure && operands.iter().all(|it| it.bits().is_some()) => {
+                self.constant(ty, bits)?.into()
+            }
+            _ => Reg { bits, operand: recorder.compute(op.into(), &operands, ty, inst.origin) },
+        };
+        if let (Op::GetField(field), Some(recorder)) = (op, &mut self.recorder)
+            && program.fields[field].frozen_items
+        {
+            recorder.note_frozen(self.jit, reg.operand);
+        }
+        self.write(result, reg);
+        Ok(None)
+    }
+
+    /// Steps past an instruction, whose result is null until it has one.
+    pub(super) fn advance(&mut self, inst: &InstData) {
+        self.top_mut().activation.place.index += 1;
+        if let Some(result) = inst.result {
+            self.write(result, Const::zero(self.top().code.function.ty(result)).into());
+        }
+    }
+
+    /// Gives the bits of the result, if there is one. Nothing here collects.
+    fn execute(&mut self, inst: &InstData, args: &[Reg]) -> Result<u64, Stop> {
+        let (program, guest) = (self.guest.context.program, &mut self.guest);
+        let bits = |index: usize| args[index].bits;
+        let object = || bits(0) as u32;
+        let item = |array: LayoutId, index: u64| {
+            let items = program.items(array);
+            (items.offset + index as u32 * items.storage.size(), items.storage)
+        };
+        let field = |field: FieldId| (program.fields[field].offset, program.fields[field].storage);
+        let mut load = |(offset, storage)| guest.engine.load(object() + offset, storage);
+        let recorder = self.recorder.as_deref();
+        Ok(match inst.op {
+            Op::Prim(prim) => prim.eval(&[bits(0), bits(args.len() - 1)][..args.len()]),
+            Op::Select => bits(if bits(0) != 0 { 1 } else { 2 }),
+            Op::Check(fault) if bits(0) == 0 => {
+                return Err(Stop::Fault { fault, origin: inst.origin });
+            }
+            Op::ClassOf => load((0, Storage::Half)),
+            Op::Length => load((abi::LENGTH_OFFSET, Storage::U32)),
+            Op::GetField(id) => load(field(id)),
+            Op::GetItem(array) | Op::GetFrozenItem(array) => load(item(array, bits(1))),
+            Op::LoadConstant(storage, offset) => load((offset, storage)),
+            Op::SetField(id) => {
+                let is_quasi = program.fields[id].mutability == Mutability::QuasiImmutable;
+                if is_quasi && guest.flags(object()) & header::WATCHED != 0 {
+                    self.jit.invalidate(guest, object(), id, inst.origin);
+                }
+                guest.store(object(), field(id), None, bits(1)).map(|()| 0)?
+            }
+            Op::SetItem(array) => {
+                guest.store(object(), item(array, bits(1)), Some(bits(1)), bits(2)).map(|()| 0)?
+            }
+            Op::CopyItems(array) => {
+                let source = LayoutId::from_u32(load((0, Storage::Half)) as u32);
+                let (to, (offset, storage)) = (bits(1) as u32, item(array, bits(3)));
+                if storage == Storage::Ref && bits(4) > 0 {
+                    guest.barrier(to, Some((bits(3), bits(4))))?;
+                }
+                let from = object() + item(source, bits(2)).0;
+                guest.engine.copy(to + offset, from, bits(4) as u32 * storage.size());
+                0
+            }
+            Op::Promote | Op::Sample | Op::AccessDirectly => bits(0),
+            Op::WeAreJitted => recorder.is_some().into(),
+            Op::IsConstant => (recorder.is_some() && args[0].operand.bits().is_some()).into(),
+            Op::IsVirtual => recorder.is_some_and(|it| it.is_virtual(args[0].operand)).into(),
+            Op::AssertGreen if recorder.is_some() && args[0].operand.var().is_some() => {
+                let message = "assert_green: the value is not a constant of the trace".into();
+                return Err(Stop::Fatal { message, origin: Some(inst.origin) });
+            }
+            Op::LoopHeader(driver) => {
+                let portal = self.jit.codes.portals[&driver].function;
+                let mut frames = self.frames.iter_mut().rev();
+                if let Some(frame) = frames.find(|frame| frame.activation.function == portal) {
+                    frame.activation.looping = true;
+                    self.frames.iter_mut().for_each(|frame| frame.snapshot = None);
+                }
+                0
+            }
+            _ => 0,
+        })
+    }
+
+    fn record_effect(&mut self, op: Op, args: &[Reg]) {
+        let (program, origin) = (self.guest.context.program, self.origin);
+        let Some(recorder) = &mut self.recorder else { return };
+        let mut operands: Operands = args.iter().map(|arg| arg.operand).collect();
+        match op {
+            Op::Check(_) if recorder.knows(operands[0]) => return,
+            Op::SetField(field)
+                if program.fields[field].mutability == Mutability::QuasiImmutable =>
+            {
+                recorder.effect(Kind::Invalidate(field), &operands[..1], origin);
+            }
+            Op::CopyItems(_) => {
+                let source = self.guest.engine.load(args[0].bits as u32, Storage::Half);
+                operands.push(Const::word(source as u32).into());
+            }
+            Op::LoopHeader(_) | Op::AssertGreen | Op::ForceVirtualizable(_) => return,
+            _ => {}
+        }
+        recorder.effect(op.into(), &operands, origin);
+    }
+
+    fn allocate(&mut self, inst: &InstData, layout: LayoutId) -> Flow {
+        let length = inst.args.first().map(|&length| self.read(length));
+        let count = length.map_or(0, |length| length.bits);
+        self.advance(inst);
+        let object = match self.guest.allocate_quickly(layout, count) {
+            Some(object) => object,
+            None => self.collecting(&mut 0, |guest| guest.allocate(layout, count))?,
+        };
+        if object == 0 {
+            self.abort("memory ran out", None)?;
+            return self.raise(Const::object(self.jit.program.memory_error).into());
+        }
+        let mut reg = Reg::from(Const::object(object));
+        if let Some(recorder) = &mut self.recorder {
+            let length = length.map(|length| length.operand);
+            reg.operand =
+                recorder.append(inst.op.into(), length.as_slice(), Some(Type::Ref), inst.origin);
+            recorder.note_allocation(reg, layout, length);
+        }
+        self.deliver(Some(reg))?;
+        if length.is_some() { self.after_call(None, None) } else { Ok(None) }
+    }
+
+    fn promote_class(&mut self, object: Value) {
+        let object = self.read(object);
+        if let (Some(recorder), Operand::Var(_)) = (&mut self.recorder, object.operand) {
+            let class =
+                recorder.compute(Op::ClassOf.into(), &[object.operand], Type::Word, self.origin);
+            let actual = self.guest.engine.load(object.bits as u32, Storage::Half);
+            self.guard_that(Prim::WordEq, class, Const::word(actual as u32).into(), true);
+        }
+    }
+
+    /// Whether a trace may take what a field holds as a constant. If so, it depends on that now.
+    fn is_constant_field(&mut self, object: Value, field: FieldId) -> bool {
+        let address = self.read(object).operand.bits();
+        let (Some(recorder), Some(address)) = (&mut self.recorder, address) else { return false };
+        match self.jit.program.fields[field].mutability {
+            Mutability::Mutable => false,
+            Mutability::Immutable => true,
+            Mutability::QuasiImmutable => {
+                let mut registry = self.jit.registry.borrow_mut();
+                if !registry.watch(&mut self.guest, address as u32, field, recorder.trace) {
+                    return false;
+                }
+                let flag = Kind::Invalidated(recorder.trace);
+                let invalid = recorder.compute(flag, &[], Type::Word, self.origin);
+                self.guard(invalid, false);
+                true
+            }
+        }
+    }
+
+    fn force(&mut self, value: Value, token: FieldId) -> Result<(), Stop> {
+        let (jit, mut object) = (self.jit, self.read(value));
+        let address = object.bits as u32;
+        if self.guest.word(address + jit.program.fields[token].offset) != 0 {
+            self.collecting(&mut 0, |guest| jit.force(guest, address))?;
+            object = self.read(value);
+        }
+        let Some(recorder) = &self.recorder else { return Ok(()) };
+        // Under another name, the portal's own virtualizable would look like any object.
+        let own = recorder.own().filter(|own| own.token == token).map(|own| own.object);
+        if let Some(own) = own.map(|own| Reg { operand: recorder.resolve(own.operand), ..own })
+            && own.operand != object.operand
+            && !recorder.knowledge.are_distinct(own.operand, object.operand)
+        {
+            self.guard_that(Prim::RefEq, object.operand, own.operand, object.bits == own.bits);
+            if object.bits == own.bits {
+                let (name, same) = match object.operand {
+                    Operand::Var(_) => (object.operand, own.operand),
+                    constant => (own.operand, constant),
+                };
+                self.recorder.as_mut().expect("tested").equate(name, same);
+                return Ok(());
+            }
+        }
+        self.recorder.as_mut().expect("tested").force(object.operand, token, self.origin);
+        Ok(())
+    }
+}

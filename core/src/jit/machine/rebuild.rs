@@ -1,0 +1,128 @@
+//! Builds the objects and makes the stores that a [`Shape`] describes.
+
+use crate::ir::{Routine, Storage, Type};
+use crate::jit::guest::{Guest, out_of_memory};
+use crate::jit::trace::{Made, Operand, Part, Shape, Slot, Var};
+use crate::runtime::Stop;
+
+pub struct Rebuilt<'s> {
+    shape: &'s Shape,
+    inputs: &'s [Var],
+    bits: Vec<u64>,
+    /// The inputs that are `ref`s, then the objects, then one more for the caller.
+    refs: Vec<u32>,
+}
+
+impl<'s> Rebuilt<'s> {
+    /// `inputs` are sorted, and `bits` are their values. `extra` is one more `ref` to keep.
+    pub fn new(
+        guest: &mut Guest,
+        shape: &'s Shape,
+        inputs: &'s [Var],
+        bits: Vec<u64>,
+        extra: u32,
+    ) -> Result<Rebuilt<'s>, Stop> {
+        let as_ref = |(var, &bits): (&Var, &u64)| if var.ty == Type::Ref { bits as u32 } else { 0 };
+        let mut refs: Vec<u32> = inputs.iter().zip(&bits).map(as_ref).collect();
+        refs.resize(inputs.len() + shape.objects.len(), 0);
+        refs.push(extra);
+        let mut rebuilt = Rebuilt { shape, inputs, bits, refs };
+        rebuilt.allocate(guest)?;
+        rebuilt.fill(guest)?;
+        // Strings are made of filled objects, and other objects hold strings.
+        if shape.objects.iter().any(|object| matches!(object.made, Made::Call(_))) {
+            (0..shape.objects.len()).try_for_each(|index| rebuilt.make_string(guest, index))?;
+            rebuilt.fill(guest)?;
+        }
+        for store in &shape.stores {
+            let object = rebuilt.part(Part::Value(store.object)) as u32;
+            store_slot(guest, object, store.slot, rebuilt.part(store.value))?;
+        }
+        Ok(rebuilt)
+    }
+
+    pub fn part(&self, part: Part) -> u64 {
+        match part {
+            Part::Value(Operand::Const(constant)) => constant.bits,
+            Part::Value(Operand::Var(var)) => {
+                let index =
+                    self.inputs.binary_search(&var).expect("a shape's variables are inputs");
+                if var.ty == Type::Ref { self.refs[index].into() } else { self.bits[index] }
+            }
+            Part::Object(index) => self.refs[self.inputs.len() + index as usize].into(),
+        }
+    }
+
+    pub fn extra(&self) -> u32 {
+        self.refs[self.refs.len() - 1]
+    }
+
+    fn allocate(&mut self, guest: &mut Guest) -> Result<(), Stop> {
+        let program = guest.context.program;
+        for (index, object) in self.shape.objects.iter().enumerate() {
+            let address = match (object.made, self.shape.holder) {
+                (Made::New(layout), _) => {
+                    let length = object.length(program, layout).into();
+                    let args = [layout.as_u32().into(), length];
+                    let slowly = |guest: &mut Guest| guest.run(Routine::Allocate, &args);
+                    match guest.allocate_quickly(layout, length) {
+                        Some(address) => address,
+                        None => non_null(guest.with_roots(&mut self.refs, slowly)?)?,
+                    }
+                }
+                (Made::Fetched(at), Some(holder)) => {
+                    let slot = Slot::Item(guest.context.codes.glue.holder, at);
+                    guest.word(self.part(Part::Value(holder.into())) as u32 + slot.place(program).0)
+                }
+                _ => continue,
+            };
+            self.refs[self.inputs.len() + index] = address;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, guest: &mut Guest) -> Result<(), Stop> {
+        for (index, object) in (0..).zip(&self.shape.objects) {
+            let Made::New(layout) = object.made else { continue };
+            let address = self.part(Part::Object(index)) as u32;
+            for (position, &part) in object.parts.iter().enumerate() {
+                if let bits @ 1.. = self.part(part) {
+                    store_slot(
+                        guest,
+                        address,
+                        Slot::at(guest.context.program, layout, position),
+                        bits,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn make_string(&mut self, guest: &mut Guest, index: usize) -> Result<(), Stop> {
+        let object = &self.shape.objects[index];
+        let (Made::Call(callee), 0) = (object.made, self.refs[self.inputs.len() + index]) else {
+            return Ok(());
+        };
+        for &part in &object.parts {
+            if let Part::Object(inner) = part {
+                self.make_string(guest, inner as usize)?;
+            }
+        }
+        let args: Vec<u64> = object.parts.iter().map(|&part| self.part(part)).collect();
+        let string = guest.with_roots(&mut self.refs, |guest| guest.call(callee, &args))?;
+        let string = if guest.take_exception().is_some() { 0 } else { string };
+        self.refs[self.inputs.len() + index] = non_null(string)?;
+        Ok(())
+    }
+}
+
+fn non_null(bits: u64) -> Result<u32, Stop> {
+    if bits == 0 { Err(out_of_memory()) } else { Ok(bits as u32) }
+}
+
+fn store_slot(guest: &mut Guest, object: u32, slot: Slot, bits: u64) -> Result<(), Stop> {
+    let index = if let Slot::Item(_, index) = slot { Some(index.into()) } else { None };
+    let place: (u32, Storage) = slot.place(guest.context.program);
+    guest.store(object, place, index, bits)
+}

@@ -1,0 +1,90 @@
+//! Finds the functions that the JIT may enter, from the portals, and classes each call in them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::{CallClass, JitCode, Portal};
+use crate::analysis::ProgramEffects;
+use crate::ir::{Cfg, DriverId, FuncId, Function, Op, Program};
+
+pub struct Draft {
+    pub codes: FxHashMap<FuncId, JitCode>,
+    pub classes: FxHashMap<FuncId, CallClass>,
+    pub effects: ProgramEffects,
+    /// What a trace may call.
+    pub residual: BTreeSet<FuncId>,
+    /// Jitcodes that can run for long, which the blackhole had better call than interpret.
+    pub lengthy: BTreeSet<FuncId>,
+}
+
+pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
+    let mut draft = Draft {
+        codes: FxHashMap::default(),
+        classes: portals.values().map(|p| (p.function, CallClass::Recursive(p.driver))).collect(),
+        effects: ProgramEffects::of(program),
+        residual: BTreeSet::new(),
+        lengthy: BTreeSet::new(),
+    };
+    let mut pending: Vec<FuncId> = portals.values().map(|portal| portal.function).collect();
+    while let Some(id) = pending.pop() {
+        let function = &program.functions[id];
+        let cfg = Cfg::new(function);
+        for op in ops(function, &cfg) {
+            let callees = match &op {
+                Op::Call(callee) | Op::CallIf(callee) | Op::CallIfZero(callee) => &[*callee][..],
+                Op::CallIndirect(callees) => &program.callees[*callees].functions,
+                _ => continue,
+            };
+            for &callee in callees {
+                let class = *draft.classes.entry(callee).or_insert_with(|| {
+                    let class = classify(&program.functions[callee]);
+                    pending.extend((class == CallClass::Regular).then_some(callee));
+                    class
+                });
+                let entered = matches!(class, CallClass::Regular | CallClass::Recursive(_));
+                if !entered || matches!(op, Op::CallIf(_) | Op::CallIfZero(_)) {
+                    draft.residual.insert(callee);
+                }
+            }
+        }
+        let lengthy = cfg.has_loop() || draft.effects.functions[id].recursive;
+        if lengthy && draft.classes[&id] == CallClass::Regular {
+            draft.lengthy.insert(id);
+        }
+        draft.codes.insert(id, JitCode::new(function.clone()));
+    }
+    draft
+}
+
+fn ops<'f>(function: &'f Function, cfg: &'f Cfg) -> impl Iterator<Item = Op> + 'f {
+    let insts = cfg.order.iter().flat_map(|&block| &function.blocks[block].insts);
+    insts.map(|&inst| function.insts[inst].op)
+}
+
+fn classify(function: &Function) -> CallClass {
+    let hints = &function.hints;
+    let cfg = Cfg::new(function);
+    if hints.not_in_trace {
+        CallClass::NotInTrace
+    } else if hints.elidable {
+        CallClass::Elidable
+    } else if hints.loop_invariant {
+        CallClass::LoopInvariant
+    } else if hints.dont_look_inside {
+        CallClass::Residual("it is dont_look_inside")
+    } else if ops(function, &cfg).any(|op| matches!(op, Op::Host(_))) {
+        CallClass::Residual("it calls the host")
+    } else if hints.raw || ops(function, &cfg).any(is_raw) {
+        CallClass::Residual("it uses raw memory")
+    } else if cfg.has_loop() && !hints.unroll_safe {
+        CallClass::Residual("it has a loop and is not unroll_safe")
+    } else {
+        CallClass::Regular
+    }
+}
+
+fn is_raw(op: Op) -> bool {
+    matches!(op, Op::RawLoad(..) | Op::RawStore(..) | Op::RawCopy | Op::RawFill)
+        || matches!(op, Op::MemorySize | Op::MemoryGrow | Op::AddressOf | Op::RefAt)
+}

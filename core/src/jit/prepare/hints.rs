@@ -1,0 +1,164 @@
+//! What the JIT's ops mean to the compiled program: mostly nothing, sometimes a rare call.
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use super::Portal;
+use crate::abi::{cell, header};
+use crate::ir::{
+    Block, Builder, Cfg, Const, Field, FieldId, FuncId, Function, InstData, Mutability, Op, Prim,
+    Program, Service, Storage, Target, Terminator, Type, Value,
+};
+
+/// Forces the portal's virtualizable when it arrives, rather than at each use. It stays forced: a
+/// trace that starts later has let go of it before this activation goes on.
+pub fn force_at_header(program: &mut Program, portal: &Portal) {
+    let driver = &program.drivers[portal.driver];
+    let Some((red, class)) = driver.virtualizable else { return };
+    let Some(token) = program.layouts[class].token else { return };
+    let (position, force) = (driver.greens.len() + red, Op::ForceVirtualizable(token));
+    let function = &mut program.functions[portal.function];
+    let frame = function.blocks[portal.header].params[position];
+    for block in Cfg::new(function).order {
+        let insts = &function.insts;
+        let data = &mut function.blocks[block];
+        data.insts.retain(|&inst| insts[inst].op != force || insts[inst].args[0] != frame);
+        let mut terminator = std::mem::take(&mut data.terminator);
+        for target in terminator.targets_mut().filter(|target| target.block == portal.header) {
+            if target.args[position] != frame {
+                let edge = function.add_block(&[]);
+                let mut builder = Builder::at(function, edge, 0, function.origin);
+                builder.effect(force, &[target.args[position]]);
+                builder.terminate(Terminator::Jump(std::mem::replace(target, edge.into())));
+            }
+        }
+        function.blocks[block].terminator = terminator;
+    }
+}
+
+/// Leaves merge points in place if the JIT is enabled.
+pub fn lower_hints(program: &mut Program, enabled: bool) {
+    let results: PrimaryMap<FuncId, Option<Type>> =
+        program.functions.values().map(|function| function.signature.result).collect();
+    for function in program.functions.values_mut() {
+        let fields = &program.fields;
+        let mut lowering = Lowering { fields, results: &results, enabled, aliases: <_>::default() };
+        if function.insts.values().any(|inst| lowering.concerns(inst.op)) {
+            lowering.function(function);
+        }
+    }
+}
+
+struct Lowering<'a> {
+    fields: &'a PrimaryMap<FieldId, Field>,
+    results: &'a PrimaryMap<FuncId, Option<Type>>,
+    enabled: bool,
+    aliases: FxHashMap<Value, Value>,
+}
+
+impl Lowering<'_> {
+    fn concerns(&self, op: Op) -> bool {
+        match op {
+            Op::MergePoint(_) => !self.enabled,
+            Op::SetField(field) => {
+                self.enabled && self.fields[field].mutability == Mutability::QuasiImmutable
+            }
+            Op::LoopHeader(_) | Op::Promote | Op::Sample | Op::AccessDirectly => true,
+            Op::WeAreJitted | Op::IsConstant | Op::IsVirtual | Op::AssertGreen => true,
+            Op::RecordExactClass | Op::JitDebug | Op::ForceVirtualizable(_) => true,
+            Op::CallIf(_) | Op::CallIfZero(_) => true,
+            _ => false,
+        }
+    }
+
+    fn function(&mut self, function: &mut Function) {
+        for block in Cfg::new(function).order {
+            // Backward, since lowering an instruction may move the later ones to a new block.
+            for index in (0..function.blocks[block].insts.len()).rev() {
+                let inst = &function.insts[function.blocks[block].insts[index]];
+                if self.concerns(inst.op) {
+                    let inst = inst.clone();
+                    function.blocks[block].insts.remove(index);
+                    self.inst(Builder::at(function, block, index, inst.origin), inst);
+                }
+            }
+        }
+        function.map_uses(|mut value| {
+            while let Some(&alias) = self.aliases.get(&value) {
+                value = alias;
+            }
+            value
+        });
+    }
+
+    fn inst(&mut self, mut builder: Builder, inst: InstData) {
+        match inst.op {
+            Op::Promote | Op::Sample | Op::AccessDirectly => {
+                self.aliases.extend(inst.result.map(|result| (result, inst.args[0])));
+            }
+            Op::WeAreJitted | Op::IsConstant | Op::IsVirtual => {
+                self.aliases.extend(inst.result.map(|result| (result, builder.word(0))));
+            }
+            Op::LoopHeader(_) if self.enabled => {
+                let increment = builder.load_cell(Storage::Word, cell::LOOP_INCREMENT);
+                builder.store_cell(Storage::Word, cell::LOOP_HEADER, increment);
+            }
+            Op::ForceVirtualizable(token) if self.enabled => {
+                let held = builder.load(Storage::Word, inst.args[0], self.fields[token].offset);
+                builder.rarely(held, |builder| {
+                    builder.value(Op::Host(Service::JitForce), &inst.args, Type::Int);
+                });
+            }
+            Op::SetField(field) => {
+                invalidate_if_watched(&mut builder, inst.args[0], field);
+                builder.effect(inst.op, &inst.args);
+            }
+            Op::CallIf(callee) | Op::CallIfZero(callee) => {
+                conditional_call(builder, &inst, callee, self.results[callee]);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn invalidate_if_watched(builder: &mut Builder, object: Value, field: FieldId) {
+    let flags = builder.load(Storage::Half, object, header::FLAGS_OFFSET);
+    let watched = builder.prim_with(Prim::WordAnd, flags, header::WATCHED.into());
+    builder.rarely(watched, |builder| {
+        let (field, origin) = (builder.word(field.as_u32()), builder.word(builder.origin.as_u32()));
+        builder.value(Op::Host(Service::JitInvalidate), &[object, field, origin], Type::Int);
+    });
+}
+
+fn conditional_call(mut builder: Builder, inst: &InstData, callee: FuncId, ty: Option<Type>) {
+    let rest: Block = builder.function.split_block(builder.block(), builder.index());
+    let after = &mut builder.function.blocks[rest];
+    after.params.extend(inst.result);
+    let mut handler = None;
+    if let Terminator::Try { normal, handler: target } = &after.terminator
+        && after.insts.is_empty()
+    {
+        handler = Some(target.clone());
+        after.terminator = Terminator::Jump(normal.clone());
+    }
+    let tested = inst.args[0];
+    let condition = match inst.op {
+        Op::CallIf(_) => tested,
+        _ => {
+            let ty = builder.function.ty(tested);
+            let zero = builder.constant(Const::zero(ty));
+            builder.prim(Prim::equality(ty), &[tested, zero])
+        }
+    };
+    let call = builder.add_cold_block(&[]);
+    let kept: Vec<Value> = inst.result.map(|_| tested).into_iter().collect();
+    builder.branch(condition, call, Target::new(rest, &kept));
+    builder.switch_to(call);
+    let result = builder.insert(Op::Call(callee), &inst.args[1..], ty);
+    let given: Vec<Value> = inst.result.and(result).into_iter().collect();
+    let normal = Target::new(rest, &given);
+    builder.terminate(match handler {
+        Some(handler) => Terminator::Try { normal, handler },
+        None => Terminator::Jump(normal),
+    });
+}
