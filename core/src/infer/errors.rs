@@ -164,12 +164,8 @@ impl Inference<'_> {
                 let graph = &self.bodies[body].graph;
                 let variable = graph.vars[graph.blocks[block].params[index]];
                 let is_entry = block == Graph::ENTRY;
-                let starts_within =
-                    |span: Span| span.file == graph.span.file && span.start >= graph.span.start;
-                if !is_entry
-                    && starts_within(new.origin)
-                    && new.origin.start <= span.end.max(variable.span.end)
-                {
+                let mut insts = graph.blocks.values().flat_map(|block| &block.insts);
+                if !is_entry && insts.any(|inst| inst.span == new.origin) {
                     span = new.origin;
                 }
                 match variable.name {
