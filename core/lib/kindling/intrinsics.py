@@ -205,7 +205,7 @@ def set_item(sequence, index, value):
 
 @intrinsic
 def copy_items(source, target, source_index, target_index, count):
-    """Between arrays or strings whose items are stored alike. The ranges may overlap."""
+    """Between two arrays, or two strings, whose items are alike. The ranges may overlap."""
     _run_time_only()
 
 

@@ -1,10 +1,12 @@
 """What the codecs do with input that they can't convert."""
 from rpython.rlib import runicode
+from rpython.rlib.objectmodel import specialize
 
 INPUTS = ["a\xc3\xa9", "\x80a", "\xc3a", "\xe0\x80\x80", "\xe2\x82a", "\xf0\x9f\x98\x80",
           "\xf4\x90\x80\x80", "\xed\xa0\x80", "ab\xc3"]
 
 
+@specialize.argtype(0)
 def codes(text):
     return [ord(character) for character in text]
 

@@ -2,31 +2,27 @@
 from kindling.intrinsics import (
     call_if, check, copy_items, generic, inline, is_a, is_virtual, new_like, set_item,
     we_are_translated)
+from kindling.strings import copy_as, widen
 
 END = 0x7fffffffffffffff
 INIT_SIZE = 100
 
 
-def _builder_class(name, empty, zero):
-    no_characters = [zero] * 0
-
-    def new_buffer(size):
-        if we_are_translated():
-            return new_like(no_characters, size)
-        return [zero] * size
-
+def _builder_class(name, empty):
     def grow(builder, needed):
-        buffer = new_buffer(2 * needed)
-        if we_are_translated():
-            copy_items(builder._buffer, buffer, 0, 0, builder._length)
-        else:
-            buffer[:builder._length] = builder._buffer[:builder._length]
+        buffer = new_like(empty, 2 * needed)
+        copy_items(builder._buffer, buffer, 0, 0, builder._length)
         builder._buffer = buffer
 
     class Builder(object):
+        """The buffer is a string that only the builder holds, and each of its characters is written
+        once. At import time it has no spare room, so a prebuilt string is never written."""
+
         def __init__(self, init_size=INIT_SIZE):
-            self._buffer = new_buffer(min(max(init_size, 0), 1 << 24))
+            self._buffer = empty
             self._length = 0
+            if we_are_translated():
+                self._buffer = new_like(empty, min(max(init_size, 0), 1 << 24))
 
         def _reserve(self, count):
             """Makes the text longer, and tells where the new part starts."""
@@ -47,7 +43,7 @@ def _builder_class(name, empty, zero):
                 self.append_slice(s, 0, len(s))
             elif is_a(s, 'char', 'unichar'):
                 position = self._reserve(1)
-                set_item(self._buffer, position, s)
+                set_item(self._buffer, position, ord(s))
             else:
                 self._append_part(s, 0, len(s))
 
@@ -57,13 +53,13 @@ def _builder_class(name, empty, zero):
 
         @generic
         def _append_part(self, s, start, count):
-            position = self._reserve(count)
             if not we_are_translated():
-                self._buffer[position:position + count] = list(s[start:start + count])
-            elif is_a(s, 'char', 'unichar'):
-                copy_items(empty + s, self._buffer, start, position, count)
-            else:
-                copy_items(s, self._buffer, start, position, count)
+                self._buffer += s[start:start + count]
+                self._length += count
+                return
+            text = widen(s)
+            position = self._reserve(count)
+            copy_items(text, self._buffer, start, position, count)
 
         def append_multiple_char(self, c, times):
             self.append(c * times)
@@ -73,18 +69,15 @@ def _builder_class(name, empty, zero):
 
         def build(self):
             if not we_are_translated():
-                return empty.join(self._buffer[:self._length])
-            buffer, length = self._buffer, self._length
-            result = new_like(empty, length)
-            copy_items(buffer, result, 0, 0, length)
-            return result
+                return self._buffer
+            return copy_as(empty, self._buffer, 0, self._length)
 
     Builder.__name__ = name
     return Builder
 
 
-StringBuilder = _builder_class('StringBuilder', '', '\0')
-UnicodeBuilder = _builder_class('UnicodeBuilder', u'', u'\0')
+StringBuilder = _builder_class('StringBuilder', '')
+UnicodeBuilder = _builder_class('UnicodeBuilder', u'')
 
 
 @inline
