@@ -232,6 +232,20 @@ impl Inference<'_> {
         self.types.storage(item) == Some(Storage::Ref)
     }
 
+    /// Makes two strings or lists store their items alike.
+    fn match_items(&mut self, a: Type, b: Type) {
+        match (a.kind, b.kind) {
+            (Kind::List(a), Kind::List(b)) => {
+                self.merge(self.types.list(a).items, self.types.list(b).items, Place::Items);
+            }
+            (Kind::List(list), text) | (text, Kind::List(list)) => {
+                let character = if text.is_unicode() { Kind::UniChar } else { Kind::Char };
+                self.write(self.types.list(list).items, Type::of(character), Place::Items);
+            }
+            _ => {}
+        }
+    }
+
     fn member_type(&mut self, container: Operand, member: Member) -> Outcome<Type> {
         let item = match (container.ty.kind, member) {
             (_, Member::Length | Member::Used | Member::Filled) => return Ok(Type::COUNT),
@@ -295,6 +309,7 @@ impl Inference<'_> {
                 if let Kind::List(list) = target.ty.kind {
                     self.changing(list, false);
                 }
+                self.match_items(source.ty, target.ty);
                 let [from, to, count] =
                     [from, to, count].map(|number| self.integer(number, "an index"));
                 self.effect(Action::CopyItems, &[source, target, from?, to?, count?])?
