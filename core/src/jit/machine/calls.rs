@@ -169,10 +169,12 @@ impl Machine<'_> {
         let operand = recorder.call(kind, callee, &operands, ty, origin);
         result = result.map(|result| Reg { operand, ..result });
         self.deliver(result)?;
-        let snapshot =
-            (effects.forces || effects.raises != Raises::Never).then(|| self.snapshot(true));
+        // A portal's says which of its arguments the caller still needs.
+        let is_portal = matches!(kind, Kind::CallPortal(_));
+        let is_needed = is_portal || effects.forces || effects.raises != Raises::Never;
+        let snapshot = is_needed.then(|| self.snapshot(true));
         let recorder = self.recorder.as_mut().expect("tested");
-        recorder.complete_call(snapshot.clone().filter(|_| effects.forces), outcome.forced);
+        recorder.complete_call(snapshot.clone(), outcome.forced);
         if effects.raises == Raises::Never {
             return Ok(None);
         }
