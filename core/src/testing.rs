@@ -1,6 +1,7 @@
 //! What the tests of several stages share.
 
-use std::io::SeekFrom;
+use std::cell::{Cell, RefCell};
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ const PATH: &str = "main.py";
 
 /// Imports `source`, with no other file in reach.
 pub fn import(source: &str) -> (Interpreter, Rc<Module>) {
-    let mut vm = Interpreter::new(Rc::new(OneFile(source.to_owned())), Config::default());
+    let mut vm = Interpreter::new(Files::new(&[(PATH, source)]), Config::default());
     let module = vm.run_main(PATH).unwrap_or_else(|error| panic!("{}", vm.describe(&error)));
     (vm, module)
 }
@@ -25,7 +26,22 @@ pub fn python_files(folder: &str) -> Vec<Vec<u8>> {
     paths.iter().map(|path| std::fs::read(path).unwrap()).collect()
 }
 
-struct OneFile(String);
+/// Files that can be read, a stream for descriptor 2, and a clock that each look advances.
+#[derive(Default)]
+pub struct Files {
+    texts: Vec<(String, String)>,
+    pub errors: RefCell<Vec<u8>>,
+    clock: Cell<f64>,
+    /// The one file that is open, as descriptor 3.
+    open: RefCell<Cursor<Vec<u8>>>,
+}
+
+impl Files {
+    pub fn new(texts: &[(&str, &str)]) -> Rc<Files> {
+        let texts = texts.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+        Rc::new(Files { texts, ..Files::default() })
+    }
+}
 
 macro_rules! refused {
     ($($method:ident($($parameter:ty),*) -> $result:ty;)*) => {$(
@@ -35,13 +51,39 @@ macro_rules! refused {
     )*};
 }
 
-impl System for OneFile {
+impl System for Files {
     fn read_file(&self, path: &str) -> Result<Vec<u8>, Errno> {
-        if path == PATH { Ok(self.0.clone().into_bytes()) } else { Err(Errno::NOT_FOUND) }
+        let found = self.texts.iter().find(|(name, _)| name == path);
+        found.map(|(_, text)| text.clone().into_bytes()).ok_or(Errno::NOT_FOUND)
     }
 
     fn metadata(&self, path: &str) -> Result<Metadata, Errno> {
+        if self.texts.iter().any(|(name, _)| name.starts_with(&format!("{path}/"))) {
+            return Ok(Metadata { is_directory: true, ..Metadata::default() });
+        }
         Ok(Metadata { size: self.read_file(path)?.len() as u64, ..Metadata::default() })
+    }
+
+    fn write(&self, descriptor: i32, bytes: &[u8]) -> Result<(), Errno> {
+        let append = || self.errors.borrow_mut().extend(bytes);
+        (descriptor == 2).then(append).ok_or(Errno::BAD_DESCRIPTOR)
+    }
+
+    fn open(&self, path: &str, _: OpenMode) -> Result<i32, Errno> {
+        self.open.replace(Cursor::new(self.read_file(path)?));
+        Ok(3)
+    }
+
+    fn close(&self, _: i32) -> Result<(), Errno> {
+        Ok(())
+    }
+
+    fn read(&self, _: i32, buffer: &mut [u8]) -> Result<usize, Errno> {
+        self.open.borrow_mut().read(buffer).or(Err(Errno::IO))
+    }
+
+    fn seek(&self, _: i32, to: SeekFrom) -> Result<u64, Errno> {
+        self.open.borrow_mut().seek(to).or(Err(Errno::INVALID))
     }
 
     refused! {
@@ -50,11 +92,6 @@ impl System for OneFile {
         remove_directory(&str) -> ();
         remove_file(&str) -> ();
         rename(&str, &str) -> ();
-        open(&str, OpenMode) -> i32;
-        close(i32) -> ();
-        read(i32, &mut [u8]) -> usize;
-        write(i32, &[u8]) -> ();
-        seek(i32, SeekFrom) -> u64;
         descriptor_metadata(i32) -> Metadata;
     }
 
@@ -77,7 +114,7 @@ impl System for OneFile {
     }
 
     fn now_ms(&self) -> f64 {
-        0.0
+        self.clock.replace(self.clock.get() + 1.0)
     }
 
     fn sleep(&self, _: f64) {}

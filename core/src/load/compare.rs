@@ -64,10 +64,9 @@ impl Interpreter {
 
     /// Python 2 orders everything: None, then numbers, then the rest by the name of its type.
     fn arbitrary_order(&self, left: &Value, right: &Value) -> Ordering {
-        let rank = |value: &Value| {
-            (!value.is_none(), Number::of(value).is_none(), self.type_name(value), value.identity())
-        };
-        rank(left).cmp(&rank(right))
+        let rank =
+            |value| (!Value::is_none(value), Number::of(value).is_none(), self.type_name(value));
+        rank(left).cmp(&rank(right)).then_with(|| left.identity().cmp(&right.identity()))
     }
 
     pub(super) fn holds(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {

@@ -227,6 +227,9 @@ impl Dict {
 
     pub fn set(&self, vm: &mut Interpreter, key: Value, value: Value) -> Result<()> {
         let (hash, position) = self.find(vm, &key)?;
+        if self.len().is_power_of_two() {
+            vm.reserve::<Entry>(self.len() as u64 * 2)?;
+        }
         self.store(position, hash, || key, value);
         Ok(())
     }
@@ -245,7 +248,7 @@ impl Dict {
     pub fn clear(&self) {
         let entries = self.table.take().entries;
         if !entries.is_empty() {
-            release(entries.into_iter().flatten().flat_map(|entry| [entry.key, entry.value]));
+            release(entries);
         }
     }
 

@@ -19,6 +19,12 @@ enum State {
     Finished,
 }
 
+impl Drop for Generator {
+    fn drop(&mut self) {
+        super::object::release(self.state.replace(State::Finished));
+    }
+}
+
 impl Generator {
     pub(super) fn new(frame: Rc<Frame>) -> Rc<Generator> {
         Rc::new(Generator { id: ObjectId::next(), state: RefCell::new(State::Unstarted(frame)) })

@@ -12,7 +12,7 @@ use crate::source::{FileId, Span};
 use crate::syntax::{self, Mode, Name, ast};
 
 /// The files of `core/lib`, sorted by path.
-static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+pub(super) static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// Attributes of common modules that are defined elsewhere, so as to be loaded only when used: the
 /// module, the module that defines them, and their names.
@@ -66,12 +66,6 @@ impl Interpreter {
     pub fn import_name(&mut self, module: &str, name: &str) -> Result {
         let module = self.import(module)?;
         self.import_from(&module, name)
-    }
-
-    /// An import statement that stands in code with these globals; gives the last module.
-    pub fn import_relative(&mut self, globals: &Dict, level: u32, path: &[Name]) -> Result {
-        let implicit = globals.get_name("absolute_import").is_none();
-        Ok(self.import_path(globals, level, implicit, path)?.1)
     }
 
     /// The first and the last module of `path`. An `implicit` import tries the importer's package
@@ -231,6 +225,7 @@ impl Interpreter {
     pub(super) fn run_module(&mut self, module: &Module, source: ModuleSource) -> Result<()> {
         let globals = &module.dict;
         globals.set_name("__file__", Value::str(&source.path));
+        globals.set_name("__package__", Value::None);
         globals.set_name("__builtins__", Value::Module(self.builtins.clone()));
         if let Some(directories) = source.directories {
             globals.set_name("__path__", Value::list(directories.iter().map(Value::str)));

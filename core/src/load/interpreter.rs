@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::frame::Frame;
 use super::object::Numbering;
-use super::{Class, Dict, Exception, Module, ObjectId, Result, Type, Value, builtins};
+use super::{Class, Code, Dict, Exception, Module, ObjectId, Result, Type, Value, builtins};
 use crate::System;
-use crate::source::{Diagnostic, Sources};
+use crate::source::{Diagnostic, Sources, Span};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -54,6 +56,8 @@ pub struct Interpreter {
     pub(super) sys: Rc<Module>,
     /// `sys.modules`.
     pub(super) modules: Rc<Dict>,
+    /// The `func_code` of each definition that has been asked for it.
+    pub(super) code_objects: FxHashMap<Span, Rc<Code>>,
     /// Innermost last.
     pub(super) frames: Vec<Rc<Frame>>,
     /// `sys.exc_info()`.
@@ -86,6 +90,7 @@ impl Interpreter {
             builtins: Module::new("__builtin__"),
             sys: Module::new("sys"),
             modules: Dict::new(),
+            code_objects: FxHashMap::default(),
             frames: Vec::new(),
             handling: None,
             printing: Vec::new(),

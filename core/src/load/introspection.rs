@@ -22,16 +22,11 @@ fn tuple_or_none(items: Vec<Value>) -> Value {
     if items.is_empty() { Value::None } else { Value::tuple(items) }
 }
 
-fn code_object(code: &Rc<ast::Function>) -> Value {
-    Value::Code(Rc::new(Code { id: ObjectId::next(), body: CodeBody::Function(code.clone()) }))
-}
-
 fn function_field(function: &Function, name: &str) -> Option<Value> {
     Some(match name {
         "__name__" | "func_name" => Value::str(&*function.name()),
         "__doc__" | "func_doc" => function.doc.borrow().clone(),
         "__module__" => function.module(),
-        "__code__" | "func_code" => code_object(&function.code),
         "__defaults__" | "func_defaults" => tuple_or_none(function.defaults().to_vec()),
         "__globals__" | "func_globals" => Value::Dict(function.globals.clone()),
         "__closure__" | "func_closure" => {
@@ -96,8 +91,9 @@ impl Interpreter {
         })
     }
 
-    fn builtin_field(&self, value: &Value, name: &str) -> Option<Value> {
+    fn builtin_field(&mut self, value: &Value, name: &str) -> Option<Value> {
         Some(match (value, name) {
+            (Value::Function(function), "__code__" | "func_code") => self.code_object(&function.code),
             (Value::Function(function), _) => function_field(function, name)?,
             (Value::Code(code), _) => match &code.body {
                 CodeBody::Function(code) => self.code_field(code, name)?,
@@ -127,6 +123,11 @@ impl Interpreter {
         })
     }
 
+    fn code_object(&mut self, code: &Rc<ast::Function>) -> Value {
+        let new = || Code { id: ObjectId::next(), body: CodeBody::Function(code.clone()) };
+        Value::Code(self.code_objects.entry(code.span).or_insert_with(|| Rc::new(new())).clone())
+    }
+
     fn line_of(&self, span: Span) -> Value {
         Value::Int(self.sources.position(span).map_or(0, |position| position.line.into()))
     }
@@ -151,12 +152,12 @@ impl Interpreter {
         })
     }
 
-    fn frame_field(&self, frame: &Frame, name: &str) -> Option<Value> {
+    fn frame_field(&mut self, frame: &Frame, name: &str) -> Option<Value> {
         Some(match name {
             "f_locals" => Value::Dict(frame.locals()),
             "f_globals" => Value::Dict(frame.globals.clone()),
             "f_builtins" => Value::Dict(self.builtins.dict.clone()),
-            "f_code" => code_object(frame.code.as_ref()?),
+            "f_code" => self.code_object(frame.code.as_ref()?),
             "f_lineno" => self.line_of(frame.position.get()),
             "f_back" => {
                 let mut outer = self.frames.iter().rev().skip_while(|other| other.id != frame.id);

@@ -38,6 +38,8 @@ mod operators;
 mod percent;
 mod repr;
 mod target;
+#[cfg(test)]
+mod tests;
 mod text;
 mod types;
 mod value;

@@ -1,5 +1,6 @@
 //! The objects behind a [`Value`], other than classes and dicts.
 
+use std::any::Any;
 use std::cell::{self, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -15,7 +16,7 @@ thread_local! {
     static LAST_ID: cell::Cell<u64> = const { cell::Cell::new(0) };
     static NUMBERINGS: cell::Cell<u32> = const { cell::Cell::new(0) };
     static RELEASE_DEPTH: cell::Cell<u32> = const { cell::Cell::new(0) };
-    static POSTPONED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
+    static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl ObjectId {
@@ -44,14 +45,14 @@ impl Drop for Numbering {
 }
 
 /// Drops the contents of a container, without recursing down a long chain of objects.
-pub(super) fn release(values: impl IntoIterator<Item = Value>) {
+pub(super) fn release(contents: impl Any) {
     const MAX_DEPTH: u32 = 24;
     let depth = RELEASE_DEPTH.get();
     if depth >= MAX_DEPTH {
-        return POSTPONED.with_borrow_mut(|postponed| postponed.extend(values));
+        return POSTPONED.with_borrow_mut(|postponed| postponed.push(Box::new(contents)));
     }
     RELEASE_DEPTH.set(depth + 1);
-    values.into_iter().for_each(drop);
+    drop(contents);
     while depth == 0 && POSTPONED.with_borrow_mut(Vec::pop).is_some() {}
     RELEASE_DEPTH.set(depth);
 }
@@ -77,7 +78,7 @@ impl FromIterator<Value> for Tuple {
 impl Drop for Tuple {
     fn drop(&mut self) {
         if let Some(items) = Rc::get_mut(&mut self.0) {
-            release(items.iter_mut().map(std::mem::take));
+            items.iter_mut().map(std::mem::take).for_each(release);
         }
     }
 }

@@ -131,6 +131,7 @@ unbound()
 endless(0)
 step(), step(1, 2, z=3), step(*[1], **{'k': 0}), copy(), copy.__name__, step.__doc__, step.func_defaults
 step.func_code.co_varnames, step.func_code.co_argcount, step.func_code.co_flags & 44, step.func_closure[0].cell_contents
+step.func_code is counter(0).func_code, step.func_code == pairs.func_code
 step(1, by=2)
 pairs()
 pairs(1, 2, 3)

@@ -3,6 +3,8 @@
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use rustc_hash::FxBuildHasher;
+
 use super::{Table, optional, split_keywords};
 use crate::load::iteration::Source;
 use crate::load::text::Unit;
@@ -32,11 +34,18 @@ pub(super) fn install(vm: &Interpreter) {
     of_code(&table);
 }
 
-/// `id(value)`
-pub(super) fn id(value: &Value) -> Value {
-    let of_contents =
-        || u64::from(rustc_hash::FxBuildHasher.hash_one(value.identity()) as u32) | 1 << 40;
-    Value::Int(value.object_id().map_or_else(of_contents, |id| id.0) as i64)
+/// `id(value)`. That of an immutable value is a digest of its contents.
+pub(super) fn id(vm: &mut Interpreter, value: &Value) -> Result<i64> {
+    let digest = match value {
+        _ if let Some(id) = value.object_id() => return Ok(id.0 as i64),
+        Value::Tuple(items) => {
+            let ids: Result<Vec<i64>> =
+                vm.nested(|vm| items.iter().map(|item| id(vm, item)).collect());
+            FxBuildHasher.hash_one(ids?)
+        }
+        _ => FxBuildHasher.hash_one(value.identity()),
+    };
+    Ok((digest >> 2 | 1 << 62) as i64)
 }
 
 fn character<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -74,7 +83,7 @@ fn of_values(table: &Table) {
     table.def("len(object)", |vm, args| vm.len(&args[0]).map(Value::from));
     table.def("repr(object)", |vm, args| vm.repr(&args[0]).map(Value::str));
     table.def("hash(object)", |vm, args| vm.hash(&args[0]).map(Value::Int));
-    table.def("id(object)", |_, args| Ok(id(&args[0])));
+    table.def("id(object)", |vm, args| id(vm, &args[0]).map(Value::Int));
     table.def("cmp(x, y)", |vm, args| vm.three_way(&args[0], &args[1]).map(Value::Int));
     table.def("intern(string)", |vm, args| vm.text(&args[0]).map(Value::Str));
     table.def("chr(i)", character::<u8>);

@@ -73,7 +73,7 @@ fn object(table: &Table) {
     table.def("__init__(this, *, **)", |_, _| Ok(Value::None));
     table.def("__repr__(this)", |vm, args| Ok(Value::str(vm.default_repr(&args[0]))));
     table.def("__str__(this)", |vm, args| vm.repr(&args[0]).map(Value::str));
-    table.def("__hash__(this)", |_, args| Ok(super::functions::id(&args[0])));
+    table.def("__hash__(this)", |vm, args| super::functions::id(vm, &args[0]).map(Value::Int));
     table.def("__format__(this, spec)", |vm, args| match args {
         [text @ Value::Unicode(_), spec] if !vm.truth(spec)? => Ok(text.clone()),
         [value, Value::Str(spec)] if spec.is_empty() => vm.str(value).map(Value::str),

@@ -18,12 +18,16 @@ pub(super) fn install(vm: &Interpreter) {
         ("platform", Value::str("linux2")),
         ("version", Value::str("2.7.18 (Kindling)")),
         ("hexversion", Value::Int(0x0207_12f0)),
+        ("warnoptions", Value::list([])),
         ("executable", Value::str("")),
         ("builtin_module_names", Value::tuple(["__builtin__", "_host", "sys"].map(Value::str))),
     ] {
         table.dict.set_name(name, value);
     }
     table.def("exit(status?)", |vm, args| Err(vm.error_with_args(Type::SystemExit, args)));
+    for name in ["exit", "quit"] {
+        vm.builtins.dict.set_name(name, table.dict.get_name("exit").unwrap_or_default());
+    }
     table.def("getdefaultencoding()", |_, _| Ok(Value::str("ascii")));
     table.def("getfilesystemencoding()", |_, _| Ok(Value::str("utf-8")));
     table.def("getrecursionlimit()", |vm, _| Ok(vm.recursion_limit.into()));

@@ -1,0 +1,2 @@
+"""Another name for `StringIO`."""
+from StringIO import StringIO

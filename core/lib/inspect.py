@@ -1,0 +1,45 @@
+"""Questions about live functions and classes."""
+import sys
+import types
+from collections import namedtuple
+
+CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR = 4, 8, 32
+
+Arguments = namedtuple('Arguments', 'args varargs keywords')
+ArgSpec = namedtuple('ArgSpec', 'args varargs keywords defaults')
+
+
+def isclass(value): return isinstance(value, type)
+def isfunction(value): return isinstance(value, types.FunctionType)
+def ismethod(value): return isinstance(value, types.MethodType)
+def isbuiltin(value): return isinstance(value, types.BuiltinFunctionType)
+def ismodule(value): return isinstance(value, types.ModuleType)
+def isgenerator(value): return isinstance(value, types.GeneratorType)
+def isroutine(value): return isfunction(value) or ismethod(value) or isbuiltin(value)
+
+
+def isgeneratorfunction(value):
+    return hasattr(value, 'func_code') and value.func_code.co_flags & CO_GENERATOR != 0
+
+
+def getmro(cls):
+    return cls.__mro__
+
+
+def getmembers(value, predicate=None):
+    members = [(name, getattr(value, name)) for name in dir(value) if hasattr(value, name)]
+    return [member for member in members if predicate is None or predicate(member[1])]
+
+
+def getargs(code):
+    rest = iter(code.co_varnames[code.co_argcount:])
+    stars = [next(rest) if code.co_flags & flag else None for flag in (CO_VARARGS, CO_VARKEYWORDS)]
+    return Arguments(list(code.co_varnames[:code.co_argcount]), *stars)
+
+
+def getargspec(function):
+    return ArgSpec(*getargs(function.func_code) + (function.func_defaults,))
+
+
+def currentframe(depth=0):
+    return sys._getframe(depth + 1)
