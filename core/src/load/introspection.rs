@@ -93,7 +93,9 @@ impl Interpreter {
 
     fn builtin_field(&mut self, value: &Value, name: &str) -> Option<Value> {
         Some(match (value, name) {
-            (Value::Function(function), "__code__" | "func_code") => self.code_object(&function.code),
+            (Value::Function(function), "__code__" | "func_code") => {
+                self.code_object(&function.code)
+            }
             (Value::Function(function), _) => function_field(function, name)?,
             (Value::Code(code), _) => match &code.body {
                 CodeBody::Function(code) => self.code_field(code, name)?,

@@ -116,8 +116,9 @@ impl Builder<'_> {
     }
 
     fn import(&mut self, level: u32, path: &[Name]) -> Flow<Value> {
-        let module = self.vm.import_relative(&self.function.globals, level, path);
-        self.imported(module, self.span)
+        let implicit = !self.function.code.scope.future.absolute_import;
+        let modules = self.vm.import_path(&self.function.globals, level, implicit, path);
+        self.imported(modules.map(|(_, last)| last), self.span)
     }
 
     /// An import that fails raises, if the function expects that.
