@@ -6,7 +6,8 @@ from kindling.collector.memory import MARKED, PENDING, add, apart, load, store, 
 from kindling.collector.minor import SETTLED_WEAK, weak_slot
 from kindling.collector.roots import walk_stack
 from kindling.collector.spans import CELL_SIZE, HEADER, HEAP_START, RAW, close_runs, sweep
-from kindling.collector.stacks import DYING, FINALIZABLE, HANDLES, TOP, WEAK_REFERENCES, push
+from kindling.collector.stacks import (
+    DYING, FINALIZABLE, HANDLES, RANGES, REMEMBERED, TOP, WEAK_REFERENCES, discard, push)
 from kindling.intrinsics import inline
 
 _raw_ = True
@@ -141,5 +142,8 @@ def mark_and_sweep():
     _finish_marking()
     _drop_dead(WEAK_REFERENCES)
     store(SETTLED_WEAK, load(WEAK_REFERENCES + TOP) - load(WEAK_REFERENCES))
+    # These are empty now, and would keep the free spans around them apart.
+    discard(REMEMBERED)
+    discard(RANGES)
     add(MAJOR_COLLECTIONS, 1)
     return sweep()

@@ -1,7 +1,7 @@
 """Growing stacks of words. A stack is a variable of three words: its start, its top and its end."""
 from kindling.collector import spans
 from kindling.collector.memory import apart, give_up, load, store, variable
-from kindling.intrinsics import raw_copy
+from kindling.intrinsics import raw_copy, raw_store
 
 _raw_ = True
 
@@ -33,8 +33,16 @@ def _grow(stack):
     if new == 0:
         give_up()
     raw_copy(new, old, used)
-    if old != 0:
-        spans.release(old - spans.HEADER, load(old - spans.HEADER))
+    discard(stack)
     store(stack, new)
     store(stack + TOP, new + used)
     store(stack + END, new + size)
+
+
+@apart
+def discard(stack):
+    """Leaves the stack's memory to the next sweep."""
+    if load(stack) != 0:
+        store(load(stack) - spans.HEADER + spans.CELL_SIZE, spans.FREE)
+    raw_store('i64', stack, 0)
+    store(stack + END, 0)
