@@ -7,8 +7,8 @@ slot is never emptied: one that names a dead entry is taken again.
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
-    call_if, clear_item, copy_items, generic, get_field, get_item, inline, is_a, new_dict_like,
-    new_like, oopspec, prim, set_field, set_item)
+    call_if, clear_item, generic, get_field, get_item, inline, is_a, new_dict_like, new_like,
+    oopspec, prim, set_field, set_item)
 from kindling.lists import items_of
 
 LIVE = 1 << 30
@@ -17,9 +17,18 @@ SMALLEST_INDEX = 8
 
 
 @inline
-def _hash(d, key):
+def _owner(d):
+    """What hashing and comparing need: an r_dict, or nothing. So ordinary dicts with one type of
+    key share those functions."""
     if is_a(d, 'r_dict'):
-        return _shorten(hash_of(get_field(d, 'hash')(key)))
+        return d
+    return None
+
+
+@inline
+def _hash(owner, key):
+    if is_a(owner, 'r_dict'):
+        return _shorten(hash_of(get_field(owner, 'hash')(key)))
     if is_a(key, 'str', 'unicode', 'char', 'unichar'):
         return hash_of(key) & LIVE - 1 | LIVE
     return _shorten(hash_of(key))
@@ -39,48 +48,67 @@ def _index_if_prebuilt(d):
 @generic
 def _index_prebuilt(d):
     keys = get_field(d, 'keys')
-    count = get_field(d, 'used')
-    hashes = new_like(get_field(d, 'hashes'), count)
-    entry = 0
-    while entry < count:
-        set_item(hashes, entry, _hash(d, get_item(keys, entry)))
-        entry += 1
-    index = _build_index(hashes, count, _index_size(count))
+    hashes = _hash_all(_owner(d), keys, get_field(d, 'hashes'))
     # An r_dict's hash function may have used the dict.
-    if get_field(d, 'keys') is keys and get_field(d, 'index') is None:
-        set_field(d, 'hashes', hashes)
-        set_field(d, 'index', index)
-        set_field(d, 'filled', count)
+    if not is_a(d, 'r_dict') or get_field(d, 'keys') is keys:
+        _set_hashes(d, hashes, len(keys))
 _index_prebuilt._dont_inline_ = True
 
 
+@generic
+def _hash_all(owner, keys, model):
+    hashes = new_like(model, len(keys))
+    entry = 0
+    while entry < len(keys):
+        set_item(hashes, entry, _hash(owner, get_item(keys, entry)))
+        entry += 1
+    return hashes
+_hash_all._dont_inline_ = True
+
+
+@inline
+def _set_hashes(d, hashes, count):
+    """The first `count` entries are live."""
+    set_field(d, 'index', _build_index(hashes, count))
+    set_field(d, 'hashes', hashes)
+    set_field(d, 'length', count)
+    set_field(d, 'used', count)
+    set_field(d, 'filled', count)
+
+
 def _index_size(capacity):
-    """At most two thirds of an index are filled."""
-    return max(1 << 64 - prim('int_clz', capacity + (capacity >> 1) | 1), SMALLEST_INDEX)
+    """A power of two, of which the capacity is at most two thirds."""
+    return max(1 << 64 - prim('int_clz', (3 * capacity - 1) >> 1 | 1), SMALLEST_INDEX)
 
 
 @generic
-def _build_index(hashes, count, size):
-    index = new_like(hashes, size)
+def _build_index(hashes, count):
+    mask = _index_size(len(hashes)) - 1
+    index = new_like(hashes, mask + 1)
     entry = 0
     while entry < count:
         slot = noise = get_item(hashes, entry)
-        while get_item(index, slot & size - 1) != 0:
+        while get_item(index, slot & mask) != 0:
             noise >>= 5
             slot = slot * 5 + noise + 1
         entry += 1
-        set_item(index, slot & size - 1, entry)
+        set_item(index, slot & mask, entry)
     return index
+_build_index._dont_inline_ = True
 
 
 @oopspec('dict.lookup(d, key, hash)')
 @generic
 def _find(d, key, hash):
-    index = get_field(d, 'index')
+    return _probe(_owner(d), get_field(d, 'index'), get_field(d, 'hashes'), get_field(d, 'keys'),
+                  key, hash)
+_find._jit_look_inside_ = False
+
+
+@generic
+def _probe(owner, index, hashes, keys, key, hash):
     if index is None:
         return -1
-    hashes = get_field(d, 'hashes')
-    keys = get_field(d, 'keys')
     mask = len(index) - 1
     slot = noise = hash
     while True:
@@ -88,22 +116,29 @@ def _find(d, key, hash):
         if entry < 0:
             return -1
         if get_item(hashes, entry) == hash:
-            if is_a(d, 'r_dict'):
-                is_equal = bool(get_field(d, 'eq')(get_item(keys, entry), key))
-                if get_field(d, 'index') is not index or get_item(hashes, entry) != hash:
-                    return _find(d, key, hash)
+            if is_a(owner, 'r_dict'):
+                is_equal = bool(get_field(owner, 'eq')(get_item(keys, entry), key))
+                if get_field(owner, 'index') is not index or get_item(hashes, entry) != hash:
+                    return _find(owner, key, hash)
                 if is_equal:
                     return entry
-            elif get_item(keys, entry) == key:
+            elif _is_same_key(get_item(keys, entry), key):
                 return entry
         noise >>= 5
         slot = slot * 5 + noise + 1
 
 
+@inline
+def _is_same_key(a, b):
+    if is_a(a, 'str', 'unicode'):
+        return a is b or a == b
+    return a == b
+
+
 @generic
 def _lookup(d, key):
     _index_if_prebuilt(d)
-    return _find(d, key, _hash(d, key))
+    return _find(d, key, _hash(_owner(d), key))
 
 
 @generic
@@ -142,33 +177,27 @@ def _link(index, hashes, entry, hash):
 def _make_room(d):
     """Moves the live entries to arrays with room for as many again."""
     length = get_field(d, 'length')
-    size = _index_size(2 * length)
-    capacity = 2 * size // 3
-    keys = new_like(get_field(d, 'keys'), capacity)
-    values = new_like(get_field(d, 'values'), capacity)
-    hashes = new_like(get_field(d, 'hashes'), capacity)
-    # Live entries mostly lie in long runs.
-    old_hashes = get_field(d, 'hashes')
     used = get_field(d, 'used')
-    start = count = 0
-    while start < used:
-        stop = start
-        while stop < used and get_item(old_hashes, stop) != 0:
-            stop += 1
-        assert count + stop - start < capacity
-        copy_items(get_field(d, 'keys'), keys, start, count, stop - start)
-        copy_items(get_field(d, 'values'), values, start, count, stop - start)
-        copy_items(old_hashes, hashes, start, count, stop - start)
-        count += stop - start
-        start = stop + 1
-    set_field(d, 'index', _build_index(hashes, count, size))
+    hashes = get_field(d, 'hashes')
+    keys = _compact(get_field(d, 'keys'), hashes, used, length)
+    values = _compact(get_field(d, 'values'), hashes, used, length)
+    _set_hashes(d, _compact(hashes, hashes, used, length), length)
     set_field(d, 'keys', keys)
     set_field(d, 'values', values)
-    set_field(d, 'hashes', hashes)
-    set_field(d, 'length', count)
-    set_field(d, 'used', count)
-    set_field(d, 'filled', count)
 _make_room._dont_inline_ = True
+
+
+@generic
+def _compact(old, hashes, used, length):
+    new = new_like(old, 2 * _index_size(max(2 * length, 1)) // 3)
+    entry = count = 0
+    while entry < used and count < length:
+        if get_item(hashes, entry) != 0:
+            set_item(new, count, get_item(old, entry))
+            count += 1
+        entry += 1
+    return new
+_compact._dont_inline_ = True
 
 
 @generic
@@ -234,7 +263,7 @@ def get(d, key, default):
 @generic
 def setitem(d, key, value):
     _index_if_prebuilt(d)
-    hash = _hash(d, key)
+    hash = _hash(_owner(d), key)
     entry = _find(d, key, hash)
     if entry < 0:
         _add(d, key, hash, value)
@@ -245,7 +274,7 @@ def setitem(d, key, value):
 @generic
 def setdefault(d, key, default):
     _index_if_prebuilt(d)
-    hash = _hash(d, key)
+    hash = _hash(_owner(d), key)
     entry = _find(d, key, hash)
     if entry < 0:
         _add(d, key, hash, default)

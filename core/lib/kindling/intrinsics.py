@@ -210,6 +210,11 @@ def copy_items(source, target, source_index, target_index, count):
 
 
 @intrinsic
+def expect_text(model, text):
+    """Refuses the program unless both are bytes or both unicode, in strings or characters."""
+
+
+@intrinsic
 def holds_refs(array):
     """A constant: whether the collector follows the array's items."""
     _run_time_only()

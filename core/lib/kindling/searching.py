@@ -1,5 +1,5 @@
 """Finding one string in another."""
-from kindling.intrinsics import elidable, generic, get_item, inline, is_a
+from kindling.intrinsics import elidable, expect_text, generic, get_item, inline, is_a
 from kindling.strings import clamp, widen
 
 END = 0x7fffffffffffffff
@@ -36,6 +36,7 @@ def _matches(s, position, part):
 @elidable
 @generic
 def find(s, part, start=0, end=END):
+    expect_text(s, part)
     text = widen(s)
     last = clamp(end, len(text)) - len(part)
     position = _first(start, len(text))
@@ -49,6 +50,7 @@ def find(s, part, start=0, end=END):
 @elidable
 @generic
 def rfind(s, part, start=0, end=END):
+    expect_text(s, part)
     text = widen(s)
     first = _first(start, len(text))
     position = clamp(end, len(text)) - len(part)
@@ -78,6 +80,7 @@ def _found(position):
 @elidable
 @generic
 def count(s, part, start=0, end=END):
+    expect_text(s, part)
     text = widen(s)
     last = clamp(end, len(text)) - len(part)
     position = _first(start, len(text))
@@ -98,6 +101,7 @@ def startswith(s, prefix, start=0, end=END):
         if len(prefix) == 0:
             return False
         return startswith(s, prefix[0], start, end) or startswith(s, prefix[1:], start, end)
+    expect_text(s, prefix)
     text = widen(s)
     position = _first(start, len(text))
     return position + len(prefix) <= clamp(end, len(text)) and _matches(text, position, prefix)
@@ -110,6 +114,7 @@ def endswith(s, suffix, start=0, end=END):
         if len(suffix) == 0:
             return False
         return endswith(s, suffix[0], start, end) or endswith(s, suffix[1:], start, end)
+    expect_text(s, suffix)
     text = widen(s)
     position = clamp(end, len(text)) - len(suffix)
     return position >= _first(start, len(text)) and _matches(text, position, suffix)

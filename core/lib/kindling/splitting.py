@@ -1,12 +1,13 @@
 """Cutting a string into pieces."""
 from kindling.characters import is_space
-from kindling.intrinsics import elidable, generic, get_item, is_a
+from kindling.intrinsics import elidable, expect_text, generic, get_item, is_a
 from kindling.searching import END, find, rfind
 from kindling.strings import substring, widen
 
 
 @generic
 def split(s, separator=None, maxsplit=-1):
+    expect_text(s, separator)
     text = widen(s)
     if is_a(separator, 'none'):
         return _words(text, maxsplit)
@@ -28,6 +29,7 @@ def split(s, separator=None, maxsplit=-1):
 
 @generic
 def rsplit(s, separator=None, maxsplit=-1):
+    expect_text(s, separator)
     text = widen(s)
     if is_a(separator, 'none'):
         return _words_from_right(text, maxsplit)
@@ -126,6 +128,7 @@ def _around(text, separator, found, otherwise):
 @elidable
 @generic
 def replace(s, old, new, count=-1):
+    expect_text(s, new)
     text = widen(s)
     pieces = []
     start = position = 0

@@ -1,7 +1,7 @@
 """The operators of str, unicode and bytearray, and `join`."""
 from kindling.intrinsics import (
-    copy_items, elidable, generic, get_item, inline, is_a, is_constant, is_virtual, new_like,
-    oopspec, set_item, unrolled, we_are_jitted)
+    check, copy_items, elidable, expect_text, generic, get_item, inline, is_a, is_constant,
+    is_virtual, new_like, oopspec, set_item, unrolled, we_are_jitted)
 
 METHODS = {
     'join': 'strings',
@@ -30,6 +30,8 @@ def widen(s):
         return result
     if is_a(s, 'bytearray'):
         return copy_as('', s, 0, len(s))
+    # Inlined in the caller, this check names the caller's line.
+    check('none', s is not None)
     return s
 
 
@@ -118,7 +120,9 @@ def eq(a, b):
         return a is not None and len(a) == 1 and get_item(a, 0) == ord(b)
     if is_a(a, 'char', 'unichar'):
         return eq(b, a)
-    return _eq(widen(a), widen(b))
+    if is_a(a, 'bytearray') or is_a(b, 'bytearray'):
+        return _eq(widen(a), widen(b))
+    return _eq(a, b)
 
 
 @oopspec('str.eq(a, b)')
@@ -174,6 +178,7 @@ def _join(separator, pieces):
     gap = len(separator)
     total = gap * max(count - 1, 0)
     for piece in pieces:
+        expect_text(separator, piece)
         total += len(piece)
     result = new_like(separator, total)
     end = -gap

@@ -1,6 +1,6 @@
 """Taking characters off the ends of a string."""
 from kindling.characters import is_space
-from kindling.intrinsics import elidable, generic, inline, is_a
+from kindling.intrinsics import elidable, expect_text, generic, inline, is_a
 from kindling.strings import substring, widen
 
 
@@ -22,6 +22,7 @@ def rstrip(s, characters=None):
 @elidable
 @generic
 def _strip(text, characters, left, right):
+    expect_text(text, characters)
     start = 0
     stop = len(text)
     while left and start < stop and _is_among(text, start, characters):

@@ -1,6 +1,9 @@
 """Python's `os`, at import time and at run time: descriptors, files and the environment."""
-from kindling.intrinsics import host as _host, prim as _prim, we_are_translated as _translated
+from kindling.intrinsics import (
+    expect_text as _expect_text, host as _host, inline as _inline, prim as _prim,
+    we_are_translated as _translated)
 from kindling.replies import split_names as _split_names, take_reply as _take_reply
+from kindling.strings import widen as _widen
 
 name = 'posix'
 sep, pathsep, linesep, extsep, altsep = '/', ':', '\n', '.', None
@@ -19,9 +22,11 @@ def _checked(status):
     return status
 
 
+@_inline
 def _text(value):
-    """Exactly a str, as the host needs. The slice copies nothing, and refuses what is no text."""
-    return str(value[:])
+    """Exactly a str, as the host needs."""
+    _expect_text('', value)
+    return _widen(value) if _translated() else str(value)
 
 
 def _reply(status):

@@ -314,6 +314,15 @@ impl Inference<'_> {
                     [from, to, count].map(|number| self.integer(number, "an index"));
                 self.effect(Action::CopyItems, &[source, target, from?, to?, count?])?
             }
+            ("expect_text", &[model, text]) => {
+                let is_wide = |value: Operand| value.ty.kind.is_unicode();
+                let fits = text.ty.kind.is_text() && is_wide(text) == is_wide(model);
+                if !fits && text.ty.kind != Kind::None {
+                    let wanted = if is_wide(model) { "a unicode string" } else { "a str" };
+                    return Err(self.wrong_type(text, &format!("this needs {wanted}")).into());
+                }
+                Type::NONE.into()
+            }
             ("holds_refs", &[array]) => {
                 let holds = self.holds_refs(array);
                 self.bool(holds)

@@ -1,6 +1,6 @@
 """Building strings piece by piece, string methods as functions, and the digits of numbers."""
 from kindling.intrinsics import (
-    call_if, check, copy_items, generic, inline, is_a, is_virtual, new_like, set_item,
+    call_if, check, copy_items, expect_text, generic, inline, is_a, is_virtual, new_like, set_item,
     we_are_translated)
 from kindling.strings import copy_as, widen
 
@@ -39,6 +39,7 @@ def _builder_class(name, empty):
 
         @generic
         def append(self, s):
+            expect_text(empty, s)
             if not we_are_translated():
                 self.append_slice(s, 0, len(s))
             elif is_a(s, 'char', 'unichar'):
@@ -48,6 +49,7 @@ def _builder_class(name, empty):
                 self._append_part(s, 0, len(s))
 
         def append_slice(self, s, start, end):
+            expect_text(empty, s)
             check('slice', (0 <= start) & (start <= end) & (end <= len(s)))
             self._append_part(s, start, end - start)
 
