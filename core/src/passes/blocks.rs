@@ -1,11 +1,13 @@
-//! Skips empty blocks, and joins a block to the only one that jumps to it.
+//! Skips empty blocks and those that only fail, and joins a block to the only one that jumps to it.
 
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 
 use super::aliases::Aliases;
 use super::graph::{drop_handler, is_merge_point};
-use crate::ir::{Block, Cfg, Function, Target, Terminator};
+use crate::ir::{
+    Block, Builder, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Value,
+};
 
 pub fn straighten(function: &mut Function, order: &[Block]) {
     if order.len() > 1 {
@@ -25,6 +27,11 @@ fn skip_empty(function: &mut Function, order: &[Block]) {
         match &mut terminator {
             Terminator::Branch { yes, no, .. } if yes == no => {
                 terminator = Terminator::Jump(yes.clone());
+            }
+            Terminator::Branch { condition, yes, no } => {
+                if let Some(onward) = branch_to_check(function, block, *condition, yes, no) {
+                    terminator = Terminator::Jump(onward.clone());
+                }
             }
             Terminator::Switch { cases, default, .. } => {
                 cases.retain(|(_, target)| target != default);
@@ -72,12 +79,37 @@ fn skippable(function: &Function, order: &[Block]) -> FixedBitSet {
 fn skip(function: &Function, target: &mut Target) {
     let empty = &function.blocks[target.block];
     if let Terminator::Jump(next) = &empty.terminator
+        && empty.insts.is_empty()
         && empty.params.len() == target.args.len()
     {
         let given = |arg| empty.params.iter().position(|it| it == arg).map(|at| target.args[at]);
         let args = next.args.iter().map(|arg| given(arg).unwrap_or(*arg)).collect();
         *target = Target { block: next.block, args };
     }
+}
+
+/// Makes a check of a branch whose one side only fails, as an `assert` does, and gives the other.
+fn branch_to_check<'t>(
+    function: &mut Function,
+    block: Block,
+    condition: Value,
+    yes: &'t Target,
+    no: &'t Target,
+) -> Option<&'t Target> {
+    let failure = |target: &Target| {
+        let data = &function.blocks[target.block];
+        let &[only] = &data.insts[..] else { return None };
+        let InstData { op: Op::Check(fault), ref args, origin, .. } = function.insts[only] else {
+            return None;
+        };
+        (function.as_const(args[0]) == Some(Const::bool(false))).then_some((fault, origin))
+    };
+    let (if_true, if_false) = (failure(yes), failure(no));
+    let (fault, origin) = if_false.or(if_true)?;
+    let mut builder = Builder::at(function, block, function.blocks[block].insts.len(), origin);
+    let holds = if if_false.is_some() { condition } else { builder.prim(Prim::Not, &[condition]) };
+    builder.check(fault, holds);
+    Some(if if_false.is_some() { yes } else { no })
 }
 
 fn only_raises_again(function: &Function, handler: Block) -> bool {
