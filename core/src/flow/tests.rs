@@ -87,6 +87,15 @@ def f_values(a, b):
     return (a is None or b) and a < b < 3
 def f_membership(c):
     return 1 if c not in ('a', 'b') else c in 'xy'
+def f_flag(items):
+    for item in items:
+        found = True
+        break
+    else:
+        found = False
+    if not found:
+        return 0
+    return item
 def f_unused_variables_never_meet(a):
     if a: x = 1
     else: x = 'one'

@@ -41,6 +41,22 @@ impl Builder<'_> {
         outcomes
     }
 
+    /// Tests a flag that each path of `join` has just set, without letting them meet. So, as in
+    /// RPython, `if found:` can use a variable that is assigned only where `found` is true.
+    pub(super) fn test_flag(&mut self, condition: &Expr, join: Join) -> Option<Outcomes> {
+        let flag = match &condition.kind {
+            ExprKind::Not(operand) => operand,
+            _ => condition,
+        };
+        let ExprKind::Variable(variable) = flag.kind else { return None };
+        let mut outcomes = Outcomes::default();
+        for path in self.undo_join(join, self.slot_of(variable)?)? {
+            self.resume(path);
+            _ = self.test_into(condition, &mut outcomes);
+        }
+        Some(outcomes)
+    }
+
     /// No block is open afterwards, whatever the result.
     fn test_into(&mut self, condition: &Expr, outcomes: &mut Outcomes) -> Flow<()> {
         let span = condition.span;

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::paths::{Frame, Leave, Path, Slot};
+use self::paths::{Frame, Join, Leave, Path, Slot};
 use super::graph::*;
 use crate::load::{Function, Interpreter, Type, Value};
 use crate::source::{Diagnostic, Span};
@@ -44,6 +44,8 @@ pub struct Builder<'a> {
     import_time_values: FxHashMap<Var, Value>,
     /// The block whose last instruction is the latest of all.
     latest: Block,
+    /// The last join of the statement before this one.
+    last_join: Option<Join>,
     /// Loops, with a slot that they leave deleted. Only building a loop shows them.
     deleted_in_loops: FxHashSet<(u32, usize)>,
     /// How many copies of loop bodies and `finally` clauses have been made.
@@ -83,6 +85,7 @@ pub fn run(
             span: code.span,
             import_time_values: FxHashMap::default(),
             latest: block,
+            last_join: None,
             deleted_in_loops,
             copies: 0,
             generator: None,

@@ -20,6 +20,12 @@ pub struct Path {
     pub value: Operand,
 }
 
+/// Paths that have met, for as long as that can be undone.
+pub struct Join {
+    paths: Vec<Path>,
+    joined: Path,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leave {
     Break,
@@ -147,7 +153,17 @@ impl Builder<'_> {
             self.graph.blocks[path.block].exit = Exit::Jump(edge);
         }
         self.block = block;
+        self.last_join = Some(Join { paths, joined: self.suspend(NONE) });
         Ok(value)
+    }
+
+    /// The paths of `join`, if nothing has happened since and each has a constant in `slot`.
+    pub(super) fn undo_join(&self, join: Join, slot: usize) -> Option<Vec<Path>> {
+        let is_untouched = join.joined.block == self.block
+            && self.graph.blocks[self.block].insts.is_empty()
+            && Rc::ptr_eq(&join.joined.slots, &self.slots);
+        let is_constant = |path: &Path| matches!(path.slots[slot], Slot::Bound(Operand::Const(_)));
+        (is_untouched && join.paths.iter().all(is_constant)).then_some(join.paths)
     }
 
     /// Builds something from where `paths` meet. If control reaches its end, that is added to `ends`.

@@ -17,6 +17,7 @@ impl Builder<'_> {
     /// Afterwards, the statement around them is the current one again.
     pub(super) fn statements(&mut self, body: &[Stmt]) -> Flow<()> {
         let outer = self.span;
+        self.last_join = None;
         let flow = body.iter().try_for_each(|stmt| self.statement(stmt));
         self.span = outer;
         flow
@@ -25,6 +26,7 @@ impl Builder<'_> {
     fn statement(&mut self, stmt: &Stmt) -> Flow<()> {
         let span = stmt.span;
         self.span = span;
+        let last_join = self.last_join.take();
         match &stmt.kind {
             StmtKind::Expr(value) => self.expr(value).map(drop),
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
@@ -44,7 +46,7 @@ impl Builder<'_> {
             }
             StmtKind::Raise(parts) => self.raise(parts),
             StmtKind::Assert { test, .. } => self.assert(test),
-            StmtKind::If { branches, orelse } => self.if_statement(branches, orelse),
+            StmtKind::If { branches, orelse } => self.if_statement(branches, orelse, last_join),
             StmtKind::While { test, body, orelse } => self.while_statement(test, body, orelse),
             StmtKind::For { target, iterable, body, orelse } => self.for_loop(
                 span.start,
@@ -91,14 +93,20 @@ impl Builder<'_> {
         }
     }
 
-    fn if_statement(&mut self, branches: &[(Expr, Vec<Stmt>)], orelse: &[Stmt]) -> Flow<()> {
+    fn if_statement(
+        &mut self,
+        branches: &[(Expr, Vec<Stmt>)],
+        orelse: &[Stmt],
+        mut last_join: Option<Join>,
+    ) -> Flow<()> {
         let mut ends = Vec::new();
         let mut remaining = vec![self.suspend(NONE)];
         for (test, body) in branches {
             if self.join(std::mem::take(&mut remaining), test.span).is_err() {
                 break;
             }
-            let outcomes = self.test(test);
+            let outcomes = last_join.take().and_then(|join| self.test_flag(test, join));
+            let outcomes = outcomes.unwrap_or_else(|| self.test(test));
             self.arm(outcomes.yes, &mut ends, |builder| builder.statements(body).map(|()| NONE));
             remaining = outcomes.no;
         }
