@@ -179,6 +179,12 @@ impl Op {
         }
     }
 
+    /// A function with such an op is never recorded through.
+    pub fn is_untraceable(self) -> bool {
+        matches!(self, Op::Host(_) | Op::RawStore(..) | Op::RawCopy | Op::RawFill)
+            || matches!(self, Op::MemorySize | Op::MemoryGrow | Op::AddressOf | Op::RefAt)
+    }
+
     pub fn is_call(self) -> bool {
         self.callee().is_some() || matches!(self, Op::CallIndirect(_))
     }

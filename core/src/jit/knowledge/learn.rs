@@ -72,7 +72,7 @@ impl Knowledge<'_> {
         if result.ty == Type::Int {
             self.narrow(result.into(), range);
         }
-        if expr.kind != Kind::Raised {
+        if !matches!(expr.kind, Kind::Raised | Kind::Ir(Op::RawLoad(..))) {
             self.remember(expr, result.into());
         }
     }

@@ -94,7 +94,9 @@ impl Machine<'_> {
             Op::Length => load((abi::LENGTH_OFFSET, Storage::U32)),
             Op::GetField(id) => load(field(id)),
             Op::GetItem(array) | Op::GetFrozenItem(array) => load(item(array, bits(1))),
-            Op::LoadConstant(storage, offset) => load((offset, storage)),
+            Op::LoadConstant(storage, offset) | Op::RawLoad(storage, offset) => {
+                load((offset, storage))
+            }
             Op::SetField(id) => {
                 let is_quasi = program.fields[id].mutability == Mutability::QuasiImmutable;
                 if is_quasi && guest.flags(object()) & header::WATCHED != 0 {
@@ -131,6 +133,11 @@ impl Machine<'_> {
                     self.frames.iter_mut().for_each(|frame| frame.snapshot = None);
                 }
                 0
+            }
+            op if op.is_untraceable() => {
+                let message =
+                    format!("`{}` can't stand in a function with a merge point", op.name());
+                return Err(Stop::Fatal { message, origin: Some(inst.origin) });
             }
             _ => 0,
         })

@@ -75,16 +75,11 @@ fn classify(function: &Function) -> CallClass {
         CallClass::Residual("it is dont_look_inside")
     } else if ops(function, &cfg).any(|op| matches!(op, Op::Host(_))) {
         CallClass::Residual("it calls the host")
-    } else if hints.raw || ops(function, &cfg).any(is_raw) {
+    } else if hints.raw || ops(function, &cfg).any(Op::is_untraceable) {
         CallClass::Residual("it uses raw memory")
     } else if cfg.has_loop() && !hints.unroll_safe {
         CallClass::Residual("it has a loop and is not unroll_safe")
     } else {
         CallClass::Regular
     }
-}
-
-fn is_raw(op: Op) -> bool {
-    matches!(op, Op::RawLoad(..) | Op::RawStore(..) | Op::RawCopy | Op::RawFill)
-        || matches!(op, Op::MemorySize | Op::MemoryGrow | Op::AddressOf | Op::RefAt)
 }

@@ -49,6 +49,9 @@ impl Profile {
             if Callee::of_terminator(&data.terminator).is_some() || insts.clone().any(enters_jit) {
                 return None;
             }
+            if phase == Phase::Shared && insts.clone().any(|inst| inst.op.is_untraceable()) {
+                return None;
+            }
             seen.insert(block.index());
             profile.size += size(function, block);
             profile.has_loop |= data.terminator.targets().any(|it| seen.contains(it.block.index()));
