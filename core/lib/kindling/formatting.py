@@ -79,9 +79,10 @@ def _int_to_str(n):
 def _decimal_digits(magnitude, signs):
     """The magnitude is unsigned. `signs` is 1 for a minus sign before it."""
     length = signs + 1
-    rest = magnitude
-    while prim('uint_le', 10, rest):
-        rest = prim('uint_div', rest, 10)
+    tenth = prim('uint_div', magnitude, 10)
+    power = 1
+    while prim('uint_le', power, tenth):
+        power *= 10
         length += 1
     text = new_like('', length)
     set_item(text, 0, ord('-'))

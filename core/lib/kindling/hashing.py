@@ -1,9 +1,8 @@
 """Hashes. Equal numbers, strings and tuples hash alike at import time and at run time."""
+from _abi import HASH_OFFSET
 from kindling.intrinsics import (
     address_of, elidable, generic, get_item, inline, intmask, is_a, oopspec, prim, raw_load,
     raw_store)
-
-HASH_OFFSET = 8
 
 # Text is hashed by 32-bit FNV-1a, with 1 for 0, which stands for a hash that is not yet known.
 BASIS = 0x811c9dc5

@@ -1,7 +1,8 @@
 """The operators of str, unicode and bytearray, and `join`."""
+from _abi import CHARS_OFFSET
 from kindling.intrinsics import (
-    check, copy_items, elidable, expect_text, generic, get_item, inline, is_a, is_constant,
-    is_virtual, new_like, oopspec, set_item, unrolled, we_are_jitted)
+    address_of, check, copy_items, elidable, expect_text, generic, get_item, inline, is_a,
+    is_constant, is_virtual, new_like, oopspec, prim, raw_load, set_item, unrolled, we_are_jitted)
 
 METHODS = {
     'join': 'strings',
@@ -129,16 +130,25 @@ def eq(a, b):
 @elidable
 @generic
 def _eq(a, b):
+    expect_text(a, b)
     if a is b:
         return True
     if a is None or b is None or len(a) != len(b):
         return False
-    i = len(a)
-    while i > 0:
-        i -= 1
-        if get_item(a, i) != get_item(b, i):
+    if len(a) == 0:
+        return True
+    if get_item(a, 0) != get_item(b, 0):
+        return False
+    # Eight bytes at a time, from the end. What the last load takes of the header is shifted out.
+    left = len(a) * (4 if is_a(a, 'unicode') else 1)
+    while True:
+        offset = CHARS_OFFSET + left - 8
+        change = raw_load('i64', address_of(a) + offset) ^ raw_load('i64', address_of(b) + offset)
+        if left <= 8:
+            return prim('uint_shr', change, 64 - 8 * left) == 0
+        if change != 0:
             return False
-    return True
+        left -= 8
 
 
 @inline

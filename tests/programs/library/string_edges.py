@@ -31,6 +31,12 @@ def entry_point(argv):
         tests = [text.isspace(), text.islower(), text.isupper(), text < "aX", text <= "a",
                  text.startswith(("X", "aa")), text.endswith("c"), text == "X"]
         print [int(test) for test in tests], repr(text + "'\x01")
+    for length in range(20):
+        same = "x" * length
+        others = [same[:i] + "y" + same[i + 1:] for i in range(length)] + ["x" * length]
+        hashed = {same: None}
+        assert same in hashed and [other == same for other in others].index(True) == length
+        assert [unicode(other) == unicode(same) for other in others].index(True) == length
     try:
         TEXTS[len(argv)].split("")
     except ValueError:
