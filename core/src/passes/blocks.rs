@@ -78,12 +78,14 @@ fn skippable(function: &Function, order: &[Block]) -> FixedBitSet {
 
 fn skip(function: &Function, target: &mut Target) {
     let empty = &function.blocks[target.block];
-    if let Terminator::Jump(next) = &empty.terminator
-        && empty.insts.is_empty()
-        && empty.params.len() == target.args.len()
+    let (Terminator::Jump(next), []) = (&empty.terminator, &empty.insts[..]) else { return };
+    // The exception that a `try` gives can only be handed on as the first parameter again.
+    let (exception, params) = empty.params.split_at(empty.params.len() - target.args.len());
+    if let Some(rest) = next.args.strip_prefix(exception)
+        && !rest.iter().any(|arg| exception.contains(arg))
     {
-        let given = |arg| empty.params.iter().position(|it| it == arg).map(|at| target.args[at]);
-        let args = next.args.iter().map(|arg| given(arg).unwrap_or(*arg)).collect();
+        let given = |arg| params.iter().position(|it| it == arg).map(|at| target.args[at]);
+        let args = rest.iter().map(|arg| given(arg).unwrap_or(*arg)).collect();
         *target = Target { block: next.block, args };
     }
 }

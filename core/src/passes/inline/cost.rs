@@ -7,14 +7,16 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 
 use crate::analysis::Callee;
-use crate::ir::{Block, Cfg, FuncId, Function, Inst, InstData, Op, Program, Service, Terminator};
+use crate::ir::{
+    Block, Cfg, FuncId, Function, Inst, InstData, Op, Program, Service, Terminator, Type,
+};
 use crate::passes::graph::{Definitions, LoopWalker};
 use crate::passes::{Context, Phase};
 
 /// The ops that one call may add: anywhere but on a cold path, and in a loop.
 const GROWTH: u32 = 4;
 const GROWTH_IN_LOOP: u32 = 24;
-/// More for each constant argument, and for an object or an exception that may vanish.
+/// More for each constant number that it passes, and for an object or an exception that may vanish.
 const CONSTANT_BONUS: u32 = 2;
 const OBJECT_BONUS: u32 = 10;
 /// What a caller may grow by, besides half its own size.
@@ -29,6 +31,8 @@ const MAX_SIZE: u32 = 20_000;
 pub struct Profile {
     size: u32,
     has_loop: bool,
+    /// It calls something on a path that is not cold.
+    calls_on: bool,
     returns_new: bool,
     raises: bool,
 }
@@ -42,7 +46,13 @@ impl Profile {
         }
         let order = Cfg::reverse_postorder(function);
         let mut seen = FixedBitSet::with_capacity(function.blocks.len());
-        let mut profile = Profile { size: 0, has_loop: false, returns_new: false, raises: false };
+        let mut profile = Profile {
+            size: 0,
+            has_loop: false,
+            calls_on: false,
+            returns_new: false,
+            raises: false,
+        };
         for &block in &order {
             let data = &function.blocks[block];
             let mut insts = data.insts.iter().map(|&inst| &function.insts[inst]);
@@ -55,6 +65,7 @@ impl Profile {
             seen.insert(block.index());
             profile.size += size(function, block);
             profile.has_loop |= data.terminator.targets().any(|it| seen.contains(it.block.index()));
+            profile.calls_on |= !data.cold && insts.clone().any(|inst| inst.op.is_call());
             profile.raises |= matches!(data.terminator, Terminator::Raise(_));
             if let Terminator::Return(result @ Some(_)) = data.terminator {
                 profile.returns_new |= insts.any(|inst| inst.result == result && is_new(inst));
@@ -162,12 +173,15 @@ pub fn choose(
 
 fn allowance(function: &Function, definitions: &Definitions, site: &Site, heat: Heat) -> u32 {
     let (block, args) = (&function.blocks[site.block], &function.insts[site.call].args);
-    let constants = args.iter().filter(|&&arg| function.as_const(arg).is_some()).count() as u32;
+    let constants = args.iter().filter_map(|&arg| function.as_const(arg));
+    let constants = constants.filter(|constant| constant.ty != Type::Ref).count() as u32;
     let takes_new = args.iter().any(|&arg| definitions.of(function, arg).is_some_and(is_new));
     let is_tried = matches!(block.terminator, Terminator::Try { .. })
         && block.insts.last() == Some(&site.call);
     let may_vanish = takes_new || site.profile.returns_new || (is_tried && site.profile.raises);
-    let base = if heat == Heat::InLoop && !site.profile.has_loop { GROWTH_IN_LOOP } else { GROWTH };
+    // Beside a loop or another call, one call more costs little.
+    let is_leaf = !site.profile.has_loop && !site.profile.calls_on;
+    let base = if heat == Heat::InLoop && is_leaf { GROWTH_IN_LOOP } else { GROWTH };
     base + constants * CONSTANT_BONUS + if may_vanish { OBJECT_BONUS } else { 0 }
 }
 
