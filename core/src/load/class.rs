@@ -53,7 +53,7 @@ impl Class {
     }
 
     /// The class, then its ancestors, down to `object`.
-    pub fn mro<'a>(self: &'a Rc<Class>) -> impl DoubleEndedIterator<Item = &'a Rc<Class>> {
+    pub fn mro(self: &Rc<Class>) -> impl DoubleEndedIterator<Item = &Rc<Class>> {
         std::iter::once(self).chain(&self.ancestors)
     }
 

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::attributes::namespace;
 use super::exception::Detail;
 use super::frame::Frame;
 use super::{CodeBody, Dict, Exception, Interpreter, Module, Result, Type, Value, builtins};
@@ -21,7 +22,14 @@ const DEFERRED: &[(&str, &str, &[&str])] = &[
     ("__builtin__", "_complex", &["complex"]),
     ("sys", "_file", &["stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"]),
     ("sys", "_sysinfo", &["version_info", "float_info", "flags"]),
+    ("weakref", "_weak_dicts", &["WeakKeyDictionary", "WeakValueDictionary"]),
     ("collections", "_collections", &["defaultdict", "Counter", "deque", "namedtuple"]),
+    (
+        "collections",
+        "_protocols",
+        &["Hashable", "Callable", "Sized", "Container", "Iterable", "Iterator"],
+    ),
+    ("collections", "_protocols", &["Sequence", "Set", "Mapping", "MutableMapping"]),
 ];
 
 fn library_file(path: &str) -> Option<&'static [u8]> {
@@ -131,10 +139,17 @@ impl Interpreter {
         Ok(Some(value))
     }
 
+    /// For `import *`.
+    pub(super) fn load_deferred(&mut self, module: &Value) -> Result<()> {
+        let named = |name| matches!(module, Value::Module(module) if module.name == name);
+        let mut names = DEFERRED.iter().filter(|row| named(row.0)).flat_map(|row| row.2);
+        names.try_for_each(|name| self.get_attr(module, name).map(drop))
+    }
+
     /// Where the modules of a package are looked for. The package "" stands for the roots.
     fn search_path(&self, package: &str) -> Vec<String> {
         let path = match self.modules.get_name(package) {
-            Some(Value::Module(module)) => module.dict.get_name("__path__"),
+            Some(module) => namespace(&module).and_then(|dict| dict.get_name("__path__")),
             _ => self.sys.dict.get_name("path").filter(|_| package.is_empty()),
         };
         let path = path.and_then(|path| path.as_sequence()).unwrap_or_default();

@@ -39,9 +39,9 @@ fn old_style_ancestors(bases: &[Rc<Class>]) -> Vec<Rc<Class>> {
 }
 
 fn can_be_extended(builtin: Type) -> bool {
-    use Type::{Bool, Slice, Super, WeakRef, XRange};
+    use Type::{Bool, Module, Slice, Super, WeakRef, XRange};
     builtin.is_exception()
-        || builtin == WeakRef
+        || matches!(builtin, WeakRef | Module)
         || builtin.is_named() && !matches!(builtin, Bool | XRange | Slice | Super)
 }
 

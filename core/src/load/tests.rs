@@ -246,6 +246,16 @@ fn huge_allocations_are_refused() {
 }
 
 #[test]
+fn builtins_survive_odd_arguments() {
+    let files = [
+        ("main.py", "import odd_arguments\nprint odd_arguments.exercise(4)"),
+        ("odd_arguments.py", include_str!("../../tests/load/odd_arguments.py")),
+    ];
+    let calls = output_with(&files, Config { max_memory: 1 << 20, ..Config::default() });
+    assert!(calls.trim().parse::<u32>().unwrap() > 4000);
+}
+
+#[test]
 fn identities_are_the_same_in_every_run() {
     let identities = || {
         let (_vm, module) = import("a, b, c, d = [], [], (1, 'x'), (1, 'x')");

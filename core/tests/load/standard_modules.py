@@ -4,10 +4,11 @@ import operator
 import string
 import sys
 import weakref
+from collections import *
 from itertools import *
 from checking import show
 
-Point = collections.namedtuple('Point', 'x, y')
+Point = namedtuple('Point', 'x, y')
 grouped = collections.defaultdict(list)
 grouped['a'].append(1)
 queue = collections.deque('abcd', 3)
@@ -49,6 +50,6 @@ map(list, tee('ab')), list(dropwhile(bool, [1, 0, 1])), list(chain.from_iterable
 string.printable, string.capwords('a b'), 'abc'.translate(string.maketrans('ab', 'xy')), string.upper('a')
 string.Template('$a${b}c$$').substitute({'a': 1}, b=2), string.Template('$a $').safe_substitute()
 weakref.ref(rank)() is rank, values.keys(), values.get('two'), sys.version_info[:2], sys.float_info.epsilon
-open(__file__.rstrip('c')).readline(), len(open(__file__.rstrip('c')).read(3))
+open(__file__).readline(), len(open(__file__).read(3))
 open('no such file')
 ''')

@@ -33,10 +33,24 @@ pub(super) fn install(vm: &Interpreter) {
             class: class.cloned(),
         })))
     });
-    new(Type::Module, "__new__(cls, name, doc?)", |vm, args| {
-        let module = Module::new(&vm.name_of(&args[0])?);
-        module.dict.set_name("__doc__", args.get(1).cloned().unwrap_or_default());
-        Ok(Value::Module(module))
+    module(&Table::of_class(vm, Type::Module));
+}
+
+fn module(table: &Table) {
+    table.def_static("__new__(cls, *, **)", |vm, args| {
+        let class = class_argument(vm, &args[0])?;
+        Ok(match (class.builtin, class.layout) {
+            (Some(_), Type::Module) => {
+                Value::Module(Module::new(args[1].as_str().unwrap_or_default()))
+            }
+            (None, Type::Module) => Value::Instance(Instance::new(class, None)),
+            _ => raise!(vm, TypeError, "module.__new__(X): X is not a subtype of module"),
+        })
+    });
+    table.def("__init__(this, name, doc?)", |vm, args| {
+        vm.default_change_attr(&args[0], "__name__", Some(args[1].clone()))?;
+        let doc = args.get(2).cloned().unwrap_or_default();
+        vm.default_change_attr(&args[0], "__doc__", Some(doc)).map(|()| Value::None)
     });
 }
 

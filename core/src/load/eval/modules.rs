@@ -36,6 +36,7 @@ impl Evaluator<'_> {
 
     pub(super) fn import_star(&mut self, level: u32, path: &[Name]) -> Flow {
         let (_, module) = self.import_path(level, path)?;
+        self.vm.load_deferred(&module)?;
         let names = match self.vm.find_attr(&module, "__all__")? {
             Some(all) => self.vm.collect(&all)?,
             None => {
