@@ -209,6 +209,8 @@ pub struct Function {
     pub insts: PrimaryMap<Inst, InstData>,
     /// The source's names for the values of a function with a merge point, for messages.
     pub variable_names: FxHashMap<Value, Rc<str>>,
+    /// The passes have folded it, and it has no op that linking the JIT will replace.
+    pub is_settled: bool,
     values: PrimaryMap<Value, ValueDef>,
     constants: FxHashMap<Const, Value>,
 }
@@ -226,6 +228,7 @@ impl Function {
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             variable_names: FxHashMap::default(),
+            is_settled: false,
             values: PrimaryMap::new(),
             constants: FxHashMap::default(),
         };

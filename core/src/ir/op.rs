@@ -185,6 +185,14 @@ impl Op {
             || matches!(self, Op::MemorySize | Op::MemoryGrow | Op::AddressOf | Op::RefAt)
     }
 
+    /// Whether it is there for the JIT, and gone from the program once that is linked.
+    pub fn is_for_jit(self) -> bool {
+        use Op::*;
+        matches!(self, MergePoint(_) | LoopHeader(_) | CallIf(_) | CallIfZero(_))
+            || matches!(self, Promote | Sample | WeAreJitted | IsConstant | IsVirtual | AssertGreen)
+            || matches!(self, RecordExactClass | JitDebug | AccessDirectly | ForceVirtualizable(_))
+    }
+
     pub fn is_call(self) -> bool {
         self.callee().is_some() || matches!(self, Op::CallIndirect(_))
     }

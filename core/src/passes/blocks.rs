@@ -116,7 +116,12 @@ fn branch_to_check<'t>(
 
 fn only_raises_again(function: &Function, handler: Block) -> bool {
     let handler = &function.blocks[handler];
-    handler.insts.is_empty() && handler.terminator == Terminator::Raise(handler.params[0])
+    let last = match &handler.terminator {
+        Terminator::Jump(next) if next.args.is_empty() => &function.blocks[next.block],
+        _ => handler,
+    };
+    let is_empty = handler.insts.is_empty() && last.insts.is_empty();
+    is_empty && last.terminator == Terminator::Raise(handler.params[0])
 }
 
 fn join(function: &mut Function) {

@@ -51,15 +51,14 @@ enum Pass {
 const PASSES: &[(Phase, &str, Pass)] = &[
     // First, since lowering passes every variable to every block, which hides what is constant.
     (Phase::Shared, "tidy", Pass::Local(|function, program, _| tidy(function, program))),
-    // Before inlining, which goes by size and needs calls to be direct.
-    (Phase::Shared, "fold", Pass::Local(simplify)),
+    // It also folds each function, before any caller judges it by its size.
     (Phase::Shared, "inline", Pass::Global(inline::run)),
     // After inlining, which brings an object's uses to its allocation.
     (Phase::Shared, "escape", Pass::Local(remove_allocations)),
     // After folding, which leaves nothing but comparisons in a chain of them.
     (Phase::Shared, "switches", Pass::Local(recover_switches)),
-    // The JIT's ops are gone now, and `we_are_jitted` is false.
-    (Phase::Program, "refold", Pass::Local(simplify)),
+    // Before inlining again, since `we_are_jitted` is false now and takes calls with it.
+    (Phase::Program, "fold", Pass::Local(simplify_unsettled)),
     (Phase::Program, "reinline", Pass::Global(inline::run)),
     (Phase::Program, "reescape", Pass::Local(remove_allocations)),
     // Last, since it gains from every load that has been removed.
@@ -141,6 +140,14 @@ fn simplify(function: &mut Function, program: &Program, context: &Context) {
         if round == MAX_ROUNDS || !thread::jumps(function, program, &context.effects) {
             break;
         }
+    }
+    let mut insts = Cfg::reachable(function).into_iter().flat_map(|it| &function.blocks[it].insts);
+    function.is_settled = !insts.any(|&inst| function.insts[inst].op.is_for_jit());
+}
+
+fn simplify_unsettled(function: &mut Function, program: &Program, context: &Context) {
+    if !function.is_settled {
+        simplify(function, program, context);
     }
 }
 

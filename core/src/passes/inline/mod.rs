@@ -5,19 +5,21 @@ mod splice;
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Context, edit, simplify};
+use super::{Context, Phase, edit, simplify};
 use crate::analysis::CallGraph;
 use crate::ir::Program;
 use cost::Profile;
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    // Folding has made calls direct and removed others.
-    context.graph = CallGraph::new(program);
+    if context.phase == Phase::Program {
+        // Folding has removed the calls that only the JIT makes.
+        context.graph = CallGraph::new(program);
+    }
     // A function has none until it is done, so a cycle of calls is never followed round.
     let mut profiles = SecondaryMap::with_capacity(program.functions.len());
     for id in context.graph.bottom_up() {
         let calls = cost::choose(program, id, &profiles, context);
-        if !calls.is_empty() {
+        if !calls.is_empty() || !program.functions[id].is_settled {
             edit(program, id, |function, program| {
                 splice::inline_all(function, program, &context.effects, &calls);
                 simplify(function, program, context);

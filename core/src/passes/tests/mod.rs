@@ -3,7 +3,7 @@
 //! part of every program.
 
 use super::{Context, PASSES};
-use crate::ir::text::testing::assert_becomes;
+use crate::ir::text::testing::{assert_becomes, find, program};
 
 fn check(file: &str) {
     let mut cases = file.split("\n=== ");
@@ -34,3 +34,16 @@ macro_rules! files {
 }
 
 files!(tidy fold memory thread inline escape switches merge_points);
+
+#[test]
+fn an_inlined_op_remembers_the_calls_that_it_came_through() {
+    let text = "fn inner(c: word) { / check assert, c / return / }
+        fn middle(c: word) { / call inner, c / return / }
+        fn outer(c: word) { / call middle, c / return / }";
+    let mut program = program(&text.replace(" / ", "\n"));
+    super::run(&mut program, super::Phase::Shared, &mut ());
+    let outer = &program.functions[find(&program, "outer")];
+    let check = &outer.insts[outer.blocks[outer.entry].insts[0]];
+    let chain: Vec<&str> = program.inlining_chain(check.origin).map(|it| &*it.function).collect();
+    assert_eq!(chain, ["inner", "middle", "outer"]);
+}
