@@ -19,6 +19,15 @@ pub(super) struct Fact {
     ty: Type,
 }
 
+/// A fact without its type: the test, the subject and the outcome.
+type Claim = (Slot, Slot, bool);
+
+impl Fact {
+    fn claim(&self) -> Claim {
+        (self.test, self.subject, self.outcome)
+    }
+}
+
 impl Here {
     /// The operand with all that the current path has learnt of it.
     pub fn refined(&self, operand: Operand) -> Operand {
@@ -66,33 +75,49 @@ impl Inference<'_> {
             }
         }
         let block = site.block.index();
+        let Some(params) = &self.bodies[site.body].blocks[block].params else {
+            return self.progress[site.body].blocks[block].facts = incoming;
+        };
         let old = std::mem::take(&mut self.progress[site.body].blocks[block].facts);
-        let params = match &self.bodies[site.body].blocks[block].params {
-            Some(params) if !old.is_empty() || !incoming.is_empty() => params.clone(),
-            Some(_) => return,
-            None => return self.progress[site.body].blocks[block].facts = incoming,
-        };
-        // A fact says nothing false on an edge where its test has the other outcome.
-        let is_vacuous = |this: &Self, fact: &Fact, ty: Type| {
-            this.known_bool(ty.into()) == Some(!fact.outcome) && ty.kind == Kind::Bool
-        };
-        let same =
-            |a: &Fact, b: &Fact| (a.test, a.outcome, a.subject) == (b.test, b.outcome, b.subject);
-        let mut merged = Vec::new();
-        for fact in &old {
-            let test = args[fact.test.0 as usize].ty;
-            let subject = args[fact.subject.0 as usize].ty;
-            let new = incoming.iter().find(|new| same(new, fact)).map_or(subject, |new| new.ty);
-            let new = if is_vacuous(self, fact, test) { Type::NEVER } else { new };
-            merged.extend(self.join(fact.ty, new).ok().map(|ty| Fact { ty, ..*fact }));
+        let mut claims: Vec<_> = old.iter().chain(&incoming).map(Fact::claim).collect();
+        // In `a and b`, the edge that skips `b` has a constant, and only the other narrows `a`.
+        let pairs = || (0..).map(Slot).zip(params.iter().zip(args));
+        for (test, (param, arg)) in pairs().filter(|(_, (param, _))| param.kind == Kind::Bool) {
+            if param.constant != arg.ty.constant {
+                for (subject, _) in pairs().filter(|&(_, (&param, arg))| param != arg.ty) {
+                    claims.extend([(test, subject, false), (test, subject, true)]);
+                }
+            }
         }
-        let is_new = |fact: &&Fact| !old.iter().any(|known| same(known, fact));
-        let holds = |fact: &&Fact| is_vacuous(self, fact, params[fact.test.0 as usize]);
-        merged.extend(incoming.iter().filter(is_new).filter(holds));
+        if claims.is_empty() {
+            return;
+        }
+        claims.sort_by_key(|&(test, subject, outcome)| (test.0, subject.0, outcome));
+        claims.dedup();
+        let sides = [(&old, params.clone()), (&incoming, args.iter().map(|arg| arg.ty).collect())];
+        let merged: Vec<_> =
+            claims.into_iter().filter_map(|claim| self.merge_claim(claim, &sides)).collect();
         if merged != old {
             self.wake(site);
         }
         self.progress[site.body].blocks[block].facts = merged;
+    }
+
+    /// What holds of a subject on both of two ways into a block, if that is more than its type says.
+    fn merge_claim(&mut self, claim: Claim, sides: &[(&Vec<Fact>, Vec<Type>); 2]) -> Option<Fact> {
+        let (test, subject, outcome) = claim;
+        let [old, new] = sides.each_ref().map(|(facts, types)| {
+            let fact = facts.iter().find(|fact| fact.claim() == claim);
+            match self.known_bool(types[test.0 as usize].into()) {
+                Some(known) if known != outcome => Type::NEVER,
+                _ => fact.map_or(types[subject.0 as usize], |fact| fact.ty),
+            }
+        });
+        let [first, second] = sides.each_ref().map(|(_, types)| types[subject.0 as usize]);
+        let (ty, whole) = (self.join(old, new).ok()?, self.join(first, second).ok()?);
+        let is_stored_alike =
+            ty.kind == whole.kind || matches!(ty.kind, Kind::Instance(_) | Kind::None);
+        (is_stored_alike && ty != whole).then_some(Fact { test, outcome, subject, ty })
     }
 
     pub(super) fn not(&mut self, test: Operand) -> Outcome {
