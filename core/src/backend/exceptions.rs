@@ -99,11 +99,10 @@ impl Pass<'_, '_> {
                 _ => self.function.split_block(block, index + 1).into(),
             };
             let builder = &mut Builder::at(self.function, block, index + 1, origin);
-            let null = builder.null();
-            // The helpers that raise are those that allocate.
+            // The helpers that raise are those that allocate, and give zero only then.
             let has_failed = match (op, result) {
                 (Op::Call(callee), Some(object)) if self.context.is_helper(callee) => {
-                    builder.prim(Prim::RefEq, &[object, null])
+                    builder.prim_with(Prim::equality(builder.function.ty(object)), object, 0)
                 }
                 _ => builder.load_cell(Storage::Word, cell::EXCEPTION),
             };

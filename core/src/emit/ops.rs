@@ -1,6 +1,6 @@
 //! Writes one instruction: memory accesses, calls and checks.
 
-use wasm_encoder::{MemArg, MemArgTarget};
+use wasm_encoder::{BlockType, MemArg, MemArgTarget};
 
 use super::body::Emitter;
 use super::module::FAULT_BITS;
@@ -20,11 +20,11 @@ impl Emitter<'_, '_> {
             }
             Op::Check(fault) => {
                 let site = inst.origin.as_u32() << FAULT_BITS | fault as u32;
-                let distance = self.depth - 1;
-                self.code().i32_const(site as i32);
+                let distance = self.depth;
                 self.push_condition(args[0], false);
                 self.hint(false);
-                self.code().br_if(distance).drop();
+                // With a `br_if`, Cranelift would load the site even when the check holds.
+                self.code().if_(BlockType::Empty).i32_const(site as i32).br(distance).end();
                 return false;
             }
             Op::ClassOf => self.load_from(args[0], Storage::Half, 0),

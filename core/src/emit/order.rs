@@ -41,6 +41,8 @@ impl Order {
 struct Ready {
     hot: Vec<Block>,
     cold: Vec<Block>,
+    /// Cold ones that leave the function, which no other block waits for.
+    exits: Vec<Block>,
 }
 
 /// Gives the blocks, and each loop with the position after its last block, inner loops first.
@@ -56,10 +58,12 @@ fn line_up(
         waits[block] = sources.filter(|&&from| !cfg.is_back_edge(from, block)).count();
     }
     let mut depths = SecondaryMap::<Block, usize>::new();
-    let mut open = vec![(None, Ready { hot: vec![function.entry], cold: Vec::new() })];
+    let mut open = vec![(None, Ready { hot: vec![function.entry], ..Ready::default() })];
     let (mut blocks, mut loop_ends) = (Vec::with_capacity(cfg.order.len()), Vec::new());
     while let Some((header, ready)) = open.last_mut() {
-        let Some(block) = ready.hot.pop().or_else(|| ready.cold.pop()) else {
+        let Some(block) =
+            [&mut ready.hot, &mut ready.cold, &mut ready.exits].into_iter().find_map(Vec::pop)
+        else {
             loop_ends.extend(header.map(|header| (header, blocks.len())));
             open.pop();
             continue;
@@ -77,7 +81,11 @@ fn line_up(
             if waits[next] == 0 {
                 let home = loops.around(next).find(|&header| header != next);
                 let ready = &mut open[home.map_or(0, |header| depths[header])].1;
-                if cold[next] { ready.cold.push(next) } else { ready.hot.push(next) }
+                match (cold[next], function.blocks[next].terminator.targets().next()) {
+                    (false, _) => ready.hot.push(next),
+                    (true, Some(_)) => ready.cold.push(next),
+                    (true, None) => ready.exits.push(next),
+                }
             }
         }
     }

@@ -80,7 +80,9 @@ impl<'a> Emitter<'a, '_> {
         // The table tests only the low half.
         if !(self.fits_word(value) && base >= 0 && last <= u32::MAX.into()) {
             push_index(self);
-            self.code().i64_const(distances.len() as i64).i64_ge_u().br_if(depth - default);
+            self.code().i64_const(distances.len() as i64).i64_ge_u();
+            self.hint(false);
+            self.code().if_(BlockType::Empty).br(depth + 1 - default).end();
         }
         push_index(self);
         self.code().i32_wrap_i64().br_table(distances, depth - default);

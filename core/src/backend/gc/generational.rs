@@ -158,9 +158,8 @@ fn bump(context: &mut Context, site: &mut Site, bytes: u32) -> Value {
         builder.switch_to(slow);
         join
     });
-    let room = site.builder.value(Op::Call(bump_helper(context)), &[bytes], Type::Ref);
+    let address = site.builder.value(Op::Call(bump_helper(context)), &[bytes], Type::Word);
     catch(site);
-    let address = site.builder.value(Op::AddressOf, &[room], Type::Word);
     let Some(join) = join else { return address };
     site.builder.jump(join, &[address]);
     site.builder.switch_to(join);
@@ -255,16 +254,15 @@ fn raise_unless(context: &Context, builder: &mut Builder, outcome: Value, succes
     builder.terminate(Terminator::Raise(exception));
 }
 
-/// `(bytes) -> ref`, which is no object yet.
+/// `(bytes) -> address`.
 fn bump_helper(context: &mut Context) -> FuncId {
-    let signature = (&[Type::Word][..], Some(Type::Ref));
+    let signature = (&[Type::Word][..], Some(Type::Word));
     context.helper("bump", signature, allocating(), |context, builder, params| {
         let (attempt, full) = (builder.add_block(&[]), builder.add_cold_block(&[]));
         builder.jump(attempt, &[]);
         builder.switch_to(attempt);
         let (top, _) = try_bump(builder, params[0], full);
-        let room = builder.value(Op::RefAt, &[top], Type::Ref);
-        builder.terminate(Terminator::Return(Some(room)));
+        builder.terminate(Terminator::Return(Some(top)));
 
         builder.switch_to(full);
         let outcome = context.call_routine(builder, Routine::Reserve, params);
