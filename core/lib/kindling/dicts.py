@@ -7,8 +7,8 @@ slot is never emptied: one that names a dead entry is taken again.
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
-    call_if, clear_item, generic, get_field, get_item, inline, is_a, new_dict_like, new_like,
-    oopspec, prim, set_field, set_item)
+    clear_item, generic, get_field, get_item, inline, is_a, new_dict_like, new_like, oopspec,
+    prim, set_field, set_item)
 from kindling.lists import items_of
 
 LIVE = 1 << 30
@@ -42,49 +42,42 @@ _shorten._always_inline_ = True
 
 @inline
 def _index_if_prebuilt(d):
-    call_if(get_field(d, 'filled') < get_field(d, 'length'), _index_prebuilt, d)
+    if get_field(d, 'filled') < get_field(d, 'length'):
+        _index_prebuilt(d)
 
 
 @generic
 def _index_prebuilt(d):
-    keys = get_field(d, 'keys')
-    hashes = _hash_all(_owner(d), keys, get_field(d, 'hashes'))
-    # An r_dict's hash function may have used the dict.
-    if not is_a(d, 'r_dict') or get_field(d, 'keys') is keys:
-        _set_hashes(d, hashes, len(keys))
+    hashes = get_field(d, 'hashes')
+    if _hash_all(_owner(d), get_field(d, 'keys'), hashes):
+        _fill_index(get_field(d, 'index'), hashes, len(hashes))
+        set_field(d, 'filled', len(hashes))
 _index_prebuilt._dont_inline_ = True
+_index_prebuilt._jit_look_inside_ = False
 
 
 @generic
-def _hash_all(owner, keys, model):
-    hashes = new_like(model, len(keys))
+def _hash_all(owner, keys, hashes):
+    """False if an r_dict's hash function used the dict meanwhile, and so has done the work."""
     entry = 0
     while entry < len(keys):
-        set_item(hashes, entry, _hash(owner, get_item(keys, entry)))
+        hash = _hash(owner, get_item(keys, entry))
+        if is_a(owner, 'r_dict') and get_field(owner, 'filled') >= get_field(owner, 'length'):
+            return False
+        set_item(hashes, entry, hash)
         entry += 1
-    return hashes
+    return True
 _hash_all._dont_inline_ = True
 
 
-@inline
-def _set_hashes(d, hashes, count):
-    """The first `count` entries are live."""
-    set_field(d, 'index', _build_index(hashes, count))
-    set_field(d, 'hashes', hashes)
-    set_field(d, 'length', count)
-    set_field(d, 'used', count)
-    set_field(d, 'filled', count)
-
-
-def _index_size(capacity):
-    """A power of two, of which the capacity is at most two thirds."""
-    return max(1 << 64 - prim('int_clz', (3 * capacity - 1) >> 1 | 1), SMALLEST_INDEX)
+def _index_size(length):
+    """A power of two, of which twice the length is at most two thirds."""
+    return max(1 << 64 - prim('int_clz', 3 * length | 1), SMALLEST_INDEX)
 
 
 @generic
-def _build_index(hashes, count):
-    mask = _index_size(len(hashes)) - 1
-    index = new_like(hashes, mask + 1)
+def _fill_index(index, hashes, count):
+    mask = len(index) - 1
     entry = 0
     while entry < count:
         slot = noise = get_item(hashes, entry)
@@ -93,13 +86,13 @@ def _build_index(hashes, count):
             slot = slot * 5 + noise + 1
         entry += 1
         set_item(index, slot & mask, entry)
-    return index
-_build_index._dont_inline_ = True
+_fill_index._dont_inline_ = True
 
 
 @oopspec('dict.lookup(d, key, hash)')
 @generic
 def _find(d, key, hash):
+    _index_if_prebuilt(d)
     return _probe(_owner(d), get_field(d, 'index'), get_field(d, 'hashes'), get_field(d, 'keys'),
                   key, hash)
 _find._jit_look_inside_ = False
@@ -135,9 +128,8 @@ def _is_same_key(a, b):
     return a == b
 
 
-@generic
+@inline
 def _lookup(d, key):
-    _index_if_prebuilt(d)
     return _find(d, key, _hash(_owner(d), key))
 
 
@@ -178,18 +170,25 @@ def _make_room(d):
     """Moves the live entries to arrays with room for as many again."""
     length = get_field(d, 'length')
     used = get_field(d, 'used')
-    hashes = get_field(d, 'hashes')
-    keys = _compact(get_field(d, 'keys'), hashes, used, length)
-    values = _compact(get_field(d, 'values'), hashes, used, length)
-    _set_hashes(d, _compact(hashes, hashes, used, length), length)
+    old_hashes = get_field(d, 'hashes')
+    keys = _compact(get_field(d, 'keys'), old_hashes, used, length)
+    values = _compact(get_field(d, 'values'), old_hashes, used, length)
+    hashes = _compact(old_hashes, old_hashes, used, length)
+    index = new_like(hashes, _index_size(length))
+    _fill_index(index, hashes, length)
     set_field(d, 'keys', keys)
     set_field(d, 'values', values)
+    set_field(d, 'hashes', hashes)
+    set_field(d, 'index', index)
+    set_field(d, 'length', length)
+    set_field(d, 'used', length)
+    set_field(d, 'filled', length)
 _make_room._dont_inline_ = True
 
 
 @generic
 def _compact(old, hashes, used, length):
-    new = new_like(old, 2 * _index_size(max(2 * length, 1)) // 3)
+    new = new_like(old, 2 * _index_size(length) // 3)
     entry = count = 0
     while entry < used and count < length:
         if get_item(hashes, entry) != 0:
@@ -262,7 +261,6 @@ def get(d, key, default):
 
 @generic
 def setitem(d, key, value):
-    _index_if_prebuilt(d)
     hash = _hash(_owner(d), key)
     entry = _find(d, key, hash)
     if entry < 0:
@@ -273,7 +271,6 @@ def setitem(d, key, value):
 
 @generic
 def setdefault(d, key, default):
-    _index_if_prebuilt(d)
     hash = _hash(_owner(d), key)
     entry = _find(d, key, hash)
     if entry < 0:

@@ -67,6 +67,11 @@ def character(value):
     return to_str(value)
 
 
+@inline
+def unicode_character(code):
+    return unichr(intmask(code))
+
+
 @oopspec('str.from_int(n)')
 @elidable
 def _int_to_str(n):

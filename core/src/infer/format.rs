@@ -128,6 +128,9 @@ impl Inference<'_> {
             's' | 'c' if is_unicode && value.ty.kind.is_unicode() => value,
             's' => self.text_of(value)?,
             'r' => self.call_library(FORMATTING, "to_repr", &[value])?,
+            'c' if is_unicode && value.ty.kind.is_integer() => {
+                self.call_library(FORMATTING, "unicode_character", &[value])?
+            }
             'c' => self.call_library(FORMATTING, "character", &[value])?,
             'd' | 'i' | 'u' if value.ty.kind.is_integer() => self.text_of(value)?,
             'd' | 'i' | 'u' => self.call_library(FORMATTING, "decimal", &[value])?,

@@ -189,7 +189,8 @@ impl Inference<'_> {
                 return Err(self.wrong_type(value, "this must be an integer").into());
             }
             ("class_name", &[value]) => {
-                let class = self.type_of_value(value)?;
+                let is_class = self.kind_name(value.ty) == "class";
+                let class = if is_class { value } else { self.type_of_value(value)? };
                 let name = self.get_attr(class, Name::new("__name__"))?;
                 self.convert(name, Kind::Str)?
             }
@@ -260,7 +261,7 @@ impl Inference<'_> {
                     (Member::Values, _) => self.read(def.values),
                     (Member::Eq, Some([equality, _])) => return Ok(self.read(equality)),
                     (Member::Hash, Some([_, hash])) => return Ok(self.read(hash)),
-                    _ => Type::of(Kind::Int(Integer { bits: 32, signed: true })),
+                    _ => Type::of(Kind::Int(Integer::I32)),
                 }
             }
             _ => return Err(self.wrong_type(container, "this must be a list or a dict").into()),

@@ -44,6 +44,7 @@ pub struct Integer {
 
 impl Integer {
     pub const INT: Integer = Integer { bits: 64, signed: true };
+    pub const I32: Integer = Integer { bits: 32, signed: true };
     pub const UINT: Integer = Integer { bits: 64, signed: false };
 
     pub fn storage(self) -> Storage {

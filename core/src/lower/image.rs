@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use crate::infer::dict_entries;
 use crate::infer::typed::Member;
-use crate::infer::types::{Kind, Type, scalar_bits};
+use crate::infer::types::{Integer, Kind, Type, scalar_bits};
 use crate::ir::{Const, FieldId, LayoutId, Storage};
 use crate::load::{Identity, Value};
 use crate::source::Span;
@@ -204,6 +204,13 @@ impl Lowering<'_> {
         }
         self.write_count(address, layout, Member::Length, keys.len());
         self.write_count(address, layout, Member::Used, keys.len());
+        // The first lookup fills these. Their being there keeps lookups from allocating.
+        let slots = (keys.len() * 3).div_ceil(2).next_power_of_two();
+        let table = self.array_layout(Type::of(Kind::Int(Integer::I32)), false);
+        for (member, length) in [(Member::Hashes, keys.len()), (Member::Index, slots)] {
+            let array = self.allocate(table, length);
+            self.write_bits(address, self.member(layout, member as usize), array.into());
+        }
         for (member, items, cell) in
             [(Member::Keys, keys, def.keys), (Member::Values, values, def.values)]
         {

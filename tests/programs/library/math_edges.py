@@ -47,7 +47,8 @@ def entry_point(argv):
     for function in FUNCTIONS:
         print " ".join([outcome(function, x) for x in VALUES])
     for a in [7.5, -7.5, 6.0 * len(argv)]:
-        print "%r %r %r %r %r %r" % (a % 2.0, a % -2.0, a // 2.0, a // -0.1, a ** 2, round(a / 7, 2))
+        print "%r %r %r %r %r" % (a % 2.0, a % -2.0, a // 2.0, a // -0.1, a ** 2),
+        print "%r" % round(a / 7, 2)
     print (2 + len(argv)) ** 13, "%.6f" % math.log(8.0, 2.0)
     return 0
 

@@ -2,9 +2,10 @@
 from rpython.rlib import debug, jit, rgc
 from rpython.rlib.listsort import make_timsort_class
 from rpython.rlib.nonconst import NonConstant
-from rpython.rlib.objectmodel import compute_hash, keepalive_until_here, newlist_hint
+from rpython.rlib.objectmodel import compute_hash, keepalive_until_here, newlist_hint, specialize
 from rpython.rlib.rarithmetic import highest_bit, int_c_div, int_c_mod, intmask, r_uint
 from rpython.rlib.rerased import new_erasing_pair
+from rpython.rlib.rstackovf import StackOverflow
 from rpython.rlib.rstring import StringBuilder
 from rpython.rlib.rweakref import RWeakKeyDictionary
 
@@ -29,6 +30,12 @@ def scaled(factor, value):
     return factor * value
 
 
+@jit.look_inside_iff(lambda value: jit.isconstant(value))
+@specialize.argtype(0)
+def doubled(value):
+    return value + value
+
+
 def entry_point(argv):
     one = len(argv)
     BUILDER.append("!")
@@ -49,6 +56,13 @@ def entry_point(argv):
     rgc.collect()
     print notes.get(kept).number, int(notes.get(Thing(0)) is None)
     keepalive_until_here(kept)
+    print doubled(one), doubled("ab" * one), (u"%c" % (0x3b1 * one)).encode("utf-8")
+    try:
+        raise NotImplementedError
+    except StackOverflow:
+        print "taken for a stack overflow"
+    except RuntimeError:
+        pass
     if NonConstant(False):
         print "never"
     return 0

@@ -106,16 +106,14 @@ _CHOOSE_A_COPY = '''\
 def look_inside_iff(predicate):
     """A trace goes through the function, and its loops, only if the predicate holds."""
     def decorate(func):
-        traced = copy_function(func, func.__name__)
+        # Each is called from one place, so it gets a copy for each copy of the wrapper.
+        traced, called, test = [copy_function(f, f.__name__) for f in (func, func, predicate)]
+        for copy in traced, called, test:
+            copy.__dict__.setdefault('_annspecialcase_', 'specialize:call_location')
         traced.__dict__.pop('oopspec', None)
         traced._jit_unroll_safe_ = traced._jit_look_inside_ = True
         traced._elidable_function_ = False
-        called = copy_function(func, func.__name__)
         called._jit_unroll_safe_ = called._jit_look_inside_ = False
-        test = predicate
-        if hasattr(func, '_annspecialcase_') and not hasattr(test, '_annspecialcase_'):
-            test = copy_function(predicate, predicate.__name__)
-            test._annspecialcase_ = func._annspecialcase_
         return _wrapper(func, _CHOOSE_A_COPY, _we_are_jitted_=we_are_jitted, _predicate_=test,
                         _traced_=traced, _called_=called)
     return decorate

@@ -1,6 +1,8 @@
 """What too deep a recursion raises."""
 
-StackOverflow = RuntimeError
+
+class StackOverflow(RuntimeError):
+    """At import time, too deep a recursion is a plain RuntimeError."""
 
 
 def check_stack_overflow():
