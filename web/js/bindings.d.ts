@@ -3,10 +3,14 @@
 import type { Engine } from "./engine.js";
 import type { System } from "./system.js";
 import type { Diagnostic, JitEvent, Outcome } from "./types.js";
+import type { CallGraph, CheckResult, Pipeline } from "./views.js";
 
 interface Session {
   run(request: object, log: ((event: JitEvent) => void) | undefined): Outcome;
   check(): Diagnostic[];
+  checkTypes(): CheckResult;
+  pipeline(name: string): Pipeline;
+  callGraph(): CallGraph;
   dump(request: object): string | Diagnostic[];
 }
 
@@ -14,6 +18,7 @@ interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   Session: new (request: object, system: System, engine: Engine) => Session;
   stages(): string[];
+  disassemble(module: Uint8Array): [offset: number | null, text: string][];
 }
 
 /** Bindings that share nothing with any others. Calling them instantiates the compiler. */

@@ -5,6 +5,7 @@ import { bindings } from "./bindings.js";
 import { Engine } from "./engine.js";
 import type { System } from "./system.js";
 import type { Diagnostic, DumpResult, DumpSettings, Outcome, RunSettings } from "./types.js";
+import type { CallGraph, CheckResult, CompiledModule, Pipeline, WasmLine } from "./views.js";
 
 export interface Target {
   main: string;
@@ -61,12 +62,13 @@ function jitText(jit: RunSettings["jit"] = true): string {
 }
 
 export async function run(options: Target & RunSettings, host: Host): Promise<Outcome> {
-  const { args = [], timeout, gcStress, onJitEvent } = options;
+  const { args = [], timeout, gcStress, onJitEvent, watch = {} } = options;
   if (timeout !== undefined && !(timeout > 0)) {
     throw new TypeError("the timeout must be a positive number of seconds");
   }
   const [jit, maxMemory] = [jitText(options.jit), options.maxMemory?.toString()];
-  return (await open(options, host)).run({ args, jit, maxMemory, timeout, gcStress }, onJitEvent);
+  const request = { args, jit, maxMemory, timeout, gcStress, watch };
+  return (await open(options, host)).run(request, onJitEvent);
 }
 
 export async function check(target: Target, host: Host): Promise<Diagnostic[]> {
@@ -83,4 +85,39 @@ export async function dump(options: Target & DumpSettings, host: Host): Promise<
 /** The stages that `dump` can show, in the order in which they run. */
 export async function stages(): Promise<string[]> {
   return (await instantiate()).stages();
+}
+
+export async function checkTypes(target: Target, host: Host): Promise<CheckResult> {
+  return (await open(target, host)).checkTypes();
+}
+
+export async function pipeline(
+  options: Target & { function: string },
+  host: Host,
+): Promise<Pipeline> {
+  return (await open(options, host)).pipeline(options.function);
+}
+
+export async function callGraph(target: Target, host: Host): Promise<CallGraph> {
+  return (await open(target, host)).callGraph();
+}
+
+/** The bytes of a module from a run with `watch.modules`. */
+export function moduleBytes({ wasm }: Pick<CompiledModule, "wasm">): Uint8Array<ArrayBuffer> {
+  if (wasm === undefined) throw new TypeError("a module has its bytes only with `watch.modules`");
+  return Uint8Array.from(atob(wasm), (character) => character.charCodeAt(0));
+}
+
+/** Such a module in WebAssembly's text format, each line with the op that it is for. */
+export async function disassemble(
+  module: Pick<CompiledModule, "wasm" | "ops">,
+): Promise<WasmLine[]> {
+  const { ops = [] } = module;
+  let next = 0;
+  return (await instantiate()).disassemble(moduleBytes(module)).map(([offset, text]) => {
+    if (offset === null) return { text };
+    while ((ops[next]?.[0] ?? Infinity) <= offset) next++;
+    const op = ops[next - 1]?.[1];
+    return op ? { text, op } : { text };
+  });
 }

@@ -15,9 +15,12 @@ import type {
   RunResult,
   Source,
 } from "./types.js";
+import type { CallGraph, CheckResult, Pipeline, PipelineOptions } from "./views.js";
 
-export { stages } from "./compiler.js";
+export { disassemble, moduleBytes, stages } from "./compiler.js";
+export { applyEdits } from "./edits.js";
 export type * from "./types.js";
+export type * from "./views.js";
 
 /** Translates a program and runs it. If a callback throws, the call rejects once the run is over. */
 export async function run(options: RunOptions): Promise<RunResult> {
@@ -53,8 +56,22 @@ export async function run(options: RunOptions): Promise<RunResult> {
 }
 
 /** Every error and warning of a program, which is imported but not run. */
-export async function check(source: Source): Promise<Diagnostic[]> {
-  return compiler.check(source, { system: new MemorySystem(source) });
+export async function check(source: Source): Promise<Diagnostic[]>;
+/** Those, and the types that were inferred. */
+export async function check(source: Source, wanted: { types: true }): Promise<CheckResult>;
+export async function check(source: Source, wanted?: { types: true }) {
+  const host = { system: new MemorySystem(source) };
+  return wanted?.types ? compiler.checkTypes(source, host) : compiler.check(source, host);
+}
+
+/** One function's text and control-flow graph after each stage and pass. */
+export async function pipeline(options: PipelineOptions): Promise<Pipeline> {
+  return compiler.pipeline(options, { system: new MemorySystem(options) });
+}
+
+/** The program's functions with their effects, and what becomes of each call. */
+export async function callGraph(source: Source): Promise<CallGraph> {
+  return compiler.callGraph(source, { system: new MemorySystem(source) });
 }
 
 /** A program as it is after one stage of translation. */

@@ -1,5 +1,7 @@
 /** The plain data that goes in and out of the API. */
 
+import type { CompiledModule, Finding, Watch } from "./views.js";
+
 /** A program's source, and how to import it. */
 export interface Source {
   /** By path, all that the program can see. Relative paths start at `/`. */
@@ -37,6 +39,7 @@ export interface RunSettings {
   gcStress?: number;
   /** Hears of all that the JIT decides, as it happens. */
   onJitEvent?: (event: JitEvent) => void;
+  watch?: Watch;
 }
 
 export interface RunOptions extends Source, RunSettings {
@@ -53,6 +56,10 @@ export interface Outcome {
   stats: Stats;
   /** Why the program was refused, if it was. */
   diagnostics: Diagnostic[];
+  /** With `watch.findings`: warnings, then advice with the costliest first. */
+  findings: Finding[];
+  /** With `watch.findings`: an estimate of the work done, which is the same on every run. */
+  executedOps: number;
 }
 
 export interface RunResult extends Outcome {
@@ -137,6 +144,12 @@ export interface TraceOp {
   removed_by?: string;
   /** Of a call: why it was not recorded through. */
   reason?: string;
+  /** Of a merge point: the place in the guest program that the ops after it are for. */
+  location?: string;
+  /** Of a label: the piece that starts here. A peeled loop has two, its preamble and its body. */
+  piece?: number;
+  /** Of an optimized guard: the frames, objects and stores that it rebuilds, a line each. */
+  rebuilds?: string;
 }
 
 export interface CompiledTrace {
@@ -150,15 +163,23 @@ export interface CompiledTrace {
   optimized: TraceOp[];
   /** The optimized ops, a line each. */
   text: string;
+  /** The time since its recording began. */
+  duration_ms: number;
 }
 
 /** `ms` counts from the program's first instruction. */
 export type JitEvent = { ms: number } & (
   | { event: "start"; version: number }
   | { event: "recording"; trace: number; driver: string; location: string; guard: number | null }
-  | { event: "aborted"; trace: number; reason: string }
+  | { event: "aborted"; trace: number; reason: string; duration_ms: number }
   | CompiledTrace
-  | { event: "module"; traces: number[]; bytes: number }
+  | CompiledModule
+  /** The run waited `duration_ms` for the engine. */
+  | { event: "installed"; module: number; duration_ms: number }
+  /** The collections since the last such event, and the time that they took. */
+  | { event: "collection"; minor: number; major: number; duration_ms: number }
+  /** At the end: how often a piece of a trace was entered. */
+  | { event: "count"; trace: number; piece: number; runs: number }
   | { event: "invalidated"; trace: number; field: string; position: Position | null }
   | { event: "budget_spent"; modules: number }
   | { event: "guard"; guard: number; trace: number; failures: number; bridge: number | null }
