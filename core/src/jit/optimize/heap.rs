@@ -57,6 +57,14 @@ impl Optimizer<'_> {
     }
 
     pub(super) fn store(&mut self, location: Location, value: Operand) {
+        // A weak reference is virtual only until it has a target, since the collector must not run
+        // between its allocation and this store.
+        if let Location::Field(_, field) = location
+            && self.context.program.layouts[self.context.program.fields[field].owner].weak
+        {
+            let target = self.force(value);
+            return self.store_now(location, target);
+        }
         if let Some((object, position)) = self.virtual_slot(location) {
             self.virtuals.get_mut(&object).expect("it has a slot").parts[position] = value;
             self.remover = Pass::Virtualize;

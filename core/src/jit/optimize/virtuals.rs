@@ -22,7 +22,7 @@ impl Optimizer<'_> {
         let length = args.first().map_or(Some(0), |length| length.as_int());
         let length = length.filter(|length| (0..=MAX_VIRTUAL_LENGTH).contains(length));
         let allowed =
-            self.passes.has(Pass::Virtualize) && !program.layouts[layout].needs_registration();
+            self.passes.has(Pass::Virtualize) && program.layouts[layout].finalizer.is_none();
         let Some(length) = length.filter(|_| allowed) else {
             self.flush_cheap_stores();
             let object = self.value(kind, args, Type::Ref);
