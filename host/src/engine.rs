@@ -31,6 +31,10 @@ impl Runtime for Wasmtime {
         WASM_STACK
     }
 
+    fn heap_gauge(&self) -> fn() -> usize {
+        crate::allocator::bytes_in_use
+    }
+
     /// [`NativeSystem`](crate::NativeSystem) flushes from a thread of its own.
     fn needs_poll(&self) -> bool {
         false

@@ -9,12 +9,14 @@
 //! A program gets the process's own files, streams and environment. To lend it others, call
 //! [`kindling_core::run`] with a [`System`](kindling_core::System) of your own and [`Wasmtime`].
 
+mod allocator;
 mod engine;
 mod stdout;
 mod system;
 
 use std::rc::Rc;
 
+pub use allocator::Allocator;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
     Dump, DumpError, Event, EventKind, Format, JitMode, Options, Outcome, Report, Severity, Stats,

@@ -62,6 +62,10 @@ impl Runtime for WebRuntime {
         self.stack_size.saturating_sub(STACK_RESERVE) as usize / 3
     }
 
+    fn heap_gauge(&self) -> fn() -> usize {
+        crate::heap_bytes
+    }
+
     fn needs_poll(&self) -> bool {
         true
     }

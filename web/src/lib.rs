@@ -7,6 +7,7 @@
 mod engine;
 mod system;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use kindling_core::{Dump, DumpError, Event, Options, Target};
@@ -47,6 +48,24 @@ struct DumpRequest {
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+    MEMORY_AT_START.set(memory_bytes());
+}
+
+thread_local! {
+    /// The stack and the constants.
+    static MEMORY_AT_START: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The most heap that this instance has needed, since its memory never shrinks.
+fn heap_bytes() -> usize {
+    memory_bytes() - MEMORY_AT_START.get()
+}
+
+fn memory_bytes() -> usize {
+    cfg_select! {
+        target_arch = "wasm32" => { std::arch::wasm32::memory_size(0) << 16 }
+        _ => { 0 }
+    }
 }
 
 /// One request, with all that the host lends to serve it.

@@ -129,6 +129,13 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       assert.equal((await run(test, "--max-memory", "100K", ENDINGS, "hoard")).status, 65);
     });
 
+    it("counts what import time allocates against that limit", async (test) => {
+      const hoard = program(test, "kept = []\nwhile 1: kept.append([0] * 1000)\n");
+      const { status, stderr } = await run(test, "--max-memory", "32M", hoard);
+      assert.equal(status, 65);
+      assert.match(stderr, /memory[\s\S]*program\.py:2/i);
+    });
+
     it("survives recursion without end, also at import time", async (test) => {
       assert.equal((await kindling("run", "tests/command/recursion.py")).stdout, "caught\n");
       const source = "import sys\nsys.setrecursionlimit(10 ** 8)\ndef f(): return [f()]\nf()\n";

@@ -1,5 +1,6 @@
 //! The program as it is after any one stage.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::translate::{Checked, LINK, Translation, optimize};
@@ -7,6 +8,7 @@ use super::{Dump, Format, Options, Runtime, Target};
 use crate::analysis::CallGraph;
 use crate::ir::Program;
 use crate::ir::text::Printer;
+use crate::jit::JitCodes;
 use crate::passes::{self, Observer, Phase};
 use crate::source::{Diagnostic, Report, Span};
 use crate::syntax::{self, Mode};
@@ -88,13 +90,20 @@ fn optimized(mut program: Program, dump: &Dump, runtime: &dyn Runtime) -> String
     let codes = optimize(&mut program, true, &options, &mut snapshot);
     let function = dump.function.as_deref();
     match dump.stage.as_str() {
-        "jitcodes" => codes.map(|codes| codes.dump(&program, function)).unwrap_or_default(),
+        "jitcodes" => codes.map(|codes| jitcodes(&codes, &program, function)).unwrap_or_default(),
         "wasm" => {
             let module = emit::program_module(&program, u16::MAX.into());
             sections(runtime.disassemble(&module), function, wasm_function)
         }
         _ => snapshot.text,
     }
+}
+
+fn jitcodes(codes: &JitCodes, program: &Program, function: Option<&str>) -> String {
+    let Some(wanted) = function else { return codes.dump(program, None) };
+    let names: BTreeSet<&str> = program.functions.values().map(|each| &*each.name).collect();
+    let chosen = names.into_iter().filter(|name| is_named(name, wanted));
+    chosen.map(|name| codes.dump(program, Some(name))).collect()
 }
 
 struct Snapshot<'d> {

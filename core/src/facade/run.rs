@@ -24,6 +24,8 @@ pub trait Runtime {
     fn stack_budget(&self) -> u32;
     /// The bytes of Rust's stack that calls at import time may use.
     fn import_stack(&self) -> usize;
+    /// How to ask for the bytes of heap that Rust is using.
+    fn heap_gauge(&self) -> fn() -> usize;
     /// Whether a run needs regular visits from the guest even without a time limit: to flush its
     /// output, or to let the engine switch to better code.
     fn needs_poll(&self) -> bool;

@@ -36,6 +36,7 @@ impl<'t> Translation<'t> {
             path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
             argv: std::iter::once(&target.main).chain(&target.target_args).cloned().collect(),
             stack_bytes: runtime.import_stack(),
+            allocated: Some(runtime.heap_gauge()),
             deadline_ms,
             ..Default::default()
         };

@@ -13,7 +13,7 @@ use kindling::{DumpError, Event, Options, Report, Severity, exit};
 use args::Command;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: kindling::Allocator = kindling::Allocator;
 
 fn main() {
     let command = Command::parse();
