@@ -67,10 +67,15 @@ fn test(function: &Function, definitions: &Definitions, block: Block) -> Option<
     }
 }
 
-/// Primitives are safe to run early, since none traps.
+/// Primitives are safe to run early, but for a division: an earlier case may rule out its zero.
 fn can_hoist(function: &Function, cfg: &Cfg, block: Block) -> bool {
+    use Prim::*;
     let data = &function.blocks[block];
+    let is_safe = |op| match op {
+        Op::Prim(IntDiv | IntRem | IntFloorDiv | IntMod | UintDiv | UintRem) => false,
+        op => matches!(op, Op::Prim(_)),
+    };
     cfg.predecessors(block).len() == 1
         && data.params.is_empty()
-        && data.insts.iter().all(|&inst| matches!(function.insts[inst].op, Op::Prim(_)))
+        && data.insts.iter().all(|&inst| is_safe(function.insts[inst].op))
 }

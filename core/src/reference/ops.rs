@@ -1,6 +1,7 @@
 //! The meaning of each op, with the JIT off.
 
 use super::{Abrupt, Machine, Step, undefined};
+use crate::ir::Prim::{IntDiv, IntFloorDiv, IntMod, IntRem, UintDiv, UintRem};
 use crate::ir::{CalleesId, FuncId, InstData, Op, Service, Storage};
 use crate::runtime::Stop;
 
@@ -12,6 +13,9 @@ impl Machine<'_> {
         let at = |storage: Storage, offset: u32| (a + u64::from(offset), storage);
         let nothing = |()| 0;
         Ok(Step::Gives(match inst.op {
+            Op::Prim(IntDiv | IntRem | IntFloorDiv | IntMod | UintDiv | UintRem) if b == 0 => {
+                Err(undefined("a division by zero"))?
+            }
             Op::Prim(prim) => prim.eval(args),
             Op::Select => {
                 if a != 0 {
