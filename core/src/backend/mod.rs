@@ -52,6 +52,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn run(program: &mut Program, options: &Options, observer: &mut dyn Observer) {
+    program.polls = options.poll;
     let mut context = Context::new(program, *options);
     for &(name, pass) in PASSES {
         pass(&mut context);

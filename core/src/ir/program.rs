@@ -111,6 +111,8 @@ pub struct Program {
     pub start: Option<FuncId>,
     /// Exported as `abi::link::INVOKE`, once the JIT has built it.
     pub invoke: Option<FuncId>,
+    /// Whether loops and recursion count down to visits of the host, as the back end was told.
+    pub polls: bool,
     pub routines: FxHashMap<Routine, FuncId>,
     /// The prebuilt `MemoryError` and `StackOverflow`.
     pub memory_error: u32,

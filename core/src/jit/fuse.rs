@@ -52,6 +52,11 @@ impl Registry {
             self.open_account(guest, head, threshold);
             return None;
         }
+        // A module that waits is a bridge which the plan should have, and should not hold up.
+        if !self.compiling.is_empty() {
+            self.open_account(guest, head, threshold);
+            return None;
+        }
         let (plan, size) = self.plan(guest, head, paid / RAREST);
         let count = |plan: &Plan| plan.iter().map(Vec::len).sum::<usize>().max(1);
         let price = threshold * (1 + size as u64 / OPS_PER_THRESHOLD);

@@ -85,8 +85,8 @@ impl Guest<'_> {
     }
 
     pub fn write_slots(&mut self, address: u32, values: impl Iterator<Item = u64>) {
-        let bytes: smallvec::SmallVec<[u8; 64]> = values.flat_map(u64::to_le_bytes).collect();
-        self.engine.write(address, &bytes);
+        let slots: smallvec::SmallVec<[[u8; 8]; 16]> = values.map(u64::to_le_bytes).collect();
+        self.engine.write(address, slots.as_flattened());
     }
 
     /// The first values in the transfer buffer.

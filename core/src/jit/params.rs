@@ -103,9 +103,9 @@ settings! {
     /// Whether portal calls are recorded through.
     inlining = 1,
     /// Activations of one guest function that a trace may hold inside its first.
-    max_unroll_recursion = 1,
+    max_unroll_recursion = 2,
     /// Crossings from one module to another before they are fused. Never, if not positive.
-    fuse_threshold = 2000,
+    fuse_threshold = 3000,
     /// Modules that a run may compile. After that it goes on with what it has.
     max_modules = 20_000,
     /// Whether a host with a second thread compiles there.

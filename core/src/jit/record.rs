@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::knowledge::{Expr, Knowledge, Location};
 use super::machine::Reg;
@@ -77,6 +77,8 @@ pub struct Recorder<'a> {
     next_var: u32,
     unescaped: FxHashSet<Operand>,
     frozen: FxHashSet<Operand>,
+    /// For each length, the position of the op that compares it with the greatest index so far.
+    length_tests: FxHashMap<Operand, usize>,
     /// The inlined portal call with the most ops.
     largest: Option<(usize, KeyId)>,
     _nesting: super::Nesting<'a>,
@@ -101,6 +103,7 @@ impl<'a> Recorder<'a> {
             next_var: 0,
             unescaped: FxHashSet::default(),
             frozen: FxHashSet::default(),
+            length_tests: FxHashMap::default(),
             largest: None,
             _nesting: super::Nesting::new(&jit.recordings),
         }
@@ -248,6 +251,22 @@ impl<'a> Recorder<'a> {
         (call.snapshot, call.forced) = (snapshot, forced);
     }
 
+    /// If `condition` puts a constant index below a length, gives what must hold in its place.
+    pub fn need_length(&mut self, condition: Operand, origin: Origin) -> Option<Operand> {
+        let test =
+            self.knowledge.def(condition).filter(|test| test.prim() == Some(Prim::UintLt))?;
+        let (index, length) = (test.args[0], test.args[1]);
+        index.bits()?;
+        if let Some(&position) = self.length_tests.get(&length) {
+            let greatest = &mut self.ops[position].step.args[0];
+            *greatest = std::cmp::max_by_key(*greatest, index, |index| index.bits());
+            return Some(Operand::bool(true));
+        }
+        self.length_tests.insert(length, self.ops.len());
+        let (args, result) = ([index, length][..].into(), Some(self.fresh(Type::Word)));
+        Some(self.push(Step { kind: Prim::UintLt.into(), args, result, origin }))
+    }
+
     pub fn force(&mut self, object: Operand, token: FieldId, origin: Origin) {
         let force = Expr::new(Op::ForceVirtualizable(token), &[object]);
         if !self.knowledge.is_allocated(object) && self.knowledge.lookup(&force).is_none() {
@@ -297,6 +316,7 @@ impl<'a> Recorder<'a> {
         let reds: Vec<Var> = arrival.reds.iter().map(&mut rename).collect();
         self.knowledge = Knowledge::new(self.context, PASSES);
         self.unescaped.clear();
+        self.length_tests.clear();
         self.virtualizables.clear();
         self.headers.push(Header { arrival, start: self.ops.len(), reds: reds.clone() });
         reds

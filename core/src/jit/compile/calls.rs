@@ -9,10 +9,10 @@
 
 use std::rc::Rc;
 
-use super::{Unit, used_inputs};
+use super::{Unit, transfer_slot, used_inputs};
 use crate::abi::{cell, shadow};
 use crate::analysis::Raises;
-use crate::ir::{Const, FieldId, Op, Prim, Service, Storage, Target, Type, Value};
+use crate::ir::{Const, FieldId, Op, Prim, Service, Storage, Type, Value};
 use crate::jit::registry::Site;
 use crate::jit::trace::{Kind, Operand, Optimized, Part, Suspension, Var};
 
@@ -116,6 +116,23 @@ impl Unit<'_> {
             self.set_tokens(&suspension, clear);
         }
         self.line.unbarred.clear();
+        self.line.near.clear();
+    }
+
+    /// Like [`Keep::All`], for a call that neither collects nor runs a trace.
+    pub(super) fn set_aside(&mut self) -> Vec<Var> {
+        let vars = self.line.live_from(self.line.index);
+        let values: Vec<Value> = vars.iter().map(|var| self.line.values[var]).collect();
+        self.store_transfer(0, &values);
+        vars
+    }
+
+    pub(super) fn take_back(&mut self, vars: Vec<Var>) {
+        for (at, var) in vars.into_iter().enumerate() {
+            self.line
+                .values
+                .insert(var, self.builder.load_cell(var.ty.storage(), transfer_slot(at)));
+        }
     }
 
     /// `if condition { cold() } else { usual }`, where the cold path may give variables new values.
@@ -125,15 +142,27 @@ impl Unit<'_> {
         usual: &[Value],
         cold: impl FnOnce(&mut Self) -> Vec<Value>,
     ) -> Vec<Value> {
+        self.either(condition, |_| usual.to_vec(), cold)
+    }
+
+    pub(super) fn either(
+        &mut self,
+        condition: Value,
+        usual: impl FnOnce(&mut Self) -> Vec<Value>,
+        cold: impl FnOnce(&mut Self) -> Vec<Value>,
+    ) -> Vec<Value> {
         let mut vars = self.line.live_from(self.line.index);
         let before: Vec<Value> = vars.iter().map(|var| self.line.values[var]).collect();
-        let (start, first) = (self.builder.block(), self.builder.add_cold_block(&[]));
+        let (start, hot) = (self.builder.block(), self.builder.add_block(&[]));
+        self.builder.switch_to(hot);
+        let (mut usual, hot_end) = (usual(self), self.builder.block());
+        let first = self.builder.add_cold_block(&[]);
         self.builder.switch_to(first);
         let mut unusual = cold(self);
         for block in self.builder.function.blocks.values_mut().skip(first.as_u32() as usize) {
             block.cold = true;
         }
-        let (mut usual, mut before) = (usual.to_vec(), before.into_iter());
+        let mut before = before.into_iter();
         vars.retain(|var| {
             let (old, new) = (before.next().expect("one for each"), self.line.values[var]);
             usual.extend((old != new).then_some(old));
@@ -144,7 +173,9 @@ impl Unit<'_> {
         let join = self.builder.add_block(&types);
         self.builder.jump(join, &unusual);
         self.builder.switch_to(start);
-        self.builder.branch(condition, first, Target::new(join, &usual));
+        self.builder.branch(condition, first, hot);
+        self.builder.switch_to(hot_end);
+        self.builder.jump(join, &usual);
         self.builder.switch_to(join);
         let mut params = self.builder.function.blocks[join].params.clone();
         self.line

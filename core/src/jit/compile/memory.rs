@@ -6,13 +6,15 @@
 use super::Unit;
 use super::calls::Keep;
 use crate::abi::{self, cell, header};
-use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Type, Value};
+use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value};
 use crate::jit::knowledge::Location;
 use crate::jit::trace::{Kind, Operand, Optimized, Slot};
 
 const LARGEST_INLINE: u64 = 2560;
 /// Above this many bytes, `memory.fill` beats a run of stores.
 const LARGEST_UNROLLED_CLEAR: usize = 384;
+
+const NEAR_ITEMS: u64 = 64;
 
 /// Room in the nursery, for the allocations before the op at `end`.
 pub(super) struct Reservation {
@@ -37,7 +39,7 @@ impl Unit<'_> {
     fn can_collect(&self, op: &Optimized) -> bool {
         match op.step.kind {
             Kind::Ir(Op::New(_) | Op::NewArray(_)) => self.inline_size(op).is_none(),
-            Kind::Ir(Op::ForceVirtualizable(_)) => true,
+            Kind::Ir(Op::ForceVirtualizable(_)) | Kind::NewText(_) => true,
             kind => kind.callee().is_some() && self.call_collects(op),
         }
     }
@@ -46,16 +48,67 @@ impl Unit<'_> {
         let op = &ops[self.line.index];
         let object = match self.inline_size(op) {
             Some(size) => self.allocate_inline(layout, size, ops),
-            None => self.allocate_by_call(layout, ops),
+            None => self.allocate_any(layout, ops),
         };
         self.line.unbarred.extend(op.step.result.map(Operand::Var));
         object
     }
 
-    fn allocate_by_call(&mut self, layout: LayoutId, ops: &[Optimized]) -> Value {
-        let length = ops[self.line.index].step.args.first().copied().unwrap_or(Operand::int(0));
-        let args = [self.builder.int(layout.as_u32().into()), self.value(length)];
-        let frame = self.save(Keep::Roots, None);
+    /// An object whose size is not known, or that the collector must hear of.
+    fn allocate_any(&mut self, id: LayoutId, ops: &[Optimized]) -> Value {
+        let (step, layout) = (&ops[self.line.index].step, &self.context.program.layouts[id]);
+        let length = self.value(step.args.first().copied().unwrap_or(Operand::int(0)));
+        let Some(items) = layout.items.filter(|_| !layout.needs_registration()) else {
+            return self.allocate_by_call(id, length, Keep::Roots, ops);
+        };
+        let builder = &mut self.builder;
+        let count = builder.prim(Prim::IntToWord, &[length]);
+        let bytes = builder.prim_with(Prim::WordMul, count, items.storage.size().into());
+        let padded =
+            builder.prim_with(Prim::WordAdd, bytes, (items.offset + abi::ALIGNMENT - 1).into());
+        let size = builder.prim_with(Prim::WordAnd, padded, abi::ALIGNMENT.wrapping_neg().into());
+        let top = builder.load_cell(Storage::Word, cell::NURSERY_TOP);
+        let limit = builder.load_cell(Storage::Word, cell::NURSERY_END);
+        let after = builder.prim(Prim::WordAdd, &[top, size]);
+        let is_full = builder.prim(Prim::WordLt, &[limit, after]);
+        let most = builder.int((LARGEST_INLINE / u64::from(items.storage.size())) as i64);
+        let is_large = builder.prim(Prim::UintLt, &[most, length]);
+        let is_slow = builder.prim(Prim::WordOr, &[is_full, is_large]);
+
+        let usual = |this: &mut Self| {
+            let builder = &mut this.builder;
+            builder.store_cell(Storage::Word, cell::NURSERY_TOP, after);
+            let zero = builder.int(0);
+            if matches!(step.kind, Kind::NewText(_)) {
+                builder.store(Storage::U32, top, abi::HASH_OFFSET, zero);
+            } else {
+                let (clear, done) = (builder.add_block(&[Type::Word]), builder.add_block(&[]));
+                builder.jump(clear, &[top]);
+                builder.switch_to(clear);
+                builder.store(Storage::I64, builder.param(clear, 0), 0, zero);
+                let next = builder.prim_with(Prim::WordAdd, builder.param(clear, 0), 8);
+                let more = builder.prim(Prim::WordLt, &[next, after]);
+                builder.branch(more, Target::new(clear, &[next]), done);
+                builder.switch_to(done);
+            }
+            let class = builder.word(id.as_u32());
+            builder.store(Storage::Word, top, 0, class);
+            builder.store(Storage::Word, top, abi::LENGTH_OFFSET, count);
+            vec![builder.value(Op::RefAt, &[top], Type::Ref)]
+        };
+        self.either(is_slow, usual, |this| vec![this.allocate_by_call(id, length, Keep::All, ops)])
+            [0]
+    }
+
+    fn allocate_by_call(
+        &mut self,
+        layout: LayoutId,
+        length: Value,
+        keep: Keep,
+        ops: &[Optimized],
+    ) -> Value {
+        let args = [self.builder.int(layout.as_u32().into()), length];
+        let frame = self.save(keep, None);
         let address = self.routine(Routine::Allocate, &args);
         self.restore(frame);
         let (failed, error) =
@@ -165,19 +218,39 @@ impl Unit<'_> {
             }
             _ => return,
         };
-        if self.line.unbarred.contains(&object) {
+        // A large array is remembered item by item, but one barrier can stand for its first few.
+        let is_near = |index: Operand| index.bits().is_some_and(|index| index < NEAR_ITEMS);
+        let is_near = matches!(op, Op::SetItem(_)) && is_near(args[1]);
+        if self.line.unbarred.contains(&object) || is_near && !self.line.near.insert(object) {
             return;
         }
-        // A large array is remembered card by card, so only an object is done with for now.
         self.line.unbarred.extend(items.is_none().then_some(object));
-        let routine = program.routine(items.map_or(Routine::Remember, |_| Routine::RememberItems));
-        let (object, items) =
-            (self.value(object), self.values(items.as_ref().map_or(&[], |it| it)));
-        let flags = self.builder.load(Storage::Byte, object, header::FLAGS_OFFSET);
+        let flags = self.value(object);
+        let flags = self.builder.load(Storage::Byte, flags, header::FLAGS_OFFSET);
         let needed = self.builder.prim_with(Prim::WordAnd, flags, header::NEEDS_BARRIER.into());
-        self.builder.rarely(needed, |builder| {
-            let args = [&[builder.encode_bits(object)], &items[..]].concat();
-            builder.value(Op::Call(routine), &args, Type::Int);
+        let remember = |this: &mut Self, object: Value, items: Vec<Value>| {
+            let mut args = [&[this.builder.encode_bits(object)], &items[..]].concat();
+            if is_near {
+                let (length, most) = (
+                    this.builder.value(Op::Length, &[object], Type::Int),
+                    this.builder.int(NEAR_ITEMS as i64),
+                );
+                let is_short = this.builder.prim(Prim::IntLt, &[length, most]);
+                args[1] = this.builder.int(0);
+                args[2] = this.builder.value(Op::Select, &[is_short, length, most], Type::Int);
+            }
+            this.routine(
+                if items.is_empty() { Routine::Remember } else { Routine::RememberItems },
+                &args,
+            );
+        };
+        self.seldom(needed, &[], |this| {
+            let (object, items) =
+                (this.value(object), this.values(items.as_ref().map_or(&[], |it| it)));
+            let saved = this.set_aside();
+            remember(this, object, items);
+            this.take_back(saved);
+            Vec::new()
         });
     }
 }

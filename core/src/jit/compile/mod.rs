@@ -5,6 +5,7 @@
 //! end does for the program is done here in one pass, since a piece is a straight line: `memory`
 //! allocates, `calls` keeps the roots and `exits` shares the spill code.
 
+mod arithmetic;
 mod calls;
 mod exits;
 mod memory;
@@ -143,8 +144,8 @@ impl<'a> Unit<'a> {
 
     fn lower(mut self, ids: &[PieceId], mut inputs: Vec<Value>, is_called: bool) {
         let pieces: Vec<_> = ids.iter().map(|&id| self.registry.pieces[id].piece.clone()).collect();
-        self.loops =
-            pieces.iter().any(|it| matches!(it.end, End::Jump(to, _) if ids.contains(&to)));
+        let jumps = pieces.iter().any(|it| matches!(it.end, End::Jump(to, _) if ids.contains(&to)));
+        self.loops = jumps && self.context.program.polls;
         self.charge = frame_bytes(&pieces) / abi::shadow::STACK_RATIO;
         for (&id, piece) in ids.iter().zip(&pieces) {
             let used = used_inputs(piece);
@@ -155,7 +156,7 @@ impl<'a> Unit<'a> {
         if self.registry.pieces[ids[0]].is_callee {
             self.check_stack();
         }
-        if is_called {
+        if is_called && self.context.program.polls {
             self.count_call();
         }
         inputs.extend(self.loops.then(|| self.builder.word(COUNTDOWN)));

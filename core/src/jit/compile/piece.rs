@@ -21,6 +21,8 @@ pub(super) struct Line {
     last_uses: FxHashMap<Var, usize>,
     /// Objects that need no write barrier until the next collection.
     pub unbarred: FxHashSet<Operand>,
+    /// Arrays whose first items need none.
+    pub near: FxHashSet<Operand>,
     pub nursery: Option<super::memory::Reservation>,
     /// What [`Kind::Forced`] gives.
     pub holder: Option<Value>,
@@ -84,7 +86,7 @@ impl Unit<'_> {
         match step.kind {
             _ if op.implied => self.line.implied.push(self.line.index),
             Kind::Guard(_) => self.guard(op, ops),
-            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) => {
+            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) | Kind::NewText(layout) => {
                 return Some(self.allocate(layout, ops));
             }
             Kind::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_)) | Kind::CallExit(..) => {
@@ -92,6 +94,7 @@ impl Unit<'_> {
             }
             Kind::Ir(Op::ForceVirtualizable(token)) => self.force(step.args[0], token),
             Kind::Ir(Op::RecordExactClass | Op::JitDebug) | Kind::Location(_) => {}
+            Kind::Ir(Op::Prim(prim)) => return Some(self.prim(prim, op)),
             Kind::Ir(plain) => {
                 self.barrier(plain, &step.args);
                 let args = self.values(&step.args);
@@ -183,7 +186,7 @@ impl Unit<'_> {
             End::Jump(target, _) => {
                 let exit = self.registry.pieces[id].end_exit.expect("a jump has an exit");
                 // Every cycle has a jump that does not go on to a newer piece.
-                if self.member(exit).is_some() && target <= id {
+                if self.loops && self.member(exit).is_some() && target <= id {
                     self.count_down(exit, &values);
                 }
                 let edge = self.edge(exit, values);

@@ -19,7 +19,7 @@ impl Knowledge<'_> {
                 self.learn_store(location, args[args.len() - 1]);
             }
             Kind::Ir(Op::CopyItems(array)) => self.forget_items(args[1], array),
-            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) => {
+            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) | Kind::NewText(layout) => {
                 let object = step.result.expect("an allocation has a result");
                 self.learn_allocation(object, layout, args.first().copied());
             }

@@ -13,6 +13,9 @@ use crate::runtime::Stop;
 /// In a virtualizable's token: a recorder wants to know whether the call forces it.
 pub const RECORDING: u32 = 1;
 
+/// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
+const MAX_RECURSIVE_SIZE: usize = 400;
+
 /// What a compiled function gave, or the exception that it left.
 struct Outcome {
     bits: u64,
@@ -81,11 +84,13 @@ impl Machine<'_> {
 
     fn may_inline(&self, key: KeyId) -> bool {
         let settings = self.jit.settings.get();
-        let mut registry = self.jit.registry.borrow_mut();
         let running = self.frames.iter().filter(|frame| frame.activation.key == Some(key)).count();
-        // A recursive function is better called than copied into each of its callers.
-        registry.keys[key].dont_inline |= running as i64 > settings.max_unroll_recursion;
-        settings.inlining != 0 && !registry.keys[key].dont_inline
+        let size = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        let may_recur =
+            running as i64 <= settings.max_unroll_recursion && size < MAX_RECURSIVE_SIZE;
+        settings.inlining != 0
+            && !self.jit.registry.borrow().keys[key].dont_inline
+            && (running == 0 || may_recur)
     }
 
     /// `increment` is the cell that says how much the call counts toward the key's being hot.

@@ -145,6 +145,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline]
     fn read_in(&self, frame: &Frame, value: Value) -> Reg {
         if let Some(constant) = frame.code.function.as_const(value) {
             return constant.into();
@@ -161,7 +162,11 @@ impl<'a> Machine<'a> {
     }
 
     fn read_all(&self, values: &[Value]) -> Regs {
-        values.iter().map(|&value| self.read(value)).collect()
+        let (frame, mut regs) = (self.top(), Regs::with_capacity(values.len()));
+        for &value in values {
+            regs.push(self.read_in(frame, value));
+        }
+        regs
     }
 
     fn write(&mut self, value: Value, reg: Reg) {

@@ -2,7 +2,9 @@
 
 use super::{Flow, Machine, Reg};
 use crate::abi::{self, header};
-use crate::ir::{Const, FieldId, InstData, LayoutId, Mutability, Op, Prim, Storage, Type, Value};
+use crate::ir::{
+    Const, Fault, FieldId, InstData, LayoutId, Mutability, Op, Prim, Storage, Type, Value,
+};
 use crate::jit::trace::{Kind, Operand, Operands};
 use crate::runtime::Stop;
 
@@ -17,6 +19,7 @@ impl Machine<'_> {
             }
             Op::New(layout) | Op::NewArray(layout) => return self.allocate(inst, layout),
             Op::Promote => self.promote(inst.args[0])?,
+            Op::Check(Fault::IndexOutOfRange) => self.guard_length(inst.args[0]),
             Op::ClassOf => self.promote_class(inst.args[0]),
             Op::ForceVirtualizable(token) => self.force(inst.args[0], token)?,
             _ => {}
@@ -185,6 +188,17 @@ impl Machine<'_> {
         }
         self.deliver(Some(reg))?;
         if length.is_some() { self.after_call(None, None) } else { Ok(None) }
+    }
+
+    /// Checks of constant indexes into one array become one guard of the greatest. A check can't
+    /// move up like that, since the program must get as far as the access before it fails.
+    fn guard_length(&mut self, condition: Value) {
+        let condition = self.read(condition);
+        let Some(recorder) = self.recorder.as_mut().filter(|_| condition.bits != 0) else { return };
+        if let Some(long_enough) = recorder.need_length(condition.operand, self.origin) {
+            self.guard(long_enough, true);
+            self.recorder.as_mut().expect("tested").knowledge.assume(condition.operand, true);
+        }
     }
 
     fn promote_class(&mut self, object: Value) {

@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 pub use peel::{Label, optimize_loop};
 
 use super::Context;
-use super::knowledge::{Expr, Facts, Knowledge, Location};
+use super::knowledge::{Expr, Facts, Knowledge, Location, Range};
 use super::params::{Pass, Passes};
 use super::trace::{
     Close, End, ExitId, KeyId, Kind, Operand, Operands, Optimized, Piece, PieceId, Recorded,
@@ -320,10 +320,13 @@ impl<'c> Optimizer<'c> {
     }
 
     fn push(&mut self, step: Step) -> &mut Optimized {
-        let source = self.source;
-        let op =
-            Optimized { step, source, resume: None, exit: None, suspension: None, implied: false };
-        self.ops.push(op);
+        let range = |index: usize| match (step.kind, step.args.get(index)) {
+            (Kind::Ir(Op::Prim(_)), Some(&arg)) => self.knowledge.range(arg),
+            _ => Range::ALL,
+        };
+        let (source, ranges) = (self.source, [range(0), range(1)]);
+        let (resume, exit, suspension, implied) = Default::default();
+        self.ops.push(Optimized { step, source, resume, exit, suspension, implied, ranges });
         self.ops.last_mut().expect("just pushed")
     }
 

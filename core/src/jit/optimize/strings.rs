@@ -2,17 +2,24 @@
 
 use super::Optimizer;
 use super::calls::LastCall;
-use crate::ir::{FuncId, Op, Prim, Type};
+use crate::ir::{Const, FuncId, Op, Prim, Type};
 use crate::jit::knowledge::{Expr, Location};
 use crate::jit::params::Pass;
-use crate::jit::trace::{Made, Operand, Var, Virtual};
+use crate::jit::trace::{Kind, Made, Operand, Var, Virtual};
 
-/// Bounds the recursion over strings made of strings.
-const MAX_NESTING: usize = 6;
+/// Bounds the recursion over strings made of strings, and the code that makes one.
+const MAX_PARTS: usize = 12;
 
 enum Text {
     Concat(Operand, Operand),
     Slice(Operand, Operand, Operand),
+}
+
+/// Characters of a string that is no concatenation.
+struct Run {
+    text: Operand,
+    start: Operand,
+    length: Operand,
 }
 
 impl Optimizer<'_> {
@@ -32,29 +39,69 @@ impl Optimizer<'_> {
         if let Made::Call(callee) = object.made { self.text(callee, &object.parts) } else { None }
     }
 
-    fn nesting(&self, operand: Operand) -> usize {
+    fn part_count(&self, operand: Operand) -> usize {
         match self.virtual_text(operand) {
-            Some(Text::Concat(a, b)) => 1 + self.nesting(a).max(self.nesting(b)),
-            Some(Text::Slice(text, ..)) => 1 + self.nesting(text),
-            None => 0,
+            Some(Text::Concat(a, b)) => self.part_count(a) + self.part_count(b),
+            Some(Text::Slice(text, ..)) => 1 + self.part_count(text),
+            None => 1,
         }
     }
 
     pub(super) fn delay_string(&mut self, callee: FuncId, args: &[Operand]) -> Option<Operand> {
-        let shallow = || args.iter().all(|&arg| self.nesting(arg) < MAX_NESTING);
-        self.text(callee, args).filter(|_| self.passes.has(Pass::String) && shallow())?;
+        self.text(callee, args).filter(|_| self.passes.has(Pass::String))?;
+        self.context.codes.text_layout(callee)?;
+        for &arg in args {
+            if self.part_count(arg) > MAX_PARTS {
+                self.force(arg);
+            }
+        }
         let string = self.fresh(Type::Ref);
         self.add_virtual(string, Virtual { made: Made::Call(callee), parts: args.to_vec() });
         (self.last_call, self.remover) = (LastCall::Removed, Pass::String);
         Some(string.into())
     }
 
+    /// Allocates once, however many concatenations and slices the string stands for.
     pub(super) fn force_string(&mut self, var: Var, string: &Virtual<Operand>) {
         let Made::Call(callee) = string.made else { unreachable!("fetched objects are real") };
-        // Its characters may have been stored one by one.
-        let args: Vec<Operand> = string.parts.iter().map(|&part| self.force(part)).collect();
-        self.flush_where(|_, store| args.contains(&store.object));
-        self.emit(Op::Call(callee).into(), &args, Some(var));
+        let (text, layout) = self
+            .text(callee, &string.parts)
+            .zip(self.context.codes.text_layout(callee))
+            .expect("it was delayed");
+        let mut runs = Vec::new();
+        self.collect_runs(text, &mut runs);
+        let mut starts = vec![Operand::int(0)];
+        for &Run { length, .. } in &runs {
+            starts.push(self.prim(Prim::IntAdd, &[starts[starts.len() - 1], length]));
+        }
+        let sources: Vec<Operand> = runs.iter().map(|run| self.force(run.text)).collect();
+        // Their characters may have been stored one by one.
+        self.flush_where(|this, store| sources.contains(&this.knowledge.resolve(store.object)));
+        self.emit(Kind::NewText(layout), &starts[runs.len()..], Some(var));
+        for (run, &at) in runs.iter().zip(&starts) {
+            let source = Const::word(layout.as_u32()).into();
+            self.copy_items(layout, &[run.text, var.into(), run.start, at, run.length, source]);
+        }
+        self.flush_where(|_, store| store.object == var.into());
+    }
+
+    fn collect_runs(&mut self, text: Text, runs: &mut Vec<Run>) {
+        match text {
+            Text::Slice(text, start, stop) => {
+                runs.push(Run { text, start, length: self.prim(Prim::IntSub, &[stop, start]) });
+            }
+            Text::Concat(a, b) => {
+                for text in [a, b] {
+                    match self.virtual_text(text) {
+                        Some(inner) => self.collect_runs(inner, runs),
+                        None => {
+                            let length = self.compute(Expr::new(Op::Length, &[text]), Type::Int);
+                            runs.push(Run { text, start: Operand::int(0), length });
+                        }
+                    }
+                }
+            }
+        }
     }
 
     pub(super) fn virtual_string_length(&mut self, expr: &Expr) -> Option<Operand> {

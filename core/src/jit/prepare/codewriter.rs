@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CallClass, JitCode, Portal};
 use crate::analysis::ProgramEffects;
-use crate::ir::{Cfg, DriverId, FuncId, Function, Op, Program};
+use crate::ir::{Cfg, DriverId, FuncId, Function, LayoutId, Op, Program};
 
 pub struct Draft {
     pub codes: FxHashMap<FuncId, JitCode>,
@@ -16,6 +16,8 @@ pub struct Draft {
     pub residual: BTreeSet<FuncId>,
     /// Jitcodes that can run for long, which the blackhole had better call than interpret.
     pub lengthy: BTreeSet<FuncId>,
+    /// The kind of string that each builtin makes.
+    pub texts: FxHashMap<FuncId, LayoutId>,
 }
 
 pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
@@ -25,6 +27,7 @@ pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
         effects: ProgramEffects::of(program),
         residual: BTreeSet::new(),
         lengthy: BTreeSet::new(),
+        texts: FxHashMap::default(),
     };
     let mut pending: Vec<FuncId> = portals.values().map(|portal| portal.function).collect();
     while let Some(id) = pending.pop() {
@@ -53,6 +56,11 @@ pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
             draft.lengthy.insert(id);
         }
         draft.codes.insert(id, JitCode::new(function.clone()));
+    }
+    for &id in draft.residual.iter().filter(|&&id| program.functions[id].hints.oopspec.is_some()) {
+        let function = &program.functions[id];
+        let layout = |op| if let Op::NewArray(layout) = op { Some((id, layout)) } else { None };
+        draft.texts.extend(ops(function, &Cfg::new(function)).find_map(layout));
     }
     draft
 }

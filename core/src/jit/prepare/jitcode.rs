@@ -11,7 +11,7 @@ use super::Glue;
 use super::codewriter::Draft;
 use crate::analysis::{Effects, Raises};
 use crate::ir::text::Printer;
-use crate::ir::{Block, Cfg, DriverId, FuncId, Function, Liveness, Program, Value};
+use crate::ir::{Block, Cfg, DriverId, FuncId, Function, LayoutId, Liveness, Program, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallClass {
@@ -105,6 +105,10 @@ impl JitCodes {
             unreachable!("a trace starts in a portal");
         };
         driver
+    }
+
+    pub(in crate::jit) fn text_layout(&self, builtin: FuncId) -> Option<LayoutId> {
+        self.draft.texts.get(&builtin).copied()
     }
 
     pub(in crate::jit) fn effects(&self, callee: FuncId) -> &Effects {

@@ -14,9 +14,9 @@ use smallvec::SmallVec;
 
 pub use shape::{Made, Part, Shape, Slot, Store, Virtual};
 
-use super::knowledge::Facts;
+use super::knowledge::{Facts, Range};
 use super::prepare::Place;
-use crate::ir::{Const, FieldId, FuncId, Op, Origin, Prim, Type};
+use crate::ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(
@@ -105,6 +105,8 @@ pub enum Kind {
     Ir(Op),
     /// `(word)`: leaves the trace unless the word's truth is this.
     Guard(bool),
+    /// `(length) -> ref`: a string that the ops after it fill, so it is not cleared.
+    NewText(LayoutId),
     /// `() -> word`: whether the call before it raised.
     Raised,
     /// `() -> ref`: takes the exception.
@@ -251,6 +253,8 @@ pub struct Optimized {
     pub suspension: Option<Rc<Suspension>>,
     /// A guard or check that the next guard implies, and that is tested only when that one fails.
     pub implied: bool,
+    /// Of a primitive's operands, for the choice of instructions.
+    pub ranges: [Range; 2],
 }
 
 impl Optimized {

@@ -52,6 +52,7 @@ impl Printer<'_> {
             Kind::Ir(op) => (op.name(), self.detail(op)),
             Kind::Guard(true) => ("guard_true", None),
             Kind::Guard(false) => ("guard_false", None),
+            Kind::NewText(_) => ("new_text", None),
             Kind::Raised => ("raised", None),
             Kind::Catch => ("catch", None),
             Kind::Forced => ("forced", None),
