@@ -34,12 +34,12 @@ impl Unit<'_> {
                 let whole = builder.prim(IntMul, &[quotient, by]);
                 builder.prim(IntSub, &[a, whole])
             }
-            (IntMul, &[a, _], Some(factor @ 3..i64::MAX)) if (factor - 1).count_ones() == 1 => {
+            (IntMul, &[a, _], Some(factor @ 3..)) if (factor - 1).count_ones() == 1 => {
                 let shifted = builder.prim_with(IntShl, a, (factor - 1).trailing_zeros().into());
                 builder.prim(IntAdd, &[shifted, a])
             }
-            (IntMul, &[a, _], Some(factor @ 3..i64::MAX)) if (factor + 1).count_ones() == 1 => {
-                let shifted = builder.prim_with(IntShl, a, (factor + 1).trailing_zeros().into());
+            (IntMul, &[a, _], Some(factor @ 3..)) if (factor as u64 + 1).count_ones() == 1 => {
+                let shifted = builder.prim_with(IntShl, a, (factor as u64 + 1).trailing_zeros().into());
                 builder.prim(IntSub, &[shifted, a])
             }
             _ => builder.prim(prim, &args),
