@@ -7,11 +7,19 @@ use fixedbitset::FixedBitSet;
 
 use super::errors::{Failure, Place};
 use super::narrowing::Fact;
-use super::typed::{BodyId, End, Operand, Operands, Path, Site, Slot, Step, Try};
+use super::origins::Assignments;
+use super::typed::{Body, BodyId, End, Operand, Operands, Path, Site, Slot, Step, Try};
 use super::types::{Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::flow::{self, BlockData, Catches, Edge, Exit, Graph, Handler, Inst, Op, Var};
+use crate::load::Value;
 use crate::source::{Diagnostic, Span};
+
+/// In instructions.
+const LONG_BLOCK: usize = 8;
+/// Bounds the recursion of [`Inference::type_first`].
+const MAX_PAUSED: u32 = 6;
 
 /// What is kept of a body only while inference runs.
 #[derive(Clone, Default)]
@@ -30,8 +38,7 @@ pub(super) struct Notes {
     incomplete: bool,
     /// Containers, each with the snapshot that a generic function was given.
     snapshots: Vec<(Type, Type)>,
-    /// Where `/` has two integers.
-    pub floor_divisions: Vec<Span>,
+    pub warnings: Vec<(Span, Warning)>,
 }
 
 /// The state of the block being typed.
@@ -55,7 +62,7 @@ pub(super) struct Here {
     pub raised: Type,
     pub incomplete: bool,
     pub snapshots: Vec<(Type, Type)>,
-    pub floor_divisions: Vec<Span>,
+    pub warnings: Vec<(Span, Warning)>,
     /// By the graph's variable.
     values: Vec<Operand>,
 }
@@ -77,7 +84,7 @@ impl Default for Here {
             raised: Type::NEVER,
             incomplete: false,
             snapshots: Vec::new(),
-            floor_divisions: Vec::new(),
+            warnings: Vec::new(),
             values: Vec::new(),
         }
     }
@@ -150,6 +157,24 @@ impl Inference<'_> {
         self.here.site = None;
     }
 
+    /// Types a new callee, and what it calls, before the current block goes on. A long block would
+    /// otherwise start over once for each function that it is the first to call.
+    pub(super) fn type_first(&mut self, callee: BodyId) {
+        let is_new = self.queue.back() == Some(&callee) && callee.index() + 1 == self.bodies.len();
+        if !is_new || self.here.index < LONG_BLOCK || self.paused == MAX_PAUSED {
+            return;
+        }
+        self.queue.pop_back();
+        let mut older = std::mem::replace(&mut self.queue, [callee].into());
+        let here = std::mem::take(&mut self.here);
+        self.paused += 1;
+        while let Some(body) = self.queue.pop_front() {
+            if body < callee { older.push_back(body) } else { self.type_body(body) }
+        }
+        self.paused -= 1;
+        (self.queue, self.here) = (older, here);
+    }
+
     fn type_block(&mut self, site: Site, graph: &Rc<Graph>) {
         let (data, index) = (&graph.blocks[site.block], site.block.index());
         let Some(params) = &self.bodies[site.body].blocks[index].params else { return };
@@ -176,7 +201,7 @@ impl Inference<'_> {
         let notes = &mut self.progress[site.body].blocks[index];
         (notes.failure, notes.incomplete) = (failure, self.here.incomplete);
         notes.snapshots = std::mem::take(&mut self.here.snapshots);
-        notes.floor_divisions = std::mem::take(&mut self.here.floor_divisions);
+        notes.warnings = std::mem::take(&mut self.here.warnings);
     }
 
     fn block_contents(&mut self, data: &BlockData) -> Outcome<End> {
@@ -344,11 +369,28 @@ impl Inference<'_> {
 
     pub(super) fn jump(&mut self, edge: &Edge) -> Outcome<End> {
         let Some(body) = self.here.body() else { return Err(Stop::Never) };
-        let args = edge.args.iter().map(|arg| self.operand(arg)).collect::<Outcome<Vec<_>>>()?;
         let site = Site { body, block: edge.block };
+        let mut args = Vec::with_capacity(edge.args.len());
+        for (index, arg) in edge.args.iter().enumerate() {
+            let mut value = self.operand(arg)?;
+            if let Some(origin) =
+                arg.as_const().and_then(|value| self.assignment(site, index, value))
+            {
+                value.ty.origin = origin;
+            }
+            args.push(value);
+        }
         self.pass_facts(site, &args);
         self.arrive(site, args.iter().map(|arg| arg.ty));
         Ok(End::Jump(edge.block, args))
+    }
+
+    /// Where the source gives a block's parameter this constant.
+    fn assignment(&mut self, site: Site, index: usize, constant: &Value) -> Option<Span> {
+        let Body { function, graph, .. } = &self.bodies[site.body];
+        let name = graph.vars[graph.blocks[site.block].params[index]].name?;
+        let assignments = self.assignments.entry(function.id);
+        assignments.or_insert_with(|| Assignments::of(&function.code)).find(name, constant)
     }
 
     /// Widens a block's parameters to admit these types.

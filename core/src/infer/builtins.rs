@@ -3,6 +3,7 @@
 use super::calls::Arguments;
 use super::typed::{Action, Operand};
 use super::types::{Integer, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome};
 use crate::ir::{Fault, Prim};
 use crate::load::{self, Builtin, Value};
@@ -52,7 +53,7 @@ fn alternative(name: &str) -> Option<&'static str> {
         "id" => "use `rpython.rlib.objectmodel.compute_unique_id`",
         "long" => "use `int`, or `r_uint` from `rpython.rlib.rarithmetic`",
         "tuple" => "keep the list, or write the tuple out",
-        "exit" | "quit" => "return from the entry point, or call `os._exit`",
+        "exit" | "quit" | "sys.exit" => "return from the entry point, or call `os._exit`",
         "super" => "call the base's method as `Base.method(self, ...)`",
         _ => return None,
     })
@@ -285,6 +286,7 @@ impl Inference<'_> {
 
     /// `str(value)`.
     pub(super) fn text_of(&mut self, value: Operand) -> Outcome {
+        self.warn_if_defined(value, &["__str__", "__repr__"], Warning::IgnoredText);
         match (value.ty.kind, self.types.value(value.ty)) {
             (Kind::Str, _) if !value.ty.nullable => Ok(value),
             (Kind::Char, Some(_)) => Ok(value),

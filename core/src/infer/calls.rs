@@ -122,6 +122,7 @@ impl Inference<'_> {
             }
         }
         let (body, args) = self.enter(function, args, mixer)?;
+        self.type_first(body);
         self.may_raise_anything();
         let result = self.read(self.bodies[body].result);
         self.emit(Action::Call(body), &args, result)

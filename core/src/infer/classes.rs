@@ -86,6 +86,12 @@ impl Classes {
         steps.is_some_and(|steps| self.ancestry(class).nth(steps as usize) == Some(base))
     }
 
+    /// Whether it can be a base of classes that the tree does not put below it.
+    pub(super) fn is_outside_tree(&self, class: ClassId) -> bool {
+        let object = &self[class].object;
+        is_mixin(object) || object.builtin == Some(load::Type::Object)
+    }
+
     pub(super) fn common_base(&self, a: ClassId, b: ClassId) -> Option<ClassId> {
         self.ancestry(a).find(|&base| self.is_subclass(b, base))
     }

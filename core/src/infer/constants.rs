@@ -160,12 +160,11 @@ impl Inference<'_> {
                 return Ok(self.choice_of(value));
             }
             Value::List(_) | Value::Dict(_) | Value::Instance(_) | Value::Range(_) => {
-                let id = self.types.intern(value);
-                if let Some(&ty) = self.prebuilt.get(&id) {
+                if let Some(&ty) = self.types.prebuilt.get(&value.identity()) {
                     return Ok(ty);
                 }
                 let ty = self.first_sight(value)?;
-                self.prebuilt.insert(id, ty);
+                self.types.prebuilt.insert(value.identity(), ty);
                 return Ok(ty);
             }
             Value::Set(_) | Value::FrozenSet(_) => {

@@ -164,8 +164,10 @@ impl Inference<'_> {
                 let graph = &self.bodies[body].graph;
                 let variable = graph.vars[graph.blocks[block].params[index]];
                 let is_entry = block == Graph::ENTRY;
-                let mut insts = graph.blocks.values().flat_map(|block| &block.insts);
-                if !is_entry && insts.any(|inst| inst.span == new.origin) {
+                let last = self.bodies[body].function.code.body.last();
+                let extent = graph.span.to(last.map_or(graph.span, |last| last.span));
+                let is_within = (extent.start..extent.end).contains(&new.origin.start);
+                if !is_entry && is_within && new.origin.file == extent.file {
                     span = new.origin;
                 }
                 match variable.name {
@@ -335,19 +337,5 @@ impl Inference<'_> {
             }
         }
         errors.into_iter().for_each(|error| self.report_in(None, error));
-    }
-
-    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let notes = self.progress.values().flat_map(|body| &body.blocks);
-        let mut spans: Vec<_> = notes.flat_map(|notes| &notes.floor_divisions).copied().collect();
-        spans.retain(|&span| self.is_users(span));
-        spans.sort();
-        spans.dedup();
-        let warn = |span| {
-            let warning =
-                Diagnostic::warning(span, "`/` on two integers rounds down, as in Python 2");
-            warning.help("write `//` to say so, or add `from __future__ import division`")
-        };
-        spans.into_iter().map(warn).collect()
     }
 }

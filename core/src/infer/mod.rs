@@ -21,18 +21,23 @@ mod dicts;
 mod drivers;
 mod errors;
 mod format;
+mod initialization;
 mod intrinsics;
 mod iteration;
 mod join;
 mod narrowing;
 mod numbers;
 mod operators;
+mod origins;
 mod sequences;
 mod specialize;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod typed;
 pub mod types;
+mod warnings;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -53,7 +58,7 @@ use crate::syntax::Name;
 use blocks::{Here, Progress};
 use errors::Place;
 use typed::{Body, BodyId, Operand, Site};
-use types::{ClassId, ConstId, Integer, Kind, Type, Types};
+use types::{ClassId, Integer, Kind, Type, Types};
 
 /// Why an operation gives no value.
 #[derive(Clone)]
@@ -83,6 +88,8 @@ struct Inference<'a> {
     roots: Vec<BodyId>,
     /// The block being typed.
     here: Here,
+    /// How many other blocks wait for this one in the middle of their typing.
+    paused: u32,
     /// At first, operations on lists and dicts are only typed. Their functions are instantiated
     /// once the representations have settled.
     settled: bool,
@@ -90,13 +97,13 @@ struct Inference<'a> {
     functions: FxHashMap<ObjectId, specialize::FunctionInfo>,
     copies: FxHashMap<(ObjectId, Vec<specialize::Key>), BodyId>,
     graphs: FxHashMap<ObjectId, Rc<Graph>>,
+    assignments: FxHashMap<ObjectId, origins::Assignments>,
     memos: FxHashMap<(ObjectId, Vec<load::Identity>), Value>,
     library: FxHashMap<(&'static str, &'static str), Value>,
     /// The list or dict that an expression makes.
     containers: FxHashMap<(Option<BodyId>, Option<flow::Var>, u32), Kind>,
     shapes: FxHashMap<join::Shape, Kind>,
 
-    prebuilt: FxHashMap<ConstId, Type>,
     contents: Vec<constants::Contents>,
     exceptions: FxHashMap<load::Type, Value>,
     integer_classes: FxHashMap<Integer, Rc<Class>>,
@@ -117,15 +124,16 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         queue: VecDeque::new(),
         roots: Vec::new(),
         here: Here::default(),
+        paused: 0,
         settled: false,
         functions: FxHashMap::default(),
         copies: FxHashMap::default(),
         graphs: FxHashMap::default(),
+        assignments: FxHashMap::default(),
         memos: FxHashMap::default(),
         library: FxHashMap::default(),
         containers: FxHashMap::default(),
         shapes: FxHashMap::default(),
-        prebuilt: FxHashMap::default(),
         contents: Vec::new(),
         exceptions: FxHashMap::default(),
         integer_classes: FxHashMap::default(),
@@ -171,7 +179,9 @@ impl Inference<'_> {
         let warnings = self.warnings();
         let (types, bodies) = (std::mem::take(&mut self.types), std::mem::take(&mut self.bodies));
         let roots = std::mem::take(&mut self.roots);
+        let unassigned = initialization::unassigned(&types, &bodies, &roots);
         Ok(Inferred {
+            unassigned,
             types,
             bodies,
             roots,

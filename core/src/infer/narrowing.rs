@@ -6,6 +6,7 @@ use super::blocks::Here;
 use super::constants::integer_class;
 use super::typed::{Action, Operand, Site, Slot};
 use super::types::{ClassId, Integer, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Op, Prim, Storage};
 use crate::load::{self, Class, Value};
@@ -146,6 +147,11 @@ impl Inference<'_> {
         };
         let is_present = self.compare_with_none(value, false)?;
         if !is_sized {
+            self.warn_if_defined(
+                value,
+                &["__len__", "__nonzero__", "__bool__"],
+                Warning::IgnoredTruth,
+            );
             return Ok(is_present);
         }
         let present = Operand { ty: self.types.without_none(value.ty), ..value };
@@ -208,7 +214,8 @@ impl Inference<'_> {
     fn common_class(&self, ty: Type) -> Option<ClassId> {
         let classes = self.classes_in(ty)?;
         let common = |base, &class| self.types.classes.common_base(base, class);
-        classes.iter().try_fold(*classes.first()?, common)
+        let base = classes.iter().try_fold(*classes.first()?, common);
+        base.filter(|&base| !self.types.classes.is_outside_tree(base))
     }
 
     /// The type of those values that are instances of a class.
@@ -238,6 +245,9 @@ impl Inference<'_> {
             let what = self.describe(class.ty);
             return Err(self.error(format!("`isinstance` needs a class, not {what}")).into());
         };
+        if matches!(value.ty.kind, Kind::Choice(_)) && !value.ty.is_known() {
+            return self.for_each_value(value, &[class], |this, one| this.is_instance(one, class));
+        }
         let Kind::Instance(own) = value.ty.kind else {
             let matches = |&class: &ClassId| {
                 self.has_builtin_class(value.ty, &self.types.classes[class].object)
@@ -248,10 +258,15 @@ impl Inference<'_> {
                 false => Ok(self.bool(false)),
             };
         };
-        // `object` and mixins are no part of the tree of classes.
         let object = &self.types.classes[own].object;
         if classes.iter().all(|&class| object.is_subclass(&self.types.classes[class].object)) {
             return self.compare_with_none(value, false);
+        }
+        if classes.iter().any(|&class| self.types.classes.is_outside_tree(class)) {
+            let is_present = self.compare_with_none(value, false)?;
+            let has_base =
+                |this: &mut Self| this.class_of(value).and_then(|own| this.is_subclass(own, class));
+            return self.conditional(is_present, has_base, |this| Ok(this.bool(false)));
         }
         let narrowed = match self.common_class(class.ty) {
             Some(base) => self.as_instance_of(value.ty, base),
@@ -284,6 +299,16 @@ impl Inference<'_> {
             true => {
                 let constant = self.bool(first);
                 self.here.new_slot(constant.ty)
+            }
+            false if bases.iter().any(|&base| self.types.classes.is_outside_tree(base)) => {
+                return match class.ty.is_known() {
+                    true => {
+                        self.for_each_value(base, &[], |this, base| this.is_subclass(class, base))
+                    }
+                    false => self.for_each_value(class, &[base], |this, class| {
+                        this.is_subclass(class, base)
+                    }),
+                };
             }
             false => self.emit(Action::IsSubclass, &[class, base], Type::BOOL)?,
         };

@@ -3,6 +3,7 @@
 use super::join::common_number;
 use super::typed::Operand;
 use super::types::{Integer, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome};
 use crate::ir::{Fault, Prim};
 use crate::load;
@@ -104,7 +105,7 @@ impl Inference<'_> {
         }
         let Kind::Int(integer) = kind else { return self.float_arithmetic(op, a, b) };
         if op == Div {
-            self.here.floor_divisions.push(self.here.span);
+            self.warn(Warning::FloorDivision);
         }
         let (left, right) = (a.ty.nonneg, b.ty.nonneg);
         let wide = if integer == Integer::UINT { kind } else { Type::INT.kind };

@@ -2,6 +2,7 @@
 
 use super::typed::{Action, Operand};
 use super::types::{Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome};
 use crate::ir::{Prim, Storage};
 use crate::syntax::ast::{BinaryOp, CompareOp};
@@ -168,8 +169,11 @@ impl Inference<'_> {
                 }
                 Ok(all)
             }
-            (Kind::Instance(_), Kind::Instance(_))
-            | (Kind::Choice(_), Kind::Choice(_))
+            (Kind::Instance(_), Kind::Instance(_)) => {
+                self.warn_if_defined(a, &["__eq__", "__cmp__"], Warning::IgnoredEquality);
+                self.identical(a, b)
+            }
+            (Kind::Choice(_), Kind::Choice(_))
             | (Kind::Erased, Kind::Erased)
             | (Kind::WeakRef(_), Kind::WeakRef(_))
             | (Kind::Method(..), Kind::Method(..)) => self.identical(a, b),

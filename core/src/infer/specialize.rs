@@ -13,6 +13,7 @@ use crate::syntax::Name;
 
 /// A function with more copies than this is taken to be making them without end.
 const MAX_COPIES: u32 = 20_000;
+const MAX_STAR_ARGUMENTS: usize = 255;
 
 /// An `_annspecialcase_`. Each mask has a bit for each argument that tells copies apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -124,6 +125,10 @@ impl Inference<'_> {
             self.enforce_types(function, &mut args)?;
         }
         let fixed = function.code.params.len();
+        if args.len() > fixed + MAX_STAR_ARGUMENTS {
+            let message = format!("this call has more than {MAX_STAR_ARGUMENTS} arguments for `*`");
+            return Err(self.error(message).help("pass a list").into());
+        }
         let mut keys = Vec::new();
         let mut types: Vec<Type> = args.iter().map(|arg| arg.ty).collect();
         if info.policy != Policy::Single || args.len() > fixed {

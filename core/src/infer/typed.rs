@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::types::{CellId, ClassId, ConstId, Type, Types};
@@ -277,6 +277,8 @@ pub struct Inferred {
     pub widen: [Option<BodyId>; 2],
     pub memory_error: Value,
     pub stack_overflow: Value,
+    /// The attributes that may be read before they are assigned, by the class that has each.
+    pub unassigned: FxHashSet<(ClassId, Name)>,
     pub warnings: Vec<Diagnostic>,
 }
 

@@ -283,6 +283,8 @@ pub struct Types {
     pub classes: Classes,
     /// The type of all that is erased under a key.
     pub erased: FxHashMap<Identity, CellId>,
+    /// The type of each prebuilt list, dict and instance.
+    pub prebuilt: FxHashMap<Identity, Type>,
     pub(super) cells: PrimaryMap<CellId, Cell>,
     pub(super) lists: PrimaryMap<ListId, ListDef>,
     pub(super) dicts: PrimaryMap<DictId, DictDef>,

@@ -14,10 +14,11 @@ pub enum Fault {
     BadCharacter,
     /// Reached what inference proved unreachable.
     Unreachable,
+    Unassigned,
 }
 
 impl Fault {
-    pub const ALL: [Fault; 8] = {
+    pub const ALL: [Fault; 9] = {
         use Fault::*;
         [
             NoneUsed,
@@ -28,12 +29,22 @@ impl Fault {
             BadUnpack,
             BadCharacter,
             Unreachable,
+            Unassigned,
         ]
     };
 
     pub fn name(self) -> &'static str {
-        ["none", "index", "zero", "assert", "slice", "unpack", "character", "unreachable"]
-            [self as usize]
+        [
+            "none",
+            "index",
+            "zero",
+            "assert",
+            "slice",
+            "unpack",
+            "character",
+            "unreachable",
+            "unassigned",
+        ][self as usize]
     }
 
     pub fn message(self) -> &'static str {
@@ -45,6 +56,7 @@ impl Fault {
             Fault::BadSlice => "the bounds of a slice don't fit",
             Fault::BadUnpack => "wrong number of values to unpack",
             Fault::BadCharacter => "character code out of range",
+            Fault::Unassigned => "this attribute has not been assigned",
             Fault::Unreachable => "reached code that should be unreachable",
         }
     }

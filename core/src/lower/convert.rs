@@ -30,10 +30,7 @@ impl Emitter<'_, '_, '_> {
     pub fn convert(&mut self, held: &Held, from: Type, to: Type) -> Option<Value> {
         let (types, wanted) = (self.lowering.types, self.lowering.value_type(to)?);
         if let Some(value) = types.value(from) {
-            // A container knows its own layout best: `to` may be a snapshot.
-            let keeps_own = from.kind.is_number()
-                || matches!(from.kind, Kind::List(_) | Kind::Dict(_))
-                || to.kind == Kind::Erased;
+            let keeps_own = from.kind.is_number() || to.kind == Kind::Erased;
             let constant = self.lowering.constant(value, if keeps_own { from } else { to })?;
             let value = self.builder.constant(constant);
             return Some(self.change_representation(value, from, wanted));

@@ -56,16 +56,13 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn prebuilt_instance(&mut self, value: &Value) -> u32 {
-        let class = self.types.classes.id(&self.interpreter.class_of(value));
-        class.map_or(0, |class| self.address(value, Type::of(Kind::Instance(class))))
-    }
-
     fn allocate(&mut self, layout: LayoutId, length: usize) -> u32 {
         self.program.image.allocate(layout, &self.program.layouts[layout], length as u32)
     }
 
-    fn address(&mut self, value: &Value, mut ty: Type) -> u32 {
+    pub(super) fn address(&mut self, value: &Value, ty: Type) -> u32 {
+        // The place that holds an object may know it by a base class, or by a snapshot.
+        let ty = self.types.prebuilt.get(&value.identity()).copied().unwrap_or(ty);
         if ty.kind == Kind::Erased {
             let [key, content] = ["key", "value"]
                 .map(|name| self.interpreter.get_attr(value, name).unwrap_or_default());
@@ -95,15 +92,10 @@ impl Lowering<'_> {
                 let mut length = 0;
                 let layout = match (kind, record, self.container_layout(ty)) {
                     (_, Some(layout), _) | (_, _, Some(layout)) => layout,
-                    (Kind::List(_), ..) => {
+                    (Kind::Instance(class), ..) => self.class_layout(class),
+                    _ => {
                         length = self.interpreter.len(value).unwrap_or_default();
                         self.items_layout(ty)
-                    }
-                    _ => {
-                        let class = self.types.classes.id(&self.interpreter.class_of(value));
-                        let class = class.expect("inference has seen every prebuilt object");
-                        ty = Type::of(Kind::Instance(class));
-                        self.class_layout(class)
                     }
                 };
                 let address = self.allocate(layout, length);

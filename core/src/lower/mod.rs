@@ -21,6 +21,8 @@ mod function;
 mod image;
 mod layouts;
 mod objects;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -104,8 +106,8 @@ impl Lowering<'_> {
             let function = self.function_id(body);
             self.program.routines.insert(routine, function);
         }
-        self.program.memory_error = self.prebuilt_instance(&inferred.memory_error);
-        self.program.stack_overflow = self.prebuilt_instance(&inferred.stack_overflow);
+        self.program.memory_error = self.address(&inferred.memory_error, Type::NEVER);
+        self.program.stack_overflow = self.address(&inferred.stack_overflow, Type::NEVER);
         while let Some(body) = self.waiting.pop() {
             let id = self.function_id(body);
             let mut function = self.program.functions[id].clone();

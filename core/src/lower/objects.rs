@@ -3,7 +3,7 @@
 use super::function::{Emitter, Held};
 use crate::infer::typed::{Action, Member, Operand, Step};
 use crate::infer::types::{ClassId, Kind, Type};
-use crate::ir::{self, FieldId, LayoutId, Op, Storage, Value};
+use crate::ir::{self, Fault, FieldId, LayoutId, Op, Prim, Storage, Value};
 use crate::syntax::Name;
 
 impl Emitter<'_, '_, '_> {
@@ -133,7 +133,15 @@ impl Emitter<'_, '_, '_> {
         let Some((field, _)) = self.lowering.attribute(class, name) else { return Held::Nothing };
         let object = self.value(object);
         self.force_for(field, object);
-        Held::One(self.get_field(field, object))
+        let value = self.get_field(field, object);
+        let owner = self.lowering.types.classes.field(class, name).map(|(owner, _)| owner);
+        if owner.is_some_and(|owner| self.lowering.inferred.unassigned.contains(&(owner, name))) {
+            let is_ref = self.builder.function.ty(value) == ir::Type::Ref;
+            let is_set =
+                self.builder.prim_with(if is_ref { Prim::RefNe } else { Prim::WordNe }, value, 0);
+            self.builder.check(Fault::Unassigned, is_set);
+        }
+        Held::One(value)
     }
 
     /// Allocates the object that holds some parts.

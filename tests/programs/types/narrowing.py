@@ -10,7 +10,11 @@ class Int(Value):
         self.n = n
 
 
-class Text(Value):
+class Printable(object):
+    _mixin_ = True
+
+
+class Text(Value, Printable):
     def __init__(self, text):
         self.text = text
 
@@ -58,7 +62,8 @@ def entry_point(argv):
     values = [Int(one), Text("two"), ZERO]
     for value in values:
         print kept(value, values[0], one > 0), negated(value), by_class(value),
-        print int(same_kind(value, values[1])), int(isinstance(value, (Unused, Int)))
+        print int(same_kind(value, values[1])), int(isinstance(value, (Unused, Int))),
+        print int(isinstance(value, Printable)), int(issubclass(type(value), object))
     return 0
 
 
