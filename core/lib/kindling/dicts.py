@@ -89,13 +89,32 @@ def _fill_index(index, hashes, count):
 _fill_index._dont_inline_ = True
 
 
+@inline
+def _find(d, key, hash):
+    if is_a(d, 'r_dict'):
+        return _find_by_callback(d, key, hash)
+    return _find_plain(d, key, hash)
+
+
 @oopspec('dict.lookup(d, key, hash)')
 @generic
-def _find(d, key, hash):
+def _find_plain(d, key, hash):
+    return _search(d, key, hash)
+_find_plain._jit_look_inside_ = False
+
+
+@generic
+def _find_by_callback(d, key, hash):
+    """The program's own `eq` may do anything, so a trace must repeat this."""
+    return _search(d, key, hash)
+_find_by_callback._jit_look_inside_ = False
+
+
+@inline
+def _search(d, key, hash):
     _index_if_prebuilt(d)
     return _probe(_owner(d), get_field(d, 'index'), get_field(d, 'hashes'), get_field(d, 'keys'),
                   key, hash)
-_find._jit_look_inside_ = False
 
 
 @generic
@@ -112,7 +131,7 @@ def _probe(owner, index, hashes, keys, key, hash):
             if is_a(owner, 'r_dict'):
                 is_equal = bool(get_field(owner, 'eq')(get_item(keys, entry), key))
                 if get_field(owner, 'index') is not index or get_item(hashes, entry) != hash:
-                    return _find(owner, key, hash)
+                    return _find_by_callback(owner, key, hash)
                 if is_equal:
                     return entry
             elif _is_same_key(get_item(keys, entry), key):

@@ -27,6 +27,9 @@ struct Draft {
 
 type Drafted = Result<Draft, &'static str>;
 
+/// With the engine further behind, the interpreter would only record what is about to be compiled.
+const MAX_BACKLOG: usize = 6;
+
 const CONTRADICTION: &str = "the trace contradicts what is known at its start";
 
 impl Jit {
@@ -175,6 +178,9 @@ impl Jit {
         if let Source::Key(key) = source {
             registry.set_entry(guest, key, ids[0])?;
         }
+        for header in &recorder.headers {
+            registry.cool_down(guest, header.arrival.key, ids[0]);
+        }
         for &id in ids.iter().filter(|_| draft.kind != TraceKind::Bridge) {
             registry.open_account(guest, id, self.fuse_threshold());
         }
@@ -219,7 +225,8 @@ impl Jit {
     pub(super) fn install(&self, guest: &mut Guest, needed: Option<PieceId>) -> Result<(), Stop> {
         let mut registry = self.registry.borrow_mut();
         while let Some(&(ticket, piece)) = registry.compiling.front() {
-            let must_wait = needed.is_some_and(|needed| registry.pieces[needed].slot == 0);
+            let must_wait = registry.compiling.len() > MAX_BACKLOG
+                || needed.is_some_and(|needed| registry.pieces[needed].slot == 0);
             if !must_wait && !guest.engine.is_compiled(ticket) {
                 break;
             }

@@ -54,13 +54,9 @@ pub struct Key {
     pub backoff: Backoff,
     /// The shapes of arguments that traces call it with.
     pub calls: Vec<(Shape, ExitId)>,
+    /// The newest piece whose recording passed this loop header.
+    passed_by: Option<PieceId>,
     cell: u32,
-}
-
-impl Key {
-    pub fn wants_recording(&mut self) -> bool {
-        self.entry.is_none() && self.backoff.allows()
-    }
 }
 
 #[derive(Default)]
@@ -155,10 +151,25 @@ impl Registry {
                 dont_inline: false,
                 backoff: Backoff::default(),
                 calls: Vec::new(),
+                passed_by: None,
                 cell: 0,
             })
         });
         (id, id == next)
+    }
+
+    pub fn wants_recording(&mut self, key: KeyId) -> bool {
+        let key = &mut self.keys[key];
+        let is_coming = key.passed_by.is_some_and(|piece| self.pieces[piece].slot == 0);
+        key.entry.is_none() && !is_coming && key.backoff.allows()
+    }
+
+    /// A loop header inside a new trace grew hot along with it. It must earn a trace of its own.
+    pub fn cool_down(&mut self, guest: &mut Guest, key: KeyId, piece: PieceId) {
+        let key = &mut self.keys[key];
+        let greens: Vec<u64> = key.greens.iter().map(|green| green.bits).collect();
+        guest.set_word(green_bucket(key.driver, &greens) + record::BUCKET_COUNT, 0);
+        key.passed_by = Some(piece);
     }
 
     pub fn is_retained(&self, context: Context, object: u32) -> bool {

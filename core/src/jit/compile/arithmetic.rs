@@ -39,7 +39,8 @@ impl Unit<'_> {
                 builder.prim(IntAdd, &[shifted, a])
             }
             (IntMul, &[a, _], Some(factor @ 3..)) if (factor as u64 + 1).count_ones() == 1 => {
-                let shifted = builder.prim_with(IntShl, a, (factor as u64 + 1).trailing_zeros().into());
+                let shifted =
+                    builder.prim_with(IntShl, a, (factor as u64 + 1).trailing_zeros().into());
                 builder.prim(IntSub, &[shifted, a])
             }
             _ => builder.prim(prim, &args),

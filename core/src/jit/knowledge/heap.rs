@@ -107,6 +107,8 @@ pub(super) struct Memory {
     families: IndexMap<Family, Vec<(Location, Operand)>, FxBuildHasher>,
     /// Flags of invalidation that were read since the last op that could set one.
     flags: Vec<(Expr, Operand)>,
+    /// Lookups in dicts, since the last write to anything that they read.
+    lookups: Vec<(Expr, Operand)>,
 }
 
 impl Memory {
@@ -180,12 +182,28 @@ impl Knowledge<'_> {
         if let Location::Item(object, array, index) = location {
             self.pure.swap_remove(&Expr::new(Op::GetFrozenItem(array), &[object, index]));
         }
+        self.forget_lookups(|lookup| location.is_read_by(lookup));
         self.forget_in(location.family(), |this, at| this.may_overlap(at, location));
         self.remember(location.load(), value);
     }
 
     pub(super) fn forget_items(&mut self, object: Operand, array: LayoutId) {
+        self.forget_lookups(|lookup| lookup.reads_items(array));
         self.forget_in(Family::Items(array), |this, at| this.may_share_items(at.object(), object));
+    }
+
+    pub fn earlier_lookup(&self, call: &Expr) -> Option<Operand> {
+        let (_, entry) = self.memory.lookups.iter().find(|(earlier, _)| earlier == call)?;
+        Some(self.resolve(*entry))
+    }
+
+    pub(super) fn remember_lookup(&mut self, call: Expr, entry: Operand) {
+        self.memory.lookups.push((call, entry));
+    }
+
+    pub(super) fn forget_lookups(&mut self, is_affected: impl Fn(&Effects) -> bool) {
+        let effects = |call: &Expr| self.context.codes.effects(call.kind.callee().expect("a call"));
+        self.memory.lookups.retain(|(call, _)| !is_affected(effects(call)));
     }
 
     pub(super) fn forget_validity(&mut self) {

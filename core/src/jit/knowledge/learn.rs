@@ -129,6 +129,16 @@ impl Knowledge<'_> {
         let effects = self.context.codes.effects(callee);
         self.learn_effects(callee, &step.args, suspended);
         self.unconfirmed = None;
+        // All that a lookup writes is the index of a prebuilt dict, which changes no answer.
+        let oopspec = self.context.program.functions[callee].hints.oopspec.as_deref();
+        let is_plain = effects.raises == Raises::Never;
+        match step.result.filter(|_| is_plain && oopspec == Some("dict.lookup")) {
+            Some(entry) => self.remember_lookup(Expr::new(step.kind, &step.args), entry.into()),
+            None => self.forget_lookups(|lookup| {
+                !lookup.fields_read.is_disjoint(&effects.fields_written)
+                    || !lookup.items_read.is_disjoint(&effects.items_written)
+            }),
+        }
         if self.is_repeatable(step.kind) {
             let result = step.result.map_or(Operand::bool(true), Operand::from);
             let call = Expr::new(step.kind, &step.args);

@@ -28,7 +28,7 @@ impl Machine<'_> {
                 self.write(green, constant.into());
             }
             let key = self.key(driver, greens)?;
-            if jit.registry.borrow_mut().keys[key].wants_recording() {
+            if jit.registry.borrow_mut().wants_recording(key) {
                 let mut recorder = jit.start_recording(Source::Key(key), driver);
                 for &red in reds {
                     let operand = recorder.input(function.ty(red)).into();

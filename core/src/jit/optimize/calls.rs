@@ -97,6 +97,13 @@ impl Optimizer<'_> {
                 let result = self.knowledge.lookup(&Expr::new(kind, args))?;
                 (!self.knowledge.is_absent(result)).then_some(result)
             }
+            Kind::Ir(Op::Call(callee)) if self.passes.has(Pass::Heap) => {
+                let effects = self.context.codes.effects(callee);
+                let found = self.knowledge.earlier_lookup(&Expr::new(kind, args))?;
+                self.remover = Pass::Heap;
+                let is_read = |store| self.location(store).is_read_by(effects);
+                (!self.delayed.iter().any(is_read)).then_some(found)
+            }
             _ => None,
         }
     }
@@ -113,21 +120,21 @@ impl Optimizer<'_> {
         args: &[Operand],
         may_suspend: bool,
     ) -> Vec<(Operand, FieldId)> {
+        self.flush_cheap_stores();
         loop {
             let may_suspend = may_suspend && effects.forces && self.passes.has(Pass::Heap);
             let owners = if may_suspend { self.suspendable(args) } else { Vec::new() };
             let objects: Vec<Operand> = owners.iter().map(|owner| owner.0).collect();
             let shielded = self.knowledge.with_arrays(&objects);
-            let emitted = self.ops.len();
-            self.flush_cheap_stores();
-            self.flush_where(|this, store| {
-                let at = this.location(store);
+            let is_seen = |store: &Store<Operand>| {
+                let at = self.location(store);
                 (at.is_read_by(effects) || at.is_written_by(effects))
-                    && this.knowledge.is_exposed(at, effects, args, &shielded)
-            });
-            if self.ops.len() == emitted {
-                return owners;
-            }
+                    && self.knowledge.is_exposed(at, effects, args, &shielded)
+            };
+            // One at a time, since a store may build a virtualizable that shields others.
+            let Some(index) = self.delayed.iter().position(is_seen) else { return owners };
+            self.flush(index);
+            self.flush_cheap_stores();
         }
     }
 

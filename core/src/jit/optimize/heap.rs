@@ -108,9 +108,13 @@ impl Optimizer<'_> {
     /// Makes each delayed store that `due` picks, also those that forcing its value delays in turn.
     pub(super) fn flush_where(&mut self, due: impl Fn(&Self, &Store<Operand>) -> bool) {
         while let Some(index) = self.delayed.iter().position(|store| due(self, store)) {
-            let store = self.delayed.remove(index);
-            self.store_now(self.location(&store), store.value);
+            self.flush(index);
         }
+    }
+
+    pub(super) fn flush(&mut self, index: usize) {
+        let store = self.delayed.remove(index);
+        self.store_now(self.location(&store), store.value);
     }
 
     pub(super) fn flush_cheap_stores(&mut self) {

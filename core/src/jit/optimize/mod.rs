@@ -16,6 +16,8 @@ mod peel;
 mod rewrite;
 mod strengthen;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod virtuals;
 
 use std::rc::Rc;
