@@ -24,7 +24,7 @@ _raw_ = True
 
 # The nursery starts small enough for the cache, and grows while much of it survives.
 SMALL_NURSERY = 1 << 20
-LARGE_NURSERY = 32 << 20
+LARGE_NURSERY = 16 << 20
 LEAST_NURSERY = 256 << 10
 # A survivor can take twice its size, each size can start a span, and the stacks grow.
 OVERHEAD = 640 << 10

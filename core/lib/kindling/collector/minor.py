@@ -8,7 +8,7 @@ from kindling.collector.memory import (
 from kindling.collector.roots import walk_stack
 from kindling.collector.spans import take_cell
 from kindling.collector.stacks import RANGES, REMEMBERED, TOP, WEAK_REFERENCES, push
-from kindling.intrinsics import inline, prim, raw_fill, raw_load, raw_store
+from kindling.intrinsics import inline, prim, raw_copy, raw_fill, raw_load, raw_store
 
 _raw_ = True
 
@@ -73,6 +73,9 @@ def _move(young):
     old = take_cell(size + 8 if header & HASHED else size)
     if header & HASHED:
         raw_store('i64', old + size, young_id(young))
+    if size > 256:
+        raw_copy(old, young, size)
+        size = 8
     raw_store('i64', old, raw_load('i64', young) | UNREMEMBERED)
     while size > 8:
         size -= 8
