@@ -56,6 +56,8 @@ pub mod cell {
     pub const GC_STRESS: u32 = 0x144;
     /// Set by the host before `setup`: the pages that the memory may grow to.
     pub const MAX_PAGES: u32 = 0x148;
+    /// Set by the host before `setup`: not zero if it wants to hear of each collection.
+    pub const WATCH_COLLECTIONS: u32 = 0x14c;
 
     /// What one arrival at a loop header or a portal's entry adds to its counter.
     pub const LOOP_INCREMENT: u32 = 0x160;
@@ -165,7 +167,7 @@ pub const NAMED: &[(&str, u32)] = {
         LENGTH_OFFSET HASH_OFFSET CHARS_OFFSET FLAGS_OFFSET NEEDS_BARRIER STACK_RATIO SLACK
         NURSERY_TOP NURSERY_END NURSERY_START NURSERY_SIZE SHADOW_TOP SHADOW_LIMIT EXCEPTION
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
-        TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR
+        TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
     }
 };

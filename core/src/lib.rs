@@ -41,7 +41,7 @@ mod facade;
 pub use abi::link;
 pub use facade::*;
 pub use ir::Storage;
-pub use jit::{Event, EventKind};
+pub use jit::{Event, EventKind, Watch};
 pub use runtime::{Engine, Export, Host, Stop, Ticket};
 pub use source::{Report, Severity};
 pub use system::{Errno, Metadata, OpenMode, System};

@@ -20,7 +20,7 @@ pub use allocator::Allocator;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
     Dump, DumpError, Event, EventKind, Format, JitMode, Options, Outcome, Report, Severity, Stats,
-    Target, exit, parse_size, stages,
+    Target, Watch, exit, parse_size, stages,
 };
 pub use stdout::flush as flush_stdout;
 pub use system::NativeSystem;

@@ -10,7 +10,7 @@ mod system;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use kindling_core::{Dump, DumpError, Event, Options, Target};
+use kindling_core::{Dump, DumpError, Event, Options, Target, Watch};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -36,6 +36,7 @@ struct RunRequest {
     max_memory: Option<String>,
     timeout: Option<f64>,
     gc_stress: Option<u32>,
+    watch: Watch,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +98,7 @@ impl Session {
             max_memory: max_memory.transpose().map_err(usage_error)?,
             timeout: request.timeout,
             gc_stress: request.gc_stress.unwrap_or(0),
+            watch: request.watch,
         };
         let log = log.map(|log| -> Box<dyn Fn(Event)> {
             Box::new(move |event| drop(log.call1(&JsValue::NULL, &to_js(&event))))
@@ -107,6 +109,22 @@ impl Session {
 
     pub fn check(&self) -> JsValue {
         to_js(&kindling_core::check(&self.target, self.system.clone(), &self.runtime))
+    }
+
+    #[wasm_bindgen(js_name = checkTypes)]
+    pub fn check_types(&self) -> JsValue {
+        to_js(&kindling_core::check_types(&self.target, self.system.clone(), &self.runtime))
+    }
+
+    pub fn pipeline(&self, function: &str) -> Result<JsValue, JsValue> {
+        let pipeline =
+            kindling_core::pipeline(&self.target, function, self.system.clone(), &self.runtime);
+        pipeline.map(|pipeline| to_js(&pipeline)).map_err(usage_error)
+    }
+
+    #[wasm_bindgen(js_name = callGraph)]
+    pub fn call_graph(&self) -> JsValue {
+        to_js(&kindling_core::call_graph(&self.target, self.system.clone(), &self.runtime))
     }
 
     /// Gives the text, or the diagnostics of a program that does not get as far.
@@ -124,6 +142,15 @@ impl Session {
 #[wasm_bindgen]
 pub fn stages() -> JsValue {
     to_js(&kindling_core::stages())
+}
+
+/// The lines of a module's text, each with the offset of its code.
+#[wasm_bindgen]
+pub fn disassemble(module: &[u8]) -> Result<JsValue, JsValue> {
+    let (config, mut text) = (wasmprinter::Config::new(), String::new());
+    let lines = config.offsets_and_lines(module, &mut text);
+    let lines = lines.map_err(|error| usage_error(error.to_string()))?;
+    Ok(to_js(&lines.map(|(offset, line)| (offset, line.trim_end())).collect::<Vec<_>>()))
 }
 
 fn usage_error(message: String) -> JsValue {

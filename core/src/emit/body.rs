@@ -9,9 +9,23 @@ use super::module::Linker;
 use super::order::{Label, Order};
 use super::trees::Trees;
 use crate::backend::loops::{Loops, make_reducible};
-use crate::ir::{Block, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Type, Value};
+use crate::ir::{
+    Block, Cfg, Const, Function, Inst, InstData, Op, Prim, Target, Terminator, Type, Value,
+};
+
+/// What a stretch of code computes: an instruction, or the terminator of a block.
+#[derive(Clone, Copy)]
+pub enum Site {
+    Inst(Inst),
+    End(Block),
+}
+
+/// Rising offsets, each with the site of the code from there on.
+pub type Sites = Vec<(u32, Option<Site>)>;
 
 pub struct Body {
+    /// From the start of the code, if the linker asks for them.
+    pub sites: Sites,
     pub code: wasm_encoder::Function,
     pub hints: Vec<BranchHint>,
 }
@@ -27,6 +41,7 @@ pub fn emit(function: &Function, linker: &mut Linker) -> Body {
     let trees = Trees::new(function, &cfg);
     let mut emitter = Emitter {
         function,
+        sites: linker.notes_sites.then(Sites::new),
         linker,
         locals: Locals::new(function, &cfg, &trees),
         trees: &trees,
@@ -57,11 +72,20 @@ pub struct Emitter<'a, 'p> {
     /// The latest `local.set`: its local, and where it starts and ends.
     last_set: Option<(u32, usize, usize)>,
     scratch: Option<u32>,
+    sites: Option<Sites>,
 }
 
 impl<'a> Emitter<'a, '_> {
     pub fn code(&mut self) -> InstructionSink<'_> {
         InstructionSink::new(&mut self.bytes)
+    }
+
+    /// Gives the site that ends here.
+    fn begin(&mut self, site: Option<Site>) -> Option<Site> {
+        let sites = self.sites.as_mut()?;
+        let before = sites.last().and_then(|last| last.1);
+        sites.push((self.bytes.len() as u32, site));
+        before
     }
 
     fn blocks(&mut self, order: &Order) {
@@ -85,10 +109,13 @@ impl<'a> Emitter<'a, '_> {
             let data = &function.blocks[step.block];
             for (index, &inst) in data.insts.iter().enumerate() {
                 if self.trees.root(inst) == Some(index) {
+                    self.begin(Some(Site::Inst(inst)));
                     self.statement(&function.insts[inst]);
                 }
             }
+            self.begin(Some(Site::End(step.block)));
             self.terminator(&data.terminator, order.steps.get(position + 1).map(|next| next.block));
+            self.begin(None);
             (0..step.ends).for_each(|_| self.end());
         }
         self.code().unreachable();
@@ -103,8 +130,10 @@ impl<'a> Emitter<'a, '_> {
         let declared = self.locals.types.drain(self.function.params().len()..);
         let mut code = wasm_encoder::Function::new_with_locals_types(declared);
         self.hints.iter_mut().for_each(|hint| hint.branch_func_offset += code.byte_len() as u32);
+        let mut sites = self.sites.unwrap_or_default();
+        sites.iter_mut().for_each(|site| site.0 += code.byte_len() as u32);
         code.raw(self.bytes);
-        Body { code, hints: self.hints }
+        Body { code, sites, hints: self.hints }
     }
 
     fn statement(&mut self, inst: &InstData) {
@@ -142,8 +171,10 @@ impl<'a> Emitter<'a, '_> {
                 Type::Float => self.code().f64_const(f64::from_bits(bits).into()),
                 Type::Ref | Type::Word => self.code().i32_const(bits as i32),
             };
-        } else if let Some(inst) = self.nested(value) {
-            self.operation(inst);
+        } else if let Some(inst) = self.trees.nested(value) {
+            let outer = self.begin(Some(Site::Inst(inst)));
+            self.operation(&self.function.insts[inst]);
+            self.begin(outer);
         } else {
             let local = self.locals.home(value);
             let local =

@@ -18,7 +18,8 @@ mod prims;
 mod switch;
 mod trees;
 
-pub use module::{program_module, trace_module};
+pub use body::Site;
+pub use module::{program_module, trace_module, trace_sites};
 
 use crate::ir::{Cfg, Function, Type};
 

@@ -1,5 +1,7 @@
 //! Assembles modules: which functions go in, under what indices, and how they are linked.
 
+use std::rc::Rc;
+
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -9,7 +11,8 @@ use wasm_encoder::{
     NameMap, NameSection, RefType, TableSection, TableType, TypeSection, ValType,
 };
 
-use super::{body, value_type};
+use super::body::{self, Sites};
+use super::value_type;
 use crate::abi::{self, link};
 use crate::ir::{FuncId, Function, Image, Op, Program, Service, Signature, Terminator, Type};
 
@@ -68,7 +71,16 @@ pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
 /// A module whose entry is the first of `functions`. They call each other by ids that go on from
 /// the program's last, and import the program's other functions, which must be among its exports.
 pub fn trace_module(program: &Program, functions: &[Function]) -> Vec<u8> {
-    let mut linker = Linker::new(program, functions);
+    link_trace(Linker::new(program, functions)).0
+}
+
+/// For each function of that module, by name: what its code computes, by offsets in the module.
+pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, Sites)> {
+    link_trace(Linker { notes_sites: true, ..Linker::new(program, functions) }).1
+}
+
+fn link_trace(mut linker: Linker) -> (Vec<u8>, Vec<(Rc<str>, Sites)>) {
+    let (program, functions) = (linker.program, linker.traces);
     for function in functions {
         linker.import_for(function);
     }
@@ -79,11 +91,14 @@ pub fn trace_module(program: &Program, functions: &[Function]) -> Vec<u8> {
     let mut exports = ExportSection::new();
     exports.export(link::ENTRY, ExportKind::Func, entry);
 
-    let code = linker.define_from(entry);
+    let mut code = linker.define_from(entry);
     let mut module = Module::new();
     module.section(&linker.types()).section(&imports).section(&code.functions).section(&exports);
-    module.section(&code.hints).section(&code.bodies).section(&code.names);
-    module.finish()
+    module.section(&code.hints).section(&code.bodies);
+    let start = (module.len() - code.bodies.byte_len()) as u32;
+    code.sites.iter_mut().flat_map(|(_, sites)| sites).for_each(|site| site.0 += start);
+    module.section(&code.names);
+    (module.finish(), code.sites)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,6 +111,7 @@ enum Callee {
 /// Numbers functions and types as they are first named, so that only what is reached is emitted.
 pub struct Linker<'p> {
     pub program: &'p Program,
+    pub notes_sites: bool,
     traces: &'p [Function],
     callees: IndexSet<Callee, FxBuildHasher>,
     types: IndexSet<(Vec<ValType>, Option<ValType>), FxBuildHasher>,
@@ -107,11 +123,18 @@ struct Code {
     hints: BranchHints,
     bodies: CodeSection,
     names: NameSection,
+    sites: Vec<(Rc<str>, Sites)>,
 }
 
 impl<'p> Linker<'p> {
     fn new(program: &'p Program, traces: &'p [Function]) -> Self {
-        Linker { program, traces, callees: IndexSet::default(), types: IndexSet::default() }
+        Linker {
+            program,
+            traces,
+            notes_sites: false,
+            callees: IndexSet::default(),
+            types: IndexSet::default(),
+        }
     }
 
     pub fn definition(&self, id: FuncId) -> &'p Function {
@@ -194,6 +217,11 @@ impl<'p> Linker<'p> {
                     code.hints.function_hints(index, body.hints);
                 }
                 code.bodies.function(&body.code);
+                if self.notes_sites {
+                    let start = (code.bodies.byte_len() - body.code.byte_len()) as u32;
+                    let sites = body.sites.iter().map(|&(offset, site)| (start + offset, site));
+                    code.sites.push((function.name.clone(), sites.collect()));
+                }
                 names.append(index, &function.name);
             } else {
                 code.bodies.function(&fatal_body(self.host()));

@@ -3,22 +3,29 @@
 //! In go a [`Target`], options, and the host's [`System`](crate::System) and [`Runtime`]. Out comes
 //! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
 
+mod call_graph;
+mod collections;
 mod dump;
 mod interpret;
 mod options;
+mod pipeline;
 mod policy;
 mod run;
 mod stats;
 mod traceback;
 mod translate;
+mod types;
 
 use std::rc::Rc;
 
+pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
 pub use interpret::interpret;
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
+pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline};
 pub use run::{Outcome, Runtime, run};
 pub use stats::{GcStats, StageTime, Stats};
+pub use types::{CheckResult, TypedPlace, check_types};
 
 use crate::System;
 use crate::source::Report;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::jit::Params;
+use crate::jit::{Params, Watch};
 
 /// A program's source, and how to import it.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,7 @@ pub struct Options {
     pub timeout: Option<f64>,
     /// Collect at every Nth allocation. Never, if 0.
     pub gc_stress: u32,
+    pub watch: Watch,
 }
 
 /// Parses from `off`, `on`, or parameters such as `threshold=3,trace_eagerness=2`.

@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::collections::Collections;
 use super::stats::GcStats;
 use super::translate::{Translation, optimize};
 use super::{JitMode, Options, Stats, Target, exit, traceback};
 use crate::abi::cell;
 use crate::ir::{LayoutId, Origin, Program, Service, Storage};
-use crate::jit::{self, Event, EventKind, Jit, Listener};
+use crate::jit::{self, Event, EventKind, Jit, Listener, Watch};
 use crate::runtime::{Engine, Export, Host, Services, Stop};
 use crate::source::{Diagnostic, Report, Sources, Span};
 use crate::{System, abi, backend, emit};
@@ -97,6 +98,7 @@ impl Run<'_> {
         self.translation.stopwatch.lap("emit");
 
         let router = Rc::new(Router::new(self.services()));
+        let (log, watch) = (log.map(Rc::<dyn Fn(Event)>::from), self.options.watch);
         let mut engine = match self.runtime.instantiate(&module, router.clone()) {
             Ok(engine) => engine,
             Err(stop) => return Err(vec![Diagnostic::error(Span::NONE, self.cause(&stop))]),
@@ -105,9 +107,14 @@ impl Run<'_> {
         self.set_cells(&mut *engine, max_pages);
 
         let sources = Rc::new(std::mem::take(&mut self.translation.interpreter.sources));
+        if let (Some(send), true) = (&log, watch.collections) {
+            let collections =
+                || Collections::start(&mut *engine, self.system.clone(), send.clone());
+            router.collections.get_or_init(collections);
+        }
         match (codes, &self.options.jit, log) {
             (Some(codes), JitMode::On(params), log) => {
-                let listener = log.map(|send| listener(send, sources.clone()));
+                let listener = log.map(|send| listener(send, watch, sources.clone()));
                 let (program, system) = (program.clone(), self.system.clone());
                 let jit = Jit::new(program, Rc::new(codes), params.clone(), system, listener);
                 router.jit.get_or_init(|| jit).start(&mut *engine);
@@ -156,6 +163,7 @@ impl Run<'_> {
         router.services.finish();
         self.stats.run_ms = self.translation.stopwatch.elapsed_ms() - self.stats.translate_ms;
         self.stats.gc = GcStats::read(engine);
+        router.collections.get().inspect(|collections| collections.report(engine));
         if let Some(jit) = router.jit.get() {
             jit.finish(engine);
             self.stats.jit = jit.stats();
@@ -216,19 +224,21 @@ fn origin_of(stop: &Stop) -> Option<Origin> {
     }
 }
 
-fn listener(send: Box<dyn Fn(Event)>, sources: Rc<Sources>) -> Listener {
-    Listener { send, locate: Box::new(move |span| sources.position(span)) }
+fn listener(send: Rc<dyn Fn(Event)>, watch: Watch, sources: Rc<Sources>) -> Listener {
+    let locate = move |span| (!sources.is_builtin(span)).then(|| sources.position(span)).flatten();
+    Listener { send, watch, locate: Box::new(locate) }
 }
 
 /// Sends each request of the guest to the part that serves it.
 pub(super) struct Router {
     pub services: Services,
     jit: OnceCell<Jit>,
+    collections: OnceCell<Collections>,
 }
 
 impl Router {
     pub fn new(services: Services) -> Router {
-        Router { services, jit: OnceCell::new() }
+        Router { services, jit: OnceCell::new(), collections: OnceCell::new() }
     }
 }
 
@@ -239,6 +249,10 @@ impl Host for Router {
         match self.jit.get() {
             Some(jit) if service.is_jit() => jit.serve(engine, service, args),
             _ if service == Service::JitSetParams => Ok(jit::check_params(engine, args[0] as u32)),
+            _ if service == Service::Collection => {
+                self.collections.get().inspect(|it| it.serve(engine, args[0] != 0));
+                Ok(0)
+            }
             _ => self.services.serve(engine, service, args),
         }
     }

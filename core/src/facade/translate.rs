@@ -10,7 +10,7 @@ use crate::jit::{self, JitCodes};
 use crate::load::{self, Interpreter, Value};
 use crate::lower;
 use crate::passes::{self, Observer, Phase};
-use crate::source::{Diagnostic, Report, Span};
+use crate::source::{Diagnostic, Report, Sources, Span};
 use crate::{System, backend};
 
 pub type Checked<T> = Result<T, Vec<Diagnostic>>;
@@ -76,6 +76,10 @@ impl<'t> Translation<'t> {
 
     pub fn lower(&mut self) -> Checked<Program> {
         let inferred = self.infer()?;
+        self.lower_inferred(inferred)
+    }
+
+    pub fn lower_inferred(&mut self, inferred: Inferred) -> Checked<Program> {
         let program = lower::lower(&mut self.interpreter, inferred);
         self.stopwatch.lap("lower");
         program
@@ -83,7 +87,17 @@ impl<'t> Translation<'t> {
 
     /// Runs every stage that can refuse a program.
     pub fn checked_program(&mut self) -> Checked<Program> {
-        let mut program = self.lower()?;
+        self.checked_program_after(|_, _| {})
+    }
+
+    /// The same, with a look at the types before lowering uses them up.
+    pub fn checked_program_after(
+        &mut self,
+        look: impl FnOnce(&Inferred, &Sources),
+    ) -> Checked<Program> {
+        let inferred = self.infer()?;
+        look(&inferred, &self.interpreter.sources);
+        let mut program = self.lower_inferred(inferred)?;
         jit::split_portals(&mut program)?;
         self.stopwatch.lap("portals");
         Ok(program)

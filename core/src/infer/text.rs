@@ -127,7 +127,7 @@ impl Types {
     }
 
     /// A type in full: `int >= 0`, `Node or None`, `str = 'ab'`.
-    fn detail(&self, ty: Type) -> String {
+    pub fn detail(&self, ty: Type) -> String {
         let name = self.spell(ty);
         match (ty.kind, self.value(ty)) {
             (Kind::None, _) | (Kind::Choice(_), Some(_)) => name,

@@ -157,6 +157,13 @@ impl<'f> Builder<'f> {
         }
     }
 
+    /// Adds one to the 64-bit counter at an address.
+    pub fn increment(&mut self, address: u32) {
+        let count = self.load_cell(Storage::I64, address);
+        let count = self.prim_with(Prim::IntAdd, count, 1);
+        self.store_cell(Storage::I64, address, count);
+    }
+
     pub fn terminate(&mut self, terminator: Terminator) {
         let block = &mut self.function.blocks[self.block];
         block.terminator = terminator;

@@ -28,6 +28,8 @@ services! {
     Exit "exit",
     /// `()`: the countdown ran out. Flushes output, enforces the time limit and rewinds it.
     Poll "poll",
+    /// `(has_ended)`: a collection starts or ends, and the host has asked to hear of that.
+    Collection "collection",
     /// `(message: str)`: ends the run as a fatal error.
     Abort "abort",
     /// `(str)`: fills it with the latest reply.

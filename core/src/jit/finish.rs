@@ -201,15 +201,9 @@ impl Jit {
         let functions = compile::lower(self.context(), &mut registry, plan);
         let module = crate::emit::trace_module(&self.program, &functions);
         let bytes = module.len();
+        self.report_module(&mut registry, plan, &functions, &module, started);
         let ticket = guest.engine.compile(module, self.settings.get().background != 0);
         registry.compiling.push_back((ticket, plan[0][0]));
-        self.report(|| {
-            let mut traces: Vec<u32> = Vec::new();
-            for trace in plan.iter().flatten().map(|&id| registry.pieces[id].trace.as_u32()) {
-                traces.extend((!traces.contains(&trace)).then_some(trace));
-            }
-            EventKind::Module { traces, bytes }
-        });
         self.count(|stats| {
             (stats.modules, stats.wasm_bytes) =
                 (stats.modules + 1, stats.wasm_bytes + bytes as u64);
@@ -234,6 +228,7 @@ impl Jit {
             let slot = guest.engine.install(ticket)?;
             registry.compiling.pop_front();
             registry.set_slot(guest, piece, slot);
+            self.report_installed(&registry, started);
             self.count(|stats| stats.compile_ms += self.system.now_ms() - started);
         }
         Ok(())
@@ -272,10 +267,8 @@ impl Jit {
             Source::Exit(exit) if is_lasting => registry.exits[exit].backoff.fail(),
             _ => {}
         }
-        self.report(|| EventKind::Aborted {
-            trace: recorder.trace.as_u32(),
-            reason: reason.into(),
-        });
+        drop(registry);
+        self.report_aborted(recorder, reason);
         self.count(|stats| {
             stats.aborts += 1;
             stats.record_ms += self.system.now_ms() - recorder.started_ms;

@@ -1,12 +1,34 @@
 //! Everything that the JIT decides, as plain data.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::params::Pass;
 use crate::source::Position;
 
 /// Raised whenever a reader of the last version could misread a log.
 pub const LOG_VERSION: u32 = 1;
+
+/// What a run reports beyond the JIT's own decisions.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Watch {
+    /// Compiled code counts its runs, which slows it.
+    pub counts: bool,
+    pub collections: bool,
+    /// The bytes of each module, and the op that each part of them is for.
+    pub modules: bool,
+    /// The coach's, for which the whole program counts what it does.
+    pub findings: bool,
+}
+
+impl Watch {
+    pub(super) fn counts_runs(self) -> bool {
+        self.counts || self.findings
+    }
+}
+
+/// An offset in a module, and the trace and the optimized op that the code from there on is for.
+pub type OpOffset = (u32, Option<(u32, u32)>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Stats {
@@ -26,7 +48,7 @@ pub struct Stats {
     pub compile_ms: f64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
     /// Since the program started.
     pub ms: f64,
@@ -34,7 +56,7 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum EventKind {
     /// Always first.
@@ -50,6 +72,8 @@ pub enum EventKind {
     Aborted {
         trace: u32,
         reason: String,
+        #[serde(default)]
+        duration_ms: f64,
     },
     Compiled {
         trace: u32,
@@ -61,11 +85,42 @@ pub enum EventKind {
         optimized: Vec<LoggedOp>,
         /// The optimized ops, a line each. In a peeled loop, the last `label` starts the body.
         text: String,
+        /// Since its recording began.
+        #[serde(default)]
+        duration_ms: f64,
     },
     /// A module was handed to the engine. It is fused if it holds several traces.
     Module {
+        #[serde(default)]
+        module: u64,
         traces: Vec<u32>,
+        #[serde(default)]
+        pieces: Vec<u32>,
         bytes: usize,
+        #[serde(default)]
+        duration_ms: f64,
+        /// In Base64.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        wasm: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ops: Option<Vec<OpOffset>>,
+    },
+    /// The run has waited this long for the engine.
+    Installed {
+        module: u64,
+        duration_ms: f64,
+    },
+    /// The collections since the last such event. Each major one starts with a minor one.
+    Collection {
+        minor: u64,
+        major: u64,
+        duration_ms: f64,
+    },
+    /// At the end: how often a piece was entered.
+    Count {
+        trace: u32,
+        piece: u32,
+        runs: u64,
     },
     Invalidated {
         trace: u32,
@@ -76,7 +131,8 @@ pub enum EventKind {
     BudgetSpent {
         modules: u64,
     },
-    /// At the end, for each guard that failed: how often outside a fused module.
+    /// At the end, for each guard that failed: how often. Failures within a fused module are
+    /// among them only with [`Watch::counts`].
     Guard {
         guard: u32,
         trace: u32,
@@ -85,7 +141,7 @@ pub enum EventKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TraceKind {
     Loop,
@@ -94,7 +150,7 @@ pub enum TraceKind {
     Bridge,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LoggedOp {
     pub text: String,
     /// The line of the interpreter that it comes from.
@@ -111,4 +167,41 @@ pub struct LoggedOp {
     /// Of a call: why it was not recorded through.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Of a merge point: the place in the guest program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// Of a label: the piece that it starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piece: Option<u32>,
+    /// Of an optimized guard: the frames, objects and stores that it rebuilds, a line each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebuilds: Option<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn is_within(old: &Value, new: &Value) -> bool {
+        match (old, new) {
+            (Value::Object(old), _) => old.iter().all(|(key, old)| is_within(old, &new[key])),
+            (Value::Array(old), _) => {
+                old.iter().enumerate().all(|(at, old)| is_within(old, &new[at]))
+            }
+            _ => old == new,
+        }
+    }
+
+    #[test]
+    fn a_log_of_version_1_still_reads_and_loses_nothing() {
+        let lines: Vec<_> = include_str!("../../../tests/logs/version1.jsonl").lines().collect();
+        assert!(lines[0].contains(&format!(r#""version":{LOG_VERSION}"#)));
+        for line in lines {
+            let event: Event = serde_json::from_str(line).unwrap();
+            let old: Value = serde_json::from_str(line).unwrap();
+            assert!(is_within(&old, &serde_json::to_value(event).unwrap()), "{line}");
+        }
+    }
 }

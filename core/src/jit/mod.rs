@@ -19,6 +19,7 @@ mod machine;
 mod optimize;
 mod params;
 mod prepare;
+pub mod profile;
 mod record;
 mod registry;
 mod report;
@@ -28,14 +29,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use guest::{Guest, read_string};
-pub use log::{Event, EventKind, LOG_VERSION, LoggedOp, Stats, TraceKind};
+pub use log::{Event, EventKind, LOG_VERSION, LoggedOp, Stats, TraceKind, Watch};
 use machine::{Machine, Rebuilt};
 pub use params::{Params, Pass, Passes, Settings};
+pub use prepare::{CallClass, JitCodes, link, split_portals};
 use prepare::{HOT, record as layout};
-pub use prepare::{JitCodes, link, split_portals};
 use record::{Recorder, Source};
 use registry::{ExitKind, Registry};
 use trace::{ExitId, Made, Part, PieceId, Virtual};
+pub use trace::{Kind, Operand, Step, Var};
 
 use crate::System;
 use crate::abi::{cell, shadow};
@@ -72,7 +74,9 @@ impl Drop for Nesting<'_> {
 
 /// Where the log goes.
 pub struct Listener {
-    pub send: Box<dyn Fn(Event)>,
+    pub send: Rc<dyn Fn(Event)>,
+    pub watch: Watch,
+    /// Gives nothing for a span in the library.
     pub locate: Box<dyn Fn(Span) -> Option<Position>>,
 }
 
@@ -104,6 +108,8 @@ impl Jit {
     ) -> Jit {
         let mut settings = Settings::default();
         params.apply(&mut settings);
+        let mut registry = Registry::default();
+        registry.probe.watch = listener.as_ref().map(|it| it.watch).unwrap_or_default();
         Jit {
             program,
             codes,
@@ -111,7 +117,7 @@ impl Jit {
             listener,
             params,
             settings: Cell::new(settings),
-            registry: RefCell::default(),
+            registry: RefCell::new(registry),
             stats: Cell::default(),
             started_ms: Cell::default(),
             machines: Cell::default(),
@@ -268,6 +274,9 @@ impl Jit {
         let Some(resume) = resume.filter(|_| slot == 0) else { return Ok(slot) };
 
         let mut registry = self.registry.borrow_mut();
+        if registry.probe.watch.counts_runs() {
+            registry.probe.resumed[id] += 1;
+        }
         let exit = &mut registry.exits[id];
         exit.failures += 1;
         let is_hot = target.is_none() && exit.failures >= self.settings.get().trace_eagerness;

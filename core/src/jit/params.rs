@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 /// The optimizer's passes, by their names in `enable_opts`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Pass {
     IntBounds,

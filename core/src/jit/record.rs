@@ -72,6 +72,8 @@ pub struct Recorder<'a> {
     pub size: usize,
     /// Moved on by the time spent in calls.
     pub started_ms: f64,
+    /// Kept only for a listener.
+    pub callers: super::profile::Callers,
     context: Context<'a>,
     limit: usize,
     next_var: u32,
@@ -98,6 +100,7 @@ impl<'a> Recorder<'a> {
             unrolled: FxHashSet::default(),
             size: 0,
             started_ms: jit.system.now_ms(),
+            callers: Default::default(),
             context: jit.context(),
             limit: jit.settings.get().trace_limit.clamp(1, 1 << 20) as usize,
             next_var: 0,

@@ -131,6 +131,7 @@ pub struct Registry {
     pub compiling: VecDeque<(Ticket, PieceId)>,
     /// Constant arrays whose items never change.
     pub frozen: FxHashSet<u32>,
+    pub probe: super::profile::Probe,
     key_ids: FxHashMap<(DriverId, Vec<Const>), KeyId>,
     retained: FxHashSet<u32>,
     watches: FxHashMap<u32, FxHashMap<FieldId, Watch>>,
@@ -244,6 +245,9 @@ impl Registry {
         from: Option<ExitId>,
     ) -> Result<PieceId, Stop> {
         let id = self.pieces.next_key();
+        if let Some(size) = self.probe.record_size(&piece) {
+            self.probe.records[id] = self.reserve(guest, size)?;
+        }
         for (index, op) in piece.ops.iter_mut().enumerate() {
             if let Some(resume) = &op.resume {
                 op.exit = Some(self.add_exit(ExitKind::Guard(id, index), Some(resume.clone())));

@@ -6,9 +6,10 @@ mod render;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub(crate) use render::place;
 pub use render::{Place, Remark, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -68,7 +69,7 @@ impl SourceFile {
 }
 
 /// A position as users see it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub file: String,
     pub line: u32,

@@ -63,7 +63,7 @@ impl Report {
     }
 }
 
-fn place(sources: &Sources, span: Span) -> Option<Place> {
+pub(crate) fn place(sources: &Sources, span: Span) -> Option<Place> {
     let (end_line, end_column) = sources.file(span.file)?.line_and_column(span.end);
     Some(Place { start: sources.position(span)?, end_line, end_column })
 }

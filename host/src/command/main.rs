@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::Parser;
-use kindling::{DumpError, Event, Options, Report, Severity, exit};
+use kindling::{DumpError, Event, Options, Report, Severity, Watch, exit};
 
 use args::Command;
 
@@ -44,6 +44,7 @@ fn run(args: args::Run) -> Status {
         max_memory: args.max_memory,
         timeout: args.timeout,
         gc_stress: args.gc_stress.unwrap_or(0),
+        watch: Watch::default(),
     };
     let stats = args.stats.as_deref().map(create).transpose()?;
     let log = args.jit_log.as_deref().map(create).transpose()?.map(json_lines);

@@ -9,7 +9,7 @@ that it holds, and `MemoryError` is raised while enough is left for the program 
 from _abi import (
     ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, LENGTH_OFFSET, MAX_PAGES,
     NURSERY_END, NURSERY_SIZE, NURSERY_START, NURSERY_TOP, SHADOW_LIMIT, SHADOW_TOP, SLACK,
-    STACK_BUDGET, STACK_RATIO, TRAITS, WEAK)
+    STACK_BUDGET, STACK_RATIO, TRAITS, WATCH_COLLECTIONS, WEAK)
 from kindling.collector.major import mark_and_sweep
 from kindling.collector.memory import HASHED, add, apart, load, size_of, store, type_of, variable
 from kindling.collector.minor import empty_nursery, is_young, remember, remember_items, young_id
@@ -18,7 +18,7 @@ from kindling.collector.spans import (
     CAPACITY, GROWN, HEAP_END, HEAP_START, LARGEST_YOUNG, RAW, ROOM, cover, take, take_slowly)
 from kindling.collector.stacks import (
     DYING, FINALIZABLE, HANDLES, REMEMBERED, TOP, WEAK_REFERENCES, push)
-from kindling.intrinsics import memory_size, prim, raw_fill, raw_load, raw_store
+from kindling.intrinsics import host, memory_size, prim, raw_fill, raw_load, raw_store
 
 _raw_ = True
 
@@ -80,6 +80,8 @@ def _open_nursery():
 
 @apart
 def _collect(major):
+    if load(WATCH_COLLECTIONS):
+        host('collection', 0)
     used = load(NURSERY_TOP) - load(NURSERY_START)
     add(ALLOCATED_BYTES, used)
     grown = raw_load('i64', GROWN)
@@ -95,6 +97,8 @@ def _collect(major):
         store(NURSERY_SIZE, size >> 1)
     if major or raw_load('i64', GROWN) > load(THRESHOLD) or raw_load('i64', ROOM) < MARGIN:
         store(THRESHOLD, max(mark_and_sweep(), LEAST_GROWTH))
+    if load(WATCH_COLLECTIONS):
+        host('collection', 1)
     return _open_nursery()
 _collect._collects_ = True
 

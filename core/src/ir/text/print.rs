@@ -102,6 +102,13 @@ impl<'p> Printer<'p> {
         text + "}\n"
     }
 
+    /// The name and the text of each of a function's blocks, with the entry first.
+    pub fn blocks(&self, function: &Function) -> Vec<(Block, String, String)> {
+        let body = Body::new(self, function);
+        let texts = |&block: &Block| (block, body.label(block), body.block(block, &function.name));
+        body.order.iter().map(texts).collect()
+    }
+
     /// What stands between an op's name and its arguments, such as `Point.x`.
     pub fn payload(&self, op: Op) -> Option<String> {
         Some(match op {

@@ -10,8 +10,10 @@ mod calls;
 mod exits;
 mod memory;
 mod piece;
+mod probes;
 
 use cranelift_entity::EntityRef;
+pub use probes::Mark;
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -164,6 +166,7 @@ impl<'a> Unit<'a> {
         for (&id, piece) in ids.iter().zip(&pieces) {
             self.piece(id, piece);
         }
+        self.mark(None);
         self.share_spills();
     }
 

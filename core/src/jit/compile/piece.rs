@@ -71,13 +71,17 @@ impl Unit<'_> {
             self.line.define(var, param);
         }
         self.builder.switch_to(member.block);
+        self.count_run(id);
         for (index, op) in piece.ops.iter().enumerate() {
             (self.line.index, self.builder.origin) = (index, op.step.origin);
+            self.mark(Some((id, index)));
             let result = self.op(op, &piece.ops);
             if let Some((var, value)) = op.step.result.zip(result) {
                 self.line.define(var, value);
             }
+            self.sample(id, index, &op.step);
         }
+        self.mark(Some((id, piece.ops.len())));
         self.end(id, &piece.end);
     }
 

@@ -131,6 +131,18 @@ impl<'a> Machine<'a> {
         let place = Place { block: self.jit.codes.code(function).function.entry, index: 0 };
         self.push_frame(Activation { function, place, key: None, looping: false });
         self.arrive(place.block, args);
+        self.note_callers();
+    }
+
+    /// An op of the library is shown at the line of the user's that called it.
+    fn note_callers(&mut self) {
+        if let (Some(_), Some(recorder)) = (&self.jit.listener, &mut self.recorder) {
+            let calls = self.frames.iter().rev().skip(1).map(|frame| {
+                let (function, place) = (&frame.code.function, frame.activation.place);
+                function.insts[function.blocks[place.block].insts[place.index as usize - 1]].origin
+            });
+            recorder.callers.note(recorder.ops.len(), calls);
+        }
     }
 
     fn pop_frame(&mut self) {
@@ -143,6 +155,7 @@ impl<'a> Machine<'a> {
         if let Some(caller) = self.frames.last_mut() {
             caller.snapshot = None;
         }
+        self.note_callers();
     }
 
     #[inline]

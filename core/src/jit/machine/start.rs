@@ -77,6 +77,7 @@ impl Machine<'_> {
         }
         if record {
             self.tell_recorder(resume, &reg);
+            self.note_callers();
         }
         if resume.after_call {
             let exception = exception.map(|_| rebuilt.extra());

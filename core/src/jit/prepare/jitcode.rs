@@ -100,6 +100,11 @@ impl JitCodes {
         self.draft.classes[&callee]
     }
 
+    /// Nothing for a function that no portal reaches.
+    pub fn class_if_reached(&self, callee: FuncId) -> Option<CallClass> {
+        self.draft.classes.get(&callee).copied()
+    }
+
     pub(in crate::jit) fn driver_of(&self, portal: FuncId) -> DriverId {
         let CallClass::Recursive(driver) = self.class(portal) else {
             unreachable!("a trace starts in a portal");

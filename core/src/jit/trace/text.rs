@@ -1,8 +1,15 @@
 //! The text form of traces.
 
-use super::{End, Kind, Operand, Optimized, Piece, Step, Var};
-use crate::ir::{FieldId, Op, Program, Type};
+use super::{
+    Activation, End, Kind, Made, Operand, Optimized, Part, Piece, Resume, Slot, Step, Var,
+};
+use crate::ir::{FieldId, Op, Origin, Program, Type};
+use crate::jit::JitCodes;
 use crate::jit::registry::Registry;
+use crate::source::Position;
+
+/// Of each kind of thing that a guard rebuilds, the text shows this many.
+const SHOWN: usize = 24;
 
 impl std::fmt::Display for Var {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -23,6 +30,20 @@ impl std::fmt::Display for Operand {
             Operand::Const(constant) => constant.fmt(f),
         }
     }
+}
+
+impl std::fmt::Display for Part {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Part::Value(operand) => operand.fmt(f),
+            Part::Object(index) => write!(f, "#{index}"),
+        }
+    }
+}
+
+fn abridged(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let rest = items.len().checked_sub(SHOWN + 1).map(|more| format!("... {} more", more + 1));
+    items.take(SHOWN).chain(rest)
 }
 
 fn list(items: &[impl ToString]) -> String {
@@ -89,6 +110,61 @@ impl Printer<'_> {
             text += " implied";
         }
         text
+    }
+
+    /// The frames, outermost first; the objects, as `#0`, `#1`; and the stores that were delayed.
+    pub fn resume(
+        &self,
+        codes: &JitCodes,
+        resume: &Resume,
+        locate: &dyn Fn(Origin) -> Option<Position>,
+    ) -> String {
+        let mut roots = resume.shape.roots.iter();
+        let frames = resume.frames.iter().map(|&Activation { function, place, .. }| {
+            let (code, live) =
+                (&codes.code(function).function, codes.code(function).live_at(place));
+            let values = live.iter().zip(&mut roots).map(|(value, part)| {
+                let name = code.variable_names.get(value);
+                name.map_or_else(|| part.to_string(), |name| format!("{name}={part}"))
+            });
+            let block = &code.blocks[place.block];
+            let next = block.insts.get(place.index as usize);
+            let position = locate(next.map_or(block.origin, |&inst| code.insts[inst].origin));
+            let at = position.map(|at| format!(" at {}:{}", at.file, at.line)).unwrap_or_default();
+            format!("frame {}({}){at}", code.name, list(&values.collect::<Vec<_>>()))
+        });
+        let objects = resume.shape.objects.iter().enumerate().map(|(index, object)| {
+            format!("object #{index} = {}", self.made(object.made, &object.parts))
+        });
+        let stores = resume.shape.stores.iter().map(|store| match store.slot {
+            Slot::Field(field) => {
+                format!(
+                    "store {}.{} = {}",
+                    store.object, self.program.fields[field].name, store.value
+                )
+            }
+            Slot::Item(_, index) => format!("store {}[{index}] = {}", store.object, store.value),
+        });
+        abridged(frames)
+            .chain(abridged(objects))
+            .chain(abridged(stores))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn made(&self, made: Made, parts: &[Part]) -> String {
+        let layout = match made {
+            Made::New(layout) => &self.program.layouts[layout],
+            Made::Call(id) => {
+                return format!("{}({})", self.program.functions[id].name, list(parts));
+            }
+            Made::Fetched(_) => return "what forcing has built".to_owned(),
+        };
+        let parts = parts.iter().enumerate().map(|(at, part)| match layout.fields.get(at) {
+            Some(&field) => format!("{}={part}", self.program.fields[field].name),
+            None => part.to_string(),
+        });
+        format!("{}({})", layout.name, list(&abridged(parts).collect::<Vec<_>>()))
     }
 
     pub fn label(&self, id: super::PieceId, piece: &Piece) -> String {
