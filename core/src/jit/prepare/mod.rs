@@ -5,6 +5,7 @@
 
 mod codewriter;
 mod glue;
+mod greens;
 mod hints;
 mod jitcode;
 mod portal;

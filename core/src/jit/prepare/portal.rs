@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Portal;
+use super::greens::changed_green;
 use crate::ir::{
     Block, Builder, Cfg, DriverId, FuncId, Function, Inst, Liveness, Op, Program, Signature,
     Terminator, Type, Value,
@@ -14,11 +15,11 @@ use crate::ir::{
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
-struct Site {
+pub struct Site {
     function: FuncId,
-    block: Block,
-    index: usize,
-    inst: Inst,
+    pub block: Block,
+    pub index: usize,
+    pub inst: Inst,
 }
 
 fn sites(program: &Program, op: Op) -> Vec<Site> {
@@ -58,7 +59,8 @@ pub fn split_portals(program: &mut Program) -> Result<(), Vec<Diagnostic>> {
                 let help = "call `jit_merge_point` on the same driver at the top of the loop";
                 Err(Diagnostic::error(span(program, header), message).help(help))
             }),
-            [site] => split(program, driver, site, headers.is_empty()),
+            [site] => check_greens(program, driver, &headers, site)
+                .and_then(|()| split(program, driver, site, headers.is_empty())),
             [first, second, ..] => {
                 let message = "this driver already has a `jit_merge_point`";
                 Err(Diagnostic::error(span(program, second), message)
@@ -69,6 +71,28 @@ pub fn split_portals(program: &mut Program) -> Result<(), Vec<Diagnostic>> {
         errors.extend(result.err());
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn check_greens(
+    program: &Program,
+    driver: DriverId,
+    headers: &[Site],
+    merge: Site,
+) -> Result<(), Diagnostic> {
+    let (function, greens) = (&program.functions[merge.function], &program.drivers[driver].greens);
+    for &header in headers.iter().filter(|header| header.function == merge.function) {
+        // A green whose type leaves it only one value is not passed.
+        if function.insts[header.inst].args.len() == greens.len()
+            && let Some(green) = changed_green(function, header, merge)
+        {
+            let name = &greens[green].0;
+            let message = format!("the green `{name}` changes between here and the merge point");
+            return Err(Diagnostic::error(span(program, header), message)
+                .label(span(program, merge), "it has another value here")
+                .help(format!("call `can_enter_jit` after the last assignment to `{name}`")));
+        }
+    }
+    Ok(())
 }
 
 fn split(
@@ -97,11 +121,7 @@ fn split(
         renamed.entry(arg).or_insert(param);
     }
     pass_along_edges(function, header, &renamed);
-    let mut builder = Builder::at(function, header, 0, origin);
-    builder.effect(Op::MergePoint(driver), &params);
-    if always_loops {
-        builder.effect(Op::LoopHeader(driver), &[]);
-    }
+    Builder::at(function, header, 0, origin).effect(Op::MergePoint(driver), &params);
 
     let mut portal = function.clone();
     portal.name = format!("{}.portal", function.name).into();
@@ -110,6 +130,11 @@ fn split(
     portal.entry = portal.add_block(&types);
     let inputs = portal.params().to_vec();
     Builder::new(&mut portal).jump(header, &inputs);
+    // It stands last on the way round, since any portal that the body calls uses up the signal.
+    if always_loops {
+        Builder::at(&mut portal, site.block, site.index, origin)
+            .effect(Op::LoopHeader(driver), &[]);
+    }
 
     function.blocks[header].insts.clear();
     let result = function.signature.result;
