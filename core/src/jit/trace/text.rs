@@ -70,6 +70,7 @@ impl Printer<'_> {
 
     pub fn step(&self, step: &Step) -> String {
         let (name, detail) = match step.kind {
+            Kind::Ir(op @ Op::JitDebug) => (op.name(), self.constant_text(step.args[0])),
             Kind::Ir(op) => (op.name(), self.detail(op)),
             Kind::Guard(true) => ("guard_true", None),
             Kind::Guard(false) => ("guard_false", None),
@@ -88,6 +89,12 @@ impl Printer<'_> {
         let result = step.result.map(|var| format!("{var} = ")).unwrap_or_default();
         let detail = detail.map(|detail| format!(" {}", detail.escape_debug())).unwrap_or_default();
         format!("{result}{name}{detail}({})", list(&step.args))
+    }
+
+    fn constant_text(&self, operand: Operand) -> Option<String> {
+        let Operand::Const(constant) = operand else { return None };
+        let text = crate::ir::text::Printer::new(self.program).describe(constant)?;
+        Some(text.replace('\'', ""))
     }
 
     fn detail(&self, op: Op) -> Option<String> {
