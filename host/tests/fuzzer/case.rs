@@ -6,7 +6,9 @@ use fastrand::Rng;
 
 use crate::grammar::Grammar;
 
-const FEATURES: [&str; 6] = [
+const FEATURES: [&str; 8] = [
+    "TREE_ENTRY",
+    "DEEP_CALLS",
     "IMMUTABLE_BOXES",
     "VIRTUALIZABLE",
     "VIRTUAL_REFS",
@@ -158,7 +160,7 @@ fn nodes(rng: &mut Rng, text: &mut String, depth: usize, loops: u32) {
             }
             8..11 if nests => ("if", rng.u32(..TESTS), a, b),
             11 if nests => ("try", 0, 0, 0),
-            12 | 13 => ("call", rng.u32(..3), a, pick(rng, &[0, 0, 0, 0, 1, 2, 3, 4])),
+            12 | 13 => ("call", rng.u32(..3), a, pick(rng, &[0, 0, 0, 0, 1, 2, 3, 4, 5])),
             14 if depth > 2 + loops as usize => {
                 let ways = ["return", "break", "continue"];
                 (pick(rng, &ways[..if loops > 0 { 3 } else { 1 }]), 0, a, 0)

@@ -2,7 +2,7 @@
 DO, IF, LOOP, TRY, CALL, BREAK, CONTINUE, RETURN, START, JUMP = range(10)
 KINDS = {'do': DO, 'if': IF, 'loop': LOOP, 'try': TRY, 'call': CALL, 'break': BREAK,
          'continue': CONTINUE, 'return': RETURN}
-NEW_FRAME, HIDDEN_CALL, SAME_FRAME, PARENT_FRAME, SEEN_FRAME = range(5)
+NEW_FRAME, HIDDEN_CALL, SAME_FRAME, PARENT_FRAME, SEEN_FRAME, LEAKED_FRAME = range(6)
 EACH_ACTION = unrolling_iterable(enumerate(ACTIONS))
 EACH_TEST = unrolling_iterable(enumerate(TESTS))
 VIRTUALIZABLES = ['f'] if VIRTUALIZABLE else []
@@ -192,6 +192,10 @@ def interpret(code, f):
             bytecode_driver.can_enter_jit(pc=pc, code=code, n=n, f=f)
 
 
+entry_driver = jit.JitDriver(greens=['self'], reds=['f'], name='entry', is_recursive=True,
+                             virtualizables=VIRTUALIZABLES)
+
+
 class Function(object):
     _immutable_fields_ = ['guest', 'tree', 'code']
 
@@ -213,6 +217,11 @@ class Function(object):
     def run(self, f):
         if self.code is not None:
             return interpret(self.code, f)
+        return self.walk(f)
+
+    def walk(self, f):
+        if TREE_ENTRY:
+            entry_driver.jit_merge_point(self=self, f=f)
         try:
             self.tree.run_body(f)
         except Return as returned:
@@ -239,7 +248,7 @@ def run_hidden(function, f):
 def call(guest, f, k, a, how):
     assert a >= 0
     world.tick()
-    if world.depth > 5:
+    if world.depth > (40 if DEEP_CALLS else 4):
         return
     function = guest.function(k)
     world.depth += 1
@@ -248,6 +257,8 @@ def call(guest, f, k, a, how):
             f.locals[a] = function.run(f)
         elif how == PARENT_FRAME:
             f.locals[a] = function.run(f.parent())
+        elif how == LEAKED_FRAME and world.leaked is not None:
+            f.locals[a] = function.run(world.leaked)
         else:
             f.locals[a] = call_in_new_frame(function, f, a, how)
     finally:
@@ -255,7 +266,7 @@ def call(guest, f, k, a, how):
 
 
 def call_in_new_frame(function, f, a, how):
-    callee = Frame(f.locals[a], f.q)
+    callee = OtherFrame(f.locals[a], Cell(a, YES)) if a == 3 else Frame(f.locals[a], f.q)
     callee.words[0] = f.words[a]
     reference = jit.virtual_ref(f) if VIRTUAL_REFS else f
     callee.set_parent(reference)

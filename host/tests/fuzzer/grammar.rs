@@ -24,7 +24,7 @@ impl Grammar {
     pub fn new(mut rng: Rng) -> Grammar {
         let mut rules = BTreeMap::<_, Vec<String>>::new();
         let mut name = "";
-        let left_out = rng.f32() * 0.8;
+        let left_out = rng.f32() * 0.95;
         for line in include_str!("grammar.txt").lines().filter(|line| !line.starts_with('#')) {
             let Some(choice) = line.strip_prefix("    ") else {
                 name = line;

@@ -23,7 +23,7 @@ use case::Case;
 
 const QUICK_SEEDS: u64 = 3;
 const QUICK_GUESTS: u32 = 12;
-const GUESTS: u32 = 40;
+const GUESTS: u32 = 80;
 
 enum Verdict {
     Agrees {

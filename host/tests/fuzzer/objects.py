@@ -3,11 +3,12 @@ import math
 import sys
 import weakref
 
-from rpython.rlib import jit
-from rpython.rlib.objectmodel import compute_hash, compute_identity_hash, specialize
+from rpython.rlib import jit, rgc
+from rpython.rlib.objectmodel import compute_hash, compute_identity_hash, r_dict, specialize
 from rpython.rlib.rarithmetic import intmask, ovfcheck, r_uint
 from rpython.rlib.rstring import StringBuilder
 from rpython.rlib.unroll import unrolling_iterable
+from rpython.rtyper.lltypesystem import lltype, rffi
 
 MAX = sys.maxint
 MIN = -MAX - 1
@@ -66,6 +67,11 @@ def checked_multiply(i, j):
         return ovfcheck(i * j)
     except OverflowError:
         raise
+
+
+@specialize.arg(0)
+def narrow(kind, i):
+    return rffi.cast(lltype.Signed, rffi.cast(kind, i))
 
 
 def truncate(x):
@@ -237,6 +243,8 @@ class Cell(Box):
         self.x = 0.5
         self.c = 'c'
         self.on = False
+        self.byte = rffi.cast(rffi.SIGNEDCHAR, n)
+        self.twin = None
         self.box = box
         self.next = self
         self.maybe = None
@@ -253,7 +261,7 @@ class Cell(Box):
     def digest(self, depth):
         h = mix(mix(mix(self.n, self.m), self.tag + ord(self.c)), float_digest(self.x) + self.on)
         if depth == 0:
-            return h
+            return mix(h, intmask(self.byte))
         h = mix(h, self.next.digest(depth - 1) + (self.next is self))
         if self.maybe is not None:
             h = mix(h, self.maybe.digest(depth - 1) + (self.maybe is self.next))
@@ -294,6 +302,41 @@ def cached(cell):
     return jit.conditional_call_elidable(cell.cached, fill_cache, cell)
 
 
+def make_twin(cell):
+    cell.twin = Cell(cell.serial, ZERO)
+    return cell.twin
+
+
+def twin(cell):
+    return jit.conditional_call_elidable(cell.twin, make_twin, cell)
+
+
+@jit.elidable
+def elidable_twin(cell):
+    return cell.twin or make_twin(cell)
+
+
+def throw(box):
+    raise Thrown(box)
+
+
+def count_up(cell, stop):
+    for i in range(stop):
+        yield intmask(cell.n + i)
+
+
+def sum_up(cell, stop):
+    counter = count_up(cell, stop + 2)
+    first = counter.next()
+    cell.n = first ^ 1
+    return mix(first, counter.next())
+
+
+@jit.not_in_trace
+def unseen(cell):
+    world.unseen = cell.next
+
+
 @jit.elidable
 def even_half(i):
     if i & 1:
@@ -327,7 +370,7 @@ def total(items):
 
 
 @jit.dont_look_inside
-@specialize.argtype(0)
+@specialize.call_location()
 def opaque(value):
     return value
 
@@ -355,6 +398,14 @@ class Settings(object):
         return self.names.get(key, -1)
 
 
+def same_serial(p, q):
+    return p.serial & 7 == q.serial & 7
+
+
+def serial_hash(p):
+    return p.serial & 3
+
+
 class World(object):
     _immutable_fields_ = ['settings?']
 
@@ -368,7 +419,10 @@ class World(object):
         self.fixed = [4, 3, 2, 1]
         self.ints = [5]
         self.boxes = [NOTHING]
+        self.reals = [0.5, 1.5, 2.5, 3.5]
+        self.chars = ['x']
         self.table = {1: 2}
+        self.by_serial = r_dict(same_serial, serial_hash)
         self.names = {'a': NOTHING}
         self.settings = Settings()
         self.leaked = None
@@ -384,6 +438,8 @@ class World(object):
     def digest(self):
         h = total([self.h, self.n, compute_hash(self.s), self.box.digest(3), self.p.digest(3),
                    self.q.digest(3), total(self.fixed), total(self.ints), self.settings.n])
+        h = mix(h, compute_hash(''.join(self.chars)))
+        h = mix(h, total([float_digest(x) for x in self.reals] + self.by_serial.values()))
         for key, n in self.table.items():
             h = mix(mix(h, key), n)
         for box in self.boxes + self.names.values():
@@ -434,6 +490,9 @@ class Frame(object):
         def parent(self):
             return self.back or self
 
+    def kind(self):
+        return 1
+
     @jit.unroll_safe
     def digest(self):
         h = total([self.n, self.plain, float_digest(self.x), compute_hash(self.s),
@@ -444,4 +503,9 @@ class Frame(object):
         for box in self.boxes:
             h = mix(h, box.digest(1))
         return h
+
+
+class OtherFrame(Frame):
+    def kind(self):
+        return self.n
 
