@@ -23,13 +23,18 @@ export interface Host {
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-async function instantiate() {
+/** The compiler's module, which is compiled once. */
+export function load(): Promise<WebAssembly.Module> {
   compiled ??= compileCompiler().catch((error: unknown) => {
     compiled = undefined;
     throw error;
   });
+  return compiled;
+}
+
+async function instantiate() {
   const compiler = bindings();
-  await compiler({ module_or_path: await compiled });
+  await compiler({ module_or_path: await load() });
   return compiler;
 }
 

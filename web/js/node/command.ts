@@ -1,6 +1,7 @@
 /** The `kindling` command. It runs in the worker that `bin.ts` starts. */
 
 import { openSync, readFileSync, statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { resourceLimits } from "node:worker_threads";
 import * as compiler from "../compiler.js";
 import type { Diagnostic, DumpSettings } from "../types.js";
@@ -84,12 +85,23 @@ function version(): string {
   return `kindling ${JSON.parse(manifest).version}\n`;
 }
 
+/**
+ * V8 optimizes a function once it has run through its module's budget. The compiler runs only
+ * briefly, and optimizing it would keep the guest's loops waiting for the same threads.
+ */
+async function loadCompiler(): Promise<void> {
+  setFlagsFromString("--wasm-tiering-budget=2000000000");
+  await compiler.load();
+  setFlagsFromString("--wasm-tiering-budget=1000000");
+}
+
 async function main(): Promise<number> {
   const line = parse(process.argv.slice(2));
   if (typeof line === "string") {
     print(1, line === "help" ? HELP : version());
     return 0;
   }
+  await loadCompiler();
   if (line.command === "check") return printDiagnostics(await compiler.check(targetOf(line), host));
   return line.command === "run" ? run(line) : dump(line);
 }
