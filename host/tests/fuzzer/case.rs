@@ -27,6 +27,12 @@ const LOCALS_TO_FRAME: &str = "f.words[a], f.words[b], f.x, f.s, f.locals[b], f.
                                i, j, x, s, v, p, q, l";
 const LOCALS_FROM_CELL: &str = "i, j, x, s, q, l = n, p.m, p.x, v.str(), p.next, [a, n]";
 
+const LOOP_HEADERS: [(&str, &str); 3] = [
+    ("left = 3 + 4 * a", "while left > 0"),
+    ("left = 30", "while left > 0 and left != i"),
+    ("left = 0", "for j in range(a, 14)"),
+];
+
 #[derive(Clone)]
 pub struct Case {
     pub features: String,
@@ -92,19 +98,20 @@ fn functions(mut grammar: Grammar) -> String {
             &format!("<hint>${start}$    <block>$    return n"),
         );
     }
-    let repeat = format!(
-        "NAME_driver = jit.JitDriver(greens=['a', 'b', 'guest'], reds='auto')${start}$    \
-         guest = world.settings.version$    left = 3 + 4 * a$    while left > 0:$        \
-         NAME_driver.jit_merge_point(a=a, b=b, guest=guest)$        left -= 1; world.tick()$        \
-         <block>$        <block>$    {LOCALS_TO_FRAME}$    return n"
-    );
     for k in 0..2 {
+        let (count, header) = pick(&mut grammar.rng, &LOOP_HEADERS);
+        let repeat = format!(
+            "NAME_driver = jit.JitDriver(greens=['a', 'b', 'guest'], reds='auto')${start}$    \
+             guest = world.settings.version; {count}$    {header}:$        \
+             NAME_driver.jit_merge_point(a=a, b=b, guest=guest); left -= 1; world.tick()$        \
+             <block>$        <block>$        n = <result>$    {LOCALS_TO_FRAME}$    return n"
+        );
         define(&mut grammar, "loop", k, &repeat);
     }
     for k in 0..ACTIONS {
         let body = match k {
-            0 => "n = <loop>(f, a, b, n)".to_owned(),
-            1..8 => "<statement>".to_owned(),
+            0 | 1 => "n = <loop>(f, a, b, n)".to_owned(),
+            2..8 => "<statement>".to_owned(),
             8..14 => "<block>".to_owned(),
             _ => format!("<block>$    {LOCALS_TO_FRAME}"),
         };
@@ -112,7 +119,7 @@ fn functions(mut grammar: Grammar) -> String {
             &mut grammar,
             "action",
             k,
-            &format!("<action_hint>${start}$    {body}$    return n"),
+            &format!("<action_hint>${start}$    {body}$    return <result>"),
         );
     }
     for k in 0..TESTS {
@@ -133,6 +140,9 @@ fn params(rng: &mut Rng) -> String {
     set("max_unroll_recursion", &[0, 1, 1, 3]);
     set("fuse_threshold", &[-1, 1, 3, 10, 25, 50]);
     set("background", &[0, 0, 0, 0, 0, 0, 0, 1]);
+    if rng.u32(..40) == 0 {
+        write!(params, "max_modules={},", rng.u32(..400)).unwrap();
+    }
     let passes = match rng.bool() {
         true => vec!["all"],
         false => PASSES.into_iter().filter(|_| rng.u32(..4) > 0).collect(),

@@ -131,6 +131,8 @@ def few(items):
 
 
 class Box(object):
+    weight = 1
+
     def int(self):
         return 0
 
@@ -170,6 +172,8 @@ class Int(Box):
 
 
 class Flag(Int):
+    weight = 2
+
     def str(self):
         return 'yes' if self.value else 'no'
 
@@ -269,6 +273,8 @@ class Cell(Box):
 
 
 class OtherCell(Cell):
+    weight = 3
+
     def step(self, i):
         self.m = intmask(self.m - i)
 
@@ -421,6 +427,7 @@ class World(object):
         self.boxes = [NOTHING]
         self.reals = [0.5, 1.5, 2.5, 3.5]
         self.chars = ['x']
+        self.texts = ['t', '']
         self.table = {1: 2}
         self.by_serial = r_dict(same_serial, serial_hash)
         self.names = {'a': NOTHING}
@@ -438,7 +445,7 @@ class World(object):
     def digest(self):
         h = total([self.h, self.n, compute_hash(self.s), self.box.digest(3), self.p.digest(3),
                    self.q.digest(3), total(self.fixed), total(self.ints), self.settings.n])
-        h = mix(h, compute_hash(''.join(self.chars)))
+        h = mix(h, compute_hash(''.join(self.chars) + ','.join(self.texts)))
         h = mix(h, total([float_digest(x) for x in self.reals] + self.by_serial.values()))
         for key, n in self.table.items():
             h = mix(mix(h, key), n)
@@ -459,7 +466,7 @@ def budget():
 class Frame(object):
     if VIRTUALIZABLE:
         _virtualizable_ = ['n', 'x', 's', 'p', 'q', 'fixed', 'ints', 'boxes', 'pair',
-                           'locals[*]', 'words[*]', 'counts[*]']
+                           'locals[*]', 'words[*]', 'counts[*]', 'spare[*]']
 
     def __init__(self, box, p):
         self = jit.hint(self, access_directly=True, fresh_virtualizable=True)
@@ -475,6 +482,8 @@ class Frame(object):
         self.locals = [box, ZERO, Int(5), Float(0.25)]
         self.words = [0, 1, -7, 100]
         self.counts = [0] * 4
+        self.spare = [box] * (4 + (p.serial & 1))
+        self.callback = p.step
         self.set_parent(None)
 
     if VIRTUAL_REFS:
@@ -500,6 +509,7 @@ class Frame(object):
                    self.pair[0], self.pair[1].digest(1), int(self.p is self.q)])
         for index in range(4):
             h = mix(mix(h, self.words[index]), self.locals[index].digest(2))
+            h = mix(h, self.spare[index].int())
         for box in self.boxes:
             h = mix(h, box.digest(1))
         return h
@@ -508,4 +518,9 @@ class Frame(object):
 class OtherFrame(Frame):
     def kind(self):
         return self.n
+
+
+def touch(frame, index):
+    frame.words[index & 3] ^= frame.n
+    frame.locals[index & 3] = frame.spare[0]
 

@@ -44,7 +44,8 @@ fn remove_lines(
 
 /// A generated statement, rather than a line that its function needs.
 fn is_statement(line: &str) -> bool {
-    let needed = ["i, j, x", "guest =", "left ", "while ", "loop_", "return ", "except", "finally"];
+    let needed =
+        ["i, j, x", "guest =", "for j ", "while ", "loop_", "return ", "except", "finally"];
     indent(line) > 0 && !needed.iter().any(|start| line.trim_start().starts_with(start))
 }
 
