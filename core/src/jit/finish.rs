@@ -37,7 +37,7 @@ impl Jit {
     pub(super) fn compile(
         &self,
         guest: &mut Guest,
-        recorder: Recorder,
+        mut recorder: Recorder,
         close: Close,
         header: Option<usize>,
     ) -> Result<(), Stop> {
@@ -65,6 +65,9 @@ impl Jit {
                 }
             }
             (end, close) = (header.arrival.position, header.arrival.clone().jump());
+            if recorder.source != Source::Key(key) {
+                recorder.trace = self.registry.borrow_mut().add_lead_in(guest, recorder.trace)?;
+            }
         }
         match self.compile_straight(guest, &recorder, end, &close)? {
             Ok(()) => {

@@ -91,10 +91,10 @@ impl Guest<'_> {
 
     /// The first values in the transfer buffer.
     pub fn transferred(&mut self, storages: impl ExactSizeIterator<Item = Storage>) -> Vec<u64> {
-        let mut bytes = vec![0; storages.len() * 8];
-        self.engine.read(abi::TRANSFER, &mut bytes);
-        let slots = bytes.as_chunks().0.iter().map(|&slot| u64::from_le_bytes(slot));
-        storages.zip(slots).map(|(storage, bits)| storage.extend(bits)).collect()
+        let mut slots = vec![[0; 8]; storages.len()];
+        self.engine.read(abi::TRANSFER, slots.as_flattened_mut());
+        let value = |(slot, storage): ([u8; 8], Storage)| storage.extend(u64::from_le_bytes(slot));
+        slots.into_iter().zip(storages).map(value).collect()
     }
 
     /// Keeps objects alive, and their addresses right, while something collects.

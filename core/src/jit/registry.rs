@@ -65,6 +65,8 @@ pub struct Trace {
     /// The address of that, for compiled code.
     pub flag: u32,
     pieces: Vec<PieceId>,
+    /// Of a loop: what the same recording passed on its way there. They share this one's flag.
+    lead_in: Option<TraceId>,
 }
 
 pub struct Compiled {
@@ -196,6 +198,20 @@ impl Registry {
         Ok(self.raw.start - size)
     }
 
+    pub fn add_lead_in(&mut self, guest: &mut Guest, trace: TraceId) -> Result<TraceId, Stop> {
+        self.give_flag(guest, trace)?;
+        let lead_in = self.traces.push(Trace::default());
+        self.traces[trace].lead_in = Some(lead_in);
+        Ok(lead_in)
+    }
+
+    fn give_flag(&mut self, guest: &mut Guest, trace: TraceId) -> Result<(), Stop> {
+        if self.traces[trace].flag == 0 {
+            self.traces[trace].flag = self.reserve(guest, 4)?;
+        }
+        Ok(())
+    }
+
     pub fn add_exit(&mut self, kind: ExitKind, resume: Option<Rc<Resume>>) -> ExitId {
         let backoff = Backoff::default();
         self.exits.push(Exit { kind, resume, target: None, record: 0, failures: 0, backoff })
@@ -218,9 +234,7 @@ impl Registry {
         pieces: Vec<Piece>,
         from: Option<ExitId>,
     ) -> Result<Vec<PieceId>, Stop> {
-        if self.traces[trace].flag == 0 {
-            self.traces[trace].flag = self.reserve(guest, 4)?;
-        }
+        self.give_flag(guest, trace)?;
         let ids = pieces.into_iter().map(|piece| self.add_piece(guest, trace, piece, from));
         let ids: Vec<PieceId> = ids.collect::<Result<_, _>>()?;
         for &id in &ids {
@@ -353,6 +367,7 @@ impl Registry {
         let fields = self.watches.entry(object).or_default();
         let watch = fields.entry(field).or_default();
         let mut traces = std::mem::take(&mut watch.dependents);
+        traces.extend(traces.clone().into_iter().filter_map(|trace| self.traces[trace].lead_in));
         traces.retain(|&trace| !std::mem::replace(&mut self.traces[trace].invalid, true));
         watch.invalidations += u32::from(!traces.is_empty());
         if fields.values().all(|watch| watch.dependents.is_empty()) {

@@ -58,9 +58,7 @@ pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
         draft.codes.insert(id, JitCode::new(function.clone()));
     }
     for &id in draft.residual.iter().filter(|&&id| program.functions[id].hints.oopspec.is_some()) {
-        let function = &program.functions[id];
-        let layout = |op| if let Op::NewArray(layout) = op { Some((id, layout)) } else { None };
-        draft.texts.extend(ops(function, &Cfg::new(function)).find_map(layout));
+        draft.texts.extend(allocated_array(program, id, 2).map(|layout| (id, layout)));
     }
     draft
 }
@@ -68,6 +66,16 @@ pub fn write(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Draft {
 fn ops<'f>(function: &'f Function, cfg: &'f Cfg) -> impl Iterator<Item = Op> + 'f {
     let insts = cfg.order.iter().flat_map(|&block| &function.blocks[block].insts);
     insts.map(|&inst| function.insts[inst].op)
+}
+
+/// What a function allocates itself, or through calls down to this depth.
+fn allocated_array(program: &Program, id: FuncId, depth: u32) -> Option<LayoutId> {
+    let function = &program.functions[id];
+    ops(function, &Cfg::new(function)).find_map(|op| match op {
+        Op::NewArray(layout) => Some(layout),
+        Op::Call(callee) => allocated_array(program, callee, depth.checked_sub(1)?),
+        _ => None,
+    })
 }
 
 fn classify(function: &Function) -> CallClass {
