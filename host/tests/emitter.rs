@@ -318,3 +318,24 @@ fn a_trace_links_to_the_program_and_to_its_own_functions() {
     let entry = trace.get_typed_func::<(), u64>(&mut store, "entry").unwrap();
     assert_eq!(entry.call(&mut store, ()).unwrap(), 10);
 }
+
+#[test]
+fn a_copy_of_any_length_may_overlap() {
+    let program = text::parse(
+        "layout Bytes [u8]
+         fn shift(to: int, count: int) -> int {
+             copy_items Bytes, @100, @100, 20, to, count
+             return 0
+         }",
+    )
+    .unwrap();
+    let mut guest = Guest::new(&program);
+    let memory = guest.instance.get_memory(&mut guest.store, "memory").unwrap();
+    for (to, count) in (0..64).flat_map(|to| (0..40).map(move |count| (to, count))) {
+        let mut expected: Vec<u8> = (0..128).collect();
+        memory.write(&mut guest.store, 0x108, &expected).unwrap();
+        guest.call(FuncId::from_u32(0), to as u64, count as u64).unwrap();
+        expected.copy_within(20..20 + count, to);
+        assert_eq!(memory.data(&guest.store)[0x108..][..128], expected, "{count} to {to}");
+    }
+}

@@ -15,6 +15,7 @@ mod module;
 mod ops;
 mod order;
 mod prims;
+mod support;
 mod switch;
 mod trees;
 

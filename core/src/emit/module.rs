@@ -12,28 +12,24 @@ use wasm_encoder::{
 };
 
 use super::body::{self, Sites};
-use super::value_type;
+use super::{support, value_type};
 use crate::abi::{self, link};
-use crate::ir::{FuncId, Function, Image, Op, Program, Service, Signature, Terminator, Type};
+use crate::ir::{FuncId, Function, Image, Op, Program, Signature, Terminator, Type};
 
-/// A failed check passes one word: its origin, then its fault in this many bits.
-pub const FAULT_BITS: u32 = 4;
-/// The program's `(i32)` that takes that word to the host.
-const FATAL: &str = "fatal";
 const PAGE: u32 = 1 << 16;
 
 /// The whole program, which has been through the back end.
 pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
     let mut linker = Linker::new(program, &[]);
-    let host = linker.host();
+    linker.host();
     let imports = linker.imports();
-    let fatal = linker.fatal();
 
     let mut exports = ExportSection::new();
     exports.export(link::MEMORY, ExportKind::Memory, 0);
     exports.export(link::TABLE, ExportKind::Table, 0);
-    exports.export(link::HOST, ExportKind::Func, host);
-    exports.export(FATAL, ExportKind::Func, fatal);
+    for callee in [Callee::Host, Callee::Fatal, Callee::Copy] {
+        exports.export(&callee.link_name(), ExportKind::Func, linker.index(callee));
+    }
     for (name, function) in [(link::START, program.start), (link::INVOKE, program.invoke)] {
         if let Some(function) = function {
             exports.export(name, ExportKind::Func, linker.function(function));
@@ -59,7 +55,7 @@ pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
     let mut memories = MemorySection::new();
     memories.memory(memory_type(pages, Some(max_pages.clamp(pages, PAGE))));
 
-    let code = linker.define_from(fatal);
+    let code = linker.define_from(imports.len());
     let mut module = Module::new();
     module.section(&linker.types()).section(&imports).section(&code.functions);
     module.section(&tables).section(&memories).section(&exports).section(&elements);
@@ -105,7 +101,19 @@ fn link_trace(mut linker: Linker) -> (Vec<u8>, Vec<(Rc<str>, Sites)>) {
 enum Callee {
     Host,
     Fatal,
+    Copy,
     Function(FuncId),
+}
+
+impl Callee {
+    fn link_name(self) -> String {
+        match self {
+            Callee::Host => link::HOST.into(),
+            Callee::Fatal => "fatal".into(),
+            Callee::Copy => "copy".into(),
+            Callee::Function(id) => id.to_string(),
+        }
+    }
 }
 
 /// Numbers functions and types as they are first named, so that only what is reached is emitted.
@@ -158,6 +166,10 @@ impl<'p> Linker<'p> {
         self.index(Callee::Fatal)
     }
 
+    pub fn copy(&mut self) -> u32 {
+        self.index(Callee::Copy)
+    }
+
     pub fn type_index(&mut self, signature: &Signature) -> u32 {
         let params = signature.params.iter().copied().map(value_type).collect();
         self.types.insert_full((params, signature.result.map(value_type))).0 as u32
@@ -168,6 +180,7 @@ impl<'p> Linker<'p> {
         let (params, result) = match callee {
             Callee::Host => (vec![Word, Int, Int, Int, Int], Some(Int)),
             Callee::Fatal => (vec![Word], None),
+            Callee::Copy => (vec![Word; 3], None),
             Callee::Function(id) => return self.type_index(&self.definition(id).signature),
         };
         self.type_index(&Signature { params, result })
@@ -185,6 +198,7 @@ impl<'p> Linker<'p> {
                     Op::Call(id) if self.program.functions.is_valid(id) => self.function(id),
                     Op::Host(_) => self.host(),
                     Op::Check(_) => self.fatal(),
+                    Op::CopyItems(_) => self.copy(),
                     _ => continue,
                 };
             }
@@ -195,11 +209,7 @@ impl<'p> Linker<'p> {
     fn imports(&mut self) -> ImportSection {
         let mut imports = ImportSection::new();
         for callee in self.callees.clone() {
-            let name = match callee {
-                Callee::Host => link::HOST.to_string(),
-                Callee::Fatal => FATAL.to_string(),
-                Callee::Function(id) => id.to_string(),
-            };
+            let name = callee.link_name();
             imports.import(link::MODULE, &name, EntityType::Function(self.type_of(callee)));
         }
         imports
@@ -224,8 +234,13 @@ impl<'p> Linker<'p> {
                 }
                 names.append(index, &function.name);
             } else {
-                code.bodies.function(&fatal_body(self.host()));
-                names.append(index, FATAL);
+                let is_copy = callee == Callee::Copy;
+                code.bodies.function(&if is_copy {
+                    support::copy()
+                } else {
+                    support::fatal(self.host())
+                });
+                names.append(index, &callee.link_name());
             }
             index += 1;
         }
@@ -240,16 +255,6 @@ impl<'p> Linker<'p> {
         }
         section
     }
-}
-
-fn fatal_body(host: u32) -> wasm_encoder::Function {
-    let mut body = wasm_encoder::Function::new([]);
-    let mut code = body.instructions();
-    code.i32_const(Service::Fatal as i32);
-    code.local_get(0).i32_const(FAULT_BITS as i32).i32_shr_u().i64_extend_i32_u();
-    code.local_get(0).i32_const((1 << FAULT_BITS) - 1).i32_and().i64_extend_i32_u();
-    code.i64_const(0).i64_const(0).call(host).unreachable().end();
-    body
 }
 
 fn memory_type(pages: u32, max_pages: Option<u32>) -> MemoryType {

@@ -1,9 +1,9 @@
 //! Writes one instruction: memory accesses, calls and checks.
 
-use wasm_encoder::{BlockType, MemArg, MemArgTarget};
+use wasm_encoder::{BlockType, InstructionSink, MemArg, MemArgTarget};
 
 use super::body::Emitter;
-use super::module::FAULT_BITS;
+use super::support::FAULT_BITS;
 use crate::abi;
 use crate::ir::{CalleesId, InstData, Items, Op, Prim, Storage, Type, Value};
 
@@ -39,7 +39,7 @@ impl Emitter<'_, '_> {
             Op::GetItem(array) | Op::GetFrozenItem(array) => {
                 let items = program.items(array);
                 let offset = self.push_item_address(args[0], args[1], items);
-                self.load(items.storage, offset);
+                load(&mut self.code(), items.storage, offset);
             }
             Op::MemorySize => _ = self.code().memory_size(0),
             Op::MemoryGrow => {
@@ -97,7 +97,8 @@ impl Emitter<'_, '_> {
                 let offset = self.push_item_address(args[0], args[2], items);
                 self.code().i32_const(offset as i32).i32_add();
                 self.push_scaled(args[4], items.storage);
-                self.code().memory_copy(0, 0);
+                let copy = self.linker.copy();
+                self.code().call(copy);
             }
             Op::RawCopy => {
                 self.push_all(args);
@@ -156,40 +157,44 @@ impl Emitter<'_, '_> {
 
     fn load_from(&mut self, base: Value, storage: Storage, offset: u32) {
         self.push(base);
-        self.load(storage, offset);
-    }
-
-    fn load(&mut self, storage: Storage, offset: u32) {
-        let (at, mut code) = (memory_argument(storage, offset), self.code());
-        match storage {
-            Storage::I8 => code.i64_load8_s(at),
-            Storage::U8 => code.i64_load8_u(at),
-            Storage::I16 => code.i64_load16_s(at),
-            Storage::U16 => code.i64_load16_u(at),
-            Storage::I32 => code.i64_load32_s(at),
-            Storage::U32 => code.i64_load32_u(at),
-            Storage::I64 => code.i64_load(at),
-            Storage::F64 => code.f64_load(at),
-            Storage::Byte => code.i32_load8_u(at),
-            Storage::Half => code.i32_load16_u(at),
-            Storage::Ref | Storage::Word => code.i32_load(at),
-        };
+        load(&mut self.code(), storage, offset);
     }
 
     fn store(&mut self, storage: Storage, offset: u32, value: Value) {
         self.push(value);
-        let (at, mut code) = (memory_argument(storage, offset), self.code());
-        match storage {
-            Storage::I8 | Storage::U8 => code.i64_store8(at),
-            Storage::I16 | Storage::U16 => code.i64_store16(at),
-            Storage::I32 | Storage::U32 => code.i64_store32(at),
-            Storage::I64 => code.i64_store(at),
-            Storage::F64 => code.f64_store(at),
-            Storage::Byte => code.i32_store8(at),
-            Storage::Half => code.i32_store16(at),
-            Storage::Ref | Storage::Word => code.i32_store(at),
-        };
+        store(&mut self.code(), storage, offset);
     }
+}
+
+pub fn load(code: &mut InstructionSink, storage: Storage, offset: u32) {
+    let at = memory_argument(storage, offset);
+    match storage {
+        Storage::I8 => code.i64_load8_s(at),
+        Storage::U8 => code.i64_load8_u(at),
+        Storage::I16 => code.i64_load16_s(at),
+        Storage::U16 => code.i64_load16_u(at),
+        Storage::I32 => code.i64_load32_s(at),
+        Storage::U32 => code.i64_load32_u(at),
+        Storage::I64 => code.i64_load(at),
+        Storage::F64 => code.f64_load(at),
+        Storage::Byte => code.i32_load8_u(at),
+        Storage::Half => code.i32_load16_u(at),
+        Storage::Ref | Storage::Word => code.i32_load(at),
+    };
+}
+
+pub fn store(code: &mut InstructionSink, storage: Storage, offset: u32) {
+    let at = memory_argument(storage, offset);
+    match storage {
+        Storage::I8 | Storage::U8 => code.i64_store8(at),
+        Storage::I16 | Storage::U16 => code.i64_store16(at),
+        Storage::I32 | Storage::U32 => code.i64_store32(at),
+        Storage::I64 => code.i64_store(at),
+        Storage::F64 => code.f64_store(at),
+        Storage::Byte => code.i32_store8(at),
+        Storage::Half => code.i32_store16(at),
+        Storage::Ref | Storage::Word => code.i32_store(at),
+    };
 }
 
 fn memory_argument(storage: Storage, offset: u32) -> MemArg {
