@@ -1,7 +1,9 @@
 //! Reading and writing attributes.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dicts::DICT_METHODS;
 use super::sequences::LIST_METHODS;
@@ -15,16 +17,40 @@ use crate::syntax::Name;
 /// An attribute as it stands in a class, and the class that has its own copy if it is a mixin's.
 pub(super) type Definition = Option<(Value, Option<ClassId>)>;
 
+/// Classes that define the same under a name.
+pub(super) struct Group {
+    definition: Definition,
+    /// Their nearest common base.
+    base: ClassId,
+    classes: Rc<[Type]>,
+}
+
+/// For a class, a name and whether the class is exact: the groups, and how many classes they cover.
+pub(super) type Groups = FxHashMap<(ClassId, Name, bool), (usize, Rc<[Group]>)>;
+
 impl Inference<'_> {
     /// The classes that an instance can have, grouped by what they define under a name.
-    fn definitions(&mut self, instance: Type, name: &str) -> Vec<(Definition, Vec<ClassId>)> {
-        let mut groups = IndexMap::<_, (Definition, Vec<ClassId>), FxBuildHasher>::default();
-        for class in self.live_classes(instance) {
-            let found = self.types.classes.lookup(class, name);
-            let key = found.as_ref().map(|(value, mixer)| (value.identity(), *mixer));
-            groups.entry(key).or_insert((found, Vec::new())).1.push(class);
+    fn definitions(&mut self, instance: Type, name: Name) -> Rc<[Group]> {
+        let Kind::Instance(class) = instance.kind else { return Rc::default() };
+        let (key, count) = ((class, name, instance.is_known()), self.live_classes(instance).len());
+        if let Some((_, groups)) = self.groups.get(&key).filter(|(known, _)| *known == count) {
+            return groups.clone();
         }
-        groups.into_values().collect()
+        let mut found = IndexMap::<_, (Definition, Vec<ClassId>), FxBuildHasher>::default();
+        for class in self.live_classes(instance).to_vec() {
+            let definition = self.types.classes.lookup(class, &name);
+            let identity = definition.as_ref().map(|(value, mixer)| (value.identity(), *mixer));
+            found.entry(identity).or_insert((definition, Vec::new())).1.push(class);
+        }
+        let group = |(definition, members): (Definition, Vec<ClassId>)| {
+            let common = |a, &b| self.types.classes.common_base(a, b).unwrap_or(a);
+            let base = members.iter().fold(members[0], common);
+            let key = |&class: &ClassId| self.types.choice(&[self.types.classes[class].constant]);
+            Group { definition, base, classes: members.iter().map(key).collect() }
+        };
+        let groups: Rc<[Group]> = found.into_values().map(group).collect();
+        self.groups.insert(key, (count, groups.clone()));
+        groups
     }
 
     /// Dispatches on the instance's class. Each case gets the instance with a type to match.
@@ -35,25 +61,13 @@ impl Inference<'_> {
         inputs: &[Operand],
         mut case: impl FnMut(&mut Self, Operand, Definition) -> Outcome,
     ) -> Outcome {
-        let mut groups = Vec::new();
-        let definitions = self.definitions(instance.ty, &name);
-        let needs_keys = definitions.len() > 1;
-        for (found, members) in definitions {
-            let classes = &self.types.classes;
-            let base =
-                members.iter().fold(members[0], |a, &b| classes.common_base(a, b).unwrap_or(a));
-            let narrowed =
-                Operand { ty: Type { kind: Kind::Instance(base), ..instance.ty }, ..instance };
-            let key = |&class: &ClassId| self.types.choice(&[self.types.classes[class].constant]);
-            groups.push((
-                members.iter().filter(|_| needs_keys).map(key).collect(),
-                (narrowed, found),
-            ));
-        }
+        let groups = self.definitions(instance.ty, name);
+        let groups = groups.iter().map(|group| (group.classes.clone(), group)).collect();
         let selector =
             |this: &mut Self| this.emit(Action::Op(Op::ClassOf), &[instance], Type::WORD);
-        self.dispatch(selector, inputs, groups, |this, (instance, found)| {
-            case(this, instance, found)
+        self.dispatch(selector, inputs, groups, |this, group| {
+            let ty = Type { kind: Kind::Instance(group.base), ..instance.ty };
+            case(this, Operand { ty, ..instance }, group.definition.clone())
         })
     }
 
@@ -63,7 +77,7 @@ impl Inference<'_> {
                 matches!(self.types.constant(member), Value::Instance(frozen) if frozen.class().lookup(name).is_some())
             }),
             Kind::Iterator(..) => name == "next",
-            _ => self.live_classes(object.ty).iter().any(|&class| self.types.classes.lookup(class, name).is_some()),
+            _ => self.definitions(object.ty, Name::new(name)).iter().any(|group| group.definition.is_some()),
         }
     }
 
@@ -135,9 +149,10 @@ impl Inference<'_> {
             }
             return self.emit(Action::GetAttr(class, name), &[instance], ty);
         }
-        let definitions = self.definitions(instance.ty, &name);
+        let definitions = self.definitions(instance.ty, name);
         let is_method = |value: &Value| matches!(value, Value::Function(_) | Value::ClassMethod(_));
-        let mut values = definitions.iter().filter_map(|(found, _)| found.as_ref()).peekable();
+        let mut values =
+            definitions.iter().filter_map(|group| group.definition.as_ref()).peekable();
         if values.peek().is_none() {
             return Err(Stop::Missing(class, name));
         }
@@ -199,8 +214,11 @@ impl Inference<'_> {
                 .into());
         };
         if self.types.classes.field(class, name).is_none() {
-            let definitions = self.definitions(object.ty, &name);
-            if definitions.iter().any(|(found, _)| matches!(found, Some((Value::Property(_), _)))) {
+            let definitions = self.definitions(object.ty, name);
+            if definitions
+                .iter()
+                .any(|group| matches!(group.definition, Some((Value::Property(_), _))))
+            {
                 return self.for_each_definition(
                     object,
                     name,

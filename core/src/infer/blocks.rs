@@ -275,7 +275,8 @@ impl Inference<'_> {
         (here.index, here.span, here.var) = (index, inst.span, Some(inst.result));
         (here.catches, here.containers) = (inst.catches, 0);
         let mut args = Operands::new();
-        let outcome = inst.args.iter().try_for_each(|arg| Ok(args.push(self.operand(arg)?)));
+        let outcome =
+            inst.args.iter().try_for_each(|arg| self.operand(arg).map(|arg| args.push(arg)));
         let mut result = match outcome.and_then(|()| self.operation(&inst.op, &args)) {
             Err(Stop::Error(_) | Stop::Missing(..)) if self.is_excused(&args) => {
                 self.may_raise_anything();

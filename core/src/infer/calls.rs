@@ -185,10 +185,9 @@ impl Inference<'_> {
         let mark = class_mark(class);
         match (class.builtin, integer_class(class), mark.as_deref(), &args.positional[..]) {
             (Some(load::Type::Object), ..) => {}
+            (Some(_), ..) if class.extends(load::Type::EnvironmentError) => {}
             (Some(builtin), ..) if builtin.is_exception() => {
-                if !class.extends(load::Type::EnvironmentError) {
-                    return self.prebuilt_exception(builtin);
-                }
+                return self.prebuilt_exception(builtin);
             }
             (Some(builtin), ..) => return self.call_builtin_class(builtin, args),
             (_, Some(integer), _, values) => {

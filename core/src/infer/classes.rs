@@ -179,14 +179,14 @@ impl Inference<'_> {
     }
 
     /// The exact classes that an instance of this type can have.
-    pub(super) fn live_classes(&mut self, ty: Type) -> Vec<ClassId> {
-        let Kind::Instance(class) = ty.kind else { return Vec::new() };
-        if ty.constant.is_some() {
-            return vec![class];
-        }
+    pub(super) fn live_classes(&mut self, ty: Type) -> &[ClassId] {
+        let Kind::Instance(class) = ty.kind else { return &[] };
         let def = &mut self.types.classes.defs[class];
+        if ty.is_known() {
+            return def.live.iter().find(|&&live| live == class).map_or(&[], std::slice::from_ref);
+        }
         self.here.watch(&mut def.readers);
-        def.live.clone()
+        &def.live
     }
 
     /// Notes that the class has instances.

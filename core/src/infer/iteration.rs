@@ -3,8 +3,6 @@
 //! A loop's state is a *cursor*, which travels along the loop's edges as plain values. Only an
 //! iterator that the program holds itself becomes an object.
 
-use cranelift_entity::EntityRef;
-
 use super::dicts::DICTS;
 use super::typed::{Action, End, Operand, Operands, Site};
 use super::types::{Course, Kind, Type, Walk};
@@ -81,9 +79,8 @@ impl Inference<'_> {
         let graph = &self.bodies[body].graph;
         let insts = &graph.blocks[block].insts;
         let mut vars = insts[self.here.index].args.iter().filter_map(flow::Operand::as_var);
-        let is_made_here = |var: Var| {
-            insts.iter().any(|inst| inst.result.index() == var.index() && inst.op == Op::List)
-        };
+        let is_made_here =
+            |var: Var| insts.iter().any(|inst| inst.result == var && inst.op == Op::List);
         let var = vars.find(|&var| self.here.variable(var).slot == operand.slot);
         var.is_some_and(|var| is_made_here(var) && sole_use(graph, block, var).is_some())
     }

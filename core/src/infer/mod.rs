@@ -102,6 +102,7 @@ struct Inference<'a> {
     library: FxHashMap<(&'static str, &'static str), Value>,
     /// The list or dict that an expression makes.
     containers: FxHashMap<(Option<BodyId>, Option<flow::Var>, u32), Kind>,
+    groups: attributes::Groups,
     shapes: FxHashMap<join::Shape, Kind>,
 
     contents: Vec<constants::Contents>,
@@ -133,6 +134,7 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         memos: FxHashMap::default(),
         library: FxHashMap::default(),
         containers: FxHashMap::default(),
+        groups: FxHashMap::default(),
         shapes: FxHashMap::default(),
         contents: Vec::new(),
         exceptions: FxHashMap::default(),

@@ -185,7 +185,7 @@ impl Inference<'_> {
 
     /// `type(instance)`, of one that is not `None`.
     pub(super) fn class_of(&mut self, instance: Operand) -> Outcome {
-        let live = self.live_classes(instance.ty);
+        let live = self.live_classes(instance.ty).to_vec();
         let mut members: Vec<_> =
             live.iter().map(|&class| self.types.classes[class].constant).collect();
         members.sort();

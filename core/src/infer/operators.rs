@@ -91,10 +91,10 @@ impl Inference<'_> {
         let are_scalars =
             left.is_number() && right.is_number() || left.is_character() && left == right;
         match op {
-            Gt => self.compare_ordered(Lt, b, a, [op.symbol(), "__gt__"]),
-            Ge => self.compare_ordered(Le, b, a, [op.symbol(), "__ge__"]),
-            Lt => self.compare_ordered(Lt, a, b, [op.symbol(), "__lt__"]),
-            Le => self.compare_ordered(Le, a, b, [op.symbol(), "__le__"]),
+            Gt => self.compare_ordered(Lt, b, a, op),
+            Ge => self.compare_ordered(Le, b, a, op),
+            Lt => self.compare_ordered(Lt, a, b, op),
+            Le => self.compare_ordered(Le, a, b, op),
             Eq | Ne if are_scalars => self.compare_scalars(op, a, b),
             Eq => self.equal(a, b),
             Is => self.identical(a, b),
@@ -111,7 +111,7 @@ impl Inference<'_> {
         op: CompareOp,
         low: Operand,
         high: Operand,
-        written: [&str; 2],
+        written: CompareOp,
     ) -> Outcome {
         let (left, right) = (low.ty.kind, high.ty.kind);
         if left.is_number() && right.is_number() || left.is_character() && left == right {
@@ -129,12 +129,18 @@ impl Inference<'_> {
             let (lows, highs) = (self.all_parts(low)?, self.all_parts(high)?);
             return self.compare_in_turn(op, &lows, &highs);
         }
-        let [symbol, method] = written;
-        let (a, b) = if symbol.starts_with('<') { (low, high) } else { (high, low) };
-        match self.has_method(a, method) {
-            true => self.call_method_named(a, method, &[b]),
-            false => Err(self.wrong_operands(symbol, a, b).into()),
+        let [upward, downward] =
+            if op == CompareOp::Lt { ["__lt__", "__gt__"] } else { ["__le__", "__ge__"] };
+        let mut sides = [(low, upward), (high, downward)];
+        if written != op {
+            sides.reverse();
         }
+        for [(receiver, method), (other, _)] in [sides, [sides[1], sides[0]]] {
+            if self.has_method(receiver, method) {
+                return self.call_method_named(receiver, method, &[other]);
+            }
+        }
+        Err(self.wrong_operands(written.symbol(), sides[0].0, sides[1].0).into())
     }
 
     /// Orders two tuples by their first items that differ.

@@ -1,9 +1,11 @@
 //! Building blocks of the typing rules: each appends steps to the current path.
 
+use std::rc::Rc;
+
 use super::calls::Arguments;
 use super::errors::Place;
 use super::typed::{Action, Case, End, Operand, Operands, Path, Slot, Step};
-use super::types::{Kind, Type};
+use super::types::{Kind, PartsId, Type};
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Fault, Op, Prim};
 use crate::load;
@@ -84,7 +86,7 @@ impl Inference<'_> {
 
     pub(super) fn pack(
         &mut self,
-        kind: impl FnOnce(super::types::PartsId) -> Kind,
+        kind: impl FnOnce(PartsId) -> Kind,
         parts: &[Operand],
     ) -> Outcome {
         let types: smallvec::SmallVec<[Type; 4]> = parts.iter().map(|part| part.ty).collect();
@@ -179,7 +181,7 @@ impl Inference<'_> {
         &mut self,
         selector: impl FnOnce(&mut Self) -> Outcome,
         inputs: &[Operand],
-        mut groups: Vec<(Vec<Type>, T)>,
+        mut groups: Vec<(Rc<[Type]>, T)>,
         mut case: impl FnMut(&mut Self, T) -> Outcome,
     ) -> Outcome {
         if groups.len() <= 1 {
@@ -211,7 +213,7 @@ impl Inference<'_> {
             _ => vec![self.bool(false).ty, self.bool(true).ty],
         };
         keys.extend((selector.ty.nullable && !selector.ty.is_known()).then_some(Type::NONE));
-        let groups = keys.into_iter().map(|key| (vec![key], key.at(selector.ty.origin).into()));
+        let groups = keys.into_iter().map(|key| ([key].into(), key.at(selector.ty.origin).into()));
         self.dispatch(|_| Ok(selector), inputs, groups.collect(), case)
     }
 

@@ -14,7 +14,8 @@ fn inferred(source: &str) -> Inferred {
 
 /// The first line of each copy of a function, which has its result.
 fn signatures(source: &str, function: &str) -> Vec<String> {
-    let text = inferred(source).dump(Some(function), false, true);
+    let (inferred, _interpreter) = attempt(source);
+    let text = inferred.unwrap().dump(Some(function), false, true);
     let mut lines: Vec<_> =
         text.lines().filter_map(|line| line.strip_prefix("function ")).map(String::from).collect();
     lines.sort();

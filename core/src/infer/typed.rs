@@ -143,7 +143,7 @@ impl Member {
 
 pub struct Case {
     /// Constants.
-    pub keys: Vec<Type>,
+    pub keys: Rc<[Type]>,
     pub path: Path,
 }
 

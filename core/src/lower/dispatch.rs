@@ -143,7 +143,7 @@ impl<'a> Emitter<'_, 'a, '_> {
         let mut entries = Vec::new();
         for case in cases {
             let bits = entry(self, &case.path);
-            for &key in &case.keys {
+            for &key in &*case.keys {
                 entries.push((
                     self.lowering.types.value(key).map_or(0, |value| self.lowering.word(value)),
                     bits,
