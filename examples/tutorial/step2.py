@@ -3,7 +3,7 @@
 A JitDriver sorts the loop's variables in two. The greens say where we are in the guest program, and
 the reds are all the rest. When the same greens have come round often enough, the JIT records what
 the interpreter does during one turn of the guest's loop, and compiles that straight line, a trace.
-It has no dispatch loop, and most boxes are gone. It still checks that each instruction is the same.
+It has no dispatch, but it still searches the dicts and boxes each number.
 """
 
 import os

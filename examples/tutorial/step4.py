@@ -1,8 +1,8 @@
-"""Step 4: look names up once.
+"""Step 4: let the JIT into a helper that loops.
 
-The trace still searches a dict for each variable. A function is elidable if equal arguments always
-give the same result. The arguments of slot_of are constants in a trace, so the JIT calls it while
-compiling and keeps only the answer.
+The JIT doesn't follow a call into a function with a loop, since unrolling it might never end. It
+leaves the call in the trace, and so has to box all that the function might look at. The loop in sum
+runs as often as the instruction says, which is a constant. unroll_safe tells the JIT so.
 """
 
 import os
@@ -114,6 +114,7 @@ class Frame(object):
         assert slot >= 0
         self.variables[slot] = self.pop()
 
+    @jit.unroll_safe
     def sum(self, count):
         total = self.pop()
         for _ in range(count - 1):

@@ -1,8 +1,9 @@
-"""Step 5: let the JIT into a helper that loops.
+"""Step 5: keep the frame in registers.
 
-The JIT doesn't follow a call into a function with a loop, since unrolling it might never end. It
-leaves the call in the trace, and so has to box all that the function might look at. The loop in sum
-runs as often as the instruction says, which is a constant. unroll_safe tells the JIT so.
+What is stored in the frame is on the heap, so each result is still boxed and written there. The
+fields of a virtualizable frame live in the trace's own variables, and are written back only if other
+code looks. The index into the stack must be a constant for that, and promote makes it one, behind a
+guard. What is left is the guest's own arithmetic.
 """
 
 import os
@@ -87,7 +88,10 @@ class Program(object):
 
 
 class Frame(object):
+    _virtualizable_ = ["top", "stack[*]", "variables[*]"]
+
     def __init__(self, variable_count):
+        self = jit.hint(self, access_directly=True, fresh_virtualizable=True)
         self.variables = [Int(0)] * variable_count
         self.stack = [None] * STACK_SIZE
         self.top = 0
@@ -127,7 +131,8 @@ def location(pc, program):
     return "%d: %s %s" % (pc, NAMES[instruction.opcode], instruction.word)
 
 
-driver = jit.JitDriver(greens=["pc", "program"], reds=["frame"], get_printable_location=location)
+driver = jit.JitDriver(greens=["pc", "program"], reds=["frame"], get_printable_location=location,
+                       virtualizables=["frame"])
 
 
 def run(program):
@@ -135,6 +140,7 @@ def run(program):
     pc = 0
     while pc < len(program.code):
         driver.jit_merge_point(pc=pc, program=program, frame=frame)
+        frame.top = jit.promote(frame.top)
         instruction = program.code[pc]
         opcode = instruction.opcode
         pc += 1
