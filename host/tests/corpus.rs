@@ -26,7 +26,10 @@ fn main() -> std::process::ExitCode {
     for interpreter in entries("bench/corpus").iter().filter(|path| path.ends_with(".py")) {
         let workloads = entries(interpreter.trim_end_matches(".py"));
         for workload in workloads.iter().filter(|path| !path.ends_with(".out")) {
-            trials.push(prints(&[interpreter, workload], &["--jit", "off"], &[]));
+            // With no JIT the others take up to a minute each. The benchmark checks their outputs.
+            if interpreter.ends_with("/bf.py") {
+                trials.push(prints(&[interpreter, workload], &["--jit", "off"], &[]));
+            }
             trials.push(prints(&[interpreter, workload], &[], &["loops"]));
         }
     }

@@ -57,7 +57,8 @@ describe("the benchmark's workloads", parallel, () => {
   for (const interpreter of entries("bench/corpus").filter((path) => path.endsWith(".py"))) {
     const files = entries(interpreter.slice(0, -".py".length));
     for (const workload of files.filter((path) => !path.endsWith(".out"))) {
-      prints([interpreter, workload], ["--jit", "off"]);
+      // With no JIT the others take up to a minute each. The benchmark checks their outputs.
+      if (interpreter.endsWith("/bf.py")) prints([interpreter, workload], ["--jit", "off"]);
       prints([interpreter, workload], [], ["loops"]);
     }
   }

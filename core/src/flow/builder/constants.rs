@@ -225,8 +225,13 @@ impl Builder<'_> {
         right: Operand,
         span: Span,
     ) -> Operand {
+        // RPython leaves the identity of instances to inference, so `print` shows it as a number.
+        let mut is_instance = |operand: &Operand| {
+            matches!(operand, Operand::Const(value @ Value::Instance(_)) if !self.is_frozen(value))
+        };
+        let are_instances = is_instance(&left) && is_instance(&right);
         match (op, &left, &right) {
-            (CompareOp::Is, Operand::Const(left), Operand::Const(right)) => {
+            (CompareOp::Is, Operand::Const(left), Operand::Const(right)) if !are_instances => {
                 return Operand::Const(left.is(right).into());
             }
             (CompareOp::Is, Operand::Const(_), _) => {
