@@ -226,8 +226,9 @@ impl Builder<'_> {
         span: Span,
     ) -> Operand {
         // RPython leaves the identity of instances to inference, so `print` shows it as a number.
-        let mut is_instance = |operand: &Operand| {
-            matches!(operand, Operand::Const(value @ Value::Instance(_)) if !self.is_frozen(value))
+        let mut is_instance = |operand: &Operand| match operand {
+            Operand::Const(value @ Value::Instance(_)) => !self.is_frozen(value),
+            _ => false,
         };
         let are_instances = is_instance(&left) && is_instance(&right);
         match (op, &left, &right) {
