@@ -7,7 +7,8 @@ use std::fs;
 use common::{kindling, root, run_expecting_output};
 use libtest_mimic::{Arguments, Trial};
 
-const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2";
+/// With compilation in the background, a short program may end before its traces ever run.
+const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
 
 fn main() -> std::process::ExitCode {
     let mut trials = Vec::new();
@@ -16,6 +17,10 @@ fn main() -> std::process::ExitCode {
         let stress = if program.contains("/gc_") { "997" } else { "1" };
         trials.push(prints(&[&program], &[], &[]));
         trials.push(prints(&[&program], &["--gc-stress", stress], &[]));
+    }
+    for program in programs("tests/programs/jit") {
+        trials.push(prints(&[&program], &["--jit", "background=0"], &[]));
+        trials.push(prints(&[&program], &["--jit", EAGER], &[]));
     }
     for program in programs("tests/corpus/jit") {
         trials.push(prints(&[&program], &["--jit", "off"], &[]));

@@ -238,6 +238,19 @@ impl Knowledge<'_> {
         if effects.invalidates {
             self.forget_validity();
         }
+        args.iter().for_each(|&arg| self.forget_constructed(arg, effects));
+    }
+
+    /// A new object's immutable fields still change in a call that goes on constructing it.
+    fn forget_constructed(&mut self, object: Operand, effects: &Effects) {
+        let Some(class) = self.info(object).class.filter(|_| self.is_allocated(object)) else {
+            return;
+        };
+        for &field in &self.context.program.layouts[class].fields {
+            if effects.writes_field(field) {
+                self.pure.swap_remove(&Location::Field(object, field).load());
+            }
+        }
     }
 
     /// Whether a call may touch a location whose family it touches.

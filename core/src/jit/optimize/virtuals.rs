@@ -2,6 +2,7 @@
 
 use super::Optimizer;
 use super::calls::LastCall;
+use crate::abi;
 use crate::ir::{LayoutId, Op, Type};
 use crate::jit::knowledge::{Expr, Location};
 use crate::jit::params::Pass;
@@ -80,6 +81,11 @@ impl Optimizer<'_> {
                 self.force_string(var, &object);
                 continue;
             };
+            // A string that is forced after this one may be made of it.
+            if program.layouts[layout].items.is_some_and(|it| it.offset == abi::CHARS_OFFSET) {
+                self.build(vec![(var, layout, object)]);
+                continue;
+            }
             self.knowledge.update(next, |info| info.private = private);
             for (position, &part) in object.parts.iter().enumerate() {
                 let slot = Slot::at(program, layout, position);
@@ -93,7 +99,13 @@ impl Optimizer<'_> {
             }
             objects.push((var, layout, object));
         }
-        // All are allocated before any is filled, so that cycles close and one check serves them.
+        self.build(objects);
+        operand
+    }
+
+    /// All are allocated before any is filled, so that cycles close and one check serves them.
+    fn build(&mut self, objects: Vec<(Var, LayoutId, Virtual<Operand>)>) {
+        let program = self.context.program;
         for (var, layout, object) in &objects {
             let length = [Operand::int(object.length(program, *layout).into())];
             match program.layouts[*layout].items {
@@ -104,7 +116,6 @@ impl Optimizer<'_> {
         for (var, layout, object) in objects {
             self.fill(var.into(), layout, &object.parts);
         }
-        operand
     }
 
     /// What a virtualizable holds need not escape with it, since nothing reads it without forcing.
@@ -125,7 +136,10 @@ impl Optimizer<'_> {
             if self.is_virtual(value) {
                 self.delayed.push(Store { object, slot, value });
             } else if value.bits() == Some(0) {
-                self.knowledge.remember(location.load(), value);
+                // A constructor that is only called may yet write an immutable field.
+                if !self.knowledge.is_immutable(location.load().kind) {
+                    self.knowledge.remember(location.load(), value);
+                }
             } else {
                 let store = location.store(value);
                 self.effect(store.kind, &store.args);
