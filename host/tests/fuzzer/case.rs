@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use crate::grammar::Grammar;
 
-const FEATURES: [&str; 8] = [
+const FEATURES: [&str; 9] = [
+    "ACCESS_DIRECTLY",
     "TREE_ENTRY",
     "DEEP_CALLS",
     "IMMUTABLE_BOXES",
@@ -46,11 +47,15 @@ impl Case {
         let mut rng = Rng::with_seed(seed);
         let mut feature =
             |name| format!("{name} = {}\n", ["True", "True", "False"][rng.usize(..3)]);
+        let features = FEATURES.map(&mut feature).concat();
+        let gc_stress = pick(&mut rng, &[None, None, None, Some(1), Some(7), Some(101)]);
         Case {
-            features: FEATURES.map(&mut feature).concat(),
+            features,
             functions: functions(Grammar::new(rng.fork())),
-            gc_stress: pick(&mut rng, &[None, None, None, Some(1), Some(7), Some(101)]),
-            guests: (0..guests).map(|_| guest(&mut rng)).collect(),
+            gc_stress,
+            guests: (0..guests)
+                .map(|k| guest(&mut rng, k % 20 == 19 && gc_stress.is_none()))
+                .collect(),
         }
     }
 
@@ -151,8 +156,12 @@ fn params(rng: &mut Rng) -> String {
 }
 
 /// Its fuel and settings, then its functions, with a line for each node.
-fn guest(rng: &mut Rng) -> String {
-    let mut text = format!("{} {}\n", pick(rng, &[120, 200, 400]), params(rng));
+/// One that `is_long` outlasts the countdown of a compiled loop, and fills the nursery.
+fn guest(rng: &mut Rng, is_long: bool) -> String {
+    let mut text = match is_long {
+        true => "60000 threshold=150,function_threshold=300,fuse_threshold=200\n".to_owned(),
+        false => format!("{} {}\n", pick(rng, &[120, 200, 400]), params(rng)),
+    };
     for _ in 0..rng.u32(1..4) {
         text += pick(rng, &["    bytecode\n", "    bytecode\n", "    tree\n"]);
         nodes(rng, &mut text, 2, 0);
@@ -166,7 +175,7 @@ fn nodes(rng: &mut Rng, text: &mut String, depth: usize, loops: u32) {
         let nests = depth < 5;
         let (kind, k, a, b) = match rng.u32(..20) {
             luck if nests && luck < [8, 2, 1, 0][loops as usize] => {
-                ("loop", pick(rng, &[1, 2, 3, 6, 15, 40, 100]), loops, 0)
+                ("loop", pick(rng, &[1, 2, 3, 6, 15, 40, 100, 25_000]), loops, 0)
             }
             8..11 if nests => ("if", rng.u32(..TESTS), a, b),
             11 if nests => ("try", 0, 0, 0),

@@ -150,6 +150,8 @@ def interpret(code, f):
     n = f.n
     while True:
         bytecode_driver.jit_merge_point(pc=pc, code=code, n=n, f=f)
+        if ACCESS_DIRECTLY:
+            f = jit.hint(f, access_directly=True)
         kind, k, a, b = code.words[pc], code.words[pc + 1], code.words[pc + 2], code.words[pc + 3]
         jit.assert_green(kind)
         assert a >= 0

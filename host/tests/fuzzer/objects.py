@@ -4,7 +4,8 @@ import sys
 import weakref
 
 from rpython.rlib import jit, rgc
-from rpython.rlib.objectmodel import compute_hash, compute_identity_hash, r_dict, specialize
+from rpython.rlib.objectmodel import (
+    compute_hash, compute_identity_hash, dont_inline, r_dict, specialize)
 from rpython.rlib.rarithmetic import intmask, ovfcheck, r_uint
 from rpython.rlib.rstring import StringBuilder
 from rpython.rlib.unroll import unrolling_iterable
@@ -405,6 +406,7 @@ class Settings(object):
 
 
 def same_serial(p, q):
+    world.compared += 1
     return p.serial & 7 == q.serial & 7
 
 
@@ -417,7 +419,7 @@ class World(object):
 
     def reset(self, fuel):
         self.fuel = self.budget = fuel
-        self.depth = self.h = self.n = 0
+        self.depth = self.h = self.n = self.compared = 0
         self.s = 'world'
         self.box = ZERO
         self.p = Cell(1, ZERO)
@@ -427,6 +429,7 @@ class World(object):
         self.boxes = [NOTHING]
         self.reals = [0.5, 1.5, 2.5, 3.5]
         self.chars = ['x']
+        self.many = [NOTHING] * 40000
         self.texts = ['t', '']
         self.table = {1: 2}
         self.by_serial = r_dict(same_serial, serial_hash)
@@ -443,19 +446,18 @@ class World(object):
         self.h = mix(self.h, n)
 
     def digest(self):
-        h = total([self.h, self.n, compute_hash(self.s), self.box.digest(3), self.p.digest(3),
+        h = total([self.h, self.n ^ self.compared, compute_hash(self.s), self.box.digest(3), self.p.digest(3),
                    self.q.digest(3), total(self.fixed), total(self.ints), self.settings.n])
         h = mix(h, compute_hash(''.join(self.chars) + ','.join(self.texts)))
         h = mix(h, total([float_digest(x) for x in self.reals] + self.by_serial.values()))
         for key, n in self.table.items():
             h = mix(mix(h, key), n)
-        for box in self.boxes + self.names.values():
+        for box in self.boxes + self.names.values() + self.many[:128] + self.many[39990:]:
             h = mix(h, box.digest(2))
         return h if self.leaked is None else mix(h, self.leaked.digest())
 
 
 world = World()
-world.reset(0)
 
 
 @jit.loop_invariant
@@ -523,4 +525,9 @@ class OtherFrame(Frame):
 def touch(frame, index):
     frame.words[index & 3] ^= frame.n
     frame.locals[index & 3] = frame.spare[0]
+
+
+@dont_inline
+def word(frame, index):
+    return frame.words[index & 3]
 
