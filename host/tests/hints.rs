@@ -433,3 +433,31 @@ fn a_green_must_not_change_on_the_way_to_the_merge_point() {
         assert!(!looping("100", &tail).prints("100").events("compiled").is_empty(), "{tail}");
     }
 }
+
+#[test]
+fn a_virtualizable_list_is_reached_only_through_its_field() {
+    let source = "
+driver = jit.JitDriver(greens=[], reds=['frame', 'words'], virtualizables=['frame'])
+
+class Frame(object):
+    _virtualizable_ = ['words[*]']
+    def __init__(self):
+        self.words = [0, 0]
+    def get_words(self):
+        return self.words
+
+def main(argv):
+    frame = Frame()
+    words = WORDS
+    while frame.words[0] < 100:
+        driver.jit_merge_point(frame=frame, words=words)
+        frame.words[0] += words[1] + 1
+    print frame.words[0]
+    return 0
+";
+    let run = |words| Run::new(&source.replace("WORDS", words), EAGER);
+    run("frame.words[:]").prints("100");
+    run("frame.words").fails(65, "`words` is kept in a variable", "jit_merge_point");
+    run("frame.get_words()").fails(65, "`words` is returned", "return self.words");
+    run("[0, 0]; state.words = frame.words").fails(65, "`words` is stored", "state.words =");
+}

@@ -341,6 +341,7 @@ impl World for Running<'_, '_> {
             after_call: false,
             inputs: state.vars(),
             shape: state,
+            arrays: Vec::new(),
             refused_by: None,
         };
         let exit = registry.add_exit(ExitKind::Call(id), Some(Rc::new(resume)));

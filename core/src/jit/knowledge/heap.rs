@@ -155,13 +155,18 @@ impl Knowledge<'_> {
         Some(*flag)
     }
 
-    /// Notes the result of an op, with no effect on what else is known.
-    pub fn remember(&mut self, expr: Expr, value: Operand) {
-        if let Kind::Ir(Op::GetField(field)) = expr.kind
+    /// Every name of a virtualizable's array must be marked, or it would pass for another array.
+    pub fn note_private(&mut self, load: &Expr, value: Operand) {
+        if let Kind::Ir(Op::GetField(field)) = load.kind
             && self.context.program.fields[field].virtualizable_items.is_some()
         {
             self.update(value, |info| info.private = Some(field));
         }
+    }
+
+    /// Notes the result of an op, with no effect on what else is known.
+    pub fn remember(&mut self, expr: Expr, value: Operand) {
+        self.note_private(&expr, value);
         match Location::of(&expr) {
             Some(location) if !self.is_immutable(expr.kind) => {
                 let entries = self.memory.families.entry(location.family()).or_default();

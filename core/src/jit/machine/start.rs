@@ -97,6 +97,9 @@ impl Machine<'_> {
             let forced = Expr::new(Kind::Ir(Op::ForceVirtualizable(token)), &[reg(part).operand]);
             recorder.knowledge.remember(forced, Operand::bool(true));
         }
+        for &(part, field) in &resume.arrays {
+            recorder.knowledge.update(reg(part).operand, |info| info.private = Some(field));
+        }
         for (index, object) in (0..).zip(&resume.shape.objects) {
             let (Made::New(layout), this) = (object.made, reg(Part::Object(index))) else {
                 continue;

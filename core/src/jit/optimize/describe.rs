@@ -98,7 +98,10 @@ impl<'o, 'c> Describer<'o, 'c> {
     pub fn resume(mut self, snapshot: &Snapshot) -> Resume {
         let (optimizer, frames) = (self.optimizer, snapshot.frames());
         let values = frames.iter().flat_map(|frame| &frame.values);
-        self.roots(values.map(|&value| optimizer.operand(value)));
+        let values = values.map(|&value| optimizer.operand(value));
+        self.roots(values.clone());
+        let private = |(value, &part)| Some((part, optimizer.knowledge.info(value).private?));
+        let arrays = values.zip(&self.shape.roots).filter_map(private).collect();
         let shape = self.finish_with_virtualizable();
         let mut inputs = shape.vars();
         if !optimizer.carried.is_empty() {
@@ -107,7 +110,7 @@ impl<'o, 'c> Describer<'o, 'c> {
             inputs.dedup();
         }
         let frames = frames.iter().map(|frame| frame.activation).collect();
-        Resume { frames, after_call: snapshot.after_call, shape, inputs, refused_by: None }
+        Resume { frames, after_call: snapshot.after_call, shape, inputs, arrays, refused_by: None }
     }
 }
 

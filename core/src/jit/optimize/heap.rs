@@ -67,6 +67,7 @@ impl Optimizer<'_> {
         }
         if let Some((object, position)) = self.virtual_slot(location) {
             self.virtuals.get_mut(&object).expect("it has a slot").parts[position] = value;
+            self.knowledge.note_private(&location.load(), value);
             self.remover = Pass::Virtualize;
             return;
         }

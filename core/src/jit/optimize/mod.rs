@@ -30,7 +30,7 @@ use super::Context;
 use super::knowledge::{Expr, Facts, Knowledge, Location, Range};
 use super::params::{Pass, Passes};
 use super::trace::{
-    Close, End, ExitId, KeyId, Kind, Operand, Operands, Optimized, Piece, PieceId, Recorded,
+    Close, End, ExitId, KeyId, Kind, Operand, Operands, Optimized, Part, Piece, PieceId, Recorded,
     Resume, Shape, Snapshot, Step, Store, Var, Virtual,
 };
 use crate::ir::{Const, FieldId, Op, Origin, Prim, Storage, Type};
@@ -123,6 +123,13 @@ pub fn optimize_straight<'c>(
             optimizer.next_var = guard.map_or(resume.inputs.len() as u32, |(at, _)| at.next_var);
             optimizer.assume(&facts, Some(&resume.inputs));
             let objects = optimizer.materialize(&resume.shape);
+            for &(part, field) in &resume.arrays {
+                let array = match part {
+                    Part::Value(value) => value,
+                    Part::Object(index) => objects[index as usize],
+                };
+                optimizer.knowledge.update(array, |info| info.private = Some(field));
+            }
             let values = resume.inputs.iter().map(|&var| Operand::Var(var)).chain(objects);
             optimizer.renamed.extend(segment.inputs.iter().map(|var| var.id).zip(values));
             (resume.inputs.clone(), facts, resume.refused_by)

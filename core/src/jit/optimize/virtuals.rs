@@ -44,7 +44,13 @@ impl Optimizer<'_> {
 
     pub(super) fn add_virtual(&mut self, var: Var, object: Virtual<Operand>) {
         match object.made {
-            Made::New(layout) => self.knowledge.learn_allocation(var, layout, None),
+            Made::New(layout) => {
+                self.knowledge.learn_allocation(var, layout, None);
+                let fields = &self.context.program.layouts[layout].fields;
+                for (&field, &part) in fields.iter().zip(&object.parts) {
+                    self.knowledge.note_private(&Location::Field(var.into(), field).load(), part);
+                }
+            }
             _ => self.knowledge.update(var.into(), |info| info.non_zero = true),
         }
         self.virtuals.insert(var, object);
@@ -71,8 +77,8 @@ impl Optimizer<'_> {
         }
         let program = self.context.program;
         let mut objects = Vec::new();
-        let mut pending = vec![(operand, None)];
-        while let Some((next, private)) = pending.pop() {
+        let mut pending = vec![operand];
+        while let Some(next) = pending.pop() {
             let Some((var, object)) = next.var().and_then(|var| self.virtuals.remove_entry(&var))
             else {
                 continue;
@@ -86,15 +92,10 @@ impl Optimizer<'_> {
                 self.build(vec![(var, layout, object)]);
                 continue;
             }
-            self.knowledge.update(next, |info| info.private = private);
             for (position, &part) in object.parts.iter().enumerate() {
                 let slot = Slot::at(program, layout, position);
                 if !self.may_stay_virtual(next, slot) {
-                    let holds_array = |slot| match slot {
-                        Slot::Field(id) => program.fields[id].virtualizable_items.map(|_| id),
-                        Slot::Item(..) => None,
-                    };
-                    pending.push((part, holds_array(slot)));
+                    pending.push(part);
                 }
             }
             objects.push((var, layout, object));

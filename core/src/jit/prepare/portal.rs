@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::Portal;
 use super::greens::changed_green;
 use crate::ir::{
-    Block, Builder, Cfg, DriverId, FuncId, Function, Inst, Liveness, Op, Program, Signature,
-    Terminator, Type, Value,
+    Block, Builder, Cfg, DriverId, FieldId, FuncId, Function, Inst, InstData, Liveness, Op, Origin,
+    Program, Signature, Terminator, Type, Value,
 };
 use crate::source::{Diagnostic, Span};
 
@@ -206,19 +206,50 @@ fn pass_along_edges(function: &mut Function, header: Block, renamed: &FxHashMap<
 fn escaping_virtualizable_arrays(program: &Program) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for function in program.functions.values() {
-        let mut arrays = FxHashMap::default();
-        for inst in function.insts.values() {
-            match (inst.op, inst.args.last().and_then(|value| arrays.get(value))) {
-                (Op::GetField(field), _) if program.fields[field].virtualizable_items.is_some() => {
-                    arrays.extend(inst.result.map(|array| (array, field)));
+        let read = |inst: &InstData| match inst.op {
+            Op::GetField(field) if program.fields[field].virtualizable_items.is_some() => {
+                Some((inst.result?, field))
+            }
+            _ => None,
+        };
+        let mut arrays: FxHashMap<Value, FieldId> =
+            function.insts.values().filter_map(read).collect();
+        if arrays.is_empty() {
+            continue;
+        }
+        let cfg = Cfg::new(function);
+        for target in cfg.order.iter().flat_map(|&it| function.blocks[it].terminator.targets()) {
+            let params = function.blocks[target.block].params.iter().rev();
+            for (&param, arg) in params.zip(target.args.iter().rev()) {
+                arrays.extend(arrays.get(arg).map(|&field| (param, field)));
+            }
+        }
+        let mut refuse = |values: &[Value], origin: Origin, how: &str| {
+            if let Some(&field) = values.iter().find_map(|value| arrays.get(value)) {
+                let name = &program.fields[field].name;
+                let message = format!("the virtualizable list `{name}` is {how}");
+                let help = format!("read `.{name}` at each use, or take a copy: `{name}[:]`");
+                errors.push(Diagnostic::error(program.origins[origin].span, message).help(help));
+            }
+        };
+        for &block in &cfg.order {
+            let data = &function.blocks[block];
+            for (index, &inst) in data.insts.iter().enumerate() {
+                let InstData { op, args, origin, .. } = &function.insts[inst];
+                match op {
+                    Op::SetField(_) | Op::SetItem(_) => {
+                        refuse(&args[args.len() - 1..], *origin, "stored elsewhere")
+                    }
+                    Op::MergePoint(_) => {
+                        let live =
+                            Liveness::new(function, &cfg).live_before(function, block, index);
+                        refuse(&live, *origin, "kept in a variable across this merge point")
+                    }
+                    _ => {}
                 }
-                (Op::SetField(_) | Op::SetItem(_), Some(&field)) => {
-                    let name = &program.fields[field].name;
-                    let message = format!("the virtualizable list `{name}` is stored elsewhere");
-                    let error = Diagnostic::error(program.origins[inst.origin].span, message);
-                    errors.push(error.help(format!("store a copy: `{name}[:]`")));
-                }
-                _ => {}
+            }
+            if let Terminator::Return(result) = data.terminator {
+                refuse(result.as_slice(), data.origin, "returned");
             }
         }
     }

@@ -229,6 +229,8 @@ pub struct Resume {
     pub shape: Shape,
     /// The shape's variables, in the order of the transfer buffer.
     pub inputs: Vec<Var>,
+    /// The roots that are arrays of virtualizables, with their fields.
+    pub arrays: Vec<(Part, FieldId)>,
     /// The loop body whose assumptions the guard tests, before a jump to it.
     pub refused_by: Option<PieceId>,
 }
