@@ -34,11 +34,14 @@ pub mod runtime;
 
 pub mod jit;
 
+pub mod coach;
+
 pub mod reference;
 
 mod facade;
 
 pub use abi::link;
+pub use coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
 pub use facade::*;
 pub use ir::Storage;
 pub use jit::{Event, EventKind, Watch};

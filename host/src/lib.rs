@@ -19,8 +19,9 @@ use std::rc::Rc;
 pub use allocator::Allocator;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
-    Dump, DumpError, Event, EventKind, Format, JitMode, Options, Outcome, Report, Severity, Stats,
-    Target, Watch, exit, parse_size, stages,
+    Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, JitMode, Options,
+    Outcome, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit, parse_size,
+    stages,
 };
 pub use stdout::flush as flush_stdout;
 pub use system::NativeSystem;

@@ -4,6 +4,7 @@
 //! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
 
 mod call_graph;
+mod coaching;
 mod collections;
 mod dump;
 mod interpret;

@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::coaching::Notes;
 use super::collections::Collections;
 use super::stats::GcStats;
-use super::translate::{Translation, optimize};
+use super::translate::Translation;
 use super::{JitMode, Options, Stats, Target, exit, traceback};
 use crate::abi::cell;
+use crate::coach::{Finding, Outline};
 use crate::ir::{LayoutId, Origin, Program, Service, Storage};
 use crate::jit::{self, Event, EventKind, Jit, Listener, Watch};
 use crate::runtime::{Engine, Export, Host, Services, Stop};
@@ -44,6 +46,10 @@ pub struct Outcome {
     pub stats: Stats,
     /// Why the program was refused, if it was.
     pub diagnostics: Vec<Report>,
+    /// With [`Watch::findings`]: warnings, then advice with the costliest first.
+    pub findings: Vec<Finding>,
+    /// With [`Watch::findings`]: an estimate of the work done, which the clock has no part in.
+    pub executed_ops: u64,
 }
 
 /// Runs a program. The reason for a refusal or a fatal error is written to the system's stderr.
@@ -55,7 +61,15 @@ pub fn run(
     log: Option<Box<dyn Fn(Event)>>,
 ) -> Outcome {
     let translation = Translation::new(target, options, system.clone(), runtime);
-    let mut run = Run { target, options, system, runtime, translation, stats: Stats::default() };
+    let mut run = Run {
+        target,
+        options,
+        system,
+        runtime,
+        translation,
+        stats: Stats::default(),
+        review: <_>::default(),
+    };
     let mut diagnostics = Vec::new();
     let exit_code = match run.translate_and_execute(log) {
         Ok(status) => status,
@@ -68,7 +82,8 @@ pub fn run(
     };
     run.system.flush();
     let stats = Stats { stages: run.translation.stopwatch.stages, ..run.stats };
-    Outcome { exit_code, stats, diagnostics }
+    let (findings, executed_ops) = run.review;
+    Outcome { exit_code, stats, diagnostics, findings, executed_ops }
 }
 
 struct Run<'r> {
@@ -78,6 +93,7 @@ struct Run<'r> {
     runtime: &'r dyn Runtime,
     translation: Translation<'r>,
     stats: Stats,
+    review: (Vec<Finding>, u64),
 }
 
 impl Run<'_> {
@@ -85,11 +101,16 @@ impl Run<'_> {
         &mut self,
         log: Option<Box<dyn Fn(Event)>>,
     ) -> Result<i32, Vec<Diagnostic>> {
-        let mut program = self.translation.checked_program()?;
+        let (watch, mut outline) = (self.options.watch, None);
+        let mut program = self.translation.checked_program_after(|inferred, sources| {
+            outline = watch.findings.then(|| Outline::new(inferred, sources));
+        })?;
         let poll = self.runtime.needs_poll() || self.options.timeout.is_some();
         let with_jit = self.options.jit != JitMode::Off;
         let stopwatch = &mut self.translation.stopwatch;
-        let codes = optimize(&mut program, with_jit, &backend::Options { poll }, stopwatch);
+        let (codes, notes) = Notes::take(outline, &mut program, with_jit, stopwatch);
+        backend::run(&mut program, &backend::Options { poll }, stopwatch);
+        let codes = codes.map(Rc::new);
         let program = Rc::new(program);
 
         let max_pages = self.max_pages(&program)?;
@@ -98,7 +119,9 @@ impl Run<'_> {
         self.translation.stopwatch.lap("emit");
 
         let router = Rc::new(Router::new(self.services()));
-        let (log, watch) = (log.map(Rc::<dyn Fn(Event)>::from), self.options.watch);
+        // The JIT keeps its notes only for a listener.
+        let deaf = || watch.findings.then(|| Rc::new(drop::<Event>) as Rc<dyn Fn(Event)>);
+        let log = log.map(Rc::from).or_else(deaf);
         let mut engine = match self.runtime.instantiate(&module, router.clone()) {
             Ok(engine) => engine,
             Err(stop) => return Err(vec![Diagnostic::error(Span::NONE, self.cause(&stop))]),
@@ -112,11 +135,11 @@ impl Run<'_> {
                 || Collections::start(&mut *engine, self.system.clone(), send.clone());
             router.collections.get_or_init(collections);
         }
-        match (codes, &self.options.jit, log) {
+        match (codes.clone(), &self.options.jit, log) {
             (Some(codes), JitMode::On(params), log) => {
                 let listener = log.map(|send| listener(send, watch, sources.clone()));
                 let (program, system) = (program.clone(), self.system.clone());
-                let jit = Jit::new(program, Rc::new(codes), params.clone(), system, listener);
+                let jit = Jit::new(program, codes, params.clone(), system, listener);
                 router.jit.get_or_init(|| jit).start(&mut *engine);
             }
             (_, _, Some(send)) => {
@@ -125,6 +148,11 @@ impl Run<'_> {
             _ => {}
         }
         let ending = self.execute(&router, &mut *engine);
+        if let Some(notes) = notes {
+            let profile = router.jit.get().map(|jit| jit.profile(&mut *engine)).unwrap_or_default();
+            let (codes, system) = (codes.as_deref(), &*self.system);
+            self.review = notes.review(&mut *engine, &program, codes, profile, &sources, system);
+        }
         Ok(self.status(ending, &mut *engine, &program, &sources))
     }
 

@@ -121,11 +121,21 @@ pub fn optimize(
     options: &backend::Options,
     observer: &mut dyn Observer,
 ) -> Option<JitCodes> {
+    let codes = run_passes(program, with_jit, observer);
+    backend::run(program, options, observer);
+    codes
+}
+
+/// All of [`optimize`] but the back end.
+pub fn run_passes(
+    program: &mut Program,
+    with_jit: bool,
+    observer: &mut dyn Observer,
+) -> Option<JitCodes> {
     passes::run(program, Phase::Shared, observer);
     let codes = jit::link(program, with_jit);
     observer.after(LINK, program);
     passes::run(program, Phase::Program, observer);
-    backend::run(program, options, observer);
     codes
 }
 

@@ -11,6 +11,7 @@ use kindling::{Format, JitMode, Target};
 const EXAMPLES: &str = "Examples:
   kindling run bf.py hello.bf
   kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
+  kindling explain bf.py hello.bf
   kindling check bf.py
   kindling dump --stage lower --function execute bf.py";
 
@@ -20,6 +21,8 @@ const EXAMPLES: &str = "Examples:
 pub enum Command {
     /// Translate a program and run it
     Run(Run),
+    /// Run a program, then print its hot traces and what would make them faster
+    Explain(Explain),
     /// Print every error and warning of a program, without running it
     Check(Check),
     /// Print a program as it is after one stage of translation
@@ -72,6 +75,18 @@ pub struct Run {
     #[arg(value_names = ["TARGET.py", "ARG"], num_args = 1.., required = true)]
     #[arg(trailing_var_arg = true)]
     pub argv: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// Write the fixes that are proved safe into the program's files
+    #[arg(long)]
+    pub apply: bool,
+    /// How many of the hottest traces to print
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub traces: usize,
+    #[command(flatten)]
+    pub run: Run,
 }
 
 #[derive(Args)]

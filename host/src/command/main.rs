@@ -1,6 +1,7 @@
 //! The `kindling` command.
 
 mod args;
+mod explain;
 mod signals;
 
 use std::fs::File;
@@ -8,7 +9,7 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::Parser;
-use kindling::{DumpError, Event, Options, Report, Severity, Watch, exit};
+use kindling::{DumpError, Event, Options, Outcome, Report, Severity, Watch, exit};
 
 use args::Command;
 
@@ -20,7 +21,8 @@ fn main() {
     // Without the handlers a signal still ends the process, only a little less politely.
     let _ = signals::install();
     let status = match command {
-        Command::Run(args) => run(args),
+        Command::Run(args) => run(args, Watch::default(), None).map(|outcome| outcome.exit_code),
+        Command::Explain(args) => explain::explain(args),
         Command::Check(args) => check(args),
         Command::Dump(args) => dump(args),
         Command::Interpret(args) => interpret(args),
@@ -34,7 +36,9 @@ fn main() {
 /// The exit status, or what was wrong with the command line.
 type Status = Result<i32, String>;
 
-fn run(args: args::Run) -> Status {
+type Listener = Box<dyn Fn(Event) + Send>;
+
+fn run(args: args::Run, watch: Watch, listener: Option<Listener>) -> Result<Outcome, String> {
     let mut argv = args.argv.into_iter();
     let main = argv.next().unwrap_or_default().to_string_lossy().into_owned();
     let target = args.imports.of(existing(main)?);
@@ -44,17 +48,24 @@ fn run(args: args::Run) -> Status {
         max_memory: args.max_memory,
         timeout: args.timeout,
         gc_stress: args.gc_stress.unwrap_or(0),
-        watch: Watch::default(),
+        watch,
     };
     let stats = args.stats.as_deref().map(create).transpose()?;
     let log = args.jit_log.as_deref().map(create).transpose()?.map(json_lines);
+    let log: Option<Listener> = match (log, listener) {
+        (Some(log), Some(listener)) => Some(Box::new(move |event| {
+            log(event.clone());
+            listener(event);
+        })),
+        (log, listener) => log.or(listener),
+    };
 
     let outcome = kindling::run(&target, &options, log);
     if let Some(mut file) = stats {
         let json = serde_json::to_string_pretty(&outcome.stats).expect("stats are plain data");
         writeln!(file, "{json}").map_err(|error| format!("can't write the stats: {error}"))?;
     }
-    Ok(outcome.exit_code)
+    Ok(outcome)
 }
 
 fn check(args: args::Check) -> Status {
@@ -100,7 +111,7 @@ fn create(path: &Path) -> Result<File, String> {
 }
 
 /// Writes each event at once, so that the log is whole however the run ends.
-fn json_lines(file: File) -> Box<dyn Fn(Event) + Send> {
+fn json_lines(file: File) -> Listener {
     Box::new(move |event| {
         let line = serde_json::to_string(&event).expect("events are plain data") + "\n";
         // A log that can't be written is no reason to stop the program.

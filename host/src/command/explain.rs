@@ -1,0 +1,116 @@
+//! `kindling explain`: a run's hottest traces and the coach's findings, after the program's output.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::sync::mpsc;
+
+use kindling::{Edit, EventKind, Finding, Outcome, Urgency, Watch, apply_edits, exit};
+
+use super::{Status, args};
+
+/// Of a longer trace, only so many ops are printed.
+const SHOWN_OPS: usize = 80;
+
+pub fn explain(args: args::Explain) -> Status {
+    let (sender, events) = mpsc::channel();
+    let listener = Box::new(move |event: kindling::Event| _ = sender.send(event.kind));
+    let outcome =
+        super::run(args.run, Watch { findings: true, ..Watch::default() }, Some(listener))?;
+    if outcome.exit_code == exit::REFUSED && !outcome.diagnostics.is_empty() {
+        return Ok(exit::REFUSED);
+    }
+    let mut text = summary(&outcome);
+    let events: Vec<_> = events.try_iter().collect();
+    text.extend(traces(&events).into_iter().take(args.traces));
+    text.extend(outcome.findings.iter().map(|it| finding(it, outcome.executed_ops)));
+    let edits: Vec<_> = outcome.findings.iter().flat_map(|finding| &finding.edits).collect();
+    let fixable = outcome.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
+    text += &match (outcome.findings.len(), args.apply) {
+        (0, _) => "\nThe coach finds nothing to improve.\n".to_owned(),
+        _ if fixable == 0 => String::new(),
+        (all, false) => format!("\n--apply makes the edits for {fixable} of the {all} findings.\n"),
+        (all, true) => {
+            apply(&edits)?;
+            format!("\nMade the edits for {fixable} of the {all} findings. Run again for more.\n")
+        }
+    };
+    let written = std::io::stdout().write_all(text.as_bytes());
+    written.map_err(|error| format!("can't write the explanation: {error}"))?;
+    Ok(outcome.exit_code)
+}
+
+fn summary(outcome: &Outcome) -> String {
+    let (ops, jit) = (outcome.executed_ops, &outcome.stats.jit);
+    format!(
+        "\nExecuted ops: {ops}; loops: {}; bridges: {}; aborts: {}\n",
+        jit.loops, jit.bridges, jit.aborts
+    )
+}
+
+/// The text of each piece that ran, by falling count of its runs times its length.
+fn traces(events: &[EventKind]) -> Vec<String> {
+    let (mut runs, mut failures) = (HashMap::new(), HashMap::new());
+    for event in events {
+        match *event {
+            EventKind::Count { piece, runs: count @ 1.., .. } => _ = runs.insert(piece, count),
+            EventKind::Guard { guard, failures: count, .. } => _ = failures.insert(guard, count),
+            _ => {}
+        }
+    }
+    let mut texts = Vec::new();
+    for event in events {
+        let EventKind::Compiled { trace, kind, location, optimized, .. } = event else { continue };
+        for ops in optimized.chunk_by(|_, next| next.piece.is_none()) {
+            let Some(&runs) = ops[0].piece.and_then(|piece| runs.get(&piece)) else { continue };
+            let kind = format!("{kind:?}").to_lowercase();
+            let mut text = format!(
+                "\nTrace {trace}, a {kind} at {}, ran {runs} times\n",
+                location.escape_debug()
+            );
+            let ops: Vec<_> = ops.iter().filter(|op| op.location.is_none()).collect();
+            for op in ops.iter().take(SHOWN_OPS) {
+                let line = op.position.as_ref().map(|at| format!("{}:{}", at.file, at.line));
+                let failed = op
+                    .guard
+                    .and_then(|guard| failures.get(&guard))
+                    .map(|it| format!("failed {it} times"));
+                let notes: Vec<_> =
+                    [line, failed, op.reason.clone()].into_iter().flatten().collect();
+                _ = writeln!(
+                    text,
+                    "{}",
+                    format!("    {:<56}  {}", op.text, notes.join("; ")).trim_end()
+                );
+            }
+            if ops.len() > SHOWN_OPS {
+                _ = writeln!(text, "    ... {} more", ops.len() - SHOWN_OPS);
+            }
+            texts.push((runs * ops.len() as u64, text));
+        }
+    }
+    texts.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    texts.into_iter().map(|(_, text)| text).collect()
+}
+
+fn finding(finding: &Finding, executed_ops: u64) -> String {
+    let Finding { place, message, fix, .. } = finding;
+    let title = match finding.severity {
+        Urgency::Warning => "warning".to_owned(),
+        Urgency::Advice => {
+            format!("{:.1}% of ops", 100.0 * finding.cost as f64 / executed_ops.max(1) as f64)
+        }
+    };
+    let label = if finding.edits.is_empty() { "help" } else { "edit" };
+    format!("\n{}: {title}: {message}\n    {label}: {fix}\n", place.start)
+}
+
+fn apply(edits: &[&Edit]) -> Result<(), String> {
+    let mut files = BTreeMap::<&str, Vec<&Edit>>::new();
+    edits.iter().for_each(|edit| files.entry(&edit.file).or_default().push(edit));
+    files.into_iter().try_for_each(|(path, edits)| {
+        let written =
+            std::fs::read(path).and_then(|text| std::fs::write(path, apply_edits(&text, edits)));
+        written.map_err(|error| format!("can't edit `{path}`: {error}"))
+    })
+}
