@@ -57,6 +57,7 @@ inv = invert
 for _name, _function in globals().items():
     if not _name.startswith('_'):
         _function._annspecialcase_ = 'specialize:argtypes'
+        _function._operator_ = _function.__name__
         globals()['__%s__' % _name.rstrip('_')] = _function
 
 

@@ -13,6 +13,20 @@ def _print_text(text):
 
 
 def print_newline():
-    status = host('print_newline')
+    _check(host('print_newline'))
+
+
+@inline
+def write(value):
+    """The print function and sys.stdout.write, which must not overtake an unfinished line."""
+    _write_text(to_str(value))
+
+
+def _write_text(text):
+    _check(host('print_text', text))
+
+
+@inline
+def _check(status):
     if status < 0:
         raise OSError(-status, "print failed")

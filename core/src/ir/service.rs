@@ -39,6 +39,8 @@ services! {
     PrintItem "print_item",
     /// `()`: writes that line.
     PrintNewline "print_newline",
+    /// `(str)`: writes what there is of that line, and then the text.
+    PrintText "print_text",
     /// `()`.
     ArgumentCount "argument_count",
     /// `(index) -> reply`.

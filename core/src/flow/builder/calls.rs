@@ -42,6 +42,16 @@ impl Builder<'_> {
             },
             _ => self.expr(&call.callee)?,
         };
+        if let ([value], [], None, None) =
+            (&call.args[..], &call.keywords[..], &call.star, &call.double_star)
+            && callee.as_const().is_some_and(|callee| callee.is(&self.builtin_class(Type::Str)))
+        {
+            return self.each_way(value, span, &|builder, value| {
+                let positional = vec![value];
+                let arguments = Arguments { positional, keywords: Vec::new(), star: None };
+                builder.apply(callee.clone(), arguments, span)
+            });
+        }
         let arguments = self.arguments(call)?;
         self.apply(callee, arguments, span)
     }
@@ -97,6 +107,9 @@ impl Builder<'_> {
             (Some("ovfcheck"), [result]) => return self.check_overflow(result, span).map(Some),
             _ => {}
         }
+        if let Some(result) = self.operator(callee, args, span) {
+            return Ok(Some(result));
+        }
         let name = args.get(1).and_then(|name| self.import_time_value(name));
         let name = name.and_then(|name| name.as_bytes().map(Name::from_bytes));
         Ok(Some(match (builtin_name(callee), args, name) {
@@ -130,6 +143,32 @@ impl Builder<'_> {
             }
             _ => return Ok(self.fold_call(callee, args).map(Operand::Const)),
         }))
+    }
+
+    /// A call of one of those functions of `operator` that `ovfcheck` or an `except` around the call
+    /// must see as the operation itself.
+    fn operator(&mut self, callee: &Value, args: &[Operand], span: Span) -> Option<Operand> {
+        let Value::Function(function) = callee else { return None };
+        let op = match (function.dict.get_name("_operator_")?.as_str()?, args) {
+            ("neg", [x]) => return Some(self.unary(UnaryOp::Neg, x.clone(), span)),
+            ("abs", [x]) => {
+                let abs = self.vm.import_name("__builtin__", "abs").ok()?;
+                return Some(self.emit_call(Operand::Const(abs), [x.clone()], span));
+            }
+            ("getitem", [_, _]) => return Some(self.emit(Op::GetItem, args.to_vec(), span)),
+            ("setitem", [_, _, _]) => return Some(self.emit(Op::SetItem, args.to_vec(), span)),
+            ("delitem", [_, _]) => return Some(self.emit(Op::DelItem, args.to_vec(), span)),
+            ("add", _) => BinaryOp::Add,
+            ("sub", _) => BinaryOp::Sub,
+            ("mul", _) => BinaryOp::Mul,
+            ("div", _) => BinaryOp::Div,
+            ("floordiv", _) => BinaryOp::FloorDiv,
+            ("mod", _) => BinaryOp::Mod,
+            ("lshift", _) => BinaryOp::LShift,
+            _ => return None,
+        };
+        let [a, b] = args else { return None };
+        Some(self.binary(Op::Binary, op, a.clone(), b.clone(), span))
     }
 
     /// Turns the operation that has just given `result` into one that raises on overflow.

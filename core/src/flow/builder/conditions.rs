@@ -270,6 +270,34 @@ impl Builder<'_> {
         Ok(self.not(value, span))
     }
 
+    /// Applies `operation` to each value that a `not` or a conditional can have, before their ways
+    /// meet. So, as in RPython, `str(not x)` folds to `True` or `False`, where a variable gives `1`.
+    pub(super) fn each_way(
+        &mut self,
+        operand: &Expr,
+        span: Span,
+        operation: &dyn Fn(&mut Self, Operand) -> Flow,
+    ) -> Flow {
+        let mut ends = Vec::new();
+        match &operand.kind {
+            ExprKind::Not(_) => {
+                let outcomes = self.test(operand);
+                for (paths, truth) in [(outcomes.yes, true), (outcomes.no, false)] {
+                    let value = Operand::Const(Value::Bool(truth));
+                    self.arm(paths, &mut ends, |builder| operation(builder, value));
+                }
+            }
+            ExprKind::Conditional { test, then, orelse } => {
+                let outcomes = self.test(test);
+                for (paths, branch) in [(outcomes.yes, then), (outcomes.no, orelse)] {
+                    self.arm(paths, &mut ends, |builder| builder.each_way(branch, span, operation));
+                }
+            }
+            _ => return self.expr(operand).and_then(|value| operation(self, value)),
+        }
+        self.join(ends, span)
+    }
+
     /// `and` goes on while its operands are true.
     pub(super) fn logical_value(&mut self, operands: &[Expr], goes_on: bool, span: Span) -> Flow {
         let mut ends = Vec::new();

@@ -1,7 +1,7 @@
 //! Expressions as values.
 
 use super::*;
-use crate::syntax::ast::{self, Binding, ComprehensionKind, Expr, ExprKind, Variable};
+use crate::syntax::ast::{self, BinaryOp, Binding, ComprehensionKind, Expr, ExprKind, Variable};
 
 const USE_A_DICT: &str = "use a dict whose values are `None`";
 
@@ -39,8 +39,16 @@ impl Builder<'_> {
             ExprKind::Not(operand) => self.not_value(operand, span),
             ExprKind::Binary(first, rest) => {
                 rest.iter().try_fold(self.expr(first)?, |left, (op, operand)| {
-                    let right = self.expr(operand)?;
-                    Ok(self.binary(Op::Binary, *op, left, right, first.span.to(operand.span)))
+                    let span = first.span.to(operand.span);
+                    let apply = |builder: &mut Self, right| {
+                        Ok(builder.binary(Op::Binary, *op, left.clone(), right, span))
+                    };
+                    match (&left, op) {
+                        (Operand::Const(Value::Str(_)), BinaryOp::Mod) => {
+                            self.each_way(operand, span, &apply)
+                        }
+                        _ => self.expr(operand).and_then(|right| apply(self, right)),
+                    }
                 })
             }
             ExprKind::Compare(first, rest) => self.comparison_value(first, rest, span),

@@ -250,6 +250,9 @@ impl Builder<'_> {
     }
 
     fn write_text(&mut self, descriptor: i64, text: Operand, span: Span) -> Flow<()> {
+        if descriptor == STDOUT {
+            return self.call_library("kindling.printing", "write", [text], span).map(drop);
+        }
         let args = [Operand::Const(Value::Int(descriptor)), text];
         self.call_library("os", "write", args, span).map(drop)
     }

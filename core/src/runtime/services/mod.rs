@@ -94,6 +94,9 @@ impl Services {
                 Answer::DONE
             }
             Service::PrintNewline => return Ok(self.encode(self.print_line())),
+            Service::PrintText => {
+                return Ok(self.encode(self.end_line(|line| append_string(engine, a, line))));
+            }
             Service::ArgumentCount => Answer::Int(self.argv.len() as u64),
             Service::Argument => {
                 Answer::Reply(self.argv.get(a as usize).cloned().unwrap_or_default())
@@ -172,9 +175,14 @@ impl Services {
     }
 
     fn print_line(&self) -> Result<Answer, Errno> {
+        self.end_line(|line| line.push(b'\n'))
+    }
+
+    /// Writes the items so far, with what `ending` appends in place of the last space.
+    fn end_line(&self, ending: impl FnOnce(&mut Vec<u8>)) -> Result<Answer, Errno> {
         let mut line = self.line.borrow_mut();
         line.pop();
-        line.push(b'\n');
+        ending(&mut line);
         let outcome = self.system.write(STDOUT, &line);
         line.clear();
         outcome.map(|()| Answer::DONE)
