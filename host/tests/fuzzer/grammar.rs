@@ -4,6 +4,19 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
+/// A grammar prefers the choices that mention any of the words of one theme.
+const THEMES: [&[&str]; 9] = [
+    &["str", "Str", "char"],
+    &["Cell(", "Pair(", "<cell_place> =", "<box_place> =", ".maybe", ".next", "Str("],
+    &["words", "word(", "frame_helper", "parent", "leaked", "touch"],
+    &["ints", "fixed", "boxes"],
+    &["near", "ovfcheck", "checked", "arithmetic"],
+    &["settings", "tag", "promote", "rare_statement"],
+    &["Thrown", "Odd", "try", "throw", "rare_statement"],
+    &["table", "names", "by_serial"],
+    &[],
+];
+
 pub struct Grammar {
     pub rng: Rng,
     rules: BTreeMap<&'static str, Vec<String>>,
@@ -25,6 +38,7 @@ impl Grammar {
         let mut rules = BTreeMap::<_, Vec<String>>::new();
         let mut name = "";
         let left_out = rng.f32() * 0.95;
+        let theme = THEMES[rng.usize(..THEMES.len())];
         for line in include_str!("grammar.txt").lines().filter(|line| !line.starts_with('#')) {
             let Some(choice) = line.strip_prefix("    ") else {
                 name = line;
@@ -33,6 +47,7 @@ impl Grammar {
             let choices = rules.entry(name).or_default();
             let is_needed = choices.is_empty() || name.ends_with('!');
             let copies = match rng.f32() {
+                luck if luck > 0.2 && theme.iter().any(|word| choice.contains(word)) => 8,
                 luck if luck < left_out && !is_needed => 0,
                 luck if luck > 0.9 => 4,
                 _ => 1,
