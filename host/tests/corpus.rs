@@ -10,6 +10,14 @@ use libtest_mimic::{Arguments, Trial};
 /// With compilation in the background, a short program may end before its traces ever run.
 const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
 
+/// An interpreter, with the folder and the extension of its guest programs.
+const EXAMPLES: [(&str, &str, &str); 4] = [
+    ("examples/lox/lox.py", "examples/lox", ".lox"),
+    ("bench/corpus/vm.py", "examples/vm", ".vm"),
+    ("bench/corpus/lisp.py", "examples/lisp", ".scm"),
+    ("bench/corpus/regex.py", "examples/regex", ".re"),
+];
+
 fn main() -> std::process::ExitCode {
     let mut trials = Vec::new();
     let folders = std::iter::once("tests/corpus/lang".to_owned()).chain(entries("tests/programs"));
@@ -36,6 +44,12 @@ fn main() -> std::process::ExitCode {
                 trials.push(prints(&[interpreter, workload], &["--jit", "off"], &[]));
             }
             trials.push(prints(&[interpreter, workload], &[], &["loops"]));
+        }
+    }
+    for (interpreter, folder, extension) in EXAMPLES {
+        for guest in entries(folder).iter().filter(|path| path.ends_with(extension)) {
+            trials.push(prints(&[interpreter, guest], &[], &[]));
+            trials.push(prints(&[interpreter, guest], &["--jit", EAGER], &["loops"]));
         }
     }
     trials.extend(entries("tests/corpus/errors").into_iter().map(is_refused));

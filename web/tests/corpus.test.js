@@ -64,6 +64,13 @@ describe("the benchmark's workloads", parallel, () => {
   }
 });
 
+describe("the examples", parallel, () => {
+  prints(["examples/tutorial/step5.py", "examples/tutorial/pi.stack"], [], ["loops"]);
+  for (const guest of entries("examples/lox").filter((path) => path.endsWith(".lox"))) {
+    prints(["examples/lox/lox.py", guest], [], ["loops"]);
+  }
+});
+
 describe("errors read as they do natively", parallel, () => {
   for (const program of entries("tests/corpus/errors")) {
     it(program, async () => {
