@@ -6,16 +6,19 @@ use fastrand::Rng;
 
 use crate::grammar::Grammar;
 
-const FEATURES: [&str; 9] = [
-    "ACCESS_DIRECTLY",
-    "TREE_ENTRY",
-    "DEEP_CALLS",
-    "IMMUTABLE_BOXES",
-    "VIRTUALIZABLE",
-    "VIRTUAL_REFS",
-    "TREE_OWNS_FRAME",
-    "CAN_ENTER_JIT",
-    "UNROLLS_ONE_ITERATION",
+/// The switches of `objects.py` and `dispatch.py`, each with how often it is on.
+const FEATURES: [(&str, f32); 11] = [
+    ("IMMUTABLE_BOXES", 0.6),
+    ("HIDDEN_BOX_CONSTRUCTORS", 0.25),
+    ("HIDDEN_FRAME_CONSTRUCTOR", 0.15),
+    ("VIRTUALIZABLE", 0.8),
+    ("ACCESS_DIRECTLY", 0.3),
+    ("VIRTUAL_REFS", 0.6),
+    ("TREE_OWNS_FRAME", 0.6),
+    ("TREE_ENTRY", 0.6),
+    ("CAN_ENTER_JIT", 0.75),
+    ("UNROLLS_ONE_ITERATION", 0.5),
+    ("DEEP_CALLS", 0.3),
 ];
 const PASSES: [&str; 7] =
     ["intbounds", "rewrite", "virtualize", "string", "pure", "heap", "unroll"];
@@ -45,9 +48,10 @@ pub struct Case {
 impl Case {
     pub fn new(seed: u64, guests: u32) -> Case {
         let mut rng = Rng::with_seed(seed);
-        let mut feature =
-            |name| format!("{name} = {}\n", ["True", "True", "False"][rng.usize(..3)]);
-        let features = FEATURES.map(&mut feature).concat();
+        let switch = |(name, share)| {
+            format!("{name} = {}\n", if rng.f32() < share { "True" } else { "False" })
+        };
+        let features = FEATURES.map(switch).concat();
         let gc_stress = pick(&mut rng, &[None, None, None, Some(1), Some(7), Some(101)]);
         Case {
             features,

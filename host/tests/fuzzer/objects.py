@@ -6,7 +6,7 @@ import weakref
 from rpython.rlib import jit, rgc
 from rpython.rlib.objectmodel import (
     compute_hash, compute_identity_hash, dont_inline, r_dict, specialize)
-from rpython.rlib.rarithmetic import intmask, ovfcheck, r_uint
+from rpython.rlib.rarithmetic import intmask, ovfcheck, r_singlefloat, r_uint
 from rpython.rlib.rstring import StringBuilder
 from rpython.rlib.unroll import unrolling_iterable
 from rpython.rtyper.lltypesystem import lltype, rffi
@@ -14,6 +14,10 @@ from rpython.rtyper.lltypesystem import lltype, rffi
 MAX = sys.maxint
 MIN = -MAX - 1
 INFINITY = 1e200 * 1e200
+
+
+def hidden_if(is_hidden):
+    return jit.dont_look_inside if is_hidden else jit.unroll_safe
 
 
 class Halt(Exception):
@@ -73,6 +77,20 @@ def checked_multiply(i, j):
 @specialize.arg(0)
 def narrow(kind, i):
     return rffi.cast(lltype.Signed, rffi.cast(kind, i))
+
+
+def choose(k, i):
+    if k == 0:
+        return i
+    elif k == 1:
+        return ~i
+    elif k == 2:
+        return 7
+    elif k == 3:
+        return i >> 1
+    elif k == 5:
+        return i & 9
+    return k
 
 
 def truncate(x):
@@ -183,6 +201,7 @@ class Float(Box):
     if IMMUTABLE_BOXES:
         _immutable_fields_ = ['real']
 
+    @hidden_if(HIDDEN_BOX_CONSTRUCTORS)
     def __init__(self, real):
         self.real = real
 
@@ -222,6 +241,7 @@ class Str(Box):
 class Pair(Box):
     _immutable_fields_ = ['boxes[*]']
 
+    @hidden_if(HIDDEN_BOX_CONSTRUCTORS)
     def __init__(self, first, second):
         self.boxes = [first, second]
 
@@ -234,9 +254,39 @@ class Pair(Box):
         return mix(self.boxes[0].digest(depth - 1), self.boxes[1].digest(depth - 1))
 
 
+class Table(Box):
+    """A trace may leave, or call out, while one is half built."""
+    _immutable_fields_ = ['items[*]', 'first', 'last', 'box?']
+
+    def __init__(self, n, box):
+        self.first = n
+        self.items = [0] * 3
+        if n & 3 == 0:
+            self.finish_hidden(box)
+        else:
+            self.finish(box)
+
+    def finish(self, box):
+        self.items[self.first & 1] = box.int()
+        self.items[2] = 1 if self.first & 4 else 2
+        self.last = self.first ^ 5
+        self.box = box
+
+    @jit.dont_look_inside
+    def finish_hidden(self, box):
+        self.finish(box)
+
+    def int(self):
+        return self.items[0] ^ self.items[1] ^ self.items[2] ^ self.last
+
+    def add(self, other):
+        return self.box
+
+
 ZERO = Int(0)
 YES = Flag(1)
 NOTHING = Box()
+PREBUILT = Odd(YES)
 
 
 class Cell(Box):
@@ -421,6 +471,7 @@ class World(object):
         self.fuel = self.budget = fuel
         self.depth = self.h = self.n = self.compared = 0
         self.s = 'world'
+        self.wide = u'wide'
         self.box = ZERO
         self.p = Cell(1, ZERO)
         self.q = OtherCell(2, YES)
@@ -446,8 +497,9 @@ class World(object):
         self.h = mix(self.h, n)
 
     def digest(self):
-        h = total([self.h, self.n ^ self.compared, compute_hash(self.s), self.box.digest(3), self.p.digest(3),
-                   self.q.digest(3), total(self.fixed), total(self.ints), self.settings.n])
+        h = total([self.h, self.n ^ self.compared, compute_hash(self.s), compute_hash(self.wide),
+                   self.box.digest(3), self.p.digest(3), self.q.digest(3), total(self.fixed),
+                   total(self.ints), self.settings.n])
         h = mix(h, compute_hash(''.join(self.chars) + ','.join(self.texts)))
         h = mix(h, total([float_digest(x) for x in self.reals] + self.by_serial.values()))
         for key, n in self.table.items():
@@ -470,6 +522,7 @@ class Frame(object):
         _virtualizable_ = ['n', 'x', 's', 'p', 'q', 'fixed', 'ints', 'boxes', 'pair',
                            'locals[*]', 'words[*]', 'counts[*]', 'spare[*]']
 
+    @hidden_if(HIDDEN_FRAME_CONSTRUCTOR)
     def __init__(self, box, p):
         self = jit.hint(self, access_directly=True, fresh_virtualizable=True)
         self.n = self.plain = 1
