@@ -125,8 +125,7 @@ impl Optimizer<'_> {
                 Slot::Field(_) => own == Some(this.knowledge.resolve(store.object)),
                 Slot::Item(..) => true,
             };
-            !this.is_virtual(store.value)
-                && !(is_own && this.is_forceable(store.object, store.slot))
+            !(this.is_virtual(store.value) || is_own && this.is_forceable(store.object, store.slot))
         };
         self.flush_where(is_cheap);
     }
