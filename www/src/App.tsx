@@ -1,51 +1,65 @@
-import { useMemo, useState } from "react";
-import { Editor } from "./components/Editor";
-import { Output } from "./components/Output";
-import { Panel } from "./components/Panel";
-import { StatsBar } from "./components/StatsBar";
-import { Toolbar } from "./components/Toolbar";
-import { Traces } from "./components/Traces";
-import { EXAMPLE } from "./project";
-import { useRun } from "./runner/useRun";
+import { useEffect, useSyncExternalStore } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { Header } from "./components/Header";
+import { Notice } from "./components/Notice";
+import { StatusBar } from "./components/StatusBar";
+import { Interpreter, Program } from "./editor/Sources";
+import { start } from "./runner/runs";
+import { Store, useStore } from "./store";
+import { Output } from "./views/Output";
+import { Views } from "./views/Views";
+import { desk } from "./workspace/desk";
+
+const narrowScreen = matchMedia("(max-width: 800px)");
+const narrow = new Store(narrowScreen.matches);
+narrowScreen.addEventListener("change", ({ matches }) => narrow.set(matches));
 
 export function App() {
-  const [project, setProject] = useState(EXAMPLE);
-  const { run, start, stop } = useRun(EXAMPLE);
-  const { interpreter, program } = project;
-  const diagnostics = useMemo(
-    () => run.outcome?.diagnostics.filter(({ file }) => file === interpreter.name) ?? [],
-    [run.outcome, interpreter.name],
-  );
+  const serial = useSyncExternalStore(desk.subscribe, () => desk.get().serial);
+  const stacked = useStore(narrow);
+  useEffect(() => {
+    if (serial > 0) start();
+  }, [serial]);
 
-  const edit = (file: "interpreter" | "program") => (text: string) =>
-    setProject((latest) => ({ ...latest, [file]: { ...latest[file], text } }));
-
+  const interpreter = <Interpreter key={`interpreter ${serial}`} />;
+  const program = <Program key={`program ${serial}`} />;
   return (
     <div className="app">
-      <Toolbar
-        running={run.phase === "running"}
-        jit={project.jit}
-        onJit={(jit) => setProject({ ...project, jit })}
-        onRun={() => start(project)}
-        onStop={stop}
-      />
-      <main>
-        <Panel area="interpreter" title="Interpreter" detail={interpreter.name}>
-          <Editor
-            label="Interpreter source"
-            python
-            initialText={interpreter.text}
-            diagnostics={diagnostics}
-            onChange={edit("interpreter")}
-          />
-        </Panel>
-        <Panel area="program" title="Program" detail={program.name}>
-          <Editor label="Program source" initialText={program.text} onChange={edit("program")} />
-        </Panel>
-        <Output chunks={run.output} />
-        <Traces run={run} />
-      </main>
-      <StatsBar run={run} />
+      <Header />
+      {stacked ? (
+        <main className="stacked">
+          <Output />
+          <Views />
+          {interpreter}
+          {program}
+        </main>
+      ) : (
+        <main>
+          <Group>
+            <Panel defaultSize="38%" minSize={280}>
+              <Group orientation="vertical">
+                <Panel defaultSize="48%" minSize={80}>
+                  {interpreter}
+                </Panel>
+                <Separator aria-label="Resize the interpreter" />
+                <Panel defaultSize="25%" minSize={110}>
+                  {program}
+                </Panel>
+                <Separator aria-label="Resize the output" />
+                <Panel minSize={70}>
+                  <Output />
+                </Panel>
+              </Group>
+            </Panel>
+            <Separator aria-label="Resize the views" />
+            <Panel minSize={360}>
+              <Views />
+            </Panel>
+          </Group>
+        </main>
+      )}
+      <StatusBar />
+      <Notice />
     </div>
   );
 }

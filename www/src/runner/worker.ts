@@ -1,34 +1,26 @@
-import { type JitEvent, type RunOptions, run, type Stream } from "kindling-jit";
-import type { WorkerMessage } from "./messages";
+/** All that could take long is done here, so that the page never freezes. */
 
-/** A program can print faster than a page can show, and a page that lags can't be stopped. */
-const MOST_OUTPUT = 1 << 20;
+import * as kindling from "kindling-jit";
+import type { Sketch } from "./layout";
+import { runCapped } from "./run";
 
-function send(message: WorkerMessage): void {
-  postMessage(message);
-}
+const SERVICES = {
+  run: (options: kindling.RunOptions) =>
+    runCapped(options, (progress) => postMessage({ progress })),
+  check: (source: kindling.Source) => kindling.check(source, { types: true }),
+  callGraph: kindling.callGraph,
+  pipeline: kindling.pipeline,
+  disassemble: (modules: kindling.CompiledModule[]) =>
+    Promise.all(modules.map(kindling.disassemble)),
+  layOut: async (sketch: Sketch) => (await import("./layout")).layOut(sketch),
+};
 
-function onJitEvent(event: JitEvent): void {
-  if (event.event !== "compiled") return;
-  const { recorded, ...trace } = event;
-  send({ type: "trace", trace: { ...trace, recordedOps: recorded.length } });
-}
+export type Services = typeof SERVICES;
 
-addEventListener("message", async ({ data: options }: MessageEvent<RunOptions>) => {
-  const room = { stdout: MOST_OUTPUT, stderr: MOST_OUTPUT };
-  function onOutput(text: string, stream: Stream): void {
-    if (room[stream] < 0) return;
-    send({ type: "output", text: text.slice(0, room[stream]), stream });
-    room[stream] -= text.length;
-    if (room[stream] < 0) {
-      send({ type: "output", text: `\n[the rest of ${stream} is not shown]\n`, stream: "stderr" });
-    }
-  }
-
+addEventListener("message", async ({ data: { service, input } }) => {
   try {
-    const { exitCode, stats, diagnostics } = await run({ ...options, onOutput, onJitEvent });
-    send({ type: "finished", outcome: { exitCode, stats, diagnostics } });
+    postMessage({ result: await SERVICES[service as keyof Services](input) });
   } catch (error) {
-    send({ type: "failed", message: String(error) });
+    postMessage({ error: String(error) });
   }
 });

@@ -1,0 +1,45 @@
+import type { Stats } from "kindling-jit";
+import { count, duration } from "../format";
+import { completed, latestRun, type Run } from "../runner/runs";
+import { useStore } from "../store";
+
+const PHASES = {
+  running: "Running…",
+  stopped: "Stopped",
+  failed: "Kindling failed",
+  imported: "Showing a log",
+};
+
+function status(run: Run): string {
+  const { phase, outcome } = run;
+  if (phase !== "finished") return PHASES[phase];
+  const errors = outcome?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  if (errors.length > 0) return `Refused with ${count(errors.length, "error")}`;
+  return outcome?.exitCode ? `Exited with status ${outcome.exitCode}` : "Finished";
+}
+
+function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
+  return [
+    `translated in ${duration(translate_ms)}`,
+    `ran in ${duration(run_ms)}`,
+    count(jit.loops, "loop"),
+    count(jit.bridges, "bridge"),
+    count(jit.aborts, "abort"),
+    count(gc.minor + gc.major, "collection"),
+  ];
+}
+
+export function StatusBar() {
+  const run = useStore(latestRun);
+  const shown = run.outcome && completed(run) ? figures(run.outcome.stats) : [];
+  return (
+    <footer className="status">
+      <output className={run.outcome?.exitCode ? "failed" : run.phase}>{status(run)}</output>
+      <ul aria-label="Statistics">
+        {shown.map((figure) => (
+          <li key={figure}>{figure}</li>
+        ))}
+      </ul>
+    </footer>
+  );
+}

@@ -1,0 +1,77 @@
+/** Asks a worker. One that is done is kept, since it is warm; one that is not wanted is ended. */
+
+import { useEffect, useState } from "react";
+import type { Progress } from "./run";
+import type { Services } from "./worker";
+
+type Input<Name extends keyof Services> = Parameters<Services[Name]>[0];
+type Result<Name extends keyof Services> = Awaited<ReturnType<Services[Name]>>;
+
+const MOST_IDLE = 2;
+const idle: Worker[] = [];
+
+/** Once `signal` aborts, the promise never settles. */
+export function ask<Name extends keyof Services>(
+  service: Name,
+  input: Input<Name>,
+  signal: AbortSignal,
+  onProgress?: (progress: Progress) => void,
+): Promise<Result<Name>> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) return;
+    const worker =
+      idle.pop() ?? new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+
+    function release(keep: boolean): void {
+      signal.removeEventListener("abort", end);
+      worker.onmessage = null;
+      worker.onerror = null;
+      if (keep && idle.length < MOST_IDLE) idle.push(worker);
+      else worker.terminate();
+    }
+    const end = () => release(false);
+
+    signal.addEventListener("abort", end);
+    worker.onmessage = ({ data }) => {
+      if ("progress" in data) return onProgress?.(data.progress);
+      release("result" in data);
+      if ("result" in data) resolve(data.result);
+      else reject(data.error);
+    };
+    worker.onerror = ({ message }) => {
+      end();
+      reject(message ?? "The worker could not be loaded.");
+    };
+    worker.postMessage({ service, input });
+  });
+}
+
+interface Answer<Name extends keyof Services> {
+  input?: Input<Name>;
+  result?: Result<Name>;
+  error?: string;
+}
+
+/** The latest answer, with the input that it is for. It asks once the input has rested. */
+export function useAnswer<Name extends keyof Services>(
+  service: Name,
+  input: Input<Name> | undefined,
+  restMs = 0,
+): Answer<Name> {
+  const [answer, setAnswer] = useState<Answer<Name>>({});
+  useEffect(() => {
+    if (!input) return;
+    const controller = new AbortController();
+    const timer = setTimeout(() => {
+      ask(service, input, controller.signal).then(
+        (result) => setAnswer({ input, result }),
+        (error) => setAnswer({ input, error: String(error) }),
+      );
+    }, restMs);
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  }, [service, input, restMs]);
+  return answer;
+}

@@ -1,0 +1,105 @@
+/** The latest run, from which every view is drawn, and the one before it. */
+
+import type { JitEvent } from "kindling-jit";
+import { Store } from "../store";
+import { desk } from "../workspace/desk";
+import { runOptions, type Workspace } from "../workspace/workspace";
+import { ask } from "./ask";
+import { type Log, readLog } from "./log";
+import { appendOutput, type Block, type Span } from "./output";
+import type { Finished, Progress } from "./run";
+
+export interface Run {
+  serial: number;
+  phase: "running" | "finished" | "stopped" | "failed" | "imported";
+  /** What was run. A log from the disk has none. */
+  workspace?: Workspace;
+  output: Block[];
+  events: JitEvent[];
+  log: Log;
+  outcome?: Finished;
+  previous?: Run;
+}
+
+const REDRAW_MS = 50;
+const WATCH = { counts: true, collections: true, modules: true, findings: true };
+
+const EMPTY = { output: [], events: [], log: readLog([]) };
+
+export const latestRun = new Store<Run>({ ...EMPTY, serial: 0, phase: "running" });
+
+/** Whatever runs the program: the run itself, or a measurement. One goes on at a time. */
+export const activity = new Store<AbortController | undefined>(undefined);
+
+/** Ends what goes on, and does `work` instead. */
+export async function occupy(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  stop();
+  const controller = new AbortController();
+  activity.set(controller);
+  try {
+    await work(controller.signal);
+  } finally {
+    if (activity.get() === controller) activity.set(undefined);
+  }
+}
+
+export function stop(): void {
+  activity.get()?.abort();
+  activity.set(undefined);
+}
+
+function begin(run: Omit<Run, "serial" | "previous">, comparable: boolean): void {
+  const { previous, ...last } = latestRun.get();
+  const before = last.log.tree.length > 0 || last.outcome ? last : previous;
+  latestRun.set({ ...run, serial: last.serial + 1, previous: comparable ? before : undefined });
+}
+
+let deskOfRun = 0;
+
+export function start(): void {
+  void occupy(async (signal) => {
+    const { workspace, serial } = desk.get();
+    begin({ ...EMPTY, phase: "running", workspace }, serial === deskOfRun);
+    deskOfRun = serial;
+
+    let spans: Span[] = [];
+    let events: JitEvent[] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+
+    function show(change: Partial<Run> = {}): void {
+      const run = { ...latestRun.get(), ...change };
+      if (spans.length > 0) run.output = appendOutput(run.output, spans);
+      if (events.length > 0) {
+        run.events = run.events.concat(events);
+        run.log = readLog(run.events);
+      }
+      clearTimeout(timer);
+      [spans, events, timer] = [[], [], undefined];
+      latestRun.set(run);
+    }
+    function onProgress(progress: Progress): void {
+      if ("event" in progress) events.push(progress.event);
+      else spans.push(progress);
+      timer ??= setTimeout(show, REDRAW_MS);
+    }
+
+    signal.addEventListener("abort", () => show({ phase: "stopped" }));
+    try {
+      const options = { ...runOptions(workspace), watch: WATCH };
+      show({ phase: "finished", outcome: await ask("run", options, signal, onProgress) });
+    } catch (error) {
+      spans.push({ stream: "stderr", text: `\n${error}\n` });
+      show({ phase: "failed" });
+    }
+  });
+}
+
+export function showLog(name: string, events: JitEvent[]): void {
+  stop();
+  const output = [[{ stream: "note", text: `The views show the log ${name}.` }]];
+  begin({ phase: "imported", output, events, log: readLog(events) }, true);
+}
+
+/** Whether the program was translated, and ran to its end. */
+export const completed = ({ outcome }: Run) =>
+  outcome?.diagnostics.every(({ severity }) => severity !== "error") ?? false;

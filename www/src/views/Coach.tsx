@@ -1,0 +1,199 @@
+import { applyEdits, type Finding, type FindingKind } from "kindling-jit";
+import { Bars, Empty, Prose, SourceLink } from "../components/parts";
+import { spotlight } from "../editor/spotlight";
+import { compact, count, duration, factor, sentence } from "../format";
+import type { Finished } from "../runner/run";
+import { completed, latestRun, type Run, start } from "../runner/runs";
+import { Store, useStore } from "../store";
+import { desk, edit } from "../workspace/desk";
+import { fileTable, type SourceFile } from "../workspace/workspace";
+import { showTrace } from "./navigation";
+
+const TITLES: Record<FindingKind, string> = {
+  unroll_safe: "A call that could be traced through",
+  immutable_field: "A field that never changes",
+  elidable: "A pure function",
+  promote: "A value that is nearly constant",
+  failing_promote: "A promotion that keeps failing",
+  escape: "An allocation that escapes",
+  virtualizable: "A frame that could be virtualizable",
+  abort: "A recording that was given up",
+  no_driver: "A hot loop with no driver",
+  impure_elidable: "An elidable function that is not pure",
+};
+
+interface Fix {
+  /** The run that tries it. */
+  serial: number;
+  files: SourceFile[];
+  before: Finished;
+}
+
+const latestFix = new Store<Fix | undefined>(undefined);
+
+function apply(findings: Finding[], before: Finished): void {
+  const { files } = desk.get().workspace;
+  const edits = findings.flatMap((finding) => finding.edits);
+  const edited = applyEdits(fileTable(files), edits);
+  edit((open) => ({
+    ...open,
+    files: files.map(({ name, text }) => ({ name, text: edited[name] ?? text })),
+  }));
+  spotlight.set(findings[0]);
+  start();
+  latestFix.set({ serial: latestRun.get().serial, files, before });
+}
+
+function undo({ files }: Fix): void {
+  edit((open) => ({ ...open, files }));
+  start();
+}
+
+export function Coach({ run }: { run: Run }) {
+  const fix = useStore(latestFix);
+  const current = useStore(desk).workspace.files === run.workspace?.files;
+  const { outcome } = run;
+  const tried = fix?.serial === run.serial ? fix : undefined;
+  const findings = outcome?.findings ?? [];
+  const fixable = findings.filter(({ edits }) => edits.length > 0);
+
+  return (
+    <div className="page" key={run.serial}>
+      {tried && <BeforeAndAfter fix={tried} run={run} undoable={current} />}
+      {outcome && findings.length > 0 ? (
+        <>
+          <header>
+            <h3>{count(findings.length, "finding")}</h3>
+            <span className="muted">
+              {current
+                ? "The costliest is first."
+                : "The files have changed: run again to apply a fix."}
+            </span>
+            {fixable.length > 1 && (
+              <button type="button" disabled={!current} onClick={() => apply(fixable, outcome)}>
+                Apply all {fixable.length}
+              </button>
+            )}
+          </header>
+          <ol className="findings" aria-label="Findings">
+            {[...findings.entries()].map(([index, finding]) => (
+              <Card
+                key={index}
+                finding={finding}
+                share={Math.min(1, finding.cost / (outcome.executedOps || 1))}
+                disabled={!current}
+                onApply={() => apply([finding], outcome)}
+              />
+            ))}
+          </ol>
+        </>
+      ) : (
+        <Silence run={run} />
+      )}
+    </div>
+  );
+}
+
+function Silence({ run }: { run: Run }) {
+  if (run.phase === "running") return <Empty title="Watching the run…" />;
+  if (!completed(run)) {
+    return (
+      <Empty title="Nothing to go on">The coach reads a run that has come to its end here.</Empty>
+    );
+  }
+  return (
+    <Empty title="Nothing to suggest">The coach found no hint that this run is missing.</Empty>
+  );
+}
+
+interface CardProps {
+  finding: Finding;
+  /** Of all executed ops. */
+  share: number;
+  disabled: boolean;
+  onApply(): void;
+}
+
+function Card({ finding, share, disabled, onApply }: CardProps) {
+  const { kind, severity, message, fix, edits, traces, cost } = finding;
+  const [trace] = traces;
+  return (
+    <li className={`card ${severity}`} onMouseEnter={() => spotlight.set(finding)}>
+      <header>
+        <h4>{TITLES[kind]}</h4>
+        <SourceLink position={finding} />
+        {severity === "warning" ? (
+          <span className="chip residual">warning</span>
+        ) : (
+          <span className="cost" title={`about ${compact(cost)} executed ops`}>
+            <span className="track">
+              <span style={{ width: `${100 * share}%` }} />
+            </span>
+            {share < 0.01 ? "<1" : Math.round(100 * share)}% of ops
+          </span>
+        )}
+      </header>
+      <p className="muted">
+        <Prose text={sentence(message)} />
+      </p>
+      <footer>
+        <p>
+          <Prose text={sentence(fix)} />
+        </p>
+        {trace !== undefined && (
+          <button type="button" className="quiet" onClick={() => showTrace(trace)}>
+            Show trace
+          </button>
+        )}
+        {edits.length > 0 && (
+          <button type="button" className="accent" disabled={disabled} onClick={onApply}>
+            Apply fix
+          </button>
+        )}
+      </footer>
+    </li>
+  );
+}
+
+function BeforeAndAfter({ fix, run, undoable }: { fix: Fix; run: Run; undoable: boolean }) {
+  const { before } = fix;
+  const after = completed(run) ? run.outcome : undefined;
+  const same = after?.digest === before.digest && after.exitCode === before.exitCode;
+  const waiting = run.phase === "running" ? "Running with the fix…" : "The run did not finish";
+  const pair = (measure: (finished: Finished) => number, text: (value: number) => string) => [
+    { label: "Before", value: measure(before), text: text(measure(before)) },
+    {
+      label: "After",
+      value: after && measure(after),
+      text: after ? text(measure(after)) : "…",
+      strong: true,
+    },
+  ];
+
+  return (
+    <section className="card result" aria-label="Before and after">
+      <header>
+        <strong className="headline">
+          {after ? factor(before.executedOps, after.executedOps, "fewer ops", "more ops") : waiting}
+        </strong>
+        {after && (
+          <span className={same ? "good" : "bad"}>
+            {same ? "Same output" : "The output differs"}
+          </span>
+        )}
+        <button type="button" disabled={!undoable} onClick={() => undo(fix)}>
+          Undo
+        </button>
+      </header>
+      <div className="pair">
+        <Bars
+          bars={pair(
+            ({ executedOps }) => executedOps,
+            (ops) => `${compact(ops)} ops`,
+          )}
+        />
+        <Bars bars={pair(({ stats }) => stats.run_ms, duration)} />
+      </div>
+    </section>
+  );
+}

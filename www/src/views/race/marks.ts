@@ -1,0 +1,51 @@
+import type { JitEvent } from "kindling-jit";
+import { count, size } from "../../format";
+
+/** From the top, each with its colour's name. */
+export const LANES = [
+  ["Recording", "recording"],
+  ["Compiling", "compiling"],
+  ["Aborts", "bad"],
+  ["Invalidations", "bad"],
+  ["Collections", "collecting"],
+] as const;
+
+export interface Mark {
+  lane: (typeof LANES)[number][0];
+  from: number;
+  to: number;
+  text: string;
+}
+
+function describe(event: JitEvent): [Mark["lane"], string] | undefined {
+  switch (event.event) {
+    case "compiled":
+      return ["Recording", `${event.kind} ${event.trace} at ${event.location}`];
+    case "module":
+      return [
+        "Compiling",
+        `module ${event.module}: ${count(event.pieces.length, "piece")}, ${size(event.bytes)}`,
+      ];
+    case "installed":
+      return ["Compiling", `the engine compiled module ${event.module}`];
+    case "aborted":
+      return ["Aborts", `trace ${event.trace} was given up: ${event.reason}`];
+    case "invalidated":
+      return ["Invalidations", `trace ${event.trace} was thrown away: ${event.field} changed`];
+    case "collection":
+      return ["Collections", `${event.minor} minor and ${event.major} major collections`];
+    default:
+      return undefined;
+  }
+}
+
+/** The events that take time, or that undo what did. */
+export function marksOf(events: JitEvent[]): Mark[] {
+  return events.flatMap((event) => {
+    const described = describe(event);
+    const took = "duration_ms" in event ? event.duration_ms : 0;
+    return described
+      ? [{ lane: described[0], text: described[1], from: event.ms - took, to: event.ms }]
+      : [];
+  });
+}

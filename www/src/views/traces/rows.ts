@@ -1,0 +1,76 @@
+/** The lines of a trace's three columns, each with what ties it to its twins. */
+
+import type { CompiledModule, CompiledTrace, TraceOp, WasmLine } from "kindling-jit";
+import type { Trace } from "../../runner/log";
+
+export interface Row {
+  text: string;
+  op?: TraceOp;
+  /** Indexes of the recorded and the optimized op that the line stands for. */
+  recorded?: number;
+  optimized?: number;
+  /** Whether it begins a guest location or a module. */
+  heading?: boolean;
+}
+
+const isHeading = (op: TraceOp) => op.location !== undefined || op.text.startsWith("#");
+
+export const countOps = (ops: TraceOp[]) => ops.filter((op) => !isHeading(op)).length;
+
+/** What unrolling removes from a loop's body is still done once, before it. */
+export const isGone = ({ op }: Row) => op?.removed_by !== undefined && op.removed_by !== "unroll";
+
+function row(op: TraceOp): Row {
+  const heading = isHeading(op);
+  return { op, heading, text: heading ? op.text.replace(/^#\s*/, "") : op.text };
+}
+
+export const recordedRows = ({ recorded }: CompiledTrace): Row[] =>
+  recorded.map((op, index) => ({ ...row(op), recorded: index }));
+
+export const optimizedRows = ({ optimized }: CompiledTrace): Row[] =>
+  optimized.map((op, index) => ({ ...row(op), recorded: op.recorded, optimized: index }));
+
+/** The modules in which the trace's pieces were first compiled, before any were fused. */
+export function firstModules(modules: CompiledModule[]): CompiledModule[] {
+  const seen = new Set<number>();
+  return modules.filter(({ wasm, pieces }) => {
+    if (wasm === undefined) return false;
+    const known = seen.size;
+    for (const piece of pieces) seen.add(piece);
+    return (
+      wasm !== undefined &&
+      seen.size > known &&
+      (known === 0 || seen.size - known === pieces.length)
+    );
+  });
+}
+
+export function wasmRows(
+  trace: CompiledTrace,
+  modules: CompiledModule[],
+  texts: WasmLine[][],
+): Row[] {
+  return modules.flatMap(({ module }, index) => [
+    { text: `module ${module}`, heading: true },
+    ...(texts[index] ?? []).map(({ text, op: source }): Row => {
+      const narrow = text.replace(/^ +/, (indent) => " ".repeat(Math.min(indent.length / 2, 6)));
+      if (source?.[0] !== trace.trace) return { text: narrow };
+      const op = trace.optimized[source[1]];
+      return { text: narrow, op, optimized: source[1], recorded: op?.recorded };
+    }),
+  ]);
+}
+
+export function areTwins(a: Row, b: Row): boolean {
+  if (a.optimized !== undefined && b.optimized !== undefined) return a.optimized === b.optimized;
+  return a.recorded !== undefined && a.recorded === b.recorded;
+}
+
+/** The trace of another run that is for the same place in the guest program. */
+export function counterpart(trace: Trace, own: Trace[], others: Trace[]): Trace | undefined {
+  const { kind, location } = trace.compiled;
+  const alike = ({ compiled }: Trace) => compiled.kind === kind && compiled.location === location;
+  const candidates = others.filter(alike);
+  return candidates[own.filter(alike).indexOf(trace)] ?? candidates[0];
+}

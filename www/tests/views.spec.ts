@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { COUNTER, read, test, upload } from "./page";
+
+const TUTORIAL = {
+  "step2.py": read("examples/tutorial/step2.py"),
+  "pi.stack": read("examples/tutorial/pi.stack"),
+};
+
+test("Traces links its columns, explains ops, and compares runs", async ({ app, page }) => {
+  await app.open({ "main.py": COUNTER });
+  await app.finished();
+  await app.rows("Loops and bridges").filter({ hasText: "loop" }).first().click();
+  await expect(app.rows("Wasm ops").first()).toBeVisible();
+
+  await app.rows("Recorded ops").filter({ hasText: /= new/ }).first().hover();
+  await expect(app.region("Op")).toContainText("Removed by virtualize");
+
+  await app.rows("Optimized ops").filter({ hasText: "↳" }).last().click();
+  await expect(page.locator(".lit-line")).toContainText("step % 5 == 0");
+  for (const column of ["Recorded ops", "Wasm ops"]) {
+    await expect(app.rows(column).and(page.locator(".twin")).first()).toBeVisible();
+  }
+  await expect(app.region("Op")).toContainText(/failed [\d,]+ times.*rebuilds/);
+  await page.getByRole("button", { name: "Go to bridge" }).click();
+  await expect(page.getByRole("heading", { name: /^bridge \d/ })).toBeVisible();
+
+  const download = page.waitForEvent("download");
+  await app.button("Modules").click();
+  await page.getByRole("button", { name: ".wasm" }).first().click();
+  expect(WebAssembly.validate(readFileSync(await (await download).path()))).toBe(true);
+
+  await app.button("JIT settings").click();
+  await page.getByRole("checkbox", { name: "virtualize" }).uncheck();
+  await app.finished();
+  await app.button("Compare").click();
+  await expect(
+    app
+      .rows("Changes since")
+      .filter({ hasText: /^\+.*= new/ })
+      .first(),
+  ).toBeVisible();
+
+  await app.button("JIT settings (1)").click();
+  await page.getByLabel("threshold", { exact: true }).fill("1000000");
+  await expect(page.getByText("Nothing was compiled")).toBeVisible();
+});
+
+test("Race times both runs and draws the warm-up", async ({ app }) => {
+  await app.open({ "main.py": COUNTER });
+  await app.tab("Race").click();
+  await expect(app.region("Result")).toContainText(
+    /same output.*JIT off[\d.]+ m?sJIT on[\d.]+ m?s/,
+  );
+  await expect(app.region("Timeline").locator("canvas")).toBeVisible();
+  await expect(app.region("Where the time went")).toContainText(/recording[\d.]+ m?s/);
+});
+
+test("Pipeline steps through the passes and explains calls", async ({ app, page }) => {
+  await app.open({ "main.py": COUNTER });
+  await app.tab("Pipeline").click();
+  await page.getByRole("combobox", { name: "Function" }).selectOption("main");
+  await expect(app.region("Control-flow graph").locator(".node").first()).toBeVisible();
+  await app.button("Next change").click();
+  await expect(page.getByRole("slider", { name: "Stage" })).not.toHaveValue("0");
+  await expect(
+    app.rows("Text of the function").and(page.locator(".added, .removed")).first(),
+  ).toBeVisible();
+
+  await app.tab("Call graph").click();
+  await page
+    .getByRole("list", { name: "Calls" })
+    .getByRole("button", { name: /^count/ })
+    .first()
+    .click();
+  await expect(page.getByRole("combobox", { name: "Function" })).toHaveValue(/^count/);
+  await expect(app.region("Call graph")).toContainText("main");
+});
+
+test("a fix of the coach's makes the run do fewer ops, and can be undone", async ({
+  app,
+  page,
+}) => {
+  await app.open(TUTORIAL);
+  await app.tab("Coach").click();
+  await app.button("Apply fix").first().click();
+  await expect(app.region("Before and after")).toContainText(/× fewer ops.*Same output/);
+  expect(await app.output().textContent()).toBe(read("examples/tutorial/pi.out"));
+
+  const saved = () => page.evaluate(() => Object.values(localStorage).join());
+  expect(await saved()).not.toContain(JSON.stringify(TUTORIAL["step2.py"]));
+  await app.button("Undo").click();
+  expect(await saved()).toContain(JSON.stringify(TUTORIAL["step2.py"]));
+});
+
+test("a log of 1,000 traces, one of 20,000 ops, is shown a screen at a time", async ({
+  app,
+  page,
+}) => {
+  const ops = (length: number) =>
+    Array.from({ length }, (_, n) => ({ text: `i${n} = int_add(i0, 1)`, recorded: n }));
+  const traces = Array.from({ length: 1000 }, (_, trace) => ({
+    ...{ ms: trace, event: "compiled", trace, kind: "loop", location: `at ${trace}`, guard: null },
+    ...{ recorded: ops(trace === 999 ? 20_000 : 20), optimized: ops(trace === 999 ? 20_000 : 10) },
+    duration_ms: 0.5,
+  }));
+  const log = [{ ms: 0, event: "start", version: 1 }, ...traces].map((one) => JSON.stringify(one));
+  await app.open({ "main.py": COUNTER });
+  await app.pick("Open a JIT log…", upload("notes.txt", "no log"));
+  await expect(page.getByRole("alert")).toContainText("line 1 is no event");
+  await app.pick("Open a JIT log…", upload("run.log", log.join("\n")));
+  await expect(app.tab("Traces")).toContainText("1000");
+
+  await page.getByRole("listbox", { name: "Loops and bridges" }).press("End");
+  await page.getByRole("listbox", { name: "Optimized ops" }).press("End");
+  await expect(app.rows("Recorded ops").last()).toContainText("i19999");
+  expect(await page.getByRole("listbox").getByRole("option").count()).toBeLessThan(200);
+  await app.tab("Race").click();
+  await expect(app.region("Timeline").locator("canvas")).toBeVisible();
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+] as const) {
+  test(`axe finds nothing serious in the ${colorScheme} theme, ${width} wide`, async ({
+    app,
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    await app.open(TUTORIAL);
+    const views = {
+      Traces: app.rows("Optimized ops").first(),
+      Race: app.region("Timeline"),
+      Coach: page.getByRole("list", { name: "Findings" }),
+      Pipeline: app.region("Control-flow graph"),
+      "Call graph": app.region("Call graph"),
+    };
+    await app.finished();
+    for (const [view, content] of Object.entries(views)) {
+      await app.tab(view).click();
+      await expect(content).toBeVisible();
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      const { violations } = await (view === "Traces" ? axe : axe.include(".views")).analyze();
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
+      expect(serious.map(({ id, nodes }) => `${view}: ${id} in ${nodes[0]?.html}`)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    }
+  });
+}
