@@ -72,7 +72,9 @@ fn without_hints(source: &str) -> String {
     let mut in_list = false;
     let kept = source.lines().filter(|line| {
         let line = line.trim();
-        let is_list = in_list || line.starts_with("_immutable_fields_") || line.starts_with("_virtualizable_");
+        let is_list = in_list
+            || line.starts_with("_immutable_fields_")
+            || line.starts_with("_virtualizable_");
         in_list = is_list && !line.ends_with(']');
         !is_list && !line.starts_with("@jit.") && !line.contains("jit.hint(")
     });
@@ -81,7 +83,8 @@ fn without_hints(source: &str) -> String {
 }
 
 fn assert_within(factor: u64, hinted: &str, plain: &str, guest: &str) -> String {
-    let (goal, workspace) = (Workspace::new(hinted, guest).explain(&[]), Workspace::new(plain, guest));
+    let (goal, workspace) =
+        (Workspace::new(hinted, guest).explain(&[]), Workspace::new(plain, guest));
     let (first, last) = workspace.follow();
     assert_eq!(last.output, goal.output);
     assert!(first.ops > factor * goal.ops, "{} ops at first, {} with hints", first.ops, goal.ops);
@@ -94,7 +97,9 @@ fn it_takes_the_tutorial_from_its_driver_to_its_last_step() {
     let step = |number| read(&format!("examples/tutorial/step{number}.py"));
     let guest = read("examples/tutorial/pi.stack").replace("1000000", "20000");
     let source = assert_within(2, &step(5), &step(2), &guest);
-    for hint in ["'code[*]'", "@jit.elidable", "@jit.unroll_safe", "jit.promote(frame.top)", "'stack[*]'"] {
+    for hint in
+        ["'code[*]'", "@jit.elidable", "@jit.unroll_safe", "jit.promote(frame.top)", "'stack[*]'"]
+    {
         assert!(source.contains(hint), "{hint} is not in:\n{source}");
     }
 }
@@ -121,13 +126,18 @@ fn it_makes_no_edit_that_it_cannot_prove() {
     for hint in ["'value'", "[*]", "elidable", "_virtualizable_"] {
         assert!(!source.contains(hint), "{hint} is in:\n{source}");
     }
-    assert!(last.advice.contains("once nothing but `Frame.slots` holds that list"), "{}", last.advice);
+    assert!(
+        last.advice.contains("once nothing but `Frame.slots` holds that list"),
+        "{}",
+        last.advice
+    );
 }
 
 #[test]
 fn it_adds_imports_and_keeps_the_line_endings() {
     let source = read("examples/tutorial/step2.py").replace("jit.JitDriver", "JitDriver");
-    let source = source.replace("from rpython.rlib import jit", "from rpython.rlib.jit import JitDriver");
+    let source =
+        source.replace("from rpython.rlib import jit", "from rpython.rlib.jit import JitDriver");
     let guest = read("examples/tutorial/pi.stack").replace("1000000", "2000");
     let workspace = Workspace::new(&source.replace('\n', "\r\n"), &guest);
     workspace.follow();
@@ -140,7 +150,8 @@ fn it_adds_imports_and_keeps_the_line_endings() {
 #[test]
 fn it_names_each_trouble_at_its_line() {
     let source = read("tests/coach/troubles.py");
-    let workspace = Workspace { jit: format!("{THRESHOLDS},trace_limit=300"), ..Workspace::new(&source, "") };
+    let workspace =
+        Workspace { jit: format!("{THRESHOLDS},trace_limit=300"), ..Workspace::new(&source, "") };
     let advice = workspace.explain(&["--apply"]).advice;
     for (code, message) in [
         ("def scaled", "is elidable, but it reads `State.scale`"),
@@ -150,8 +161,10 @@ fn it_names_each_trouble_at_its_line() {
         ("number = number * 3", "the trace is too long"),
         ("for i in range(count)", "the JIT never sees it"),
     ] {
-        let place = format!("main.py:{}:", source.lines().position(|it| it.contains(code)).unwrap() + 1);
-        let is_there = advice.lines().any(|line| line.starts_with(&place) && line.contains(message));
+        let place =
+            format!("main.py:{}:", source.lines().position(|it| it.contains(code)).unwrap() + 1);
+        let is_there =
+            advice.lines().any(|line| line.starts_with(&place) && line.contains(message));
         assert!(is_there, "no `{message}` at {place}{advice}");
     }
     assert!(workspace.source().contains("total += (i % 50)"));

@@ -27,7 +27,7 @@ impl Coach<'_> {
                     }
                 }
                 _ if !self.matters(&gain.cost) => {}
-                Hint::Promote(..) | Hint::PromoteRed(..) if gain.pro <= 20 * gain.contra => {}
+                Hint::Promote(..) | Hint::PromoteRed(..) if !gains.favour(hint) => {}
                 Hint::Promote(span, field) => self.advise_promotion(span, field, gain),
                 Hint::PromoteRed(red, field) => _ = self.advise_red(red, field, gain),
                 Hint::Copied(field) => self.advise_copy(field, gain),

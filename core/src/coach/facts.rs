@@ -6,6 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Content, Outline};
+use super::sharing::{Use, library_use};
 use crate::analysis::{CallGraph, ProgramEffects};
 use crate::ir::{
     Block, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage, Terminator,
@@ -46,6 +47,8 @@ pub struct Facts<'a> {
     pub definitions: std::collections::BTreeMap<Span, Vec<FuncId>>,
     /// The `def` that each of the user's instructions stands in.
     pub definition_around: FxHashMap<Span, Span>,
+    /// The user's calls of the library that write to a list or a dict.
+    pub container_writes: FxHashSet<Span>,
     pub(super) settled_fields: RefCell<FxHashMap<FieldId, bool>>,
     pub(super) frozen_fields: RefCell<FxHashMap<FieldId, bool>>,
     sources: &'a Sources,
@@ -69,6 +72,7 @@ impl<'a> Facts<'a> {
             merge_points: <_>::default(),
             definitions: <_>::default(),
             definition_around: <_>::default(),
+            container_writes: <_>::default(),
             settled_fields: <_>::default(),
             frozen_fields: <_>::default(),
             sources,
@@ -88,7 +92,12 @@ impl<'a> Facts<'a> {
             match inst.op {
                 Op::GetField(field) => self.loads[field].push(at),
                 Op::SetField(field) => self.stores[field].push(at),
-                Op::Call(callee) => self.calls[callee].push(at),
+                Op::Call(callee) => {
+                    self.calls[callee].push(at);
+                    if library_use(self.name(callee), 0) == Some(Use::Writes) {
+                        self.container_writes.insert(self.span(at));
+                    }
+                }
                 Op::MergePoint(driver) => _ = self.merge_points.insert(self.span(at), (driver, at)),
                 op => self.exposed.extend(op.callee()),
             }

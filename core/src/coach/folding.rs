@@ -53,6 +53,8 @@ pub struct Gain {
     /// For a promotion: the runs of ops that it would do much for, and of those that speak against.
     pub pro: u64,
     pub contra: u64,
+    /// Other promotions that would make this one needless.
+    pub implied_by: Vec<Hint>,
 }
 
 /// How traces use one field of a red.
@@ -68,6 +70,18 @@ pub struct Traffic {
 pub struct Gains {
     pub hints: IndexMap<Hint, Gain, FxBuildHasher>,
     pub reds: IndexMap<Red, IndexMap<FieldId, Traffic, FxBuildHasher>, FxBuildHasher>,
+}
+
+impl Gains {
+    /// Whether a promotion would do much, and no other would do the same.
+    pub fn favour(&self, promotion: Hint) -> bool {
+        let pays = |hint: &Hint| self.hints.get(hint).is_some_and(|it| it.pro > 20 * it.contra);
+        let covers = |other: &&Hint| match (promotion, **other) {
+            (Hint::Promote(_, field), Hint::PromoteRed(_, of_red)) => of_red == Some(field),
+            _ => *other != &promotion && self.hints[&promotion].implied_by.contains(other),
+        };
+        pays(&promotion) && !self.hints.keys().filter(covers).any(pays)
+    }
 }
 
 type Hints = SmallVec<[Hint; 4]>;
@@ -329,6 +343,10 @@ impl Replay<'_, '_> {
             return folded;
         }
         self.credit(settles.as_slice(), weight.cost);
+        if let Some(hints) = folded {
+            let gain = self.gains.hints.entry(Hint::Promote(span, field)).or_default();
+            gain.implied_by = hints.into_iter().filter(is_promotion).collect();
+        }
         let promotion = match object.var().and_then(|var| self.reds.get(&var)) {
             _ if is_promotable => Hint::Promote(span, field),
             _ if result.ty != Type::Int || facts.never_changes(field) => return None,
@@ -373,7 +391,8 @@ impl Replay<'_, '_> {
         let class = self.coach.run.codes?.class_if_reached(callee)?;
         let (is_own, function) = (facts.is_own(callee), &facts.program.functions[callee]);
         if let Some(hints) = self.firm_needs(&step.args) {
-            let is_lookup = function.hints.oopspec.as_deref() == Some("dict.lookup");
+            let is_lookup = function.hints.oopspec.as_deref() == Some("dict.lookup")
+                && !facts.container_writes.contains(&span);
             let definition = if is_own {
                 Some(facts.definition(callee))
             } else {

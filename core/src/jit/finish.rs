@@ -205,7 +205,9 @@ impl Jit {
         let module = crate::emit::trace_module(&self.program, &functions);
         let bytes = module.len();
         self.report_module(&mut registry, plan, &functions, &module, started);
-        let ticket = guest.engine.compile(module, self.settings.get().background != 0);
+        // What the coach sees must not depend on how soon the engine is done.
+        let in_background = self.settings.get().background != 0 && !registry.probe.watch.findings;
+        let ticket = guest.engine.compile(module, in_background);
         registry.compiling.push_back((ticket, plan[0][0]));
         self.count(|stats| {
             (stats.modules, stats.wasm_bytes) =
