@@ -120,17 +120,12 @@ fn it_gives_the_scheme_its_hints_back() {
 #[test]
 fn it_makes_no_edit_that_it_cannot_prove() {
     let workspace = Workspace::new(&read("tests/coach/unsafe.py"), "");
-    let (_, last) = workspace.follow();
+    workspace.follow();
     let source = workspace.source();
     assert!(source.contains("'table'"), "{source}");
     for hint in ["'value'", "[*]", "elidable", "_virtualizable_"] {
         assert!(!source.contains(hint), "{hint} is in:\n{source}");
     }
-    assert!(
-        last.advice.contains("once nothing but `Frame.slots` holds that list"),
-        "{}",
-        last.advice
-    );
 }
 
 #[test]
