@@ -83,7 +83,10 @@ export function start(): void {
       timer ??= setTimeout(show, REDRAW_MS);
     }
 
-    signal.addEventListener("abort", () => show({ phase: "stopped" }));
+    signal.addEventListener("abort", () => {
+      // A measurement may take over in the very moment that the run ends.
+      if (latestRun.get().phase === "running") show({ phase: "stopped" });
+    });
     try {
       const options = { ...runOptions(workspace), watch: WATCH };
       show({ phase: "finished", outcome: await ask("run", options, signal, onProgress) });

@@ -21,9 +21,14 @@ function drawingOf({ blocks, edges }: PipelineStep): Drawing {
 export function Passes({ source, name }: { source: Source; name: string }) {
   const options = useMemo(() => ({ ...source, function: name }), [source, name]);
   const { input, result, error } = useAnswer("pipeline", options);
-  const [wanted, go] = useState(0);
+  const [wanted, go] = useState<number>();
   const steps = input === options ? (result?.steps ?? []) : [];
-  const index = Math.min(wanted, steps.length - 1);
+  // A portal is made on the way, so it has no text at first.
+  const born = Math.max(
+    0,
+    steps.findIndex(({ text }) => text),
+  );
+  const index = Math.min(wanted ?? born, steps.length - 1);
   const [before, step] = [steps[index - 1], steps[index]];
   const drawing = useMemo(() => step && drawingOf(step), [step]);
   const lines = useMemo(

@@ -129,7 +129,11 @@ function Op({ row: { text, op }, trace, log }: { row: Row; trace: Trace; log: Lo
         {rest}
       </code>
       {op?.removed_by && <span className="tag">{op.removed_by}</span>}
-      {runs !== undefined && <span className="tag">{compact(runs)} runs</span>}
+      {runs !== undefined && (
+        <span className="tag">
+          {compact(runs)} {runs === 1 ? "run" : "runs"}
+        </span>
+      )}
       {failures ? (
         <span className="chip bridge">
           {log.bridges.has(op?.guard ?? -1) ? "↳" : "✕"} {compact(failures)}
