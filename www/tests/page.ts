@@ -21,7 +21,7 @@ export class Playground {
 
   region = (name: string) => this.page.getByRole("region", { name, exact: true });
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
-  tab = (name: string) => this.page.getByRole("tab", { name });
+  tab = (name: string) => this.page.getByRole("tab", { name: new RegExp(`^${name}`) });
   rows = (name: string) => this.page.getByRole("listbox", { name }).getByRole("option");
   editor = (name = "Interpreter") => this.page.getByRole("textbox", { name: `${name} source` });
   picker = () => this.page.getByRole("combobox", { name: "Workspace" });

@@ -78,13 +78,10 @@ test("Pipeline steps through the passes and explains calls", async ({ app, page 
   await expect(app.region("Call graph")).toContainText("main");
 });
 
-test("a fix of the coach's makes the run do fewer ops, and can be undone", async ({
-  app,
-  page,
-}) => {
+test("the coach's fixes make the run do fewer ops, and can be undone", async ({ app, page }) => {
   await app.open(TUTORIAL);
   await app.tab("Coach").click();
-  await app.button("Apply fix").first().click();
+  await page.getByRole("button", { name: "Apply all" }).click();
   await expect(app.region("Before and after")).toContainText(/× fewer ops.*Same output/);
   expect(await app.output().textContent()).toBe(read("examples/tutorial/pi.out"));
 
