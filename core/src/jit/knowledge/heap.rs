@@ -167,8 +167,10 @@ impl Knowledge<'_> {
     /// Notes the result of an op, with no effect on what else is known.
     pub fn remember(&mut self, expr: Expr, value: Operand) {
         self.note_private(&expr, value);
+        // A zero in an immutable field may only mean that a constructor has yet to write it.
+        let is_unset = matches!(expr.kind, Kind::Ir(Op::GetField(_))) && value.bits() == Some(0);
         match Location::of(&expr) {
-            Some(location) if !self.is_immutable(expr.kind) => {
+            Some(location) if is_unset || !self.is_immutable(expr.kind) => {
                 let entries = self.memory.families.entry(location.family()).or_default();
                 entries.retain(|(at, _)| *at != location);
                 if entries.len() == MAX_ENTRIES {

@@ -137,10 +137,7 @@ impl Optimizer<'_> {
             if self.is_virtual(value) {
                 self.delayed.push(Store { object, slot, value });
             } else if value.bits() == Some(0) {
-                // A constructor that is only called may yet write an immutable field.
-                if !self.knowledge.is_immutable(location.load().kind) {
-                    self.knowledge.remember(location.load(), value);
-                }
+                self.knowledge.remember(location.load(), value);
             } else {
                 let store = location.store(value);
                 self.effect(store.kind, &store.args);
