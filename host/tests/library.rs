@@ -41,6 +41,15 @@ fn an_unfinished_line_is_written_however_the_run_ends() {
 }
 
 #[test]
+fn a_fatal_check_inside_the_library_shows_the_users_line() {
+    for statement in ["print ','.join(['a', missing])", "print argv[0].replace(missing, 'x')"] {
+        let (status, _, stderr) = run(&format!("missing = 'a' if argv[1:] else None\n{statement}"));
+        assert_eq!(status, 70, "{statement}");
+        assert!(stderr.contains("main.py:5:") && !stderr.contains("kindling/"), "{stderr}");
+    }
+}
+
+#[test]
 fn misuse_is_refused_at_the_users_line() {
     let cases = [
         ("''.join([u'ab' * len(argv)])", "this needs a str, not a unicode string"),

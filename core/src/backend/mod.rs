@@ -7,6 +7,7 @@
 //! Inserted code costs the engine more time than the user's own, so each pass inserts little, and
 //! leaves what is rare to a few shared helpers.
 
+mod callers;
 mod context;
 mod countdown;
 mod exceptions;
@@ -16,6 +17,7 @@ mod offsets;
 mod stack;
 mod start;
 
+pub use callers::library_caller;
 pub use exceptions::traceback;
 
 use crate::ir::{Program, verify};
@@ -40,7 +42,10 @@ const PASSES: &[Pass] = &[
     ("stack-checks", stack::run),
     ("allocation", gc::transform),
     ("exceptions", exceptions::run),
-    // Once every call and every way out of a function is there.
+    // Once a call has only one way on.
+    ("callers", callers::run),
+    // Once every call and every way out of a function is there. It splits the critical edges that
+    // need code, and no others, since each block costs the engine time.
     ("roots", gc::roots::run),
     // Last, for the image to be complete.
     ("start", start::run),

@@ -142,6 +142,20 @@ cases! {
         tail_call collect
     }"
 
+    a_critical_edge_is_split_only_if_it_needs_code ["roots"] "
+    fn f(a: ref, first: word, second: word) -> ref {
+        branch first, join, work
+    work:
+        call collect
+        branch second, join, more
+    more:
+        call collect
+        jump join
+    join:
+        call collect
+        return a
+    }"
+
     raw_addresses_lose_their_constant_part ["offsets"] "
     fn f(a: int) raw {
         above = int_add a, 4

@@ -215,7 +215,11 @@ impl Run<'_> {
                 let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
                 (format!("uncaught {name}"), backend::traceback(program, engine))
             }
-            Err(stop) => (self.cause(&stop), Vec::from_iter(origin_of(&stop))),
+            Err(stop) => {
+                let caller = |origin| backend::library_caller(program, engine, origin);
+                let origin = origin_of(&stop);
+                (self.cause(&stop), origin.into_iter().chain(origin.and_then(caller)).collect())
+            }
         };
         self.complain(&traceback::describe(&message, &origins, program, sources));
         exit::FATAL

@@ -10,7 +10,7 @@ use super::{
     CalleesId, DriverId, Field, FieldId, FuncId, Function, Image, Items, Layout, LayoutId, Origin,
     Signature, Type,
 };
-use crate::source::Span;
+use crate::source::{FileId, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OriginData {
@@ -98,6 +98,8 @@ pub struct Program {
     pub layouts: PrimaryMap<LayoutId, Layout>,
     pub fields: PrimaryMap<FieldId, Field>,
     pub callees: PrimaryMap<CalleesId, Callees>,
+    /// The files that are no part of `core/lib`, sorted.
+    pub user_files: Vec<FileId>,
     pub drivers: PrimaryMap<DriverId, Driver>,
     pub origins: PrimaryMap<Origin, OriginData>,
     pub image: Image,

@@ -75,6 +75,7 @@ pub fn lower(
         errors: Vec::new(),
     };
     lowering.lower_all();
+    lowering.program.user_files = lowering.interpreter.sources.user_files();
     if lowering.errors.is_empty() { Ok(lowering.program) } else { Err(lowering.errors) }
 }
 

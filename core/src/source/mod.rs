@@ -101,6 +101,10 @@ impl Sources {
         self.file(span.file).is_none_or(|file| file.builtin)
     }
 
+    pub fn user_files(&self) -> Vec<FileId> {
+        self.files.keys().filter(|&id| !self.files[id].builtin).collect()
+    }
+
     pub fn position(&self, span: Span) -> Option<Position> {
         let file = self.file(span.file)?;
         let (line, column) = file.line_and_column(span.start);
