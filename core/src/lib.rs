@@ -1,42 +1,48 @@
 //! Kindling's core: from RPython source to a running, JIT-compiled virtual machine.
 //!
-//! Each folder is one stage, and a stage depends only on those before it. The core touches no
+//! Each folder is one stage, and a stage depends only on those before it, except that the back end
+//! asks the emitter how large a frame will be. The core touches no
 //! file, clock or thread: a host lends it a [`System`] and an `Engine`.
 
-pub mod abi;
+// What all stages share.
+mod abi;
 mod float_text;
-pub mod source;
-pub mod system;
+mod source;
+mod system;
 #[cfg(test)]
 mod testing;
 
-pub mod syntax;
+// The stages, in order. A blank line keeps `rustfmt` from sorting them.
+mod syntax;
 
-pub mod load;
+mod load;
 
-pub mod flow;
+mod flow;
 
-pub mod infer;
-
+// Public only so that a host can test the emitter on its engine.
+#[doc(hidden)]
 pub mod ir;
 
-pub mod lower;
+mod infer;
 
-pub mod analysis;
+mod lower;
 
-pub mod passes;
+mod analysis;
 
-pub mod backend;
+mod passes;
 
+mod backend;
+
+#[doc(hidden)]
 pub mod emit;
 
-pub mod runtime;
+mod runtime;
 
-pub mod jit;
+mod jit;
 
-pub mod coach;
+mod coach;
 
-pub mod reference;
+mod reference;
 
 mod facade;
 

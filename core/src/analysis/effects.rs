@@ -3,7 +3,8 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 use fixedbitset::FixedBitSet;
 
-use super::{CallGraph, Callee, summarize};
+use super::summarize;
+use crate::ir::{CallGraph, Callee};
 use crate::ir::{CalleesId, FieldId, FuncId, LayoutId, Op, Program};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

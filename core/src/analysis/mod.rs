@@ -3,11 +3,10 @@
 //! A [`Program`](crate::ir::Program) goes in and is left as it is. What comes out stays true, if
 //! less sharp, while passes only remove code or move it from callees into callers.
 
-mod call_graph;
 mod effects;
+pub mod range;
 mod summarize;
 
-pub use call_graph::{CallGraph, Callee, roots};
 pub use effects::{Effects, ProgramEffects, Raises};
 
 #[cfg(test)]

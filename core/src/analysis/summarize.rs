@@ -5,7 +5,8 @@
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 
-use super::{CallGraph, Callee, Effects, ProgramEffects, Raises};
+use super::{Effects, ProgramEffects, Raises};
+use crate::ir::{CallGraph, Callee};
 use crate::ir::{Cfg, FieldId, Function, LayoutId, Mutability, Op, Program, Service, Terminator};
 
 pub fn component(

@@ -1,6 +1,6 @@
-use super::{CallGraph, Effects, ProgramEffects, Raises};
+use super::{Effects, ProgramEffects, Raises};
 use crate::ir::text::testing::{find, program};
-use crate::ir::{FieldId, LayoutId};
+use crate::ir::{CallGraph, FieldId, LayoutId};
 
 const PROGRAM: &str = "
 layout Box { x: i64, version: i64 quasi }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Options;
-use crate::analysis::{CallGraph, Effects, ProgramEffects};
+use crate::analysis::{Effects, ProgramEffects};
+use crate::ir::CallGraph;
 use crate::ir::{Builder, FuncId, Function, Op, Origin, Program, Routine, Signature, Type, Value};
 
 pub struct Context<'p> {

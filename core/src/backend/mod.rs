@@ -12,7 +12,6 @@ mod context;
 mod countdown;
 mod exceptions;
 mod gc;
-pub(crate) mod loops;
 mod offsets;
 mod stack;
 mod start;
@@ -20,7 +19,7 @@ mod start;
 pub use callers::library_caller;
 pub use exceptions::traceback;
 
-use crate::ir::{Program, verify};
+use crate::ir::{Program, loops, verify};
 use crate::passes::Observer;
 use context::Context;
 

@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::own_cost;
-use crate::analysis::CallGraph;
-use crate::backend::loops::Loops;
+use crate::ir::loops::Loops;
 use crate::ir::{
-    Block, Builder, Cfg, FuncId, Function, InstData, Op, OriginData, Program, Storage, Terminator,
+    Block, Builder, CallGraph, Cfg, FuncId, Function, InstData, Op, OriginData, Program, Storage,
+    Terminator,
 };
 use crate::runtime::Engine;
 

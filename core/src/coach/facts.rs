@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Content, Outline};
 use super::sharing::{Use, library_use};
-use crate::analysis::{CallGraph, ProgramEffects};
+use crate::analysis::ProgramEffects;
 use crate::ir::{
-    Block, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage, Terminator,
-    Value,
+    Block, CallGraph, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage,
+    Terminator, Value,
 };
 use crate::source::{Sources, Span};
 use crate::syntax::Name;
@@ -78,7 +78,7 @@ impl<'a> Facts<'a> {
             sources,
             cfgs: graph.bottom_up().map(|id| (id, Cfg::new(&program.functions[id]))).collect(),
             calls: SecondaryMap::new(),
-            exposed: crate::analysis::roots(program).chain(pointees).collect(),
+            exposed: crate::ir::roots(program).chain(pointees).collect(),
         };
         graph.bottom_up().for_each(|id| facts.index(id));
         facts

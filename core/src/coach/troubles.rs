@@ -7,8 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::purity::Verdict;
 use super::{Coach, Cost, FindingKind, RESUME_COST};
-use crate::analysis::{CallGraph, Callee};
-use crate::ir::{Op, Prim};
+use crate::ir::{CallGraph, Callee, Op, Prim};
 use crate::jit::profile::{Executed, PieceProfile};
 use crate::jit::{Kind, Operand};
 use crate::source::Span;

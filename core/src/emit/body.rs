@@ -8,7 +8,7 @@ use super::locals::Locals;
 use super::module::Linker;
 use super::order::{Label, Order};
 use super::trees::Trees;
-use crate::backend::loops::{Loops, make_reducible};
+use crate::ir::loops::{Loops, make_reducible};
 use crate::ir::{
     Block, Cfg, Const, Function, Inst, InstData, Op, Prim, Target, Terminator, Type, Value,
 };

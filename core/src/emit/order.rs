@@ -4,7 +4,7 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use crate::backend::loops::{Loops, cold_blocks};
+use crate::ir::loops::{Loops, cold_blocks};
 use crate::ir::{Block, Cfg, Function, Terminator};
 
 #[derive(Clone, Copy)]

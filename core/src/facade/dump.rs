@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::translate::{Checked, LINK, Translation, optimize};
 use super::{Dump, Format, Options, Runtime, Target};
-use crate::analysis::CallGraph;
+use crate::ir::CallGraph;
 use crate::ir::Program;
 use crate::ir::text::Printer;
 use crate::jit::JitCodes;

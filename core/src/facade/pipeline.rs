@@ -8,12 +8,11 @@ use serde::Serialize;
 
 use super::translate::{Checked, Translation, optimize};
 use super::{Options, Runtime, Target};
-use crate::analysis::CallGraph;
 use crate::flow::{self, Exit};
 use crate::infer::typed::reachable;
 use crate::infer::{Inferred, Namer};
 use crate::ir::text::Printer;
-use crate::ir::{Function, Program, Terminator};
+use crate::ir::{CallGraph, Function, Program, Terminator};
 use crate::passes::Observer;
 use crate::source::Report;
 use crate::{System, backend, jit};

@@ -9,11 +9,13 @@
 //! explicit: an instruction that raises leaves the function, unless [`Terminator::Try`] follows it.
 
 mod builder;
+mod call_graph;
 mod cfg;
 mod entities;
 mod function;
 mod heap;
 mod liveness;
+pub(crate) mod loops;
 mod op;
 mod prim;
 mod program;
@@ -23,6 +25,7 @@ pub mod text;
 pub mod verify;
 
 pub use builder::Builder;
+pub use call_graph::{CallGraph, Callee, roots};
 pub use cfg::{Cfg, Dominators};
 pub use entities::{
     Block, CalleesId, Const, DriverId, FieldId, FuncId, Inst, LayoutId, Origin, Storage, Type,

@@ -18,9 +18,9 @@ use cranelift_entity::SecondaryMap;
 
 use super::text::Printer;
 use super::{
-    Block, Cfg, Dominators, Function, InstData, Op, Program, Target, Terminator, Type, Value,
+    Block, CallGraph, Cfg, Dominators, Function, InstData, Op, Program, Target, Terminator, Type,
+    Value,
 };
-use crate::analysis::CallGraph;
 
 /// What is wrong and where, then the function's text.
 pub type Verdict = Result<(), String>;

@@ -29,9 +29,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use guest::{Guest, read_string};
-pub use log::{Event, EventKind, LOG_VERSION, LoggedOp, Stats, TraceKind, Watch};
+pub use log::{Event, EventKind, LOG_VERSION, Stats, Watch};
 use machine::{Machine, Rebuilt};
-pub use params::{Params, Pass, Passes, Settings};
+pub use params::{Params, Settings};
 pub use prepare::{CallClass, JitCodes, link, split_portals};
 use prepare::{HOT, record as layout};
 use record::{Recorder, Source};

@@ -50,8 +50,8 @@ pub use dict::Dict;
 pub use exception::{Exception, closest_name};
 pub use interpreter::{Config, Interpreter};
 pub use object::{
-    ByteArray, Cell, Code, CodeBody, Function, Instance, List, Method, Module, ObjectId, Property,
-    Range, Super, Tuple, WeakRef, Wrapper,
+    Cell, Code, CodeBody, Function, Instance, Method, Module, ObjectId, Property, Range, Super,
+    Tuple, WeakRef, Wrapper,
 };
 pub use types::Type;
 pub use value::{Identity, Value};

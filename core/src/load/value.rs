@@ -98,10 +98,6 @@ impl Value {
         Value::ByteArray(Rc::new(ByteArray { id: ObjectId::next(), bytes: RefCell::new(bytes) }))
     }
 
-    pub fn bound_method(function: Value, receiver: Value) -> Value {
-        Value::Method(Rc::new(Method { function, receiver: Some(receiver), class: None }))
-    }
-
     /// The value of any literal but an imaginary one.
     pub fn from_literal(literal: &Literal) -> Option<Value> {
         Some(match literal {

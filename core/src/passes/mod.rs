@@ -22,7 +22,8 @@ mod thread;
 
 use fixedbitset::FixedBitSet;
 
-use crate::analysis::{CallGraph, ProgramEffects};
+use crate::analysis::ProgramEffects;
+use crate::ir::CallGraph;
 use crate::ir::{Cfg, FuncId, Function, Program, Signature, verify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,7 @@
 //! The running guest, as Rust sees it: the engine that it runs on, and the services that it calls.
+//!
+//! In comes a request of the guest: a [`Service`](crate::ir::Service) and its arguments. Out goes an
+//! answer, or a [`Stop`]. **A run ends through a `Result`**, never by unwinding through Rust.
 
 mod engine;
 mod services;

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use serde::{Deserialize, Serialize};
 
-pub use diagnostic::{Diagnostic, Label, Severity};
+pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use render::place;
-pub use render::{Place, Remark, Report};
+pub use render::{Place, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);

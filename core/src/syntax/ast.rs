@@ -90,9 +90,6 @@ pub struct Scope {
     /// in a list comprehension of its target.
     pub assigned_in_loops: FxHashMap<u32, Vec<u32>>,
     pub is_generator: bool,
-    /// It has an `exec` without `in`, or an `import *`, so names that it doesn't assign are
-    /// [`Binding::Dynamic`] rather than global.
-    pub has_dynamic_names: bool,
     pub future: Future,
 }
 

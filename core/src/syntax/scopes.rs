@@ -125,7 +125,6 @@ fn resolve_child<'a>(
         locals: if is_class { Vec::new() } else { bound.into_iter().collect() },
         assigned_in_loops: loops.into_iter().map(|(key, uses)| (key, assigned_in(uses))).collect(),
         is_generator: contents.yielded.is_some(),
-        has_dynamic_names: contents.has_dynamic_names,
         future,
     };
     if let Some(class_cell) = class_cell {

@@ -10,7 +10,7 @@ pub mod tables;
 use cranelift_entity::SecondaryMap;
 
 use super::Context;
-use super::loops::{cold_blocks, make_reducible};
+use crate::ir::loops::{cold_blocks, make_reducible};
 use crate::ir::{Block, Builder, Function, Inst, InstData, Op, Storage, Target, Terminator, Value};
 
 /// A function this short is probably called from a loop, or it would have been inlined.

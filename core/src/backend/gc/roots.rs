@@ -11,8 +11,8 @@ use smallvec::{SmallVec, smallvec};
 use super::frame::{Frame, Safepoint};
 use crate::abi::{cell, shadow};
 use crate::backend::Context;
-use crate::backend::loops::{cold_blocks, make_reducible};
 use crate::emit::frame_bytes;
+use crate::ir::loops::{cold_blocks, make_reducible};
 use crate::ir::{
     Block, Builder, Cfg, Function, Liveness, Prim, Storage, Target, Terminator, Type, Value,
 };

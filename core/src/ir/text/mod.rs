@@ -64,7 +64,7 @@ pub mod testing {
         verify::program(&actual).unwrap_or_else(|error| panic!("{error}"));
         let expected = program(&format!("{before}\n{after}"));
         let (actual_text, expected_text) = (Printer::new(&actual), Printer::new(&expected));
-        let reachable = crate::analysis::CallGraph::new(&actual);
+        let reachable = crate::ir::CallGraph::new(&actual);
         for (id, function) in
             expected.functions.iter().filter(|(id, _)| reachable.is_reachable(*id))
         {

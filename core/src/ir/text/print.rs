@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::is_name;
 use crate::abi;
-use crate::analysis::CallGraph;
+use crate::ir::CallGraph;
 use crate::ir::{
     Block, Cfg, Const, DriverId, FieldId, FuncId, Function, Hints, Inst, LayoutId, Mutability, Op,
     Program, Signature, Storage, Target, Terminator, Type, Value,

@@ -7,17 +7,16 @@
 mod facts;
 mod heap;
 mod learn;
-pub mod range;
 
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+pub use crate::analysis::range::{self, Range};
 pub use facts::Facts;
 pub use heap::Location;
 use heap::Memory;
-pub use range::Range;
 
 use super::Context;
 use super::params::{Pass, Passes};

@@ -6,7 +6,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::range::Range;
+use crate::analysis::range::Range;
 use crate::ir::{Block, Function, Op, Value, ValueDef};
 
 /// An op with up to three arguments.

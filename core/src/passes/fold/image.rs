@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 
 use crate::abi;
-use crate::analysis::CallGraph;
+use crate::ir::CallGraph;
 use crate::ir::{Cfg, Const, LayoutId, Mutability, Op, Program, Storage};
 use crate::passes::Phase;
 

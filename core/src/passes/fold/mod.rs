@@ -9,7 +9,6 @@ mod image;
 mod memory;
 mod ops;
 mod prims;
-mod range;
 
 use cranelift_entity::EntityRef;
 
@@ -17,6 +16,7 @@ use super::Context;
 use super::aliases::Aliases;
 use super::graph::{Definitions, LoopWalker, argument, drop_handler, is_merge_point};
 use crate::analysis::Raises;
+use crate::analysis::range::Range;
 use crate::ir::{
     Args, Block, Cfg, Const, Dominators, Function, Op, Prim, Program, Target, Terminator, Type,
     Value,
@@ -24,7 +24,6 @@ use crate::ir::{
 use facts::Facts;
 pub use image::constant_fields;
 use memory::Memory;
-use range::Range;
 
 /// A variable that a loop only ever raises by `MAX_STEP` would need years to gain `MAX_CLIMB`.
 const MAX_STEP: i64 = 16;
@@ -138,7 +137,7 @@ impl Folder<'_> {
             self.facts.enter(block, None);
             self.memory = Memory::default();
             for position in 0..self.function.blocks[block].params.len() {
-                self.define(self.function.blocks[block].params[position], Range::INT);
+                self.define(self.function.blocks[block].params[position], Range::ALL);
             }
             return true;
         };
@@ -152,7 +151,7 @@ impl Folder<'_> {
             match only {
                 _ if is_loop => {
                     let range = self.counter(block, position, range);
-                    self.define(param, range.unwrap_or(Range::INT));
+                    self.define(param, range.unwrap_or(Range::ALL));
                 }
                 Some(value) => self.aliases.set(param, value),
                 None => self.define(param, range),
@@ -217,7 +216,7 @@ impl Folder<'_> {
             Terminator::Branch { condition, .. } => self.range(*condition).truth().map(i64::from),
             Terminator::Switch { value, cases, .. } => {
                 let range = self.range(*value);
-                cases.retain(|case| Range::only(case.0).within(range));
+                cases.retain(|case| range.contains(Range::only(case.0)));
                 range.single()
             }
             _ => None,
@@ -260,7 +259,7 @@ impl Folder<'_> {
         match &mut self.arrivals[edge.block.index()] {
             Some(arrival) => {
                 for (known, (arg, range)) in arrival.args.iter_mut().zip(args) {
-                    *known = (arg.filter(|_| arg == known.0), range.hull(known.1));
+                    *known = (arg.filter(|_| arg == known.0), range.join(known.1));
                 }
                 arrival.dominator =
                     arrival.dominator.and_then(|it| self.facts.common_dominator(it, from));

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::facts::key;
 use super::memory::Cell;
-use super::range::Range;
 use super::{Folder, Outcome, image};
+use crate::analysis::range::Range;
 use crate::ir::{Args, CalleesId, Const, Inst, InstData, Op, Purity, Type, Value};
 
 impl Folder<'_> {
@@ -69,7 +69,7 @@ impl Folder<'_> {
             Op::Check(_) => {
                 self.stops = self.range(args[0]).truth() == Some(false);
                 self.assume(args[0], true);
-                Outcome::Gives(Range::INT)
+                Outcome::Gives(Range::ALL)
             }
             Op::New(_) | Op::NewArray(_) => Outcome::Gives(Range::NON_ZERO),
             Op::ClassOf
@@ -87,7 +87,7 @@ impl Folder<'_> {
             Op::CallIndirect(callees) if let Some(call) = self.direct_call(callees, args) => call,
             _ => {
                 self.memory.pass(op, self.function, &self.context.effects);
-                Outcome::Gives(Range::INT)
+                Outcome::Gives(Range::ALL)
             }
         }
     }
@@ -101,7 +101,7 @@ impl Folder<'_> {
             Some(truth) => Outcome::Is(if truth { yes } else { no }),
             None if yes == no => Outcome::Is(yes),
             None if is_same_bool => Outcome::Is(condition),
-            None => Outcome::Gives(of_yes.hull(of_no)),
+            None => Outcome::Gives(of_yes.join(of_no)),
         }
     }
 
@@ -145,7 +145,7 @@ impl Folder<'_> {
         memory.forget(|other| other.kind == cell.kind && !self.are_apart(cell, other));
         memory.insert(cell, value);
         self.memory = memory;
-        Outcome::Gives(Range::INT)
+        Outcome::Gives(Range::ALL)
     }
 
     fn are_apart(&self, a: Cell, b: Cell) -> bool {

@@ -3,8 +3,8 @@
 use smallvec::smallvec;
 
 use super::facts::key;
-use super::range::{self, Range};
 use super::{Folder, Outcome};
+use crate::analysis::range::{self, Range};
 use crate::ir::{Const, Op, Prim, Type, Value};
 
 /// How far back from a condition its consequences are followed.
@@ -67,8 +67,8 @@ impl Folder<'_> {
             (IntToWord, WordToInt) | (FloatToBits, BitsToFloat) | (BitsToFloat, FloatToBits) => {
                 Some(Outcome::Is(x))
             }
-            (WordToInt, IntToWord) => self.range(x).within(Range::WORD).then_some(Outcome::Is(x)),
-            (Not, Not) => self.range(x).within(Range::BOOL).then_some(Outcome::Is(x)),
+            (WordToInt, IntToWord) => Range::WORD.contains(self.range(x)).then_some(Outcome::Is(x)),
+            (Not, Not) => Range::BOOL.contains(self.range(x)).then_some(Outcome::Is(x)),
             (Not, _) => inner.negation().map(|(opposite, swaps)| {
                 if swaps { Self::rewrite(opposite, y, x) } else { Self::rewrite(opposite, x, y) }
             }),
@@ -97,7 +97,7 @@ impl Folder<'_> {
             | (WordAdd | WordSub | WordOr | WordXor | WordShl | WordShr, 0)
             | (IntMul | IntDiv | IntFloorDiv | UintDiv | WordMul, 1)
             | (IntAnd, -1) => Outcome::Is(a),
-            (IntAnd | WordAnd, _) if is_low_mask && range.within(Range::new(0, bits)) => {
+            (IntAnd | WordAnd, _) if is_low_mask && Range::new(0, bits).contains(range) => {
                 Outcome::Is(a)
             }
             (IntSub, _) => self.rewrite_with(IntAdd, a, bits.wrapping_neg()),
@@ -115,9 +115,9 @@ impl Folder<'_> {
             }
             (UintDiv, _) if is_power_of_two => self.rewrite_with(UintShr, a, bits.ilog2().into()),
             (IntMod | UintRem, _) if is_power_of_two => self.rewrite_with(IntAnd, a, bits - 1),
-            (WordNe, 0) | (WordEq, 1) if range.within(Range::BOOL) => Outcome::Is(a),
+            (WordNe, 0) | (WordEq, 1) if Range::BOOL.contains(range) => Outcome::Is(a),
             (WordEq, 0) => Outcome::Becomes(Not.into(), smallvec![a]),
-            (WordXor | WordNe, 1) if range.within(Range::BOOL) => {
+            (WordXor | WordNe, 1) if Range::BOOL.contains(range) => {
                 Outcome::Becomes(Not.into(), smallvec![a])
             }
             (IntEq | IntNe, 0 | 1) => {
@@ -186,8 +186,8 @@ impl Folder<'_> {
         let Some(range) = self.facts.narrow(self.function, value, range) else { return };
         let Some((prim, a, b)) = self.prim_of(value).filter(|_| depth < MAX_DEPTH) else { return };
         let (of_a, of_b) = (self.range(a), self.range(b));
-        let (any, zero) = (Range::INT, Range::only(0));
-        let within_word = |range: &Range| range.within(Range::WORD);
+        let (any, zero) = (Range::ALL, Range::only(0));
+        let within_word = |range: &Range| Range::WORD.contains(*range);
         let bounds = match (prim, range.truth()) {
             (IntAdd, _) => range.minus(of_b).map(|range| (range, any)),
             (WordAdd, _) => range.minus(of_b).filter(within_word).map(|range| (range, any)),

@@ -6,7 +6,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 
-use crate::analysis::Callee;
+use crate::ir::Callee;
 use crate::ir::{
     Block, Cfg, FuncId, Function, Inst, InstData, Op, Program, Service, Terminator, Type,
 };

@@ -6,7 +6,7 @@ mod splice;
 use cranelift_entity::SecondaryMap;
 
 use super::{Context, Phase, edit, simplify};
-use crate::analysis::CallGraph;
+use crate::ir::CallGraph;
 use crate::ir::Program;
 use cost::Profile;
 

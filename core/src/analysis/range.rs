@@ -1,6 +1,9 @@
-//! Intervals of integers, and what each primitive does to them.
+//! Intervals of integers, and what each primitive does to them, for the passes and the JIT alike.
+//!
+//! An `int` is taken as signed. A `word` or a `ref` may be taken as its 32 bits, so that one domain
+//! tells of signs, bools, classes and null.
 
-use crate::ir::{Prim, Storage};
+use crate::ir::{Const, Prim, Storage, Type};
 
 /// Both ends are in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +21,26 @@ impl Default for Range {
 impl Range {
     pub const ALL: Range = Range::new(i64::MIN, i64::MAX);
     pub const NATURAL: Range = Range::new(0, i64::MAX);
-    pub const LENGTH: Range = Range::new(0, u32::MAX as i64);
+    pub const WORD: Range = Range::new(0, u32::MAX as i64);
+    pub const LENGTH: Range = Range::WORD;
+    pub const NON_ZERO: Range = Range::new(1, u32::MAX as i64);
+    pub const BOOL: Range = Range::new(0, 1);
 
     pub const fn new(low: i64, high: i64) -> Range {
         Range { low, high }
+    }
+
+    pub const fn only(value: i64) -> Range {
+        Range::new(value, value)
+    }
+
+    pub fn of_type(ty: Type) -> Range {
+        if matches!(ty, Type::Word | Type::Ref) { Range::WORD } else { Range::ALL }
+    }
+
+    /// Floats are not tracked.
+    pub fn of_const(constant: Const) -> Range {
+        if constant.ty == Type::Float { Range::ALL } else { Range::only(constant.bits as i64) }
     }
 
     pub fn of_storage(storage: Storage) -> Range {
@@ -30,13 +49,27 @@ impl Range {
             Storage::I8 | Storage::I16 | Storage::I32 => {
                 Range::new(-1 << (bits - 1), (1 << (bits - 1)) - 1)
             }
-            Storage::U8 | Storage::U16 | Storage::U32 => Range::new(0, (1 << bits) - 1),
-            _ => Range::ALL,
+            Storage::I64 | Storage::F64 => Range::ALL,
+            _ => Range::new(0, (1 << bits) - 1),
         }
     }
 
     pub fn single(self) -> Option<i64> {
         (self.low == self.high).then_some(self.low)
+    }
+
+    /// Of a `word`: whether it is not zero.
+    pub fn truth(self) -> Option<bool> {
+        (self.low > 0 || self.high == 0).then_some(self.low > 0)
+    }
+
+    /// `None` if a sum may overflow.
+    pub fn plus(self, other: Range) -> Option<Range> {
+        exact(Prim::IntAdd, self, other).and_then(fitting)
+    }
+
+    pub fn minus(self, other: Range) -> Option<Range> {
+        exact(Prim::IntSub, self, other).and_then(fitting)
     }
 
     pub fn is_natural(self) -> bool {
@@ -119,9 +152,10 @@ pub fn result(prim: Prim, a: Range, b: Range, checked: bool) -> Range {
         (IntAnd, _) if a.is_natural() => Range::new(0, a.high),
         (IntAnd, _) if b.is_natural() => Range::new(0, b.high),
         (IntXor, Some(-1)) => Range::new(!a.high, !a.low),
-        (IntOr | IntXor, _) if natural => Range::new(0, a.join(b).mask()),
+        (IntOr, _) if natural => Range::new(a.low.max(b.low), a.join(b).mask()),
+        (IntXor, _) if natural => Range::new(0, a.join(b).mask()),
         (IntShr, Some(count)) => Range::new(a.low >> (count & 63), a.high >> (count & 63)),
-        (IntShr, None) => Range::new(a.low.min(0), a.high.max(0)),
+        (IntShr, None) => Range::new(a.low.min(0), a.high.max(-1)),
         (UintShr, Some(count)) if a.is_natural() => {
             result(IntShr, a, Range::new(count, count), false)
         }
@@ -129,7 +163,8 @@ pub fn result(prim: Prim, a: Range, b: Range, checked: bool) -> Range {
         (IntFloorDiv, Some(by @ 1..)) => Range::new(a.low.div_euclid(by), a.high.div_euclid(by)),
         (IntDiv, Some(by @ 1..)) => Range::new(a.low / by, a.high / by),
         (UintDiv, Some(by @ 1..)) if natural => Range::new(a.low / by, a.high / by),
-        (IntFloorDiv | IntDiv | UintDiv | UintShr, _) if natural => Range::new(0, a.high),
+        (IntFloorDiv | IntDiv | UintDiv, _) if natural => Range::new(0, a.high / b.low.max(1)),
+        (UintShr, _) if a.is_natural() => Range::new(0, a.high),
         (IntMod | IntRem | UintRem, _) if natural => Range::new(0, a.high.min((b.high - 1).max(0))),
         (IntMod | UintRem, _) if b.is_natural() => Range::new(0, (b.high - 1).max(0)),
         (IntLeadingZeros | IntTrailingZeros, _) => Range::new(0, 64),
@@ -172,40 +207,87 @@ pub fn implied(prim: Prim, a: Range, b: Range) -> (Range, Range) {
     }
 }
 
+/// The primitive on `int`s that does the same to values of 32 bits, unless its result outgrows them.
+fn widened(prim: Prim) -> Prim {
+    use Prim::*;
+    match prim {
+        WordAdd => IntAdd,
+        WordSub => IntSub,
+        WordMul => IntMul,
+        WordAnd => IntAnd,
+        WordOr => IntOr,
+        WordXor => IntXor,
+        WordEq | RefEq => IntEq,
+        WordNe | RefNe => IntNe,
+        WordLt => IntLt,
+        WordLe => IntLe,
+        _ => prim,
+    }
+}
+
+/// What a primitive of any type can give. One with a single argument gets it twice.
+pub fn of_prim(prim: Prim, a: Range, b: Range) -> Range {
+    use Prim::*;
+    let verdict = |truth: Option<bool>| truth.map_or(Range::BOOL, |it| Range::only(it.into()));
+    let is_short = Range::new(0, 31).contains(b);
+    let range = match widened(prim) {
+        WordShl if is_short => result(IntShl, a, b, false),
+        WordShr => result(UintShr, a, if is_short { b } else { Range::ALL }, false),
+        WordToInt | IntToWord => a,
+        Not => verdict(decide(IntEq, a, Range::only(0))),
+        test @ (AddOverflows | SubOverflows | MulOverflows | FloatLt | FloatLe) => {
+            verdict(decide(test, a, b))
+        }
+        test if test.negation().is_some() => verdict(decide(test, a, b)),
+        prim => result(prim, a, b, false),
+    };
+    let any = Range::of_type(prim.result());
+    if any.contains(range) { range } else { any }
+}
+
+/// [`implied`] for a comparison of any type, unless it tells nothing.
+pub fn given(comparison: Prim, a: Range, b: Range) -> Option<(Range, Range)> {
+    Some(implied(widened(comparison), a, b)).filter(|&bounds| bounds != (Range::ALL, Range::ALL))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::Type;
 
-    fn edge(random: &mut fastrand::Rng) -> i64 {
-        let base = [0, 0, 0, 64, 1 << 31, 1 << 32, -1 << 32, i64::MAX, i64::MIN][random.usize(..9)];
-        base.wrapping_add(random.i64(-4..5))
-    }
-
-    fn sample(random: &mut fastrand::Rng) -> (Range, i64) {
-        let mut points = [edge(random), edge(random), edge(random)];
+    /// A value of the type, in a range whose ends are often extreme.
+    fn sample(random: &mut fastrand::Rng, ty: Type) -> (i64, Range) {
+        let all = Range::of_type(ty);
+        let mut points = [0; 3].map(|_: i64| {
+            let near = [0, 0, 0, 30, all.low, all.high, random.i64(..) >> random.u32(..64)];
+            near[random.usize(..near.len())]
+                .saturating_add(random.i64(-3..4))
+                .clamp(all.low, all.high)
+        });
         points.sort_unstable();
-        let [low, value, high] = points;
-        (if random.bool() { Range::new(low, high) } else { Range::new(value, value) }, value)
+        (
+            points[1],
+            if random.u8(..4) == 0 {
+                Range::only(points[1])
+            } else {
+                Range::new(points[0], points[2])
+            },
+        )
     }
 
     #[test]
-    fn every_rule_agrees_with_evaluation() {
-        let mut random = fastrand::Rng::with_seed(7);
-        let holds = |range: Range, value: i64| range.contains(Range::new(value, value));
-        let binary = Prim::ALL.iter().filter(|prim| prim.params() == [Type::Int, Type::Int]);
-        for &prim in binary {
-            for _ in 0..4000 {
-                let ((a, x), (b, y)) = (sample(&mut random), sample(&mut random));
-                let value = prim.eval(&[x as u64, y as u64]) as i64;
-                let case = format!("{prim:?}({x} in {a:?}, {y} in {b:?}) = {value}");
-                if prim.result() == Type::Int {
-                    assert!(holds(result(prim, a, b, false), value), "{case}");
-                    continue;
+    fn ranges_hold_what_primitives_give() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for &prim in Prim::ALL.iter().filter(|prim| !prim.params().contains(&Type::Float)) {
+            for _ in 0..3000 {
+                let samples: Vec<_> =
+                    prim.params().iter().map(|&ty| sample(&mut random, ty)).collect();
+                let result = prim.eval(&samples.iter().map(|it| it.0 as u64).collect::<Vec<_>>());
+                let ((x, a), (y, b)) = (samples[0], samples[samples.len() - 1]);
+                let holds = |range: Range, value| range.contains(Range::only(value));
+                assert!(holds(of_prim(prim, a, b), result as i64), "{prim:?} {samples:?}");
+                if let Some((a, b)) = given(prim, a, b).filter(|_| result == 1) {
+                    assert!(holds(a, x) && holds(b, y), "{prim:?} {samples:?}");
                 }
-                assert!(decide(prim, a, b).is_none_or(|truth| truth == (value == 1)), "{case}");
-                let (left, right) = implied(prim, a, b);
-                assert!(value == 0 || holds(left, x) && holds(right, y), "{case}");
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::ir::{CalleesId, Cfg, FuncId, Op, Program, Routine, Terminator};
+use super::{CalleesId, Cfg, FuncId, Op, Program, Routine, Terminator};
 
 /// A node of the call graph. A set of callees is a node of its own, so an indirect call is one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,11 +106,6 @@ impl CallGraph {
     /// Whether it lies on a cycle.
     pub fn is_recursive(&self, callee: Callee) -> bool {
         self.node(callee).recursive
-    }
-
-    pub fn share_a_cycle(&self, a: FuncId, b: FuncId) -> bool {
-        let (a, b) = (&self.nodes[a.index()], &self.nodes[b.index()]);
-        a.recursive && a.component == b.component
     }
 
     /// One for each call site.

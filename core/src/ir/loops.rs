@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use fixedbitset::FixedBitSet;
 
-use crate::ir::{Args, Block, Cfg, Const, Function, Target, Terminator, Type};
+use super::{Args, Block, Cfg, Const, Function, Target, Terminator, Type};
 
 /// A loop goes by the name of its header.
 pub struct Loops {
