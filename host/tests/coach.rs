@@ -108,7 +108,7 @@ fn it_takes_the_tutorial_from_its_driver_to_its_last_step() {
 fn it_gives_the_vm_its_hints_back() {
     let hinted = read("bench/corpus/vm.py");
     let source = assert_within(3, &hinted, &without_hints(&hinted), &read("tests/coach/shapes.vm"));
-    assert!(source.contains("jit.promote(self.map)") && source.contains("'w_value?'"), "{source}");
+    assert!(source.contains("map = jit.promote(") && source.contains("'slots[*]'"), "{source}");
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn it_names_each_trouble_at_its_line() {
         ("def scaled", "is elidable, but it reads `State.scale`"),
         ("def counted", "is elidable, but it writes to `State.calls`"),
         ("promote(i % 50)", "this promotion keeps failing"),
-        ("state.last = Link", "because it is stored in `State.last`"),
+        ("print_rarely(i)", "because it is stored in `State.last`"),
         ("number = number * 3", "the trace is too long"),
         ("for i in range(count)", "the JIT never sees it"),
     ] {

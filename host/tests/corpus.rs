@@ -22,7 +22,9 @@ fn main() -> std::process::ExitCode {
     let mut trials = Vec::new();
     let folders = std::iter::once("tests/corpus/lang".to_owned()).chain(entries("tests/programs"));
     for program in folders.flat_map(|folder| programs(&folder)) {
-        let stress = if program.contains("/gc_") { "997" } else { "1" };
+        // A collection at every allocation is too slow with a large heap or a deep stack.
+        let is_large = program.contains("/gc_") || program.contains("/overflow_");
+        let stress = if is_large { "997" } else { "1" };
         trials.push(prints(&[&program], &[], &[]));
         trials.push(prints(&[&program], &["--gc-stress", stress], &[]));
     }

@@ -40,7 +40,8 @@ describe("the language", parallel, () => {
   const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
   for (const program of ["tests/corpus/lang", ...folders].flatMap(programs)) {
     prints([program], []);
-    prints([program], ["--gc-stress", program.includes("/gc_") ? "997" : "1"]);
+    // A collection at every allocation is too slow with a large heap or a deep stack.
+    prints([program], ["--gc-stress", /\/(gc|overflow)_/.test(program) ? "997" : "1"]);
   }
 });
 
