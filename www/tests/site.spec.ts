@@ -35,7 +35,14 @@ test("the default example runs in Firefox", async ({ baseURL }) => {
   // This channel drives an ordinary Firefox, through WebDriver BiDi.
   const browser = await firefox.launch({ channel: "moz-firefox", executablePath, args: [] });
   try {
-    const app = new Playground(await browser.newPage());
+    // Firefox ESR has no command for emulating media features.
+    const unemulated = {
+      colorScheme: null,
+      reducedMotion: null,
+      forcedColors: null,
+      contrast: null,
+    };
+    const app = new Playground(await browser.newPage(unemulated));
     await app.page.goto(baseURL ?? "");
     await app.finished();
     expect(await app.output().textContent()).toBe(read("bench/corpus/bf/factorial.out"));
