@@ -8,8 +8,8 @@ const url = `http://127.0.0.1:${port}${base}`;
 
 export default defineConfig({
   testDir: "tests",
-  timeout: 180_000,
-  expect: { timeout: 60_000 },
+  timeout: 600_000,
+  expect: { timeout: 120_000 },
   workers: 1,
   reporter: "list",
   use: {

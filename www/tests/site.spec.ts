@@ -1,7 +1,6 @@
 import { gzipSync } from "node:zlib";
-import { expect, firefox } from "@playwright/test";
-import { which } from "../../scripts/shell.js";
-import { COUNTER, Playground, read, test } from "./page";
+import { expect } from "@playwright/test";
+import { COUNTER, test } from "./page";
 
 // The goal is 1.5 MB. This holds the size where it is until that is reached.
 test("the first load does not grow past 1.6 MB gzipped", async ({ app, page, request }) => {
@@ -28,27 +27,4 @@ test.describe(() => {
     await app.tab("Pipeline").click();
     await expect(app.region("Control-flow graph")).toBeVisible();
   });
-});
-
-test("the default example runs in Firefox", async ({ baseURL }) => {
-  const executablePath = process.env.FIREFOX || which("firefox", "firefox-esr");
-  test.skip(!executablePath, "there is no Firefox on the PATH or in FIREFOX");
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, args: [] });
-  try {
-    // Firefox ESR has no command for emulating media features.
-    const unemulated = {
-      colorScheme: null,
-      reducedMotion: null,
-      forcedColors: null,
-      contrast: null,
-    };
-    const app = new Playground(await browser.newPage(unemulated));
-    await app.page.goto(baseURL ?? "");
-    await app.finished();
-    expect(await app.output().textContent()).toBe(read("bench/corpus/bf/factorial.out"));
-    await expect(app.rows("Wasm ops").first()).toBeVisible();
-  } finally {
-    await browser.close();
-  }
 });

@@ -91,6 +91,8 @@ function version(): string {
  */
 async function loadCompiler(): Promise<void> {
   setFlagsFromString("--wasm-tiering-budget=2000000000");
+  // Most of the compiler is never called in one run.
+  setFlagsFromString("--wasm-lazy-validation");
   await compiler.load();
   setFlagsFromString("--wasm-tiering-budget=1000000");
 }
