@@ -28,6 +28,10 @@ pub(super) struct Group {
 /// For a class, a name and whether the class is exact: the groups, and how many classes they cover.
 pub(super) type Groups = FxHashMap<(ClassId, Name, bool), (usize, Rc<[Group]>)>;
 
+fn is_method(value: &Value) -> bool {
+    matches!(value, Value::Function(_) | Value::ClassMethod(_))
+}
+
 impl Inference<'_> {
     /// The classes that an instance can have, grouped by what they define under a name.
     fn definitions(&mut self, instance: Type, name: Name) -> Rc<[Group]> {
@@ -91,7 +95,7 @@ impl Inference<'_> {
             .and_then(|module| Some(Name::new(&format!("kindling.{}", module.as_str()?)).as_str())))
     }
 
-    fn bound(&mut self, receiver: Operand, name: Name) -> Outcome {
+    pub(super) fn bound(&mut self, receiver: Operand, name: Name) -> Outcome {
         let kind = Kind::Method(name, self.types.intern_parts(&[receiver.ty]));
         self.emit(Action::Copy, &[receiver], Type::of(kind).at(receiver.ty.origin))
     }
@@ -149,8 +153,10 @@ impl Inference<'_> {
             }
             return self.emit(Action::GetAttr(class, name), &[instance], ty);
         }
+        if let Some(value) = self.read_in_family(instance, name) {
+            return value;
+        }
         let definitions = self.definitions(instance.ty, name);
-        let is_method = |value: &Value| matches!(value, Value::Function(_) | Value::ClassMethod(_));
         let mut values =
             definitions.iter().filter_map(|group| group.definition.as_ref()).peekable();
         if values.peek().is_none() {
@@ -159,6 +165,11 @@ impl Inference<'_> {
         if values.all(|(value, _)| is_method(value)) {
             return self.bound(instance, name);
         }
+        self.read_by_class(instance, name)
+    }
+
+    /// What the instance's class defines under a name.
+    pub(super) fn read_by_class(&mut self, instance: Operand, name: Name) -> Outcome {
         self.for_each_definition(instance, name, &[instance], |this, instance, found| match found {
             Some((Value::Property(property), mixer)) => {
                 this.call_accessor(&property.getter, &[instance], mixer, name)

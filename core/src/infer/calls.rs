@@ -276,22 +276,31 @@ impl Inference<'_> {
         }
     }
 
+    /// Calls what the receiver's class defines under a name.
+    pub(super) fn call_by_class(
+        &mut self,
+        receiver: Operand,
+        name: Name,
+        args: &Arguments,
+    ) -> Outcome {
+        let inputs = args.after(receiver).all();
+        self.for_each_definition(receiver, name, &inputs, |this, receiver, found| match found {
+            Some((Value::Function(function), mixer)) => {
+                this.call_function(&function, &args.after(receiver), mixer)
+            }
+            Some((Value::ClassMethod(wrapper), _)) => {
+                let args = args.after(this.class_of(receiver)?);
+                this.call_value(&wrapper.function, &args)
+            }
+            Some((other, _)) => this.call_value(&other, args),
+            None => this.fail(Fault::Unreachable),
+        })
+    }
+
     fn call_method(&mut self, receiver: Operand, name: Name, args: &Arguments) -> Outcome {
         if let Kind::Instance(_) = receiver.ty.kind {
-            let inputs = args.after(receiver).all();
-            return self.for_each_definition(receiver, name, &inputs, |this, receiver, found| {
-                match found {
-                    Some((Value::Function(function), mixer)) => {
-                        this.call_function(&function, &args.after(receiver), mixer)
-                    }
-                    Some((Value::ClassMethod(wrapper), _)) => {
-                        let args = args.after(this.class_of(receiver)?);
-                        this.call_value(&wrapper.function, &args)
-                    }
-                    Some((other, _)) => this.call_value(&other, args),
-                    None => this.fail(Fault::Unreachable),
-                }
-            });
+            let shared = self.call_in_family(receiver, name, args);
+            return shared.unwrap_or_else(|| self.call_by_class(receiver, name, args));
         }
         if receiver.ty.kind.is_text() {
             let module = self.text_method_module(name)?.ok_or(Stop::Never)?;

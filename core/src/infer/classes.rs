@@ -215,6 +215,7 @@ impl Inference<'_> {
             def.live.push(class);
             let (readers, fields) = (std::mem::take(&mut def.readers), def.fields.clone());
             self.wake_all(readers);
+            self.families.note_new_subclass(base);
             fields.into_keys().for_each(|name| self.add_class_default(class, name));
         }
         if let Some((Value::Function(function), _)) = self.types.classes.lookup(class, "__del__") {

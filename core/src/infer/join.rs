@@ -204,9 +204,18 @@ impl Inference<'_> {
                 self.types.cells[current].ty = new;
                 let readers = std::mem::take(&mut self.types.cells[current].readers);
                 self.wake_all(readers);
+                for fed in self.types.cells[current].fed.clone() {
+                    _ = self.grow(fed, new);
+                }
             }
             return joined.map(drop);
         }
+    }
+
+    /// Keeps one result as wide as another. A conflict is not reported: it leaves the type unknown.
+    pub(super) fn feed(&mut self, from: CellId, to: CellId) {
+        self.types.cells[from].fed.push(to);
+        _ = self.grow(to, self.types.content(from));
     }
 
     /// The cell's type. The current block is looked at again when that grows.

@@ -20,6 +20,7 @@ mod constants;
 mod dicts;
 mod drivers;
 mod errors;
+mod families;
 mod format;
 mod initialization;
 mod intrinsics;
@@ -103,6 +104,7 @@ struct Inference<'a> {
     /// The list or dict that an expression makes.
     containers: FxHashMap<(Option<BodyId>, Option<flow::Var>, u32), Kind>,
     groups: attributes::Groups,
+    families: families::Families,
     shapes: FxHashMap<join::Shape, Kind>,
 
     contents: Vec<constants::Contents>,
@@ -135,6 +137,7 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         library: FxHashMap::default(),
         containers: FxHashMap::default(),
         groups: FxHashMap::default(),
+        families: Default::default(),
         shapes: FxHashMap::default(),
         contents: Vec::new(),
         exceptions: FxHashMap::default(),
@@ -176,6 +179,9 @@ impl Inference<'_> {
         if self.uses_unicode {
             widen[1] = Some(self.widening(Kind::UniChar)?);
             self.solve();
+        }
+        if self.errors.is_empty() {
+            self.finish_families()?;
         }
         self.check_fixed_lists();
         let warnings = self.warnings();
@@ -230,6 +236,9 @@ impl Inference<'_> {
             self.type_contents();
             while let Some(body) = self.queue.pop_front() {
                 self.type_body(body);
+            }
+            if self.update_families() {
+                continue;
             }
             self.settled = true;
             if !self.wake_outdated() && !self.report_failures() {

@@ -42,6 +42,11 @@ pub(super) struct FunctionInfo {
 }
 
 impl FunctionInfo {
+    /// It has one copy, and its calls take no steps but the call.
+    pub fn is_ordinary(&self) -> bool {
+        self.policy == Policy::Single && self.intrinsic.is_none() && !self.enforces_types
+    }
+
     pub fn is_memo(&self) -> bool {
         self.policy == Policy::Memo
     }

@@ -179,3 +179,30 @@ def main(argv):
         .collect();
     assert_eq!(starts, ["`/` on two in", "this compares", "this only tes"]);
 }
+
+#[test]
+fn many_calls_of_a_method_of_many_classes_share_one_dispatch() {
+    use crate::infer::typed::Action;
+    let mut source = String::from("class Base(object): pass\n");
+    for n in 0..40 {
+        source += &format!("class C{n}(Base):\n def get(self, x): return x + {n}\n");
+    }
+    let instances: Vec<_> = (0..40).map(|n| format!("C{n}()")).collect();
+    source += &format!("ALL = [{}]\ndef main(argv):\n x = len(argv)\n", instances.join(", "));
+    source += &" x = ALL[x % 40].get(x)\n".repeat(30);
+    let (mut shared, mut cases) = (0, 0);
+    for block in inferred(&source).bodies.values().flat_map(|body| &body.blocks) {
+        block.path.visit(&mut |steps, _| {
+            for step in steps {
+                match &step.action {
+                    Action::Shared(_) => shared += 1,
+                    Action::Dispatch(own) => cases += own.len(),
+                    _ => {}
+                }
+            }
+        });
+    }
+    assert_eq!((shared, cases), (30, 0));
+    let wrong = source + " ALL[x].get(1, 2)";
+    assert!(errors(&wrong)[0].contains("`get` takes 1 argument, but gets 2"));
+}

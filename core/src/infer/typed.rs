@@ -1,5 +1,6 @@
 //! The typed program: each operation of the source, resolved into a few simple steps.
 
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -73,6 +74,8 @@ pub enum Action {
     /// `selector, inputs...`: the value of the case that has the selector among its keys. A case
     /// uses no slot of the block but the inputs.
     Dispatch(Vec<Case>),
+    /// `instance, arguments...`: a dispatch on the instance's class that many steps share.
+    Shared(Rc<SharedDispatch>),
     /// `class, base`
     IsSubclass,
 
@@ -145,6 +148,14 @@ pub struct Case {
     /// Constants.
     pub keys: Rc<[Type]>,
     pub path: Path,
+}
+
+#[derive(Default)]
+pub struct SharedDispatch {
+    /// These grow while inference runs.
+    pub callees: RefCell<IndexSet<BodyId, FxBuildHasher>>,
+    /// Set at its end: the inputs, and a path that uses no other slots.
+    pub typed: OnceCell<(Operands, Path)>,
 }
 
 pub struct MergePoint {
@@ -286,11 +297,18 @@ pub struct Inferred {
 pub fn reachable(bodies: &PrimaryMap<BodyId, Body>, roots: &[BodyId]) -> Vec<Site> {
     let entry = |body| Site { body, block: Graph::ENTRY };
     let mut found: IndexSet<Site, FxBuildHasher> = roots.iter().copied().map(entry).collect();
-    let mut next = 0;
+    let (mut next, mut shared) = (0, FxHashSet::default());
     while let Some(&Site { body, block }) = found.get_index(next) {
         next += 1;
         bodies[body].blocks[block.as_u32() as usize].path.visit(&mut |steps, end| {
-            found.extend(steps.iter().filter_map(|step| step.action.callee()).map(entry));
+            for step in steps {
+                match &step.action {
+                    Action::Shared(dispatch) if shared.insert(Rc::as_ptr(dispatch)) => {
+                        found.extend(dispatch.callees.borrow().iter().copied().map(entry));
+                    }
+                    action => found.extend(action.callee().map(entry)),
+                }
+            }
             if let Some(&End::Jump(block, _)) = end {
                 found.insert(Site { body, block });
             }

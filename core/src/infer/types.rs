@@ -253,6 +253,8 @@ pub struct Cell {
     pub(super) merged: Option<CellId>,
     /// The blocks to look at again when the type grows.
     pub(super) readers: Vec<Site>,
+    /// The cells that admit all that this one does.
+    pub(super) fed: Vec<CellId>,
     /// Part of a snapshot: it never changes.
     pub(super) sealed: bool,
 }
@@ -341,7 +343,7 @@ impl Types {
     }
 
     pub(super) fn new_cell(&mut self, ty: Type, sealed: bool) -> CellId {
-        self.cells.push(Cell { ty, merged: None, readers: Vec::new(), sealed })
+        self.cells.push(Cell { ty, merged: None, readers: Vec::new(), fed: Vec::new(), sealed })
     }
 
     pub(super) fn cell_root(&self, mut id: CellId) -> CellId {

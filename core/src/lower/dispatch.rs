@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Lowering;
 use super::function::Emitter;
-use crate::infer::typed::{Action, BodyId, Case, End, Operand, Path};
+use crate::infer::typed::{Action, BodyId, Case, End, Operand, Path, SharedDispatch};
 use crate::infer::types::Type;
 use crate::ir::{self, Callees, CalleesId, FuncId, Function, Op, Prim, Signature, Storage, Value};
 
@@ -23,6 +23,7 @@ pub(super) struct Tables {
     tables: FxHashMap<(Storage, Vec<(u32, u64)>), u32>,
     callees: FxHashMap<(Signature, Vec<FuncId>), CalleesId>,
     adapters: FxHashMap<SimpleCall, FuncId>,
+    shared: FxHashMap<*const SharedDispatch, FuncId>,
 }
 
 /// The callee and the arguments, if the path is one call whose result is the path's.
@@ -82,6 +83,12 @@ impl<'a> Lowering<'a> {
         if let Some(&adapter) = key.as_ref().and_then(|key| self.tables.adapters.get(key)) {
             return adapter;
         }
+        let adapter = self.adapter(path, inputs, result);
+        self.tables.adapters.extend(key.map(|key| (key, adapter)));
+        adapter
+    }
+
+    fn adapter(&mut self, path: &'a Path, inputs: &[Operand], result: Type) -> FuncId {
         let target = path.steps.iter().rev().find_map(|step| step.action.callee());
         let name =
             target.map_or("case".into(), |callee| self.namer.name(&self.inferred.bodies[callee]));
@@ -97,9 +104,7 @@ impl<'a> Lowering<'a> {
             }
         }
         emitter.path(path);
-        let adapter = self.program.functions.push(function);
-        self.tables.adapters.extend(key.map(|key| (key, adapter)));
-        adapter
+        self.program.functions.push(function)
     }
 
     fn signature_of(&self, inputs: &[Operand], result: Type) -> Signature {
@@ -197,6 +202,27 @@ impl<'a> Emitter<'_, 'a, '_> {
         let mut args = self.values(inputs);
         args.insert(0, self.look_up(key, Storage::Word, entries));
         self.risky(Op::CallIndirect(callees), &args, self.lowering.value_type(result))
+    }
+
+    /// The dispatch is lowered once, into a function that is inlined at each use.
+    pub fn shared_dispatch(
+        &mut self,
+        dispatch: &'a SharedDispatch,
+        args: &[Operand],
+        result: Type,
+    ) -> Option<Value> {
+        let Some((inputs, path)) = dispatch.typed.get() else {
+            unreachable!("inference types each dispatch that is used")
+        };
+        let lowering = &mut *self.lowering;
+        let known = lowering.tables.shared.get(&std::ptr::from_ref(dispatch)).copied();
+        let function = known.unwrap_or_else(|| lowering.adapter(path, inputs, result));
+        lowering.tables.shared.insert(dispatch, function);
+        lowering.program.functions[function].hints.always_inline = true;
+        let values =
+            args.iter().zip(inputs).filter_map(|(&arg, input)| self.value_as(arg, input.ty));
+        let values: ir::Args = values.collect();
+        self.risky(Op::Call(function), &values, self.lowering.value_type(result))
     }
 
     /// Classes are numbered in preorder, so this tests a range.

@@ -365,6 +365,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
                 self.call(step, callee)
             }
             Action::Dispatch(ref cases) => self.dispatch(args[0], &args[1..], cases, ty).into(),
+            Action::Shared(ref dispatch) => self.shared_dispatch(dispatch, args, ty).into(),
             Action::IsSubclass => Held::One(self.is_subclass(args[0], args[1])),
             Action::MergePoint(ref point) => self.merge_point(point, args),
             Action::LoopHeader(driver) => self.loop_header(driver, args),
