@@ -27,6 +27,8 @@ mod infer;
 
 mod lower;
 
+mod built;
+
 mod analysis;
 
 mod passes;

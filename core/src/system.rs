@@ -13,6 +13,8 @@ impl Errno {
     pub const NOT_A_DIRECTORY: Errno = Errno(20);
     pub const IS_A_DIRECTORY: Errno = Errno(21);
     pub const INVALID: Errno = Errno(22);
+    pub const TOO_MANY_FILES: Errno = Errno(24);
+    pub const NO_SPACE: Errno = Errno(28);
     pub const NOT_SEEKABLE: Errno = Errno(29);
     pub const BROKEN_PIPE: Errno = Errno(32);
     pub const NOT_EMPTY: Errno = Errno(39);
@@ -58,6 +60,11 @@ pub trait System {
     fn is_terminal(&self, descriptor: i32) -> bool;
     /// Called every few milliseconds of a run, and at its end.
     fn flush(&self);
+    /// Whether the host wants the run to end now, quietly. It is asked as often as the clock is
+    /// looked at, and after a sleep or a call that failed, which the host may cut short for that.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
 
     fn environment(&self) -> Vec<(String, String)>;
     /// Seconds since 1970.

@@ -19,7 +19,7 @@ use std::rc::Rc;
 pub use allocator::Allocator;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
-    Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, JitMode, Options,
+    Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, JitMode, Options,
     Outcome, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit, parse_size,
     stages,
 };
@@ -32,6 +32,11 @@ pub fn run(target: &Target, options: &Options, log: Option<Box<dyn Fn(Event) + S
         let log = log.map(|log| log as Box<dyn Fn(Event)>);
         kindling_core::run(target, options, system, &Wasmtime, log)
     })
+}
+
+/// Translates a program into the bytes of a file that [`run`] takes in place of the source.
+pub fn build(target: &Target, options: &Options) -> Built {
+    on_large_stack(|system| kindling_core::build(target, options, system, &Wasmtime))
 }
 
 /// Every error and warning of a program, which is imported but not run.

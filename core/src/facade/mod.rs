@@ -1,8 +1,9 @@
-//! All that a host calls: [`run`], [`check`], [`dump`] and [`interpret`].
+//! All that a host calls: [`run`], [`build`], [`check`], [`dump`] and [`interpret`].
 //!
 //! In go a [`Target`], options, and the host's [`System`](crate::System) and [`Runtime`]. Out comes
 //! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
 
+mod build;
 mod call_graph;
 mod coaching;
 mod collections;
@@ -19,12 +20,13 @@ mod types;
 
 use std::rc::Rc;
 
+pub use build::{Built, build};
 pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
 pub use interpret::interpret;
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
 pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline};
-pub use run::{Outcome, Runtime, run};
+pub use run::{Outcome, Runtime, run, run_built};
 pub use stats::{GcStats, StageTime, Stats};
 pub use types::{CheckResult, TypedPlace, check_types};
 
@@ -40,6 +42,8 @@ pub mod exit {
     pub const REFUSED: i32 = 65;
     /// A fatal error at run time, or out of time.
     pub const FATAL: i32 = 70;
+    /// The host has [interrupted](crate::System::is_interrupted) the run.
+    pub const INTERRUPTED: i32 = crate::runtime::INTERRUPTED;
 }
 
 /// Every error and warning of a program, which is imported but not run.

@@ -52,8 +52,21 @@ pub struct Outcome {
     pub executed_ops: u64,
 }
 
-/// Runs a program. The reason for a refusal or a fatal error is written to the system's stderr.
+/// Runs a program from its source, or from a file that [`build`](super::build) has made. The reason
+/// for a refusal or a fatal error is written to the system's stderr.
 pub fn run(
+    target: &Target,
+    options: &Options,
+    system: Rc<dyn System>,
+    runtime: &dyn Runtime,
+    log: Option<Box<dyn Fn(Event)>>,
+) -> Outcome {
+    run_built(None, target, options, system, runtime, log)
+}
+
+/// The same, but a built `file` that is given stands for the target's, which is then only a name.
+pub fn run_built(
+    file: Option<Vec<u8>>,
     target: &Target,
     options: &Options,
     system: Rc<dyn System>,
@@ -71,13 +84,14 @@ pub fn run(
         review: <_>::default(),
     };
     let mut diagnostics = Vec::new();
-    let exit_code = match run.translate_and_execute(log) {
+    let exit_code = match run.translate_and_execute(file, log) {
         Ok(status) => status,
+        Err(_) if run.system.is_interrupted() => exit::INTERRUPTED,
         Err(errors) => {
             run.stats.translate_ms = run.translation.stopwatch.elapsed_ms();
             diagnostics = run.translation.reports(&errors);
             diagnostics.iter().for_each(|report| run.complain(&format!("{}\n", report.rendered)));
-            if run.is_late() { exit::FATAL } else { exit::REFUSED }
+            if run.translation.is_late() { exit::FATAL } else { exit::REFUSED }
         }
     };
     run.system.flush();
@@ -99,12 +113,17 @@ struct Run<'r> {
 impl Run<'_> {
     fn translate_and_execute(
         &mut self,
+        file: Option<Vec<u8>>,
         log: Option<Box<dyn Fn(Event)>>,
     ) -> Result<i32, Vec<Diagnostic>> {
         let (watch, mut outline) = (self.options.watch, None);
-        let mut program = self.translation.checked_program_after(|inferred, sources| {
-            outline = watch.findings.then(|| Outline::new(inferred, sources));
-        })?;
+        let file = if file.is_some() { file } else { self.translation.built_file()? };
+        let mut program = match file {
+            Some(file) => self.translation.open(&file)?,
+            None => self.translation.checked_program_after(|inferred, sources| {
+                outline = watch.findings.then(|| Outline::new(inferred, sources));
+            })?,
+        };
         let poll = self.runtime.needs_poll() || self.options.timeout.is_some();
         let with_jit = self.options.jit != JitMode::Off;
         let stopwatch = &mut self.translation.stopwatch;
@@ -186,8 +205,11 @@ impl Run<'_> {
 
     fn execute(&mut self, router: &Router, engine: &mut dyn Engine) -> Result<u64, Stop> {
         self.stats.translate_ms = self.translation.stopwatch.elapsed_ms();
-        let ending =
-            if self.is_late() { Err(Stop::Timeout) } else { engine.call(Export::Start, 0) };
+        let ending = if self.translation.is_late() {
+            Err(Stop::Timeout)
+        } else {
+            engine.call(Export::Start, 0)
+        };
         router.services.finish();
         self.stats.run_ms = self.translation.stopwatch.elapsed_ms() - self.stats.translate_ms;
         self.stats.gc = GcStats::read(engine);
@@ -236,10 +258,6 @@ impl Run<'_> {
             }
             Stop::Engine(message) => format!("the WebAssembly engine gave up: {message}"),
         }
-    }
-
-    fn is_late(&self) -> bool {
-        self.translation.deadline_ms.is_some_and(|deadline| self.system.now_ms() >= deadline)
     }
 
     fn complain(&self, text: &str) {

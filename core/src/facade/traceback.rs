@@ -40,7 +40,9 @@ fn push_frame(text: &mut String, frame: &OriginData, times: usize, sources: &Sou
     else {
         return;
     };
-    let line = file.line(position.line);
     let repeated = if times > 1 { format!(" ({times} times)") } else { String::new() };
-    let _ = writeln!(text, "  {position}, in {}{repeated}\n    {}", frame.function, line.trim());
+    let _ = writeln!(text, "  {position}, in {}{repeated}", frame.function);
+    if file.has_text {
+        let _ = writeln!(text, "    {}", file.line(position.line).trim());
+    }
 }

@@ -11,12 +11,14 @@ use crate::load::{self, Interpreter, Value};
 use crate::lower;
 use crate::passes::{self, Observer, Phase};
 use crate::source::{Diagnostic, Report, Sources, Span};
-use crate::{System, backend};
+use crate::{System, backend, built};
 
 pub type Checked<T> = Result<T, Vec<Diagnostic>>;
 
 pub struct Translation<'t> {
     target: &'t Target,
+    /// The target's file, from when it is read until it is used. It may be a pipe, so it is read once.
+    file: Option<Vec<u8>>,
     pub interpreter: Interpreter,
     pub stopwatch: Stopwatch,
     /// On the clock of [`System::now_ms`].
@@ -44,18 +46,50 @@ impl<'t> Translation<'t> {
             config.max_memory = bytes.try_into().unwrap_or(usize::MAX);
         }
         let interpreter = Interpreter::new(system, config);
-        Translation { target, interpreter, stopwatch, deadline_ms }
+        Translation { target, file: None, interpreter, stopwatch, deadline_ms }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline_ms.is_some_and(|deadline| self.interpreter.system.now_ms() >= deadline)
+    }
+
+    fn read(&mut self) -> Checked<Vec<u8>> {
+        let file = self.file.take();
+        let file = file.map_or_else(|| self.interpreter.read_main(&self.target.main), Ok);
+        self.diagnose(file)
+    }
+
+    /// The target's file, if it is a built one.
+    pub fn built_file(&mut self) -> Checked<Option<Vec<u8>>> {
+        self.file = Some(self.read()?);
+        Ok(self.file.take_if(|file| built::is_built(file)))
+    }
+
+    /// What [`Self::checked_program`] gives, from a built file.
+    pub fn open(&mut self, file: &[u8]) -> Checked<Program> {
+        let refuse = |why: built::Refusal| vec![Diagnostic::error(Span::NONE, why.to_string())];
+        let (program, sources) = built::decode(file).map_err(refuse)?;
+        self.stopwatch.lap("read");
+        // No file is written that fails here.
+        let program = self.split_portals(program).map_err(|_| refuse(built::Refusal::Damaged))?;
+        self.interpreter.sources = sources;
+        Ok(program)
     }
 
     /// Imports the target, and gives its entry point and its JIT policy.
-    fn load(&mut self) -> load::Result<(Value, Option<Value>)> {
-        let module = self.interpreter.run_main(&self.target.main)?;
+    fn load(&mut self, source: Vec<u8>) -> load::Result<(Value, Option<Value>)> {
+        let module = self.interpreter.run_main_source(&self.target.main, source)?;
         let entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
         Ok((entry, policy::find(&mut self.interpreter, &module)?))
     }
 
     pub fn infer(&mut self) -> Checked<Inferred> {
-        let loaded = self.load();
+        let source = self.read()?;
+        if built::is_built(&source) {
+            let message = "this is a built file, which has no source: it can only be run";
+            return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        }
+        let loaded = self.load(source);
         self.stopwatch.lap("load");
         let (entry, policy) = self.diagnose(loaded)?;
 
@@ -97,7 +131,11 @@ impl<'t> Translation<'t> {
     ) -> Checked<Program> {
         let inferred = self.infer()?;
         look(&inferred, &self.interpreter.sources);
-        let mut program = self.lower_inferred(inferred)?;
+        let program = self.lower_inferred(inferred)?;
+        self.split_portals(program)
+    }
+
+    fn split_portals(&mut self, mut program: Program) -> Checked<Program> {
         jit::split_portals(&mut program)?;
         self.stopwatch.lap("portals");
         Ok(program)

@@ -49,7 +49,7 @@ pub struct Interpreter {
     pub sources: Sources,
     /// From parsing the user's files.
     pub warnings: Vec<Diagnostic>,
-    pub(super) system: Rc<dyn System>,
+    pub system: Rc<dyn System>,
     pub(super) config: Config,
     classes: Vec<Rc<Class>>,
     pub(super) builtins: Rc<Module>,
@@ -153,7 +153,8 @@ impl Interpreter {
 
     pub(super) fn poll(&mut self) -> Result<()> {
         self.ticks = 0;
-        if self.config.deadline_ms.is_some_and(|deadline| self.system.now_ms() >= deadline) {
+        let is_late = |deadline| self.system.now_ms() >= deadline;
+        if self.config.deadline_ms.is_some_and(is_late) || self.system.is_interrupted() {
             return Err(self.timeout());
         }
         self.reserve::<u8>(0)

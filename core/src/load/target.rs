@@ -7,13 +7,22 @@ use super::{Interpreter, Module, Result, Type, Value};
 use crate::source::{Diagnostic, Span};
 
 impl Interpreter {
-    /// Runs the target file as a module named after it (not `__main__`).
+    #[cfg(test)]
     pub fn run_main(&mut self, path: &str) -> Result<Rc<Module>> {
-        let bytes = self.system.read_file(path).map_err(|errno| {
+        let bytes = self.read_main(path)?;
+        self.run_main_source(path, bytes)
+    }
+
+    pub fn read_main(&mut self, path: &str) -> Result<Vec<u8>> {
+        self.system.read_file(path).map_err(|errno| {
             let message =
                 format!("can't read {path}: {}", super::builtins::describe_errno(errno.0));
             self.refusal(Type::IOError, Diagnostic::error(Span::NONE, message))
-        })?;
+        })
+    }
+
+    /// Runs the target file as a module named after it (not `__main__`).
+    pub fn run_main_source(&mut self, path: &str, bytes: Vec<u8>) -> Result<Rc<Module>> {
         let (folder, file) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
         let folder = folder.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(folder);
         if let Some(Value::List(roots)) = self.sys.dict.get_name("path") {

@@ -28,6 +28,11 @@ impl Span {
     /// For what the compiler made up. It belongs to no file.
     pub const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
 
+    /// A place in a file that has no text. It holds the line and the column in place of offsets.
+    pub fn without_text(file: FileId, (line, column): (u32, u32)) -> Span {
+        Span { file, start: line, end: column }
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
@@ -39,6 +44,8 @@ pub struct SourceFile {
     pub bytes: Rc<[u8]>,
     /// Part of `core/lib`: messages point at the user's call rather than into it.
     pub builtin: bool,
+    /// Not so in a built file, which keeps only positions.
+    pub has_text: bool,
     line_starts: std::cell::OnceCell<Vec<u32>>,
 }
 
@@ -90,7 +97,14 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, path: String, bytes: Rc<[u8]>, builtin: bool) -> FileId {
-        self.files.push(SourceFile { path, bytes, builtin, line_starts: Default::default() })
+        let line_starts = Default::default();
+        self.files.push(SourceFile { path, bytes, builtin, has_text: true, line_starts })
+    }
+
+    /// A file whose spans are made by [`Span::without_text`].
+    pub fn add_without_text(&mut self, path: String, builtin: bool) {
+        let id = self.add(path, Rc::default(), builtin);
+        self.files[id].has_text = false;
     }
 
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
@@ -107,7 +121,8 @@ impl Sources {
 
     pub fn position(&self, span: Span) -> Option<Position> {
         let file = self.file(span.file)?;
-        let (line, column) = file.line_and_column(span.start);
+        let (line, column) =
+            if file.has_text { file.line_and_column(span.start) } else { (span.start, span.end) };
         Some(Position { file: file.path.clone(), line, column })
     }
 }

@@ -13,6 +13,7 @@ const EXAMPLES: &str = "Examples:
   kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
   kindling explain bf.py hello.bf
   kindling check bf.py
+  kindling build bf.py -o bf.kindling
   kindling dump --stage lower --function execute bf.py";
 
 /// Runs an interpreter written in RPython as a virtual machine with a meta-tracing JIT.
@@ -21,6 +22,8 @@ const EXAMPLES: &str = "Examples:
 pub enum Command {
     /// Translate a program and run it
     Run(Run),
+    /// Translate a program into one file, which `run` takes in place of the source
+    Build(crate::build::Build),
     /// Run a program, then print its hot traces and what would make them faster
     Explain(Explain),
     /// Print every error and warning of a program, without running it
@@ -128,7 +131,7 @@ pub struct Interpret {
     pub args: Vec<OsString>,
 }
 
-fn parse_seconds(text: &str) -> Result<f64, String> {
+pub fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     seconds.ok_or_else(|| format!("`{text}` is no positive number of seconds"))
 }

@@ -1,6 +1,7 @@
 //! The `kindling` command.
 
 mod args;
+mod build;
 mod explain;
 mod signals;
 
@@ -22,6 +23,7 @@ fn main() {
     let _ = signals::install();
     let status = match command {
         Command::Run(args) => run(args, Watch::default(), None).map(|outcome| outcome.exit_code),
+        Command::Build(args) => build::build(args),
         Command::Explain(args) => explain::explain(args),
         Command::Check(args) => check(args),
         Command::Dump(args) => dump(args),

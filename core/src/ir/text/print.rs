@@ -17,7 +17,7 @@ use crate::ir::{
 const SHOWN_CHARACTERS: u64 = 40;
 
 /// Each boolean hint with its name.
-pub(super) fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 9] {
+pub fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 9] {
     [
         ("always_inline", &mut hints.always_inline),
         ("dont_inline", &mut hints.dont_inline),

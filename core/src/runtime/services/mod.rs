@@ -21,6 +21,8 @@ use crate::system::{Errno, System};
 const COUNTDOWN: u64 = 50_000;
 const FLUSH_INTERVAL_MS: f64 = 10.0;
 const STDOUT: i32 = 1;
+/// The status of a run that its host has interrupted: what a shell reports after Ctrl-C.
+pub const INTERRUPTED: i32 = 130;
 
 /// What a service that succeeds gives.
 enum Answer {
@@ -93,9 +95,9 @@ impl Services {
                 line.push(b' ');
                 Answer::DONE
             }
-            Service::PrintNewline => return Ok(self.encode(self.print_line())),
+            Service::PrintNewline => return self.encode(self.print_line()),
             Service::PrintText => {
-                return Ok(self.encode(self.end_line(|line| append_string(engine, a, line))));
+                return self.encode(self.end_line(|line| append_string(engine, a, line)));
             }
             Service::ArgumentCount => Answer::Int(self.argv.len() as u64),
             Service::Argument => {
@@ -119,10 +121,10 @@ impl Services {
             _ => {
                 let outcome = files::serve(&*self.system, engine, service, args);
                 let unknown = || Stop::Engine(format!("nothing serves `{}`", service.name()));
-                return Ok(self.encode(outcome.ok_or_else(unknown)?));
+                return self.encode(outcome.ok_or_else(unknown)?);
             }
         };
-        Ok(self.encode(Ok(answer)))
+        self.encode(Ok(answer))
     }
 
     /// Writes what the program has left unwritten. Called however the run ends.
@@ -134,16 +136,19 @@ impl Services {
         self.system.flush();
     }
 
-    fn encode(&self, outcome: Result<Answer, Errno>) -> u64 {
-        match outcome {
+    fn encode(&self, outcome: Result<Answer, Errno>) -> Result<u64, Stop> {
+        Ok(match outcome {
             Ok(Answer::Int(value)) => value,
             Ok(Answer::Reply(bytes)) => {
                 let length = bytes.len() as u64;
                 self.replies.borrow_mut().push(bytes);
                 length
             }
-            Err(Errno(number)) => (-i64::from(number)).cast_unsigned(),
-        }
+            Err(Errno(number)) => {
+                self.go_on(self.system.now_ms())?;
+                (-i64::from(number)).cast_unsigned()
+            }
+        })
     }
 
     fn take_reply(&self, engine: &mut dyn Engine, string: u32) -> Answer {
@@ -160,9 +165,14 @@ impl Services {
             self.flushed_ms.set(now);
             self.system.flush();
         }
+        self.go_on(now).map(|()| Answer::DONE)
+    }
+
+    fn go_on(&self, now: f64) -> Result<(), Stop> {
         match self.deadline_ms {
+            _ if self.system.is_interrupted() => Err(Stop::Exit(INTERRUPTED)),
             Some(deadline) if now >= deadline => Err(Stop::Timeout),
-            _ => Ok(Answer::DONE),
+            _ => Ok(()),
         }
     }
 
@@ -171,6 +181,7 @@ impl Services {
         let left = self.deadline_ms.map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
         self.system.flush();
         self.system.sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
+        self.go_on(self.system.now_ms())?;
         if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }
     }
 

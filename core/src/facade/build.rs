@@ -1,0 +1,41 @@
+//! Translates a program ahead of time, into a file that runs with no source.
+
+use std::rc::Rc;
+
+use super::translate::{Checked, Translation};
+use super::{Options, Runtime, Target, exit};
+use crate::source::Report;
+use crate::{System, built, jit};
+
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// What [`run`](super::run) and [`run_built`](super::run_built) take, or else one of [`exit`].
+    pub file: Result<Vec<u8>, i32>,
+    /// Warnings, and then why the program was refused, if it was.
+    pub diagnostics: Vec<Report>,
+}
+
+/// Of the options, only the limits of time and memory apply. The rest are chosen for each run.
+pub fn build(
+    target: &Target,
+    options: &Options,
+    system: Rc<dyn System>,
+    runtime: &dyn Runtime,
+) -> Built {
+    let mut translation = Translation::new(target, options, system, runtime);
+    let file = encode(&mut translation);
+    let mut diagnostics = translation.warnings();
+    let file = file.map_err(|errors| {
+        diagnostics.extend(translation.reports(&errors));
+        if translation.is_late() { exit::FATAL } else { exit::REFUSED }
+    });
+    Built { file, diagnostics }
+}
+
+fn encode(translation: &mut Translation) -> Checked<Vec<u8>> {
+    let mut program = translation.lower()?;
+    let file = built::encode(&program, &translation.interpreter.sources);
+    // Each run splits them again, but their errors belong here, where there is source to show.
+    jit::split_portals(&mut program)?;
+    Ok(file)
+}

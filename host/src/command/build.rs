@@ -1,0 +1,45 @@
+//! `kindling build`: translates a program ahead of time.
+
+use std::fs;
+use std::path::PathBuf;
+
+use kindling::Options;
+
+use crate::args::{Imports, parse_seconds};
+use crate::{Status, existing, print_reports};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  kindling build bf.py -o bf.kindling
+  kindling run bf.kindling hello.bf")]
+pub struct Build {
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The memory that translation may use, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = kindling::parse_size)]
+    max_memory: Option<u64>,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<f64>,
+    #[command(flatten)]
+    imports: Imports,
+    /// The program's file
+    #[arg(value_name = "TARGET.py")]
+    target: String,
+}
+
+pub fn build(Build { output, max_memory, timeout, imports, target }: Build) -> Status {
+    let target = imports.of(existing(target)?);
+    let name = output.display();
+    if output.canonicalize().is_ok_and(|it| fs::canonicalize(&target.main).ok() == Some(it)) {
+        return Err(format!("`{name}` is the program's source; write to another file"));
+    }
+    let built = kindling::build(&target, &Options { max_memory, timeout, ..Options::default() });
+    print_reports(&built.diagnostics);
+    match built.file {
+        Ok(file) => fs::write(&output, file).map(|()| 0),
+        Err(status) => Ok(status),
+    }
+    .map_err(|error| format!("can't write `{name}`: {error}"))
+}
