@@ -9,6 +9,7 @@ _CHUNK = 1 << 16
 
 
 class file(object):
+    _run_time_call_ = ('rpython.rlib.rfile', 'create_file')
     softspace = 0
     encoding = None
 

@@ -13,6 +13,9 @@ def _truncated_quotient(a, b):
 PRIMITIVES = {
     'int_div': _truncated_quotient,
     'int_rem': lambda a, b: intmask(a - b * _truncated_quotient(a, b)),
+    'uint_div': lambda a, b: intmask((a & WORD) // (b & WORD)),
+    'uint_shr': lambda a, b: intmask((a & WORD) >> b),
+    'int_clz': lambda a: 64 - (a & WORD).bit_length(),
     'int_ctz': lambda a: (a & -a).bit_length() - 1,
     'uint_lt': lambda a, b: a & WORD < b & WORD,
     'float_sqrt': _host.sqrt,

@@ -47,6 +47,13 @@ def open(path, flags, mode=0o777):
     return _checked(_host('open', _text(path), flags))
 
 
+def fdopen(descriptor, mode='r', buffering=-1):
+    if _translated():
+        from rpython.rlib.rfile import create_fdopen_rfile
+        return create_fdopen_rfile(descriptor, mode)
+    return object.__new__(file)._attach(descriptor, '<fdopen>', mode)
+
+
 def close(descriptor):
     _checked(_host('close', descriptor))
 

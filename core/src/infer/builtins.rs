@@ -47,7 +47,6 @@ fn alternative(name: &str) -> Option<&'static str> {
     Some(match name {
         "sorted" => "sort a copy with `rpython.rlib.listsort.make_timsort_class`",
         "map" | "filter" => "use a list comprehension",
-        "open" | "file" => "use `os.open`, `os.read` and `os.write`",
         "raw_input" | "input" => "use `os.read(0, count)`",
         "set" | "frozenset" => "use a dict whose values are None",
         "id" => "use `rpython.rlib.objectmodel.compute_unique_id`",

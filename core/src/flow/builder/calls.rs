@@ -78,6 +78,7 @@ impl Builder<'_> {
     }
 
     fn apply(&mut self, callee: Operand, arguments: Arguments, span: Span) -> Flow {
+        let callee = self.run_time_callee(&callee).map_or(callee, Operand::Const);
         if let Operand::Const(callee) = &callee {
             if builtin_name(callee) == Some("print") {
                 return self.print_function(arguments, span).map(|()| NONE);
@@ -93,6 +94,13 @@ impl Builder<'_> {
         let args =
             [callee].into_iter().chain(arguments.positional).chain(values).chain(arguments.star);
         Ok(self.emit(Op::Call(shape), args, span))
+    }
+
+    /// A class that exists only at import time may name the function that a call of it stands for.
+    fn run_time_callee(&mut self, callee: &Operand) -> Option<Value> {
+        let place = callee.as_const()?.as_class()?.dict.get_name("_run_time_call_")?;
+        let [module, name] = &place.as_sequence()?[..] else { return None };
+        self.vm.import_name(module.as_str()?, name.as_str()?).ok()
     }
 
     /// None for a call that stays one.

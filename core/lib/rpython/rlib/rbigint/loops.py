@@ -1,0 +1,193 @@
+"""The inner loops. Each goes once over runs of digits, given as a list and a start, and checks nothing.
+
+WebAssembly has no 128-bit product, so one is put together from halves of digits. With 62 bits the
+partial sums need no carries of their own: that measured faster than 63 bits, and than 32.
+
+Raw code may not allocate, so nothing here gives a tuple.
+"""
+from kindling.intrinsics import get_item, inline, prim, set_item, we_are_translated
+
+_raw_ = True
+
+SHIFT = 62
+MASK = (1 << SHIFT) - 1
+_HALF = SHIFT // 2
+_HALF_MASK = (1 << _HALF) - 1
+
+
+@inline
+def _get(digits, index):
+    return get_item(digits, index) if we_are_translated() else digits[index]
+
+
+@inline
+def _put(digits, index, value):
+    """Keeps the low bits."""
+    if we_are_translated():
+        set_item(digits, index, value & MASK)
+    else:
+        digits[index] = int(value & MASK)
+
+
+def add(z, zi, a, ai, an, b, bi, bn):
+    """`z = a + b`, where `an >= bn`. Gives the carry."""
+    carry = i = 0
+    while i < bn:
+        carry += _get(a, ai + i) + _get(b, bi + i)
+        _put(z, zi + i, carry)
+        carry >>= SHIFT
+        i += 1
+    return propagate(z, zi + i, a, ai + i, an - i, carry)
+
+
+def subtract(z, zi, a, ai, an, b, bi, bn):
+    """`z = a - b`, where `an >= bn`. Gives 0, or -1 for a borrow."""
+    carry = i = 0
+    while i < bn:
+        carry += _get(a, ai + i) - _get(b, bi + i)
+        _put(z, zi + i, carry)
+        carry >>= SHIFT
+        i += 1
+    return propagate(z, zi + i, a, ai + i, an - i, carry)
+
+
+@inline
+def propagate(z, zi, a, ai, n, carry):
+    i = 0
+    while i < n:
+        carry += _get(a, ai + i)
+        _put(z, zi + i, carry)
+        carry >>= SHIFT
+        i += 1
+    return carry
+
+
+@inline
+def _cross(a, b):
+    return (a & _HALF_MASK) * (b >> _HALF) + (a >> _HALF) * (b & _HALF_MASK)
+
+
+@inline
+def _low(a, b, cross, addend):
+    """An unsigned word with the low digit of `a * b + addend`. That may be a sum of two digits."""
+    return (a & _HALF_MASK) * (b & _HALF_MASK) + ((cross & _HALF_MASK) << _HALF) + addend
+
+
+@inline
+def _high(a, b, cross, low):
+    return (a >> _HALF) * (b >> _HALF) + (cross >> _HALF) + prim('uint_shr', low, SHIFT)
+
+
+@inline
+def _put_product(z, zi, a, b, addend, flip):
+    """Stores the low digit of `a * b + addend`, and gives the high one."""
+    cross = _cross(a, b)
+    low = _low(a, b, cross, addend)
+    _put(z, zi, low ^ flip)
+    return _high(a, b, cross, low)
+
+
+def high_product(a, b):
+    cross = _cross(a, b)
+    return _high(a, b, cross, _low(a, b, cross, 0))
+
+
+def scale(z, zi, a, ai, n, factor, carry):
+    """`z = a * factor + carry`. Gives the digit above."""
+    i = 0
+    if factor <= _HALF_MASK:
+        while i < n:
+            digit = _get(a, ai + i)
+            high = (digit >> _HALF) * factor
+            low = (digit & _HALF_MASK) * factor + ((high & _HALF_MASK) << _HALF) + carry
+            _put(z, zi + i, low)
+            carry = (high >> _HALF) + prim('uint_shr', low, SHIFT)
+            i += 1
+    while i < n:
+        carry = _put_product(z, zi + i, _get(a, ai + i), factor, carry, 0)
+        i += 1
+    return carry
+
+
+def add_multiple(z, zi, a, ai, n, factor):
+    """`z += a * factor`. Gives the digit above."""
+    carry, stop = 0, ai + n
+    while ai < stop:
+        carry = _put_product(z, zi, _get(a, ai), factor, _get(z, zi) + carry, 0)
+        ai += 1
+        zi += 1
+    return carry
+
+
+def subtract_multiple(z, zi, a, n, factor):
+    """`z -= a * factor`, as the complement of `~z + a * factor`. Gives what to take off above."""
+    carry = i = 0
+    while i < n:
+        carry = _put_product(z, zi + i, _get(a, i), factor, (_get(z, zi + i) ^ MASK) + carry, -1)
+        i += 1
+    return carry
+
+
+@inline
+def _divide_half(rest, half, divisor, dropped):
+    """Guesses from the divisor's top 32 bits, which gives the quotient or one more."""
+    quotient = prim('uint_div', rest << _HALF - dropped | half >> dropped, divisor >> dropped)
+    return quotient + ((rest << _HALF | half) - quotient * divisor >> 63)
+
+
+@inline
+def divide_pair(high, low, divisor):
+    """The quotient of two digits by one, where `high < divisor`."""
+    dropped = max(32 - prim('int_clz', divisor), 0)
+    upper = _divide_half(high, low >> _HALF, divisor, dropped)
+    rest = (high << _HALF | low >> _HALF) - upper * divisor
+    return upper << _HALF | _divide_half(rest, low & _HALF_MASK, divisor, dropped)
+
+
+def divide_by_digit(z, a, n, divisor):
+    """`z = a // divisor`. Gives the remainder."""
+    rest = 0
+    while n > 0:
+        n -= 1
+        digit = _get(a, n)
+        quotient = divide_pair(rest, digit, divisor)
+        rest = digit - quotient * divisor & MASK
+        _put(z, n, quotient)
+    return rest
+
+
+def shift_left(z, zi, a, ai, n, bits):
+    """For less than a digit's bits. Gives the digit above."""
+    carry = i = 0
+    while i < n:
+        digit = _get(a, ai + i)
+        _put(z, zi + i, digit << bits | carry)
+        carry = digit >> SHIFT - bits
+        i += 1
+    return carry
+
+
+def shift_right(z, a, ai, n, bits):
+    above = 0
+    while n > 0:
+        n -= 1
+        digit = _get(a, ai + n)
+        _put(z, n, digit >> bits | above << SHIFT - bits)
+        above = digit
+
+
+def compare(a, an, b, bn):
+    """Negative, zero or positive. Neither has leading zeros."""
+    if an != bn:
+        return an - bn
+    i = an - 1
+    while i > 0 and _get(a, i) == _get(b, i):
+        i -= 1
+    return _get(a, i) - _get(b, i)
+
+
+def significant(a, n):
+    """How many digits are left without leading zeros: one at least."""
+    while n > 1 and _get(a, n - 1) == 0:
+        n -= 1
+    return n

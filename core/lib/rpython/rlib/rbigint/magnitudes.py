@@ -1,0 +1,110 @@
+"""Products and quotients of lists of digits. A result may have leading zeros."""
+from kindling.intrinsics import copy_items, prim, we_are_translated
+from rpython.rlib.rbigint import loops
+from rpython.rlib.rbigint.loops import MASK, SHIFT
+
+KARATSUBA_CUTOFF = 24
+KARATSUBA_SQUARE_CUTOFF = 40
+_LEAST_SQUARE = 8
+
+
+def copied(a, n, length):
+    z = [0] * length
+    if we_are_translated():
+        copy_items(a, z, 0, 0, n)
+    else:
+        z[:n] = a[:n]
+    return z
+
+
+def multiply(a, ai, an, b, bi, bn):
+    z = [0] * (an + bn)
+    _multiply_into(z, 0, a, ai, an, b, bi, bn)
+    return z
+
+
+def _multiply_into(z, zi, a, ai, an, b, bi, bn):
+    if an < bn:
+        a, ai, an, b, bi, bn = b, bi, bn, a, ai, an
+    is_square = a is b and ai == bi and an == bn
+    if is_square and _LEAST_SQUARE <= an < KARATSUBA_SQUARE_CUTOFF:
+        _square_into(z, zi, a, ai, an)
+    elif bn < KARATSUBA_CUTOFF:
+        z[zi + an] = loops.scale(z, zi, a, ai, an, b[bi], 0)
+        for i in range(1, bn):
+            z[zi + an + i] = loops.add_multiple(z, zi + i, a, ai, an, b[bi + i])
+    elif bn <= (an + 1) >> 1:
+        _multiply_into(z, zi, a, ai, bn, b, bi, bn)
+        for start in range(bn, an, bn):
+            part = multiply(a, ai + start, min(bn, an - start), b, bi, bn)
+            loops.add(z, zi + start, part, 0, len(part), z, zi + start, bn)
+    else:
+        _karatsuba(z, zi, a, ai, an, b, bi, bn, is_square)
+
+
+def _square_into(z, zi, a, ai, n):
+    """Takes each product of two different digits once, and doubles their sum. `z` is zeros."""
+    squares = [0] * (2 * n)
+    for i in range(n):
+        digit = a[ai + i]
+        squares[2 * i + 1] = loops.scale(squares, 2 * i, a, ai + i, 1, digit, 0)
+        z[zi + n + i] = loops.add_multiple(z, zi + 2 * i + 1, a, ai + i + 1, n - i - 1, digit)
+    loops.shift_left(z, zi, z, zi, 2 * n, 1)
+    loops.add(z, zi, z, zi, 2 * n, squares, 0, 2 * n)
+
+
+def _sum_of_halves(a, ai, n, half):
+    z = [0] * (half + 1)
+    z[half] = loops.add(z, 0, a, ai, half, a, ai + half, n - half)
+    return z
+
+
+def _karatsuba(z, zi, a, ai, an, b, bi, bn, is_square):
+    half, total = (an + 1) >> 1, an + bn
+    _multiply_into(z, zi, a, ai, half, b, bi, half)
+    _multiply_into(z, zi + 2 * half, a, ai + half, an - half, b, bi + half, bn - half)
+    a_sum = _sum_of_halves(a, ai, an, half)
+    b_sum = a_sum if is_square else _sum_of_halves(b, bi, bn, half)
+    middle = multiply(a_sum, 0, half + a_sum[half], b_sum, 0, half + b_sum[half])
+    n = len(middle)
+    loops.subtract(middle, 0, middle, 0, n, z, zi, 2 * half)
+    loops.subtract(middle, 0, middle, 0, n, z, zi + 2 * half, total - 2 * half)
+    loops.add(z, zi + half, z, zi + half, total - half, middle, 0, loops.significant(middle, n))
+
+
+def _shifted_digit(a, index, bits):
+    below = a[index - 1] >> SHIFT - bits if index > 0 else 0
+    return (a[index] << bits | below) & MASK
+
+
+def divide(a, an, b, bn):
+    """Knuth's long division, for `an >= bn`: the quotient and the remainder.
+
+    Only the digits that go into a guess are normalized, which saves three passes over the rest."""
+    quotient = [0] * (an - bn + 1)
+    if bn == 1:
+        return quotient, [int(loops.divide_by_digit(quotient, a, an, b[0]))]
+    rest = copied(a, an, an + 1)
+    bits = prim('int_clz', b[bn - 1]) - (64 - SHIFT)
+    first, second = _shifted_digit(b, bn - 1, bits), _shifted_digit(b, bn - 2, bits)
+    for at in range(an - bn, -1, -1):
+        top = at + bn
+        guess = _guess(_shifted_digit(rest, top, bits), _shifted_digit(rest, top - 1, bits),
+                       first, second)
+        if guess != 0:
+            above = rest[top] - loops.subtract_multiple(rest, at, b, bn, guess)
+            while above < 0:
+                guess -= 1
+                above += loops.add(rest, at, rest, at, bn, b, 0, bn)
+            rest[top] = 0
+            quotient[at] = int(guess)
+    return quotient, rest
+
+
+def _guess(high, low, first, second):
+    """A digit of the quotient, or seldom a little more."""
+    if high >= first:
+        return MASK
+    guess = loops.divide_pair(high, low, first)
+    rest = low - guess * first & MASK
+    return guess - 1 if loops.high_product(guess, second) > rest else guess
