@@ -62,6 +62,11 @@ pub mod cell {
     /// What one arrival at a loop header or a portal's entry adds to its counter.
     pub const LOOP_INCREMENT: u32 = 0x160;
     pub const ENTRY_INCREMENT: u32 = 0x164;
+    /// Not zero while the JIT allocates where no `MemoryError` could be raised. If memory has run
+    /// out, the collector then lends from what it keeps back, and sets `IN_DEBT`.
+    pub const MUST_ALLOCATE: u32 = 0x168;
+    /// Not zero until the next collection. Compiled code that allocates leaves, and none is entered.
+    pub const IN_DEBT: u32 = 0x16c;
 
     /// Statistics, each a `u64`.
     pub const MINOR_COLLECTIONS: u32 = 0x180;
@@ -170,7 +175,7 @@ pub const NAMED: &[(&str, u32)] = {
         LENGTH_OFFSET HASH_OFFSET CHARS_OFFSET FLAGS_OFFSET NEEDS_BARRIER STACK_RATIO SLACK
         NURSERY_TOP NURSERY_END NURSERY_START NURSERY_SIZE SHADOW_TOP SHADOW_LIMIT EXCEPTION
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
-        TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS
+        TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
     }
 };

@@ -24,6 +24,14 @@ fn a_program_goes_on_after_memory_runs_out() {
 }
 
 #[test]
+fn a_handler_inside_a_compiled_loop_sees_that_memory_has_run_out() {
+    for jit in ["off", "background=0", "background=0,enable_opts=heap"] {
+        let output = run(&["--max-memory", "12M", "--jit", jit], &["exhaustion_in_traces.py"]);
+        assert_eq!(stdout(output), "nodes 1\nstrings 1\ndoubling 1\ntree 1\n".repeat(2), "{jit}");
+    }
+}
+
+#[test]
 fn memory_follows_what_is_alive() {
     assert_eq!(stdout(run(&["--max-memory", "32M"], &["churn.py", "8"])), "done\n");
 }

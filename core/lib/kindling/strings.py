@@ -20,6 +20,8 @@ METHODS = {
 
 # No object is this long, and a length times this cannot wrap to one that could be.
 TOO_MANY = 1 << 32
+# A trace makes a longer string at once, since the collector could not lend the memory for it later.
+LONGEST_DELAYED = 1 << 15
 
 
 @inline
@@ -59,10 +61,23 @@ def concat(a, b):
     return result
 
 
+@inline
+def _concat(a, b):
+    if we_are_jitted() and len(a) + len(b) > LONGEST_DELAYED:
+        return _long_concat(a, b)
+    return _short_concat(a, b)
+
+
+@elidable
+@generic
+def _long_concat(a, b):
+    return _short_concat(a, b)
+
+
 @oopspec('str.concat(a, b)')
 @elidable
 @generic
-def _concat(a, b):
+def _short_concat(a, b):
     result = new_like(a, len(a) + len(b))
     copy_items(a, result, 0, 0, len(a))
     copy_items(b, result, 0, len(a), len(b))
@@ -77,6 +92,14 @@ def slice(s, start, stop):
     stop = max(clamp(stop, len(s)), start)
     if is_a(s, 'bytearray'):
         return copy_as(s, s, start, stop)
+    if we_are_jitted() and stop - start > LONGEST_DELAYED:
+        return _long_substring(s, start, stop)
+    return substring(s, start, stop)
+
+
+@elidable
+@generic
+def _long_substring(s, start, stop):
     return substring(s, start, stop)
 
 

@@ -1,15 +1,14 @@
 //! Dense ids, value types and constants.
 
-use cranelift_entity::entity_impl;
-
 macro_rules! entities {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(u32);
-        entity_impl!($name, $prefix);
+        cranelift_entity::entity_impl!($name, $prefix);
     )*};
 }
+pub(crate) use entities;
 
 entities! {
     Value "v",

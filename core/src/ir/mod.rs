@@ -27,6 +27,7 @@ pub mod verify;
 pub use builder::Builder;
 pub use call_graph::{CallGraph, Callee, roots};
 pub use cfg::{Cfg, Dominators};
+pub(crate) use entities::entities;
 pub use entities::{
     Block, CalleesId, Const, DriverId, FieldId, FuncId, Inst, LayoutId, Origin, Storage, Type,
     Value,

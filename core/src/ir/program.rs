@@ -81,10 +81,8 @@ routines! {
     RememberItems "remember_items" 3,
     /// `()`: a minor collection, after which every object is old and no longer moves.
     CollectMinor "collect_minor" 0,
-    /// `(old object)`: keeps it alive, and gives a handle.
+    /// `(old object)`: keeps it alive for good.
     Retain "retain" 1,
-    /// `(handle)`.
-    Release "release" 1,
     /// `(bytes)`: zeroed memory outside the heap, for good, or 0. Does not collect.
     AllocateRaw "allocate_raw" 1,
     /// `()`: takes an object from the queue of those whose finalizer is due, or gives 0.

@@ -103,6 +103,8 @@ services! {
     JitInvalidate "jit_invalidate",
     /// `(text: str) -> 0`, or 1 if the text is no list of parameters.
     JitSetParams "jit_set_params",
+    /// `()`: the collector has set or cleared `IN_DEBT`.
+    JitDebt "jit_debt",
 }
 
 impl Service {
@@ -116,7 +118,8 @@ impl Service {
     }
 
     pub fn is_jit(self) -> bool {
-        self.reenters() || matches!(self, Service::JitInvalidate | Service::JitSetParams)
+        self.reenters()
+            || matches!(self, Service::JitInvalidate | Service::JitSetParams | Service::JitDebt)
     }
 
     /// Whether it may run guest code, and so collect.

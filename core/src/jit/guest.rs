@@ -68,6 +68,18 @@ impl Guest<'_> {
         object.wrapping_sub(bounds as u32) < (bounds >> 32) as u32
     }
 
+    pub fn is_in_debt(&mut self) -> bool {
+        self.word(cell::IN_DEBT) != 0
+    }
+
+    /// Allocates where the program can't be told that memory has run out.
+    pub fn without_fail<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.set_word(cell::MUST_ALLOCATE, 1);
+        let result = action(self);
+        self.set_word(cell::MUST_ALLOCATE, 0);
+        result
+    }
+
     /// Leaves any exception in its cell.
     pub fn call(&mut self, function: FuncId, args: &[u64]) -> Result<u64, Stop> {
         self.write_slots(record::ARGUMENTS, args.iter().copied());
@@ -145,9 +157,7 @@ impl Guest<'_> {
 }
 
 pub fn read_string(engine: &mut dyn Engine, string: u32) -> String {
-    let mut bytes = vec![0; engine.load(string + abi::LENGTH_OFFSET, Storage::U32) as usize];
-    engine.read(string + abi::CHARS_OFFSET, &mut bytes);
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8_lossy(&crate::runtime::read_string(engine, string.into())).into_owned()
 }
 
 // Pairs of cells that are read with one load.

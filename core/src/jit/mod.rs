@@ -164,6 +164,10 @@ impl Jit {
                 self.invalidate(guest, a, FieldId::from_u32(b), Origin::from_u32(c));
                 0
             }
+            Service::JitDebt => {
+                self.set_increments(guest);
+                0
+            }
             _ => self.set_params(guest, a).is_err().into(),
         };
         Ok(answer.into())
@@ -194,7 +198,7 @@ impl Jit {
 
     fn set_increments(&self, guest: &mut Guest) {
         let settings = self.settings.get();
-        let has_room = self.machines.get() < self.max_machines.get();
+        let has_room = self.machines.get() < self.max_machines.get() && !guest.is_in_debt();
         for (cell, threshold) in [
             (cell::LOOP_INCREMENT, settings.threshold),
             (cell::ENTRY_INCREMENT, settings.function_threshold),
@@ -278,7 +282,7 @@ impl Jit {
             registry.probe.resumed[id] += 1;
         }
         let exit = &mut registry.exits[id];
-        exit.failures += 1;
+        exit.failures += i64::from(!guest.is_in_debt());
         let is_hot = target.is_none() && exit.failures >= self.settings.get().trace_eagerness;
         if is_hot {
             exit.failures = 0;

@@ -7,4 +7,4 @@ mod engine;
 mod services;
 
 pub use engine::{Engine, Export, Host, Stop, Ticket};
-pub use services::{INTERRUPTED, Services};
+pub use services::{INTERRUPTED, Services, read_string};

@@ -4,10 +4,11 @@ This module has what generated code and the library call (see `ir::Routine`), an
 collect. The whole package is raw: addresses are ints, and nothing in it is checked or collected.
 
 **A minor collection cannot fail.** The nursery is opened only as far as the old space could take all
-that it holds, and `MemoryError` is raised while enough is left for the program to handle it.
+that it holds, and `MemoryError` is raised while enough is left for the program to handle it. A trace
+can't raise where it allocates, so it borrows from that, and leaves the raising to the interpreter.
 """
 from _abi import (
-    ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, LENGTH_OFFSET, MAX_PAGES,
+    ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, IN_DEBT, LENGTH_OFFSET, MAX_PAGES, MUST_ALLOCATE,
     NURSERY_END, NURSERY_SIZE, NURSERY_START, NURSERY_TOP, SHADOW_LIMIT, SHADOW_TOP, SLACK,
     STACK_BUDGET, STACK_RATIO, TRAITS, WATCH_COLLECTIONS, WEAK)
 from kindling.collector.major import mark_and_sweep
@@ -36,7 +37,6 @@ NURSERY_LIMIT = variable()      # NURSERY_END, unless stress keeps that short
 MOST_NURSERY = variable()
 THRESHOLD = variable()
 STRESS_COUNT = variable()
-FREE_HANDLE = variable()
 
 
 def setup():
@@ -82,6 +82,7 @@ def _open_nursery():
 def _collect(major):
     if load(WATCH_COLLECTIONS):
         host('collection', 0)
+    _set_debt(0)
     used = load(NURSERY_TOP) - load(NURSERY_START)
     add(ALLOCATED_BYTES, used)
     grown = raw_load('i64', GROWN)
@@ -103,6 +104,22 @@ def _collect(major):
 _collect._collects_ = True
 
 
+@apart
+def _set_debt(state):
+    if load(IN_DEBT) != state:
+        store(IN_DEBT, state)
+        host('jit_debt')
+
+
+def _lend(size):
+    """Opens the nursery for one allocation, so that the program's next one collects."""
+    if not load(MUST_ALLOCATE) or load(NURSERY_TOP) + size > load(NURSERY_LIMIT):
+        return 0
+    store(NURSERY_END, load(NURSERY_TOP) + size)
+    _set_debt(1)
+    return 1
+
+
 def collect_minor():
     return _collect(False)
 
@@ -116,6 +133,12 @@ collect._collects_ = True
 
 @apart
 def reserve(size):
+    if load(IN_DEBT) and _lend(size):
+        return 1
+    return _make_room(size) or _lend(size)
+
+
+def _make_room(size):
     period = load(GC_STRESS)
     if period == 0:
         return _collect(False)
@@ -161,11 +184,11 @@ def _allocate_old(size):
                 or raw_load('i64', ROOM) - size < OVERHEAD + 2 * young)
     if collects:
         _collect(True)
-        if raw_load('i64', ROOM) - size < MARGIN:
+        if raw_load('i64', ROOM) - size < (OVERHEAD if load(MUST_ALLOCATE) else MARGIN):
             return 0
     obj = take_slowly(size)
-    if collects:
-        _open_nursery()
+    if collects and not _open_nursery():
+        _lend(0)
     if obj != 0:
         add(ALLOCATED_BYTES, size)
     return obj
@@ -179,20 +202,7 @@ def allocate_raw(size):
 
 
 def retain(obj):
-    """A handle is one more than its entry's offset, and a free entry holds the next free handle."""
-    handle = load(FREE_HANDLE)
-    if handle == 0:
-        push(HANDLES, obj)
-        return load(HANDLES + TOP) - load(HANDLES) - 3
-    entry = load(HANDLES) + handle - 1
-    store(FREE_HANDLE, load(entry))
-    store(entry, obj)
-    return handle
-
-
-def release(handle):
-    store(load(HANDLES) + handle - 1, load(FREE_HANDLE))
-    store(FREE_HANDLE, handle)
+    push(HANDLES, obj)
     return 0
 
 

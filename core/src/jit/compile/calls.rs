@@ -14,7 +14,7 @@ use crate::abi::{cell, shadow};
 use crate::analysis::Raises;
 use crate::ir::{Const, FieldId, Op, Prim, Service, Storage, Type, Value};
 use crate::jit::registry::Site;
-use crate::jit::trace::{Kind, Operand, Optimized, Part, Suspension, Var};
+use crate::jit::trace::{Kind, Operand, Optimized, Suspension, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keep {
@@ -32,13 +32,6 @@ pub(super) struct Frame {
     reloads: Vec<(Var, u32)>,
     /// With the offset of its holder.
     suspension: Option<(Rc<Suspension>, u32)>,
-}
-
-fn owners(suspension: &Suspension) -> impl Iterator<Item = (Operand, FieldId)> {
-    let roots = suspension.shape.roots.iter().zip(&suspension.tokens);
-    roots.filter_map(
-        |(root, &token)| if let Part::Value(it) = root { Some((*it, token)) } else { None },
-    )
 }
 
 impl Unit<'_> {
@@ -92,7 +85,7 @@ impl Unit<'_> {
     }
 
     fn set_tokens(&mut self, suspension: &Suspension, value: Value) {
-        for (owner, token) in owners(suspension) {
+        for (owner, token) in suspension.owners() {
             let (owner, offset) = (self.value(owner), self.context.program.fields[token].offset);
             self.builder.store(Storage::Word, owner, offset, value);
         }

@@ -109,7 +109,10 @@ impl Unit<'_> {
     ) -> Value {
         let args = [self.builder.int(layout.as_u32().into()), length];
         let frame = self.save(keep, None);
-        let address = self.routine(Routine::Allocate, &args);
+        let address = match self.is_guarded(ops) {
+            true => self.routine(Routine::Allocate, &args),
+            false => self.routine_without_fail(Routine::Allocate, &args),
+        };
         self.restore(frame);
         let (failed, error) =
             (self.builder.prim_with(Prim::IntEq, address, 0), self.context.program.memory_error);
@@ -128,6 +131,14 @@ impl Unit<'_> {
         self.builder.value(Op::Call(self.context.program.routine(routine)), args, Type::Int)
     }
 
+    fn routine_without_fail(&mut self, routine: Routine, args: &[Value]) -> Value {
+        let (on, off) = (self.builder.word(1), self.builder.word(0));
+        self.builder.store_cell(Storage::Word, cell::MUST_ALLOCATE, on);
+        let result = self.routine(routine, args);
+        self.builder.store_cell(Storage::Word, cell::MUST_ALLOCATE, off);
+        result
+    }
+
     fn reserve(&mut self, ops: &[Optimized]) -> Reservation {
         let (mut total, mut end) = (0, self.line.index);
         while let Some(op) = ops.get(end).filter(|op| !self.can_collect(op)) {
@@ -144,7 +155,7 @@ impl Unit<'_> {
         let start = self.seldom(is_full, &[top], |this| {
             let frame = this.save(Keep::All, None);
             let bytes = this.builder.int(total.into());
-            let reserved = this.routine(Routine::Reserve, &[bytes]);
+            let reserved = this.routine_without_fail(Routine::Reserve, &[bytes]);
             this.restore(frame);
             let failed = this.builder.prim_with(Prim::IntEq, reserved, 0);
             this.raise_if(failed, this.context.program.memory_error);

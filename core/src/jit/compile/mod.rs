@@ -107,7 +107,7 @@ struct Unit<'a> {
     account: u32,
     members: FxHashMap<PieceId, Member>,
     /// Whether pieces pass a countdown along, as their last parameter.
-    loops: bool,
+    counts_down: bool,
     spills: Vec<exits::Spill>,
     /// The top of the shadow stack at the entry, once a call needs it.
     base: Option<Value>,
@@ -127,7 +127,7 @@ impl<'a> Unit<'a> {
         account: u32,
     ) -> Unit<'a> {
         let (members, spills, line) = Default::default();
-        let (loops, base, charge, propagate) = Default::default();
+        let (counts_down, base, charge, propagate) = Default::default();
         Unit {
             context,
             registry,
@@ -135,7 +135,7 @@ impl<'a> Unit<'a> {
             callees,
             account,
             members,
-            loops,
+            counts_down,
             spills,
             base,
             charge,
@@ -147,12 +147,12 @@ impl<'a> Unit<'a> {
     fn lower(mut self, ids: &[PieceId], mut inputs: Vec<Value>, is_called: bool) {
         let pieces: Vec<_> = ids.iter().map(|&id| self.registry.pieces[id].piece.clone()).collect();
         let jumps = pieces.iter().any(|it| matches!(it.end, End::Jump(to, _) if ids.contains(&to)));
-        self.loops = jumps && self.context.program.polls;
+        self.counts_down = jumps && self.context.program.polls;
         self.charge = frame_bytes(&pieces) / abi::shadow::STACK_RATIO;
         for (&id, piece) in ids.iter().zip(&pieces) {
             let used = used_inputs(piece);
             let mut params: Vec<Type> = used.iter().map(|&at| piece.inputs[at].ty).collect();
-            params.extend(self.loops.then_some(Type::Word));
+            params.extend(self.counts_down.then_some(Type::Word));
             self.members.insert(id, Member { block: self.builder.add_block(&params), used });
         }
         if self.registry.pieces[ids[0]].is_callee {
@@ -161,7 +161,7 @@ impl<'a> Unit<'a> {
         if is_called && self.context.program.polls {
             self.count_call();
         }
-        inputs.extend(self.loops.then(|| self.builder.word(COUNTDOWN)));
+        inputs.extend(self.counts_down.then(|| self.builder.word(COUNTDOWN)));
         self.builder.jump(self.members[&ids[0]].block, &inputs);
         for (&id, piece) in ids.iter().zip(&pieces) {
             self.piece(id, piece);

@@ -117,6 +117,7 @@ impl Unit<'_> {
                     self.builder.load_cell(Storage::Word, self.registry.traces[trace].flag),
                 );
             }
+            Kind::InDebt => return Some(self.builder.load_cell(Storage::Word, cell::IN_DEBT)),
             Kind::Invalidate(field) => {
                 let object = self.value(step.args[0]);
                 invalidate_if_watched(&mut self.builder, object, field);
@@ -190,7 +191,7 @@ impl Unit<'_> {
             End::Jump(target, _) => {
                 let exit = self.registry.pieces[id].end_exit.expect("a jump has an exit");
                 // Every cycle has a jump that does not go on to a newer piece.
-                if self.loops && self.member(exit).is_some() && target <= id {
+                if self.counts_down && self.member(exit).is_some() && target <= id {
                     self.count_down(exit, &values);
                 }
                 let edge = self.edge(exit, values);

@@ -104,6 +104,8 @@ impl Location {
 
 #[derive(Clone, Default)]
 pub(super) struct Memory {
+    /// The immutable fields of new objects whose values are known.
+    constructed: Vec<Location>,
     families: IndexMap<Family, Vec<(Location, Operand)>, FxBuildHasher>,
     /// Flags of invalidation that were read since the last op that could set one.
     flags: Vec<(Expr, Operand)>,
@@ -178,6 +180,10 @@ impl Knowledge<'_> {
                 }
                 entries.push((location, value));
             }
+            Some(location @ Location::Field(object, _)) if self.is_allocated(object) => {
+                self.memory.constructed.push(location);
+                self.pure.insert(expr, value);
+            }
             None if matches!(expr.kind, Kind::Invalidated(_)) => {
                 self.memory.flags.push((expr, value))
             }
@@ -245,18 +251,9 @@ impl Knowledge<'_> {
         if effects.invalidates {
             self.forget_validity();
         }
-        args.iter().for_each(|&arg| self.forget_constructed(arg, effects));
-    }
-
-    /// A new object's immutable fields still change in a call that goes on constructing it.
-    fn forget_constructed(&mut self, object: Operand, effects: &Effects) {
-        let Some(class) = self.info(object).class.filter(|_| self.is_allocated(object)) else {
-            return;
-        };
-        for &field in &self.context.program.layouts[class].fields {
-            if effects.writes_field(field) {
-                self.pure.swap_remove(&Location::Field(object, field).load());
-            }
+        // The call may go on constructing an object that the trace has made.
+        for location in self.memory.constructed.extract_if(.., |at| at.is_written_by(effects)) {
+            self.pure.swap_remove(&location.load());
         }
     }
 

@@ -38,6 +38,7 @@ impl Knowledge<'_> {
             Kind::CallPortal(_) => unreachable!("only `learn_effects` is told of a recorded call"),
             Kind::Catch
             | Kind::Forced
+            | Kind::InDebt
             | Kind::Copy
             | Kind::Location(_)
             | Kind::Ir(Op::JitDebug) => {

@@ -1,6 +1,6 @@
 //! Builds the objects and makes the stores that a [`Shape`] describes.
 
-use crate::ir::{Routine, Storage, Type};
+use crate::ir::{Storage, Type};
 use crate::jit::guest::{Guest, out_of_memory};
 use crate::jit::trace::{Made, Operand, Part, Shape, Slot, Var};
 use crate::runtime::Stop;
@@ -63,11 +63,12 @@ impl<'s> Rebuilt<'s> {
             let address = match (object.made, self.shape.holder) {
                 (Made::New(layout), _) => {
                     let length = object.length(program, layout).into();
-                    let args = [layout.as_u32().into(), length];
-                    let slowly = |guest: &mut Guest| guest.run(Routine::Allocate, &args);
+                    let slowly = |guest: &mut Guest| {
+                        guest.without_fail(|guest| guest.allocate(layout, length))
+                    };
                     match guest.allocate_quickly(layout, length) {
                         Some(address) => address,
-                        None => non_null(guest.with_roots(&mut self.refs, slowly)?)?,
+                        None => non_null(guest.with_roots(&mut self.refs, slowly)?.into())?,
                     }
                 }
                 (Made::Fetched(at), Some(holder)) => {
@@ -110,7 +111,8 @@ impl<'s> Rebuilt<'s> {
             }
         }
         let args: Vec<u64> = object.parts.iter().map(|&part| self.part(part)).collect();
-        let string = guest.with_roots(&mut self.refs, |guest| guest.call(callee, &args))?;
+        let call = |guest: &mut Guest| guest.without_fail(|guest| guest.call(callee, &args));
+        let string = guest.with_roots(&mut self.refs, call)?;
         let string = if guest.take_exception().is_some() { 0 } else { string };
         self.refs[self.inputs.len() + index] = non_null(string)?;
         Ok(())

@@ -6,9 +6,7 @@ use smallvec::SmallVec;
 use super::Optimizer;
 use super::calls::LastCall;
 use crate::ir::{Op, Type};
-use crate::jit::trace::{
-    Kind, Made, Operand, Optimized, Part, Resume, Shape, Snapshot, Store, Var, Virtual,
-};
+use crate::jit::trace::{Kind, Made, Operand, Part, Resume, Shape, Snapshot, Store, Var, Virtual};
 
 pub(super) struct Describer<'o, 'c> {
     optimizer: &'o Optimizer<'c>,
@@ -112,14 +110,6 @@ impl<'o, 'c> Describer<'o, 'c> {
         let frames = frames.iter().map(|frame| frame.activation).collect();
         Resume { frames, after_call: snapshot.after_call, shape, inputs, arrays, refused_by: None }
     }
-}
-
-/// The virtualizables that an op leaves out of date.
-pub(super) fn suspended(op: &Optimized) -> Vec<Operand> {
-    let roots = op.suspension.iter().flat_map(|suspension| &suspension.shape.roots);
-    roots
-        .filter_map(|root| if let Part::Value(owner) = root { Some(*owner) } else { None })
-        .collect()
 }
 
 impl Optimizer<'_> {

@@ -9,6 +9,7 @@
 
 mod calls;
 mod dead;
+mod debt;
 mod describe;
 mod enter;
 mod heap;
@@ -97,6 +98,9 @@ struct Optimizer<'c> {
     /// Results of pure calls, which every exit passes on since a bridge can't compute them again.
     carried: Vec<Var>,
     last_call: calls::LastCall,
+    /// Best where its values are live anyway: at the jump, or else at the first guard.
+    handover: Option<debt::Handover>,
+    has_guard: bool,
     ops: Vec<Optimized>,
     source: u32,
     origin: Origin,
@@ -122,6 +126,7 @@ pub fn optimize_straight<'c>(
             let facts = facts.unwrap_or_default();
             optimizer.next_var = guard.map_or(resume.inputs.len() as u32, |(at, _)| at.next_var);
             optimizer.assume(&facts, Some(&resume.inputs));
+            optimizer.allow_handover(resume.clone());
             let objects = optimizer.materialize(&resume.shape);
             for &(part, field) in &resume.arrays {
                 let array = match part {
@@ -146,7 +151,8 @@ fn inherit(context: Context, passes: Passes, parent: &Piece, index: usize) -> Fa
     let mut knowledge = Knowledge::new(context, passes);
     knowledge.import(&parent.facts, None);
     for op in &parent.ops[..index] {
-        knowledge.learn(&op.step, &describe::suspended(op));
+        let owners = op.suspension.iter().flat_map(|suspension| suspension.owners());
+        knowledge.learn(&op.step, &owners.map(|(owner, _)| owner).collect::<Vec<_>>());
     }
     let guard = &parent.ops[index];
     let resume = guard.resume.as_ref().expect("a guard can resume");
@@ -179,6 +185,8 @@ impl<'c> Optimizer<'c> {
             built_virtualizables: Vec::new(),
             carried: Vec::new(),
             last_call: calls::LastCall::Made(None),
+            handover: None,
+            has_guard: false,
             ops: Vec::new(),
             source: 0,
             origin,
@@ -318,6 +326,9 @@ impl<'c> Optimizer<'c> {
         let mut resume = self.resume(snapshot, condition, expected);
         resume.refused_by = refused_by;
         self.emit(Kind::Guard(expected), &[condition], None).resume = Some(Rc::new(resume));
+        if !std::mem::replace(&mut self.has_guard, true) && !snapshot.after_call {
+            self.allow_handover_at(snapshot);
+        }
         Ok(())
     }
 
@@ -354,6 +365,7 @@ impl<'c> Optimizer<'c> {
             Close::Jump { reds, snapshot, .. } => {
                 let target = target.expect("a jump has a target");
                 let reds = self.operands(reds);
+                self.allow_handover_at(snapshot);
                 if let Some((body, label)) = target.body.as_ref().filter(|b| Some(b.0) != avoid) {
                     let mut attempt = self.clone();
                     if let Ok(args) = attempt.enter(*body, label, &reds, snapshot) {
@@ -394,6 +406,7 @@ impl<'c> Optimizer<'c> {
         end: End,
         first: usize,
     ) -> (Piece, Removals) {
+        self.guard_against_debt();
         let roots = end.operands().iter().filter_map(|operand| operand.var());
         let needed = dead::mark(self.context, &self.ops, roots).needed;
         let mut kept = vec![false; self.removals.len()];

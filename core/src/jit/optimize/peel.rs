@@ -13,7 +13,7 @@ use super::{Contradiction, Loop, Optimizer, Removals, Segment, World, dead};
 use crate::jit::Context;
 use crate::jit::knowledge::{Expr, Facts, Info, Location};
 use crate::jit::params::{Pass, Passes};
-use crate::jit::trace::{Close, End, Operand, Part, Piece, PieceId, Shape, Var};
+use crate::jit::trace::{Close, End, Operand, Part, Piece, PieceId, Shape, Snapshot, Var};
 
 /// A label seldom needs more than three.
 const MAX_ROUNDS: usize = 8;
@@ -46,11 +46,16 @@ pub fn optimize_loop<'c>(
     segment: Segment,
     ids: [PieceId; 2],
 ) -> Result<OptimizedLoop, Contradiction> {
-    let Close::Jump { reds, .. } = segment.close else { unreachable!("a loop ends in a jump") };
+    let Close::Jump { reds, snapshot, .. } = segment.close else {
+        unreachable!("a loop ends in a jump")
+    };
     let mut preamble = Optimizer::new(context, world, passes, segment.origin);
     let inputs = preamble.start_with_reds(segment.inputs);
     preamble.run(segment)?;
-    let peeled = passes.has(Pass::Unroll).then(|| peel(&preamble, segment, reds, ids[1])).flatten();
+    let peeled = passes
+        .has(Pass::Unroll)
+        .then(|| peel(&preamble, segment, reds, snapshot, ids[1]))
+        .flatten();
 
     let (label, body) = peeled.unzip();
     let mut target = Loop { preamble: ids[0], body: label.map(|label| (ids[1], Rc::new(label))) };
@@ -72,6 +77,7 @@ fn peel(
     preamble: &Optimizer,
     segment: Segment,
     reds: &[Operand],
+    snapshot: &Snapshot,
     id: PieceId,
 ) -> Option<(Label, (Piece, Removals))> {
     let mut label = Label::after(preamble.clone(), reds);
@@ -92,8 +98,10 @@ fn peel(
         body.knowledge.track_lookups();
         body.run(segment).ok()?;
         let consulted = body.knowledge.take_lookups();
+        body.allow_handover_at(snapshot);
         let arrival = body.come_round(&label, &body.operands(reds));
         if !label.weaken(arrival.mismatches, &consulted) {
+            body.guard_against_debt();
             label.inputs = needed_inputs(&body, &arrival.values);
             let args = label.inputs.iter().map(|var| body.knowledge.resolve(arrival.values[var]));
             let end = End::Jump(id, args.collect());

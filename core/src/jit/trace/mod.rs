@@ -9,25 +9,15 @@ pub mod text;
 
 use std::rc::Rc;
 
-use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
 pub use shape::{Made, Part, Shape, Slot, Store, Virtual};
 
 use super::knowledge::{Facts, Range};
 use super::prepare::Place;
-use crate::ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type};
+use crate::ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
 
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(u32);
-        entity_impl!($name, $prefix);
-    )*};
-}
-
-ids! {
+entities! {
     /// One recording, and the pieces made of it.
     TraceId "trace",
     PieceId "piece",
@@ -116,6 +106,8 @@ pub enum Kind {
     Forced,
     /// `() -> word`: whether a quasi-immutable field that the trace took as constant was written.
     Invalidated(TraceId),
+    /// `() -> word`: whether a trace has allocated more than the program may.
+    InDebt,
     /// `(ref)`: such a field is about to be written.
     Invalidate(FieldId),
     /// `(ref)`: the portal's virtualizable, with its token. Only in recorded traces.
@@ -242,6 +234,16 @@ pub struct Suspension {
     pub tokens: Vec<FieldId>,
     pub shape: Shape,
     pub inputs: Vec<Var>,
+}
+
+impl Suspension {
+    /// The virtualizables, each with its token.
+    pub fn owners(&self) -> impl Iterator<Item = (Operand, FieldId)> {
+        self.shape.roots.iter().zip(&self.tokens).filter_map(|(root, &token)| match *root {
+            Part::Value(owner) => Some((owner, token)),
+            Part::Object(_) => None,
+        })
+    }
 }
 
 #[derive(Clone)]

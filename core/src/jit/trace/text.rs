@@ -78,6 +78,7 @@ impl Printer<'_> {
             Kind::Raised => ("raised", None),
             Kind::Catch => ("catch", None),
             Kind::Forced => ("forced", None),
+            Kind::InDebt => ("in_debt", None),
             Kind::Invalidated(trace) => ("invalidated", Some(trace.to_string())),
             Kind::Invalidate(field) => ("invalidate", Some(self.field(field))),
             Kind::Own(_) => ("own_virtualizable", None),

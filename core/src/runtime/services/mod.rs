@@ -207,7 +207,7 @@ fn append_string(engine: &mut dyn Engine, string: u64, bytes: &mut Vec<u8>) {
     engine.read(string + abi::CHARS_OFFSET, &mut bytes[start..]);
 }
 
-fn read_string(engine: &mut dyn Engine, string: u64) -> Vec<u8> {
+pub fn read_string(engine: &mut dyn Engine, string: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     append_string(engine, string, &mut bytes);
     bytes

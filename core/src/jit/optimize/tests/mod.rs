@@ -382,6 +382,8 @@ fn with_every_pass_off_the_trace_stays() {
       p1 = new Box()
       set_field Box.link(p1, p0)
       p2 = get_field Box.link(p1)
+      w3 = in_debt()
+      guard_false(w3)
       jump piece0(p2)
     ");
 }
