@@ -25,6 +25,8 @@ pub struct Hints {
     pub raw: bool,
     /// Runs the collector, though it allocates nothing.
     pub collects: bool,
+    /// Thought to take much of the run's time, so worth more code. Only linking and passes say so.
+    pub hot: bool,
     pub elidable: bool,
     pub loop_invariant: bool,
     pub not_in_trace: bool,

@@ -89,6 +89,7 @@ fn hints(body: &Body) -> Hints {
         dont_inline: is_set("_dont_inline_"),
         raw: body.raw,
         collects: is_set("_collects_"),
+        hot: false,
         elidable: is_set("_elidable_function_"),
         loop_invariant: is_set("_jit_loop_invariant_"),
         not_in_trace: is_set("_jit_not_in_trace_"),

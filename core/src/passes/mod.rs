@@ -10,9 +10,12 @@
 mod aliases;
 mod blocks;
 mod dead;
+mod devirtualize;
 mod escape;
 mod fold;
 mod graph;
+mod heat;
+mod indexes;
 mod inline;
 mod params;
 mod ssa;
@@ -60,8 +63,13 @@ const PASSES: &[(Phase, &str, Pass)] = &[
     (Phase::Shared, "switches", Pass::Local(recover_switches)),
     // Before inlining again, since `we_are_jitted` is false now and takes calls with it.
     (Phase::Program, "fold", Pass::Local(simplify_unsettled)),
+    (Phase::Program, "heat", Pass::Global(heat::spread)),
+    // Before inlining again, which takes the small ones among the direct calls.
+    (Phase::Program, "devirtualize", Pass::Global(devirtualize::run)),
     (Phase::Program, "reinline", Pass::Global(inline::run)),
     (Phase::Program, "reescape", Pass::Local(remove_allocations)),
+    // Late, since it makes blocks and folding knows less across them.
+    (Phase::Program, "indexes", Pass::Local(unwrap_indexes)),
     // Last, since it gains from every load that has been removed.
     (Phase::Program, "stores", Pass::Local(stores::remove_overwritten)),
 ];
@@ -165,6 +173,12 @@ fn remove_allocations(function: &mut Function, program: &Program, context: &Cont
 
 fn recover_switches(function: &mut Function, program: &Program, _: &Context) {
     if switches::recover(function) {
+        tidy(function, program);
+    }
+}
+
+fn unwrap_indexes(function: &mut Function, program: &Program, _: &Context) {
+    if indexes::unwrap(function) {
         tidy(function, program);
     }
 }

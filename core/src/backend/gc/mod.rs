@@ -65,7 +65,8 @@ fn walk<P: Policy>(context: &mut Context, function: &mut Function) {
             facts = exits[*first].clone();
             others.iter().for_each(|&other| P::meet(&mut facts, &exits[other]));
         }
-        let is_hot = !cold[block] && (length <= SHORT_FUNCTION || loops.innermost(block).is_some());
+        let is_usual = function.hints.hot || length <= SHORT_FUNCTION;
+        let is_hot = !cold[block] && (is_usual || loops.innermost(block).is_some());
         rewrite::<P>(context, function, block, &mut facts, is_hot);
         exits[block] = facts;
     }

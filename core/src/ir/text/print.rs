@@ -17,7 +17,7 @@ use crate::ir::{
 const SHOWN_CHARACTERS: u64 = 40;
 
 /// Each boolean hint with its name.
-pub fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 9] {
+pub fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 10] {
     [
         ("always_inline", &mut hints.always_inline),
         ("dont_inline", &mut hints.dont_inline),
@@ -28,6 +28,7 @@ pub fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 9] {
         ("not_in_trace", &mut hints.not_in_trace),
         ("unroll_safe", &mut hints.unroll_safe),
         ("dont_look_inside", &mut hints.dont_look_inside),
+        ("hot", &mut hints.hot),
     ]
 }
 

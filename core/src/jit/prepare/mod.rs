@@ -22,6 +22,8 @@ use crate::ir::Program;
 pub fn link(program: &mut Program, enabled: bool) -> Option<JitCodes> {
     let portals = portal::find_portals(program);
     if !enabled || portals.is_empty() {
+        // With no JIT to take over, the interpreter is where the time goes.
+        portals.values().for_each(|portal| program.functions[portal.function].hints.hot = true);
         hints::lower_hints(program, false);
         return None;
     }

@@ -10,7 +10,8 @@ use crate::ir::Callee;
 use crate::ir::{
     Block, Cfg, FuncId, Function, Inst, InstData, Op, Program, Service, Terminator, Type,
 };
-use crate::passes::graph::{Definitions, LoopWalker};
+use crate::passes::graph::Definitions;
+use crate::passes::heat::{self, Heat};
 use crate::passes::{Context, Phase};
 
 /// The ops that one call may add: anywhere but on a cold path, and in a loop.
@@ -21,6 +22,9 @@ const CONSTANT_BONUS: u32 = 2;
 const OBJECT_BONUS: u32 = 10;
 /// What a caller may grow by, besides half its own size.
 const BUDGET: u32 = 120;
+/// The same in a hot function, which may also grow by three times its size.
+const HOT_GROWTH: u32 = 100;
+const HOT_BUDGET: u32 = 300;
 /// A function that is called from one place moves there while the caller stays below this size.
 const MAX_MERGED_SIZE: u32 = 600;
 /// Nothing is inlined into a function of this size, so that nested `always_inline`s stay bounded.
@@ -99,13 +103,6 @@ fn op_size(inst: &InstData) -> u32 {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Heat {
-    InLoop,
-    Plain,
-    Cold,
-}
-
 struct Site {
     block: Block,
     call: Inst,
@@ -141,11 +138,11 @@ pub fn choose(
             }
         }
     }
-    let heats = heats(function, &cfg);
+    let heats = heat::of_blocks(function, &cfg);
     sites.sort_by_key(|site| (heats[site.block.index()], site.profile.size));
     let definitions = Definitions::new(function, &cfg.order);
     let mut total: u32 = cfg.order.iter().map(|&block| size(function, block)).sum();
-    let mut budget = BUDGET + total / 2;
+    let mut budget = if hints.hot { HOT_BUDGET + total * 3 } else { BUDGET + total / 2 };
     sites.retain(|site| {
         let heat = heats[site.block.index()];
         let growth = site.profile.size.saturating_sub(op_size(&function.insts[site.call]));
@@ -181,29 +178,10 @@ fn allowance(function: &Function, definitions: &Definitions, site: &Site, heat: 
     let may_vanish = takes_new || site.profile.returns_new || (is_tried && site.profile.raises);
     // Beside a loop or another call, one call more costs little.
     let is_leaf = !site.profile.has_loop && !site.profile.calls_on;
-    let base = if heat == Heat::InLoop && is_leaf { GROWTH_IN_LOOP } else { GROWTH };
+    let base = match heat {
+        _ if function.hints.hot => HOT_GROWTH,
+        Heat::InLoop if is_leaf => GROWTH_IN_LOOP,
+        _ => GROWTH,
+    };
     base + constants * CONSTANT_BONUS + if may_vanish { OBJECT_BONUS } else { 0 }
-}
-
-/// By block. A block is cold if it is marked so, or if every way on from it raises or stops.
-fn heats(function: &Function, cfg: &Cfg) -> Vec<Heat> {
-    let mut heats = vec![Heat::Plain; function.blocks.len()];
-    let mut loops = LoopWalker::default();
-    for &header in &cfg.order {
-        if heats[header.index()] == Heat::Plain && cfg.is_loop_header(header) {
-            for block in loops.body(function, cfg, header) {
-                heats[block.index()] = Heat::InLoop;
-            }
-        }
-    }
-    for &block in cfg.order.iter().rev() {
-        let data = &function.blocks[block];
-        let returns = matches!(data.terminator, Terminator::Return(_))
-            || Callee::of_terminator(&data.terminator).is_some();
-        let mut targets = data.terminator.targets();
-        if data.cold || (!returns && targets.all(|it| heats[it.block.index()] == Heat::Cold)) {
-            heats[block.index()] = Heat::Cold;
-        }
-    }
-    heats
 }

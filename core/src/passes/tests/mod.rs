@@ -33,7 +33,7 @@ macro_rules! files {
     )*};
 }
 
-files!(tidy fold memory thread inline escape switches merge_points);
+files!(tidy fold memory thread inline escape switches merge_points hot);
 
 #[test]
 fn an_inlined_op_remembers_the_calls_that_it_came_through() {
