@@ -1,0 +1,203 @@
+"""Runs the code of a pattern, by backtracking over a stack of its own."""
+from kindling.intrinsics import generic, we_are_translated
+from rpython.rlib.rsre.opcodes import (
+    ANY_CASE, AT, BOUNDARY, CATEGORIES, CHAR, DIGIT, ENTER, FIRST, IF_GROUP, ITERATE, JUMP,
+    LAST_LINE_END, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED, RANGES, RUN, SAME, SAVE, SET,
+    SPACE, SPLIT, START, TEXT_END, TEXT_START, WORD)
+
+
+def _unicode_character(code):
+    if we_are_translated():
+        raise ValueError("re.UNICODE needs the Unicode database, which only import time has")
+    return unichr(code)
+
+
+def _categories(code):
+    """For each category, its bit or that of its complement."""
+    character = _unicode_character(code)
+    if we_are_translated():
+        return 0
+    return (DIGIT << (not character.isdecimal()) | SPACE << (not character.isspace())
+            | WORD << (not character.isalnum()))
+
+
+def _other_case(code, categories):
+    if code < 128:
+        return code ^ 32 if 97 <= code | 32 <= 122 else code
+    if categories & ANY_CASE:
+        character = _unicode_character(code)
+        if not we_are_translated():
+            return ord(character.swapcase()[0])
+    return code
+
+
+def _has_wide(pattern, at, code):
+    categories = pattern[at + CATEGORIES]
+    other = _other_case(code, categories)
+    found = categories & ANY_CASE - 1 != 0 and categories & _categories(code) != 0
+    for i in range(pattern[at + RANGES]):
+        low, high = pattern[at + RANGES + 2 * i + 1], pattern[at + RANGES + 2 * i + 2]
+        found = found or low <= code <= high or low <= other <= high
+    return found != bool(pattern[at + NEGATED])
+
+
+@generic
+def _skip(pattern, at, text, position, stop, wanted):
+    """Past the characters whose membership in the set is `wanted`, which is 0 or 1."""
+    while position < stop:
+        code = ord(text[position])
+        if code < 256:
+            if pattern[at + (code >> 5)] >> (code & 31) & 1 != wanted:
+                break
+        elif _has_wide(pattern, at, code) != bool(wanted):
+            break
+        position += 1
+    return position
+
+
+def _is_word(code, categories):
+    if code < 128:
+        return code == 95 or chr(code).isalnum()
+    return categories != 0 and _categories(code) & WORD != 0
+
+
+@generic
+def _is_at(place, categories, text, position, end):
+    if place == TEXT_START or place == LINE_START:
+        return position == 0 or place == LINE_START and ord(text[position - 1]) == 10
+    if place == TEXT_END or place == LAST_LINE_END or place == LINE_END:
+        may_be_newline = place == LINE_END or place == LAST_LINE_END and position == end - 1
+        return position == end or may_be_newline and ord(text[position]) == 10
+    before = position > 0 and _is_word(ord(text[position - 1]), categories)
+    after = position < end and _is_word(ord(text[position]), categories)
+    return end > 0 and (before != after) == (place == BOUNDARY)
+
+
+@generic
+def _repeats(text, start, stop, position, categories):
+    for i in range(stop - start):
+        old, new = ord(text[start + i]), ord(text[position + i])
+        if old != new and (categories == 0 or _other_case(old, categories) != new):
+            return False
+    return True
+
+
+def _push(stack, pc, position, lowest):
+    """A way to go on at `pc`, from each position down to the lowest. If `pc` is negative, an entry
+    puts a value back into the slot `~pc`."""
+    stack.append(lowest)
+    stack.append(position)
+    stack.append(pc)
+
+
+def _set(stack, slots, slot, value):
+    _push(stack, ~slot, slots[slot], 0)
+    slots[slot] = value
+
+
+@generic
+def run(pattern, pc, text, position, end, slots, to_the_end):
+    """Where the match ends; or -1, with the slots as they were."""
+    stack = []
+    while True:
+        op = pattern[pc]
+        if op == CHAR:
+            if position < end and ord(text[position]) == pattern[pc + 1]:
+                position += 1
+                pc += 2
+                continue
+        elif op == SET:
+            if position < end and _skip(pattern, pc + 2, text, position, position + 1, 1) > position:
+                position += 1
+                pc += pattern[pc + 1]
+                continue
+        elif op == RUN:
+            lowest = position + pattern[pc + 2]
+            position = _skip(pattern, pc + 4, text, position, min(position + pattern[pc + 3], end), 1)
+            if position >= lowest:
+                pc += pattern[pc + 1]
+                if position > lowest:
+                    _push(stack, pc, position - 1, lowest)
+                continue
+        elif op == SPLIT:
+            _push(stack, pc + pattern[pc + 1], position, position)
+            pc += 2
+            continue
+        elif op == JUMP:
+            pc += pattern[pc + 1]
+            continue
+        elif op == SAVE:
+            slot = pattern[pc + 1]
+            _set(stack, slots, slot, position)
+            if slot & 1:
+                _set(stack, slots, 0, slot >> 1)
+            pc += 2
+            continue
+        elif op == MATCH:
+            if position == end or not to_the_end:
+                return position
+        else:
+            if op == SAME:
+                start, stop = slots[pattern[pc + 1]], slots[pattern[pc + 1] + 1]
+                fits = 0 <= start <= stop and position + stop - start <= end
+                pc = pc + 3 if fits and _repeats(text, start, stop, position, pattern[pc + 2]) else 0
+                position += stop - start
+            else:
+                pc = _step_in_place(pattern, pc, text, position, end, slots, stack)
+            if pc != 0:
+                continue
+        while True:
+            if not stack:
+                return -1
+            pc, position, lowest = stack.pop(), stack.pop(), stack.pop()
+            if pc >= 0:
+                break
+            slots[~pc] = position
+        if position > lowest:
+            _push(stack, pc, position - 1, lowest)
+
+
+@generic
+def _step_in_place(pattern, pc, text, position, end, slots, stack):
+    """An operation that consumes nothing. Gives the next one, or 0 if it fails."""
+    op, first = pattern[pc], pattern[pc + 1]
+    if op == LOOP:
+        slot, inside, outside = pattern[pc + 2], pc + 6, pc + first
+        if slots[slot] < pattern[pc + 3]:
+            return inside
+        if slots[slot] == pattern[pc + 4] or slots[slot + 1] == position:
+            return outside
+        _push(stack, outside if pattern[pc + 5] else inside, position, position)
+        return inside if pattern[pc + 5] else outside
+    if op == ITERATE:
+        if slots[first] >= pattern[pc + 2]:
+            _set(stack, slots, first + 1, position)
+        _set(stack, slots, first, slots[first] + 1)
+        return pc + 3
+    if op == ENTER:
+        _set(stack, slots, first, 0)
+        _set(stack, slots, first + 1, -1)
+        return pc + 2
+    if op == AT:
+        return pc + 3 if _is_at(first, pattern[pc + 2], text, position, end) else 0
+    if op == IF_GROUP:
+        return pc + 3 if slots[pattern[pc + 2] + 1] >= 0 else pc + first
+    assert op == LOOK
+    for slot in range(len(slots)):
+        _push(stack, ~slot, slots[slot], 0)
+    start = position - pattern[pc + 3]
+    is_there = start >= 0 and run(pattern, pc + 4, text, start, end, slots, False) >= 0
+    return pc + first if is_there != bool(pattern[pc + 2]) else 0
+
+
+@generic
+def find(pattern, text, start, end, slots, is_anchored, to_the_end):
+    """The start and the end of the first match. The end is -1 if there is none."""
+    while start <= end:
+        if not is_anchored:
+            start = _skip(pattern, FIRST, text, start, end, 0)
+        stop = run(pattern, START, text, start, end, slots, to_the_end)
+        if stop >= 0 or is_anchored:
+            return start, stop
+        start += 1
+    return start, -1
