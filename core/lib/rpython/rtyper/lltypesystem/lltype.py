@@ -46,6 +46,7 @@ def build_number(name, cls, from_number=None):
 
 Signed = SignedLongLong = build_number('Signed', rarithmetic.r_int, _to_int)
 Unsigned = UnsignedLongLong = build_number('Unsigned', rarithmetic.r_uint)
+Void = Primitive('Void', 0, None)
 Float = _primitive('Float', 8, _inline(lambda number: float(number)))
 SingleFloat = _primitive('SingleFloat', 4, _inline(lambda x: rarithmetic.r_singlefloat(float(x))))
 Bool = _primitive('Bool', 1, _inline(lambda number: bool(number)))
