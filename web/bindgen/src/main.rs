@@ -2,6 +2,8 @@
 //!
 //! Usage: `kindling-bindgen INPUT.wasm FOLDER [--keep-names]`
 
+mod order;
+
 use std::error::Error;
 use std::fs;
 use std::path::Path;
@@ -15,7 +17,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .input_path(input)
         .no_modules(true)?
         .omit_default_module_path(true)
-        .remove_name_section(!flags.iter().any(|flag| flag == "--keep-names"))
         .remove_producers_section(true)
         .generate_output()?;
 
@@ -25,6 +26,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(folder);
     fs::create_dir_all(folder)?;
     fs::write(folder.join("bindings.js"), module)?;
-    fs::write(folder.join("kindling.wasm"), output.wasm_mut().emit_wasm())?;
+    let wasm = output.wasm_mut().emit_wasm();
+    let keeps_names = flags.iter().any(|flag| flag == "--keep-names");
+    fs::write(
+        folder.join("kindling.wasm"),
+        if keeps_names { wasm } else { order::by_name(&wasm)? },
+    )?;
     Ok(())
 }
