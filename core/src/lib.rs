@@ -7,6 +7,7 @@
 // What all stages share.
 mod abi;
 mod float_text;
+mod sorting;
 mod source;
 mod system;
 #[cfg(test)]

@@ -105,6 +105,20 @@ fn it_takes_the_tutorial_from_its_driver_to_its_last_step() {
 }
 
 #[test]
+fn its_first_fix_names_those_that_it_needs() {
+    let guest = read("examples/tutorial/pi.stack").replace("1000000", "5000");
+    let workspace = Workspace::new(&read("examples/tutorial/step2.py"), &guest);
+    let advice = workspace.explain(&["--traces", "0"]).advice;
+    let first: Vec<_> = advice.lines().skip_while(|line| !line.starts_with("main.py")).collect();
+    assert!(first[0].contains("`Program.slot_of`"), "{advice}");
+    let line_of =
+        |text| workspace.source().lines().position(|it| it.starts_with(text)).unwrap() + 1;
+    for class in ["class Program", "class Instruction"] {
+        assert!(first[2].contains(&format!("main.py:{}:1", line_of(class))), "{advice}");
+    }
+}
+
+#[test]
 fn it_gives_the_vm_its_hints_back() {
     let hinted = read("bench/corpus/vm.py");
     let source = assert_within(3, &hinted, &without_hints(&hinted), &read("tests/coach/shapes.vm"));

@@ -143,4 +143,6 @@ export interface Finding extends Place {
   traces: number[];
   /** The fix, for `applyEdits`. Empty unless it is proved to leave the output as it is. */
   edits: Edit[];
+  /** The indexes of the findings without which its fix does little. `edits` includes theirs. */
+  needs: number[];
 }

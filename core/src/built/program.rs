@@ -9,6 +9,7 @@ use crate::abi;
 use crate::ir::{
     Callees, Driver, Field, FuncId, Image, Items, Layout, OriginData, Program, Routine, verify,
 };
+use crate::sorting::Order;
 use crate::source::{FileId, Sources, Span};
 
 records! {
@@ -125,7 +126,7 @@ fn read_table<K: EntityRef, V: Stored>(reader: &mut Reader, count: u32) -> Read<
 fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources) {
     let used = origins.iter().map(|origin| origin.span.file);
     let mut ids: Vec<FileId> = used.filter(|&id| sources.file(id).is_some()).collect();
-    ids.sort();
+    ids.order();
     ids.dedup();
     writer.count(ids.len());
     for file in ids.iter().filter_map(|&id| sources.file(id)) {

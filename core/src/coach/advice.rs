@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, list_text};
-use super::folding::{Gain, Gains, Hint, Red};
+use super::gains::{Gain, Gains, Hint, Red};
 use super::outline::ListUse;
 use super::{Coach, Cost, FindingKind};
 use crate::ir::{FieldId, LayoutId, Mutability};
@@ -16,6 +16,7 @@ impl Coach<'_> {
     pub(super) fn advise(&mut self, gains: &Gains, held: &FxHashSet<FieldId>) {
         let mut classes = BTreeMap::<LayoutId, (Cost, Vec<Hint>)>::new();
         for (&hint, gain) in &gains.hints {
+            let next = self.findings.len();
             match hint {
                 Hint::Immutable(field) | Hint::Quasi(field) | Hint::Frozen(field) => {
                     let is_idle = matches!(hint, Hint::Quasi(_)) && !self.matters(&gain.cost);
@@ -46,10 +47,15 @@ impl Coach<'_> {
                     );
                 }
             }
+            self.fixes.extend(self.fix_at(next).map(|index| (hint, index)));
         }
         for (class, (cost, hints)) in classes {
             if self.matters(&cost) {
+                let next = self.findings.len();
                 self.advise_fields(class, &cost, &hints, held);
+                if let Some(index) = self.fix_at(next) {
+                    self.fixes.extend(hints.iter().map(|&hint| (hint, index)));
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::syntax::Nodes;
 use crate::System;
+use crate::sorting::Order;
 use crate::source::{FileId, SourceFile, Sources, Span};
 use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Module, Stmt, StmtKind};
 use crate::syntax::{self, Mode, Name};
@@ -28,7 +29,7 @@ pub struct Edit {
 pub fn apply_edits<'e>(text: &[u8], edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
     let mut distinct: Vec<&Edit> = Vec::new();
     edits.into_iter().for_each(|edit| distinct.extend((!distinct.contains(&edit)).then_some(edit)));
-    distinct.sort_by_key(|edit| (edit.start, edit.end));
+    distinct.order_by_key(|edit| (edit.start, edit.end));
     let (mut edited, mut done) = (Vec::new(), 0);
     for edit in distinct {
         edited.extend(text.get(done..edit.start as usize).unwrap_or_default());

@@ -5,14 +5,13 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Coach;
 use super::facts::Root;
+use super::gains::{Gains, Hint, Hints, Red, Traffic};
 use super::outline::ListUse;
 use super::purity::Verdict;
-use super::{Coach, Cost};
 use crate::ir::{FieldId, FuncId, Mutability, Op, Purity, Terminator, Type};
 use crate::jit::profile::{PieceProfile, Recording};
 use crate::jit::{CallClass, Kind, Operand, Step, Var};
@@ -24,67 +23,6 @@ const FEW_OBJECTS: u32 = 6;
 const FEW_ITERATIONS: u64 = 16;
 /// A field that is written no more often than this in a run is worth a `?`.
 const FEW_WRITES: u64 = 200;
-
-/// A red, by the span of its merge point and its index.
-pub type Red = (Span, usize);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Hint {
-    Immutable(FieldId),
-    Quasi(FieldId),
-    /// `field[*]`.
-    Frozen(FieldId),
-    /// The same, once the field holds a copy that is never resized.
-    Copied(FieldId),
-    /// Of what the attribute at a span gives.
-    Promote(Span, FieldId),
-    /// Of a red, or of its field, after the merge point.
-    PromoteRed(Red, Option<FieldId>),
-    /// Each by the span of a `def`.
-    Elidable(Span),
-    UnrollSafe(Span),
-    /// A call with constant arguments, which only its author can know to be elidable.
-    Unproved(Span),
-}
-
-#[derive(Default)]
-pub struct Gain {
-    pub cost: Cost,
-    /// For a promotion: the runs of ops that it would do much for, and of those that speak against.
-    pub pro: u64,
-    pub contra: u64,
-    /// Other promotions that would make this one needless.
-    pub implied_by: Vec<Hint>,
-}
-
-/// How traces use one field of a red.
-#[derive(Default)]
-pub struct Traffic {
-    pub cost: Cost,
-    pub is_stored: bool,
-    pub has_item_stores: bool,
-    pub has_varying_index: bool,
-}
-
-#[derive(Default)]
-pub struct Gains {
-    pub hints: IndexMap<Hint, Gain, FxBuildHasher>,
-    pub reds: IndexMap<Red, IndexMap<FieldId, Traffic, FxBuildHasher>, FxBuildHasher>,
-}
-
-impl Gains {
-    /// Whether a promotion would do much, and no other would do the same.
-    pub fn favour(&self, promotion: Hint) -> bool {
-        let pays = |hint: &Hint| self.hints.get(hint).is_some_and(|it| it.pro > 20 * it.contra);
-        let covers = |other: &&Hint| match (promotion, **other) {
-            (Hint::Promote(_, field), Hint::PromoteRed(_, of_red)) => of_red == Some(field),
-            _ => *other != &promotion && self.hints[&promotion].implied_by.contains(other),
-        };
-        pays(&promotion) && !self.hints.keys().filter(covers).any(pays)
-    }
-}
-
-type Hints = SmallVec<[Hint; 4]>;
 
 /// What became of one recorded op.
 #[derive(Clone, Copy, Default)]
@@ -231,6 +169,9 @@ impl Replay<'_, '_> {
     }
 
     fn credit(&mut self, hints: &[Hint], cost: u64) {
+        if cost > 0 && !hints.is_empty() {
+            *self.gains.chains.entry(hints.into()).or_default() += cost;
+        }
         for &hint in hints {
             self.gains.hints.entry(hint).or_default().cost.add(cost, self.trace);
         }
@@ -373,6 +314,8 @@ impl Replay<'_, '_> {
         {
             traffic.has_item_stores |= matches!(op, Op::SetItem(_));
             traffic.has_varying_index |= index.is_none() || weight.values > 1;
+            let known = std::mem::take(&mut traffic.index_needs);
+            traffic.index_needs = index.into_iter().flatten().fold(known, with);
         }
         let hints = self.needs(&step.args[..2])?;
         match (op, source) {

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::folding::{Gains, Red, Traffic};
+use super::gains::{Gains, Red, Traffic};
 use super::outline::{Content, ListUse};
 use super::{Coach, Cost, FindingKind};
 use crate::ir::{FieldId, Type};
+use crate::sorting::Order;
 use crate::syntax::Name;
 
 impl Coach<'_> {
@@ -48,7 +49,7 @@ impl Coach<'_> {
             is_fixed && traffic.has_item_stores && !traffic.has_varying_index
         };
         fields.retain(|it| program.fields[it.0].owner == class && (is_array(it) || it.1.is_stored));
-        fields.sort_by_key(|it| it.0);
+        fields.order_by_key(|it| it.0);
         let mut cost = Cost::default();
         fields.iter().for_each(|(_, traffic)| cost.merge(&traffic.cost));
         // Stores of plain numbers cost little, and keep no allocation alive.
@@ -82,7 +83,10 @@ impl Coach<'_> {
         });
         let span = self.run.outline.classes.get(&class).copied()?;
         let held = fields.iter().map(|it| it.0).filter(|_| edits.is_some()).collect();
+        let next = self.findings.len();
         self.report(FindingKind::Virtualizable, span, &cost, (message, fix), edits);
+        let needs = fields.iter().flat_map(|it| it.1.index_needs.iter().copied()).collect();
+        self.frames.extend(self.fix_at(next).map(|index| (index, needs)));
         Some(held)
     }
 }

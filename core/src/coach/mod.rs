@@ -6,15 +6,17 @@
 //!
 //! **The run says what is worth doing; only the program says what is safe.** `folding`, `frames`
 //! and `troubles` read the run. `construction`, `sharing` and `purity` prove things of the program,
-//! and a finding has edits only if they do.
+//! and a finding has edits only if they do. `bundles` ranks them.
 
 mod advice;
+mod bundles;
 mod census;
 mod construction;
 mod edits;
 mod facts;
 mod folding;
 mod frames;
+mod gains;
 mod outline;
 mod purity;
 mod sharing;
@@ -23,6 +25,7 @@ mod troubles;
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub use census::Census;
@@ -37,6 +40,7 @@ use crate::source::{Place, Sources, Span, place};
 use census::Counts;
 use edits::Editor;
 use facts::Facts;
+use gains::{Hint, Hints};
 
 /// What going back to the interpreter costs, in ops.
 const RESUME_COST: u64 = 300;
@@ -77,11 +81,13 @@ pub struct Finding {
     pub message: String,
     /// What to do about it.
     pub fix: String,
-    /// An estimate of the executed ops that it accounts for.
+    /// An estimate of the executed ops that it accounts for, or that its edits would save.
     pub cost: u64,
     pub traces: Vec<u32>,
     /// Empty unless they are proved to leave the output as it is.
     pub edits: Vec<Edit>,
+    /// The indexes of the findings without which its fix does little. `edits` includes theirs.
+    pub needs: Vec<usize>,
 }
 
 /// Executed ops, and the traces that they are in.
@@ -127,6 +133,10 @@ struct Coach<'a> {
     editor: Editor<'a>,
     executed_ops: u64,
     findings: Vec<Finding>,
+    /// The finding whose edits give each hint.
+    fixes: FxHashMap<Hint, usize>,
+    /// Each finding that makes a virtualizable, with the hints that make its indexes constant.
+    frames: Vec<(usize, Hints)>,
 }
 
 /// Warnings, then advice with the costliest first; and the ops that the run executed.
@@ -140,13 +150,14 @@ pub fn review(run: &Evidence) -> (Vec<Finding>, u64) {
         editor: Editor::new(run.sources, run.system),
         executed_ops,
         findings: Vec::new(),
+        fixes: FxHashMap::default(),
+        frames: Vec::new(),
     };
     let gains = folding::study(&coach);
     let held = coach.advise_frames(&gains);
     coach.advise(&gains, &held);
     coach.report_troubles();
-    coach.findings.sort_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.cost)));
-    (coach.findings, executed_ops)
+    (coach.ranked(&gains), executed_ops)
 }
 
 fn own_cost(kind: Kind) -> u64 {
@@ -194,6 +205,12 @@ impl Coach<'_> {
             cost: cost.ops.min(self.executed_ops),
             traces: cost.traces.iter().copied().collect(),
             edits: edits.unwrap_or_default(),
+            needs: Vec::new(),
         }));
+    }
+
+    /// The index, if a finding with edits has been reported there.
+    fn fix_at(&self, index: usize) -> Option<usize> {
+        self.findings.get(index).filter(|it| !it.edits.is_empty()).map(|_| index)
     }
 }

@@ -16,6 +16,7 @@ use crate::ir::CallGraph;
 use crate::ir::{Cfg, FieldId, FuncId, LayoutId, Op, Program};
 use crate::jit::{self, CallClass, JitCodes};
 use crate::passes::{self, Phase};
+use crate::sorting::Order;
 use crate::source::{Position, Report, Sources, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -100,7 +101,7 @@ impl<'a> Builder<'a> {
         let graph = CallGraph::new(program);
         let mut own: Vec<_> =
             graph.bottom_up().filter(|id| !sources.is_builtin(span(id))).collect();
-        own.sort_by_key(|id| (span(id), *id));
+        own.order_by_key(|id| (span(id), *id));
         let (effects, order) = (ProgramEffects::of(program), own.into_iter().collect());
         let mut builder =
             Builder { program, sources, effects, codes, inlined, traced: <_>::default(), order };

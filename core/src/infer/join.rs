@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Inference;
 use super::types::{CellId, DictDef, DictId, Integer, Kind, ListDef, ListId, Type};
 use crate::ir::Storage;
+use crate::sorting::Order;
 use crate::source::Span;
 
 /// Past this, a snapshot takes a nested container as an opaque reference.
@@ -62,7 +63,7 @@ impl Inference<'_> {
             }
             (Kind::Choice(a), Kind::Choice(b)) => {
                 let mut members = [self.types.members(a), self.types.members(b)].concat();
-                members.sort();
+                members.order();
                 members.dedup();
                 self.types.choice(&members).kind
             }

@@ -54,6 +54,7 @@ pub use typed::Inferred;
 use crate::flow::{self, Graph};
 use crate::ir::Routine;
 use crate::load::{self, Class, Function, Instance, Interpreter, ObjectId, Value};
+use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::Name;
 use blocks::{Here, Progress};
@@ -150,7 +151,7 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
     match inferred {
         Ok(inferred) if inference.errors.is_empty() => Ok(inferred),
         _ => {
-            inference.errors.sort_by_key(|error| error.span);
+            inference.errors.order_by_key(|error| error.span);
             Err(inference.errors)
         }
     }

@@ -10,6 +10,7 @@ use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Op, Prim, Storage};
 use crate::load::{self, Class, Value};
+use crate::sorting::Order;
 
 /// When the bool in `test` is `outcome`, the value in `subject` has this type.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +94,7 @@ impl Inference<'_> {
         if claims.is_empty() {
             return;
         }
-        claims.sort_by_key(|&(test, subject, outcome)| (test.0, subject.0, outcome));
+        claims.order_by_key(|&(test, subject, outcome)| (test.0, subject.0, outcome));
         claims.dedup();
         let sides = [(&old, params.clone()), (&incoming, args.iter().map(|arg| arg.ty).collect())];
         let merged: Vec<_> =
@@ -188,7 +189,7 @@ impl Inference<'_> {
         let live = self.live_classes(instance.ty).to_vec();
         let mut members: Vec<_> =
             live.iter().map(|&class| self.types.classes[class].constant).collect();
-        members.sort();
+        members.order();
         let ty = if members.is_empty() { Type::NEVER } else { self.types.choice(&members) };
         let class = self.emit(Action::Op(Op::ClassOf), &[instance], ty)?;
         self.here.classes_of.extend(class.slot.map(|slot| (slot, instance)));

@@ -2,6 +2,7 @@
 //! the next edge. A message should point at the assignment all the same.
 
 use crate::load::Value;
+use crate::sorting::Order;
 use crate::source::Span;
 use crate::syntax::Name;
 use crate::syntax::ast::{Expr, ExprKind, Function, Stmt, StmtKind};
@@ -37,7 +38,7 @@ impl Assignments {
                 _ => {}
             }
         }
-        found.0.sort_by_key(|&(_, span, _)| span);
+        found.0.order_by_key(|&(_, span, _)| span);
         found
     }
 

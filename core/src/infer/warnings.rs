@@ -3,6 +3,7 @@
 use super::Inference;
 use super::typed::Operand;
 use super::types::Kind;
+use crate::sorting::Order;
 use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +55,7 @@ impl Inference<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
         let notes = self.progress.values().flat_map(|body| &body.blocks);
         let mut warnings: Vec<_> = notes.flat_map(|notes| &notes.warnings).copied().collect();
-        warnings.sort();
+        warnings.order();
         warnings.dedup();
         let diagnostic = |(span, warning): (_, Warning)| {
             let (message, help) = warning.message_and_help();

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::exception::Detail;
 use super::{Class, Dict, Exception, Interpreter, Method, Result, Super, Type, Value};
+use crate::sorting::Order;
 use crate::syntax::Name;
 
 /// The dict that holds a value's own attributes.
@@ -220,7 +221,7 @@ impl Interpreter {
         }
         let items = dicts.iter().flat_map(|dict| dict.named_items());
         let mut names: Vec<Name> = items.map(|(name, _)| name).collect();
-        names.sort();
+        names.order();
         names.dedup();
         names
     }

@@ -9,6 +9,7 @@ use super::attributes::namespace;
 use super::exception::Detail;
 use super::frame::Frame;
 use super::{CodeBody, Dict, Exception, Interpreter, Module, Result, Type, Value, builtins};
+use crate::sorting::Order;
 use crate::source::{FileId, Span};
 use crate::syntax::{self, Mode, Name, ast};
 
@@ -216,7 +217,7 @@ impl Interpreter {
         let listed = self.search_path(package).into_iter().flat_map(|directory| {
             let directory = if directory.is_empty() { "." } else { &directory };
             let mut names = self.system.list_directory(directory).unwrap_or_default();
-            names.sort();
+            names.order();
             names
         });
         let files = builtin.map(str::to_owned).chain(listed).chain(["sys".to_owned()]);

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Class, Dict, Interpreter, ObjectId, Result, Type, Value, Wrapper};
+use crate::sorting::Order;
 use crate::source::Span;
 use crate::syntax::Name;
 
@@ -34,7 +35,7 @@ fn old_style_ancestors(bases: &[Rc<Class>]) -> Vec<Rc<Class>> {
             ancestors.push(class.clone());
         }
     }
-    ancestors.sort_by_key(|class| class.builtin.is_some());
+    ancestors.order_by_key(|class| class.builtin.is_some());
     ancestors
 }
 
@@ -135,7 +136,7 @@ impl Interpreter {
         }
         // Here an old-style class derives from `object` already, so that must come after it.
         if bases.iter().any(|base| base.is_old_style) {
-            bases.sort_by_key(|base| base.builtin == Some(Type::Object));
+            bases.order_by_key(|base| base.builtin == Some(Type::Object));
         }
         if bases.is_empty() {
             bases.push(self.class(Type::Object));

@@ -12,6 +12,7 @@ use super::function::Emitter;
 use crate::infer::typed::{Action, BodyId, Case, End, Operand, Path, SharedDispatch};
 use crate::infer::types::Type;
 use crate::ir::{self, Callees, CalleesId, FuncId, Function, Op, Prim, Signature, Storage, Value};
+use crate::sorting::Order;
 
 /// A call with no other steps, as far as its code goes: the callee, each input's type with the
 /// places that it is passed in, the constant arguments, and the type of the result.
@@ -41,7 +42,7 @@ fn only_call(path: &Path) -> Option<(BodyId, &[Operand])> {
 
 impl<'a> Lowering<'a> {
     fn table(&mut self, storage: Storage, mut entries: Vec<(u32, u64)>) -> u32 {
-        entries.sort_unstable();
+        entries.order();
         let (image, size) = (&mut self.program.image, storage.size());
         *self.tables.tables.entry((storage, entries)).or_insert_with_key(|(_, entries)| {
             let (first, last) =
@@ -186,7 +187,7 @@ impl<'a> Emitter<'_, 'a, '_> {
             functions.push(function);
             this.lowering.program.function_pointer(function).into()
         });
-        functions.sort();
+        functions.order();
         functions.dedup();
         let Lowering { program, tables, .. } = &mut *self.lowering;
         let signature = program.functions[functions[0]].signature.clone();

@@ -2,6 +2,7 @@
 
 use super::graph::Definitions;
 use crate::ir::{Block, Cfg, Function, Op, Prim, Target, Terminator, Value};
+use crate::sorting::Order;
 
 /// Fewer comparisons than this are as quick as a jump through a table.
 const MIN_CASES: usize = 4;
@@ -40,7 +41,7 @@ pub fn recover(function: &mut Function) -> bool {
         }
         let Test { value, mut cases, otherwise: default } = chain;
         // The sort is stable, so the first of two equal cases wins.
-        cases.sort_by_key(|case| case.0);
+        cases.order_by_key(|case| case.0);
         cases.dedup_by_key(|case| case.0);
         function.blocks[head].terminator = Terminator::Switch { value, cases, default };
         found = true;

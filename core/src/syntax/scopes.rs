@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::ast::*;
 use super::{Name, Result};
 use crate::name;
+use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
 
 type Names = IndexSet<Name, FxBuildHasher>;
@@ -115,7 +116,7 @@ fn resolve_child<'a>(
         |name| bound.get_index_of(&name).filter(|&slot| slot < param_count).map(|slot| slot as u32);
     let assigned_in = |uses: Range<usize>| {
         let mut slots: Vec<u32> = slots_stored[uses].iter().flatten().copied().collect();
-        slots.sort_unstable();
+        slots.order();
         slots.dedup();
         slots
     };

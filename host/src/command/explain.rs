@@ -23,7 +23,7 @@ pub fn explain(args: args::Explain) -> Status {
     let mut text = summary(&outcome);
     let events: Vec<_> = events.try_iter().collect();
     text.extend(traces(&events).into_iter().take(args.traces));
-    text.extend(outcome.findings.iter().map(|it| finding(it, outcome.executed_ops)));
+    text.extend(outcome.findings.iter().map(|it| finding(it, &outcome)));
     let edits: Vec<_> = outcome.findings.iter().flat_map(|finding| &finding.edits).collect();
     let fixable = outcome.findings.iter().filter(|finding| !finding.edits.is_empty()).count();
     text += &match (outcome.findings.len(), args.apply) {
@@ -93,16 +93,21 @@ fn traces(events: &[EventKind]) -> Vec<String> {
     texts.into_iter().map(|(_, text)| text).collect()
 }
 
-fn finding(finding: &Finding, executed_ops: u64) -> String {
+fn finding(finding: &Finding, outcome: &Outcome) -> String {
+    let Outcome { findings, executed_ops, .. } = outcome;
     let Finding { place, message, fix, .. } = finding;
     let title = match finding.severity {
         Urgency::Warning => "warning".to_owned(),
         Urgency::Advice => {
-            format!("{:.1}% of ops", 100.0 * finding.cost as f64 / executed_ops.max(1) as f64)
+            format!("{:.1}% of ops", 100.0 * finding.cost as f64 / (*executed_ops).max(1) as f64)
         }
     };
     let label = if finding.edits.is_empty() { "help" } else { "edit" };
-    format!("\n{}: {title}: {message}\n    {label}: {fix}\n", place.start)
+    let needs: Vec<_> =
+        finding.needs.iter().map(|&it| findings[it].place.start.to_string()).collect();
+    let needs =
+        if needs.is_empty() { String::new() } else { format!("    with: {}\n", needs.join(", ")) };
+    format!("\n{}: {title}: {message}\n    {label}: {fix}\n{needs}", place.start)
 }
 
 fn apply(edits: &[&Edit]) -> Result<(), String> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::abi::shadow;
 use crate::analysis::ProgramEffects;
 use crate::ir::{Cfg, Function, Inst, Liveness, Op, Type, Value};
+use crate::sorting::Order;
 
 /// How many slots one marker can hide.
 const GROUP: u32 = 30;
@@ -146,7 +147,7 @@ fn assign_slots(safepoints: &[(Inst, Safepoint)]) -> (SecondaryMap<Value, Option
     }
     pairs.sort_unstable();
     let mut values: Vec<_> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
-    values.sort_by_key(|places| std::cmp::Reverse(places.len()));
+    values.order_by_key(|places| std::cmp::Reverse(places.len()));
 
     let mut taken = vec![FixedBitSet::new(); safepoints.len()];
     let (mut slots, mut count) = (SecondaryMap::new(), 0);

@@ -4,6 +4,7 @@
 use super::{Unit, transfer_slot};
 use crate::ir::{Block, Terminator, Type, Value};
 use crate::jit::trace::ExitId;
+use crate::sorting::Order;
 
 pub(super) struct Spill {
     block: Block,
@@ -34,7 +35,7 @@ impl Unit<'_> {
 
     pub(super) fn share_spills(&mut self) {
         let mut spills = std::mem::take(&mut self.spills);
-        spills.sort_by(|a, b| a.values.cmp(&b.values));
+        spills.order_by(|a, b| a.values.cmp(&b.values));
         let root = self.builder.add_cold_block(&[Type::Word]);
         self.builder.switch_to(root);
         self.leave(self.builder.param(root, 0));

@@ -9,6 +9,7 @@ use crate::abi::{self, cell, header};
 use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value};
 use crate::jit::knowledge::Location;
 use crate::jit::trace::{Kind, Operand, Optimized, Slot};
+use crate::sorting::Order;
 
 const LARGEST_INLINE: u64 = 2560;
 /// Above this many bytes, `memory.fill` beats a run of stores.
@@ -194,7 +195,7 @@ impl Unit<'_> {
         let offsets = unwritten.iter().map(|slot| slot.place(program).0);
         let mut words: Vec<u32> =
             offsets.chain(hash.map(|_| abi::HASH_OFFSET)).map(|it| it & !7).collect();
-        words.sort_unstable();
+        words.order();
         words.dedup();
         words.retain(|&offset| offset > 0);
         if words.len() * 8 > LARGEST_UNROLLED_CLEAR {

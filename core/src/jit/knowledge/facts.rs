@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Expr, Info, Knowledge};
 use crate::jit::trace::{Kind, Operand, Var};
+use crate::sorting::Order;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -20,7 +21,7 @@ impl Knowledge<'_> {
         let pure = self.pure.iter().map(|(expr, result)| (expr.clone(), *result));
         let mut candidates: Vec<_> = self.memory.entries().chain(pure).collect();
         // Near the order of definition, so that one sweep takes almost all.
-        candidates.sort_by_key(|(expr, _)| expr.args.iter().filter_map(|arg| arg.var()).max());
+        candidates.order_by_key(|(expr, _)| expr.args.iter().filter_map(|arg| arg.var()).max());
         let mut results = Vec::new();
         let mut progress = true;
         while std::mem::take(&mut progress) {

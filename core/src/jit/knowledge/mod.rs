@@ -22,6 +22,7 @@ use super::Context;
 use super::params::{Pass, Passes};
 use super::trace::{Kind, Operand, Operands, Var};
 use crate::ir::{Const, FieldId, LayoutId, Op, Prim, Type};
+use crate::sorting::Order;
 
 /// An op applied to operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +36,7 @@ impl Expr {
     pub fn new(kind: impl Into<Kind>, args: &[Operand]) -> Expr {
         let (kind, mut args) = (kind.into(), Operands::from(args));
         if matches!(kind, Kind::Ir(Op::Prim(prim)) if prim.is_commutative()) {
-            args.sort_by_key(|arg| arg.var().map_or(u32::MAX, |var| var.id));
+            args.order_by_key(|arg| arg.var().map_or(u32::MAX, |var| var.id));
         }
         Expr { kind, args }
     }

@@ -7,6 +7,7 @@ use super::Optimizer;
 use super::calls::LastCall;
 use crate::ir::{Op, Type};
 use crate::jit::trace::{Kind, Made, Operand, Part, Resume, Shape, Snapshot, Store, Var, Virtual};
+use crate::sorting::Order;
 
 pub(super) struct Describer<'o, 'c> {
     optimizer: &'o Optimizer<'c>,
@@ -104,7 +105,7 @@ impl<'o, 'c> Describer<'o, 'c> {
         let mut inputs = shape.vars();
         if !optimizer.carried.is_empty() {
             inputs.extend(&optimizer.carried);
-            inputs.sort_unstable();
+            inputs.order();
             inputs.dedup();
         }
         let frames = frames.iter().map(|frame| frame.activation).collect();

@@ -14,6 +14,7 @@ use crate::jit::Context;
 use crate::jit::knowledge::{Expr, Facts, Info, Location};
 use crate::jit::params::{Pass, Passes};
 use crate::jit::trace::{Close, End, Operand, Part, Piece, PieceId, Shape, Snapshot, Var};
+use crate::sorting::Order;
 
 /// A label seldom needs more than three.
 const MAX_ROUNDS: usize = 8;
@@ -119,7 +120,7 @@ fn needed_inputs(body: &Optimizer, next: &FxHashMap<Var, Operand>) -> Vec<Var> {
         let passed = inputs.iter().filter_map(|var| body.knowledge.resolve(next[var]).var());
         let live = dead::mark(body.context, &body.ops, passed).live_at_entry;
         let mut needed: Vec<Var> = live.into_iter().chain(inputs.iter().copied()).collect();
-        needed.sort_unstable();
+        needed.order();
         needed.dedup();
         if needed.len() == inputs.len() {
             return inputs;

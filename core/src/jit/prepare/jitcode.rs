@@ -12,6 +12,7 @@ use super::codewriter::Draft;
 use crate::analysis::{Effects, Raises};
 use crate::ir::text::Printer;
 use crate::ir::{Block, Cfg, DriverId, FuncId, Function, LayoutId, Liveness, Program, Value};
+use crate::sorting::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallClass {
@@ -123,7 +124,7 @@ impl JitCodes {
     /// The text of every jitcode and the descriptor of every callee, or of those with this name.
     pub fn dump(&self, program: &Program, function: Option<&str>) -> String {
         let mut callees: Vec<_> = self.draft.classes.iter().collect();
-        callees.sort_by_key(|(id, _)| **id);
+        callees.order_by_key(|(id, _)| **id);
         let (mut text, printer) = (String::new(), Printer::new(program));
         for (&id, &class) in callees {
             let name = &*program.functions[id].name;

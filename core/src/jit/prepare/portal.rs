@@ -12,6 +12,7 @@ use crate::ir::{
     Block, Builder, Cfg, DriverId, FieldId, FuncId, Function, Inst, InstData, Liveness, Op, Origin,
     Program, Signature, Terminator, Type, Value,
 };
+use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
@@ -163,7 +164,7 @@ fn carried_values(
         args.extend(others);
     } else if !others.is_empty() {
         let mut names: Vec<_> = others.iter().filter_map(name).map(|n| format!("`{n}`")).collect();
-        names.sort();
+        names.order();
         names.dedup();
         let (what, help) = match names.len() {
             0 => ("the state of a `for` loop is".into(), "count with a `while` loop and a red"),

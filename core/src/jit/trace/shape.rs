@@ -5,6 +5,7 @@
 
 use super::{Operand, Var};
 use crate::ir::{FieldId, FuncId, LayoutId, Program, Storage};
+use crate::sorting::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -90,7 +91,7 @@ impl Shape {
         });
         let stored_into = self.stores.iter().filter_map(|store| store.object.var());
         let mut vars: Vec<Var> = values.chain(stored_into).chain(self.holder).collect();
-        vars.sort_unstable();
+        vars.order();
         vars.dedup();
         vars
     }

@@ -9,6 +9,7 @@ use super::{Table, optional, split_keywords};
 use crate::load::iteration::Source;
 use crate::load::text::Unit;
 use crate::load::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, Type, Value};
+use crate::sorting::Order;
 use crate::syntax::ast::{BinaryOp, CompareOp};
 use crate::syntax::{Mode, Name};
 
@@ -149,7 +150,7 @@ fn of_attributes(table: &Table) {
                 vm.current_frame()?.locals().named_items().into_iter().map(|item| item.0).collect()
             }
         };
-        names.sort();
+        names.order();
         Ok(Value::list(names.iter().map(|name| Value::str(&**name))))
     });
     table.def("vars(object?)", |vm, args| match args.first() {

@@ -13,6 +13,7 @@ use crate::ir::{
 use crate::passes::graph::Definitions;
 use crate::passes::heat::{self, Heat};
 use crate::passes::{Context, Phase};
+use crate::sorting::Order;
 
 /// The ops that one call may add: anywhere but on a cold path, and in a loop.
 const GROWTH: u32 = 4;
@@ -139,7 +140,7 @@ pub fn choose(
         }
     }
     let heats = heat::of_blocks(function, &cfg);
-    sites.sort_by_key(|site| (heats[site.block.index()], site.profile.size));
+    sites.order_by_key(|site| (heats[site.block.index()], site.profile.size));
     let definitions = Definitions::new(function, &cfg.order);
     let mut total: u32 = cfg.order.iter().map(|&block| size(function, block)).sum();
     let mut budget = if hints.hot { HOT_BUDGET + total * 3 } else { BUDGET + total / 2 };
@@ -164,7 +165,7 @@ pub fn choose(
         is_chosen
     });
     let mut calls: Vec<Inst> = sites.iter().map(|site| site.call).collect();
-    calls.sort_unstable();
+    calls.order();
     calls
 }
 
