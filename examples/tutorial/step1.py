@@ -2,7 +2,8 @@
 
 A stack machine with integers, floats and named variables, written in the plainest way. Each
 instruction is fetched and decoded, each number gets a box on the heap, and each variable is looked
-up by name. Kindling compiles this to WebAssembly, but has no idea that it is an interpreter.
+up by name. Kindling compiles this to WebAssembly, but has no idea that it is an interpreter, so
+there are no traces yet.
 """
 
 import os

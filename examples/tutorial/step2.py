@@ -1,9 +1,11 @@
-"""Step 2: tell the JIT where the dispatch loop is.
+"""Step 2: show the JIT the dispatch loop.
 
-A JitDriver sorts the loop's variables in two. The greens say where we are in the guest program, and
-the reds are all the rest. When the same greens have come round often enough, the JIT records what
-the interpreter does during one turn of the guest's loop, and compiles that straight line, a trace.
-It has no dispatch, but it still searches the dicts and boxes each number.
+A `JitDriver` sorts the loop's variables in two. The greens say where we are in the guest program,
+and the reds are all the rest. When the same greens have come round often enough, the JIT records
+one turn of the guest's loop, and compiles that straight line, a trace.
+
+Expect little or no gain yet. For all the JIT knows the guest program could change, so the trace
+still fetches and checks each instruction, searches the dicts and boxes each number.
 """
 
 import os

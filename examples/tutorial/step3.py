@@ -1,9 +1,9 @@
 """Step 3: say what never changes.
 
-The greens are constants in a trace, but what they point to might be overwritten. _immutable_fields_
-promises that it won't be, and [*] extends the promise to a list's items. elidable promises the same
-of a function's result, for equal arguments. Now the JIT reads the guest program and looks up its
-names while it compiles, and only the answers are left in the trace.
+The greens are constants in a trace, but what they point to might be overwritten.
+`_immutable_fields_` promises that it won't be, and `[*]` extends the promise to a list's items.
+`elidable` promises the same of a function's result, for equal arguments. Now the JIT reads the
+guest program and looks up its names while it compiles, and only the answers are left in the trace.
 """
 
 import os

@@ -1,8 +1,8 @@
-"""Step 4: let the JIT into a helper that loops.
+"""Step 4: let the JIT into a helper's loop.
 
 The JIT doesn't follow a call into a function with a loop, since unrolling it might never end. It
-leaves the call in the trace, and so has to box all that the function might look at. The loop in sum
-runs as often as the instruction says, which is a constant. unroll_safe tells the JIT so.
+leaves the call in the trace, and so has to box all that the function might look at. The loop in
+`sum` runs as often as the instruction says, which is a constant. `unroll_safe` tells the JIT so.
 """
 
 import os

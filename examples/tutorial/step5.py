@@ -1,9 +1,9 @@
 """Step 5: keep the frame in registers.
 
 What is stored in the frame is on the heap, so each result is still boxed and written there. The
-fields of a virtualizable frame live in the trace's own variables, and are written back only if other
-code looks. The index into the stack must be a constant for that, and promote makes it one, behind a
-guard. What is left is the guest's own arithmetic.
+fields of a virtualizable frame live in the trace's own variables, and are written back only if
+other code looks. The index into the stack must be a constant for that, and `promote` makes it one,
+behind a guard. What is left is the guest's own arithmetic.
 """
 
 import os

@@ -13,9 +13,9 @@ const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2,backgrou
 /// An interpreter, with the folder and the extension of its guest programs.
 const EXAMPLES: [(&str, &str, &str); 4] = [
     ("examples/lox/lox.py", "examples/lox", ".lox"),
-    ("bench/corpus/vm.py", "examples/vm", ".vm"),
-    ("bench/corpus/lisp.py", "examples/lisp", ".scm"),
-    ("bench/corpus/regex.py", "examples/regex", ".re"),
+    ("examples/vm.py", "examples/vm", ".vm"),
+    ("examples/lisp.py", "examples/lisp", ".scm"),
+    ("examples/regex.py", "examples/regex", ".re"),
 ];
 
 fn main() -> std::process::ExitCode {
