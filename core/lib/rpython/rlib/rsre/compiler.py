@@ -119,7 +119,7 @@ class _Parser(object):
         return reduce(lambda no, yes: _either(yes, no, [op.SPLIT]), reversed(pieces))
 
     def _sequence(self):
-        pieces, is_repeated = [], False
+        pieces, complaint = [], 'nothing to repeat'
         while self.at < len(self.text) and self.text[self.at] not in ('|', ')'):
             character = self._next()
             if self.flags & VERBOSE and character in (' ', '\t', '\n', '\r', '\v', '\f', '#'):
@@ -131,14 +131,13 @@ class _Parser(object):
                 piece = self._atom(character)
                 if piece is not None:
                     pieces.append(piece)
-                    is_repeated = False
-            elif not pieces or pieces[-1].code[:1] == [op.AT] and len(pieces[-1].code) == 3:
-                raise error('nothing to repeat')
-            elif is_repeated:
-                raise error('multiple repeat')
+                    is_place = character != '(' and piece.code[0] == op.AT
+                    complaint = 'nothing to repeat' if is_place else None
+            elif complaint:
+                raise error(complaint)
             else:
                 pieces[-1] = self._repeat(pieces[-1], counts[0], counts[1], not self._take('?'))
-                is_repeated = True
+                complaint = 'multiple repeat'
         if len(pieces) == 1:
             return pieces[0]
         whole = _Piece([])
