@@ -1,8 +1,9 @@
 // The contestants. Each runs a workload once, and gives a sample:
-// `{ stdout, runMs, startMs, peakMb }`, where `startMs` ends at the program's first instruction.
+// `{ stdout, runMs, warmUpMs, startMs, peakMb }`. `startMs` ends at the program's first instruction,
+// and `warmUpMs` is the part of `runMs` in which the program waits for the JIT to record and compile.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromiumOptions } from "../scripts/install.js";
@@ -14,11 +15,12 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 const GNU_TIME = "/usr/bin/time";
 const measuresMemory = process.platform === "linux" && existsSync(GNU_TIME);
 
-function timed(argv) {
+function timed(argv, env = {}) {
   const peak = join(scratch, "peak");
   const [command, ...args] = measuresMemory ? [GNU_TIME, "-f", "%M", "-o", peak, ...argv] : argv;
+  const options = { encoding: "utf8", env: { ...process.env, ...env } };
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(command, args, { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(command, args, options);
   const wallMs = performance.now() - started;
   if (status !== 0) die(`${argv.join(" ")} ended with status ${status}\n${stderr}`);
   return {
@@ -29,8 +31,18 @@ function timed(argv) {
 }
 
 export function runPeer({ binary }, { input }) {
-  const { wallMs, ...sample } = timed([binary, input]);
-  return { ...sample, runMs: wallMs };
+  const log = join(scratch, "summary");
+  // A build without a JIT writes none.
+  writeFileSync(log, "");
+  const { wallMs, ...sample } = timed([binary, input], { PYPYLOG: `jit-summary:${log}` });
+  const phases = readFileSync(log, "utf8").matchAll(/^(?:Tracing|Backend):\s+\d+\s+([\d.]+)/gm);
+  const warmUpMs = [...phases].reduce((sum, [, seconds]) => sum + 1000 * seconds, 0);
+  return { ...sample, runMs: wallMs, warmUpMs };
+}
+
+/** All that is not the run counts as start-up, the process's exit too. */
+function times({ run_ms, jit }, wallMs) {
+  return { runMs: run_ms, warmUpMs: jit.record_ms + jit.compile_ms, startMs: wallMs - run_ms };
 }
 
 function command(...prefix) {
@@ -39,9 +51,7 @@ function command(...prefix) {
       const file = join(scratch, "stats.json");
       const options = ["--stats", file, "--jit", jit];
       const { wallMs, ...sample } = timed([...prefix, "run", ...options, interpreter, input]);
-      const runMs = JSON.parse(readFileSync(file, "utf8")).run_ms;
-      // All the rest counts as start-up, the process's exit too.
-      return { ...sample, runMs, startMs: wallMs - runMs };
+      return { ...sample, ...times(JSON.parse(readFileSync(file, "utf8")), wallMs) };
     },
   };
 }
@@ -78,7 +88,7 @@ async function chromium() {
       const options = { files, main: "main.py", args: ["input"], jit };
       const { stdout, stats, wallMs } = await page.evaluate(runInWorker, options);
       await page.close();
-      return { stdout, runMs: stats.run_ms, startMs: wallMs - stats.run_ms, peakMb: Number.NaN };
+      return { stdout, ...times(stats, wallMs), peakMb: Number.NaN };
     },
     close: () => Promise.all([browser.close(), server.close()]),
   };

@@ -6,9 +6,10 @@ import { parseArgs } from "node:util";
 import { installChromium } from "../scripts/install.js";
 import { die, run } from "../scripts/shell.js";
 import { buildPackage } from "../scripts/steps.js";
+import { chart } from "./chart.js";
 import { HOSTS, runPeer } from "./hosts.js";
 import { buildPeer, findPeer } from "./peer.js";
-import { median, report } from "./report.js";
+import { median, report, speeds } from "./report.js";
 import { workloads } from "./workloads.js";
 
 const USAGE = `Usage: npm run bench -- [OPTIONS] [WORKLOAD...]
@@ -19,6 +20,7 @@ const USAGE = `Usage: npm run bench -- [OPTIONS] [WORKLOAD...]
   --runs N       of each workload, whose median counts (default: 3)
   --jit PARAMS   for Kindling in the mode jit
   --json FILE    write the results there too
+  --chart FILE   draw the speeds of the first mode there, as SVG
   --no-build     take Kindling as it is built, and leave out RPython where it is not`;
 
 const { values: options, positionals } = parseArgs({
@@ -29,6 +31,7 @@ const { values: options, positionals } = parseArgs({
     runs: { type: "string", default: "3" },
     jit: { type: "string", default: "on" },
     json: { type: "string" },
+    chart: { type: "string" },
     "no-build": { type: "boolean" },
     help: { type: "boolean", short: "h" },
   },
@@ -94,3 +97,6 @@ for (const name of modeNames) {
 }
 for (const host of Object.values(hosts)) await host.close?.();
 if (options.json) writeFileSync(options.json, `${JSON.stringify(results, null, 2)}\n`);
+if (options.chart) {
+  writeFileSync(options.chart, chart(speeds(results[modeNames[0]], hostNames), hostNames));
+}

@@ -24,8 +24,41 @@ function table(title, head, rows) {
   return `${title}\n\n${lines.join("\n")}\n`;
 }
 
+function speed(result, host) {
+  return result.rpython.runMs / result[host].runMs;
+}
+
+function steadySpeed(result, host) {
+  const [theirs, ours] = [result.rpython, result[host]].map((it) => it.runMs - it.warmUpMs);
+  return theirs / ours;
+}
+
+/** A row for each workload and one for the mean, each with a `name` and a speed for each host. */
+export function speeds(results, hosts) {
+  const row = (name, of) => ({ name, ...Object.fromEntries(hosts.map((it) => [it, of(it)])) });
+  const mean = (host) => geometricMean(results.map((result) => speed(result, host)));
+  return [
+    ...results.map((result) => row(result.name, (host) => speed(result, host))),
+    row("geometric mean", mean),
+  ];
+}
+
+function warmUpTable(results, hosts, title) {
+  const rows = results.map((result) => [
+    result.name,
+    figure(result.rpython.warmUpMs),
+    ...hosts.flatMap((host) => [
+      figure(result[host].warmUpMs),
+      figure(steadySpeed(result, host), 2),
+    ]),
+  ]);
+  const mean = (host) => geometricMean(results.map((result) => steadySpeed(result, host)));
+  rows.push(["geometric mean", "", ...hosts.flatMap((host) => ["", figure(mean(host), 2)])]);
+  const head = hosts.flatMap((host) => [`${host} ms`, "steady"]);
+  return table(title, ["workload", "RPython ms", ...head], rows);
+}
+
 function speedTable(results, hosts, title) {
-  const speed = (result, host) => result.rpython.runMs / result[host].runMs;
   const head = hosts.flatMap((host) => [`${host} ms`, "speed", "MB"]);
   const rows = results.map((result) => [
     result.name,
@@ -63,6 +96,7 @@ export function report(results, hosts, { level, jit }) {
   const race = `--jit ${jit} against RPython ${level}`;
   return [
     speedTable(results, hosts, `Running, ${race}. A speed above 1 is faster than RPython.`),
+    ...(jit === "off" ? [] : [warmUpTable(results, hosts, "Warm-up, and the speed of the rest.")]),
     startTable(results, hosts, `From the command to the first instruction, ${race}.`),
   ].join("\n");
 }

@@ -11,13 +11,31 @@ function instantiate(bytes: BufferSource, imports: WebAssembly.Exports): WebAsse
   return new WebAssembly.Instance(new WebAssembly.Module(bytes), { kindling: imports }).exports;
 }
 
+/** Up to this many bytes, a loop is quicker than making a view. */
+const FEW_BYTES = 96;
+
+function transfer(
+  to: Uint8Array,
+  at: number,
+  from: Uint8Array,
+  start: number,
+  bytes: number,
+): void {
+  if (bytes > FEW_BYTES) to.set(from.subarray(start, start + bytes), at);
+  else for (let offset = 0; offset < bytes; offset++) to[at + offset] = from[start + offset] ?? 0;
+}
+
 export class Engine {
+  /** The compiler's memory. */
+  #own!: WebAssembly.Memory;
+  #ownBytes = new Uint8Array(0);
   #program!: ProgramExports;
   #bytes = new Uint8Array(0);
   #view = new DataView(this.#bytes.buffer);
   #failure: string | undefined;
 
   instantiate(program: BufferSource, gate: BufferSource, compiler: WebAssembly.Exports): void {
+    this.#own = compiler.memory as WebAssembly.Memory;
     this.#program = instantiate(program, instantiate(gate, compiler)) as ProgramExports;
   }
 
@@ -42,14 +60,14 @@ export class Engine {
     return failure;
   }
 
-  read(address: number, into: Uint8Array): void {
+  read(address: number, into: number, bytes: number): void {
     this.#refresh();
-    into.set(this.#bytes.subarray(address, address + into.length));
+    transfer(this.#ownBytes, into >>> 0, this.#bytes, address >>> 0, bytes);
   }
 
-  write(address: number, bytes: Uint8Array): void {
+  write(address: number, from: number, bytes: number): void {
     this.#refresh();
-    this.#bytes.set(bytes, address);
+    transfer(this.#bytes, address >>> 0, this.#ownBytes, from >>> 0, bytes);
   }
 
   copy(to: number, from: number, bytes: number): void {
@@ -73,6 +91,7 @@ export class Engine {
 
   /** A memory that grows leaves its old views empty. */
   #refresh(): void {
+    if (this.#ownBytes.length === 0) this.#ownBytes = new Uint8Array(this.#own.buffer);
     if (this.#bytes.length > 0) return;
     const { buffer } = this.#program.memory;
     this.#bytes = new Uint8Array(buffer);

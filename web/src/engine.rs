@@ -11,6 +11,7 @@ use wasm_encoder::{
 };
 
 // Numbers cross as 32 bits where they can: a `u64` is a `BigInt`, which is an allocation.
+// So is the view that a slice crosses as.
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
@@ -32,9 +33,9 @@ extern "C" {
     fn take_failure(this: &JsEngine) -> Option<String>;
 
     #[wasm_bindgen(method)]
-    fn read(this: &JsEngine, address: u32, into: &mut [u8]);
+    fn read(this: &JsEngine, address: u32, into: *mut u8, bytes: usize);
     #[wasm_bindgen(method)]
-    fn write(this: &JsEngine, address: u32, bytes: &[u8]);
+    fn write(this: &JsEngine, address: u32, from: *const u8, bytes: usize);
     #[wasm_bindgen(method)]
     fn copy(this: &JsEngine, to: u32, from: u32, bytes: u32);
     #[wasm_bindgen(method)]
@@ -147,11 +148,11 @@ struct Handle(Rc<Guest>);
 
 impl Engine for Handle {
     fn read(&mut self, address: u32, into: &mut [u8]) {
-        self.0.engine.read(address, into);
+        self.0.engine.read(address, into.as_mut_ptr(), into.len());
     }
 
     fn write(&mut self, address: u32, bytes: &[u8]) {
-        self.0.engine.write(address, bytes);
+        self.0.engine.write(address, bytes.as_ptr(), bytes.len());
     }
 
     fn copy(&mut self, to: u32, from: u32, bytes: u32) {

@@ -4,6 +4,7 @@
 //! plain data. **No JavaScript exception unwinds through Rust**: an import that can throw is
 //! declared with `catch`, or catches for itself. An instance serves one request and is dropped.
 
+mod allocator;
 mod engine;
 mod system;
 
@@ -16,6 +17,9 @@ use wasm_bindgen::prelude::*;
 
 use engine::{JsEngine, WebRuntime};
 use system::{JsSystem, WebSystem};
+
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -254,7 +254,12 @@ impl<'a> Emitter<'a, '_> {
                 let (first, last) = if wanted { (yes, no) } else { (no, yes) };
                 let (first_cold, last_cold) = (self.cold[first.block], self.cold[last.block]);
                 let taken = (first_cold || last_cold).then_some(!first_cold);
-                self.jump_if(*condition, wanted, first, taken);
+                match taken {
+                    Some(true) if self.has_moves(first) => {
+                        self.jump_unless(*condition, !wanted, first)
+                    }
+                    _ => self.jump_if(*condition, wanted, first, taken),
+                }
                 self.jump(last, next);
             }
             Terminator::Switch { value, cases, default } => self.switch(*value, cases, default),
@@ -298,6 +303,17 @@ impl<'a> Emitter<'a, '_> {
             let distance = self.depth - self.label(target.block);
             self.code().br(distance);
         }
+    }
+
+    /// A usual jump with moves. After an `if`, Cranelift would not take the other way for cold.
+    fn jump_unless(&mut self, condition: Value, wanted: bool, target: &Target) {
+        self.code().block(BlockType::Empty);
+        self.depth += 1;
+        self.push_condition(condition, wanted);
+        self.hint(false);
+        self.code().br_if(0);
+        self.jump(target, None);
+        self.end();
     }
 
     fn jump_if(&mut self, condition: Value, wanted: bool, target: &Target, taken: Option<bool>) {

@@ -278,6 +278,7 @@ impl Function {
         }
     }
 
+    #[inline]
     pub fn as_const(&self, value: Value) -> Option<Const> {
         match self.values[value] {
             ValueDef::Const(constant) => Some(constant),

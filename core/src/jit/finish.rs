@@ -47,6 +47,7 @@ impl Jit {
             return Ok(());
         }
         let (mut end, mut close) = (recorder.ops.len(), close);
+        let compiled_ms = self.stats().compile_ms;
         if let Some(header) = header.map(|index| &recorder.headers[index]) {
             let (key, ops) = (header.arrival.key, &recorder.ops[header.start..]);
             // A recording within this one may have got there first.
@@ -71,7 +72,8 @@ impl Jit {
         }
         match self.compile_straight(guest, &recorder, end, &close)? {
             Ok(()) => {
-                self.count(|stats| stats.record_ms += self.system.now_ms() - recorder.started_ms)
+                let spent_ms = self.system.now_ms() - recorder.started_ms;
+                self.count(|stats| stats.record_ms += spent_ms - (stats.compile_ms - compiled_ms));
             }
             Err(reason) => self.back_off(&recorder, reason, true),
         }

@@ -55,7 +55,7 @@ impl Knowledge<'_> {
         let inputs: Option<FxHashSet<Var>> = inputs.map(|inputs| inputs.iter().copied().collect());
         let is_absent = |var: Var| inputs.as_ref().is_some_and(|inputs| !inputs.contains(&var));
         for &(var, info) in &facts.infos {
-            self.entries.entry(var).or_default().info = info;
+            self.entries.of(var).info = info;
         }
         for (expr, result) in &facts.results {
             if expr.kind == Kind::Copy {
@@ -63,10 +63,10 @@ impl Knowledge<'_> {
                 continue;
             }
             for var in expr.args.iter().chain([result]).filter_map(|operand| operand.var()) {
-                self.entries.entry(var).or_default().absent = is_absent(var);
+                self.entries.of(var).absent = is_absent(var);
             }
             if let Some(var) = result.var() {
-                self.entries.entry(var).or_default().def.get_or_insert_with(|| expr.clone());
+                self.entries.of(var).def.get_or_insert_with(|| expr.clone());
             }
             self.remember(expr.clone(), *result);
         }

@@ -54,7 +54,7 @@ impl Knowledge<'_> {
     }
 
     pub fn learn_allocation(&mut self, object: Var, layout: LayoutId, length: Option<Operand>) {
-        let entry = self.entries.entry(object).or_default();
+        let entry = self.entries.of(object);
         (entry.allocated, entry.info.non_zero, entry.info.class) = (true, true, Some(layout));
         if let Some(length) = length {
             self.remember(Expr::new(Op::Length, &[object.into()]), length);
@@ -68,7 +68,7 @@ impl Knowledge<'_> {
 
     fn learn_value(&mut self, expr: Expr, result: Var) {
         let range = self.range_of(&expr);
-        let entry = self.entries.entry(result).or_default();
+        let entry = self.entries.of(result);
         (entry.def, entry.absent) = (Some(expr.clone()), false);
         if result.ty == Type::Int {
             self.narrow(result.into(), range);

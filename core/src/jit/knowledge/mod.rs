@@ -4,6 +4,7 @@
 //! The recorder keeps a little of it and the optimizer all of it. As [`Facts`], it passes from a
 //! loop's preamble to its body and from a guard to its bridge.
 
+mod entries;
 mod facts;
 mod heap;
 mod learn;
@@ -11,18 +12,18 @@ mod learn;
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use crate::analysis::range::{self, Range};
+use entries::{Entries, Entry};
 pub use facts::Facts;
 pub use heap::Location;
 use heap::Memory;
 
 use super::Context;
 use super::params::{Pass, Passes};
-use super::trace::{Kind, Operand, Operands, Var};
+use super::trace::{Kind, Operand, Operands};
 use crate::ir::{Const, FieldId, LayoutId, Op, Prim, Type};
-use crate::sorting::Order;
 
 /// An op applied to operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,9 +35,12 @@ pub struct Expr {
 impl Expr {
     /// Puts the operands of a commutative primitive in one order, a constant last.
     pub fn new(kind: impl Into<Kind>, args: &[Operand]) -> Expr {
-        let (kind, mut args) = (kind.into(), Operands::from(args));
+        let (kind, mut args) = (kind.into(), Operands::from_slice(args));
         if matches!(kind, Kind::Ir(Op::Prim(prim)) if prim.is_commutative()) {
-            args.order_by_key(|arg| arg.var().map_or(u32::MAX, |var| var.id));
+            let rank = |arg: Operand| arg.var().map_or(u32::MAX, |var| var.id);
+            if rank(args[0]) > rank(args[1]) {
+                args.swap(0, 1);
+            }
         }
         Expr { kind, args }
     }
@@ -56,23 +60,11 @@ pub struct Info {
     pub private: Option<FieldId>,
 }
 
-#[derive(Clone, Default)]
-struct Entry {
-    info: Info,
-    /// A constant, or an older variable, that it is known to equal.
-    same: Option<Operand>,
-    def: Option<Expr>,
-    /// Allocated by this piece, and so unlike every older value.
-    allocated: bool,
-    /// Computed by an earlier piece that did not pass it on: known of, but not at hand.
-    absent: bool,
-}
-
 #[derive(Clone)]
 pub struct Knowledge<'c> {
     context: Context<'c>,
     passes: Passes,
-    entries: FxHashMap<Var, Entry>,
+    entries: Entries,
     /// Results that hold for good: of pure ops, and of loads of what never changes.
     pure: IndexMap<Expr, Operand, FxBuildHasher>,
     memory: Memory,
@@ -87,7 +79,7 @@ impl<'c> Knowledge<'c> {
         Knowledge {
             context,
             passes,
-            entries: FxHashMap::default(),
+            entries: Entries::default(),
             pure: IndexMap::default(),
             memory: Memory::default(),
             unconfirmed: None,
@@ -95,10 +87,12 @@ impl<'c> Knowledge<'c> {
         }
     }
 
+    #[inline(always)]
     fn entry(&self, operand: Operand) -> Option<&Entry> {
-        self.entries.get(&operand.var()?)
+        self.entries.get(operand)
     }
 
+    #[inline(always)]
     pub fn resolve(&self, mut operand: Operand) -> Operand {
         while let Some(same) = self.entry(operand).and_then(|entry| entry.same) {
             operand = same;
@@ -236,14 +230,14 @@ impl<'c> Knowledge<'c> {
 
     pub fn update(&mut self, operand: Operand, change: impl FnOnce(&mut Info)) {
         if let Some(var) = self.resolve(operand).var() {
-            change(&mut self.entries.entry(var).or_default().info);
+            change(&mut self.entries.of(var).info);
         }
     }
 
     pub fn equate(&mut self, operand: Operand, same: Operand) {
         let (operand, same) = (self.resolve(operand), self.resolve(same));
         if let Some(var) = operand.var().filter(|_| operand != same) {
-            self.entries.entry(var).or_default().same = Some(same);
+            self.entries.of(var).same = Some(same);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Flow, Machine, Reg, Regs};
+use super::{Flow, Machine, Reg};
 use crate::abi::cell;
 use crate::analysis::Raises;
 use crate::ir::{Const, DriverId, Fault, FuncId, InstData, Op, Type};
@@ -69,6 +69,7 @@ impl Machine<'_> {
         match class {
             CallClass::Regular if recording || !is_compiled() => {
                 self.enter(callee, &args);
+                self.arguments = args;
                 Ok(None)
             }
             CallClass::Elidable if recording && is_constant => self.fold_call(callee, &args),
@@ -210,7 +211,7 @@ impl Machine<'_> {
         &mut self,
         driver: DriverId,
         key: Option<KeyId>,
-        args: &Regs,
+        args: &[Reg],
     ) -> Flow {
         self.pop_frame();
         self.call_portal(driver, key, args, cell::LOOP_INCREMENT)

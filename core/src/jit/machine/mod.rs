@@ -14,7 +14,6 @@ mod start;
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
-use smallvec::SmallVec;
 
 pub use calls::RECORDING;
 pub use rebuild::Rebuilt;
@@ -47,8 +46,6 @@ impl From<Const> for Reg {
     }
 }
 
-type Regs = SmallVec<[Reg; 6]>;
-
 struct Frame<'a> {
     activation: Activation,
     code: &'a JitCode,
@@ -69,6 +66,8 @@ pub struct Machine<'a> {
     frames: Vec<Frame<'a>>,
     /// A register that is not live holds rubbish, even from an earlier run.
     regs: Vec<Reg>,
+    /// Lent out for the arguments of each instruction and jump.
+    arguments: Vec<Reg>,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
 }
@@ -82,7 +81,8 @@ impl Drop for Machine<'_> {
 impl<'a> Machine<'a> {
     pub fn new(jit: &'a Jit, guest: Guest<'a>) -> Machine<'a> {
         let regs = jit.spare_registers.borrow_mut().pop().unwrap_or_default();
-        Machine { jit, guest, frames: Vec::new(), regs, recorder: None, origin: Origin::new(0) }
+        let (frames, arguments) = (Vec::new(), Vec::new());
+        Machine { jit, guest, frames, regs, arguments, recorder: None, origin: Origin::new(0) }
     }
 
     fn run(&mut self) -> Result<u32, Stop> {
@@ -108,10 +108,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(always)]
     fn top(&self) -> &Frame<'a> {
         self.frames.last().expect("the machine stops when its last frame returns")
     }
 
+    #[inline(always)]
     fn top_mut(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("the machine stops when its last frame returns")
     }
@@ -158,14 +160,14 @@ impl<'a> Machine<'a> {
         self.note_callers();
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_in(&self, frame: &Frame, value: Value) -> Reg {
         if let Some(constant) = frame.code.function.as_const(value) {
             return constant.into();
         }
         let reg = self.regs[frame.base + value.index()];
         match &self.recorder {
-            Some(recorder) => Reg { operand: recorder.resolve(reg.operand), ..reg },
+            Some(recorder) => Reg { operand: recorder.knowledge.resolve(reg.operand), ..reg },
             None => reg,
         }
     }
@@ -174,14 +176,18 @@ impl<'a> Machine<'a> {
         self.read_in(self.top(), value)
     }
 
-    fn read_all(&self, values: &[Value]) -> Regs {
-        let (frame, mut regs) = (self.top(), Regs::with_capacity(values.len()));
+    /// Give the vector back to `arguments`, and the next call allocates nothing.
+    fn read_all(&mut self, values: &[Value]) -> Vec<Reg> {
+        let mut regs = std::mem::take(&mut self.arguments);
+        regs.clear();
+        let frame = self.top();
         for &value in values {
             regs.push(self.read_in(frame, value));
         }
         regs
     }
 
+    #[inline(always)]
     fn write(&mut self, value: Value, reg: Reg) {
         let index = self.top().base + value.index();
         self.regs[index] = reg;
@@ -196,7 +202,13 @@ impl<'a> Machine<'a> {
     }
 
     fn jump(&mut self, target: &Target) {
-        self.arrive(target.block, &self.read_all(&target.args));
+        if target.args.is_empty() {
+            self.top_mut().activation.place = Place { block: target.block, index: 0 };
+            return;
+        }
+        let args = self.read_all(&target.args);
+        self.arrive(target.block, &args);
+        self.arguments = args;
     }
 
     fn terminator(&mut self, block: &BlockData) -> Flow {

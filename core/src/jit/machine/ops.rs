@@ -11,7 +11,6 @@ use crate::runtime::Stop;
 impl Machine<'_> {
     pub(super) fn inst(&mut self, inst: &InstData) -> Flow {
         self.origin = inst.origin;
-        let program = self.guest.context.program;
         match inst.op {
             Op::MergePoint(driver) => return self.merge_point(driver, inst),
             Op::Call(_) | Op::CallIndirect(_) | Op::CallIf(_) | Op::CallIfZero(_) => {
@@ -31,14 +30,29 @@ impl Machine<'_> {
         let args = self.read_all(&inst.args);
         self.advance(inst);
         let bits = self.execute(inst, &args)?;
-        let Some(result) = inst.result else {
-            self.record_effect(inst.op, &args);
-            return Ok(None);
-        };
+        match inst.result {
+            Some(result) => {
+                let reg = self.record_value(inst, result, &args, bits, is_constant)?;
+                self.write(result, reg);
+            }
+            None => self.record_effect(inst.op, &args),
+        }
+        self.arguments = args;
+        Ok(None)
+    }
+
+    fn record_value(
+        &mut self,
+        inst: &InstData,
+        result: Value,
+        args: &[Reg],
+        bits: u64,
+        is_constant: bool,
+    ) -> Result<Reg, Stop> {
+        let program = self.guest.context.program;
         let ty = self.top().code.function.ty(result);
         let Some(recorder) = &mut self.recorder else {
-            self.write(result, Const { ty, bits }.into());
-            return Ok(None);
+            return Ok(Const { ty, bits }.into());
         };
         let op = match inst.op {
             Op::GetItem(array) if recorder.is_frozen(self.jit, args[0].operand) => {
@@ -46,28 +60,30 @@ impl Machine<'_> {
             }
             op => op,
         };
-        let operands: Operands = args.iter().map(|arg| arg.operand).collect();
         let is_pure = matches!(op, Op::GetFrozenItem(_)) || op.purity() == crate::ir::Purity::Pure;
         let reg = match op {
             Op::Promote | Op::AccessDirectly => args[0],
-            Op::Select if operands[0].bits().is_some() => {
+            Op::Select if args[0].operand.bits().is_some() => {
                 args[if args[0].bits != 0 { 1 } else { 2 }]
             }
-            _ if is_constant || is_pure && operands.iter().all(|it| it.bits().is_some()) => {
+            _ if is_constant || is_pure && args.iter().all(|it| it.operand.bits().is_some()) => {
                 self.constant(ty, bits)?.into()
             }
-            _ => Reg { bits, operand: recorder.compute(op.into(), &operands, ty, inst.origin) },
+            _ => {
+                let operands: Operands = args.iter().map(|arg| arg.operand).collect();
+                Reg { bits, operand: recorder.compute(op.into(), &operands, ty, inst.origin) }
+            }
         };
         if let (Op::GetField(field), Some(recorder)) = (op, &mut self.recorder)
             && program.fields[field].frozen_items
         {
             recorder.note_frozen(self.jit, reg.operand);
         }
-        self.write(result, reg);
-        Ok(None)
+        Ok(reg)
     }
 
     /// Steps past an instruction, whose result is null until it has one.
+    #[inline(always)]
     pub(super) fn advance(&mut self, inst: &InstData) {
         self.top_mut().activation.place.index += 1;
         if let Some(result) = inst.result {
@@ -149,9 +165,11 @@ impl Machine<'_> {
     fn record_effect(&mut self, op: Op, args: &[Reg]) {
         let (program, origin) = (self.guest.context.program, self.origin);
         let Some(recorder) = &mut self.recorder else { return };
+        if matches!(op, Op::Check(_)) && recorder.knows(args[0].operand) {
+            return;
+        }
         let mut operands: Operands = args.iter().map(|arg| arg.operand).collect();
         match op {
-            Op::Check(_) if recorder.knows(operands[0]) => return,
             Op::SetField(field)
                 if program.fields[field].mutability == Mutability::QuasiImmutable =>
             {

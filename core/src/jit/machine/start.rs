@@ -1,6 +1,6 @@
 //! The two ways into the machine: a hot merge point, and an exit of compiled code.
 
-use super::{Machine, Rebuilt, Reg, Regs};
+use super::{Machine, Rebuilt, Reg};
 use crate::ir::{Const, DriverId, Op};
 use crate::jit::knowledge::{Expr, Location};
 use crate::jit::prepare::Place;
@@ -38,7 +38,7 @@ impl Machine<'_> {
                 return self.run();
             }
         }
-        let values: Regs = self.read_all(params);
+        let values = self.read_all(params);
         Ok(self.resume(driver, &values, 0))
     }
 
