@@ -122,6 +122,7 @@ export interface Stats {
     invalidations: number;
     fusions: number;
     modules: number;
+    trace_ops: number;
     wasm_bytes: number;
     record_ms: number;
     compile_ms: number;

@@ -6,6 +6,7 @@ import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { describe, it } from "node:test";
 import { root } from "../../scripts/shell.js";
+import { checkCounts } from "./counts.js";
 import { COMMANDS, finish, read, scratch } from "./support.js";
 
 const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2";
@@ -23,14 +24,16 @@ function programs(folder) {
 }
 
 /** The program prints what it should, and each of the JIT's `counters` is above zero. */
-function prints(argv, options, counters = []) {
+function prints(argv, options, counters = [], checkStats = () => {}) {
   it([argv.at(-1), ...options].join(" "), async (test) => {
     const file = scratch(test, "stats.json");
     const args = ["run", "--timeout", "600", "--stats", file, ...options, ...argv];
     const { status, stdout, stderr } = await finish(COMMANDS.node, args);
     assert.equal(status, 0, stderr);
     assert.equal(stdout, read(argv.at(-1).replace(/(\/main)?\.\w+$/, ".out"), "latin1"));
-    const { jit } = JSON.parse(readFileSync(file, "utf8"));
+    const stats = JSON.parse(readFileSync(file, "utf8"));
+    const { jit } = stats;
+    checkStats(stats);
     for (const counter of counters) assert.ok(jit[counter] > 0, `no ${counter}`);
     if (options.includes("off")) assert.equal(jit.loops, 0);
   });
@@ -60,7 +63,7 @@ describe("the benchmark's workloads", parallel, () => {
     for (const workload of files.filter((path) => !path.endsWith(".out"))) {
       // With no JIT the others take up to a minute each. The benchmark checks their outputs.
       if (interpreter.endsWith("/bf.py")) prints([interpreter, workload], ["--jit", "off"]);
-      prints([interpreter, workload], [], ["loops"]);
+      prints([interpreter, workload], [], ["loops"], (stats) => checkCounts(workload, stats));
     }
   }
 });

@@ -177,6 +177,8 @@ impl Jit {
             Ok(_) => return Ok(Err("too many values are live at a guard")),
             Err(reason) => return Ok(Err(reason)),
         };
+        let ops: usize = draft.pieces.iter().map(|piece| piece.ops.len()).sum();
+        self.count(|stats| stats.trace_ops += ops as u64);
         let mut registry = self.registry.borrow_mut();
         let from = if let Source::Exit(exit) = source { Some(exit) } else { None };
         let ids = registry.add_pieces(guest, recorder.trace, draft.pieces, from)?;

@@ -41,6 +41,8 @@ pub struct Stats {
     pub invalidations: u64,
     pub fusions: u64,
     pub modules: u64,
+    /// In all traces, once optimized.
+    pub trace_ops: u64,
     pub wasm_bytes: u64,
     /// Recording and optimizing.
     pub record_ms: f64,
