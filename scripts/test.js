@@ -38,6 +38,7 @@ const GROUPS = {
     buildSite();
     installChromium();
     tool("playwright", ["test", "--config", "www"]);
+    run(process.execPath, ["--test", "--test-reporter=spec", "web/tests/browser.js"]);
   },
 };
 

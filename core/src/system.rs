@@ -65,6 +65,9 @@ pub trait System {
     fn is_interrupted(&self) -> bool {
         false
     }
+    /// Tells when the time is up, on the clock of [`System::now_ms`]. A read that is still waiting
+    /// for input then should fail.
+    fn set_deadline(&self, _ms: f64) {}
 
     fn environment(&self) -> Vec<(String, String)>;
     /// Seconds since 1970.

@@ -6,7 +6,8 @@ import type { Diagnostic, JitEvent, Outcome } from "./types.js";
 import type { CallGraph, CheckResult, Pipeline } from "./views.js";
 
 interface Session {
-  run(request: object, log: ((event: JitEvent) => void) | undefined): Outcome;
+  run(request: object, built?: Uint8Array, log?: (event: JitEvent) => void): Outcome;
+  build(request: object): [file: Uint8Array<ArrayBuffer> | number, diagnostics: Diagnostic[]];
   check(): Diagnostic[];
   checkTypes(): CheckResult;
   pipeline(name: string): Pipeline;
@@ -18,6 +19,7 @@ interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   Session: new (request: object, system: System, engine: Engine) => Session;
   stages(): string[];
+  refusal(file: Uint8Array): string | undefined;
   disassemble(module: Uint8Array): [offset: number | null, text: string][];
 }
 

@@ -1,10 +1,17 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
-import { compileCompiler } from "#load";
 import { bindings } from "./bindings.js";
 import { Engine } from "./engine.js";
+import { compileCompiler } from "./load.js";
 import type { System } from "./system.js";
-import type { Diagnostic, DumpResult, DumpSettings, Outcome, RunSettings } from "./types.js";
+import type {
+  Diagnostic,
+  DumpResult,
+  DumpSettings,
+  Limits,
+  Outcome,
+  RunSettings,
+} from "./types.js";
 import type { CallGraph, CheckResult, CompiledModule, Pipeline, WasmLine } from "./views.js";
 
 export interface Target {
@@ -21,15 +28,21 @@ export interface Host {
   stackSize?: number;
 }
 
+let loader = compileCompiler;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** The compiler's module, which is compiled once. */
 export function load(): Promise<WebAssembly.Module> {
-  compiled ??= compileCompiler().catch((error: unknown) => {
+  compiled ??= loader().catch((error: unknown) => {
     compiled = undefined;
     throw error;
   });
   return compiled;
+}
+
+/** Takes the compiler's module from elsewhere than the network. */
+export function loadWith(other: () => Promise<WebAssembly.Module>): void {
+  loader = other;
 }
 
 async function instantiate() {
@@ -66,14 +79,38 @@ function jitText(jit: RunSettings["jit"] = true): string {
   return given.map(([name, value]) => `${name}=${value}`).join(",") || "on";
 }
 
-export async function run(options: Target & RunSettings, host: Host): Promise<Outcome> {
-  const { args = [], timeout, gcStress, onJitEvent, watch = {} } = options;
+function request(options: RunSettings): object {
+  const { args = [], timeout, gcStress, watch = {} } = options;
   if (timeout !== undefined && !(timeout > 0)) {
     throw new TypeError("the timeout must be a positive number of seconds");
   }
   const [jit, maxMemory] = [jitText(options.jit), options.maxMemory?.toString()];
-  const request = { args, jit, maxMemory, timeout, gcStress, watch };
-  return (await open(options, host)).run(request, onJitEvent);
+  return { args, jit, maxMemory, timeout, gcStress, watch };
+}
+
+/** A `built` file stands for the one that `main` names. */
+export async function run(
+  options: Target & RunSettings & { built?: Uint8Array },
+  host: Host,
+): Promise<Outcome> {
+  return (await open(options, host)).run(request(options), options.built, options.onJitEvent);
+}
+
+export interface Built {
+  /** The exit status, if the program is refused. */
+  file: Uint8Array<ArrayBuffer> | number;
+  diagnostics: Diagnostic[];
+}
+
+export async function build(options: Target & Limits, host: Host): Promise<Built> {
+  const { maxMemory, timeout } = options;
+  const [file, diagnostics] = (await open(options, host)).build(request({ maxMemory, timeout }));
+  return { file, diagnostics };
+}
+
+/** Why a built file can't be run, if it can't. */
+export async function refusal(file: Uint8Array): Promise<string | undefined> {
+  return (await instantiate()).refusal(file);
 }
 
 export async function check(target: Target, host: Host): Promise<Diagnostic[]> {

@@ -1,12 +1,13 @@
 /**
  * Kindling turns an interpreter written in RPython into a JIT-compiled virtual machine.
  *
- * A call does its work on the calling thread, so a page should make it in a worker. A wrong option
- * rejects with a `TypeError`; a wrong program never rejects.
+ * A call does its work on the calling thread, unless it is given a `signal` or `worker: true`. A
+ * wrong option rejects with a `TypeError`. A wrong program makes only `compile` and `load` reject.
  */
 
 import * as compiler from "./compiler.js";
 import { MemorySystem } from "./memory-system.js";
+import { start } from "./run.js";
 import type {
   Diagnostic,
   DumpOptions,
@@ -19,40 +20,13 @@ import type { CallGraph, CheckResult, Pipeline, PipelineOptions } from "./views.
 
 export { disassemble, moduleBytes, stages } from "./compiler.js";
 export { applyEdits } from "./edits.js";
+export { CompileError, compile, load, type Program } from "./program.js";
 export type * from "./types.js";
 export type * from "./views.js";
 
-/** Translates a program and runs it. If a callback throws, the call rejects once the run is over. */
+/** Translates a program and runs it. If a callback throws, the run ends and the call rejects. */
 export async function run(options: RunOptions): Promise<RunResult> {
-  const thrown: unknown[] = [];
-  function guarded<Args extends unknown[]>(callback: ((...args: Args) => void) | undefined) {
-    if (!callback) return undefined;
-    return (...args: Args) => {
-      try {
-        if (thrown.length === 0) callback(...args);
-      } catch (error) {
-        thrown.push(error);
-      }
-    };
-  }
-
-  const onOutput = guarded(options.onOutput);
-  const output = { stdout: "", stderr: "" };
-  const decoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
-  const decoders = { stdout: decoder(), stderr: decoder() };
-  function append(bytes: Uint8Array | undefined, stream: keyof typeof output) {
-    const text = decoders[stream].decode(bytes, { stream: bytes !== undefined });
-    output[stream] += text;
-    if (text) onOutput?.(text, stream);
-  }
-
-  const system = new MemorySystem(options, append);
-  const onJitEvent = guarded(options.onJitEvent);
-  const outcome = await compiler.run({ ...options, onJitEvent }, { system });
-  append(undefined, "stdout");
-  append(undefined, "stderr");
-  if (thrown.length > 0) throw thrown[0];
-  return { ...outcome, ...output };
+  return start(options);
 }
 
 /** Every error and warning of a program, which is imported but not run. */

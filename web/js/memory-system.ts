@@ -1,5 +1,6 @@
 /** A system that holds only the files that it was given. */
 
+import { Bytes } from "./bytes.js";
 import {
   Descriptors,
   fail,
@@ -12,34 +13,40 @@ import {
   sleep,
   type Whence,
 } from "./system.js";
-import type { Source, Stream } from "./types.js";
+import type { Files, Stream } from "./types.js";
 
-class File {
-  #bytes: Uint8Array;
-  size: number;
+/** What a system starts with. */
+export interface Contents {
+  files?: Files;
+  env?: Record<string, string>;
+  stdin?: string | Uint8Array;
+  maxFileSpace?: number;
+}
+
+/** Its connection with the host. */
+export interface Terminal {
+  write(bytes: Uint8Array, stream: Stream): void;
+  isInterrupted(): boolean;
+  /** In place of `stdin`. */
+  read?(into: Uint8Array, deadline: number): number;
+  sleep?(seconds: number): void;
+}
+
+export const DEAF: Terminal = { write() {}, isInterrupted: () => false };
+const FILE_SPACE = 256 << 20;
+/** What a file or a folder counts as, beside its name and its content. */
+const ENTRY_SIZE = 512;
+
+class File extends Bytes {
   modified = Date.now() / 1000;
+  /** Where it was given, as long as it is unchanged. */
+  givenAs: string | undefined;
+  openings = 0;
+  isRemoved = false;
 
-  /** Copies `content`, since the program may write to it. */
-  constructor(content: string | Uint8Array) {
-    this.#bytes =
-      typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
-    this.size = this.#bytes.length;
-  }
-
-  get bytes(): Uint8Array {
-    return this.#bytes.subarray(0, this.size);
-  }
-
-  write(position: number, bytes: Uint8Array): void {
-    const end = position + bytes.length;
-    if (end > this.#bytes.length) {
-      const larger = new Uint8Array(Math.max(end, 2 * this.size));
-      larger.set(this.bytes);
-      this.#bytes = larger;
-    }
-    this.#bytes.fill(0, this.size, position).set(bytes, position);
-    this.size = Math.max(this.size, end);
+  touch(): void {
     this.modified = Date.now() / 1000;
+    this.givenAs = undefined;
   }
 }
 
@@ -79,17 +86,55 @@ export class MemorySystem implements System {
   readonly #open = new Descriptors<OpenFile>();
   readonly #stdin: OpenFile;
   readonly #env: Record<string, string>;
-  readonly #output: (bytes: Uint8Array, stream: Stream) => void;
-  readonly sleep = sleep;
+  readonly #terminal: Terminal;
+  #freeSpace: number;
+  deadline = Infinity;
 
-  constructor(
-    source: Source & { stdin?: string | Uint8Array },
-    output: (bytes: Uint8Array, stream: Stream) => void = () => {},
-  ) {
-    for (const [path, content] of Object.entries(source.files)) this.#add(path, content);
-    this.#stdin = { entry: new File(source.stdin ?? ""), mode: { read: true }, position: 0 };
-    this.#env = source.env ?? {};
-    this.#output = output;
+  constructor({ files = {}, env = {}, stdin = "", maxFileSpace }: Contents, terminal = DEAF) {
+    for (const [path, content] of Object.entries(files)) this.#add(path, content);
+    this.#stdin = { entry: new File(stdin, "stdin"), mode: { read: true }, position: 0 };
+    this.#env = env;
+    this.#terminal = terminal;
+    this.#freeSpace = maxFileSpace ?? FILE_SPACE;
+  }
+
+  /** The files that are not as they were given. */
+  written(): Record<string, Uint8Array> {
+    const files: [string, Uint8Array][] = [];
+    const folders: [string, Folder][] = [["", this.#root]];
+    for (const [prefix, folder] of folders) {
+      for (const [name, entry] of folder) {
+        const path = prefix + name;
+        if (!(entry instanceof File)) folders.push([`${path}/`, entry]);
+        else if (entry.givenAs !== path) files.push([path, entry.bytes.slice()]);
+      }
+    }
+    return Object.fromEntries(files);
+  }
+
+  /** Takes space, or gives it back. */
+  #spend(bytes: number): void {
+    if (bytes > this.#freeSpace) fail("ENOSPC");
+    this.#freeSpace -= bytes;
+  }
+
+  #create(folder: Folder, name: string, entry: Entry): void {
+    this.#spend(ENTRY_SIZE + name.length);
+    folder.set(name, entry);
+  }
+
+  #delete(folder: Folder, name: string): void {
+    const entry = folder.get(name);
+    if (!entry) return;
+    folder.delete(name);
+    this.#spend(-(ENTRY_SIZE + name.length));
+    if (entry instanceof File) entry.isRemoved = true;
+    this.#reclaim(entry);
+  }
+
+  /** A file that is removed takes space for as long as it is open. */
+  #reclaim(entry: Entry): void {
+    if (entry instanceof File && entry.isRemoved && entry.openings === 0) this.#spend(-entry.size);
   }
 
   #add(path: string, content: string | Uint8Array): void {
@@ -105,7 +150,9 @@ export class MemorySystem implements System {
     if (last === undefined || folder.get(last) instanceof Map) {
       throw new TypeError(`\`${path}\` is a folder, so it can't be a file`);
     }
-    folder.set(last, new File(content));
+    const file = new File(content, path);
+    file.givenAs = [...names, last].join("/");
+    folder.set(last, file);
   }
 
   #walk(names: string[]): Entry {
@@ -139,19 +186,17 @@ export class MemorySystem implements System {
   createDirectory(path: string): void {
     const [folder, name] = this.#place(path);
     if (folder.has(name)) fail("EEXIST");
-    folder.set(name, new Map());
+    this.#create(folder, name, new Map());
   }
 
   removeDirectory(path: string): void {
     if (asFolder(this.#find(path)).size > 0) fail("ENOTEMPTY");
-    const [folder, name] = this.#place(path);
-    folder.delete(name);
+    this.#delete(...this.#place(path));
   }
 
   removeFile(path: string): void {
     asFile(this.#find(path));
-    const [folder, name] = this.#place(path);
-    folder.delete(name);
+    this.#delete(...this.#place(path));
   }
 
   rename(from: string, to: string): void {
@@ -167,6 +212,8 @@ export class MemorySystem implements System {
         .startsWith(`${namesOf(from).join("/")}/`)
     )
       fail("EINVAL");
+    this.#spend(newName.length - oldName.length);
+    this.#delete(folder, newName);
     source.delete(oldName);
     folder.set(newName, entry);
   }
@@ -178,20 +225,31 @@ export class MemorySystem implements System {
   open(path: string, mode: OpenMode): number {
     if (mode.create) {
       const [folder, name] = this.#place(path);
-      if (!folder.has(name)) folder.set(name, new File(""));
+      if (!folder.has(name)) this.#create(folder, name, new File());
       else if (mode.exclusive) fail("EEXIST");
     }
     const entry = this.#find(path);
     if (mode.write) asFile(entry);
-    if (mode.truncate) asFile(entry).size = 0;
-    return this.#open.add({ entry, mode, position: 0 });
+    const descriptor = this.#open.add({ entry, mode, position: 0 });
+    if (!(entry instanceof File)) return descriptor;
+    entry.openings++;
+    if (mode.truncate) {
+      this.#spend(-entry.size);
+      entry.clear();
+      entry.touch();
+    }
+    return descriptor;
   }
 
   close(descriptor: number): void {
-    if (!isStandard(descriptor)) this.#open.remove(descriptor);
+    if (isStandard(descriptor)) return;
+    const { entry } = this.#open.remove(descriptor);
+    if (entry instanceof File) entry.openings--;
+    this.#reclaim(entry);
   }
 
   read(descriptor: number, into: Uint8Array): number {
+    if (descriptor === 0 && this.#terminal.read) return this.#terminal.read(into, this.deadline);
     const open = descriptor === 0 ? this.#stdin : this.#open.get(descriptor);
     if (!open.mode.read) fail("EBADF");
     const bytes = asFile(open.entry).bytes.subarray(open.position, open.position + into.length);
@@ -202,13 +260,15 @@ export class MemorySystem implements System {
 
   write(descriptor: number, bytes: Uint8Array): void {
     if (descriptor === 1 || descriptor === 2) {
-      this.#output(bytes, descriptor === 1 ? "stdout" : "stderr");
+      this.#terminal.write(bytes, descriptor === 1 ? "stdout" : "stderr");
       return;
     }
     const open = this.#open.get(descriptor);
     const file = open.mode.write ? asFile(open.entry) : fail("EBADF");
     if (open.mode.append) open.position = file.size;
+    this.#spend(Math.max(0, open.position + bytes.length - file.size));
     file.write(open.position, bytes);
+    file.touch();
     open.position += bytes.length;
   }
 
@@ -224,6 +284,15 @@ export class MemorySystem implements System {
 
   isTerminal(): boolean {
     return false;
+  }
+
+  sleep(seconds: number): void {
+    if (this.#terminal.sleep) this.#terminal.sleep(seconds);
+    else sleep(seconds);
+  }
+
+  isInterrupted(): boolean {
+    return this.#terminal.isInterrupted();
   }
 
   environment(): [string, string][] {

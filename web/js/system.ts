@@ -42,6 +42,11 @@ export interface System {
 
   environment(): [string, string][];
   sleep(seconds: number): void;
+
+  /** Whether the run should end now. It must not throw. */
+  isInterrupted(): boolean;
+  /** The compiler sets it, on the clock of `performance.now()`. No read waits beyond it. */
+  deadline: number;
 }
 
 export const STREAM: Metadata = { isDirectory: false, size: 0, modified: 0 };
@@ -60,6 +65,8 @@ export function seekTarget(position: number, size: number, by: number, from: Whe
   return target < 0 ? fail("EINVAL") : target;
 }
 
+const MOST_DESCRIPTORS = 1024;
+
 /** A program's open files, numbered as POSIX does: each gets the lowest free descriptor. */
 export class Descriptors<File> {
   readonly #files = new Map<number, File>();
@@ -67,6 +74,7 @@ export class Descriptors<File> {
   add(file: File): number {
     let descriptor = 3;
     while (this.#files.has(descriptor)) descriptor++;
+    if (descriptor >= MOST_DESCRIPTORS) fail("EMFILE");
     this.#files.set(descriptor, file);
     return descriptor;
   }

@@ -2,10 +2,12 @@
 
 import type { CompiledModule, Finding, Watch } from "./views.js";
 
+export type Files = Record<string, string | Uint8Array>;
+
 /** A program's source, and how to import it. */
 export interface Source {
   /** By path, all that the program can see. Relative paths start at `/`. */
-  files: Record<string, string | Uint8Array>;
+  files: Files;
   /** The path of the file that has the entry point. */
   main: string;
   env?: Record<string, string>;
@@ -26,15 +28,28 @@ export interface JitParams {
   [name: string]: number | string | undefined;
 }
 
-export interface RunSettings {
-  /** The program's `argv[1:]`. */
-  args?: string[];
-  /** On by default. A string is read as the command's `--jit` is. */
-  jit?: boolean | JitParams | string;
+export interface Limits {
   /** Bytes, or a size such as `"256M"`. */
   maxMemory?: number | string;
   /** Seconds, import time included. */
   timeout?: number;
+}
+
+/** A call works on the calling thread, unless one of these moves it to a worker. */
+export interface Placement {
+  /** Ends the work at once, whatever it is doing. The call rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Keeps the calling thread free. */
+  worker?: boolean;
+}
+
+export interface CompileOptions extends Source, Limits, Placement {}
+
+export interface RunSettings extends Limits {
+  /** The program's `argv[1:]`. */
+  args?: string[];
+  /** On by default. A string is read as the command's `--jit` is. */
+  jit?: boolean | JitParams | string;
   /** Collect garbage at every Nth allocation. */
   gcStress?: number;
   /** Hears of all that the JIT decides, as it happens. */
@@ -42,11 +57,30 @@ export interface RunSettings {
   watch?: Watch;
 }
 
-export interface RunOptions extends Source, RunSettings {
-  stdin?: string | Uint8Array;
-  /** Hears of output within milliseconds of its being written. */
+/** What one run of a compiled program takes. */
+export interface ProgramOptions extends RunSettings, Placement {
+  /** By path, all that the program can see. Relative paths start at `/`. */
+  files?: Files;
+  env?: Record<string, string>;
+  /**
+   * All of the input, or its pieces, each asked for when the program has read the last. Pieces move
+   * the run to a worker, and in a browser they need a cross-origin isolated page.
+   */
+  stdin?: string | Uint8Array | AsyncIterable<string | Uint8Array>;
+  /** Hears of all output within milliseconds of its being written. */
   onOutput?: (text: string, stream: Stream) => void;
+  /** The bytes of each stream that the result keeps. 64 MiB by default, and at most 256 MiB. */
+  maxOutput?: number;
+  /** The bytes by which the program's files may grow, after which it gets `ENOSPC`. 256 MiB by default. */
+  maxFileSpace?: number;
+  /**
+   * Asked every few milliseconds of a run on the calling thread. Once it says so the run ends, and
+   * resolves as usual with an `exitCode` of 130.
+   */
+  interrupted?: () => boolean;
 }
+
+export interface RunOptions extends Source, Omit<ProgramOptions, keyof Source> {}
 
 export type Stream = "stdout" | "stderr";
 
@@ -65,6 +99,10 @@ export interface Outcome {
 export interface RunResult extends Outcome {
   stdout: string;
   stderr: string;
+  /** The bytes at the end of each stream that lie beyond `maxOutput`. */
+  omitted: Record<Stream, number>;
+  /** The files that the program created, changed or moved, by their paths without the first `/`. */
+  files: Record<string, Uint8Array>;
 }
 
 export interface DumpSettings {

@@ -43,6 +43,21 @@ struct RunRequest {
     watch: Watch,
 }
 
+impl RunRequest {
+    fn options(request: JsValue) -> Result<Options, JsValue> {
+        let request: RunRequest = from_js(request)?;
+        let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
+        Ok(Options {
+            args: request.args.into_iter().map(String::into_bytes).collect(),
+            jit: request.jit.parse().map_err(usage_error)?,
+            max_memory: max_memory.transpose().map_err(usage_error)?,
+            timeout: request.timeout,
+            gc_stress: request.gc_stress.unwrap_or(0),
+            watch: request.watch,
+        })
+    }
+}
+
 #[derive(Deserialize)]
 struct DumpRequest {
     stage: String,
@@ -93,22 +108,26 @@ impl Session {
         })
     }
 
-    pub fn run(&self, request: JsValue, log: Option<js_sys::Function>) -> Result<JsValue, JsValue> {
-        let request: RunRequest = from_js(request)?;
-        let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
-        let options = Options {
-            args: request.args.into_iter().map(String::into_bytes).collect(),
-            jit: request.jit.parse().map_err(usage_error)?,
-            max_memory: max_memory.transpose().map_err(usage_error)?,
-            timeout: request.timeout,
-            gc_stress: request.gc_stress.unwrap_or(0),
-            watch: request.watch,
-        };
+    pub fn run(
+        &self,
+        request: JsValue,
+        built: Option<Vec<u8>>,
+        log: Option<js_sys::Function>,
+    ) -> Result<JsValue, JsValue> {
+        let options = RunRequest::options(request)?;
         let log = log.map(|log| -> Box<dyn Fn(Event)> {
             Box::new(move |event| drop(log.call1(&JsValue::NULL, &to_js(&event))))
         });
-        let system = self.system.clone();
-        Ok(to_js(&kindling_core::run(&self.target, &options, system, &self.runtime, log)))
+        let (target, system) = (&self.target, self.system.clone());
+        Ok(to_js(&kindling_core::run_built(built, target, &options, system, &self.runtime, log)))
+    }
+
+    /// Gives the file or an exit status, and the diagnostics.
+    pub fn build(&self, request: JsValue) -> Result<Vec<JsValue>, JsValue> {
+        let (options, system) = (RunRequest::options(request)?, self.system.clone());
+        let built = kindling_core::build(&self.target, &options, system, &self.runtime);
+        let bytes = |file: Vec<u8>| js_sys::Uint8Array::from(&file[..]).into();
+        Ok(vec![built.file.map_or_else(JsValue::from, bytes), to_js(&built.diagnostics)])
     }
 
     pub fn check(&self) -> JsValue {
@@ -146,6 +165,12 @@ impl Session {
 #[wasm_bindgen]
 pub fn stages() -> JsValue {
     to_js(&kindling_core::stages())
+}
+
+/// Why a built file can't be run, if it can't.
+#[wasm_bindgen]
+pub fn refusal(file: &[u8]) -> Option<String> {
+    kindling_core::check_built(file).err()
 }
 
 /// The lines of a module's text, each with the offset of its code.

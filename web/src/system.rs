@@ -46,6 +46,10 @@ extern "C" {
     fn environment(this: &JsSystem) -> JsValue;
     #[wasm_bindgen(method)]
     fn sleep(this: &JsSystem, seconds: f64);
+    #[wasm_bindgen(method, js_name = isInterrupted)]
+    fn is_interrupted(this: &JsSystem) -> bool;
+    #[wasm_bindgen(method, setter)]
+    fn set_deadline(this: &JsSystem, ms: f64);
 
     #[wasm_bindgen(method, getter, js_name = isDirectory)]
     fn is_directory(this: &JsMetadata) -> bool;
@@ -73,6 +77,8 @@ fn errno(error: SystemError) -> Errno {
         "ENOTDIR" => Errno::NOT_A_DIRECTORY,
         "EISDIR" => Errno::IS_A_DIRECTORY,
         "EINVAL" | "ERR_INVALID_ARG_VALUE" => Errno::INVALID,
+        "EMFILE" => Errno::TOO_MANY_FILES,
+        "ENOSPC" => Errno::NO_SPACE,
         "ESPIPE" => Errno::NOT_SEEKABLE,
         "EPIPE" => Errno::BROKEN_PIPE,
         "ENOTEMPTY" => Errno::NOT_EMPTY,
@@ -184,6 +190,14 @@ impl System for WebSystem {
     fn flush(&self) {
         // No write is waiting to hear of a failure.
         let _ = self.flush_stdout();
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.system.is_interrupted()
+    }
+
+    fn set_deadline(&self, ms: f64) {
+        self.system.set_deadline(ms);
     }
 
     fn environment(&self) -> Vec<(String, String)> {

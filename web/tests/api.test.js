@@ -1,17 +1,13 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { check, dump, run, stages } from "kindling-jit";
-import { read } from "./support.js";
+import { read, script } from "./support.js";
 
 const bf = {
   files: { "bf.py": read("examples/bf.py"), "factorial.bf": read("examples/factorial.bf", null) },
   main: "bf.py",
   args: ["factorial.bf"],
 };
-
-function script(source) {
-  return { files: { "main.py": source }, main: "main.py" };
-}
 
 it("runs an interpreter, and reports output and traces as they come", async () => {
   const [pieces, events] = [[], []];

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { root, targetFolder } from "../../scripts/shell.js";
 
 export const COMMANDS = {
@@ -9,9 +9,14 @@ export const COMMANDS = {
   node: [process.execPath, join(root, "dist/node/bin.js")],
 };
 
-/** A file of the repository. */
+/** A file, by its path from the repository's root. */
 export function read(path, encoding = "utf8") {
-  return readFileSync(join(root, path), encoding);
+  return readFileSync(resolve(root, path), encoding);
+}
+
+/** The options for a program of one file. */
+export function script(source) {
+  return { files: { "main.py": source }, main: "main.py" };
 }
 
 /** A path in a folder that is removed after the test. */
@@ -48,4 +53,17 @@ export function finish(command, args, env) {
   const { child, ended } = start(command, args, env);
   child.stdin.end();
   return ended;
+}
+
+/** A short program for `vm.py`, without its `.vm` or `.out`. */
+export const VM_PROGRAM = "examples/vm/collatz";
+
+/** Builds a copy of `vm.py`, deletes the copy, and gives the path of the built file. */
+export async function buildVm(test, command = COMMANDS.node) {
+  const [source, built] = [scratch(test, "vm.py"), scratch(test, "vm.kindling")];
+  writeFileSync(source, read("bench/corpus/vm.py"));
+  const { status, stderr } = await finish(command, ["build", source, "-o", built]);
+  if (status !== 0) throw new Error(stderr);
+  rmSync(source);
+  return built;
 }

@@ -32,6 +32,11 @@ pub fn build(
     Built { file, diagnostics }
 }
 
+/// Says why a built file can't be run, if it can't.
+pub fn check_built(file: &[u8]) -> Result<(), String> {
+    built::decode(file).map(drop).map_err(|refusal| refusal.to_string())
+}
+
 fn encode(translation: &mut Translation) -> Checked<Vec<u8>> {
     let mut program = translation.lower()?;
     let file = built::encode(&program, &translation.interpreter.sources);

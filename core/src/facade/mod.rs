@@ -20,7 +20,7 @@ mod types;
 
 use std::rc::Rc;
 
-pub use build::{Built, build};
+pub use build::{Built, build, check_built};
 pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
 pub use interpret::interpret;

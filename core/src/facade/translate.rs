@@ -34,6 +34,7 @@ impl<'t> Translation<'t> {
     ) -> Translation<'t> {
         let stopwatch = Stopwatch::start(system.clone());
         let deadline_ms = options.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
+        deadline_ms.inspect(|&ms| system.set_deadline(ms));
         let mut config = load::Config {
             path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
             argv: std::iter::once(&target.main).chain(&target.target_args).cloned().collect(),

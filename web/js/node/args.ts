@@ -1,10 +1,11 @@
 /** The command line, which is the native command's. */
 
-import { parseArgs } from "node:util";
+import { type ParseArgsConfig, parseArgs } from "node:util";
 
 export const HELP = `Runs an interpreter written in RPython as a virtual machine with a meta-tracing JIT
 
 Usage: kindling run [OPTIONS] TARGET.py [ARG...]
+       kindling build [OPTIONS] TARGET.py -o FILE
        kindling check [OPTIONS] TARGET.py
        kindling dump --stage NAME [--function NAME] [--format text|dot] [OPTIONS] TARGET.py
 
@@ -21,10 +22,20 @@ Options of run:
       --max-memory SIZE  The memory that the program may use, such as 256M
       --timeout SECONDS  Stop after this long, import time included
       --gc-stress N      Collect garbage at every Nth allocation
+
+Options of build:
+  -o, --output FILE      The file to write, which \`run\` takes in place of TARGET.py
+      --max-memory SIZE, --timeout SECONDS
+
+Examples:
+  kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
+  kindling build bf.py -o bf.kindling
+  kindling run bf.kindling hello.bf
 `;
 
 const OPTIONS = {
   run: ["path", "target-arg", "jit", "stats", "jit-log", "max-memory", "timeout", "gc-stress"],
+  build: ["path", "target-arg", "output", "max-memory", "timeout"],
   check: ["path", "target-arg"],
   dump: ["path", "target-arg", "stage", "function", "format"],
 } as const;
@@ -40,15 +51,21 @@ export interface CommandLine {
   args: string[];
 }
 
+function isCommand(name: string): name is Command {
+  return Object.hasOwn(OPTIONS, name);
+}
+
 /** Throws a `TypeError` for wrong usage. */
 export function parse([command = "", ...args]: string[]): CommandLine | "help" | "version" {
   if (["-h", "--help", "help"].includes(command)) return "help";
   if (["-V", "--version"].includes(command)) return "version";
-  if (command !== "run" && command !== "check" && command !== "dump") {
+  if (!isCommand(command)) {
     throw new TypeError(command ? `\`${command}\` is no command` : "a command is missing");
   }
   const known: readonly Option[] = OPTIONS[command];
-  const types = Object.fromEntries(known.map((name) => [name, { type: "string" as const }]));
+  const types: ParseArgsConfig["options"] = {};
+  for (const name of known)
+    types[name] = { type: "string", ...(name === "output" && { short: "o" }) };
   const { tokens } = parseArgs({ args, options: types, strict: false, tokens: true });
 
   const options: CommandLine["options"] = {};

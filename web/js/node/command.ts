@@ -1,11 +1,13 @@
 /** The `kindling` command. It runs in the worker that `bin.ts` starts. */
 
-import { openSync, readFileSync, statSync } from "node:fs";
+import { fstatSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { resourceLimits } from "node:worker_threads";
+import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
-import type { Diagnostic, DumpSettings } from "../types.js";
+import { Link } from "../link.js";
+import type { Diagnostic, DumpSettings, Limits } from "../types.js";
 import { type CommandLine, HELP, parse } from "./args.js";
+import { compileCompiler } from "./load.js";
 import { NodeSystem, writeAll } from "./system.js";
 
 const USAGE = 2;
@@ -13,7 +15,7 @@ const REFUSED = 65;
 /** What a shell reports of a process that SIGPIPE has ended. */
 const CLOSED_PIPE = 141;
 
-const system = new NodeSystem(() => process.exit(CLOSED_PIPE));
+const system = new NodeSystem(new Link(workerData, () => parentPort?.postMessage("input")));
 const host: compiler.Host = {
   system,
   color: !process.env.NO_COLOR && system.isTerminal(2),
@@ -21,7 +23,11 @@ const host: compiler.Host = {
 };
 
 function print(descriptor: 1 | 2, text: string): void {
-  system.write(descriptor, Buffer.from(text));
+  try {
+    if (!system.isInterrupted()) system.write(descriptor, Buffer.from(text));
+  } catch (error) {
+    if (!system.hasClosedPipe) throw error;
+  }
 }
 
 function printDiagnostics(diagnostics: Diagnostic[]): number {
@@ -36,37 +42,68 @@ function targetOf({ main, options }: CommandLine): compiler.Target {
   return { main, path: options.path, targetArgs: options["target-arg"] };
 }
 
-/** Creates a file, and gives the function that adds a JSON value to it. */
-function jsonFile(path: string | undefined, indent = 0): ((value: unknown) => void) | undefined {
-  if (path === undefined) return undefined;
+function writing<Result>(path: string, write: () => Result): Result {
   try {
-    const file = openSync(path, "w");
-    return (value) => writeAll(file, Buffer.from(`${JSON.stringify(value, null, indent)}\n`));
+    return write();
   } catch (error) {
     throw new TypeError(`can't write \`${path}\`: ${(error as Error).message}`);
   }
 }
 
+/** Creates a file, and gives the function that adds a JSON value to it. */
+function jsonFile(path: string | undefined, indent = 0): ((value: unknown) => void) | undefined {
+  if (path === undefined) return undefined;
+  const file = writing(path, () => openSync(path, "w"));
+  return (value) =>
+    writing(path, () => writeAll(file, Buffer.from(`${JSON.stringify(value, null, indent)}\n`)));
+}
+
+function number(text: string | undefined): number | undefined {
+  return text === undefined ? undefined : Number(text);
+}
+
+function limitsOf({ options }: CommandLine): Limits {
+  return { maxMemory: options["max-memory"]?.at(-1), timeout: number(options.timeout?.at(-1)) };
+}
+
 async function run(line: CommandLine): Promise<number> {
   const last = (name: keyof CommandLine["options"]) => line.options[name]?.at(-1);
-  const number = (text: string | undefined) => (text === undefined ? undefined : Number(text));
   const gcStress = number(last("gc-stress"));
   if (gcStress !== undefined && !(Number.isInteger(gcStress) && gcStress > 0)) {
     throw new TypeError("`--gc-stress` needs a positive whole number");
   }
   const options = {
     ...targetOf(line),
+    ...limitsOf(line),
     args: line.args,
     jit: last("jit"),
-    maxMemory: last("max-memory"),
-    timeout: number(last("timeout")),
     gcStress,
     onJitEvent: jsonFile(last("jit-log")),
   };
   const writeStats = jsonFile(last("stats"), 2);
+  system.relaysInput = Boolean(writeStats || options.timeout) && !fstatSync(0).isFile();
   const { exitCode, stats } = await compiler.run(options, host);
   writeStats?.(stats);
   return exitCode;
+}
+
+async function build(line: CommandLine): Promise<number> {
+  const [target, output] = [targetOf(line), line.options.output?.at(-1)];
+  if (output === undefined) throw new TypeError("`--output FILE` is missing");
+  const source = statSync(target.main, { bigint: true });
+  const old = writing(output, () => statSync(output, { bigint: true, throwIfNoEntry: false }));
+  if (old?.dev === source.dev && old.ino === source.ino) {
+    throw new TypeError(`\`${output}\` is the program's source; write to another file`);
+  }
+  const { file, diagnostics } = await compiler.build({ ...target, ...limitsOf(line) }, host);
+  printDiagnostics(diagnostics);
+  if (typeof file === "number") return file;
+  writing(output, () => writeFileSync(output, file));
+  return 0;
+}
+
+async function check(line: CommandLine): Promise<number> {
+  return printDiagnostics(await compiler.check(targetOf(line), host));
 }
 
 async function dump(line: CommandLine): Promise<number> {
@@ -93,6 +130,7 @@ async function loadCompiler(): Promise<void> {
   setFlagsFromString("--wasm-tiering-budget=2000000000");
   // Most of the compiler is never called in one run.
   setFlagsFromString("--wasm-lazy-validation");
+  compiler.loadWith(compileCompiler);
   await compiler.load();
   setFlagsFromString("--wasm-tiering-budget=1000000");
 }
@@ -104,12 +142,12 @@ async function main(): Promise<number> {
     return 0;
   }
   await loadCompiler();
-  if (line.command === "check") return printDiagnostics(await compiler.check(targetOf(line), host));
-  return line.command === "run" ? run(line) : dump(line);
+  return { run, build, check, dump }[line.command](line);
 }
 
 try {
-  process.exit(await main());
+  const status = await main();
+  process.exit(system.hasClosedPipe ? CLOSED_PIPE : status);
 } catch (error) {
   if (!(error instanceof TypeError)) throw error;
   print(2, `error: ${error.message}\n\nFor more information, try '--help'.\n`);

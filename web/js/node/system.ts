@@ -2,6 +2,7 @@
 
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
+import type { Link } from "../link.js";
 import {
   Descriptors,
   fail,
@@ -49,15 +50,30 @@ export function writeAll(descriptor: number, bytes: Uint8Array, position: number
 
 export class NodeSystem implements System {
   readonly #open = new Descriptors<OpenFile>();
-  readonly #onClosedPipe: () => void;
-  readonly sleep = sleep;
+  readonly #link: Link;
+  deadline = Infinity;
+  /** Whether a write has found that nobody reads it. */
+  hasClosedPipe = false;
+  /**
+   * Whether a wait for input can be cut short. The main thread then reads for this one, and may take
+   * more from a pipe than the program asks for.
+   */
+  relaysInput = false;
   readonly rename = fs.renameSync;
   readonly removeFile = fs.unlinkSync;
   readonly removeDirectory = fs.rmdirSync;
   readonly createDirectory = fs.mkdirSync;
 
-  constructor(onClosedPipe: () => void) {
-    this.#onClosedPipe = onClosedPipe;
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  sleep(seconds: number): void {
+    this.#link.sleep(seconds);
+  }
+
+  isInterrupted(): boolean {
+    return this.hasClosedPipe || this.#link.isInterrupted;
   }
 
   readFile(path: string): Uint8Array {
@@ -85,7 +101,12 @@ export class NodeSystem implements System {
     if (mode.truncate) flags |= O_TRUNC;
     const descriptor = fs.openSync(path, flags);
     const position = fs.fstatSync(descriptor).isFile() ? 0 : null;
-    return this.#open.add({ descriptor, append: mode.append, position });
+    try {
+      return this.#open.add({ descriptor, append: mode.append, position });
+    } catch (error) {
+      fs.closeSync(descriptor);
+      throw error;
+    }
   }
 
   close(descriptor: number): void {
@@ -98,8 +119,10 @@ export class NodeSystem implements System {
   }
 
   read(descriptor: number, into: Uint8Array): number {
+    if (descriptor === 0 && this.relaysInput) return this.#link.read(into, this.deadline);
     const file = this.#file(descriptor);
-    const count = blocking(() => fs.readSync(file.descriptor, into, 0, into.length, file.position));
+    const read = () => fs.readSync(file.descriptor, into, 0, into.length, file.position);
+    const count = descriptor === 0 ? this.#link.idly(() => blocking(read)) : blocking(read);
     if (file.position !== null) file.position += count;
     return count;
   }
@@ -110,7 +133,7 @@ export class NodeSystem implements System {
     try {
       writeAll(file.descriptor, bytes, file.position);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "EPIPE") this.#onClosedPipe();
+      if ((error as NodeJS.ErrnoException).code === "EPIPE") this.hasClosedPipe = true;
       throw error;
     }
     if (file.position !== null) file.position += bytes.length;

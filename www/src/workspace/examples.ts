@@ -3,7 +3,7 @@
 import { isPython, newWorkspace, type SourceFile, type Workspace } from "./workspace";
 
 const TEXTS = import.meta.glob<string>(
-  ["../../../{examples,bench/corpus}/**/*.*", "!**/*.{out,md,pyc}"],
+  ["../../../{examples,bench/corpus}/**/*.*", "!**/*.{out,md,pyc}", "!**/embedding/**"],
   { query: "?raw", import: "default", eager: true },
 );
 

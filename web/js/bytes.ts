@@ -1,0 +1,40 @@
+/** Bytes that grow. */
+export class Bytes {
+  #buffer: Uint8Array;
+  size: number;
+
+  /** Copies `content`. `name` is for the error if it is of no type that has bytes. */
+  constructor(content: string | Uint8Array = "", name = "") {
+    this.#buffer = bytesOf(content, name);
+    this.size = this.#buffer.length;
+  }
+
+  /** Good until the next write. */
+  get bytes(): Uint8Array {
+    return this.#buffer.subarray(0, this.size);
+  }
+
+  write(position: number, bytes: Uint8Array): void {
+    const end = position + bytes.length;
+    if (end > this.#buffer.length) {
+      const larger = new Uint8Array(Math.max(end, 2 * this.size));
+      larger.set(this.bytes);
+      this.#buffer = larger;
+    }
+    this.#buffer.set(bytes, position);
+    this.size = Math.max(this.size, end);
+  }
+
+  clear(): void {
+    this.#buffer = new Uint8Array();
+    this.size = 0;
+  }
+}
+
+/** A copy of bytes, or text as UTF-8. */
+export function bytesOf(content: unknown, name: string): Uint8Array<ArrayBuffer> {
+  if (typeof content === "string") return new TextEncoder().encode(content);
+  if (content instanceof ArrayBuffer) return new Uint8Array(content.slice(0));
+  if (!ArrayBuffer.isView(content)) throw new TypeError(`\`${name}\` must be a string or bytes`);
+  return new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice();
+}

@@ -1,0 +1,51 @@
+/** The work that can be done on the calling thread or in a worker. A job is plain data. */
+
+import * as compiler from "./compiler.js";
+import { type Contents, MemorySystem, type Terminal } from "./memory-system.js";
+import type { JitEvent, Outcome, RunResult, RunSettings } from "./types.js";
+
+export type Job = compiler.Target &
+  Contents &
+  Omit<RunSettings, "onJitEvent"> & { built?: Uint8Array };
+
+export interface Listener extends Terminal {
+  onJitEvent?: (event: JitEvent) => void;
+}
+
+export interface Results {
+  run: Outcome & Pick<RunResult, "files">;
+  build: compiler.Built;
+}
+
+export type Kind = keyof Results;
+
+type Work<Result> = (job: Job, listener: Listener, stackSize?: number) => Promise<Result>;
+
+export const WORK: { [Name in Kind]: Work<Results[Name]> } = {
+  async run(job, listener, stackSize) {
+    const [system, { onJitEvent }] = [new MemorySystem(job, listener), listener];
+    const outcome = await compiler.run({ ...job, onJitEvent }, { system, stackSize });
+    return { ...outcome, files: system.written() };
+  },
+
+  build(job, listener, stackSize) {
+    return compiler.build(job, { system: new MemorySystem(job, listener), stackSize });
+  },
+};
+
+/** What a worker is sent. */
+export interface Order {
+  kind: Kind;
+  job: Job;
+  compiler: WebAssembly.Module;
+  /** That of a `Link`, where memory can be shared. */
+  memory: SharedArrayBuffer | undefined;
+  hasInput: boolean;
+  wantsEvents: boolean;
+}
+
+export type Report = { bytes: Uint8Array; stream: "stdout" | "stderr" } | { event: JitEvent };
+
+/** What a worker sends. */
+export type Message =
+  { reports: Report[] } | { wants: "input" } | { result: Results[Kind] } | { error: unknown };

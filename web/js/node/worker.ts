@@ -1,0 +1,10 @@
+/** What `thread.ts` starts. */
+
+import { parentPort, resourceLimits } from "node:worker_threads";
+import { serve } from "../serve.js";
+
+const stackSize = ((resourceLimits.stackSizeMb ?? 2) - 1) << 20;
+
+parentPort?.on("message", (order) => {
+  serve(order, (message) => parentPort?.postMessage(message), stackSize);
+});

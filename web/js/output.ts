@@ -1,0 +1,42 @@
+import { Bytes } from "./bytes.js";
+
+const DEFAULT_LIMIT = 64 << 20;
+/** V8's strings end at twice this. */
+const HIGHEST_LIMIT = 256 << 20;
+/** The most bytes that a listener hears at once. */
+const PIECE = 1 << 20;
+
+const decoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** One stream of a run. A listener hears all of it, and its start is kept. */
+export class Output {
+  readonly #kept = new Bytes();
+  readonly #decoder = decoder();
+  readonly #limit: number;
+  readonly #listener: ((text: string) => void) | undefined;
+  omitted = 0;
+
+  constructor(limit = DEFAULT_LIMIT, listener?: (text: string) => void) {
+    this.#limit = Math.floor(Math.min(limit, HIGHEST_LIMIT));
+    this.#listener = listener;
+  }
+
+  write(bytes: Uint8Array): void {
+    const kept = bytes.subarray(0, this.#limit - this.#kept.size);
+    this.#kept.write(this.#kept.size, kept);
+    this.omitted += bytes.length - kept.length;
+    for (let at = 0; this.#listener && at < bytes.length; at += PIECE) {
+      this.#tell(this.#decoder.decode(bytes.subarray(at, at + PIECE), { stream: true }));
+    }
+  }
+
+  /** Gives what was kept, without half a character at a cut. */
+  finish(): string {
+    this.#tell(this.#decoder.decode());
+    return decoder().decode(this.#kept.bytes, { stream: this.omitted > 0 });
+  }
+
+  #tell(text: string): void {
+    if (text) this.#listener?.(text);
+  }
+}

@@ -1,0 +1,68 @@
+/** Programs that are translated once and run many times. */
+
+import { bytesOf } from "./bytes.js";
+import { refusal } from "./compiler.js";
+import { WORK } from "./jobs.js";
+import { DEAF } from "./memory-system.js";
+import { inWorker } from "./remote.js";
+import { jobOf, start } from "./run.js";
+import type { CompileOptions, Diagnostic, ProgramOptions, RunResult } from "./types.js";
+
+export interface Program {
+  /** Each run starts from the heap that import time left, and sees only the files that it is given. */
+  run(options?: ProgramOptions): Promise<RunResult>;
+  /** The file that `kindling build` would write, for `load` and `kindling run`. */
+  bytes(): Uint8Array<ArrayBuffer>;
+  /** Those of its source. A program that is loaded has none. */
+  readonly warnings: Diagnostic[];
+}
+
+/** A program is refused, or a built file can't be run. */
+export class CompileError extends Error {
+  override readonly name = "CompileError";
+  /** Every error and warning of the source. A built file has only the message. */
+  readonly diagnostics: Diagnostic[];
+
+  constructor(message: string, diagnostics: Diagnostic[] = []) {
+    super(message);
+    this.diagnostics = diagnostics;
+  }
+}
+
+function program(main: string, built: Uint8Array<ArrayBuffer>, warnings: Diagnostic[]): Program {
+  return {
+    run: (options) => start({ ...options, main, built }),
+    bytes: () => built.slice(),
+    warnings,
+  };
+}
+
+/** Imports and translates a program. Rejects with a `CompileError` if it is refused. */
+export async function compile(options: CompileOptions): Promise<Program> {
+  const [job, { signal, worker }] = [jobOf(options), options];
+  const { file, diagnostics } = await (signal || worker
+    ? inWorker("build", job, DEAF, { signal })
+    : WORK.build(job, DEAF));
+  if (typeof file !== "number") return program(job.main, file, diagnostics);
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  throw new CompileError(errors.map(({ rendered }) => rendered).join("\n"), diagnostics);
+}
+
+/**
+ * Takes a file that `kindling build` has written. `name` is the program's `argv[0]`. Rejects with a
+ * `CompileError` if the file is damaged or needs a later release.
+ */
+export async function load(
+  file: Uint8Array | ArrayBuffer | Response | Promise<Response>,
+  name = "program",
+): Promise<Program> {
+  const source = await file;
+  if (typeof source === "string") throw new TypeError("`load` takes a file's bytes, or a response");
+  const isResponse = "ok" in source;
+  if (isResponse && !source.ok)
+    throw new Error(`can't fetch ${source.url}: status ${source.status}`);
+  const built = bytesOf(isResponse ? await source.arrayBuffer() : source, "file");
+  const message = await refusal(built);
+  if (message !== undefined) throw new CompileError(message);
+  return program(name, built, []);
+}

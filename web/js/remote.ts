@@ -1,0 +1,85 @@
+/** Has a job done in a worker, which is the only way to stop code that never returns to the host. */
+
+import { load } from "./compiler.js";
+import type { Job, Kind, Listener, Message, Results } from "./jobs.js";
+import { Link } from "./link.js";
+import { startThread, type Thread } from "./thread.js";
+
+export interface Controls {
+  signal?: AbortSignal;
+  input?: AsyncIterable<string | Uint8Array>;
+}
+
+/** One worker is kept for the next job. It holds nothing of the last, and keeps no process alive. */
+let spare: Thread | undefined;
+
+let starter = startThread;
+
+/** Takes workers of another kind than a browser's. */
+export function startThreadsWith(other: () => Thread): void {
+  starter = other;
+}
+
+/** What the listener throws ends the job. */
+export async function inWorker<Name extends Kind>(
+  kind: Name,
+  job: Job,
+  listener: Listener,
+  { signal, input }: Controls,
+): Promise<Results[Name]> {
+  const link = typeof SharedArrayBuffer === "function" ? new Link() : undefined;
+  if (input && !link) {
+    throw new TypeError("`stdin` can come in pieces only on a cross-origin isolated page");
+  }
+  const compiler = await load();
+  signal?.throwIfAborted();
+
+  const thread = spare ?? starter();
+  spare = undefined;
+  const pieces = input?.[Symbol.asyncIterator]();
+  const answer = pieces && link?.serve(pieces);
+  let onAbort = () => {};
+  try {
+    const result = await new Promise((resolve, reject) => {
+      onAbort = () => reject(signal?.reason);
+      signal?.addEventListener("abort", onAbort);
+      function receive(message: Message): void {
+        if ("result" in message) resolve(message.result);
+        else if ("error" in message) reject(message.error);
+        else if ("wants" in message) answer?.().catch(reject);
+        else {
+          for (const report of message.reports) {
+            signal?.throwIfAborted();
+            if ("event" in report) listener.onJitEvent?.(report.event);
+            else listener.write(report.bytes, report.stream);
+          }
+          link?.acknowledge();
+        }
+      }
+      const guarded = (message: Message) => {
+        try {
+          receive(message);
+        } catch (error) {
+          reject(error);
+        }
+      };
+      const [hasInput, wantsEvents] = [Boolean(input), Boolean(listener.onJitEvent)];
+      const order = { kind, job, compiler, memory: link?.memory, hasInput, wantsEvents };
+      thread.start(order, guarded, reject);
+    });
+    thread.rest();
+    if (spare) await thread.terminate();
+    else spare = thread;
+    return result as Results[Name];
+  } catch (error) {
+    // A browser gives a busy worker seconds to end by itself.
+    link?.interrupt();
+    thread.rest();
+    await thread.terminate();
+    throw error;
+  } finally {
+    signal?.removeEventListener("abort", onAbort);
+    // Not awaited: it queues behind a `next()` that may never settle.
+    pieces?.return?.().catch(() => {});
+  }
+}
