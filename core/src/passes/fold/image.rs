@@ -8,27 +8,30 @@ use crate::ir::CallGraph;
 use crate::ir::{Cfg, Const, LayoutId, Mutability, Op, Program, Storage};
 use crate::passes::Phase;
 
-/// The fields that are declared immutable, and those that no code stores to.
+/// The fields that no code stores to, but in an object that it has just made. A declaration is not
+/// enough: programs fill the immutable fields of a prebuilt object as they start.
 pub fn constant_fields(program: &Program, graph: &CallGraph, phase: Phase) -> FixedBitSet {
     let mut constant = FixedBitSet::with_capacity(program.fields.len());
-    // Later, a store may be left in nothing but the JIT's copy of a function.
-    if phase == Phase::Shared {
-        for (id, field) in &program.fields {
-            let owner = &program.layouts[field.owner];
-            constant
-                .set(id.index(), !field.virtualizable && !owner.weak && owner.token != Some(id));
-        }
-        for function in graph.bottom_up().map(|id| &program.functions[id]) {
-            for &inst in Cfg::reachable(function).iter().flat_map(|&it| &function.blocks[it].insts)
-            {
-                if let Op::SetField(field) = function.insts[inst].op {
+    for (id, field) in &program.fields {
+        let owner = &program.layouts[field.owner];
+        let is_plain = !field.virtualizable && !owner.weak && owner.token != Some(id);
+        // Later, a store may be left in nothing but the JIT's copy of a function.
+        let is_declared = field.mutability == Mutability::Immutable;
+        constant.set(id.index(), is_declared || is_plain && phase == Phase::Shared);
+    }
+    for function in graph.bottom_up().map(|id| &program.functions[id]) {
+        let mut made = FixedBitSet::with_capacity(function.value_count());
+        for &inst in Cfg::reachable(function).iter().flat_map(|&it| &function.blocks[it].insts) {
+            let inst = &function.insts[inst];
+            match inst.op {
+                Op::New(_) => made.extend(inst.result.map(|object| object.index())),
+                Op::SetField(field) if !made.contains(inst.args[0].index()) => {
                     constant.remove(field.index());
                 }
+                _ => {}
             }
         }
     }
-    let immutable = program.fields.iter().filter(|it| it.1.mutability == Mutability::Immutable);
-    constant.extend(immutable.map(|(id, _)| id.index()));
     constant
 }
 
