@@ -120,9 +120,15 @@ impl Run<'_> {
         let file = if file.is_some() { file } else { self.translation.built_file()? };
         let mut program = match file {
             Some(file) => self.translation.open(&file)?,
-            None => self.translation.checked_program_after(|inferred, sources| {
-                outline = watch.findings.then(|| Outline::new(inferred, sources));
-            })?,
+            None => {
+                let program = self.translation.checked_program_after(|inferred, sources| {
+                    outline = watch.findings.then(|| Outline::new(inferred, sources));
+                });
+                let warnings =
+                    self.translation.reports(&self.translation.interpreter.failed_imports);
+                warnings.iter().for_each(|report| self.complain(&format!("{}\n", report.rendered)));
+                program?
+            }
         };
         let poll = self.runtime.needs_poll() || self.options.timeout.is_some();
         let with_jit = self.options.jit != JitMode::Off;

@@ -37,7 +37,8 @@ impl<'t> Translation<'t> {
         deadline_ms.inspect(|&ms| system.set_deadline(ms));
         let mut config = load::Config {
             path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
-            argv: std::iter::once(&target.main).chain(&target.target_args).cloned().collect(),
+            // Programs tell that they are being translated by the command's name.
+            argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
             stack_bytes: runtime.import_stack(),
             allocated: Some(runtime.heap_gauge()),
             deadline_ms,
@@ -143,7 +144,7 @@ impl<'t> Translation<'t> {
     }
 
     pub fn warnings(&self) -> Vec<Report> {
-        self.reports(&self.interpreter.warnings)
+        self.reports(&[&self.interpreter.failed_imports[..], &self.interpreter.warnings].concat())
     }
 
     pub fn reports(&self, diagnostics: &[Diagnostic]) -> Vec<Report> {

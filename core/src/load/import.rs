@@ -1,14 +1,17 @@
 //! Finding, running and remembering modules; and running code given as a string.
 //!
 //! A built-in module wins over a file of the same name. A built-in package takes what it lacks from
-//! packages of its name on the path.
+//! packages of its name on the path. Some modules that exist nowhere import all the same: see
+//! [`absent`].
 
 use std::rc::Rc;
 
 use super::attributes::namespace;
 use super::exception::Detail;
 use super::frame::Frame;
-use super::{CodeBody, Dict, Exception, Interpreter, Module, Result, Type, Value, builtins};
+use super::{
+    CodeBody, Dict, Exception, Interpreter, Module, Result, Type, Value, absent, builtins,
+};
 use crate::sorting::Order;
 use crate::source::{FileId, Span};
 use crate::syntax::{self, Mode, Name, ast};
@@ -96,10 +99,17 @@ impl Interpreter {
             if package.is_empty() {
                 raise!(self, ValueError, "this relative import reaches outside any package");
             }
-        } else if !implicit || package.is_empty() || self.submodule(package, &path[0])?.is_none() {
+        } else if !implicit || package.is_empty() || !self.has_submodule(package, &path[0]) {
             package = "";
         }
         self.import_within(package, path)
+    }
+
+    fn has_submodule(&self, package: &str, name: &str) -> bool {
+        match self.modules.get_name(&qualify(package, name)) {
+            Some(module) => !module.is_none(),
+            None => self.find_source(package, name).is_some(),
+        }
     }
 
     fn import_within(&mut self, package: &str, path: &[Name]) -> Result<(Value, Value)> {
@@ -134,7 +144,7 @@ impl Interpreter {
         name: &str,
     ) -> Result<Option<Value>> {
         let row = DEFERRED.iter().find(|row| module.name == row.0 && row.2.contains(&name));
-        let Some((_, source, _)) = row else { return Ok(None) };
+        let Some((_, source, _)) = row else { return self.stand_in(module, name) };
         let value = self.import_name(source, name)?;
         module.dict.set_name(name, value.clone());
         Ok(Some(value))
@@ -162,15 +172,22 @@ impl Interpreter {
         if let Some(module) = self.modules.get_name(&qualified) {
             return Ok(Some(module).filter(|module| !module.is_none()));
         }
-        if let Some(module) = builtins::native_module(self, &qualified) {
-            self.modules.set_name(name, Value::Module(module));
-        } else {
-            let Some(source) = self.find_source(package, name) else { return Ok(None) };
+        let ready = match is_library_module(&qualified.replace('.', "/")) {
+            true => None,
+            false => builtins::native_module(self, &qualified)
+                .or_else(|| absent::before_path(&qualified)),
+        };
+        if let Some(module) = ready {
+            self.modules.set_name(&qualified, Value::Module(module));
+        } else if let Some(source) = self.find_source(package, name) {
             let module = Module::new(&qualified);
             self.modules.set_name(&qualified, Value::Module(module.clone()));
             self.run_module(&module, source).inspect_err(|_| {
                 self.modules.remove_name(&qualified);
             })?;
+        } else {
+            let Some(module) = absent::after_path(&qualified) else { return Ok(None) };
+            self.modules.set_name(&qualified, Value::Module(module));
         }
         // A module may have put another object in its place.
         let module = self.modules.get_name(&qualified);

@@ -49,6 +49,8 @@ pub struct Interpreter {
     pub sources: Sources,
     /// From parsing the user's files.
     pub warnings: Vec<Diagnostic>,
+    /// Warnings of imports from `rpython` that failed, which even a run shows.
+    pub failed_imports: Vec<Diagnostic>,
     pub system: Rc<dyn System>,
     pub(super) config: Config,
     classes: Vec<Rc<Class>>,
@@ -84,6 +86,7 @@ impl Interpreter {
         let vm = Interpreter {
             sources: Sources::default(),
             warnings: Vec::new(),
+            failed_imports: Vec::new(),
             system,
             config,
             classes,

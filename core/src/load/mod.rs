@@ -16,6 +16,7 @@ macro_rules! raise {
     };
 }
 
+mod absent;
 mod attributes;
 mod builtins;
 mod call;
@@ -44,6 +45,7 @@ mod text;
 mod types;
 mod value;
 
+pub use absent::absent_name;
 pub use builtins::Builtin;
 pub use class::Class;
 pub use dict::Dict;

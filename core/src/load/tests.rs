@@ -117,6 +117,51 @@ fn a_built_in_package_wins_and_takes_the_rest_from_the_path() {
 }
 
 #[test]
+fn what_is_never_called_imports() {
+    let source = "
+import pdb, logging, py, unittest.case
+from rpython.rlib import rsocket
+from rpython.jit.metainterp.test.support import LLJitMixin
+log = logging.getLogger('x')
+log.debug('passes')
+class Test(LLJitMixin, unittest.TestCase):
+    @py.test.mark.skipif('True')
+    def test(self): pass
+for use in pdb.set_trace, rsocket.RSocket, lambda: bool(log.disabled), lambda: list(log.handlers):
+    try: use()
+    except NotImplementedError as error: print error
+import random
+print random.mine";
+    let files = [
+        ("main.py", source),
+        ("random.py", "mine = 4"),
+        ("rpython/rlib/rsocket.py", "raise ValueError"),
+    ];
+    let expected = "Kindling has no `pdb.set_trace`\nKindling has no `rpython.rlib.rsocket.RSocket`
+Kindling has no `logging.getLogger.disabled`\nKindling has no `logging.getLogger.handlers`\n4\n";
+    assert_eq!(output_with(&files, Config::default()), expected);
+}
+
+#[test]
+fn a_failed_import_from_rpython_is_a_warning_even_if_caught() {
+    let source = "
+for _ in 1, 2:
+    try: from rpython.rlib.jit import elidable, no_such_hint
+    except ImportError: pass
+try: import rpython.rlib.no_such_module
+except ImportError: pass
+try: import no_such_module
+except ImportError: pass
+import importlib
+importlib.import_module('rpython.nothing')";
+    let (mut vm, _) = start(&[("main.py", source)], Config::default());
+    assert!(vm.run_main("main.py").is_err());
+    let line = |warning: &Diagnostic| vm.sources.position(warning.span).unwrap().line;
+    assert_eq!(vm.failed_imports.iter().map(line).collect::<Vec<_>>(), [3, 5, 10]);
+    assert!(vm.failed_imports[0].message.contains("'no_such_hint' from rpython.rlib.jit"));
+}
+
+#[test]
 fn files_are_read_by_lines() {
     let source =
         "with open('data') as f:\n    print repr(f.readline()), f.tell(), list(f)\nprint f.closed";

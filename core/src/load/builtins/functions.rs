@@ -10,6 +10,7 @@ use crate::load::iteration::Source;
 use crate::load::text::Unit;
 use crate::load::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, Type, Value};
 use crate::sorting::Order;
+use crate::source::Span;
 use crate::syntax::ast::{BinaryOp, CompareOp};
 use crate::syntax::{Mode, Name};
 
@@ -280,7 +281,10 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
     }
     let globals =
         if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
-    let (first, last) = vm.import_path(&globals, level.clamp(0, 1000) as u32, level < 0, &path)?;
+    let modules = vm.import_path(&globals, level.clamp(0, 1000) as u32, level < 0, &path);
+    let mut positions = vm.frames.iter().rev().map(|frame| frame.position.get());
+    let caller = positions.find(|&span| !vm.sources.is_builtin(span));
+    let (first, last) = vm.watch_import(&path, caller.unwrap_or(Span::NONE), modules)?;
     let wanted = optional(args, 3).map_or(Ok(Vec::new()), |names| vm.collect(names))?;
     for name in &wanted {
         let name = vm.name_of(name)?;

@@ -9,7 +9,8 @@ impl Evaluator<'_> {
     /// The first and the last module of a path.
     fn import_path(&mut self, level: u32, path: &[Name]) -> Result<(Value, Value)> {
         let implicit = !self.frame.future.absolute_import;
-        self.vm.import_path(&self.frame.globals, level, implicit, path)
+        let modules = self.vm.import_path(&self.frame.globals, level, implicit, path);
+        self.vm.watch_import(path, self.frame.position.get(), modules)
     }
 
     pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Flow {
@@ -27,6 +28,7 @@ impl Evaluator<'_> {
         let (_, module) = self.import_path(level, path)?;
         for imported in names {
             let value = self.vm.import_from(&module, &imported.name);
+            let value = self.vm.watch_import(path, imported.span, value);
             let value =
                 value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
             self.store(imported.target, value);

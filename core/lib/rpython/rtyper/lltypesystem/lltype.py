@@ -64,3 +64,7 @@ def cast_primitive(TGT, value):
     return _converter(TGT)(value)
 cast_primitive._annspecialcase_ = 'specialize:call_location'
 cast_primitive._always_inline_ = True
+
+
+# Any other name imports too, and is refused if the running program needs it.
+_absent_ = True

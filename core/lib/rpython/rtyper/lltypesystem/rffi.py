@@ -26,3 +26,7 @@ cast = lltype.cast_primitive
 def sizeof(tp):
     return tp._size
 sizeof._annspecialcase_ = 'specialize:memo'
+
+
+# Any other name imports too, and is refused if the running program needs it.
+_absent_ = True

@@ -1,0 +1,28 @@
+"""Stand-ins for the members of modules that Kindling lacks: see `load/absent.rs`.
+
+A stand-in is a class, so that it can be derived from and named by an `except`.
+"""
+
+
+class _StandIn(type):
+    def __getattr__(cls, name):
+        if name.startswith('_') or '_absent_' not in cls.__dict__:
+            raise AttributeError("'%s' has no attribute '%s'" % (cls.__name__, name))
+        member = stand_in('%s.%s' % (cls._absent_, name), cls._is_tool_)
+        setattr(cls, name, member)
+        return member
+
+    def __call__(cls, *args, **keywords):
+        if not cls._is_tool_:
+            cls._refuse()
+        return stand_in(cls._absent_, True)
+
+    def _refuse(cls, *operands):
+        raise NotImplementedError("Kindling has no `%s`" % cls._absent_)
+
+    # What would steer the program can't be made up.
+    __nonzero__ = __iter__ = __getitem__ = __len__ = __int__ = _refuse
+
+
+def stand_in(name, is_tool):
+    return _StandIn(name.rpartition('.')[2], (object,), {'_absent_': name, '_is_tool_': is_tool})

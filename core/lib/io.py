@@ -1,0 +1,23 @@
+"""Files and strings as streams, for import time."""
+import _file
+from StringIO import StringIO
+
+BytesIO = StringIO
+SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+
+
+class _Text(_file.file):
+    def read(self, size=-1):
+        """`size` counts bytes."""
+        return _file.file.read(self, size).decode(self.encoding)
+
+    def write(self, text):
+        _file.file.write(self, text.encode(self.encoding))
+
+
+def open(file, mode='r', buffering=-1, encoding=None):
+    if 'b' in mode:
+        return _file.file(file, mode)
+    stream = _Text(file, mode + 'U')
+    stream.encoding = encoding or 'utf-8'
+    return stream

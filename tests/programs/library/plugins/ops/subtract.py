@@ -1,0 +1,2 @@
+def apply(a, b):
+    return a - b
