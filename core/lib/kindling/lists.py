@@ -182,6 +182,28 @@ def slice(model, l, start, stop):
     return result
 
 
+@inline
+def copy(model, l):
+    return slice(model, l, 0, len(l))
+
+
+@inline
+def reserve(l, count):
+    """For the empty list that a comprehension is gathered in."""
+    if is_a(l, 'list'):
+        set_field(l, 'items', new_like(get_field(l, 'items'), max(count, 0)))
+
+
+@inline
+def finish(model, l):
+    """That list, which nothing else holds, in the model's representation."""
+    if is_a(model, 'list') and is_a(l, 'list'):
+        return l
+    if is_a(model, 'array') and len(items_of(l)) == len(l):
+        return items_of(l)
+    return copy(model, l)
+
+
 @generic
 def set_slice(l, start, stop, new):
     """Only a resizable list can take more or fewer items than it loses."""

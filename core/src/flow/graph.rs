@@ -200,8 +200,17 @@ pub enum Op {
     DelSlice,
     /// `items...`
     Tuple,
-    /// `items...`. A comprehension is an empty one, and calls of its `append`.
+    /// `items...`. A comprehension starts as an empty one, and calls of its `append`.
     List,
+    /// `list, iterator`: makes room in a comprehension's list for all the items to come, if the
+    /// iterator knows how many.
+    Reserve,
+    /// `list`: the result of a comprehension, which for all its appending has not been resized.
+    Finish,
+    /// No arguments: what a local holds before it is assigned. It goes with every type.
+    Undefined,
+    /// `flag, value`: the value of a local, if the flag says that it has been assigned.
+    Assigned(Name),
     /// No arguments. A display's entries follow as `SetItem`.
     Dict,
     /// `sequence`: a tuple of its items, of which there must be this many. For a list that is a

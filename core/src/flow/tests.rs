@@ -209,9 +209,6 @@ fn known_arguments_fold() {
 #[test]
 fn refusals() {
     let bodies = [
-        "if a: b = 1\n  return b",
-        "for b in a: pass\n  return b",
-        "while a:\n    print a\n    del a",
         "G += 1",
         "global G\n  G = 1",
         "C.count = 1",

@@ -118,6 +118,7 @@ impl Display for Op {
             Op::GetAttr(name) => write!(f, "getattr[{name}]"),
             Op::SetAttr(name) => write!(f, "setattr[{name}]"),
             Op::GetSaved(name) => write!(f, "getsaved[{name}]"),
+            Op::Assigned(name) => write!(f, "assigned[{name}]"),
             Op::Unpack(count) => write!(f, "unpack[{count}]"),
             Op::Call(shape) if *shape == CallShape::default() => f.write_str("call"),
             Op::Call(CallShape { keywords, star }) => {

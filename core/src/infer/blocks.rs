@@ -15,6 +15,7 @@ use super::{Inference, Outcome, Stop};
 use crate::flow::{self, BlockData, Catches, Edge, Exit, Graph, Handler, Inst, Op, Var};
 use crate::load::Value;
 use crate::source::{Diagnostic, Span};
+use crate::syntax::Name;
 
 /// In instructions.
 const LONG_BLOCK: usize = 8;
@@ -325,6 +326,10 @@ impl Inference<'_> {
             Op::DelSlice => self.del_slice(args[0], args[1], args[2]),
             Op::Tuple => self.tuple(args),
             Op::List => self.list_display(args),
+            Op::Reserve => self.reserve_for(args[0], args[1]),
+            Op::Finish => self.finish_list(args[0]),
+            Op::Undefined => Ok(Type::NEVER.into()),
+            Op::Assigned(name) => self.assigned(name, args[0], args[1]),
             Op::Dict => self.new_dict(None),
             Op::Unpack(count) => self.unpack(args[0], count as usize),
             Op::Call(ref shape) => {
@@ -334,6 +339,19 @@ impl Inference<'_> {
             Op::Iter => self.iterate(args[0]),
             Op::ToException => self.exception_from(args[0]),
         }
+    }
+
+    fn assigned(&mut self, name: Name, flag: Operand, value: Operand) -> Outcome {
+        match self.known_bool(flag) {
+            Some(true) => {}
+            Some(false) => {
+                let error = self.error(format!("`{name}` has no value here"));
+                return Err(error.help("assign it first").into());
+            }
+            None => self.warn(Warning::MayBeUnassigned),
+        }
+        self.check(crate::ir::Fault::UnboundLocal, flag)?;
+        Ok(value)
     }
 
     fn exit(&mut self, exit: &Exit) -> Outcome<End> {

@@ -305,7 +305,11 @@ impl Inference<'_> {
         if receiver.ty.kind.is_text() {
             let module = self.text_method_module(name)?.ok_or(Stop::Never)?;
             let function = self.library(module, name.as_str())?;
-            return self.call_value(&function, &args.after(receiver));
+            let mut args = args.after(receiver);
+            if receiver.ty.kind.is_unicode() && name != "encode" {
+                args.positional.iter_mut().for_each(|arg| *arg = self.as_unicode(*arg));
+            }
+            return self.call_value(&function, &args);
         }
         let args = self.positional(args, &name)?;
         match receiver.ty.kind {

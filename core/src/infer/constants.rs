@@ -68,6 +68,18 @@ impl Inference<'_> {
         self.constant_of(Kind::Str, &Value::str(text)).into()
     }
 
+    /// A constant str of ASCII as unicode, for where it meets one. Anything else stays as it is.
+    pub(super) fn as_unicode(&mut self, operand: Operand) -> Operand {
+        match self.types.value(operand.ty) {
+            Some(Value::Str(text)) if text.is_ascii() => {
+                let kind = if text.len() == 1 { Kind::UniChar } else { Kind::Unicode };
+                let text = Value::Unicode(text.iter().map(|&byte| byte.into()).collect());
+                self.constant_of(kind, &text).at(operand.ty.origin).into()
+            }
+            _ => operand,
+        }
+    }
+
     pub(super) fn known_int(&self, operand: Operand) -> Option<i64> {
         self.types.bits(operand.ty).filter(|_| operand.ty.kind.is_integer()).map(u64::cast_signed)
     }
@@ -115,6 +127,11 @@ impl Inference<'_> {
     }
 
     fn type_of(&mut self, value: &Value, depth: u32) -> Outcome<Type> {
+        if let Some(name) = load::absent_name(value) {
+            let error =
+                self.error(format!("Kindling has no `{name}`, which this needs at run time"));
+            return Err(error.note("its module imports, but has nothing in it").into());
+        }
         let kind = match value {
             Value::None => return Ok(Type::NONE),
             Value::Bool(flag) => return Ok(self.bool(*flag).ty),

@@ -141,6 +141,19 @@ impl Inference<'_> {
         }
     }
 
+    /// Makes room in an empty list for as many items as a new cursor will give.
+    pub(super) fn reserve_for(&mut self, list: Operand, cursor: Operand) -> Outcome {
+        let Kind::Cursor(walk, _) = cursor.ty.kind else { return Ok(Type::NONE.into()) };
+        let count = match (walk.course, &self.all_parts(cursor)?[..]) {
+            (Course::Range, &[start, stop, step, ..]) if self.known_int(step) == Some(1) => {
+                self.prim(Prim::IntSub, &[stop, start], Type::INT)?
+            }
+            (Course::Range | Course::Object, _) => return Ok(Type::NONE.into()),
+            (_, parts) => self.length_of(parts[1])?,
+        };
+        self.call_helper("kindling.lists", "reserve", &[list, count], Type::NONE)
+    }
+
     /// `iter(iterable)`.
     pub(super) fn iter(&mut self, iterable: Operand) -> Outcome {
         let source = self.source(iterable)?;

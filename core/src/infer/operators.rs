@@ -24,6 +24,7 @@ pub(super) fn are_alike(a: Kind, b: Kind) -> bool {
 impl Inference<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Outcome {
         use BinaryOp::{Add, Mod, Mul};
+        let [a, b] = if op == Add { self.made_alike(a, b) } else { [a, b] };
         match (op, a.ty.kind, b.ty.kind) {
             (_, left, right) if left.is_number() && right.is_number() => self.arithmetic(op, a, b),
             (Mod, left, _) if left.is_text() => self.format(a, b),
@@ -64,6 +65,11 @@ impl Inference<'_> {
         }
     }
 
+    fn made_alike(&mut self, a: Operand, b: Operand) -> [Operand; 2] {
+        let meets_unicode = a.ty.kind.is_unicode() || b.ty.kind.is_unicode();
+        [a, b].map(|operand| if meets_unicode { self.as_unicode(operand) } else { operand })
+    }
+
     /// A constant str or unicode.
     pub(super) fn known_text(&self, text: Operand) -> Option<crate::load::Value> {
         let is_immutable = text.ty.kind.is_text() && text.ty.kind != Kind::ByteArray;
@@ -87,6 +93,7 @@ impl Inference<'_> {
 
     pub(super) fn compare(&mut self, op: CompareOp, a: Operand, b: Operand) -> Outcome {
         use CompareOp::*;
+        let [a, b] = self.made_alike(a, b);
         let (left, right) = (a.ty.kind, b.ty.kind);
         let are_scalars =
             left.is_number() && right.is_number() || left.is_character() && left == right;

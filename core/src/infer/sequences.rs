@@ -348,6 +348,15 @@ impl Inference<'_> {
         Ok((id, self.types.list(id).items))
     }
 
+    /// The result of a comprehension, from the list that it was gathered in.
+    pub(super) fn finish_list(&mut self, gathered: Operand) -> Outcome {
+        let Kind::List(id) = gathered.ty.kind else { return Ok(gathered) };
+        let ty = self.list_sharing(self.types.list(id).items);
+        let is_exclusive = matches!(ty.kind, Kind::List(list) if self.types.list(list).exclusive);
+        let helper = if is_exclusive { "copy" } else { "finish" };
+        self.call_helper(LISTS, helper, &[ty.into(), gathered], ty)
+    }
+
     pub(super) fn concat_lists(&mut self, a: Operand, b: Operand) -> Outcome {
         let (a, (_, items)) = (self.present(a)?, self.items_of(a)?);
         let b = self.list_like(b, items)?;

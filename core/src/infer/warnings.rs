@@ -12,6 +12,7 @@ pub(super) enum Warning {
     IgnoredEquality,
     IgnoredTruth,
     IgnoredText,
+    MayBeUnassigned,
 }
 
 impl Warning {
@@ -28,6 +29,10 @@ impl Warning {
             Warning::IgnoredTruth => (
                 "this only tests for None: `__len__` and `__nonzero__` are not called for it",
                 "write `len(...) > 0`, or `is not None` to say so",
+            ),
+            Warning::MayBeUnassigned => (
+                "this variable is not assigned on every way that leads here",
+                "give it a value before the `if`, the loop or the `try` that assigns it",
             ),
             Warning::IgnoredText => (
                 "this gives the class and an address: `__str__` and `__repr__` are not called at run time",

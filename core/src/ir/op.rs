@@ -15,10 +15,11 @@ pub enum Fault {
     /// Reached what inference proved unreachable.
     Unreachable,
     Unassigned,
+    UnboundLocal,
 }
 
 impl Fault {
-    pub const ALL: [Fault; 9] = {
+    pub const ALL: [Fault; 10] = {
         use Fault::*;
         [
             NoneUsed,
@@ -30,6 +31,7 @@ impl Fault {
             BadCharacter,
             Unreachable,
             Unassigned,
+            UnboundLocal,
         ]
     };
 
@@ -44,6 +46,7 @@ impl Fault {
             "character",
             "unreachable",
             "unassigned",
+            "unbound",
         ][self as usize]
     }
 
@@ -57,6 +60,7 @@ impl Fault {
             Fault::BadUnpack => "wrong number of values to unpack",
             Fault::BadCharacter => "character code out of range",
             Fault::Unassigned => "this attribute has not been assigned",
+            Fault::UnboundLocal => "this variable has not been assigned",
             Fault::Unreachable => "reached code that should be unreachable",
         }
     }

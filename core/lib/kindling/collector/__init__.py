@@ -37,6 +37,7 @@ NURSERY_LIMIT = variable()      # NURSERY_END, unless stress keeps that short
 MOST_NURSERY = variable()
 THRESHOLD = variable()
 STRESS_COUNT = variable()
+PAUSED = variable()             # a major collection waits until memory is short
 
 
 def setup():
@@ -96,7 +97,7 @@ def _collect(major):
         store(NURSERY_SIZE, min(2 * size, load(MOST_NURSERY)))
     elif work < size >> 8 and size >= 2 * SMALL_NURSERY:
         store(NURSERY_SIZE, size >> 1)
-    if major or raw_load('i64', GROWN) > load(THRESHOLD) or raw_load('i64', ROOM) < MARGIN:
+    if major or _is_major_due() or raw_load('i64', ROOM) < MARGIN:
         store(THRESHOLD, max(mark_and_sweep(), LEAST_GROWTH))
     if load(WATCH_COLLECTIONS):
         host('collection', 1)
@@ -118,6 +119,18 @@ def _lend(size):
     store(NURSERY_END, load(NURSERY_TOP) + size)
     _set_debt(1)
     return 1
+
+
+def _is_major_due():
+    return raw_load('i64', GROWN) > load(THRESHOLD) and load(PAUSED) == 0
+
+
+def pause(paused):
+    store(PAUSED, paused)
+
+
+def is_paused():
+    return load(PAUSED) != 0
 
 
 def collect_minor():
@@ -180,8 +193,7 @@ def _allocate_old(size):
     if size > load(CAPACITY) or (load(GC_STRESS) and reserve(0) == 0):
         return 0
     young = load(NURSERY_LIMIT) - load(NURSERY_START)
-    collects = (raw_load('i64', GROWN) > load(THRESHOLD)
-                or raw_load('i64', ROOM) - size < OVERHEAD + 2 * young)
+    collects = _is_major_due() or raw_load('i64', ROOM) - size < OVERHEAD + 2 * young
     if collects:
         _collect(True)
         if raw_load('i64', ROOM) - size < (OVERHEAD if load(MUST_ALLOCATE) else MARGIN):

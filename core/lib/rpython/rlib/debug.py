@@ -39,12 +39,19 @@ def check_nonneg(x):
 
 
 @inline
+def check_annotation(arg, checker):
+    """The checker wants RPython's own description of a type, so it is not called."""
+    return arg
+
+
+@inline
 def _unchanged(x):
     return x
 
 
 # In RPython these ask translation to prove something. They change no program.
 make_sure_not_resized = mark_dict_non_null = check_regular_int = check_list_of_chars = _unchanged
+check_not_access_directly = _unchanged
 
 
 class _Log(object):

@@ -17,6 +17,10 @@ PARAMETERS = {
 }
 
 
+class JitHookInterface(object):
+    """Programs may derive from this, but a policy that is given one is refused."""
+
+
 class JitHintError(Exception):
     """A hint is misused."""
 
@@ -155,6 +159,16 @@ def _guard_text(text):
 
 
 promote_string = promote_unicode = _promote_text
+
+
+@inline
+def record_exact_value(value, const_value):
+    """Advice that the JIT does not use."""
+
+
+@inline
+def record_known_result(result, func, *args):
+    """Advice that the JIT does not use."""
 
 
 @inline

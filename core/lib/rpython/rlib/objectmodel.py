@@ -41,6 +41,28 @@ def enforceargs(*types, **options):
     return _marker('_annenforceargs_', types)
 
 
+never_allocate = _marker('_never_allocate_', True)
+NOT_CONSTANT = object()
+
+
+class UnboxedValue(object):
+    """A mixin for a class with one integer, the name in its `__slots__`. It is boxed all the same."""
+
+    _mixin_ = True
+    __slots__ = ()
+
+    def __init__(self, value):
+        setattr(self, _only_slot(self.__class__), value)
+
+    def get_untagged_value(self):
+        return getattr(self, _only_slot(self.__class__))
+
+
+@specialize.memo()
+def _only_slot(cls):
+    return cls.__slots__ if isinstance(cls.__slots__, str) else cls.__slots__[0]
+
+
 def import_from_mixin(M, special_methods=('__init__', '__del__')):
     """In a class's body: copies the members of `M` and of its bases into it."""
     import sys
@@ -127,6 +149,11 @@ def likely(condition):
 
 
 unlikely = likely
+
+
+@inline
+def free_non_gc_object(obj):
+    """Every object is collected here."""
 
 
 @specialize.call_location()

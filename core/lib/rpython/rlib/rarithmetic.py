@@ -11,6 +11,8 @@ INT_MAX, INT_MIN, UINT_MAX = 2147483647, -2147483648, 4294967295
 SHRT_MAX, SHRT_MIN, USHRT_MAX = 32767, -32768, 65535
 
 longlongmask = intmask
+longlongmax = maxint
+is_emulated_long = False
 
 
 class base_int(long):
@@ -103,6 +105,18 @@ class r_singlefloat(object):
         return self._value
 
 
+class r_longfloat(object):
+    """C's `long double`, which has no more precision than a float here."""
+
+    _immutable_fields_ = ['_value']
+
+    def __init__(self, floatval):
+        self._value = float(floatval)
+
+    def __float__(self):
+        return self._value
+
+
 @inline
 def widen(n):
     """An `int` for every narrower type."""
@@ -156,6 +170,25 @@ def highest_bit(n):
     return prim('int_ctz', intmask(n))
 
 
+@generic
+def byteswap(n):
+    value = r_uint(n)
+    swapped = r_uint(0)
+    for _ in range(_class_of(n).BITS // 8):
+        swapped = swapped << 8 | value & 0xff
+        value >>= 8
+    return _class_of(n)(swapped)
+byteswap._jit_unroll_safe_ = True
+
+
+def uint_mul_high(a, b):
+    """The upper half of the 128-bit product."""
+    a_low, a_high, b_low, b_high = a & 0xffffffff, a >> 32, b & 0xffffffff, b >> 32
+    first = a_high * b_low + (a_low * b_low >> 32)
+    second = a_low * b_high + (first & 0xffffffff)
+    return a_high * b_high + (first >> 32) + (second >> 32)
+
+
 def string_to_int(s, base=10):
     """Reads an integer as Python does. Raises ParseStringError or ParseStringOverflowError."""
     from rpython.rlib.rstring import NumberStringParser, ParseStringOverflowError, strip_spaces
@@ -176,6 +209,7 @@ def string_to_int(s, base=10):
 def _integer_class(tp):
     """For a class of integers, or a low-level type that has one."""
     return r_int if tp is int else getattr(tp, '_type', tp)
+_integer_class._annspecialcase_ = 'specialize:memo'
 
 
 def is_signed_integer_type(tp):
@@ -192,3 +226,18 @@ most_pos_value_of._annspecialcase_ = 'specialize:memo'
 def most_neg_value_of(tp):
     return ~most_pos_value_of(tp)
 most_neg_value_of._annspecialcase_ = 'specialize:memo'
+
+
+@inline
+def _class_of(n):
+    return _integer_class(type(n))
+
+
+@inline
+def most_pos_value_of_same_type(x):
+    return most_pos_value_of(type(x))
+
+
+@inline
+def most_neg_value_of_same_type(x):
+    return most_neg_value_of(type(x))

@@ -71,3 +71,16 @@ def log2(x):
     if x <= 0.0:
         raise ValueError("math domain error")
     return libm.apply(_LOG2, x, 0.0)
+
+
+def float_as_rbigint_ratio(value):
+    from math import frexp, ldexp
+    from rpython.rlib.rbigint import rbigint
+    if not isfinite(value):
+        raise ValueError() if isnan(value) else OverflowError()
+    mantissa, exponent = frexp(value)
+    numerator, exponent = int(ldexp(mantissa, DBL_MANT_DIG)), exponent - DBL_MANT_DIG
+    while exponent < 0 and numerator & 1 == 0:
+        numerator, exponent = numerator >> 1, exponent + 1
+    return (rbigint.fromint(numerator).lshift(max(exponent, 0)),
+            rbigint.fromint(1).lshift(max(-exponent, 0)))

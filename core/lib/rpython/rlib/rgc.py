@@ -10,6 +10,56 @@ def collect(generation=2):
 collect._jit_look_inside_ = False
 
 
+def disable():
+    """Puts off major collections for as long as memory lasts."""
+    _pause(1)
+
+
+def enable():
+    _pause(0)
+
+
+def _pause(paused):
+    if we_are_translated():
+        from kindling import collector
+        collector.pause(paused)
+_pause._jit_look_inside_ = False
+
+
+def isenabled():
+    if we_are_translated():
+        from kindling import collector
+        return not collector.is_paused()
+    return True
+isenabled._jit_look_inside_ = False
+
+
+@inline
+def can_move(obj):
+    """No object is promised its place."""
+    return True
+
+
+@inline
+def pin(obj):
+    """Always declines, as RPython's may."""
+    return False
+
+
+@inline
+def unpin(obj):
+    pass
+
+
+@inline
+def may_ignore_finalizer(obj):
+    """A permission that is not used."""
+
+
+def increase_root_stack_depth(new_depth):
+    """The host sets the depth of the stack."""
+
+
 @inline
 def add_memory_pressure(estimate, object=None):
     """Nothing to count: a program holds no memory outside its heap."""

@@ -41,20 +41,27 @@ impl Builder<'_> {
         outcomes
     }
 
-    /// Tests a flag that each path of `join` has just set, without letting them meet. So, as in
-    /// RPython, `if found:` can use a variable that is assigned only where `found` is true.
+    /// Tests a flag, or compares it with a constant, on each path of `join` that has just set it,
+    /// before they meet. So, as in RPython, the values that the test tells apart need no common type.
     pub(super) fn test_flag(&mut self, condition: &Expr, join: Join) -> Option<Outcomes> {
         let flag = match &condition.kind {
             ExprKind::Not(operand) => operand,
+            ExprKind::Compare(first, rest) if matches!(&rest[..], [(_, other)] if self.is_fixed(other)) => {
+                first
+            }
             _ => condition,
         };
         let ExprKind::Variable(variable) = flag.kind else { return None };
         let mut outcomes = Outcomes::default();
-        for path in self.undo_join(join, self.slot_of(variable)?)? {
-            self.resume(path);
-            _ = self.test_into(condition, &mut outcomes);
+        let (set, others) = self.undo_join(join, self.slot_of(variable)?)?;
+        for paths in set.into_iter().map(|path| vec![path]).chain([others]) {
+            _ = self.join(paths, self.span).and_then(|_| self.test_into(condition, &mut outcomes));
         }
         Some(outcomes)
+    }
+
+    fn is_fixed(&mut self, expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Literal(_)) || self.peek(expr).is_some()
     }
 
     /// No block is open afterwards, whatever the result.

@@ -110,8 +110,22 @@ impl Builder<'_> {
                 )),
             };
         };
-        let (message, help) = match &self.slots[slot] {
+        let contents = match (self.flag_of(slot).map(|flag| &self.slots[flag]), &self.slots[slot]) {
+            (Some(Slot::Bound(Operand::Const(Value::Bool(false)))), _) => &Slot::Unbound,
+            (Some(Slot::Bound(flag @ Operand::Var(_))), Slot::Bound(value)) => {
+                return Ok(self.emit(Op::Assigned(name), [flag.clone(), value.clone()], span));
+            }
+            (_, contents) => contents,
+        };
+        let (message, help) = match contents {
             Slot::Bound(value) => return Ok(value.clone()),
+            // A generator could not save a variable that has no type yet.
+            Slot::Doubtful if self.generator.is_none() && self.flag_of(slot).is_none() => {
+                if !self.doubted.contains(&slot) {
+                    self.doubted.push(slot);
+                }
+                return Ok(self.emit(Op::Undefined, [], span));
+            }
             Slot::Doubtful => (
                 format!("`{name}` is not assigned on every way that leads here"),
                 "give it a value before the `if`, the loop or the `try` that assigns it",

@@ -30,13 +30,16 @@ impl<'a> Builder<'a> {
         let cells = scope.locals.len()..scope.locals.len() + scope.cells.len();
         let mut header = Header { key, block: self.graph.add_block(span), slots: Vec::new() };
         let mut edge = Edge::from(header.block);
-        for slot in assigned.chain(cells) {
+        let slots = assigned.chain(cells).flat_map(|slot| [Some(slot), self.flag_of(slot)]);
+        for slot in slots.flatten().collect::<Vec<_>>() {
+            let is_deleted = self.lessons.deleted_in_loops.contains(&(key, slot));
             match &self.slots[slot] {
-                Slot::Bound(value) if !self.deleted_in_loops.contains(&(key, slot)) => {
+                Slot::Bound(value) if !is_deleted || self.flag_of(slot).is_some() => {
                     edge.args.push(value.clone());
                     header.slots.push(slot);
-                    let param = self.graph.add_param(header.block, VarData { name: None, span });
-                    self.bind(slot, Operand::Var(param));
+                    let data = VarData { name: self.slot_name(slot), span };
+                    let param = self.graph.add_param(header.block, data);
+                    self.set_slot(slot, Slot::Bound(Operand::Var(param)));
                 }
                 _ => self.set_slot(slot, Slot::Doubtful),
             }
@@ -52,7 +55,7 @@ impl<'a> Builder<'a> {
                 Slot::Bound(value) => value.clone(),
                 _ => {
                     // The header was wrong to take the variable for bound: `run` starts over.
-                    self.deleted_in_loops.insert((header.key, slot));
+                    self.lessons.deleted_in_loops.insert((header.key, slot));
                     NONE
                 }
             });
@@ -92,6 +95,7 @@ impl<'a> Builder<'a> {
         self.finish_loop(exits, orelse)
     }
 
+    /// `filled` is a list that gets an item in each round.
     pub(super) fn for_loop(
         &mut self,
         key: u32,
@@ -99,6 +103,7 @@ impl<'a> Builder<'a> {
         iterable: &Expr,
         body: Body<'_, 'a>,
         orelse: &[Stmt],
+        filled: Option<&Operand>,
     ) -> Flow<()> {
         let span = iterable.span;
         let source = match &iterable.kind {
@@ -112,7 +117,7 @@ impl<'a> Builder<'a> {
         };
         let exits = match source {
             Ok(items) => match constants::as_uniform_list(&items) {
-                Some(list) => self.iterate(key, target, Operand::Const(list), span, body),
+                Some(list) => self.iterate(key, target, Operand::Const(list), span, body, filled),
                 None => self.unroll(target, items, span, body),
             },
             Err(Operand::Const(object))
@@ -122,7 +127,7 @@ impl<'a> Builder<'a> {
                 let items = self.require(items, span)?.into_iter().map(Operand::Const).collect();
                 self.unroll(target, items, span, body)
             }
-            Err(other) => self.iterate(key, target, other, span, body),
+            Err(other) => self.iterate(key, target, other, span, body, filled),
         };
         self.finish_loop(exits, orelse)
     }
@@ -134,9 +139,13 @@ impl<'a> Builder<'a> {
         iterable: Operand,
         span: Span,
         body: Body<'_, 'a>,
+        filled: Option<&Operand>,
     ) -> Exits {
         let iterator =
             self.emit(Op::Iter, [iterable], span).as_var().expect("a result is a variable");
+        if let Some(list) = filled {
+            self.emit(Op::Reserve, [list.clone(), Operand::Var(iterator)], span);
+        }
         let header = self.enter_loop(key);
         let item = self.graph.vars.push(VarData { name: None, span: target.span });
         let handler = self.is_guarded().then(|| self.handler(span));
@@ -190,11 +199,18 @@ impl<'a> Builder<'a> {
         span: Span,
     ) -> Flow {
         let list = self.emit(Op::List, [], span);
-        self.fill(&list, element, clauses)?;
-        Ok(list)
+        let is_exact = matches!(clauses, [only] if only.conditions.is_empty());
+        self.fill(&list, element, clauses, is_exact)?;
+        Ok(self.emit(Op::Finish, [list], span))
     }
 
-    fn fill(&mut self, list: &Operand, element: &Expr, clauses: &[Clause]) -> Flow<()> {
+    fn fill(
+        &mut self,
+        list: &Operand,
+        element: &Expr,
+        clauses: &[Clause],
+        is_exact: bool,
+    ) -> Flow<()> {
         let Some((clause, inner)) = clauses.split_first() else {
             let item = self.expr(element)?;
             return self
@@ -209,8 +225,15 @@ impl<'a> Builder<'a> {
                 }
                 builder.join(outcomes.yes, condition.span)?;
             }
-            builder.fill(list, element, inner)
+            builder.fill(list, element, inner, false)
         };
-        self.for_loop(clause.target.span.start, &clause.target, &clause.iterable, &mut body, &[])
+        self.for_loop(
+            clause.target.span.start,
+            &clause.target,
+            &clause.iterable,
+            &mut body,
+            &[],
+            is_exact.then_some(list),
+        )
     }
 }

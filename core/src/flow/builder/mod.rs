@@ -34,7 +34,8 @@ pub struct Builder<'a> {
     graph: Graph,
     /// The block being filled. It means nothing after an [`Unreachable`].
     block: Block,
-    /// The locals, then the function's own cells, then the exception that was caught last.
+    /// The locals, the function's own cells, a flag for each of `lessons.flagged`, and the exception
+    /// that was caught last.
     slots: Rc<Vec<Slot>>,
     /// The loops and `try` statements around here, from the outermost.
     frames: Vec<Frame>,
@@ -46,14 +47,24 @@ pub struct Builder<'a> {
     latest: Block,
     /// The last join of the statement before this one.
     last_join: Option<Join>,
-    /// Loops, with a slot that they leave deleted. Only building a loop shows them.
-    deleted_in_loops: FxHashSet<(u32, usize)>,
+    lessons: Lessons,
+    /// Slots that were read where they may be unassigned, and have no flag yet.
+    doubted: Vec<usize>,
     /// How many copies of loop bodies and `finally` clauses have been made.
     copies: usize,
     /// In the `next` of a generator, its `self`.
     generator: Option<Operand>,
     /// The blocks that end in a `yield`: see [`Builder::suspend_generator`].
     yields: Vec<Block>,
+}
+
+/// What only building a function shows. It is built again until there is nothing new.
+#[derive(Default)]
+struct Lessons {
+    /// Loops, with a slot that they leave deleted.
+    deleted_in_loops: FxHashSet<(u32, usize)>,
+    /// Slots that are always bound, if only to [`Op::Undefined`], with a flag that tells.
+    flagged: Vec<usize>,
 }
 
 pub struct Built {
@@ -67,9 +78,10 @@ pub fn run(
     function: &Function,
     start: impl Fn(&mut Builder) -> Flow<()>,
 ) -> Built {
-    let (code, mut deleted_in_loops) = (&function.code, FxHashSet::default());
+    let (code, mut lessons) = (&function.code, Lessons::default());
     loop {
-        let known = deleted_in_loops.len();
+        let known = lessons.deleted_in_loops.len();
+        let slots = code.scope.locals.len() + code.scope.cells.len() + lessons.flagged.len() + 1;
         let mut graph = Graph::new(function.name(), code.span);
         let block = graph.add_block(code.span);
         let mut builder = Builder {
@@ -77,16 +89,14 @@ pub fn run(
             function,
             graph,
             block,
-            slots: Rc::new(vec![
-                Slot::Unbound;
-                code.scope.locals.len() + code.scope.cells.len() + 1
-            ]),
+            slots: Rc::new(vec![Slot::Unbound; slots]),
             frames: Vec::new(),
             span: code.span,
             import_time_values: FxHashMap::default(),
             latest: block,
             last_join: None,
-            deleted_in_loops,
+            lessons,
+            doubted: Vec::new(),
             copies: 0,
             generator: None,
             yields: Vec::new(),
@@ -94,10 +104,11 @@ pub fn run(
         if start(&mut builder).is_ok() {
             builder.leave(Leave::Return, NONE);
         }
-        deleted_in_loops = builder.deleted_in_loops;
-        if deleted_in_loops.len() == known {
+        lessons = builder.lessons;
+        if lessons.deleted_in_loops.len() == known && builder.doubted.is_empty() {
             return Built { graph: builder.graph, yields: builder.yields };
         }
+        lessons.flagged.append(&mut builder.doubted);
     }
 }
 
@@ -196,6 +207,7 @@ impl Builder<'_> {
 
     fn body(&mut self, args: Vec<Operand>) -> Flow<()> {
         let code = &self.function.code;
+        self.lessons.flagged.clone().into_iter().for_each(|slot| self.unbind(slot));
         for (index, cell) in code.scope.cells.iter().enumerate() {
             if let Some(arg) = cell.param.and_then(|slot| args.get(slot as usize)) {
                 self.bind(code.scope.locals.len() + index, arg.clone());
@@ -321,6 +333,7 @@ impl Op {
         use crate::syntax::ast::{CompareOp, UnaryOp};
         match self {
             Op::Not | Op::IsInstance | Op::GetSaved(_) | Op::Tuple | Op::List | Op::Dict => false,
+            Op::Undefined | Op::Assigned(_) => false,
             Op::Compare(op) => *op == CompareOp::In,
             // `ovfcheck` may follow.
             Op::Unary(op) => *op == UnaryOp::Neg,

@@ -80,6 +80,22 @@ impl Builder<'_> {
             self.graph.vars[var].name = self.graph.vars[var].name.or(self.slot_name(slot));
         }
         self.set_slot(slot, Slot::Bound(value));
+        if let Some(flag) = self.flag_of(slot) {
+            self.set_slot(flag, Slot::Bound(Operand::Const(Value::Bool(true))));
+        }
+    }
+
+    pub(super) fn unbind(&mut self, slot: usize) {
+        let Some(flag) = self.flag_of(slot) else { return self.set_slot(slot, Slot::Unbound) };
+        let undefined = self.emit(Op::Undefined, [], self.span);
+        self.set_slot(slot, Slot::Bound(undefined));
+        self.set_slot(flag, Slot::Bound(Operand::Const(Value::Bool(false))));
+    }
+
+    /// The slot that says whether this one has been assigned, if that is ever in doubt.
+    pub(super) fn flag_of(&self, slot: usize) -> Option<usize> {
+        let index = self.lessons.flagged.iter().position(|&flagged| flagged == slot)?;
+        Some(self.slots.len() - 2 - index)
     }
 
     pub(super) fn slot_name(&self, slot: usize) -> Option<Name> {
@@ -157,13 +173,15 @@ impl Builder<'_> {
         Ok(value)
     }
 
-    /// The paths of `join`, if nothing has happened since and each has a constant in `slot`.
-    pub(super) fn undo_join(&self, join: Join, slot: usize) -> Option<Vec<Path>> {
+    /// The paths of `join` that have a constant in `slot`, and the others, unless there are none of
+    /// the first or something has happened since.
+    pub(super) fn undo_join(&self, join: Join, slot: usize) -> Option<(Vec<Path>, Vec<Path>)> {
         let is_untouched = join.joined.block == self.block
             && self.graph.blocks[self.block].insts.is_empty()
             && Rc::ptr_eq(&join.joined.slots, &self.slots);
         let is_constant = |path: &Path| matches!(path.slots[slot], Slot::Bound(Operand::Const(_)));
-        (is_untouched && join.paths.iter().all(is_constant)).then_some(join.paths)
+        let (set, others): (Vec<_>, _) = join.paths.into_iter().partition(is_constant);
+        (is_untouched && !set.is_empty()).then_some((set, others))
     }
 
     /// Builds something from where `paths` meet. If control reaches its end, that is added to `ends`.

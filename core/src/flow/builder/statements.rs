@@ -54,6 +54,7 @@ impl Builder<'_> {
                 iterable,
                 &mut |builder| builder.statements(body),
                 orelse,
+                None,
             ),
             StmtKind::TryExcept { body, handlers, orelse } => {
                 self.try_except(body, handlers, orelse)
@@ -76,6 +77,7 @@ impl Builder<'_> {
                 let module = self.import(*level, path)?;
                 names.iter().try_for_each(|imported| {
                     let found = self.vm.import_from(&module, &imported.name);
+                    let found = self.vm.watch_import(path, imported.span, found);
                     let value = self.imported(found, imported.span)?;
                     self.store(imported.target, Operand::Const(value), imported.span)
                 })
@@ -126,6 +128,7 @@ impl Builder<'_> {
     fn import(&mut self, level: u32, path: &[Name]) -> Flow<Value> {
         let implicit = !self.function.code.scope.future.absolute_import;
         let modules = self.vm.import_path(&self.function.globals, level, implicit, path);
+        let modules = self.vm.watch_import(path, self.span, modules);
         self.imported(modules.map(|(_, last)| last), self.span)
     }
 
@@ -205,7 +208,7 @@ impl Builder<'_> {
         match &target.kind {
             ExprKind::Variable(variable) => {
                 let slot = self.assignable_slot(*variable, span)?;
-                self.set_slot(slot, Slot::Unbound);
+                self.unbind(slot);
             }
             ExprKind::Tuple(targets) | ExprKind::List(targets) => {
                 return targets.iter().try_for_each(|target| self.delete(target));

@@ -104,6 +104,10 @@ class rbigint(object):
     def get_sign(self):
         return self.sign
 
+    def _set_sign(self, sign):
+        """Only for a number that has just been made."""
+        self.sign = sign
+
     def tobool(self):
         return self.sign != 0
 
