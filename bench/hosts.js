@@ -86,7 +86,8 @@ async function chromium() {
       const text = (path) => readFileSync(path, "utf8");
       const files = { "main.py": text(interpreter), input: text(input) };
       const options = { files, main: "main.py", args: ["input"], jit };
-      const { stdout, stats, wallMs } = await page.evaluate(runInWorker, options);
+      const { exitCode, stdout, stderr, stats, wallMs } = await page.evaluate(runInWorker, options);
+      if (exitCode !== 0) die(`Chromium ended ${input} with status ${exitCode}\n${stderr}`);
       await page.close();
       return { stdout, ...times(stats, wallMs), peakMb: Number.NaN };
     },
