@@ -58,6 +58,9 @@ pub mod cell {
     pub const MAX_PAGES: u32 = 0x148;
     /// Set by the host before `setup`: not zero if it wants to hear of each collection.
     pub const WATCH_COLLECTIONS: u32 = 0x14c;
+    /// Set by the host before `start`, which lowers `SHADOW_LIMIT` by it: the bytes of the shadow
+    /// stack that the engine may have no room for.
+    pub const STACK_WITHHELD: u32 = 0x150;
 
     /// What one arrival at a loop header or a portal's entry adds to its counter.
     pub const LOOP_INCREMENT: u32 = 0x160;

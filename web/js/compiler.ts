@@ -1,7 +1,7 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
 import { bindings } from "./bindings.js";
-import { Engine } from "./engine.js";
+import { Engine, hasStack } from "./engine.js";
 import { compileCompiler } from "./load.js";
 import type { System } from "./system.js";
 import type {
@@ -51,16 +51,11 @@ async function instantiate() {
   return compiler;
 }
 
-/** Finds how many arguments fit on the stack: about 1 MB on a main thread, half that in a worker. */
+/** About 1 MB on a main thread, and half that in a worker. */
 function measureStack(): number {
-  for (let bytes = 960 << 10; ; bytes = (bytes * 0.9) & ~7) {
-    try {
-      Reflect.apply(() => {}, undefined, new Array(bytes / 8));
-      return bytes;
-    } catch {
-      // It is smaller than that.
-    }
-  }
+  let bytes = 960 << 10;
+  while (!hasStack(bytes)) bytes = (bytes * 0.9) & ~7;
+  return bytes;
 }
 
 let measuredStack: number | undefined;

@@ -25,7 +25,18 @@ function transfer(
   else for (let offset = 0; offset < bytes; offset++) to[at + offset] = from[start + offset] ?? 0;
 }
 
+/** Finds out by passing that many bytes of arguments. */
+export function hasStack(bytes: number): boolean {
+  try {
+    Reflect.apply(() => {}, undefined, new Array(bytes >> 3));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export class Engine {
+  readonly hasStack = hasStack;
   /** The compiler's memory. */
   #own!: WebAssembly.Memory;
   #ownBytes = new Uint8Array(0);

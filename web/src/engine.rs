@@ -32,6 +32,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = takeFailure)]
     fn take_failure(this: &JsEngine) -> Option<String>;
 
+    #[wasm_bindgen(method, js_name = hasStack)]
+    fn has_stack(this: &JsEngine, bytes: u32) -> bool;
+
     #[wasm_bindgen(method)]
     fn read(this: &JsEngine, address: u32, into: *mut u8, bytes: usize);
     #[wasm_bindgen(method)]
@@ -178,6 +181,11 @@ impl Engine for Handle {
             Some(message) => Err(STOP.take().unwrap_or(Stop::Engine(message))),
             None => Ok(result),
         }
+    }
+
+    /// A later recursion may have fatter frames, so this leaves more than the reserve.
+    fn has_stack(&mut self, bytes: u32) -> bool {
+        self.0.engine.has_stack(bytes + STACK_RESERVE * 3 / 2)
     }
 
     fn compile(&mut self, module: Vec<u8>, _background: bool) -> Ticket {

@@ -92,3 +92,15 @@ it("dumps a stage", async () => {
   const { text, diagnostics } = await dump({ ...script("def"), stage: "ast" });
   assert.deepEqual([text, diagnostics.length], ["", 1]);
 });
+
+it("recurses about as deep as a small stack allows, and then overflows safely", async () => {
+  const interpreter = read("bench/corpus/lisp.py");
+  const recurse = (depth, jit) => {
+    const guest = `(define (f n) (if (= n 0) 0 (+ 1 (f (- n 1))))) (print (f ${depth}))`;
+    return run({ files: { "lisp.py": interpreter, guest }, main: "lisp.py", args: ["guest"], jit });
+  };
+  for (const jit of [false, {}]) {
+    assert.equal((await recurse(1500, jit)).stdout, "1500\n");
+    assert.match((await recurse(100_000, jit)).stderr, /uncaught StackOverflow/);
+  }
+});

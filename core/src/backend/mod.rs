@@ -18,6 +18,7 @@ mod start;
 
 pub use callers::library_caller;
 pub use exceptions::traceback;
+pub use stack::ask_for_more as ask_for_more_stack;
 
 use crate::ir::{Program, loops, verify};
 use crate::passes::Observer;

@@ -99,6 +99,7 @@ impl Host for Mover<'_> {
     fn serve(&self, engine: &mut dyn Engine, service: u32, args: [u64; 4]) -> Result<u64, Stop> {
         let mut set = |cell, value: u32| engine.store(cell, Storage::Word, value.into());
         match (Service::ALL[service as usize], Routine::ALL.get(args[0] as usize)) {
+            (Service::MoreStack, _) => {}
             (Service::Poll, _) => set(cell::COUNTDOWN, 3),
             (Service::Exit, Some(Routine::Setup)) => {
                 set(cell::SHADOW_TOP, STACK);

@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::abi::cell;
-use crate::ir::{Builder, Const, Prim, Storage, Terminator};
+use crate::ir::{Block, Builder, Const, Op, Prim, Program, Service, Storage, Terminator, Type};
 
 pub fn run(context: &mut Context) {
     context.each_function(|context, id, function| {
@@ -18,7 +18,20 @@ pub fn run(context: &mut Context) {
         let overflow = builder.add_cold_block(&[]);
         builder.branch(is_full, overflow, rest);
         builder.switch_to(overflow);
+        ask_for_more(builder, context.program, rest);
         let exception = builder.constant(Const::object(context.program.stack_overflow));
         builder.terminate(Terminator::Raise(exception));
     });
+}
+
+/// Goes to `granted` if the host raises the limit. Only the hosts that poll have small stacks, and
+/// for the others this call would cost registers.
+pub fn ask_for_more(builder: &mut Builder, program: &Program, granted: Block) {
+    if program.polls {
+        let answer = builder.value(Op::Host(Service::MoreStack), &[], Type::Int);
+        let (is_granted, refused) =
+            (builder.prim(Prim::IntToWord, &[answer]), builder.add_cold_block(&[]));
+        builder.branch(is_granted, granted, refused);
+        builder.switch_to(refused);
+    }
 }

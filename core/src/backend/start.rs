@@ -32,6 +32,10 @@ pub fn run(context: &mut Context) {
         builder.terminate(Terminator::Return(Some(outcome)));
 
         builder.switch_to(success);
+        let [limit, withheld] = [cell::SHADOW_LIMIT, cell::STACK_WITHHELD]
+            .map(|cell| builder.load_cell(Storage::Word, cell));
+        let limit = builder.prim(Prim::WordSub, &[limit, withheld]);
+        builder.store_cell(Storage::Word, cell::SHADOW_LIMIT, limit);
         let status = builder.value(Op::Call(main), &[], Type::Int);
         builder.terminate(Terminator::Return(Some(status)));
     });

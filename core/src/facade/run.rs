@@ -203,8 +203,8 @@ impl Run<'_> {
 
     fn set_cells(&self, engine: &mut dyn Engine, max_pages: u32) {
         // The shadow stack lies in the guest's memory, so a small memory gets a small stack.
-        let stack = u64::from(self.runtime.stack_budget()).min(u64::from(max_pages) * PAGE / 2);
-        engine.store(cell::STACK_BUDGET, Storage::U32, stack);
+        let most = (u64::from(max_pages) * PAGE / 2) as u32;
+        crate::runtime::stack::set_budget(engine, self.runtime.stack_budget(), most);
         engine.store(cell::GC_STRESS, Storage::U32, self.options.gc_stress.into());
         engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
     }

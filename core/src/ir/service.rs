@@ -28,6 +28,8 @@ services! {
     Exit "exit",
     /// `()`: the countdown ran out. Flushes output, enforces the time limit and rewinds it.
     Poll "poll",
+    /// `() -> 0 or 1`: the shadow stack is at its limit. Whether that has been raised.
+    MoreStack "more_stack",
     /// `(has_ended)`: a collection starts or ends, and the host has asked to hear of that.
     Collection "collection",
     /// `(message: str)`: ends the run as a fatal error.

@@ -132,7 +132,9 @@ impl Jit {
         self.started_ms.set(self.system.now_ms());
         self.report(|| EventKind::Start { version: LOG_VERSION });
         let guest = &mut self.guest(engine);
-        self.max_machines.set((guest.word(cell::STACK_BUDGET) / 4 / MACHINE_BYTES).max(2));
+        let withheld = guest.word(cell::STACK_WITHHELD) * shadow::STACK_RATIO;
+        self.max_machines
+            .set(((guest.word(cell::STACK_BUDGET) - withheld) / 4 / MACHINE_BYTES).max(2));
         self.set_increments(guest);
     }
 

@@ -57,6 +57,11 @@ pub trait Engine {
     /// Runs guest code. A [`Stop`] from a service that it calls comes back here.
     fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop>;
 
+    /// Whether so many more bytes of the stack can be used at this depth, if it can find that out.
+    fn has_stack(&mut self, _bytes: u32) -> bool {
+        false
+    }
+
     /// Starts to compile a trace module, on another thread if the engine has one and `background`
     /// allows it.
     fn compile(&mut self, module: Vec<u8>, background: bool) -> Ticket;

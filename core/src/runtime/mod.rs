@@ -5,6 +5,7 @@
 
 mod engine;
 mod services;
+pub mod stack;
 
 pub use engine::{Engine, Export, Host, Stop, Ticket};
 pub use services::{INTERRUPTED, Services, read_string};

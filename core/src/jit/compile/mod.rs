@@ -183,7 +183,12 @@ impl<'a> Unit<'a> {
         self.builder.switch_to(self.builder.block());
         let limit = self.builder.load_cell(Storage::Word, cell::SHADOW_LIMIT);
         let overflows = self.builder.prim(Prim::WordLt, &[limit, base]);
-        self.raise_if(overflows, self.context.program.stack_overflow);
+        let (full, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
+        self.builder.branch(overflows, full, rest);
+        self.builder.switch_to(full);
+        crate::backend::ask_for_more_stack(&mut self.builder, self.context.program, rest);
+        self.raise(self.context.program.stack_overflow);
+        self.builder.switch_to(rest);
     }
 
     /// Recursion within a module passes no loop and no crossing, and must still meet the host.
@@ -206,14 +211,18 @@ impl<'a> Unit<'a> {
     }
 
     /// Leaves the portal with a prebuilt exception.
-    fn raise_if(&mut self, condition: Value, exception: u32) {
-        let (raise, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
-        self.builder.branch(condition, raise, rest);
-        self.builder.switch_to(raise);
+    fn raise(&mut self, exception: u32) {
         let (exception, propagate) =
             (self.builder.constant(Const::object(exception)), self.propagate());
         self.builder.store_cell(Storage::Ref, cell::EXCEPTION, exception);
         self.builder.jump(propagate, &[]);
+    }
+
+    fn raise_if(&mut self, condition: Value, exception: u32) {
+        let (raise, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
+        self.builder.branch(condition, raise, rest);
+        self.builder.switch_to(raise);
+        self.raise(exception);
         self.builder.switch_to(rest);
     }
 

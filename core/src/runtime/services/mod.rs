@@ -88,6 +88,7 @@ impl Services {
                 return Err(Stop::Fatal { message, origin: None });
             }
             Service::Poll => self.poll(engine)?,
+            Service::MoreStack => Answer::Int(super::stack::grant(engine).into()),
             Service::TakeReply => self.take_reply(engine, a as u32),
             Service::PrintItem => {
                 let mut line = self.line.borrow_mut();
