@@ -115,18 +115,19 @@ impl Guest<'_> {
         roots: &mut [u32],
         action: impl FnOnce(&mut Self) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let mut bytes: Vec<u8> = roots.iter().flat_map(|root| root.to_le_bytes()).collect();
+        let mut words: Vec<[u8; 4]> = roots.iter().map(|root| root.to_le_bytes()).collect();
+        let bytes = words.as_flattened_mut();
         let top = self.word(cell::SHADOW_TOP);
         if top + bytes.len() as u32 > self.word(cell::SHADOW_LIMIT) + abi::shadow::SLACK / 2 {
             let message = "the stack overflowed while leaving compiled code".into();
             return Err(Stop::Fatal { message, origin: None });
         }
-        self.engine.write(top, &bytes);
+        self.engine.write(top, bytes);
         self.set_word(cell::SHADOW_TOP, top + bytes.len() as u32);
         let result = action(self)?;
         self.set_word(cell::SHADOW_TOP, top);
-        self.engine.read(top, &mut bytes);
-        for (root, &moved) in roots.iter_mut().zip(bytes.as_chunks().0) {
+        self.engine.read(top, bytes);
+        for (root, moved) in roots.iter_mut().zip(words) {
             *root = u32::from_le_bytes(moved);
         }
         Ok(result)

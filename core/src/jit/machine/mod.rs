@@ -323,15 +323,15 @@ impl<'a> Machine<'a> {
         extra: &mut u32,
         action: impl FnOnce(&mut Guest<'a>) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let mut slots = Vec::new();
+        let mut slots = Vec::with_capacity(8 * self.frames.len());
         for frame in &self.frames {
-            let live = frame.code.live_at(frame.activation.place);
-            let refs = live.iter().filter(|&&value| frame.code.function.ty(value) == Type::Ref);
-            slots.extend(refs.map(|value| frame.base + value.index()));
+            let refs = frame.code.refs_at(frame.activation.place);
+            slots.extend(refs.iter().map(|value| frame.base + value.index()));
         }
         let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
-        let regs = slots.iter().map(|&slot| &self.regs[slot]).chain(held.map(|held| &held.object));
-        let mut roots: Vec<u32> = regs.map(|reg| reg.bits as u32).chain([*extra]).collect();
+        let mut roots = Vec::with_capacity(slots.len() + 1);
+        roots.extend(slots.iter().map(|&slot| self.regs[slot].bits as u32));
+        roots.extend(held.map(|held| held.object.bits as u32).chain([*extra]));
         let result = self.guest.with_roots(&mut roots, action)?;
         *extra = roots[roots.len() - 1];
         for (&slot, &root) in slots.iter().zip(&roots) {

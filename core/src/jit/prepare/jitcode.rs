@@ -1,17 +1,16 @@
 //! What the JIT keeps of the program: the functions that it may interpret, and how to treat a call.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
 
 use super::Glue;
 use super::codewriter::Draft;
 use crate::analysis::{Effects, Raises};
 use crate::ir::text::Printer;
-use crate::ir::{Block, Cfg, DriverId, FuncId, Function, LayoutId, Liveness, Program, Value};
+use crate::ir::{Block, Cfg, DriverId, FuncId, Function, LayoutId, Liveness, Program, Type, Value};
 use crate::sorting::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,23 +61,45 @@ pub struct Place {
 pub struct JitCode {
     pub function: Function,
     // Most jitcodes never run, so liveness waits until it is asked for.
-    liveness: OnceCell<Liveness>,
-    live: RefCell<FxHashMap<Place, Rc<[Value]>>>,
+    liveness: OnceCell<(Liveness, SecondaryMap<Block, OnceCell<Places>>)>,
+}
+
+/// Of a block, by index.
+type Places = Box<[OnceCell<Live>]>;
+
+#[derive(Clone)]
+struct Live {
+    all: Box<[Value]>,
+    refs: Box<[Value]>,
 }
 
 impl JitCode {
     pub fn new(function: Function) -> JitCode {
-        JitCode { function, liveness: OnceCell::new(), live: RefCell::default() }
+        JitCode { function, liveness: OnceCell::new() }
     }
 
-    pub fn live_at(&self, place: Place) -> Rc<[Value]> {
+    pub fn live_at(&self, place: Place) -> &[Value] {
+        &self.live(place).all
+    }
+
+    pub fn refs_at(&self, place: Place) -> &[Value] {
+        &self.live(place).refs
+    }
+
+    fn live(&self, Place { block, index }: Place) -> &Live {
         let function = &self.function;
-        let compute = || {
-            let liveness =
-                self.liveness.get_or_init(|| Liveness::new(function, &Cfg::new(function)));
-            liveness.live_before(function, place.block, place.index as usize).into()
-        };
-        self.live.borrow_mut().entry(place).or_insert_with(compute).clone()
+        let (liveness, blocks) = self.liveness.get_or_init(|| {
+            let mut blocks = SecondaryMap::new();
+            blocks.resize(function.blocks.len());
+            (Liveness::new(function, &Cfg::new(function)), blocks)
+        });
+        let count = function.blocks[block].insts.len() + 1;
+        let places = blocks[block].get_or_init(|| vec![OnceCell::new(); count].into());
+        places[index as usize].get_or_init(|| {
+            let all: Box<[Value]> = liveness.live_before(function, block, index as usize).into();
+            let refs = all.iter().copied().filter(|&it| function.ty(it) == Type::Ref).collect();
+            Live { all, refs }
+        })
     }
 }
 

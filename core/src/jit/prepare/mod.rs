@@ -3,6 +3,7 @@
 //! In: the lowered program. Out: [`JitCodes`], the functions that the JIT may interpret, and a
 //! program with no JIT op left in it, which counts at its merge points and enters compiled code.
 
+mod assertions;
 mod codewriter;
 mod glue;
 mod greens;

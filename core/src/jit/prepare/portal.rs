@@ -51,6 +51,7 @@ pub fn find_portals(program: &Program) -> BTreeMap<DriverId, Portal> {
 }
 
 pub fn split_portals(program: &mut Program) -> Result<(), Vec<Diagnostic>> {
+    program.functions.values_mut().for_each(super::assertions::drop_those_against_the_jit);
     let mut errors = escaping_virtualizable_arrays(program);
     for driver in program.drivers.keys() {
         let headers = sites(program, Op::LoopHeader(driver));
