@@ -1,10 +1,12 @@
 // npm test [-- GROUP...]
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installChromium, installLinters, installPackages } from "./install.js";
+import { installChromium, installLinters, installPackages, installWasmTarget } from "./install.js";
 import { die, root, run, tool } from "./shell.js";
-import { buildPackage, buildSite } from "./steps.js";
+import { buildSite } from "./steps.js";
 
 // The corpus is too much for unoptimized code, so the checked build gets some optimization.
 const optimized = (name) => ["--config", `profile.release.package.${name}.opt-level=1`];
@@ -23,17 +25,17 @@ const GROUPS = {
     run("cargo", ["checked-test", ...CHECKED, "--no-fail-fast"]);
   },
 
-  node() {
-    // The two commands share their tests.
-    run("cargo", ["checked-build", ...CHECKED]);
-    buildPackage();
+  async node() {
+    // The two commands share their tests. A plain build has other features, and would start over.
+    run("cargo", ["checked-test", ...CHECKED, "--no-run"]);
+    await packageIsBuilt();
     const files = readdirSync(join(root, "web/tests")).filter((name) => name.endsWith(".test.js"));
     const paths = files.map((name) => join("web/tests", name));
     run(process.execPath, ["--test", "--test-reporter=spec", ...paths]);
   },
 
-  browser() {
-    buildPackage();
+  async browser() {
+    await packageIsBuilt();
     tool("tsc", ["-p", "www"]);
     buildSite();
     installChromium();
@@ -47,8 +49,26 @@ const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
 if (unknown) die(`\`${unknown}\` is no group of tests; they are ${Object.keys(GROUPS).join(", ")}`);
 
 installPackages();
+
+/** Most of that build keeps only one core busy, so it runs beside the first groups. */
+function startPackageBuild() {
+  installWasmTarget();
+  const options = { cwd: root, stdio: "inherit" };
+  const build = spawn(process.execPath, ["scripts/build.js", "--package"], options);
+  process.on("exit", () => build.kill());
+  return once(build, "exit");
+}
+
+const needsPackage = chosen.includes("node") || chosen.includes("browser");
+const packageBuild = needsPackage ? startPackageBuild() : undefined;
+
+async function packageIsBuilt() {
+  const [status] = await packageBuild;
+  if (status !== 0) die("the package did not build");
+}
+
 for (const name of chosen) {
   const started = performance.now();
-  GROUPS[name]();
+  await GROUPS[name]();
   console.error(`${name}: passed in ${Math.round((performance.now() - started) / 1000)} s\n`);
 }

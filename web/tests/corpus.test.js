@@ -40,12 +40,13 @@ function prints(argv, options, counters = [], checkStats = () => {}) {
 }
 
 describe("the language", parallel, () => {
-  const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
-  for (const program of ["tests/corpus/lang", ...folders].flatMap(programs)) {
+  for (const program of programs("tests/corpus/lang")) {
     prints([program], []);
-    // A collection at every allocation is too slow with a large heap or a deep stack.
-    prints([program], ["--gc-stress", /\/(gc|overflow)_/.test(program) ? "997" : "1"]);
+    prints([program], ["--gc-stress", program.includes("/gc_") ? "997" : "1"]);
   }
+  // The guest's code is the same on both hosts, and the native tests run these under stress too.
+  const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
+  for (const program of folders.flatMap(programs)) prints([program], []);
 });
 
 describe("the JIT", parallel, () => {
