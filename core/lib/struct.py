@@ -84,3 +84,17 @@ def unpack(format, data):
 
 def unpack_from(format, data, offset=0):
     return unpack(format, data[offset:][:calcsize(format)])
+
+
+class Struct(object):
+    def __init__(self, format):
+        self.format, self.size = format, calcsize(format)
+
+    def pack(self, *values):
+        return pack(self.format, *values)
+
+    def unpack(self, data):
+        return unpack(self.format, data)
+
+    def unpack_from(self, data, offset=0):
+        return unpack_from(self.format, data, offset)
