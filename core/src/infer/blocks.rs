@@ -149,7 +149,9 @@ impl Inference<'_> {
         if self.here.values.len() < graph.vars.len() {
             self.here.values.resize(graph.vars.len(), Type::NEVER.into());
         }
-        while let Some(index) = self.progress[body].waiting.minimum() {
+        while let Some(index) = self.progress[body].waiting.minimum()
+            && self.within_limits()
+        {
             self.progress[body].waiting.remove(index);
             self.type_block(Site { body, block: flow::Block::new(index) }, &graph);
             self.type_contents();

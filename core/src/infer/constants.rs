@@ -154,6 +154,7 @@ impl Inference<'_> {
             Value::Tuple(items) => {
                 let parts = items.iter().map(|item| self.type_of(item, depth + 1));
                 let parts = parts.collect::<Outcome<Vec<_>>>()?;
+                self.check_tuple_size(parts.iter().copied())?;
                 Kind::Tuple(self.types.intern_parts(&parts))
             }
             Value::WeakRef(reference) => {

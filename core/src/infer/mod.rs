@@ -26,6 +26,7 @@ mod initialization;
 mod intrinsics;
 mod iteration;
 mod join;
+mod limits;
 mod narrowing;
 mod numbers;
 mod operators;
@@ -113,6 +114,10 @@ struct Inference<'a> {
     integer_classes: FxHashMap<Integer, Rc<Class>>,
     uses_unicode: bool,
 
+    /// The size of all bodies.
+    operations: usize,
+    /// The limit that has ended inference.
+    exceeded: Option<Diagnostic>,
     errors: Vec<Diagnostic>,
     /// The instructions whose error has been reported, by their index in the block.
     excused: FxHashSet<(Site, usize)>,
@@ -144,6 +149,8 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         exceptions: FxHashMap::default(),
         integer_classes: FxHashMap::default(),
         uses_unicode: false,
+        operations: 0,
+        exceeded: None,
         errors: Vec::new(),
         excused: FxHashSet::default(),
     };
@@ -183,6 +190,10 @@ impl Inference<'_> {
         }
         if self.errors.is_empty() {
             self.finish_families()?;
+        }
+        if let Some(exceeded) = self.exceeded.take() {
+            self.errors = vec![exceeded];
+            return Err(Stop::Never);
         }
         self.check_fixed_lists();
         let warnings = self.warnings();
@@ -242,7 +253,7 @@ impl Inference<'_> {
                 continue;
             }
             self.settled = true;
-            if !self.wake_outdated() && !self.report_failures() {
+            if self.exceeded.is_some() || !self.wake_outdated() && !self.report_failures() {
                 return;
             }
         }

@@ -15,6 +15,7 @@ pub(super) const LIST_METHODS: [&str; 8] =
 
 impl Inference<'_> {
     pub(super) fn tuple(&mut self, items: &[Operand]) -> Outcome {
+        self.check_tuple_size(items.iter().map(|item| item.ty))?;
         if items.iter().any(|item| self.nests_deeper(item.ty, MAX_TUPLE_DEPTH)) {
             return Err(self.error("this tuple is nested without end").help("use a class").into());
         }

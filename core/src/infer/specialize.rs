@@ -287,6 +287,7 @@ impl Inference<'_> {
         if is_shared {
             self.graphs.insert(function.id, graph.clone());
         }
+        self.count_body(function, &graph);
         let words = keys.iter().filter_map(|key| match *key {
             Key::Value(ty) => Some(self.types.value(ty).map_or("None".into(), super::text::brief)),
             Key::Type(ty) => Some(self.types.spell(ty)),

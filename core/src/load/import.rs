@@ -16,6 +16,9 @@ use crate::sorting::Order;
 use crate::source::{FileId, Span};
 use crate::syntax::{self, Mode, Name, ast};
 
+/// The bytes of one file, or of one string that is run.
+const MAX_SOURCE: usize = 16 << 20;
+
 /// The files of `core/lib`, sorted by path.
 pub(super) static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
@@ -273,6 +276,16 @@ impl Interpreter {
 
     fn parse(&mut self, file: FileId, mode: Mode) -> Result<ast::Module> {
         let source = self.sources.file(file).expect("the file was just added");
+        if source.bytes.len() > MAX_SOURCE {
+            let (path, limit) = (&source.path, MAX_SOURCE >> 20);
+            raise!(
+                self,
+                MemoryError,
+                "`{path}` is longer than the limit of {limit} MB for a source"
+            );
+        }
+        // A tree takes at least this multiple of its text.
+        self.reserve::<[u8; 8]>(source.bytes.len() as u64)?;
         let mut code = syntax::parse(file, &source.bytes, mode)
             .map_err(|e| self.refusal(Type::SyntaxError, *e))?;
         if !source.builtin {

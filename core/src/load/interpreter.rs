@@ -43,7 +43,7 @@ impl Default for Config {
 }
 
 /// How many calls and turns of loops pass between two looks at the clock.
-const TICKS_PER_POLL: u32 = 256;
+const TICKS_PER_POLL: u32 = 16;
 
 pub struct Interpreter {
     pub sources: Sources,
@@ -149,7 +149,7 @@ impl Interpreter {
 
     /// Called by everything that can go on for long.
     #[inline]
-    pub(super) fn tick(&mut self) -> Result<()> {
+    pub fn tick(&mut self) -> Result<()> {
         self.ticks += 1;
         if self.ticks < TICKS_PER_POLL { Ok(()) } else { self.poll() }
     }
@@ -172,7 +172,7 @@ impl Interpreter {
             raise!(
                 self,
                 MemoryError,
-                "import time needs more than the limit of {} MB",
+                "import time and translation need more than the limit of {} MB",
                 limit >> 20
             );
         }

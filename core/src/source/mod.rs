@@ -49,17 +49,27 @@ pub struct SourceFile {
     line_starts: std::cell::OnceCell<Vec<u32>>,
 }
 
+/// Whether the first byte is the last of its line.
+fn ends_line(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'\n' | b'\r', ..]) && !bytes.starts_with(b"\r\n")
+}
+
 impl SourceFile {
+    /// A byte-order mark is no part of the first line.
+    fn first_byte(&self) -> u32 {
+        if self.bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+    }
+
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let ends = self.bytes.iter().enumerate().filter(|&(_, &byte)| byte == b'\n');
-            std::iter::once(0).chain(ends.map(|(at, _)| at as u32 + 1)).collect()
+            let ends = (0..self.bytes.len()).filter(|&at| ends_line(&self.bytes[at..]));
+            std::iter::once(self.first_byte()).chain(ends.map(|at| at as u32 + 1)).collect()
         })
     }
 
     /// The line and the column in characters, both counted from 1.
     pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
-        let offset = offset.min(self.bytes.len() as u32);
+        let offset = offset.clamp(self.first_byte(), self.bytes.len() as u32);
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
         let before = &self.bytes[starts[line - 1] as usize..offset as usize];
@@ -105,6 +115,11 @@ impl Sources {
     pub fn add_without_text(&mut self, path: String, builtin: bool) {
         let id = self.add(path, Rc::default(), builtin);
         self.files[id].has_text = false;
+    }
+
+    /// Lets files that were added without text be quoted. Their spans stay as they are.
+    pub fn restore_texts(&mut self, texts: Vec<Vec<u8>>) {
+        self.files.values_mut().zip(texts).for_each(|(file, text)| file.bytes = text.into());
     }
 
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {

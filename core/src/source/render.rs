@@ -105,23 +105,42 @@ fn snippet<'a>(
     id: FileId,
     file: &'a SourceFile,
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let text = text_of(&file.bytes);
+    let spans = diagnostic.labels.iter().map(|label| label.span).chain([diagnostic.span]);
+    let (first_line, lines) = lines_of(file, spans.filter(|span| span.file == id));
+    let text = text_of(&file.bytes[lines.clone()]);
+    let underline = |span: Span| underline(&text, span, lines.start);
     let caption = diagnostic.labels.iter().find(|label| label.span == diagnostic.span);
     let primary = (diagnostic.span.file == id).then(|| {
         let caption = caption.map(|label| label.text.as_str());
-        AnnotationKind::Primary.span(underline(&text, diagnostic.span)).label(caption)
+        AnnotationKind::Primary.span(underline(diagnostic.span)).label(caption)
     });
     let context = diagnostic
         .labels
         .iter()
         .filter(|&label| label.span.file == id && Some(label) != caption)
-        .map(|label| AnnotationKind::Context.span(underline(&text, label.span)).label(&label.text));
+        .map(|label| AnnotationKind::Context.span(underline(label.span)).label(&label.text));
     let annotations: Vec<_> = primary.into_iter().chain(context).collect();
-    Snippet::source(text).path(&file.path).annotations(annotations)
+    Snippet::source(text).line_start(first_line).path(&file.path).annotations(annotations)
 }
 
-/// Puts one `?` for each byte that is not UTF-8, so that offsets keep their meaning.
+/// The number of the first line that a span starts on, and the bytes from there to the last such
+/// line. Drawing costs by the line, shown or not, and a file may have millions.
+fn lines_of(file: &SourceFile, spans: impl Iterator<Item = Span> + Clone) -> (usize, Range<usize>) {
+    let starts = file.line_starts();
+    // The end of a file is shown on its last line.
+    let last_byte = (file.bytes.len() as u32).saturating_sub(1);
+    let lines =
+        spans.map(|span| starts.partition_point(|&at| at <= span.start.min(last_byte)).max(1));
+    let (first, last) = (lines.clone().min().unwrap_or(1), lines.max().unwrap_or(1));
+    let end = starts.get(last).map_or(file.bytes.len(), |&end| end as usize);
+    (first, starts[first - 1] as usize..end)
+}
+
+/// Puts one `?` for each byte that is not UTF-8, and a line feed for each lone carriage return, so
+/// that offsets keep their meaning.
 fn text_of(bytes: &[u8]) -> String {
+    let byte = |at| if super::ends_line(&bytes[at..]) { b'\n' } else { bytes[at] };
+    let bytes: Vec<u8> = (0..bytes.len()).map(byte).collect();
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
@@ -131,9 +150,9 @@ fn text_of(bytes: &[u8]) -> String {
 }
 
 /// The span's first line: all of a long statement would bury the message.
-fn underline(text: &str, span: Span) -> Range<usize> {
-    let start = text.floor_char_boundary(span.start as usize);
-    let end = text.ceil_char_boundary(span.end as usize).max(start);
+fn underline(text: &str, span: Span, text_offset: usize) -> Range<usize> {
+    let start = text.floor_char_boundary((span.start as usize).saturating_sub(text_offset));
+    let end = text.ceil_char_boundary((span.end as usize).saturating_sub(text_offset)).max(start);
     start..text[start..end].find(['\r', '\n']).map_or(end, |length| start + length)
 }
 

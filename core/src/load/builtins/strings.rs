@@ -102,6 +102,7 @@ fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Res
         Some(given) => pieces(&text, &oriented(&separator(vm, given)?), limit),
         None => words(&text, limit),
     };
+    vm.reserve::<[Value; 2]>(parts.len() as u64)?;
     if from_right {
         parts.reverse();
     }

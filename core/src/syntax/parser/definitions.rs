@@ -5,6 +5,9 @@ use std::rc::Rc;
 use super::*;
 use crate::name;
 
+/// As in Python 2. An engine takes no function of many more.
+const MAX_PARAMETERS: usize = 255;
+
 pub fn docstring(body: &[Stmt]) -> Option<Rc<[u8]>> {
     match &body.first()?.kind {
         StmtKind::Expr(Expr { kind: ExprKind::Literal(Literal::Str(text)), .. }) => {
@@ -104,6 +107,8 @@ impl Parser<'_> {
                 );
             } else if self.eat(Kind::STAR) {
                 function.star = Some(self.parameter(function, annotated)?);
+            } else if function.params.len() == MAX_PARAMETERS {
+                return error(span, format!("a function has at most {MAX_PARAMETERS} parameters"));
             } else {
                 let param = match self.peek() {
                     Kind::OpenParen => self.tuple_parameter(function)?,
