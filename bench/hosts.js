@@ -12,6 +12,9 @@ import { die, root, targetFolder } from "../scripts/shell.js";
 const scratch = mkdtempSync(join(tmpdir(), "kindling-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
+// Start-up is measured with nothing cached.
+process.env.KINDLING_NO_CACHE = "1";
+
 const GNU_TIME = "/usr/bin/time";
 const measuresMemory = process.platform === "linux" && existsSync(GNU_TIME);
 

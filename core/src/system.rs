@@ -70,6 +70,10 @@ pub trait System {
     fn set_deadline(&self, _ms: f64) {}
 
     fn environment(&self) -> Vec<(String, String)>;
+    /// Apart from the rest, so that a host can tell whether a program has read the environment.
+    fn python_path(&self) -> Option<String> {
+        self.environment().into_iter().find(|(name, _)| name == "PYTHONPATH").map(|it| it.1)
+    }
     /// Seconds since 1970.
     fn time(&self) -> f64;
     /// Milliseconds on a clock that never goes back.

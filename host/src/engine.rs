@@ -41,7 +41,7 @@ impl Runtime for Wasmtime {
     }
 
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
-        Ok(Box::new(instantiate(module, host).map_err(engine_error)?))
+        start(host, |engine| Module::from_binary(engine, module))
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
@@ -92,17 +92,24 @@ struct Exports {
     table: Option<Table>,
 }
 
-fn instantiate(bytes: &[u8], host: Rc<dyn Host>) -> wasmtime::Result<Guest<Store<State>>> {
-    let engine = wasmtime::Engine::new(&config())?;
-    let module = Module::from_binary(&engine, bytes)?;
+/// Instantiates the program module that `compile` gives.
+pub fn start(
+    host: Rc<dyn Host>,
+    compile: impl FnOnce(&wasmtime::Engine) -> wasmtime::Result<Module>,
+) -> Result<Box<dyn Engine>, Stop> {
+    let module = wasmtime::Engine::new(&config()).and_then(|engine| compile(&engine));
+    Ok(Box::new(module.and_then(|module| instantiate(&module, host)).map_err(engine_error)?))
+}
+
+fn instantiate(module: &Module, host: Rc<dyn Host>) -> wasmtime::Result<Guest<Store<State>>> {
     // The JIT keeps its own budget of modules.
     let limits = StoreLimitsBuilder::new().instances(usize::MAX).tables(usize::MAX).build();
     let state = State { host, program: None, stop: None, limits, compiler: Default::default() };
-    let mut store = Store::new(&engine, state);
+    let mut store = Store::new(module.engine(), state);
     store.limiter(|state| &mut state.limits);
 
     let serve = Func::wrap(&mut store, serve);
-    let instance = Instance::new(&mut store, &module, &[serve.into()])?;
+    let instance = Instance::new(&mut store, module, &[serve.into()])?;
     let memory = instance.get_memory(&mut store, link::MEMORY);
     let program = Rc::new(Exports {
         instance,

@@ -1,65 +1,76 @@
 //! Runs RPython interpreters with a meta-tracing JIT on Wasmtime.
 //!
-//! ```no_run
-//! let options = kindling::Options { args: vec!["hello.bf".into()], ..Default::default() };
-//! let outcome = kindling::run(&kindling::Target::new("bf.py"), &options, None);
-//! println!("{} loops were compiled", outcome.stats.jit.loops);
+//! ```
+//! use kindling::{Options, Target};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! std::fs::write("count.py", "def main(argv):\n    return len(argv[1])\n")?;
+//! let target = Target::new("count.py");
+//! assert!(kindling::check(&target).is_empty());
+//!
+//! let options = Options { args: vec!["four".into()], timeout: Some(60.0), ..Options::default() };
+//! let outcome = kindling::run(&target, &options, None);
+//! assert_eq!(outcome.exit_code, 4);
+//! assert_eq!(outcome.stats.jit.loops, 0);
+//! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! A program gets the process's own files, streams and environment. To lend it others, call
-//! [`kindling_core::run`] with a [`System`](kindling_core::System) of your own and [`Wasmtime`].
+//! Each call works on a thread of its own, which has the large stack that programs recurse on, and
+//! returns when that is done. Calls don't affect each other, and may be made from several threads.
+//!
+//! - A [`Session`] adds a [`Cache`] of translations, and an [`Observer`] of the work under way.
+//! - With [`Allocator`] as the global allocator, [`Options::max_memory`] also bounds the sum of what
+//!   import time and translation allocate.
+//! - A program gets the process's own files, streams and environment. To lend it others, call
+//!   [`kindling_core::run`] with a [`System`](kindling_core::System) of your own and [`Wasmtime`].
+
+#![warn(missing_docs)]
 
 mod allocator;
+mod cache;
 mod engine;
+mod session;
 mod stdout;
 mod system;
 
-use std::rc::Rc;
-
 pub use allocator::Allocator;
+pub use cache::Cache;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
     Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, JitMode, Options,
-    Outcome, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit, parse_size,
-    stages,
+    Outcome, Progress, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit,
+    parse_size, stages,
 };
+pub use session::{Log, Observer, Session};
 pub use stdout::flush as flush_stdout;
-pub use system::NativeSystem;
+pub use system::{Access, NativeSystem};
 
 /// Translates a program and runs it. `log` hears of all that the JIT decides.
-pub fn run(target: &Target, options: &Options, log: Option<Box<dyn Fn(Event) + Send>>) -> Outcome {
-    on_large_stack(|system| {
-        let log = log.map(|log| log as Box<dyn Fn(Event)>);
-        kindling_core::run(target, options, system, &Wasmtime, log)
-    })
+///
+/// Why a program was refused, or how it failed, is written to stderr.
+pub fn run(target: &Target, options: &Options, log: Option<Log>) -> Outcome {
+    Session::default().run(target, options, log)
 }
 
 /// Translates a program into the bytes of a file that [`run`] takes in place of the source.
 pub fn build(target: &Target, options: &Options) -> Built {
-    on_large_stack(|system| kindling_core::build(target, options, system, &Wasmtime))
+    Session::default().build(target, options)
 }
 
 /// Every error and warning of a program, which is imported but not run.
 pub fn check(target: &Target) -> Vec<Report> {
-    on_large_stack(|system| kindling_core::check(target, system, &Wasmtime))
+    Session::default().check(target)
 }
 
 /// The program as it is after one stage of translation.
 pub fn dump(target: &Target, dump: &Dump) -> Result<String, DumpError> {
-    on_large_stack(|system| kindling_core::dump(target, dump, system, &Wasmtime))
+    Session::default()
+        .work(None, |system, runtime| kindling_core::dump(target, dump, system, runtime))
 }
 
 /// Runs a program on the reference interpreter after each stage of translation.
 pub fn interpret(target: &Target, options: &Options) -> Result<(), Vec<Report>> {
-    on_large_stack(|system| kindling_core::interpret(target, options, system, &Wasmtime))
-}
-
-fn on_large_stack<T: Send>(work: impl FnOnce(Rc<NativeSystem>) -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("kindling".into()).stack_size(THREAD_STACK);
-        let thread = builder.spawn_scoped(scope, || work(Rc::default()));
-        let result = thread.expect("the system has room for a thread").join();
-        stdout::flush();
-        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    Session::default()
+        .work(None, |system, runtime| kindling_core::interpret(target, options, system, runtime))
 }

@@ -28,7 +28,7 @@ export function scratch(test, name) {
 
 /** Starts a command in the repository's root. Its streams are read as Latin-1, a byte a character. */
 export function start([command, ...first], args, env = {}) {
-  const options = { cwd: root, env: { ...process.env, PYTHONPATH: "", ...env } };
+  const options = { cwd: root, env: { ...process.env, PYTHONPATH: "", KINDLING_NO_CACHE: "1", ...env } };
   const child = spawn(command, [...first, ...args], options);
   const result = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {

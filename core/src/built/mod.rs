@@ -62,6 +62,12 @@ pub fn encode(program: &Program, sources: &Sources) -> Vec<u8> {
     seal(VERSION, &writer.bytes)
 }
 
+/// The texts that [`encode`] leaves out, in the order of the files that [`decode`] gives.
+pub fn texts(program: &Program, sources: &Sources) -> Vec<Vec<u8>> {
+    let ids = program::used_files(program.origins.values().as_slice(), sources);
+    ids.into_iter().filter_map(|id| Some(sources.file(id)?.bytes.to_vec())).collect()
+}
+
 pub fn decode(bytes: &[u8]) -> Result<(Program, Sources), Refusal> {
     match unseal(bytes)? {
         (VERSION, body) => program::read(&mut Reader::new(body)),

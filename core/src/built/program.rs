@@ -122,12 +122,18 @@ fn read_table<K: EntityRef, V: Stored>(reader: &mut Reader, count: u32) -> Read<
     Ok(table)
 }
 
-/// Names only the files that code comes from. File 0 stands for none.
-fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources) {
+/// Those that code comes from, in order.
+pub fn used_files(origins: &[OriginData], sources: &Sources) -> Vec<FileId> {
     let used = origins.iter().map(|origin| origin.span.file);
     let mut ids: Vec<FileId> = used.filter(|&id| sources.file(id).is_some()).collect();
     ids.order();
     ids.dedup();
+    ids
+}
+
+/// File 0 stands for none.
+fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources) {
+    let ids = used_files(origins, sources);
     writer.count(ids.len());
     for file in ids.iter().filter_map(|&id| sources.file(id)) {
         writer.word(&file.path);

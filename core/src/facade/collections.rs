@@ -5,8 +5,6 @@ use std::rc::Rc;
 
 use super::stats::GcStats;
 use crate::System;
-use crate::abi::cell;
-use crate::ir::Storage;
 use crate::jit::{Event, EventKind};
 use crate::runtime::Engine;
 
@@ -24,8 +22,7 @@ pub(super) struct Collections {
 }
 
 impl Collections {
-    pub fn start(engine: &mut dyn Engine, system: Rc<dyn System>, send: Rc<dyn Fn(Event)>) -> Self {
-        engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
+    pub fn start(system: Rc<dyn System>, send: Rc<dyn Fn(Event)>) -> Self {
         let (began_ms, spent_ms, reported) = Default::default();
         Collections { origin_ms: system.now_ms(), system, send, began_ms, spent_ms, reported }
     }

@@ -7,7 +7,7 @@ use super::coaching::Notes;
 use super::collections::Collections;
 use super::stats::GcStats;
 use super::translate::Translation;
-use super::{JitMode, Options, Stats, Target, exit, traceback};
+use super::{Follower, JitMode, Options, Progress, Stats, Target, exit, traceback};
 use crate::abi::cell;
 use crate::coach::{Finding, Outline};
 use crate::ir::{LayoutId, Origin, Program, Service, Storage};
@@ -36,6 +36,10 @@ pub trait Runtime {
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop>;
     /// A module in WebAssembly's text format.
     fn disassemble(&self, module: &[u8]) -> String;
+    /// Who hears how far a translation or a run has got.
+    fn follower(&self) -> Option<Rc<dyn Follower>> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -120,6 +124,7 @@ impl Run<'_> {
         let file = if file.is_some() { file } else { self.translation.built_file()? };
         let mut program = match file {
             Some(file) => self.translation.open(&file)?,
+            None if let Some(program) = self.translation.recall() => program,
             None => {
                 let program = self.translation.checked_program_after(|inferred, sources| {
                     outline = watch.findings.then(|| Outline::new(inferred, sources));
@@ -143,7 +148,8 @@ impl Run<'_> {
         self.stats.wasm_bytes = module.len();
         self.translation.stopwatch.lap("emit");
 
-        let router = Rc::new(Router::new(self.services()));
+        let router =
+            Rc::new(Router { follower: self.runtime.follower(), ..Router::new(self.services()) });
         // The JIT keeps its notes only for a listener.
         let deaf = || watch.findings.then(|| Rc::new(drop::<Event>) as Rc<dyn Fn(Event)>);
         let log = log.map(Rc::from).or_else(deaf);
@@ -156,8 +162,7 @@ impl Run<'_> {
 
         let sources = Rc::new(std::mem::take(&mut self.translation.interpreter.sources));
         if let (Some(send), true) = (&log, watch.collections) {
-            let collections =
-                || Collections::start(&mut *engine, self.system.clone(), send.clone());
+            let collections = || Collections::start(self.system.clone(), send.clone());
             router.collections.get_or_init(collections);
         }
         match (codes.clone(), &self.options.jit, log) {
@@ -207,10 +212,12 @@ impl Run<'_> {
         crate::runtime::stack::set_budget(engine, self.runtime.stack_budget(), most);
         engine.store(cell::GC_STRESS, Storage::U32, self.options.gc_stress.into());
         engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
+        engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
     }
 
     fn execute(&mut self, router: &Router, engine: &mut dyn Engine) -> Result<u64, Stop> {
         self.stats.translate_ms = self.translation.stopwatch.elapsed_ms();
+        self.translation.stopwatch.tell(Progress::Started { wasm_bytes: self.stats.wasm_bytes });
         let ending = if self.translation.is_late() {
             Err(Stop::Timeout)
         } else {
@@ -290,11 +297,26 @@ pub(super) struct Router {
     pub services: Services,
     jit: OnceCell<Jit>,
     collections: OnceCell<Collections>,
+    follower: Option<Rc<dyn Follower>>,
 }
 
 impl Router {
     pub fn new(services: Services) -> Router {
-        Router { services, jit: OnceCell::new(), collections: OnceCell::new() }
+        Router { services, jit: OnceCell::new(), collections: OnceCell::new(), follower: None }
+    }
+
+    fn tell(&self, progress: impl FnOnce() -> Progress<'static>) {
+        self.follower.as_ref().inspect(|follower| follower.progress(progress()));
+    }
+
+    fn collection(&self, engine: &mut dyn Engine, has_ended: bool) -> Result<u64, Stop> {
+        if !has_ended {
+            self.tell(|| Progress::Gc(GcStats::read(engine)));
+            // A loop that makes huge objects takes long over the few turns until its next poll.
+            self.services.serve(engine, Service::Poll, [0; 4])?;
+        }
+        self.collections.get().inspect(|it| it.serve(engine, has_ended));
+        Ok(0)
     }
 }
 
@@ -303,12 +325,13 @@ impl Host for Router {
         let unknown = || Stop::Engine(format!("there is no service {id}"));
         let service = *Service::ALL.get(id as usize).ok_or_else(unknown)?;
         match self.jit.get() {
-            Some(jit) if service.is_jit() => jit.serve(engine, service, args),
-            _ if service == Service::JitSetParams => Ok(jit::check_params(engine, args[0] as u32)),
-            _ if service == Service::Collection => {
-                self.collections.get().inspect(|it| it.serve(engine, args[0] != 0));
-                Ok(0)
+            Some(jit) if service.is_jit() => {
+                let answer = jit.serve(engine, service, args);
+                self.tell(|| Progress::Jit(jit.stats()));
+                answer
             }
+            _ if service == Service::JitSetParams => Ok(jit::check_params(engine, args[0] as u32)),
+            _ if service == Service::Collection => self.collection(engine, args[0] != 0),
             _ => self.services.serve(engine, service, args),
         }
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::{Follower, Progress};
 use crate::abi::cell;
 use crate::ir::Storage;
 use crate::runtime::Engine;
@@ -53,18 +54,25 @@ pub(super) struct Stopwatch {
     started_ms: f64,
     lap_ms: f64,
     pub stages: Vec<StageTime>,
+    pub follower: Option<Rc<dyn Follower>>,
 }
 
 impl Stopwatch {
-    pub fn start(system: Rc<dyn System>) -> Stopwatch {
+    pub fn start(system: Rc<dyn System>, follower: Option<Rc<dyn Follower>>) -> Stopwatch {
         let now = system.now_ms();
-        Stopwatch { system, started_ms: now, lap_ms: now, stages: Vec::new() }
+        Stopwatch { system, started_ms: now, lap_ms: now, stages: Vec::new(), follower }
+    }
+
+    pub fn tell(&self, progress: Progress) {
+        self.follower.as_ref().inspect(|follower| follower.progress(progress));
     }
 
     /// Gives the time since the last lap to `stage`.
     pub fn lap(&mut self, stage: &str) {
         let now = self.system.now_ms();
-        self.stages.push(StageTime { name: stage.to_owned(), ms: now - self.lap_ms });
+        let stage = StageTime { name: stage.to_owned(), ms: now - self.lap_ms };
+        self.tell(Progress::Stage(&stage));
+        self.stages.push(stage);
         self.lap_ms = now;
     }
 

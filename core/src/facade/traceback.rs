@@ -42,7 +42,7 @@ fn push_frame(text: &mut String, frame: &OriginData, times: usize, sources: &Sou
     };
     let repeated = if times > 1 { format!(" ({times} times)") } else { String::new() };
     let _ = writeln!(text, "  {position}, in {}{repeated}", frame.function);
-    if file.has_text {
+    if !file.bytes.is_empty() {
         let _ = writeln!(text, "    {}", file.line(position.line).trim());
     }
 }

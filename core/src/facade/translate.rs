@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::stats::Stopwatch;
-use super::{Options, Runtime, Target, policy};
+use super::{Lowered, Options, Progress, Runtime, Target, policy};
 use crate::infer::{self, Inferred};
 use crate::ir::Program;
 use crate::jit::{self, JitCodes};
@@ -32,7 +32,7 @@ impl<'t> Translation<'t> {
         system: Rc<dyn System>,
         runtime: &dyn Runtime,
     ) -> Translation<'t> {
-        let stopwatch = Stopwatch::start(system.clone());
+        let stopwatch = Stopwatch::start(system.clone(), runtime.follower());
         let deadline_ms = options.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
         deadline_ms.inspect(|&ms| system.set_deadline(ms));
         let mut config = load::Config {
@@ -76,6 +76,14 @@ impl<'t> Translation<'t> {
         let program = self.split_portals(program).map_err(|_| refuse(built::Refusal::Damaged))?;
         self.interpreter.sources = sources;
         Ok(program)
+    }
+
+    /// The same from what the host has kept of an earlier run, if it has.
+    pub fn recall(&mut self) -> Option<Program> {
+        let Lowered { file, texts } = self.stopwatch.follower.as_ref()?.recall()?;
+        let program = self.open(&file).ok()?;
+        self.interpreter.sources.restore_texts(texts);
+        Some(program)
     }
 
     /// Imports the target, and gives its entry point and its JIT policy.
@@ -134,6 +142,11 @@ impl<'t> Translation<'t> {
         let inferred = self.infer()?;
         look(&inferred, &self.interpreter.sources);
         let program = self.lower_inferred(inferred)?;
+        let sources = &self.interpreter.sources;
+        self.stopwatch.tell(Progress::Lowered(&|| Lowered {
+            file: built::encode(&program, sources),
+            texts: built::texts(&program, sources),
+        }));
         self.split_portals(program)
     }
 
@@ -190,7 +203,7 @@ impl Observer for Stopwatch {
 
 fn python_path(system: &dyn System) -> Vec<String> {
     let separator = if cfg!(windows) { ';' } else { ':' };
-    let variable = system.environment().into_iter().find(|(name, _)| name == "PYTHONPATH");
-    let roots = variable.iter().flat_map(|(_, value)| value.split(separator));
+    let variable = system.python_path();
+    let roots = variable.iter().flat_map(|value| value.split(separator));
     roots.filter(|root| !root.is_empty()).map(str::to_owned).collect()
 }

@@ -1,14 +1,14 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 use kindling::{Format, JitMode, Target};
 
 const EXAMPLES: &str = "Examples:
+  kindling new tiny
   kindling run bf.py hello.bf
   kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
   kindling explain bf.py hello.bf
@@ -16,22 +16,70 @@ const EXAMPLES: &str = "Examples:
   kindling build bf.py -o bf.kindling
   kindling dump --stage lower --function execute bf.py";
 
+const RUN_EXAMPLES: &str = "Examples:
+  kindling run bf.py hello.bf
+  kindling run --watch bf.py hello.bf
+  kindling run --jit off --stats stats.json bf.py hello.bf
+  kindling run --timeout 5 --max-memory 256M bf.py hello.bf
+
+Environment:
+  PYTHONPATH          More import roots
+  KINDLING_CACHE_DIR  Where slow translations are kept, in place of the user's cache directory
+  KINDLING_NO_CACHE   If set, the same as --no-cache
+
+Exit status:
+  The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout";
+
+const EXPLAIN_EXAMPLES: &str = "Examples:
+  kindling explain bf.py hello.bf
+  kindling explain --apply --traces 0 bf.py hello.bf";
+
+const CHECK_EXAMPLES: &str = "Examples:
+  kindling check bf.py
+  kindling check --format json --path src target.py";
+
+const NEW_EXAMPLES: &str = "Example:
+  kindling new tiny
+  kindling run tiny/target.py tiny/primes.tiny";
+
+const DUMP_EXAMPLES: &str = "Examples:
+  kindling dump --stage infer --function execute bf.py
+  kindling dump --stage lower --function execute --format dot bf.py | dot -Tsvg > execute.svg";
+
+const INTERPRET_EXAMPLES: &str = "Example:
+  kindling interpret bf.py hello.bf";
+
+const COMPLETIONS_EXAMPLES: &str = "Examples:
+  source <(kindling completions bash)
+  kindling completions fish > ~/.config/fish/completions/kindling.fish";
+
 /// Runs an interpreter written in RPython as a virtual machine with a meta-tracing JIT.
 #[derive(Parser)]
 #[command(name = "kindling", version, after_help = EXAMPLES)]
 pub enum Command {
     /// Translate a program and run it
-    Run(Run),
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunOrWatch),
     /// Translate a program into one file, which `run` takes in place of the source
     Build(crate::build::Build),
     /// Run a program, then print its hot traces and what would make them faster
+    #[command(after_help = EXPLAIN_EXAMPLES)]
     Explain(Explain),
     /// Print every error and warning of a program, without running it
+    #[command(after_help = CHECK_EXAMPLES)]
     Check(Check),
+    /// Start a language from a small working interpreter
+    #[command(after_help = NEW_EXAMPLES)]
+    New(New),
     /// Print a program as it is after one stage of translation
+    #[command(after_help = DUMP_EXAMPLES)]
     Dump(Dump),
     /// Run a program's IR slowly after each stage, to find one that changes what it does
+    #[command(after_help = INTERPRET_EXAMPLES)]
     Interpret(Interpret),
+    /// Print the script that lets a shell complete this command's words
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions(Completions),
 }
 
 #[derive(Args)]
@@ -46,10 +94,18 @@ pub struct Imports {
 
 impl Imports {
     pub fn of(self, main: String) -> Target {
-        let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let color = !plain && std::io::stderr().is_terminal();
+        let color = crate::terminal::has_color();
         Target { main, path: self.path, target_args: self.target_arg, color }
     }
+}
+
+#[derive(Args)]
+pub struct RunOrWatch {
+    /// Start again whenever a file that the program has read changes
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub run: Run,
 }
 
 #[derive(Args)]
@@ -72,6 +128,9 @@ pub struct Run {
     /// Collect garbage at every Nth allocation
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub gc_stress: Option<u32>,
+    /// Neither use nor keep a cached translation
+    #[arg(long)]
+    pub no_cache: bool,
     #[command(flatten)]
     pub imports: Imports,
     /// The program's file, then its arguments
@@ -93,7 +152,28 @@ pub struct Explain {
 }
 
 #[derive(Args)]
+pub struct New {
+    /// The folder, which is made if it is missing
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Completions {
+    pub shell: clap_complete::Shell,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
 pub struct Check {
+    /// Text on stderr, or an array on stdout
+    #[arg(long, default_value = "text")]
+    pub format: ReportFormat,
     #[command(flatten)]
     pub imports: Imports,
     /// The program's file

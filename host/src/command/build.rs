@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use kindling::Options;
 
 use crate::args::{Imports, parse_seconds};
+use crate::supervisor::Supervisor;
 use crate::{Status, existing, print_reports};
 
 #[derive(clap::Args)]
@@ -29,13 +31,18 @@ pub struct Build {
     target: String,
 }
 
-pub fn build(Build { output, max_memory, timeout, imports, target }: Build) -> Status {
+pub fn build(args: Build, supervisor: &Arc<Supervisor>) -> Status {
+    let Build { output, max_memory, timeout, imports, target } = args;
     let target = imports.of(existing(target)?);
     let name = output.display();
     if output.canonicalize().is_ok_and(|it| fs::canonicalize(&target.main).ok() == Some(it)) {
         return Err(format!("`{name}` is the program's source; write to another file"));
     }
-    let built = kindling::build(&target, &Options { max_memory, timeout, ..Options::default() });
+    let options = Options { max_memory, timeout, ..Options::default() };
+    supervisor.enforce_timeout(timeout);
+    let built = supervisor.session(None).build(&target, &options);
+    supervisor.finish(None)?;
+    supervisor.signals.give_way();
     print_reports(&built.diagnostics);
     match built.file {
         Ok(file) => fs::write(&output, file).map(|()| 0),

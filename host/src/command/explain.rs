@@ -3,20 +3,24 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
 use std::io::Write as _;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use kindling::{Edit, EventKind, Finding, Outcome, Urgency, Watch, apply_edits, exit};
 
-use super::{Status, args};
+use crate::supervisor::Supervisor;
+use crate::terminal::{HEADING, WARNING};
+use crate::{Status, args, run};
 
 /// Of a longer trace, only so many ops are printed.
 const SHOWN_OPS: usize = 80;
 
-pub fn explain(args: args::Explain) -> Status {
+pub fn explain(args: args::Explain, supervisor: &Arc<Supervisor>) -> Status {
     let (sender, events) = mpsc::channel();
     let listener = Box::new(move |event: kindling::Event| _ = sender.send(event.kind));
-    let outcome =
-        super::run(args.run, Watch { findings: true, ..Watch::default() }, Some(listener))?;
+    let watch = Watch { findings: true, ..Watch::default() };
+    supervisor.enforce_timeout(args.run.timeout);
+    let outcome = run::run(args.run, watch, Some(listener), supervisor)?;
+    supervisor.signals.give_way();
     if outcome.exit_code == exit::REFUSED && !outcome.diagnostics.is_empty() {
         return Ok(exit::REFUSED);
     }
@@ -35,7 +39,7 @@ pub fn explain(args: args::Explain) -> Status {
             format!("\nMade the edits for {fixable} of the {all} findings. Run again for more.\n")
         }
     };
-    let written = std::io::stdout().write_all(text.as_bytes());
+    let written = anstream::stdout().write_all(text.as_bytes());
     written.map_err(|error| format!("can't write the explanation: {error}"))?;
     Ok(outcome.exit_code)
 }
@@ -65,7 +69,7 @@ fn traces(events: &[EventKind]) -> Vec<String> {
             let Some(&runs) = ops[0].piece.and_then(|piece| runs.get(&piece)) else { continue };
             let kind = format!("{kind:?}").to_lowercase();
             let mut text = format!(
-                "\nTrace {trace}, a {kind} at {}, ran {runs} times\n",
+                "\n{HEADING}Trace {trace}, a {kind} at {}, ran {runs} times{HEADING:#}\n",
                 location.escape_debug()
             );
             let ops: Vec<_> = ops.iter().filter(|op| op.location.is_none()).collect();
@@ -97,9 +101,10 @@ fn finding(finding: &Finding, outcome: &Outcome) -> String {
     let Outcome { findings, executed_ops, .. } = outcome;
     let Finding { place, message, fix, .. } = finding;
     let title = match finding.severity {
-        Urgency::Warning => "warning".to_owned(),
+        Urgency::Warning => format!("{WARNING}warning{WARNING:#}"),
         Urgency::Advice => {
-            format!("{:.1}% of ops", 100.0 * finding.cost as f64 / (*executed_ops).max(1) as f64)
+            let share = 100.0 * finding.cost as f64 / (*executed_ops).max(1) as f64;
+            format!("{HEADING}{share:.1}% of ops{HEADING:#}")
         }
     };
     let label = if finding.edits.is_empty() { "help" } else { "edit" };

@@ -20,6 +20,8 @@ use crate::system::{Errno, System};
 /// Back edges between two polls: enough to hide the crossing, and still well under a millisecond.
 const COUNTDOWN: u64 = 50_000;
 const FLUSH_INTERVAL_MS: f64 = 10.0;
+/// Of an unfinished `print`, no more than this is held back.
+const LONGEST_LINE: usize = 64 << 10;
 const STDOUT: i32 = 1;
 /// The status of a run that its host has interrupted: what a shell reports after Ctrl-C.
 pub const INTERRUPTED: i32 = 130;
@@ -90,12 +92,7 @@ impl Services {
             Service::Poll => self.poll(engine)?,
             Service::MoreStack => Answer::Int(super::stack::grant(engine).into()),
             Service::TakeReply => self.take_reply(engine, a as u32),
-            Service::PrintItem => {
-                let mut line = self.line.borrow_mut();
-                append_string(engine, a, &mut line);
-                line.push(b' ');
-                Answer::DONE
-            }
+            Service::PrintItem => return self.encode(self.print_item(engine, a)),
             Service::PrintNewline => return self.encode(self.print_line()),
             Service::PrintText => {
                 return self.encode(self.end_line(|line| append_string(engine, a, line)));
@@ -184,6 +181,18 @@ impl Services {
         self.system.sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
         self.go_on(self.system.now_ms())?;
         if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }
+    }
+
+    fn print_item(&self, engine: &mut dyn Engine, string: u64) -> Result<Answer, Errno> {
+        let mut line = self.line.borrow_mut();
+        append_string(engine, string, &mut line);
+        let mut outcome = Ok(());
+        if line.len() > LONGEST_LINE {
+            outcome = self.system.write(STDOUT, &line);
+            line.clear();
+        }
+        line.push(b' ');
+        outcome.map(|()| Answer::DONE)
     }
 
     fn print_line(&self) -> Result<Answer, Errno> {

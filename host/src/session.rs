@@ -1,0 +1,148 @@
+//! Joins the core, the process's system and Wasmtime to an observer and a cache.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use kindling_core::{
+    Built, Engine, Event, Follower, Host, Lowered, Options, Outcome, Progress, Report, Runtime,
+    Stop, System, Target,
+};
+
+use crate::cache::{Cache, CachedRun};
+use crate::system::{Access, Listener};
+use crate::{NativeSystem, THREAD_STACK, Wasmtime, engine, stdout};
+
+/// Hears of all that the JIT decides.
+pub type Log = Box<dyn Fn(Event) + Send>;
+
+/// Follows work while it is under way. It is called on the thread that does the work.
+pub trait Observer: Send + Sync {
+    /// How far translation or the program has got.
+    fn progress(&self, _progress: Progress) {}
+    /// What the program is about to do to the world, at import time or later.
+    fn access(&self, _access: Access) {}
+    /// Whether to end quietly with [`exit::INTERRUPTED`](crate::exit::INTERRUPTED). A running
+    /// program is sure to ask only if it has a timeout.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+}
+
+/// The crate's functions, with what they lack by default.
+#[derive(Clone, Default)]
+pub struct Session {
+    /// Where [`Session::run`] keeps translations that were slow.
+    pub cache: Option<Cache>,
+    /// Who follows the work.
+    pub observer: Option<Arc<dyn Observer>>,
+}
+
+impl Session {
+    /// See [`run`](crate::run).
+    pub fn run(&self, target: &Target, options: &Options, log: Option<Log>) -> Outcome {
+        let cached = self.cache.as_ref().and_then(|cache| cache.for_run(target, options));
+        self.work(cached, |system, runtime| {
+            let log = log.map(|log| log as Box<dyn Fn(Event)>);
+            kindling_core::run(target, options, system, runtime, log)
+        })
+    }
+
+    /// See [`build`](crate::build).
+    pub fn build(&self, target: &Target, options: &Options) -> Built {
+        self.work(None, |system, runtime| kindling_core::build(target, options, system, runtime))
+    }
+
+    /// See [`check`](crate::check).
+    pub fn check(&self, target: &Target) -> Vec<Report> {
+        self.work(None, |system, runtime| kindling_core::check(target, system, runtime))
+    }
+
+    pub(crate) fn work<T: Send>(
+        &self,
+        cached: Option<CachedRun>,
+        work: impl FnOnce(Rc<dyn System>, &dyn Runtime) -> T + Send,
+    ) -> T {
+        let observer = self.observer.clone();
+        let start = move || {
+            let parties = Rc::new(Parties { observer, cached });
+            work(Rc::new(NativeSystem::with_listener(parties.clone())), &Followed(parties))
+        };
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new().name("kindling".into());
+            let thread = builder.stack_size(THREAD_STACK).spawn_scoped(scope, start);
+            let result = thread.expect("the system has room for a thread").join();
+            stdout::flush();
+            result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+}
+
+/// Those who hear of one piece of work.
+struct Parties {
+    observer: Option<Arc<dyn Observer>>,
+    cached: Option<CachedRun>,
+}
+
+impl Parties {
+    fn tell_observer(&self, access: Access) {
+        self.observer.as_ref().inspect(|observer| observer.access(access));
+    }
+}
+
+impl Listener for Parties {
+    fn access(&self, access: Access) {
+        self.tell_observer(access);
+        self.cached.as_ref().inspect(|cached| cached.access(access));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.observer.as_ref().is_some_and(|observer| observer.is_interrupted())
+    }
+}
+
+impl Follower for Parties {
+    fn progress(&self, progress: Progress) {
+        self.cached.as_ref().inspect(|cached| cached.progress(progress));
+        self.observer.as_ref().inspect(|observer| observer.progress(progress));
+    }
+
+    fn recall(&self) -> Option<Lowered> {
+        self.cached.as_ref()?.recall(|access| self.tell_observer(access))
+    }
+}
+
+/// [`Wasmtime`], with a follower.
+struct Followed(Rc<Parties>);
+
+impl Runtime for Followed {
+    fn stack_budget(&self) -> u32 {
+        Wasmtime.stack_budget()
+    }
+
+    fn import_stack(&self) -> usize {
+        Wasmtime.import_stack()
+    }
+
+    fn heap_gauge(&self) -> fn() -> usize {
+        Wasmtime.heap_gauge()
+    }
+
+    fn needs_poll(&self) -> bool {
+        Wasmtime.needs_poll()
+    }
+
+    fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
+        match &self.0.cached {
+            Some(cached) => engine::start(host, |engine| cached.compile(engine, module)),
+            None => Wasmtime.instantiate(module, host),
+        }
+    }
+
+    fn disassemble(&self, module: &[u8]) -> String {
+        Wasmtime.disassemble(module)
+    }
+
+    fn follower(&self) -> Option<Rc<dyn Follower>> {
+        Some(self.0.clone())
+    }
+}
