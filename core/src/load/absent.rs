@@ -46,6 +46,10 @@ pub fn absent_name(value: &Value) -> Option<Name> {
     value.as_class()?.lookup(MARK)?.as_str().map(Name::new)
 }
 
+pub(super) fn is_absent(module: &Value) -> bool {
+    matches!(module, Value::Module(module) if module.dict.get_name(MARK).is_some())
+}
+
 fn module(name: &str, is_tool: bool) -> Rc<Module> {
     let module = Module::new(name);
     module.dict.set_name(MARK, is_tool.into());

@@ -9,6 +9,8 @@ from rpython.rlib.rarithmetic import (
     r_longfloat, r_singlefloat, r_uint, r_uint32, uint_mul_high)
 from rpython.rlib.rerased import erase_int, unerase_int
 from rpython.rlib.rfloat import float_as_rbigint_ratio
+from rpython.rtyper.lltypesystem import lltype
+from rpython.rtyper.lltypesystem.lloperation import llop
 
 
 class Value(object):
@@ -39,6 +41,8 @@ def entry_point(argv):
     except OverflowError:
         print 'too large'
     print Small(one).number, Small(2).get_untagged_value()
+
+    llop.debug_print_traceback(lltype.Void)
 
     gc.disable()
     print int(rgc.isenabled())

@@ -65,6 +65,8 @@ struct Evaluator<'a> {
     progress: &'a mut Progress,
     /// Whether a `yield` can occur here.
     logging: bool,
+    /// Whether this is in a `try` whose imports the program can do without.
+    has_fallback: bool,
     result: Value,
 }
 
@@ -88,7 +90,14 @@ impl Interpreter {
             vm.frames.push(frame.clone());
             progress.incoming = incoming;
             let logging = frame.code.as_ref().is_some_and(|code| code.scope.is_generator);
-            let mut evaluator = Evaluator { vm, frame, progress, logging, result: Value::None };
+            let mut evaluator = Evaluator {
+                vm,
+                frame,
+                progress,
+                logging,
+                has_fallback: false,
+                result: Value::None,
+            };
             let outcome = match evaluator.block(body) {
                 Err(Unwind::Raise(exception)) => Err(exception),
                 Err(Unwind::Yield) => Ok(Outcome::Yielded(evaluator.result)),

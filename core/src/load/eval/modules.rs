@@ -1,16 +1,52 @@
 //! `import` and `exec` statements.
 
 use super::{Evaluator, Flow};
-use crate::load::{Result, Value};
-use crate::syntax::ast::{Expr, ImportedName, Variable};
+use crate::load::{Result, Value, absent};
+use crate::syntax::ast::{Expr, ExprKind, Handler, ImportedName, Stmt, StmtKind, Variable};
 use crate::syntax::{Mode, Name};
+
+fn names_import_error(classes: &Expr) -> bool {
+    match &classes.kind {
+        ExprKind::Variable(class) => class.name == "ImportError" || class.name == "Exception",
+        ExprKind::Tuple(classes) => classes.iter().any(names_import_error),
+        _ => false,
+    }
+}
 
 impl Evaluator<'_> {
     /// The first and the last module of a path.
     fn import_path(&mut self, level: u32, path: &[Name]) -> Result<(Value, Value)> {
         let implicit = !self.frame.future.absolute_import;
         let modules = self.vm.import_path(&self.frame.globals, level, implicit, path);
-        self.vm.watch_import(path, self.frame.position.get(), modules)
+        let modules = self.vm.watch_import(path, self.frame.position.get(), modules)?;
+        if self.has_fallback && absent::is_absent(&modules.0) {
+            raise!(self.vm, ImportError, "No module named {}", path[0]);
+        }
+        Ok(modules)
+    }
+
+    /// Runs the body of a `try`. There a program's own fallback is better than stand-ins, unless it
+    /// would replace what the body imports from `rpython` as well.
+    pub(super) fn with_fallback(
+        &mut self,
+        body: &[Stmt],
+        handlers: &[Handler],
+        run: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let expects =
+            handlers.iter().any(|handler| handler.class.as_ref().is_none_or(names_import_error));
+        let imports_rpython = body.iter().any(|stmt| match &stmt.kind {
+            StmtKind::Import { path, .. }
+            | StmtKind::ImportFrom { path, .. }
+            | StmtKind::ImportStar { path, .. } => {
+                path.first().is_some_and(|&root| root == "rpython")
+            }
+            _ => false,
+        });
+        let outer = std::mem::replace(&mut self.has_fallback, expects && !imports_rpython);
+        let flow = run(self);
+        self.has_fallback = outer;
+        flow
     }
 
     pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Flow {

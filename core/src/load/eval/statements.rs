@@ -190,7 +190,7 @@ impl Evaluator<'_> {
         let (index, exception) = match note.pending {
             Some(Unwind::Raise(exception)) => (note.step - HANDLERS, exception),
             _ if note.step == ELSE => return self.part(ELSE, orelse),
-            _ => match self.part(BODY, body) {
+            _ => match self.with_fallback(body, handlers, |this| this.part(BODY, body)) {
                 Ok(()) => return self.part(ELSE, orelse),
                 Err(Unwind::Raise(exception)) if !exception.is_timeout() => {
                     (self.without_yield(|this| this.catch(handlers, &exception))?, exception)

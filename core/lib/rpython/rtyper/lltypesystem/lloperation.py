@@ -60,6 +60,8 @@ for _name, _compute in [
         ('convert_float_bytes_to_longlong', lambda a: prim('float_to_bits', a)),
         ('convert_longlong_bytes_to_float', lambda a: prim('bits_to_float', a)),
         ('debug_print', lambda *args: debug.debug_print(*args)),
+        # A caught exception keeps no traceback.
+        ('debug_print_traceback', lambda: None),
         ('debug_assert', lambda condition, message: debug.ll_assert(condition, message)),
         ('debug_fatalerror', lambda message: debug.fatalerror(message))]:
     _define(_name, inline(_compute))
