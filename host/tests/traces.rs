@@ -88,3 +88,10 @@ fn a_policy_keeps_the_jit_out_of_a_function() {
     let calls: Vec<_> = body.iter().filter(|op| op.is_call()).map(|op| &op.text).collect();
     assert!(matches!(calls[..], [call] if call.contains("opaque")), "{calls:?}");
 }
+
+#[test]
+fn raw_memory_is_loads_stores_and_arithmetic() {
+    let body = &loops(&["tests/programs/jit/raw_memory_in_a_loop.py"])[0];
+    assert_eq!(body.iter().filter(|op| op.name() == "set_item").count(), 3);
+    assert_none(body, |op| op.is_call() || op.name().starts_with("new"));
+}

@@ -130,7 +130,9 @@ impl Inference<'_> {
         if let Some(name) = load::absent_name(value) {
             let error =
                 self.error(format!("Kindling has no `{name}`, which this needs at run time"));
-            return Err(error.note("its module imports, but has nothing in it").into());
+            let why = value.as_class().and_then(|class| class.lookup("_why_absent_"));
+            let why = why.as_ref().and_then(Value::as_str);
+            return Err(error.note(why.unwrap_or("its module imports, but lacks it")).into());
         }
         let kind = match value {
             Value::None => return Ok(Type::NONE),

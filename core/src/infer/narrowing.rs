@@ -144,6 +144,9 @@ impl Inference<'_> {
             }
             Kind::Tuple(parts) => return Ok(self.bool(!self.types.parts(parts).is_empty())),
             Kind::Unknown => return self.emit(Action::Copy, &[], Type::BOOL),
+            _ if self.is_pointer(value) => {
+                return self.call_method_named(value, "__nonzero__", &[]);
+            }
             kind => kind.is_text() || matches!(kind, Kind::List(_) | Kind::Dict(_)),
         };
         let is_present = self.compare_with_none(value, false)?;

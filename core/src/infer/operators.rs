@@ -163,6 +163,12 @@ impl Inference<'_> {
         )
     }
 
+    /// A pointer of `lltype` is an instance that stands for a value, with its own `==` and truth.
+    pub(super) fn is_pointer(&self, value: Operand) -> bool {
+        let Kind::Instance(class) = value.ty.kind else { return false };
+        self.types.classes[class].object.lookup("_is_pointer_").is_some()
+    }
+
     fn equal(&mut self, a: Operand, b: Operand) -> Outcome {
         match (a.ty.kind, b.ty.kind) {
             (Kind::None, _) | (_, Kind::None) => self.identical(a, b),
@@ -181,6 +187,9 @@ impl Inference<'_> {
                     all = self.conditional(all, next, |this| Ok(this.bool(false)))?;
                 }
                 Ok(all)
+            }
+            (Kind::Instance(_), Kind::Instance(_)) if self.is_pointer(a) => {
+                self.call_method_named(a, "_equals_", &[b])
             }
             (Kind::Instance(_), Kind::Instance(_)) => {
                 self.warn_if_defined(a, &["__eq__", "__cmp__"], Warning::IgnoredEquality);

@@ -2,29 +2,31 @@
 import operator
 
 from kindling.intrinsics import inline, intmask, prim
-from rpython.rlib import debug
+from rpython.rlib import debug, rawstorage
 from rpython.rlib.rarithmetic import int_between, int_c_div, int_c_mod, ovfcheck, r_uint
 from rpython.rtyper.lltypesystem import lltype
 
 
 class LLOperations(object):
+    def __getattr__(self, name):
+        if name.startswith('_'):
+            raise AttributeError(name)
+        from _absent import stand_in
+        return stand_in('llop.' + name, False)
+
     def _freeze_(self):
         return True
 
 
 llop = LLOperations()
+llop.raw_load = lltype._for_each_type(lambda TYPE, p, at: TYPE._load(p._block, p._offset + at))
 
 
 def _define(name, compute):
     def operation(RESULT, *args):
-        if RESULT is lltype.Void:
-            compute(*args)
-        else:
-            return lltype.cast_primitive(RESULT, compute(*args))
+        return lltype.cast_primitive(RESULT, compute(*args))
     operation.__name__ = name
-    operation._annspecialcase_ = 'specialize:ll_and_arg(0)'
-    operation._always_inline_ = True
-    setattr(llop, name, operation)
+    setattr(llop, name, lltype._for_each_type(operation))
 
 
 def _define_binary(name, compute):
@@ -59,6 +61,7 @@ for _name, _compute in [
         ('float_abs', lambda a: abs(a)),
         ('convert_float_bytes_to_longlong', lambda a: prim('float_to_bits', a)),
         ('convert_longlong_bytes_to_float', lambda a: prim('bits_to_float', a)),
+        ('raw_store', lambda p, at, value: rawstorage.raw_storage_setitem(p, at, value)),
         ('debug_print', lambda *args: debug.debug_print(*args)),
         # A caught exception keeps no traceback.
         ('debug_print_traceback', lambda: None),

@@ -1,4 +1,5 @@
-"""C's number types, with the sizes that they have on 64-bit Linux, and casts between them."""
+"""C's types, with the sizes that they have on 64-bit Linux, and C's strings. There is no C to call."""
+from kindling.intrinsics import inline, intmask
 from rpython.rlib.rarithmetic import build_int, r_singlefloat
 from rpython.rtyper.lltypesystem import lltype
 
@@ -20,12 +21,158 @@ CHAR = lltype.Char
 DOUBLE = lltype.Float
 FLOAT = lltype.SingleFloat
 
+CArray, CFixedArray = lltype.Array, lltype.FixedSizeArray
 cast = lltype.cast_primitive
+ptradd = lltype.direct_ptradd
+
+
+def CArrayPtr(tp):
+    return lltype.Ptr(CArray(tp))
+CArrayPtr._annspecialcase_ = 'specialize:memo'
+
+
+def CStruct(name, *fields, **options):
+    return lltype.Struct(name, *[('c_' + field, TYPE) for field, TYPE in fields], **options)
+
+
+def CStructPtr(*args, **options):
+    return lltype.Ptr(CStruct(*args, **options))
+
+
+def COpaque(name=None, *args, **options):
+    return lltype.OpaqueType(name or 'opaque')
+
+
+def COpaquePtr(*args, **options):
+    return lltype.Ptr(COpaque(*args, **options))
+
+
+for _name in 'SIGNEDCHAR UCHAR SHORT USHORT INT UINT LONG ULONG DOUBLE FLOAT'.split():
+    globals()[_name + 'P'] = CArrayPtr(globals()[_name])
+LONGLONGP = SSIZE_TP = SIGNEDP = LONGP
+ULONGLONGP = SIZE_TP = ULONGP
+CCHARP = CONST_CCHARP = VOIDP = CArrayPtr(CHAR)
+CCHARPP = VOIDPP = CArrayPtr(CCHARP)
+NULL = lltype.nullptr(VOIDP.TO)
+
+RFFI_ERR_NONE, RFFI_SAVE_ERRNO, RFFI_READSAVED_ERRNO, RFFI_ZERO_ERRNO_BEFORE = 0, 1, 2, 4
+RFFI_FULL_ERRNO, RFFI_FULL_ERRNO_ZERO = 3, 5
+
+
+def llexternal(name, args, result, **options):
+    """A stand-in, which is refused if the running program needs it."""
+    from _absent import stand_in
+    function = stand_in(name, False)
+    function._why_absent_ = "it is a C function, and a program can't call C from WebAssembly"
+    return function
 
 
 def sizeof(tp):
     return tp._size
 sizeof._annspecialcase_ = 'specialize:memo'
+
+
+def offsetof(STRUCT, fieldname):
+    return STRUCT._offsets[fieldname]
+offsetof._annspecialcase_ = 'specialize:memo'
+
+
+def getintfield(pdst, fieldname):
+    return cast(SIGNED, getattr(pdst, fieldname))
+getintfield._annspecialcase_ = 'specialize:ll_and_arg(1)'
+
+
+def setintfield(pdst, fieldname, value):
+    """A store keeps as many bits as the field has."""
+    setattr(pdst, fieldname, value)
+setintfield._annspecialcase_ = 'specialize:ll_and_arg(1)'
+
+
+@inline
+def c_memcpy(target, source, size):
+    _copy(cast(CCHARP, target), cast(CCHARP, source), intmask(size))
+
+
+def _copy(target, source, size):
+    for i in range(size):
+        target[i] = source[i]
+        if (source._offset + i | target._offset + i) & 7 == 0 and source._block.targets is not None:
+            target._block.set_target(target._offset + i, source._block.target(source._offset + i))
+
+
+def str2chararray(s, array, maxsize):
+    count = min(len(s), maxsize)
+    for i in range(count):
+        array[i] = s[i]
+    return count
+
+
+def str2charp(s, track_allocation=True):
+    array = lltype.malloc(CCHARP.TO, len(s) + 1)
+    str2chararray(s, array, len(s))
+    return array
+
+
+def scoped_str2charp(s):
+    return NULL if s is None else str2charp(s)
+
+
+scoped_nonmovingbuffer = scoped_view_charp = scoped_str2charp
+
+
+def free_charp(cp, track_allocation=True):
+    lltype.free(cp, 'raw')
+
+
+def charpsize2str(cp, size):
+    return ''.join([cp[i] for i in range(size)])
+
+
+def charp2strn(cp, maxlen):
+    size = 0
+    while size < maxlen and cp[size] != '\0':
+        size += 1
+    return charpsize2str(cp, size)
+
+
+def charp2str(cp):
+    return charp2strn(cp, 0x7fffffff)
+
+
+def liststr2charpp(strings):
+    array = lltype.malloc(CCHARPP.TO, len(strings) + 1)
+    for i in range(len(strings)):
+        array[i] = str2charp(strings[i])
+    return array
+
+
+def charpp2liststr(array):
+    strings = []
+    while array[len(strings)]:
+        strings.append(charp2str(array[len(strings)]))
+    return strings
+
+
+def free_charpp(array):
+    i = 0
+    while array[i]:
+        free_charp(array[i])
+        i += 1
+    lltype.free(array, 'raw')
+
+
+class scoped_alloc_buffer(object):
+    def __init__(self, size):
+        self.size, self.raw = size, lltype.malloc(CCHARP.TO, size)
+
+    def str(self, length):
+        return charpsize2str(self.raw, length)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        free_charp(self.raw)
 
 
 # Any other name imports too, and is refused if the running program needs it.
