@@ -16,12 +16,12 @@ interface Session {
 }
 
 interface Bindings {
-  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
   Session: new (request: object, system: System, engine: Engine) => Session;
   stages(): string[];
   refusal(file: Uint8Array): string | undefined;
   disassemble(module: Uint8Array): [offset: number | null, text: string][];
 }
 
-/** Bindings that share nothing with any others. Calling them instantiates the compiler. */
+/** Bindings that share nothing with any others. `initSync` instantiates the compiler. */
 export function bindings(): Bindings;

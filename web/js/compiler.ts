@@ -47,7 +47,8 @@ export function loadWith(other: () => Promise<WebAssembly.Module>): void {
 
 async function instantiate() {
   const compiler = bindings();
-  await compiler({ module_or_path: await load() });
+  // The other way looks at `Response`, for which Node takes a tenth of a second to load its `fetch`.
+  compiler.initSync({ module: await load() });
   return compiler;
 }
 

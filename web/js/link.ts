@@ -37,6 +37,11 @@ export class Link {
     this.#set(INTERRUPTED, 1);
   }
 
+  /** Readies the link for another worker, which gets any input that is on its way. */
+  resume(): void {
+    this.#set(INTERRUPTED, 0);
+  }
+
   /** Whether the worker is in a wait that `interrupt` can't end, with nothing left to write. */
   get isIdle(): boolean {
     return this.#get(IDLE) !== 0;

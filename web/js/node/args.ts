@@ -6,7 +6,7 @@ export const HELP = `Runs an interpreter written in RPython as a virtual machine
 
 Usage: kindling run [OPTIONS] TARGET.py [ARG...]
        kindling build [OPTIONS] TARGET.py -o FILE
-       kindling check [OPTIONS] TARGET.py
+       kindling check [--format text|json] [OPTIONS] TARGET.py
        kindling dump --stage NAME [--function NAME] [--format text|dot] [OPTIONS] TARGET.py
 
 Options:
@@ -22,6 +22,8 @@ Options of run:
       --max-memory SIZE  The memory that the program may use, such as 256M
       --timeout SECONDS  Stop after this long, import time included
       --gc-stress N      Collect garbage at every Nth allocation
+      --watch            Start again whenever a file that the program has read changes
+      --no-cache         Accepted as the native command does; this one keeps no cache
 
 Options of build:
   -o, --output FILE      The file to write, which \`run\` takes in place of TARGET.py
@@ -36,9 +38,11 @@ Examples:
 const OPTIONS = {
   run: ["path", "target-arg", "jit", "stats", "jit-log", "max-memory", "timeout", "gc-stress"],
   build: ["path", "target-arg", "output", "max-memory", "timeout"],
-  check: ["path", "target-arg"],
+  check: ["path", "target-arg", "format"],
   dump: ["path", "target-arg", "stage", "function", "format"],
 } as const;
+
+const RUN_FLAGS = ["watch", "no-cache"];
 
 type Command = keyof typeof OPTIONS;
 type Option = (typeof OPTIONS)[Command][number];
@@ -46,6 +50,7 @@ type Option = (typeof OPTIONS)[Command][number];
 export interface CommandLine {
   command: Command;
   options: Partial<Record<Option, string[]>>;
+  flags: string[];
   main: string;
   /** What follows the target of `run`. */
   args: string[];
@@ -69,14 +74,21 @@ export function parse([command = "", ...args]: string[]): CommandLine | "help" |
   const { tokens } = parseArgs({ args, options: types, strict: false, tokens: true });
 
   const options: CommandLine["options"] = {};
+  const flags: string[] = [];
   let main: string | undefined;
   for (const token of tokens) {
     if (token.kind === "positional") {
       if (main !== undefined) throw new TypeError(`unexpected argument \`${token.value}\``);
       main = token.value;
-      if (command === "run") return { command, options, main, args: args.slice(token.index + 1) };
+      if (command === "run")
+        return { command, options, flags, main, args: args.slice(token.index + 1) };
     } else if (token.kind === "option") {
       if (token.name === "h" || token.name === "help") return "help";
+      if (command === "run" && RUN_FLAGS.includes(token.name)) {
+        if (token.inlineValue) throw new TypeError(`\`${token.rawName}\` takes no value`);
+        flags.push(token.name);
+        continue;
+      }
       const name = known.find((option) => option === token.name);
       if (!name) throw new TypeError(`\`${command}\` has no option \`${token.rawName}\``);
       if (token.value === undefined) throw new TypeError(`\`${token.rawName}\` needs a value`);
@@ -84,5 +96,5 @@ export function parse([command = "", ...args]: string[]): CommandLine | "help" |
     }
   }
   if (main === undefined) throw new TypeError("TARGET.py is missing");
-  return { command, options, main, args: [] };
+  return { command, options, flags, main, args: [] };
 }

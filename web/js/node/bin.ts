@@ -1,38 +1,92 @@
 #!/usr/bin/env node
 /** Starts the command in a worker, since only a worker's stack can be made large. */
 
+import { writeSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { Link } from "../link.js";
+import { compileCompiler } from "./load.js";
+import { type Access, firstChange } from "./watch.js";
 
+const CLOSED_PIPE = 141;
 const STACK_MB = 48;
 /** How long a run that is interrupted has for its last output and its stats. */
 const GRACE_MS = 2000;
 
-const link = new Link();
-const worker = new Worker(new URL("./command.js", import.meta.url), {
-  argv: process.argv.slice(2),
-  workerData: link.memory,
-  resourceLimits: { stackSizeMb: STACK_MB },
-  // The worker writes to the descriptors. Node would make them non-blocking to pipe its streams.
-  stdout: true,
-  stderr: true,
-});
-worker.stderr.on("data", (bytes) => process.stderr.write(bytes));
+/**
+ * V8 optimizes a function once it has run through its module's budget. The compiler runs only
+ * briefly, and optimizing it would keep the guest's loops waiting for the same threads.
+ */
+async function loadCompiler(): Promise<WebAssembly.Module> {
+  // Most of the compiler is never called in one run, so it is not validated either.
+  setFlagsFromString("--wasm-tiering-budget=2000000000 --wasm-lazy-validation");
+  const module = await compileCompiler();
+  // With other flags than the defaults, a worker can't use the compiled code that Node comes with.
+  setFlagsFromString("--wasm-tiering-budget=1800000 --no-wasm-lazy-validation");
+  return module;
+}
 
+const [module, link, argv] = [await loadCompiler(), new Link(), process.argv.slice(2)];
 let answer: (() => Promise<void>) | undefined;
-worker.on("message", () => {
+/** Set by a signal, and called once the run is over. */
+let die: (() => void) | undefined;
+let isRunning = false;
+
+function relayInput(): void {
   answer ??= link.serve(process.stdin[Symbol.asyncIterator]());
   answer().catch(() => link.endInput());
-});
+}
 
-let end: (status: number) => void = process.exit;
-worker.on("exit", (status) => end(status));
+function launch(): void {
+  const worker = new Worker(new URL("./command.js", import.meta.url), {
+    argv,
+    workerData: { module, memory: link.memory },
+    resourceLimits: { stackSizeMb: STACK_MB },
+    // The worker writes to the descriptors. Node would make them non-blocking to pipe its streams.
+    stdout: true,
+    stderr: true,
+  });
+  isRunning = true;
+  const watched = new Map<Access[0], Access[1]>();
+  const ended = new Promise((resolve) => worker.on("exit", resolve));
+
+  async function restartOnChange(): Promise<void> {
+    const path = await firstChange(watched);
+    link.interrupt();
+    const timer = setTimeout(() => worker.terminate(), GRACE_MS);
+    await ended;
+    clearTimeout(timer);
+    writeSync(2, `Restarting: \`${JSON.stringify(path).slice(1, -1)}\` has changed\n`);
+    link.resume();
+    launch();
+  }
+
+  worker.stderr.on("data", (bytes) => process.stderr.write(bytes));
+  worker.on("message", (message: Access | "input") => {
+    if (message === "input") return relayInput();
+    if (watched.size === 0) restartOnChange();
+    watched.set(...message);
+  });
+  worker.on("exit", (status) => {
+    isRunning = false;
+    if (die) die();
+    else if (watched.size === 0 || status === CLOSED_PIPE) process.exit(status);
+    else if (!link.isInterrupted)
+      writeSync(2, `Watching for changes; the exit status was ${status}\n`);
+  });
+}
 
 for (const signal of ["SIGINT", "SIGTERM"]) {
   process.once(signal, () => {
     // A shell stops its script only if the command has died of the signal.
-    end = () => process.kill(process.pid, signal);
+    die = () => process.kill(process.pid, signal);
     link.interrupt();
-    setTimeout(end, link.isIdle ? 0 : GRACE_MS);
+    setTimeout(die, isRunning && !link.isIdle ? GRACE_MS : 0);
   });
+}
+
+launch();
+if (argv[0] === "run" && availableParallelism() > 1 && !process.env.KINDLING_NO_REHEARSAL) {
+  await (await import("./rehearsal.js")).rehearse(module);
 }

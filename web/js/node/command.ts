@@ -7,15 +7,16 @@ import * as compiler from "../compiler.js";
 import { Link } from "../link.js";
 import type { Diagnostic, DumpSettings, Limits } from "../types.js";
 import { type CommandLine, HELP, parse } from "./args.js";
-import { compileCompiler } from "./load.js";
 import { NodeSystem, writeAll } from "./system.js";
+import { reporter } from "./watch.js";
 
 const USAGE = 2;
 const REFUSED = 65;
 /** What a shell reports of a process that SIGPIPE has ended. */
 const CLOSED_PIPE = 141;
 
-const system = new NodeSystem(new Link(workerData, () => parentPort?.postMessage("input")));
+const tell = (message: unknown) => parentPort?.postMessage(message);
+const system = new NodeSystem(new Link(workerData.memory, () => tell("input")));
 const host: compiler.Host = {
   system,
   color: !process.env.NO_COLOR && system.isTerminal(2),
@@ -32,6 +33,10 @@ function print(descriptor: 1 | 2, text: string): void {
 
 function printDiagnostics(diagnostics: Diagnostic[]): number {
   for (const { rendered } of diagnostics) print(2, `${rendered}\n`);
+  return statusOf(diagnostics);
+}
+
+function statusOf(diagnostics: Diagnostic[]): number {
   return diagnostics.some(({ severity }) => severity === "error") ? REFUSED : 0;
 }
 
@@ -81,7 +86,9 @@ async function run(line: CommandLine): Promise<number> {
     onJitEvent: jsonFile(last("jit-log")),
   };
   const writeStats = jsonFile(last("stats"), 2);
-  system.relaysInput = Boolean(writeStats || options.timeout) && !fstatSync(0).isFile();
+  if (line.flags.includes("watch")) system.onAccess = reporter(tell);
+  system.relaysInput =
+    Boolean(writeStats || options.timeout || system.onAccess) && !fstatSync(0).isFile();
   const { exitCode, stats } = await compiler.run(options, host);
   writeStats?.(stats);
   return exitCode;
@@ -103,7 +110,12 @@ async function build(line: CommandLine): Promise<number> {
 }
 
 async function check(line: CommandLine): Promise<number> {
-  return printDiagnostics(await compiler.check(targetOf(line), host));
+  const format = line.options.format?.at(-1) ?? "text";
+  if (format === "text") return printDiagnostics(await compiler.check(targetOf(line), host));
+  if (format !== "json") throw new TypeError(`\`${format}\` is no format; they are text and json`);
+  const diagnostics = await compiler.check(targetOf(line), { ...host, color: false });
+  print(1, `${JSON.stringify(diagnostics, null, 2)}\n`);
+  return statusOf(diagnostics);
 }
 
 async function dump(line: CommandLine): Promise<number> {
@@ -122,26 +134,15 @@ function version(): string {
   return `kindling ${JSON.parse(manifest).version}\n`;
 }
 
-/**
- * V8 optimizes a function once it has run through its module's budget. The compiler runs only
- * briefly, and optimizing it would keep the guest's loops waiting for the same threads.
- */
-async function loadCompiler(): Promise<void> {
-  setFlagsFromString("--wasm-tiering-budget=2000000000");
-  // Most of the compiler is never called in one run.
-  setFlagsFromString("--wasm-lazy-validation");
-  compiler.loadWith(compileCompiler);
-  await compiler.load();
-  setFlagsFromString("--wasm-tiering-budget=1000000");
-}
-
 async function main(): Promise<number> {
   const line = parse(process.argv.slice(2));
   if (typeof line === "string") {
     print(1, line === "help" ? HELP : version());
     return 0;
   }
-  await loadCompiler();
+  // V8 then optimizes the guest's functions a little sooner than it does by default.
+  setFlagsFromString("--wasm-tiering-budget=1000000");
+  compiler.loadWith(async () => workerData.module);
   return { run, build, check, dump }[line.command](line);
 }
 

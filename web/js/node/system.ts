@@ -59,8 +59,8 @@ export class NodeSystem implements System {
    * more from a pipe than the program asks for.
    */
   relaysInput = false;
-  readonly rename = fs.renameSync;
-  readonly removeFile = fs.unlinkSync;
+  /** Hears of each path before it is used. */
+  onAccess: ((path: string, changes: boolean) => void) | undefined;
   readonly removeDirectory = fs.rmdirSync;
   readonly createDirectory = fs.mkdirSync;
 
@@ -77,11 +77,23 @@ export class NodeSystem implements System {
   }
 
   readFile(path: string): Uint8Array {
+    this.onAccess?.(path, false);
     return fs.readFileSync(path);
   }
 
   metadata(path: string): Metadata {
+    this.onAccess?.(path, false);
     return plainMetadata(fs.statSync(path));
+  }
+
+  removeFile(path: string): void {
+    this.onAccess?.(path, true);
+    fs.unlinkSync(path);
+  }
+
+  rename(from: string, to: string): void {
+    for (const path of [from, to]) this.onAccess?.(path, true);
+    fs.renameSync(from, to);
   }
 
   listDirectory(path: string): string[] {
@@ -99,6 +111,7 @@ export class NodeSystem implements System {
     if (mode.create) flags |= O_CREAT;
     if (mode.exclusive) flags |= O_EXCL;
     if (mode.truncate) flags |= O_TRUNC;
+    this.onAccess?.(path, mode.write || mode.create);
     const descriptor = fs.openSync(path, flags);
     const position = fs.fstatSync(descriptor).isFile() ? 0 : null;
     try {
