@@ -1,4 +1,4 @@
-"""Declared types of functions. They are kept but not enforced: inference finds types from the calls."""
+"""Declared types of functions. They are not enforced: inference finds types from the calls."""
 
 
 def signature(*paramtypes, **kwargs):

@@ -60,7 +60,8 @@ def rpython_wrapper(f, template, templateargs=None, **globaldict):
     name, code = f.__name__, f.func_code
     globaldict[name + '_original'] = f
     exec Source(template.format(
-        name=name, original=name + '_original', arglist=', '.join(code.co_varnames[:code.co_argcount]),
+        name=name, original=name + '_original',
+        arglist=', '.join(code.co_varnames[:code.co_argcount]),
         **templateargs or {})).compile() in globaldict
     wrapper = globaldict[name]
     wrapper.func_defaults = f.func_defaults

@@ -77,7 +77,7 @@ class _Parser(object):
             inner = self.alternatives()
             return inner if self._take(')') else self.fail()
         if self._take('['):
-            return SetExpression(ALL_CHARACTERS ^ self._members() if self._take('^') else self._members())
+            return SetExpression((ALL_CHARACTERS if self._take('^') else 0) ^ self._members())
         if self._take('.'):
             return SetExpression(ALL_CHARACTERS)
         if self.text[self.at] in '*+?^':

@@ -316,15 +316,15 @@ class rbigint(object):
 
     @elidable
     def and_(self, other):
-        return _bitwise(self, '&', other)
+        return normalized(*magnitudes.bitwise(self, '&', other))
 
     @elidable
     def or_(self, other):
-        return _bitwise(self, '|', other)
+        return normalized(*magnitudes.bitwise(self, '|', other))
 
     @elidable
     def xor(self, other):
-        return _bitwise(self, '^', other)
+        return normalized(*magnitudes.bitwise(self, '^', other))
 
 
 def _define_comparison(name, holds):
@@ -406,22 +406,3 @@ def _power(base, exponent, modulus):
         if bits:
             result = _reduced(result.mul(powers[bits]), modulus)
     return result
-
-
-def _bitwise(a, op, b):
-    """Negative numbers go to two's complement and back a digit at a time, as `~x + 1`."""
-    n = max(a.size, b.size) + 1
-    if op == '&':
-        n = min(a.size if a.sign >= 0 else n, b.size if b.sign >= 0 else n)
-    a_flip, b_flip = MASK if a.sign < 0 else 0, MASK if b.sign < 0 else 0
-    z_flip = a_flip & b_flip if op == '&' else a_flip | b_flip if op == '|' else a_flip ^ b_flip
-    x, y, carry = a_flip & 1, b_flip & 1, z_flip & 1
-    z = [0] * n
-    for i in range(n):
-        x += (a._digits[i] if i < a.size else 0) ^ a_flip
-        y += (b._digits[i] if i < b.size else 0) ^ b_flip
-        carry += (x & y if op == '&' else x | y if op == '|' else x ^ y) & MASK ^ z_flip
-        z[i] = carry & MASK
-        x, y, carry = x >> SHIFT, y >> SHIFT, carry >> SHIFT
-    return normalized(z, -1 if z_flip else 1)
-_bitwise._annspecialcase_ = 'specialize:arg(1)'

@@ -1,4 +1,4 @@
-"""The inner loops. Each goes once over runs of digits, given as a list and a start, and checks nothing.
+"""The inner loops. Each goes over runs of digits, given as a list and a start, and checks nothing.
 
 WebAssembly has no 128-bit product, so one is put together from halves of digits. With 62 bits the
 partial sums need no carries of their own: that measured faster than 63 bits, and than 32.
@@ -13,6 +13,8 @@ SHIFT = 62
 MASK = (1 << SHIFT) - 1
 _HALF = SHIFT // 2
 _HALF_MASK = (1 << _HALF) - 1
+# Too few digits to pay for a reciprocal.
+_FEW = 3
 
 
 @inline
@@ -29,26 +31,33 @@ def _put(digits, index, value):
         digits[index] = int(value & MASK)
 
 
-def add(z, zi, a, ai, an, b, bi, bn):
-    """`z = a + b`, where `an >= bn`. Gives the carry."""
+def _sum(z, zi, a, ai, an, b, bi, bn, sign):
+    """Two digits a round, since the loop's own work is as much as a digit's."""
     carry = i = 0
-    while i < bn:
-        carry += _get(a, ai + i) + _get(b, bi + i)
+    while i < bn - 1:
+        low = _get(a, ai + i) + sign * _get(b, bi + i) + carry
+        high = _get(a, ai + i + 1) + sign * _get(b, bi + i + 1) + (low >> SHIFT)
+        _put(z, zi + i, low)
+        _put(z, zi + i + 1, high)
+        carry = high >> SHIFT
+        i += 2
+    if i < bn:
+        carry += _get(a, ai + i) + sign * _get(b, bi + i)
         _put(z, zi + i, carry)
         carry >>= SHIFT
-        i += 1
-    return propagate(z, zi + i, a, ai + i, an - i, carry)
+    return propagate(z, zi + bn, a, ai + bn, an - bn, carry)
+_sum._annspecialcase_ = 'specialize:arg(8)'
+_sum._always_inline_ = True
+
+
+def add(z, zi, a, ai, an, b, bi, bn):
+    """`z = a + b`, where `an >= bn`. Gives the carry."""
+    return _sum(z, zi, a, ai, an, b, bi, bn, 1)
 
 
 def subtract(z, zi, a, ai, an, b, bi, bn):
     """`z = a - b`, where `an >= bn`. Gives 0, or -1 for a borrow."""
-    carry = i = 0
-    while i < bn:
-        carry += _get(a, ai + i) - _get(b, bi + i)
-        _put(z, zi + i, carry)
-        carry >>= SHIFT
-        i += 1
-    return propagate(z, zi + i, a, ai + i, an - i, carry)
+    return _sum(z, zi, a, ai, an, b, bi, bn, -1)
 
 
 @inline
@@ -119,6 +128,22 @@ def add_multiple(z, zi, a, ai, n, factor):
     return carry
 
 
+def add_two_multiples(z, zi, a, ai, n, first, second):
+    """`z += a * (first + (second << SHIFT))`, and puts the two digits above. It reads and writes
+    half as much as two calls of `add_multiple`."""
+    next_up, carry, stop = 0, 0, ai + n
+    while ai < stop:
+        digit = _get(a, ai)
+        high = _put_product(z, zi, digit, first, _get(z, zi) + next_up, 0)
+        cross = _cross(digit, second)
+        low = _low(digit, second, cross, high + carry)
+        next_up, carry = low & MASK, _high(digit, second, cross, low)
+        ai += 1
+        zi += 1
+    _put(z, zi, next_up)
+    _put(z, zi + 1, carry)
+
+
 def subtract_multiple(z, zi, a, n, factor):
     """`z -= a * factor`, as the complement of `~z + a * factor`. Gives what to take off above."""
     carry = i = 0
@@ -146,6 +171,8 @@ def divide_pair(high, low, divisor):
 
 def divide_by_digit(z, a, n, divisor):
     """`z = a // divisor`. Gives the remainder."""
+    if n > _FEW:
+        return _divide_by_reciprocal(z, a, n, divisor)
     rest = 0
     while n > 0:
         n -= 1
@@ -154,6 +181,27 @@ def divide_by_digit(z, a, n, divisor):
         rest = digit - quotient * divisor & MASK
         _put(z, n, quotient)
     return rest
+
+
+def _divide_by_reciprocal(z, a, n, divisor):
+    """Moeller and Granlund's method. The divisor and the remainder stay shifted to the top."""
+    bits = prim('int_clz', divisor) - (64 - SHIFT)
+    divisor <<= bits
+    reciprocal, rest = divide_pair(MASK - divisor, MASK, divisor), 0
+    while n > 0:
+        n -= 1
+        digit = _get(a, n)
+        high, low = rest | digit >> SHIFT - bits, digit << bits & MASK
+        cross = _cross(high, reciprocal)
+        fraction = _low(high, reciprocal, cross, low)
+        quotient = _high(high, reciprocal, cross, fraction) + high + 1
+        rest = low - quotient * divisor & MASK
+        too_much = (fraction & MASK) - rest >> 63
+        quotient, rest = quotient + too_much, rest + (divisor & too_much) & MASK
+        if rest >= divisor:
+            quotient, rest = quotient + 1, rest - divisor
+        _put(z, n, quotient)
+    return rest >> bits
 
 
 def shift_left(z, zi, a, ai, n, bits):

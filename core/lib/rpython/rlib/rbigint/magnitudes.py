@@ -1,38 +1,45 @@
-"""Products and quotients of lists of digits. A result may have leading zeros."""
+"""Products, quotients and bitwise operations, as lists of digits that may have leading zeros."""
 from kindling.intrinsics import copy_items, prim, we_are_translated
 from rpython.rlib.rbigint import loops
 from rpython.rlib.rbigint.loops import MASK, SHIFT
 
-KARATSUBA_CUTOFF = 24
-KARATSUBA_SQUARE_CUTOFF = 40
-_LEAST_SQUARE = 8
+KARATSUBA_CUTOFF = 32
+KARATSUBA_SQUARE_CUTOFF = 48
+_LEAST_SQUARE = 16
+# Up to this length, a loop is quicker than the engine's block copy.
+_SHORT = 8
 
 
 def copied(a, n, length):
     z = [0] * length
-    if we_are_translated():
+    if we_are_translated() and n > _SHORT:
         copy_items(a, z, 0, 0, n)
     else:
-        z[:n] = a[:n]
+        loops.propagate(z, 0, a, 0, n, 0)
     return z
 
 
 def multiply(a, ai, an, b, bi, bn):
     z = [0] * (an + bn)
-    _multiply_into(z, 0, a, ai, an, b, bi, bn)
+    if bn == 1:
+        z[an] = loops.scale(z, 0, a, ai, an, b[bi], 0)
+    else:
+        _multiply_into(z, 0, a, ai, an, b, bi, bn)
     return z
 
 
 def _multiply_into(z, zi, a, ai, an, b, bi, bn):
+    """`z` is zeros."""
     if an < bn:
         a, ai, an, b, bi, bn = b, bi, bn, a, ai, an
     is_square = a is b and ai == bi and an == bn
     if is_square and _LEAST_SQUARE <= an < KARATSUBA_SQUARE_CUTOFF:
         _square_into(z, zi, a, ai, an)
     elif bn < KARATSUBA_CUTOFF:
-        z[zi + an] = loops.scale(z, zi, a, ai, an, b[bi], 0)
-        for i in range(1, bn):
-            z[zi + an + i] = loops.add_multiple(z, zi + i, a, ai, an, b[bi + i])
+        if bn & 1:
+            z[zi + an] = loops.scale(z, zi, a, ai, an, b[bi], 0)
+        for i in range(bn & 1, bn, 2):
+            loops.add_two_multiples(z, zi + i, a, ai, an, b[bi + i], b[bi + i + 1])
     elif bn <= (an + 1) >> 1:
         _multiply_into(z, zi, a, ai, bn, b, bi, bn)
         for start in range(bn, an, bn):
@@ -43,7 +50,7 @@ def _multiply_into(z, zi, a, ai, an, b, bi, bn):
 
 
 def _square_into(z, zi, a, ai, n):
-    """Takes each product of two different digits once, and doubles their sum. `z` is zeros."""
+    """Takes each product of two different digits once, and doubles their sum."""
     squares = [0] * (2 * n)
     for i in range(n):
         digit = a[ai + i]
@@ -105,6 +112,27 @@ def _guess(high, low, first, second):
     """A digit of the quotient, or seldom a little more."""
     if high >= first:
         return MASK
+    if high == 0:
+        return int(low >= first)
     guess = loops.divide_pair(high, low, first)
     rest = low - guess * first & MASK
     return guess - 1 if loops.high_product(guess, second) > rest else guess
+
+
+def bitwise(a, op, b):
+    """The digits and the sign. A negative number goes to two's complement as `~x + 1`."""
+    n = max(a.size, b.size) + 1
+    if op == '&':
+        n = min(a.size if a.sign >= 0 else n, b.size if b.sign >= 0 else n)
+    a_flip, b_flip = MASK if a.sign < 0 else 0, MASK if b.sign < 0 else 0
+    z_flip = a_flip & b_flip if op == '&' else a_flip | b_flip if op == '|' else a_flip ^ b_flip
+    x, y, carry = a_flip & 1, b_flip & 1, z_flip & 1
+    z = [0] * n
+    for i in range(n):
+        x += (a._digits[i] if i < a.size else 0) ^ a_flip
+        y += (b._digits[i] if i < b.size else 0) ^ b_flip
+        carry += (x & y if op == '&' else x | y if op == '|' else x ^ y) & MASK ^ z_flip
+        z[i] = carry & MASK
+        x, y, carry = x >> SHIFT, y >> SHIFT, carry >> SHIFT
+    return z, -1 if z_flip else 1
+bitwise._annspecialcase_ = 'specialize:arg(1)'

@@ -330,4 +330,5 @@ def compile_pattern(text, flags):
     if parser.at < len(text):
         raise error('unbalanced parenthesis')
     first = _Set(_ALL ^ whole.first if whole.least else 0, True)
-    return [parser.slots, parser.groups] + first.code() + whole.code + [op.MATCH], flags, parser.names
+    code = [parser.slots, parser.groups] + first.code() + whole.code + [op.MATCH]
+    return code, flags, parser.names

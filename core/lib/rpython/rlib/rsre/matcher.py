@@ -107,13 +107,13 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
                 pc += 2
                 continue
         elif op == SET:
-            if position < end and _skip(pattern, pc + 2, text, position, position + 1, 1) > position:
+            if _skip(pattern, pc + 2, text, position, min(position + 1, end), 1) > position:
                 position += 1
                 pc += pattern[pc + 1]
                 continue
         elif op == RUN:
-            lowest = position + pattern[pc + 2]
-            position = _skip(pattern, pc + 4, text, position, min(position + pattern[pc + 3], end), 1)
+            lowest, highest = position + pattern[pc + 2], min(position + pattern[pc + 3], end)
+            position = _skip(pattern, pc + 4, text, position, highest, 1)
             if position >= lowest:
                 pc += pattern[pc + 1]
                 if position > lowest:
@@ -140,7 +140,8 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             if op == SAME:
                 start, stop = slots[pattern[pc + 1]], slots[pattern[pc + 1] + 1]
                 fits = 0 <= start <= stop and position + stop - start <= end
-                pc = pc + 3 if fits and _repeats(text, start, stop, position, pattern[pc + 2]) else 0
+                is_same = fits and _repeats(text, start, stop, position, pattern[pc + 2])
+                pc = pc + 3 if is_same else 0
                 position += stop - start
             else:
                 pc = _step_in_place(pattern, pc, text, position, end, slots, stack)

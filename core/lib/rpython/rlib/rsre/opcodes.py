@@ -3,8 +3,9 @@
 It starts with the number of slots, the number of groups, and the set of characters that a match can
 start with. Slot 0 holds the last closed group, each group has two slots, and so has each loop.
 
-A set is 8 words of 32 bits for the first 256 characters; then, for the others, whether it is negated,
-its Unicode categories, the number of its ranges, and their bounds. Jumps count from their operation.
+A set is 8 words of 32 bits for the first 256 characters; then, for the others, whether it is
+negated, its Unicode categories, the number of its ranges, and their bounds. A jump counts from the
+start of its operation.
 """
 SLOTS, GROUPS, FIRST, START = 0, 1, 2, 13
 NEGATED, CATEGORIES, RANGES = 8, 9, 10

@@ -71,8 +71,8 @@ def search_context(ctx):
 
 
 def _context(pattern, string, start, end, flags):
-    length = len(string)
-    return StrMatchContext(pattern, string, min(max(start, 0), length), min(max(end, 0), length), flags)
+    start, end = min(max(start, 0), len(string)), min(max(end, 0), len(string))
+    return StrMatchContext(pattern, string, start, end, flags)
 
 
 def match(pattern, string, start=0, end=_END, flags=0, fullmatch=False):

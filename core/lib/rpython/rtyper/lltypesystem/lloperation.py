@@ -40,8 +40,9 @@ for _name in 'add sub mul and or xor lshift rshift floordiv mod lt le eq ne gt g
     _define_binary(_name, getattr(operator, _name + '_' * (_name in ('and', 'or'))))
 
 for _name in ('cast_primitive force_cast cast_int_to_float cast_uint_to_float cast_float_to_int '
-              'cast_float_to_uint cast_int_to_uint cast_uint_to_int cast_int_to_char cast_char_to_int '
-              'cast_int_to_unichar cast_unichar_to_int cast_bool_to_int int_is_true').split():
+              'cast_float_to_uint cast_int_to_uint cast_uint_to_int cast_int_to_char '
+              'cast_char_to_int cast_int_to_unichar cast_unichar_to_int cast_bool_to_int '
+              'int_is_true').split():
     _define(_name, inline(lambda value: value))
 
 for _name, _compute in [

@@ -1,7 +1,7 @@
 """Low-level types, laid out as C does on 64-bit Linux.
 
 A type has a `_size`, an `_alignment`, and functions for its values: `_convert(value)`,
-`_load(block, at)` and `_store(block, at, value)`. Loading a struct or an array gives a pointer to it.
+`_load(block, at)` and `_store(block, at, value)`. A struct or an array loads as a pointer to it.
 """
 from kindling.intrinsics import inline, intmask, is_a, prim, we_are_translated
 from rpython.rlib import rarithmetic
@@ -77,7 +77,8 @@ Float = Primitive('Float', 8, inline(lambda number: float(number)),
                   inline(lambda value: prim('float_to_bits', value)))
 SingleFloat = Primitive('SingleFloat', 4, inline(lambda x: rarithmetic.r_singlefloat(float(x))),
                         _single_from_bits, _single_to_bits)
-Bool = Primitive('Bool', 1, inline(lambda number: bool(number)), inline(lambda bits: bits & 0xff != 0))
+Bool = Primitive('Bool', 1, inline(lambda number: bool(number)),
+                 inline(lambda bits: bits & 0xff != 0))
 Char = Primitive('Char', 1, inline(lambda number: chr(_to_int(number) & 0xff)))
 UniChar = Primitive('UniChar', 4, inline(lambda number: unichr(_to_int(number) & 0xffffffff)))
 

@@ -1,4 +1,4 @@
-"""C's types, with the sizes that they have on 64-bit Linux, and C's strings. There is no C to call."""
+"""C's types, as on 64-bit Linux, and C's strings. There is no C to call."""
 from kindling.intrinsics import inline, intmask
 from rpython.rlib.rarithmetic import build_int, r_singlefloat
 from rpython.rtyper.lltypesystem import lltype
