@@ -59,6 +59,11 @@ function findChromium() {
   return process.env.CHROMIUM || which("chromium", "chromium-browser", "google-chrome");
 }
 
+/** The Firefox that is named in `FIREFOX` or found on the PATH. Without one, its test is skipped. */
+export function findFirefox() {
+  return process.env.FIREFOX || which("firefox", "firefox-esr");
+}
+
 export function installChromium() {
   if (!findChromium()) tool("playwright", ["install", "chromium"]);
 }

@@ -35,6 +35,8 @@ const GROUPS = {
   },
 
   async browser() {
+    // The page opens a log that the native command writes.
+    run("cargo", ["checked-test", ...CHECKED, "--no-run"]);
     await packageIsBuilt();
     tool("tsc", ["-p", "www"]);
     buildSite();

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 
 /** Emits the service worker, with the list of the site's files. */
@@ -25,7 +24,16 @@ function offline(): Plugin {
 export default defineConfig({
   // Relative addresses, so that the site works from any folder of any static host.
   base: "./",
-  plugins: [react(), offline()],
+  plugins: [offline()],
+  // Preact has React's interface in a tenth of its bytes.
+  resolve: { alias: { react: "preact/compat", "react-dom": "preact/compat" } },
   worker: { format: "es" },
-  build: { chunkSizeWarningLimit: 1200, reportCompressedSize: false },
+  build: {
+    chunkSizeWarningLimit: 1200,
+    reportCompressedSize: false,
+    // Libraries written for React mark themselves "use client", and probe for its newest parts.
+    rolldownOptions: {
+      onLog: (level, log, show) => log.id?.includes("node_modules") || show(level, log),
+    },
+  },
 });

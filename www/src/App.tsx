@@ -36,13 +36,13 @@ export function App() {
       ) : (
         <main>
           <Group>
-            <Panel defaultSize="38%" minSize={280}>
+            <Panel defaultSize="40%" minSize={280}>
               <Group orientation="vertical">
-                <Panel defaultSize="48%" minSize={80}>
+                <Panel defaultSize="38%" minSize={80}>
                   {interpreter}
                 </Panel>
                 <Separator aria-label="Resize the interpreter" />
-                <Panel defaultSize="25%" minSize={110}>
+                <Panel defaultSize="22%" minSize={110}>
                   {program}
                 </Panel>
                 <Separator aria-label="Resize the output" />

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
+import { strToU8, zipSync } from "fflate";
 import { Playground, printing, read, test, upload } from "./page";
 
 test("work survives a reload, a second tab, a link and an example", async ({
@@ -10,6 +11,7 @@ test("work survives a reload, a second tab, a link and an example", async ({
 }) => {
   await app.open({ "main.py": printing("1") });
   await app.type(printing('"mine"'));
+  await expect(page).not.toHaveURL(/#/);
   await page.reload();
   await expect(app.output()).toHaveText("mine");
 
@@ -22,6 +24,7 @@ test("work survives a reload, a second tab, a link and an example", async ({
   await expect(second.output()).toHaveText("linked");
   await second.type(printing('"theirs"'));
   await second.picker().selectOption("step5");
+  await expect(second.tab("step5.py")).toBeVisible();
   await second.type(printing('"copied"'));
   await second.page.close();
 
@@ -37,6 +40,7 @@ test("a share link comes round, and a damaged one gets a message", async ({ app,
   await app.type("π 🔥", "Program");
   await page.getByLabel("Arguments").fill("é");
   await app.button("Share").click();
+  await expect(page.getByRole("alert")).toContainText("It holds the whole workspace");
   const link = await page.evaluate(() => location.href);
 
   await page.evaluate(() => localStorage.clear());
@@ -77,4 +81,32 @@ test("files, a folder and a downloaded zip open", async ({ app, page }) => {
   await expect(app.output()).toContainText("120000");
   await app.pick("Open files or a zip…", { name: "test.zip", mimeType: "application/zip", buffer });
   await expect(app.output()).toHaveText("zipped");
+});
+
+test("a project of 300 files finds its main file and import roots", async ({ app, page }) => {
+  const target = "def target(driver, args):\n    return main, None\n";
+  const project: Record<string, string> = {
+    LICENSE: "",
+    "README.md": "",
+    "a_tool.py": printing('"tool"'),
+    "tests/test_vm.py": printing('"test"') + target,
+    "src/vm/__init__.py": "",
+    "src/vm/start.py": `from vm import part7\nfrom util import N\n${printing("part7.N, N")}${target}`,
+    "vendor/util/__init__.py": "N = 1\n",
+  };
+  for (let n = 0; n < 293; n++) project[`src/vm/part${n}.py`] = `N = ${n}\n`;
+  const entries = Object.entries(project).map(([name, text]) => [`vm-main/${name}`, strToU8(text)]);
+  const buffer = Buffer.from(zipSync(Object.fromEntries(entries)));
+
+  await app.open({ "main.py": printing("0") });
+  await app.pick("Open files or a zip…", { name: "vm.zip", mimeType: "application/zip", buffer });
+  await expect(page.getByRole("alert")).toContainText("300 files, with src/vm/start.py as the");
+  await expect(app.output()).toHaveText("7 1");
+  await expect(page.getByLabel("Arguments")).toHaveValue("");
+
+  await page.getByRole("combobox", { name: "Interpreter files" }).selectOption("src/vm/part7.py");
+  await expect(app.editor()).toHaveText("N = 7");
+  await app.type("N = 70\n");
+  await page.reload();
+  await expect(app.output()).toHaveText("70 1");
 });

@@ -12,6 +12,14 @@ export const read = (path: string) =>
 /** It is quick to run, and has one hot loop with one bridge. */
 export const COUNTER = read("www/tests/fixtures/counter.py");
 
+export const ENDLESS = COUNTER.replace(/\b\d{5,}\b/, "1 << 60");
+
+/** The fragment of a link to the files, of which the first is the main one. */
+export function linkTo(files: Record<string, string>, settings: Partial<Workspace> = {}) {
+  const list = Object.entries(files).map(([name, text]) => ({ name, text }));
+  return encodeLink({ ...newWorkspace("Test", list, list[0]?.name ?? ""), ...settings });
+}
+
 export class Playground {
   readonly page: Page;
 
@@ -29,11 +37,8 @@ export class Playground {
   status = () => this.page.getByRole("status");
   finished = () => expect(this.status()).toHaveText("Finished");
 
-  /** Opens a link to the files, of which the first is the main one. */
   async open(files: Record<string, string>, settings: Partial<Workspace> = {}) {
-    const list = Object.entries(files).map(([name, text]) => ({ name, text }));
-    const workspace = { ...newWorkspace("Test", list, list[0]?.name ?? ""), ...settings };
-    await this.page.goto(`./${encodeLink(workspace)}`);
+    await this.page.goto(`./${await linkTo(files, settings)}`);
   }
 
   async type(text: string, editor = "Interpreter") {

@@ -3,22 +3,24 @@ import { COUNTER, printing, read, test } from "./page";
 
 test("every example runs, and the first without being asked", async ({ app, page }) => {
   const expected = {
+    vm: "examples/vm/julia.out",
     bf: "bench/corpus/bf/factorial.out",
     regex: "examples/regex/monkeys.out",
     lisp: "examples/lisp/perfect.out",
-    vm: "examples/vm/julia.out",
     lox: "examples/lox/mandelbrot.out",
     ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`step${n}`, "examples/tutorial/pi.out"])),
   };
   await page.goto("./");
   await expect(app.picker().getByRole("option")).toHaveCount(Object.keys(expected).length);
   for (const [id, path] of Object.entries(expected)) {
-    if (id !== "bf") await app.picker().selectOption(id);
+    if (id !== "vm") await app.picker().selectOption(id);
+    await expect(app.tab(`${id}.py`)).toBeVisible();
+    await expect.poll(() => app.output().textContent(), id).toBe(read(path));
     await app.finished();
-    expect(await app.output().textContent(), id).toBe(read(path));
     expect((await app.rows("Loops and bridges").count()) > 0, id).toBe(id !== "step1");
   }
   await expect(app.region("Lesson")).toContainText("virtualizable");
+  await expect(page.locator(".new-line").first()).toContainText(/virtualizable|promote/);
   await expect(app.region("Lesson")).toContainText(/Step 4[\d.]+ m?sStep 5[\d.]+ m?s/);
 });
 
@@ -41,6 +43,19 @@ test("output streams, and Stop ends a loop at run time or at import time", async
   await app.type(printing('"again"'));
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(app.output()).toHaveText("again");
+});
+
+test("a stopped run has its counts and findings", async ({ app, page }) => {
+  await app.open({
+    "step2.py": read("examples/tutorial/step2.py"),
+    "pi.stack": read("examples/tutorial/pi.stack").replace("1000000", "1000000000000"),
+  });
+  await expect(app.rows("Loops and bridges")).toHaveCount(1);
+  await app.button("Stop").click();
+  await expect(app.rows("Loops and bridges")).toContainText("runs");
+  await expect(app.status()).toHaveText("Stopped");
+  await app.tab("Coach").click();
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText("@elidable");
 });
 
 test("errors appear as one types, and hovering shows a type", async ({ app, page }) => {

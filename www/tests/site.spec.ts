@@ -1,18 +1,49 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { COUNTER, test } from "./page";
+import puppeteer from "puppeteer-core";
+import { findFirefox } from "../../scripts/install.js";
+import { COUNTER, ENDLESS, linkTo, read, test } from "./page";
 
-// The goal is 1.5 MB. This holds the size where it is until that is reached.
-test("the first load does not grow past 1.6 MB gzipped", async ({ app, page, request }) => {
+test("all that the first screen fetches is at most 1.5 MB gzipped", async ({
+  app,
+  page,
+  context,
+  request,
+}) => {
+  // The context hears of the workers' requests too.
   const urls = new Set<string>();
-  page.on("request", (sent) => urls.add(sent.url()));
+  context.on("request", (sent) => sent.url().startsWith("http") && urls.add(sent.url()));
   await page.goto("./");
   await app.finished();
+  await expect(app.rows("Wasm ops").first()).toBeVisible();
   expect([...urls].filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
   let bytes = 0;
-  for (const url of urls)
-    bytes += gzipSync(await (await request.get(url)).body(), { level: 9 }).length;
-  expect(bytes).toBeLessThanOrEqual(1_600_000);
+  for (const url of urls) bytes += gzipSync(await (await request.get(url)).body()).length;
+  console.log(`The first load is ${bytes.toLocaleString("en")} bytes.`);
+  expect(bytes).toBeLessThanOrEqual(1_500_000);
+});
+
+// Playwright drives only its own build of Firefox. Puppeteer drives any, over WebDriver BiDi.
+test("the default example runs in Firefox, and Stop keeps its counts", async ({ baseURL }) => {
+  const executablePath = findFirefox();
+  test.skip(!executablePath, "there is no Firefox on the PATH");
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 0 });
+  try {
+    const page = await browser.newPage();
+    const text = (selector: string) =>
+      page.evaluate((one) => document.querySelector(one)?.textContent, selector);
+    await page.goto(`${baseURL}`, { timeout: 0 });
+    await expect.poll(() => text("output")).toBe("Finished");
+    expect(await text("[aria-label=Output]")).toBe(read("examples/vm/julia.out"));
+    expect(await text("[aria-label='Loops and bridges']")).toMatch(/loop 0.* runs/);
+
+    await page.goto(`${baseURL}${await linkTo({ "main.py": ENDLESS })}`);
+    await expect.poll(() => text("[aria-label='Loops and bridges']")).toMatch(/loop 0counter/);
+    await page.click("::-p-text(Stop)");
+    await expect.poll(() => text("[aria-label='Loops and bridges']")).toMatch(/ runs/);
+  } finally {
+    await browser.close();
+  }
 });
 
 test.describe(() => {
@@ -26,5 +57,7 @@ test.describe(() => {
     await expect(app.output()).toHaveText("counter 120000");
     await app.tab("Pipeline").click();
     await expect(app.region("Control-flow graph")).toBeVisible();
+    await app.picker().selectOption("regex");
+    await expect(app.tab("regex.py")).toBeVisible();
   });
 });

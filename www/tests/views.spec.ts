@@ -1,7 +1,12 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { COUNTER, read, test, upload } from "./page";
+import { root, targetFolder } from "../../scripts/shell.js";
+import { COUNTER, printing, read, test, upload } from "./page";
+
+const NATIVE = join(targetFolder, "release", "kindling");
 
 const TUTORIAL = {
   "step2.py": read("examples/tutorial/step2.py"),
@@ -78,17 +83,32 @@ test("Pipeline steps through the passes and explains calls", async ({ app, page 
   await expect(app.region("Call graph")).toContainText("main");
 });
 
-test("the coach's fixes make the run do fewer ops, and can be undone", async ({ app, page }) => {
+test("the coach's first fix halves the run's ops, and can be undone", async ({ app, page }) => {
   await app.open(TUTORIAL);
   await app.tab("Coach").click();
-  await page.getByRole("button", { name: "Apply all" }).click();
-  await expect(app.region("Before and after")).toContainText(/× fewer ops.*Same output/);
+  await app.button("Apply fix").first().click();
+  await expect(app.region("Before and after")).toContainText(/^[2-9]\.\d× fewer ops.*Same output/);
   expect(await app.output().textContent()).toBe(read("examples/tutorial/pi.out"));
 
   const saved = () => page.evaluate(() => Object.values(localStorage).join());
   expect(await saved()).not.toContain(JSON.stringify(TUTORIAL["step2.py"]));
   await app.button("Undo").click();
   expect(await saved()).toContain(JSON.stringify(TUTORIAL["step2.py"]));
+});
+
+test("the log of a native run opens", async ({ app, page }, { outputDir }) => {
+  mkdirSync(outputDir, { recursive: true });
+  const [log, program] = [join(outputDir, "run.jsonl"), "www/tests/fixtures/counter.py"];
+  execFileSync(NATIVE, ["run", "--jit-log", log, program], { cwd: root });
+  await app.open({ "main.py": printing("0") });
+  await app.pick("Open a JIT log…", log);
+  await expect(app.status()).toHaveText("Showing a log");
+  await expect(app.rows("Loops and bridges").first()).toContainText("loop 0counter");
+  await app.rows("Optimized ops").filter({ hasText: "↳" }).first().click();
+  await page.getByRole("button", { name: "Go to bridge" }).click();
+  await expect(page.getByRole("heading", { name: /^bridge \d/ })).toBeVisible();
+  await app.tab("Race").click();
+  await expect(app.region("Timeline").locator("canvas")).toBeVisible();
 });
 
 test("a log of 1,000 traces, one of 20,000 ops, is shown a screen at a time", async ({

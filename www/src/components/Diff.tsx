@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { Code } from "./Code";
 import { List } from "./List";
 
 export interface DiffLine {
@@ -47,7 +48,7 @@ export function Diff({ label, lines }: { label: string; lines: DiffLine[] }) {
       reveal={first}
       rowClass={({ change }) => `diff ${change ?? ""}`}
     >
-      {({ text, change }) => <code>{SIGNS[change ?? "same"] + text}</code>}
+      {({ text, change }) => <Code sign={SIGNS[change ?? "same"]} text={text} />}
     </List>
   );
 }

@@ -1,15 +1,13 @@
-import { useEffect, useMemo, useRef } from "react";
-import { parseLog } from "../runner/log";
-import { activity, showLog, start, stop } from "../runner/runs";
+import { useEffect, useMemo } from "react";
+import { activity, start, stop } from "../runner/runs";
 import { useStore } from "../store";
 import { toggleTheme } from "../theme";
-import { deleteWork, desk, edit, openChoice, openNew } from "../workspace/desk";
-import { downloadZip, readFiles, workspaceOf } from "../workspace/disk";
-import { BLANK, type Example, LANGUAGES, STEPS } from "../workspace/examples";
+import { desk, openChoice } from "../workspace/desk";
+import { LANGUAGES, STEPS } from "../workspace/examples";
 import { encodeLink } from "../workspace/link";
 import { savedWork } from "../workspace/saved";
+import { FileMenu } from "./FileMenu";
 import { Icon, IconButton } from "./Icon";
-import { Menu, MenuItem } from "./Menu";
 import { notify } from "./Notice";
 
 export function Header() {
@@ -44,7 +42,7 @@ export function Header() {
           Stop
         </button>
       </div>
-      <p>Watch an interpreter become a compiler.</p>
+      <Tagline />
       <div className="tools">
         <FileMenu />
         <button type="button" className="quiet" aria-label="Share" onClick={share}>
@@ -57,6 +55,21 @@ export function Header() {
   );
 }
 
+function Tagline() {
+  const { example } = useStore(desk);
+  const [first] = STEPS;
+  return (
+    <p>
+      <span>Watch an interpreter become a compiler.</span>
+      {first && !STEPS.some(({ id }) => id === example) && (
+        <button type="button" className="link" onClick={() => openChoice(first.id)}>
+          Take the tutorial
+        </button>
+      )}
+    </p>
+  );
+}
+
 function Picker() {
   const { id, example, workspace } = useStore(desk);
   const { name } = workspace;
@@ -64,9 +77,7 @@ function Picker() {
     const others = savedWork().filter((other) => other.id !== id);
     return id ? [{ id, name }, ...others] : others;
   }, [id, name]);
-  const named = (examples: Example[]) =>
-    examples.map((one) => ({ id: one.id, name: one.workspace.name }));
-  const groups = { Tutorial: named(STEPS), Languages: named(LANGUAGES), "Your work": work };
+  const groups = { Tutorial: STEPS, Languages: LANGUAGES, "Your work": work };
 
   return (
     <select
@@ -91,79 +102,19 @@ function Picker() {
   );
 }
 
+/** Firefox opens no address of more than 1 MiB. */
+const LONGEST_LINK = 1_000_000;
+
 async function share(): Promise<void> {
-  history.replaceState(null, "", encodeLink(desk.get().workspace));
+  const fragment = await encodeLink(desk.get().workspace);
+  if (fragment.length > LONGEST_LINK) {
+    return notify("This workspace is too large for a link. Download a zip to share it.");
+  }
+  history.replaceState(null, "", fragment);
   try {
     await navigator.clipboard.writeText(location.href);
     notify("The link is copied. It holds the whole workspace.", true);
   } catch {
     notify("The link is in the address bar. It holds the whole workspace.", true);
   }
-}
-
-async function openFiles(chosen: File[]): Promise<void> {
-  const { files, skipped } = await readFiles(chosen);
-  const workspace = workspaceOf(files, chosen[0]?.webkitRelativePath.split("/")[0]);
-  const clash = files.find(({ name }) =>
-    desk.get().workspace.files.some((own) => own.name === name),
-  );
-  if (workspace) openNew(workspace);
-  else if (clash) throw new Error(`the workspace already has ${clash.name}`);
-  else if (files.length > 0) edit((open) => ({ ...open, files: [...open.files, ...files] }));
-  if (skipped.length > 0) {
-    notify(`Left out, as too large or not UTF-8 text: ${skipped.slice(0, 5).join(", ")}`);
-  }
-}
-
-async function openLog([file]: File[]): Promise<void> {
-  if (file) showLog(file.name, parseLog(await file.text()));
-}
-
-function FileMenu() {
-  const { id, workspace } = useStore(desk);
-  const input = useRef<HTMLInputElement>(null);
-  const opener = useRef(openFiles);
-
-  function pick(open: typeof openFiles, folder = false): void {
-    if (!input.current) return;
-    opener.current = open;
-    Object.assign(input.current, {
-      value: "",
-      multiple: open === openFiles,
-      webkitdirectory: folder,
-    });
-    input.current.click();
-  }
-  function rename(): void {
-    const name = prompt("Name of this workspace", workspace.name)?.trim();
-    if (name) edit((open) => ({ ...open, name }));
-  }
-
-  return (
-    <>
-      <Menu icon="folder" label="File" worded>
-        <MenuItem onClick={() => openNew(BLANK)}>New workspace</MenuItem>
-        <MenuItem onClick={() => pick(openFiles)}>Open files or a zip…</MenuItem>
-        <MenuItem onClick={() => pick(openFiles, true)}>Open a folder…</MenuItem>
-        <MenuItem onClick={() => pick(openLog)}>Open a JIT log…</MenuItem>
-        <hr />
-        <MenuItem onClick={() => downloadZip(workspace)}>Download as a zip</MenuItem>
-        {id && <MenuItem onClick={rename}>Rename workspace…</MenuItem>}
-        {id && (
-          <MenuItem onClick={() => confirm(`Delete ${workspace.name} for good?`) && deleteWork()}>
-            Delete workspace…
-          </MenuItem>
-        )}
-      </Menu>
-      <input
-        type="file"
-        hidden
-        ref={input}
-        onChange={({ target }) => {
-          const failed = (error: Error) => notify(`That can't be opened: ${error.message}.`);
-          opener.current([...(target.files ?? [])]).catch(failed);
-        }}
-      />
-    </>
-  );
 }

@@ -7,6 +7,8 @@ interface Props<Row> {
   rows: Row[];
   rowHeight?: number;
   chosen?: number;
+  /** The row that is at the top to begin with. */
+  first?: number;
   /** A row to bring into sight. */
   reveal?: number;
   onChoose?(index: number): void;
@@ -17,7 +19,7 @@ interface Props<Row> {
 
 /** A list of any length: only the rows in sight are in the page. */
 export function List<Row>(props: Props<Row>) {
-  const { label, rows, rowHeight = 20, chosen = -1, reveal = chosen } = props;
+  const { label, rows, rowHeight = 20, chosen = -1, reveal = chosen, first = 0 } = props;
   const { onChoose, onPoint, rowClass, children } = props;
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
@@ -27,6 +29,11 @@ export function List<Row>(props: Props<Row>) {
     estimateSize: () => rowHeight,
     overscan: 12,
   });
+
+  const isShown = (virtual.scrollRect?.height ?? 0) > 0;
+  useEffect(() => {
+    if (isShown && first > 0) box.current?.scrollTo(0, first * rowHeight);
+  }, [isShown, first, rowHeight]);
 
   useEffect(() => {
     if (!box.current || reveal < 0) return;

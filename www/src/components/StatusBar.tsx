@@ -1,6 +1,6 @@
 import type { Stats } from "kindling-jit";
 import { count, duration } from "../format";
-import { completed, latestRun, type Run } from "../runner/runs";
+import { latestRun, type Run, refused } from "../runner/runs";
 import { useStore } from "../store";
 
 const PHASES = {
@@ -12,6 +12,7 @@ const PHASES = {
 
 function status(run: Run): string {
   const { phase, outcome } = run;
+  if (phase === "running" && run.events.length === 0) return "Translating…";
   if (phase !== "finished") return PHASES[phase];
   const errors = outcome?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   if (errors.length > 0) return `Refused with ${count(errors.length, "error")}`;
@@ -21,7 +22,7 @@ function status(run: Run): string {
 function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
   return [
     `translated in ${duration(translate_ms)}`,
-    `ran in ${duration(run_ms)}`,
+    `ran in ${duration(run_ms)} with counters`,
     count(jit.loops, "loop"),
     count(jit.bridges, "bridge"),
     count(jit.aborts, "abort"),
@@ -31,10 +32,11 @@ function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
 
 export function StatusBar() {
   const run = useStore(latestRun);
-  const shown = run.outcome && completed(run) ? figures(run.outcome.stats) : [];
+  const shown = run.outcome && !refused(run) ? figures(run.outcome.stats) : [];
+  const failed = run.phase === "finished" && run.outcome?.exitCode !== 0;
   return (
     <footer className="status">
-      <output className={run.outcome?.exitCode ? "failed" : run.phase}>{status(run)}</output>
+      <output className={failed ? "failed" : run.phase}>{status(run)}</output>
       <ul aria-label="Statistics">
         {shown.map((figure) => (
           <li key={figure}>{figure}</li>

@@ -1,27 +1,39 @@
 import { pythonLanguage } from "@codemirror/lang-python";
-import { Annotation, EditorState } from "@codemirror/state";
+import { Annotation, EditorState, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { CheckResult } from "kindling-jit";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "../store";
 import { edit } from "../workspace/desk";
 import { isPython, type SourceFile, withText, workspaceName } from "../workspace/workspace";
-import { changeTo, insights, setLitLine, showCheck } from "./extensions";
+import { changeTo, insights, markedLines, setLitLine, showCheck } from "./extensions";
 import { setup } from "./setup";
 import { spotlight } from "./spotlight";
 
 interface Props {
   label: string;
   file: SourceFile;
+  /** The numbers of lines that are marked as new when the file is first shown. */
+  marked?: number[];
   /** Of the text as it is now. */
   check?: CheckResult;
 }
 
+const LINES_ABOVE = 4;
+
 /** Marks a change that came from the workspace, and so need not go back to it. */
 const fromWorkspace = Annotation.define<true>();
 
-function newState(file: SourceFile, label: string): EditorState {
+/** What a reader should see first: the dispatch loop, unless only other lines are new. */
+function firstLine(doc: Text, marked: number[]): number {
+  const loop = [...doc.iterLines()].findIndex((line) => line.includes(".jit_merge_point(")) + 1;
+  return marked.includes(loop) ? loop : (marked[0] ?? Math.max(1, loop));
+}
+
+function newState(file: SourceFile, label: string, marked: number[]): EditorState {
+  const doc = Text.of(file.text.split(/\r\n?|\n/));
   const extensions = [
+    markedLines(marked.map((line) => doc.line(line).from)),
     setup,
     insights,
     isPython(file) ? pythonLanguage : [],
@@ -31,10 +43,11 @@ function newState(file: SourceFile, label: string): EditorState {
       edit((workspace) => withText(workspace, file.name, state.doc.toString()));
     }),
   ];
-  return EditorState.create({ doc: file.text, extensions });
+  const selection = { anchor: doc.line(firstLine(doc, marked)).from };
+  return EditorState.create({ doc, extensions, selection });
 }
 
-export function Editor({ label, file, check }: Props) {
+export function Editor({ label, file, marked = [], check }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   /** The files that are not shown keep their history and their cursor. */
@@ -50,18 +63,22 @@ export function Editor({ label, file, check }: Props) {
     return () => created.destroy();
   }, []);
 
-  useEffect(() => {
+  // Not put off until after the paint, when the user may have typed on and `file` would be stale.
+  useLayoutEffect(() => {
     if (!view) return;
     if (shown.current !== file.name) {
       if (shown.current !== undefined) states.set(shown.current, view.state);
-      view.setState(states.get(file.name) ?? newState(file, label));
-      view.scrollDOM.scrollTo(0, view.lineBlockAt(view.state.selection.main.head).top - 60);
+      view.setState(states.get(file.name) ?? newState(file, label, marked));
+      view.requestMeasure({
+        read: () => view.lineBlockAt(view.state.selection.main.head).top,
+        write: (top) => view.scrollDOM.scrollTo(0, top - LINES_ABOVE * view.defaultLineHeight),
+      });
       shown.current = file.name;
     }
     const [text, wanted] = [view.state.doc.toString(), file.text.replace(/\r\n?/g, "\n")];
     if (text === wanted) return;
     view.dispatch({ changes: changeTo(text, wanted), annotations: fromWorkspace.of(true) });
-  }, [view, states, file, label]);
+  }, [view, states, file, label, marked]);
 
   useEffect(() => {
     if (!view || !check) return;

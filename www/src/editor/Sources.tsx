@@ -5,11 +5,11 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Menu, MenuItem } from "../components/Menu";
 import { notify } from "../components/Notice";
 import { Empty, Prose, SourceLink } from "../components/parts";
-import { Tabs } from "../components/Tabs";
 import { useAnswer } from "../runner/ask";
 import { latestRun } from "../runner/runs";
 import { useStore } from "../store";
 import { adjust, desk, edit } from "../workspace/desk";
+import { newLines } from "../workspace/examples";
 import {
   isPython,
   type SourceFile,
@@ -20,6 +20,7 @@ import {
   workspaceName,
 } from "../workspace/workspace";
 import { Editor } from "./Editor";
+import { FileChooser, MOST_TABS } from "./FileChooser";
 import { spotlight } from "./spotlight";
 
 const TYPING_REST_MS = 400;
@@ -38,8 +39,12 @@ function useCheck(source: Source) {
 }
 
 export function Interpreter() {
-  const { files, main, path, env } = useStore(desk).workspace;
-  const source = useMemo(() => sourceOf({ files, main, path, env }), [files, main, path, env]);
+  const { workspace, example } = useStore(desk);
+  const { files, main, path, env, targetArgs } = workspace;
+  const source = useMemo(
+    () => sourceOf({ files, main, path, env, targetArgs }),
+    [files, main, path, env, targetArgs],
+  );
   const { input, result } = useCheck(source);
   const [chosen, choose] = useState(main);
   const modules = files.filter(isPython);
@@ -68,6 +73,7 @@ export function Interpreter() {
         <Editor
           label="Interpreter source"
           file={file}
+          marked={newLines(example, file.text)}
           check={input === source ? result : undefined}
         />
       ) : (
@@ -85,13 +91,19 @@ export function Interpreter() {
 
 export function Program() {
   const { workspace } = useStore(desk);
-  const [chosen, choose] = useState(() => words(workspace.args)[0]);
+  const [chosen, choose] = useState<string>();
   const guests = workspace.files.filter((file) => !isPython(file));
-  const file = guests.find(({ name }) => name === chosen) ?? guests[0];
+  const args = words(workspace.args);
+  const file =
+    guests.find(({ name }) => name === chosen) ??
+    guests.find(({ name }) => args.includes(name)) ??
+    guests[0];
 
   function onChoose(name: string): void {
     choose(name);
-    if (!name.endsWith(".py")) adjust((open) => withGuest(open, name));
+    // In a project, most of the other files are a library or data.
+    if (guests.length <= MOST_TABS && !name.endsWith(".py"))
+      adjust((open) => withGuest(open, name));
   }
 
   return (
@@ -116,9 +128,15 @@ export function Program() {
                 onChange={({ target }) => edit((open) => ({ ...open, stdin: target.value }))}
               />
             </label>
-            <Field name="main" label="Main file" />
+            <Field name="main" label="Main file" list="modules" />
+            <datalist id="modules">
+              {workspace.files.filter(isPython).map(({ name }) => (
+                <option key={name} value={name} />
+              ))}
+            </datalist>
             <Field name="path" label="Import roots" placeholder="lib vendor" />
             <Field name="env" label="Environment" placeholder="NAME=value OTHER='two words'" />
+            <Field name="targetArgs" label="Options for target()" />
           </div>
         </Menu>
       </div>
@@ -127,18 +145,19 @@ export function Program() {
 }
 
 interface FieldProps {
-  name: "args" | "main" | "path" | "env";
+  name: "args" | "main" | "path" | "env" | "targetArgs";
   label: string;
   placeholder?: string;
+  list?: string;
 }
 
-function Field({ name, label, placeholder }: FieldProps) {
+function Field({ name, label, ...rest }: FieldProps) {
   return (
     <label>
       {label}
       <input
-        value={useStore(desk).workspace[name]}
-        placeholder={placeholder}
+        value={useStore(desk).workspace[name] ?? ""}
+        {...rest}
         spellCheck={false}
         autoCapitalize="off"
         onChange={({ target }) => edit((open) => ({ ...open, [name]: target.value }))}
@@ -192,9 +211,8 @@ function FilePane({ title, files, file, onChoose, suggestion, children }: PanePr
       <header>
         <h2>{title}</h2>
         {file && (
-          <Tabs
+          <FileChooser
             label={`${title} files`}
-            className="files"
             names={names}
             chosen={file.name}
             onChoose={onChoose}

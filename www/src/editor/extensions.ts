@@ -52,6 +52,16 @@ const litLine = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Marks the lines that start at these offsets, and follows them through edits. */
+export function markedLines(starts: number[]) {
+  const mark = Decoration.line({ class: "new-line" });
+  return StateField.define<DecorationSet>({
+    create: () => Decoration.set(starts.map((start) => mark.range(start))),
+    update: (marks, { changes }) => marks.map(changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+}
+
 export const insights = [types, typeTooltip, litLine];
 
 /** The transactions that show what a check of this very text found. */

@@ -28,39 +28,34 @@ export async function runCapped(
   options: RunOptions,
   report: (progress: Progress) => void,
 ): Promise<Finished> {
-  const room = { stdout: HEAD, stderr: HEAD };
-  const sent = { stdout: 0, stderr: 0 };
+  const fresh = () => ({ room: HEAD, unsent: 0, tail: "" });
+  const streams = { stdout: fresh(), stderr: fresh() };
   let digest = 0x811c9dc5;
   let events = 0;
+  const note = (text: string) => report({ text, stream: "note" });
 
   function onOutput(text: string, stream: Stream): void {
     if (stream === "stdout") digest = hash(text, digest);
-    if (room[stream] < 0) return;
-    const shown = text.slice(0, room[stream]);
+    const state = streams[stream];
+    const shown = text.slice(0, Math.max(0, state.room));
+    state.unsent += text.length - shown.length;
+    state.tail = (state.tail + text.slice(shown.length)).slice(-TAIL);
+    if (state.room < 0) return;
     report({ text: shown, stream });
-    sent[stream] += shown.length;
-    room[stream] -= Math.max(text.length, LEAST_COST);
-    if (room[stream] < 0) {
-      report({
-        text: `\nThere is too much on ${stream} to show. Its end will follow.\n`,
-        stream: "note",
-      });
-    }
+    state.room -= Math.max(text.length, LEAST_COST);
+    if (state.room < 0) note(`\nThere is too much on ${stream} to show. Its end will follow.\n`);
   }
   function onJitEvent(event: JitEvent): void {
-    if (events++ < MOST_EVENTS) report({ event });
+    // Counts come last, and there are no more of them than of traces.
+    if (event.event === "count" || events++ < MOST_EVENTS) report({ event });
   }
 
-  const { stdout, stderr, ...outcome } = await run({ ...options, onOutput, onJitEvent });
-  for (const [stream, text] of [
-    ["stdout", stdout],
-    ["stderr", stderr],
-  ] as const) {
-    const start = Math.max(sent[stream], text.length - TAIL);
-    const skipped = (start - sent[stream]).toLocaleString("en");
-    if (start > sent[stream])
-      report({ text: `${skipped} characters are left out.\n`, stream: "note" });
-    if (start < text.length) report({ text: text.slice(start), stream });
+  const outcome = await run({ ...options, maxOutput: 0, onOutput, onJitEvent });
+  for (const stream of ["stdout", "stderr"] as const) {
+    const { unsent, tail } = streams[stream];
+    const skipped = unsent - tail.length;
+    if (skipped > 0) note(`${skipped.toLocaleString("en")} characters are left out.\n`);
+    if (tail) report({ text: tail, stream });
   }
   return { ...outcome, digest };
 }

@@ -5,6 +5,7 @@ import { Store } from "../store";
 import { desk } from "../workspace/desk";
 import { runOptions, type Workspace } from "../workspace/workspace";
 import { ask } from "./ask";
+import { cutLifeline, newLifeline } from "./lifeline";
 import { type Log, readLog } from "./log";
 import { appendOutput, type Block, type Span } from "./output";
 import type { Finished, Progress } from "./run";
@@ -17,11 +18,14 @@ export interface Run {
   output: Block[];
   events: JitEvent[];
   log: Log;
+  /** A stopped run has one too, unless its worker had to be ended. */
   outcome?: Finished;
   previous?: Run;
 }
 
 const REDRAW_MS = 50;
+/** How long a stopped run has to hand over its counts and findings. */
+const GRACE_MS = 5000;
 const WATCH = { counts: true, collections: true, modules: true, findings: true };
 
 const EMPTY = { output: [], events: [], log: readLog([]) };
@@ -48,7 +52,12 @@ export function stop(): void {
   activity.set(undefined);
 }
 
+/** Ends the worker of the latest run. */
+let ending = new AbortController();
+
 function begin(run: Omit<Run, "serial" | "previous">, comparable: boolean): void {
+  ending.abort();
+  ending = new AbortController();
   const { previous, ...last } = latestRun.get();
   const before = last.log.tree.length > 0 || last.outcome ? last : previous;
   latestRun.set({ ...run, serial: last.serial + 1, previous: comparable ? before : undefined });
@@ -61,12 +70,14 @@ export function start(): void {
     const { workspace, serial } = desk.get();
     begin({ ...EMPTY, phase: "running", workspace }, serial === deskOfRun);
     deskOfRun = serial;
+    const [own, lifeline] = [ending, newLifeline()];
 
     let spans: Span[] = [];
     let events: JitEvent[] = [];
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     function show(change: Partial<Run> = {}): void {
+      if (own !== ending) return;
       const run = { ...latestRun.get(), ...change };
       if (spans.length > 0) run.output = appendOutput(run.output, spans);
       if (events.length > 0) {
@@ -86,14 +97,18 @@ export function start(): void {
     signal.addEventListener("abort", () => {
       // A measurement may take over in the very moment that the run ends.
       if (latestRun.get().phase === "running") show({ phase: "stopped" });
+      cutLifeline(lifeline);
+      setTimeout(() => own.abort(), GRACE_MS);
     });
     try {
-      const options = { ...runOptions(workspace), watch: WATCH };
-      show({ phase: "finished", outcome: await ask("run", options, signal, onProgress) });
+      const options = { ...runOptions(workspace), watch: WATCH, lifeline };
+      const outcome = await ask("run", options, own.signal, onProgress);
+      show({ phase: signal.aborted ? "stopped" : "finished", outcome });
     } catch (error) {
       spans.push({ stream: "stderr", text: `\n${error}\n` });
       show({ phase: "failed" });
     }
+    cutLifeline(lifeline);
   });
 }
 
@@ -103,6 +118,9 @@ export function showLog(name: string, events: JitEvent[]): void {
   begin({ phase: "imported", output, events, log: readLog(events) }, true);
 }
 
+/** Whether the program was refused, and so never ran. */
+export const refused = ({ outcome }: Run) =>
+  outcome?.diagnostics.some(({ severity }) => severity === "error") ?? false;
+
 /** Whether the program was translated, and ran to its end. */
-export const completed = ({ outcome }: Run) =>
-  outcome?.diagnostics.every(({ severity }) => severity !== "error") ?? false;
+export const completed = (run: Run) => run.phase === "finished" && !refused(run);

@@ -2,11 +2,14 @@
 
 import * as kindling from "kindling-jit";
 import type { Sketch } from "./layout";
+import { watchLifeline } from "./lifeline";
 import { runCapped } from "./run";
 
 const SERVICES = {
-  run: (options: kindling.RunOptions) =>
-    runCapped(options, (progress) => postMessage({ progress })),
+  run({ lifeline, ...options }: kindling.RunOptions & { lifeline?: string }) {
+    const interrupted = lifeline ? watchLifeline(lifeline) : undefined;
+    return runCapped({ ...options, interrupted }, (progress) => postMessage({ progress }));
+  },
   check: (source: kindling.Source) => kindling.check(source, { types: true }),
   callGraph: kindling.callGraph,
   pipeline: kindling.pipeline,

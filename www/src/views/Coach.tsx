@@ -3,7 +3,7 @@ import { Bars, Empty, Prose, SourceLink } from "../components/parts";
 import { spotlight } from "../editor/spotlight";
 import { compact, count, duration, factor, sentence } from "../format";
 import type { Finished } from "../runner/run";
-import { completed, latestRun, type Run, start } from "../runner/runs";
+import { completed, latestRun, type Run, refused, start } from "../runner/runs";
 import { Store, useStore } from "../store";
 import { desk, edit } from "../workspace/desk";
 import { fileTable, type SourceFile } from "../workspace/workspace";
@@ -26,12 +26,14 @@ interface Fix {
   /** The run that tries it. */
   serial: number;
   files: SourceFile[];
-  before: Finished;
+  /** Missing if that run was stopped, and so can't be compared. */
+  before?: Finished;
 }
 
 const latestFix = new Store<Fix | undefined>(undefined);
 
-function apply(findings: Finding[], before: Finished): void {
+function apply(findings: Finding[], run: Run): void {
+  const before = completed(run) ? run.outcome : undefined;
   const { files } = desk.get().workspace;
   const edits = findings.flatMap((finding) => finding.edits);
   const edited = applyEdits(fileTable(files), edits);
@@ -66,12 +68,14 @@ export function Coach({ run }: { run: Run }) {
             <h3>{count(findings.length, "finding")}</h3>
             <span className="muted">
               {current
-                ? "The costliest is first."
+                ? run.phase === "stopped"
+                  ? "From the run until it was stopped."
+                  : "The costliest is first."
                 : "The files have changed: run again to apply a fix."}
             </span>
             {fixable.length > 1 && (
-              <button type="button" disabled={!current} onClick={() => apply(fixable, outcome)}>
-                Apply all {fixable.length}
+              <button type="button" disabled={!current} onClick={() => apply(fixable, run)}>
+                Apply all fixes
               </button>
             )}
           </header>
@@ -80,9 +84,11 @@ export function Coach({ run }: { run: Run }) {
               <Card
                 key={index}
                 finding={finding}
+                isNeeded={findings.some(({ needs }) => needs.includes(index))}
+                needed={finding.needs.flatMap((other) => findings[other] ?? [])}
                 share={Math.min(1, finding.cost / (outcome.executedOps || 1))}
                 disabled={!current}
-                onApply={() => apply([finding], outcome)}
+                onApply={() => apply([finding], run)}
               />
             ))}
           </ol>
@@ -96,10 +102,8 @@ export function Coach({ run }: { run: Run }) {
 
 function Silence({ run }: { run: Run }) {
   if (run.phase === "running") return <Empty title="Watching the run…" />;
-  if (!completed(run)) {
-    return (
-      <Empty title="Nothing to go on">The coach reads a run that has come to its end here.</Empty>
-    );
+  if (!run.outcome || refused(run)) {
+    return <Empty title="Nothing to go on">The coach reads a program as it runs here.</Empty>;
   }
   return (
     <Empty title="Nothing to suggest">The coach found no hint that this run is missing.</Empty>
@@ -108,13 +112,16 @@ function Silence({ run }: { run: Run }) {
 
 interface CardProps {
   finding: Finding;
+  /** The findings whose fixes its own includes. */
+  needed: Finding[];
+  isNeeded: boolean;
   /** Of all executed ops. */
   share: number;
   disabled: boolean;
   onApply(): void;
 }
 
-function Card({ finding, share, disabled, onApply }: CardProps) {
+function Card({ finding, needed, isNeeded, share, disabled, onApply }: CardProps) {
   const { kind, severity, message, fix, edits, traces, cost } = finding;
   const [trace] = traces;
   return (
@@ -124,6 +131,8 @@ function Card({ finding, share, disabled, onApply }: CardProps) {
         <SourceLink position={finding} />
         {severity === "warning" ? (
           <span className="chip residual">warning</span>
+        ) : isNeeded && share < 0.01 ? (
+          <span className="cost">other fixes need it</span>
         ) : (
           <span className="cost" title={`about ${compact(cost)} executed ops`}>
             <span className="track">
@@ -139,6 +148,14 @@ function Card({ finding, share, disabled, onApply }: CardProps) {
       <footer>
         <p>
           <Prose text={sentence(fix)} />
+          {needed.length > 0 && (
+            <span className="lines muted">
+              It includes {needed.length > 1 ? "the fixes" : "the fix"} that it needs, at
+              {[...needed.entries()].map(([index, other]) => (
+                <SourceLink key={index} position={other} />
+              ))}
+            </span>
+          )}
         </p>
         {trace !== undefined && (
           <button type="button" className="quiet" onClick={() => showTrace(trace)}>
@@ -158,26 +175,26 @@ function Card({ finding, share, disabled, onApply }: CardProps) {
 function BeforeAndAfter({ fix, run, undoable }: { fix: Fix; run: Run; undoable: boolean }) {
   const { before } = fix;
   const after = completed(run) ? run.outcome : undefined;
-  const same = after?.digest === before.digest && after.exitCode === before.exitCode;
-  const waiting = run.phase === "running" ? "Running with the fix…" : "The run did not finish";
-  const pair = (measure: (finished: Finished) => number, text: (value: number) => string) => [
-    { label: "Before", value: measure(before), text: text(measure(before)) },
-    {
-      label: "After",
-      value: after && measure(after),
-      text: after ? text(measure(after)) : "…",
-      strong: true,
-    },
-  ];
+  const waiting = run.phase === "running" ? "Running with the fix…" : "The fix is applied";
+  const same = after?.digest === before?.digest && after?.exitCode === before?.exitCode;
+  const pair = (measure: (finished: Finished) => number, text: (value: number) => string) =>
+    Object.entries({ Before: before, After: after }).map(([label, finished]) => ({
+      label,
+      value: finished && measure(finished),
+      text: finished ? text(measure(finished)) : "…",
+      strong: label === "After",
+    }));
 
   return (
     <section className="card result" aria-label="Before and after">
       <header>
         <strong className="headline">
-          {after ? factor(before.executedOps, after.executedOps, "fewer ops", "more ops") : waiting}
+          {before && after
+            ? factor(before.executedOps, after.executedOps, "fewer ops", "more ops")
+            : waiting}
         </strong>
-        {after && (
-          <span className={same ? "good" : "bad"}>
+        {before && after && (
+          <span className={same ? "remark good" : "remark bad"}>
             {same ? "Same output" : "The output differs"}
           </span>
         )}
@@ -185,15 +202,17 @@ function BeforeAndAfter({ fix, run, undoable }: { fix: Fix; run: Run; undoable: 
           Undo
         </button>
       </header>
-      <div className="pair">
-        <Bars
-          bars={pair(
-            ({ executedOps }) => executedOps,
-            (ops) => `${compact(ops)} ops`,
-          )}
-        />
-        <Bars bars={pair(({ stats }) => stats.run_ms, duration)} />
-      </div>
+      {before && (
+        <div className="pair">
+          <Bars
+            bars={pair(
+              ({ executedOps }) => executedOps,
+              (ops) => `${compact(ops)} ops`,
+            )}
+          />
+          <Bars bars={pair(({ stats }) => stats.run_ms, duration)} />
+        </div>
+      )}
     </section>
   );
 }

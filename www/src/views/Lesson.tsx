@@ -1,12 +1,13 @@
 import { useEffect, useState } from "react";
-import { IconButton } from "../components/Icon";
+import { Icon, IconButton } from "../components/Icon";
 import { Bars, Prose } from "../components/parts";
+import { spotlight } from "../editor/spotlight";
 import { duration, factor } from "../format";
 import { ask } from "../runner/ask";
 import { activity, completed, occupy, type Run } from "../runner/runs";
 import { useStore } from "../store";
 import { desk, openChoice } from "../workspace/desk";
-import { STEPS } from "../workspace/examples";
+import { newLines, STEPS } from "../workspace/examples";
 import { isPython, runOptions, type Workspace } from "../workspace/workspace";
 
 /** The times of a run's program on the step before and on this one. */
@@ -20,6 +21,7 @@ function useEffectOfStep(
 
   useEffect(() => {
     if (!ready || !workspace) return;
+    // An error leaves the step untimed, and the run itself has shown it.
     void occupy(async (signal) => {
       const time = async (timed: Workspace) =>
         (await ask("run", runOptions(timed), signal)).stats.run_ms;
@@ -33,22 +35,24 @@ function useEffectOfStep(
         now,
         before: await time({ ...workspace, files, main: before.main }),
       });
-    });
+    }).catch(() => {});
   }, [ready, workspace, before]);
 
   return times.of === workspace ? times : {};
 }
 
 export function Lesson({ run }: { run: Run }) {
-  const { example } = useStore(desk);
+  const { example, id, workspace } = useStore(desk);
   const busy = useStore(activity) !== undefined;
   const index = STEPS.findIndex(({ id }) => id === example);
-  const [back, lesson, next] = [STEPS[index - 1], STEPS[index]?.lesson, STEPS[index + 1]];
+  const [back, lesson, next] = [STEPS[index - 1], STEPS[index], STEPS[index + 1]];
   const { before, now } = useEffectOfStep(run, back?.workspace, lesson !== undefined);
   if (!lesson) return null;
 
+  const { main, files } = workspace;
+  const added = newLines(example, files.find(({ name }) => name === main)?.text ?? "");
   const bar = (step: number, value: number | undefined) => ({
-    label: `Step ${step}`,
+    label: id && step > index ? "Yours" : `Step ${step}`,
     value,
     text: value === undefined ? (busy ? "timing…" : "not timed") : duration(value),
     strong: step > index,
@@ -68,12 +72,16 @@ export function Lesson({ run }: { run: Run }) {
           disabled={!back}
           onClick={() => back && openChoice(back.id)}
         />
-        <IconButton
-          icon="right"
-          label="Next step"
+        <button
+          type="button"
+          className="accent"
+          aria-label="Next step"
           disabled={!next}
           onClick={() => next && openChoice(next.id)}
-        />
+        >
+          Next
+          <Icon name="right" />
+        </button>
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div className="prose" key={example} tabIndex={0}>
@@ -85,6 +93,21 @@ export function Lesson({ run }: { run: Run }) {
               <Prose text={text} />
             </p>
           ),
+        )}
+        {added.length > 0 && (
+          <p className="lines muted">
+            {added.length > 1 ? "New lines" : "New line"}
+            {added.slice(0, 12).map((line) => (
+              <button
+                key={line}
+                type="button"
+                className="link"
+                onClick={() => spotlight.set({ file: main, line, column: 1, go: true })}
+              >
+                {line}
+              </button>
+            ))}
+          </p>
         )}
       </div>
       <div className="effect">

@@ -18,6 +18,8 @@ export interface Opened {
   id?: string;
   /** The example that it is, or began as. */
   example?: string;
+  /** Whether the browser refused to save the last edit. */
+  unsaved?: boolean;
 }
 
 export const desk = new Store<Opened>({ workspace: DEFAULT.workspace, serial: 0 });
@@ -30,13 +32,17 @@ function dropLink(): void {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
+let latestChoice: string | undefined;
+
 /** Opens an example or saved work, by its id. */
-export function openChoice(choice: string): void {
+export async function openChoice(choice: string): Promise<void> {
+  latestChoice = choice;
   const work = saved.load(choice);
   const example = EXAMPLES.find(({ id }) => id === choice) ?? DEFAULT;
-  open(
-    work ? { workspace: work, id: choice } : { workspace: example.workspace, example: example.id },
-  );
+  const workspace = work ?? (await example.load().catch(() => undefined));
+  if (latestChoice !== choice) return;
+  if (!workspace) return notify(`${example.name} could not be fetched. Reload the page to retry.`);
+  open(work ? { workspace, id: choice } : { workspace, example: example.id });
   saved.setLatest(choice);
   dropLink();
 }
@@ -62,9 +68,12 @@ export function edit(change: (workspace: Workspace) => Workspace): void {
     workspace = { ...workspace, name: unusedName(name) };
   }
   const id = opened.id ?? saved.newId();
-  if (saved.save(id, workspace)) saved.setLatest(id);
-  else notify("This browser has no room to save your work. Download a zip to keep it.");
-  desk.set({ ...opened, workspace, id });
+  const unsaved = !saved.save(id, workspace);
+  if (!unsaved) saved.setLatest(id);
+  else if (!opened.unsaved) {
+    notify("This browser has no room to save your work. Download a zip to keep it.");
+  }
+  desk.set({ ...opened, workspace, id, unsaved });
   dropLink();
 }
 
@@ -78,7 +87,7 @@ export function adjust(change: (workspace: Workspace) => Workspace): void {
 export function deleteWork(): void {
   const { id } = desk.get();
   if (id) saved.forget(id);
-  openChoice(DEFAULT.id);
+  void openChoice(DEFAULT.id);
 }
 
 async function openLink(): Promise<boolean> {
@@ -98,7 +107,7 @@ async function openLink(): Promise<boolean> {
 
 /** Opens the link or the latest work, and from then on follows links and other tabs' edits. */
 export async function openDesk(): Promise<void> {
-  if (!(await openLink())) openChoice(saved.latest() ?? DEFAULT.id);
+  if (!(await openLink())) await openChoice(saved.latest() ?? DEFAULT.id);
   addEventListener("hashchange", openLink);
   addEventListener("storage", ({ key }) => {
     const opened = desk.get();

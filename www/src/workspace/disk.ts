@@ -1,26 +1,14 @@
 /** Files that come from the user's disk, and go to it. */
 
 import { strToU8, unzipSync, zipSync } from "fflate";
+import { download } from "./download";
+import { projectOf } from "./project";
 import { attempt } from "./saved";
-import {
-  isPython,
-  newWorkspace,
-  parseWorkspace,
-  type SourceFile,
-  type Workspace,
-} from "./workspace";
+import { parseWorkspace, type SourceFile, type Workspace } from "./workspace";
 
 /** In a zip, the workspace without its files. */
 const SETTINGS = "kindling.json";
 const MOST_BYTES = 2 << 20;
-
-export function download(name: string, bytes: Uint8Array, type: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes.slice()], { type }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 export function downloadZip(workspace: Workspace): void {
   const settings = { name: SETTINGS, text: JSON.stringify({ ...workspace, files: [] }, null, 2) };
@@ -31,7 +19,14 @@ export function downloadZip(workspace: Workspace): void {
 
 const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer());
 
-const isHidden = (path: string) => /(^|\/)(\.|__pycache__\/)|\.pyc$|\/$/.test(path);
+const isHidden = (path: string) => /(^|\/)(\.|__pycache__\/|__MACOSX\/)|\.pyc$|\/$/.test(path);
+
+/** The folder that all the paths are in, unless it is a package and so must keep its name. */
+function topFolder(paths: string[]): string {
+  const top = /^[^/]+\//.exec(paths[0] ?? "")?.[0] ?? "";
+  const isWrapper = paths.every((path) => path.startsWith(top) && path !== `${top}__init__.py`);
+  return isWrapper ? top : "";
+}
 
 /** Hidden files are passed over. Those that are large or are not text are named in `skipped`. */
 export async function readFiles(chosen: File[]) {
@@ -50,13 +45,15 @@ export async function readFiles(chosen: File[]) {
     else files.set(name, { name, text });
   }
 
+  const top = topFolder(chosen.map((file) => file.webkitRelativePath));
   for (const file of chosen) {
-    const name = file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
+    const name = file.webkitRelativePath.slice(top.length) || file.name;
     if (name.endsWith(".zip") && !file.webkitRelativePath) {
       const entries = unzipSync(await bytesOf(file), {
         filter: (entry) => wanted(entry.name, entry.originalSize),
       });
-      for (const [path, bytes] of Object.entries(entries)) add(path, bytes);
+      const inner = topFolder(Object.keys(entries));
+      for (const [path, bytes] of Object.entries(entries)) add(path.slice(inner.length), bytes);
     } else if (wanted(name, file.size)) add(name, await bytesOf(file));
   }
   return { files: [...files.values()], skipped };
@@ -68,10 +65,5 @@ export function workspaceOf(all: SourceFile[], folder?: string): Workspace | und
     parseWorkspace(all.find(({ name }) => name === SETTINGS)?.text ?? ""),
   );
   if (settings) return { ...settings, files: all.filter(({ name }) => name !== SETTINGS) };
-
-  const modules = all.filter(isPython);
-  const defining = (name: string) =>
-    modules.find(({ text }) => `\n${text}`.includes(`\ndef ${name}(`));
-  const main = defining("target") ?? defining("entry_point") ?? defining("main") ?? modules[0];
-  return main && newWorkspace(folder || main.name, all, main.name);
+  return projectOf(all, folder);
 }

@@ -1,74 +1,80 @@
 /** The examples, which are the repository's own files. */
 
-import { isPython, newWorkspace, type SourceFile, type Workspace } from "./workspace";
+import { arranged, language, matching } from "./texts";
+import { isPython, newWorkspace, type Workspace } from "./workspace";
 
 const TEXTS = import.meta.glob<string>(
-  ["../../../{examples,bench/corpus}/**/*.*", "!**/*.{out,md,pyc}", "!**/embedding/**"],
+  [
+    "../../../{examples,bench/corpus}/{tutorial,vm}/*.*",
+    "../../../bench/corpus/vm.py",
+    "!**/*.{out,pyc}",
+  ],
   { query: "?raw", import: "default", eager: true },
 );
 
 export interface Example {
   id: string;
+  name: string;
+  load(): Promise<Workspace>;
+}
+
+interface Loaded extends Example {
   workspace: Workspace;
-  /** Of a step of the tutorial. */
-  lesson?: { title: string; paragraphs: string[] };
 }
 
-/** The files whose path matches, named by the pattern's group. */
-function files(pattern: RegExp): SourceFile[] {
-  return Object.entries(TEXTS).flatMap(([path, text]) => {
-    const name = pattern.exec(path)?.[1];
-    return name ? [{ name, text }] : [];
-  });
+interface Step extends Loaded {
+  title: string;
+  paragraphs: string[];
 }
 
-function example(id: string, name: string, all: SourceFile[], ...first: string[]): Example {
-  const rank = (file: SourceFile) => (first.includes(file.name) ? 0 : 1);
-  const ordered = all.toSorted((a, b) => rank(a) - rank(b));
-  return { id, workspace: newWorkspace(name, ordered, ordered.find(isPython)?.name ?? "") };
+function loaded(id: string, workspace: Workspace): Loaded {
+  return { id, name: workspace.name, workspace, load: async () => workspace };
 }
 
-/** An interpreter of the corpus, with the examples' guest programs and then its own. */
-const corpus = (name: string) => [
-  ...files(new RegExp(`/corpus/(${name}\\.py)$`)),
-  ...files(new RegExp(`/examples/${name}/(.+)$`)),
-  ...files(new RegExp(`/corpus/${name}/(.+)$`)),
-];
+function later(id: string, name: string, ...first: string[]): Example {
+  const load = async () => arranged(name, language((await import("./languages")).TEXTS, id), first);
+  return { id, name, load };
+}
 
-function tutorial(): Example[] {
-  const all = files(/\/examples\/tutorial\/(.+)$/);
+const DOCSTRING = /^"""([\s\S]*?)"""/;
+
+function tutorial(): Step[] {
+  const all = matching(TEXTS, /\/examples\/tutorial\/(.+)$/);
   const guests = all.filter((file) => !isPython(file));
   return all.filter(isPython).map((step, index) => {
-    const docstring = /"""([\s\S]*?)"""/.exec(step.text)?.[1] ?? "";
+    const docstring = DOCSTRING.exec(step.text)?.[1] ?? "";
     const [heading = "", ...paragraphs] = docstring.trim().split(/\n\s*\n/);
     const title = heading.replace(
       /^Step \d+\W*(.)(.*?)\.?$/s,
       (_, first, rest) => first.toUpperCase() + rest,
     );
-    const name = `Step ${index + 1}: ${title}`;
-    return {
-      ...example(`step${index + 1}`, name, [step, ...guests]),
-      lesson: { title, paragraphs },
-    };
+    const workspace = arranged(`Step ${index + 1}: ${title}`, [step, ...guests]);
+    return { ...loaded(`step${index + 1}`, workspace), title, paragraphs };
   });
 }
 
 export const STEPS = tutorial();
 
-export const DEFAULT = example(
-  "bf",
-  "Brainfuck",
-  files(/\/examples\/(?:bf\/)?(bf\.py|[^/]+\.bf)$/),
-  "factorial.bf",
-);
+/** In a step of the tutorial, the numbers of the lines of code that the step before lacks. */
+export function newLines(example: string | undefined, text: string): number[] {
+  const before = STEPS[STEPS.findIndex(({ id }) => id === example) - 1]?.workspace.files[0];
+  if (!before) return [];
+  const known = new Set(before.text.split("\n"));
+  const lesson = DOCSTRING.exec(text)?.[0].split("\n").length ?? 0;
+  return text
+    .split("\n")
+    .flatMap((line, index) => (index < lesson || known.has(line) ? [] : [index + 1]));
+}
+
+export const DEFAULT = loaded("vm", arranged("Bytecode VM", language(TEXTS, "vm"), ["julia.vm"]));
 
 export const LANGUAGES = [
   DEFAULT,
-  example("regex", "Regular expressions", corpus("regex")),
-  example("lisp", "Scheme", corpus("lisp"), "perfect.scm"),
-  example("vm", "Bytecode VM", corpus("vm"), "julia.vm"),
-  example("lox", "Lox", files(/\/examples\/lox\/(.+)$/), "lox.py", "mandelbrot.lox"),
-].filter(({ workspace }) => workspace.main);
+  later("bf", "Brainfuck", "factorial.bf"),
+  later("regex", "Regular expressions"),
+  later("lisp", "Scheme", "perfect.scm"),
+  later("lox", "Lox", "lox.py", "mandelbrot.lox"),
+];
 
 export const EXAMPLES = [...STEPS, ...LANGUAGES];
 

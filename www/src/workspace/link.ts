@@ -1,6 +1,5 @@
 /** A share link: `#code=`, then the workspace's JSON, gzipped, in URL-safe Base64. */
 
-import { gzipSync, strToU8 } from "fflate";
 import { parseWorkspace, type Workspace } from "./workspace";
 
 const PREFIX = "#code=";
@@ -8,8 +7,10 @@ const MOST_BYTES = 32 << 20;
 
 export const isLink = (fragment: string) => fragment.startsWith(PREFIX);
 
-export function encodeLink(workspace: Workspace): string {
-  const bytes = gzipSync(strToU8(JSON.stringify(workspace)), { level: 9, mtime: 0 });
+export async function encodeLink(workspace: Workspace): Promise<string> {
+  const json = new Blob([JSON.stringify(workspace)]).stream();
+  const zipped = new Response(json.pipeThrough(new CompressionStream("gzip")));
+  const bytes = new Uint8Array(await zipped.arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }

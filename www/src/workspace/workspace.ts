@@ -12,10 +12,11 @@ const Workspace = v.pipe(
     name: v.string(),
     files: v.array(v.object({ name: v.string(), text: v.string() })),
     main: v.string(),
-    /** These three are words, quoted as in a shell. */
+    /** These four are words, quoted as in a shell. */
     args: v.string(),
     path: v.string(),
     env: v.string(),
+    targetArgs: v.optional(v.string()),
     stdin: v.string(),
     jit: v.object({
       passesOff: v.array(v.string()),
@@ -94,17 +95,20 @@ export function withGuest(workspace: Workspace, guest: string): Workspace {
 export const fileTable = (files: SourceFile[]) =>
   Object.fromEntries(files.map(({ name, text }) => [name, text]));
 
-export function sourceOf({
-  files,
-  main,
-  path,
-  env,
-}: Pick<Workspace, "files" | "main" | "path" | "env">): Source {
+type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs">;
+
+export function sourceOf({ files, main, path, env, targetArgs = "" }: Sources): Source {
   const variables = words(env).map((word) => {
     const [name, ...value] = word.split("=");
     return [name, value.join("=")];
   });
-  return { files: fileTable(files), main, path: words(path), env: Object.fromEntries(variables) };
+  return {
+    files: fileTable(files),
+    main,
+    path: words(path),
+    env: Object.fromEntries(variables),
+    targetArgs: words(targetArgs),
+  };
 }
 
 function jitParams({ passesOff, ...thresholds }: JitSettings): JitParams {

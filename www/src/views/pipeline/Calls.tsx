@@ -10,6 +10,9 @@ interface Props {
   onChoose(name: string): void;
 }
 
+/** A longer list of fields is folded, to leave the calls in sight. */
+const FEW_PLACES = 6;
+
 const kindOf = ({ inlined, kind }: Call) => (inlined ? "inlined" : kind);
 
 /** A function between its callers and its callees. */
@@ -41,11 +44,7 @@ export function Calls({ functions, shown, onChoose }: Props) {
     [functions, shown, onChoose],
   );
   const { effects, reads, writes, calls, portal } = shown;
-  const facts = {
-    Effects: portal ? ["portal", ...effects] : effects,
-    Reads: reads,
-    Writes: writes,
-  };
+  const traits = portal ? ["portal", ...effects] : effects;
 
   return (
     <div className="halves calls">
@@ -62,14 +61,23 @@ export function Calls({ functions, shown, onChoose }: Props) {
         </header>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
         <div className="facts" tabIndex={0}>
-          <dl>
-            {Object.entries(facts).map(([title, items]) => (
-              <div key={title}>
-                <dt>{title}</dt>
-                <dd>{items.join(", ") || "none"}</dd>
-              </div>
+          <div className="effects">
+            <p className="lines">
+              {traits.map((trait) => (
+                <span key={trait} className="chip">
+                  {trait}
+                </span>
+              ))}
+            </p>
+            {Object.entries({ Reads: reads, Writes: writes }).map(([title, items]) => (
+              <details key={`${title} ${shown.name}`} open={items.length <= FEW_PLACES}>
+                <summary>
+                  {title} <span className="muted">{count(items.length, "place")}</span>
+                </summary>
+                <code className="muted">{items.join(", ")}</code>
+              </details>
             ))}
-          </dl>
+          </div>
           <ul aria-label="Calls">
             {[...calls.entries()].map(([index, call]) => {
               const name = functions[call.callee]?.name ?? "";

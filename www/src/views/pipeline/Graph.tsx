@@ -50,13 +50,22 @@ function curve(points: Point[]): string {
 export function Graph({ label, drawing }: { label: string; drawing: Drawing }) {
   const arrow = useId();
   const box = useRef<HTMLElement>(null);
-  const [zoom, setZoom] = useState(0.9);
+  const [chosenZoom, setZoom] = useState<number>();
+  const [fitted, fit] = useState(1);
+  const zoom = chosenZoom ?? fitted;
   const sketch = useMemo(
     () => (drawing.nodes.length <= MOST_NODES ? sketchOf(drawing) : undefined),
     [drawing],
   );
   const { input, result, error } = useAnswer("layOut", sketch, 60);
   const layout = input === sketch ? result : undefined;
+
+  // A graph that is legible when it fills the width is shown whole.
+  useEffect(() => {
+    if (!layout || !box.current) return;
+    const filling = (box.current.clientWidth - 12) / layout.width;
+    fit(filling < 0.62 ? 0.8 : Math.min(filling, 1.1));
+  }, [layout]);
 
   useEffect(() => {
     const first = layout?.nodes[0];

@@ -6,6 +6,7 @@ import type { Run } from "../../runner/runs";
 import { sourceOf } from "../../workspace/workspace";
 import { Calls } from "./Calls";
 import { Passes } from "./Passes";
+import "../../styles/pipeline.css";
 
 const MODES = ["Passes", "Call graph"] as const;
 

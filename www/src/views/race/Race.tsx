@@ -83,7 +83,7 @@ export function Race({ run }: { run: Run }) {
                 ? "Racing…"
                 : "Stopped"}
           </strong>
-          <span className="muted">
+          <span className="muted remark">
             {error ??
               (on &&
                 off &&

@@ -2,14 +2,14 @@ import type { JitEvent } from "kindling-jit";
 import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { duration } from "../../format";
+import { count, duration } from "../../format";
 import { useStore } from "../../store";
 import { dark } from "../../theme";
 import { LANES, type Mark, marksOf } from "./marks";
 
-const HEIGHT = 290;
+const HEIGHT = 250;
 /** The lanes take one unit each below zero, and the curve of compiled traces this many above. */
-const CURVE = 3;
+const CURVE = 2.4;
 const FONT = "11px system-ui, sans-serif";
 const laneY = (lane: Mark["lane"]) => -0.7 - LANES.findIndex(([name]) => name === lane);
 
@@ -65,14 +65,14 @@ function plotOptions(
     cursor: { y: false, points: { show: false } },
     scales: { x: { time: false }, y: { range: [-LANES.length - 0.2, CURVE] } },
     axes: [
-      { ...axis, size: 26, space: 70, values: (_, ticks) => ticks.map((ms) => `${ms} ms`) },
+      { ...axis, size: 26, space: 60, values: (_, ticks) => ticks.map((ms) => `${ms} ms`) },
       {
         ...axis,
         size: 84,
         grid: { show: false },
         splits: [...lanes.map(laneY), 0, CURVE],
         filter: (_, splits) => splits,
-        values: [...lanes, "0", `${traces} traces`],
+        values: [...lanes, "0", count(traces, "trace")],
       },
     ],
     series: [
@@ -124,9 +124,13 @@ function Plot({ events, endMs }: { events: JitEvent[]; endMs: number }) {
       <header>
         <h3>Warm-up</h3>
         <span className="muted caption">
-          {pointed
-            ? `At ${duration(pointed.from)}, for ${duration(pointed.to - pointed.from)}: ${pointed.text}`
-            : "Point at a mark. Drag to zoom, double-click to go back."}
+          {pointed ? (
+            `At ${duration(pointed.from)}, for ${duration(pointed.to - pointed.from)}: ${pointed.text}`
+          ) : (
+            <>
+              Point at a mark.<span className="wide"> Drag to zoom, double-click to go back.</span>
+            </>
+          )}
         </span>
       </header>
       <div

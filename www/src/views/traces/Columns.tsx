@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
+import { Code } from "../../components/Code";
 import { List } from "../../components/List";
 import { Empty } from "../../components/parts";
 import { Tabs } from "../../components/Tabs";
@@ -10,6 +11,8 @@ import type { Run } from "../../runner/runs";
 import { Inspector } from "./Inspector";
 import {
   areTwins,
+  bodyStart,
+  countBody,
   countOps,
   firstModules,
   isGone,
@@ -40,9 +43,10 @@ export function Columns({ trace, run }: { trace: Trace; run: Run }) {
       [compiled, wasm],
     ),
   };
+  const body = bodyStart(compiled);
   const totals = {
     Recorded: count(countOps(compiled.recorded), "op"),
-    Optimized: count(countOps(compiled.optimized), "op"),
+    Optimized: count(countBody(compiled), "op") + (body > 0 ? " in the loop’s body" : ""),
     Wasm: modules.length > 0 && size(modules.reduce((sum, { bytes }) => sum + bytes, 0)),
   };
 
@@ -62,6 +66,7 @@ export function Columns({ trace, run }: { trace: Trace; run: Run }) {
       <List
         label={`${name} ops`}
         rows={rows}
+        first={name === "Recorded" ? 0 : rows.findIndex(({ optimized = -1 }) => optimized >= body)}
         chosen={kept ? rows.indexOf(kept) : -1}
         reveal={own < 0 ? rows.findIndex(twin) : pointed ? -1 : own}
         onChoose={(index) => keep(rows[index])}
@@ -72,7 +77,10 @@ export function Columns({ trace, run }: { trace: Trace; run: Run }) {
       >
         {(row) =>
           name === "Wasm" || row.heading ? (
-            <code>{row.text}</code>
+            <>
+              <code>{row.text}</code>
+              {row.emptied ? <span className="tag">after {row.emptied} with no ops</span> : null}
+            </>
           ) : (
             <Op row={row} trace={trace} log={run.log} />
           )
@@ -111,23 +119,12 @@ export function Columns({ trace, run }: { trace: Trace; run: Run }) {
   );
 }
 
-const KINDS = [
-  ["guard", /^(guard|check)/],
-  ["costly", /^(call|new|force)/],
-  ["control", /^(label|jump|finish)/],
-] as const;
-
 function Op({ row: { text, op }, trace, log }: { row: Row; trace: Trace; log: Log }) {
-  const [, result, name = "", rest] = /^(\w+ = )?(\w*)(.*)$/s.exec(text) ?? [];
   const failures = log.failures.get(op?.guard ?? -1);
   const runs = trace.runs.get(op?.piece ?? -1);
   return (
     <>
-      <code>
-        {result}
-        <b className={KINDS.find(([, pattern]) => pattern.test(name))?.[0]}>{name}</b>
-        {rest}
-      </code>
+      <Code text={text} />
       {op?.removed_by && <span className="tag">{op.removed_by}</span>}
       {runs !== undefined && (
         <span className="tag">

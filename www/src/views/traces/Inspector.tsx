@@ -11,7 +11,7 @@ const WHY: Record<string, string> = {
   string: "the string is never built",
   pure: "the same was computed before",
   heap: "the value is known, or the store can wait",
-  unroll: "it is done once, before the loop",
+  unroll: "the first turn does it, and the loop’s body need not",
   dead: "nothing uses its result",
 };
 
@@ -63,10 +63,25 @@ export function Inspector({ row, trace, log }: { row: Row | undefined; trace: Tr
           {copy?.rebuilds && <pre>{copy.rebuilds}</pre>}
         </>
       ) : (
-        <p className="muted">
-          The JIT recorded what the interpreter did, removed what it could, and compiled the rest.
-          Point at an op to see its line of the interpreter and its twins. Click to keep it.
-        </p>
+        <>
+          <p>
+            The JIT recorded what the interpreter did, removed what it could, and compiled the rest.{" "}
+            <span className="muted">
+              Choose an op to see its line of the interpreter, and its twins in the other columns.
+            </span>
+          </p>
+          <ul className="key" aria-label="Key">
+            <li>
+              <code className="guard">guard</code> leaves the trace if it fails
+            </li>
+            <li>
+              <code className="costly">call, new</code> cost the most
+            </li>
+            <li>
+              <code className="gone">op</code> was removed by the pass beside it
+            </li>
+          </ul>
+        </>
       )}
     </section>
   );

@@ -6,12 +6,12 @@ import { Menu, MenuItem } from "../../components/Menu";
 import { Empty } from "../../components/parts";
 import { compact, count, size } from "../../format";
 import { runsOf, type Trace } from "../../runner/log";
-import { completed, type Run } from "../../runner/runs";
+import { type Run, refused } from "../../runner/runs";
 import { useStore } from "../../store";
-import { download } from "../../workspace/disk";
+import { download } from "../../workspace/download";
 import { chosenTrace, chosenView, showTrace } from "../navigation";
 import { Columns } from "./Columns";
-import { counterpart, countOps } from "./rows";
+import { countBody, counterpart, countOps } from "./rows";
 import { Switches } from "./Switches";
 
 const TREE_ROW = 26;
@@ -68,7 +68,7 @@ export function Traces({ run }: { run: Run }) {
 }
 
 function Branch({ trace, most }: { trace: Trace; most: number }) {
-  const { kind, location, guard, recorded, optimized } = trace.compiled;
+  const { kind, location, guard, recorded } = trace.compiled;
   const runs = runsOf(trace);
   return (
     <>
@@ -81,7 +81,7 @@ function Branch({ trace, most }: { trace: Trace; most: number }) {
         {trace.invalidatedBy && <span className="bad">invalidated by {trace.invalidatedBy}</span>}
       </span>
       <span className="figure wide">
-        {countOps(recorded)} → {countOps(optimized)} ops
+        {countOps(recorded)} → {countBody(trace.compiled)} ops
       </span>
       {most > 0 && (
         <>
@@ -128,14 +128,14 @@ function Comparison({ before, after }: { before: Trace | undefined; after: Trace
       ),
     [old, now],
   );
-  if (!old)
+  if (!before)
     return <Empty title="Nothing to compare with">The previous run had no such trace.</Empty>;
   return (
     <div className="column">
       <header>
         <h4>Since the previous run</h4>
         <span className="muted">
-          {countOps(old)} → {countOps(now)} ops
+          {countBody(before.compiled)} → {countBody(after.compiled)} ops
         </span>
         <Tally lines={lines} />
       </header>
@@ -146,7 +146,7 @@ function Comparison({ before, after }: { before: Trace | undefined; after: Trace
 
 function NoTraces({ run }: { run: Run }) {
   if (run.phase === "running") return <Empty title="Waiting for a loop to get hot…" />;
-  if (run.outcome && !completed(run)) {
+  if (refused(run)) {
     return <Empty title="The program was refused">The output says why.</Empty>;
   }
   const [abort] = run.log.aborts;

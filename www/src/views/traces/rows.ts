@@ -11,11 +11,25 @@ export interface Row {
   optimized?: number;
   /** Whether it begins a guest location or a module. */
   heading?: boolean;
+  /** How many guest locations just before this one have no ops left. */
+  emptied?: number;
 }
 
 const isHeading = (op: TraceOp) => op.location !== undefined || op.text.startsWith("#");
 
-export const countOps = (ops: TraceOp[]) => ops.filter((op) => !isHeading(op)).length;
+export const countOps = (ops: TraceOp[]) =>
+  ops.filter((op) => !isHeading(op) && op.piece === undefined).length;
+
+/** Where the ops start that run on every turn. A peeled loop has a first turn of its own. */
+export function bodyStart({ optimized }: CompiledTrace): number {
+  return Math.max(
+    0,
+    optimized.findLastIndex(({ piece }) => piece !== undefined),
+  );
+}
+
+export const countBody = (trace: CompiledTrace) =>
+  countOps(trace.optimized.slice(bodyStart(trace)));
 
 /** What unrolling removes from a loop's body is still done once, before it. */
 export const isGone = ({ op }: Row) => op?.removed_by !== undefined && op.removed_by !== "unroll";
@@ -28,8 +42,19 @@ function row(op: TraceOp): Row {
 export const recordedRows = ({ recorded }: CompiledTrace): Row[] =>
   recorded.map((op, index) => ({ ...row(op), recorded: index }));
 
-export const optimizedRows = ({ optimized }: CompiledTrace): Row[] =>
-  optimized.map((op, index) => ({ ...row(op), recorded: op.recorded, optimized: index }));
+/** Of several guest locations in a row, only the last has ops, and it stands for the others. */
+export function optimizedRows({ optimized }: CompiledTrace): Row[] {
+  let emptied = 0;
+  return optimized.flatMap((op, index) => {
+    if (op.location !== undefined && optimized[index + 1]?.location !== undefined) {
+      emptied++;
+      return [];
+    }
+    const own = { ...row(op), recorded: op.recorded, optimized: index, emptied };
+    emptied = 0;
+    return [own];
+  });
+}
 
 /** The modules in which the trace's pieces were first compiled, before any were fused. */
 export function firstModules(modules: CompiledModule[]): CompiledModule[] {
@@ -53,12 +78,14 @@ export function wasmRows(
 ): Row[] {
   return modules.flatMap(({ module }, index) => [
     { text: `module ${module}`, heading: true },
-    ...(texts[index] ?? []).map(({ text, op: source }): Row => {
-      const narrow = text.replace(/^ +/, (indent) => " ".repeat(Math.min(indent.length / 2, 6)));
-      if (source?.[0] !== trace.trace) return { text: narrow };
-      const op = trace.optimized[source[1]];
-      return { text: narrow, op, optimized: source[1], recorded: op?.recorded };
-    }),
+    ...(texts[index] ?? [])
+      .filter(({ text }) => !text.includes("(@metadata."))
+      .map(({ text, op: source }): Row => {
+        const narrow = text.replace(/^ +/, (indent) => " ".repeat(Math.min(indent.length / 2, 4)));
+        if (source?.[0] !== trace.trace) return { text: narrow };
+        const op = trace.optimized[source[1]];
+        return { text: narrow, op, optimized: source[1], recorded: op?.recorded };
+      }),
   ]);
 }
 

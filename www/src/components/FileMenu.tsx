@@ -1,0 +1,90 @@
+import { useRef } from "react";
+import { count } from "../format";
+import { parseLog } from "../runner/log";
+import { showLog } from "../runner/runs";
+import { useStore } from "../store";
+import { deleteWork, desk, edit, openNew } from "../workspace/desk";
+import { BLANK } from "../workspace/examples";
+import { Menu, MenuItem } from "./Menu";
+import { notify } from "./Notice";
+
+const disk = () => import("../workspace/disk");
+
+/** With more files than this, the user is told what was made of them. */
+const FEW_FILES = 8;
+
+async function openFiles(chosen: File[]): Promise<void> {
+  const { readFiles, workspaceOf } = await disk();
+  const { files, skipped } = await readFiles(chosen);
+  const workspace = workspaceOf(files, chosen[0]?.webkitRelativePath.split("/")[0]);
+  const clash = files.find(({ name }) =>
+    desk.get().workspace.files.some((own) => own.name === name),
+  );
+  if (workspace) openNew(workspace);
+  else if (clash) throw new Error(`the workspace already has ${clash.name}`);
+  else if (files.length > 0) edit((open) => ({ ...open, files: [...open.files, ...files] }));
+  const more = skipped.length > 3 ? ` and ${skipped.length - 3} more` : "";
+  const news = [
+    workspace &&
+      files.length > FEW_FILES &&
+      `Opened ${count(files.length, "file")}, with ${workspace.main} as the main one. “Input and settings” has that, the import roots and the environment.`,
+    skipped.length > 0 &&
+      `Left out, as too large or not UTF-8 text: ${skipped.slice(0, 3).join(", ")}${more}.`,
+  ].filter(Boolean);
+  if (news.length > 0 && !desk.get().unsaved) notify(news.join(" "));
+}
+
+async function openLog([file]: File[]): Promise<void> {
+  if (file) showLog(file.name, parseLog(await file.text()));
+}
+
+export function FileMenu() {
+  const { id, workspace } = useStore(desk);
+  const input = useRef<HTMLInputElement>(null);
+  const opener = useRef(openFiles);
+
+  function pick(open: typeof openFiles, folder = false): void {
+    if (!input.current) return;
+    opener.current = open;
+    Object.assign(input.current, {
+      value: "",
+      multiple: open === openFiles,
+      webkitdirectory: folder,
+    });
+    input.current.click();
+  }
+  function rename(): void {
+    const name = prompt("Name of this workspace", workspace.name)?.trim();
+    if (name) edit((open) => ({ ...open, name }));
+  }
+
+  return (
+    <>
+      <Menu icon="folder" label="File" worded>
+        <MenuItem onClick={() => openNew(BLANK)}>New workspace</MenuItem>
+        <MenuItem onClick={() => pick(openFiles)}>Open files or a zip…</MenuItem>
+        <MenuItem onClick={() => pick(openFiles, true)}>Open a folder…</MenuItem>
+        <MenuItem onClick={() => pick(openLog)}>Open a JIT log…</MenuItem>
+        <hr />
+        <MenuItem onClick={async () => (await disk()).downloadZip(workspace)}>
+          Download as a zip
+        </MenuItem>
+        {id && <MenuItem onClick={rename}>Rename workspace…</MenuItem>}
+        {id && (
+          <MenuItem onClick={() => confirm(`Delete ${workspace.name} for good?`) && deleteWork()}>
+            Delete workspace…
+          </MenuItem>
+        )}
+      </Menu>
+      <input
+        type="file"
+        hidden
+        ref={input}
+        onChange={({ target }) => {
+          const failed = (error: Error) => notify(`That can't be opened: ${error.message}.`);
+          opener.current([...(target.files ?? [])]).catch(failed);
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+/** The examples that the first screen does without. */
+
+export const TEXTS = import.meta.glob<string>(
+  [
+    "../../../{examples,bench/corpus}/{bf,regex,lisp,lox}/*.*",
+    "../../../bench/corpus/{bf,regex,lisp}.py",
+    "!**/*.{out,pyc}",
+  ],
+  { query: "?raw", import: "default", eager: true },
+);
