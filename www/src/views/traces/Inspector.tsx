@@ -57,6 +57,7 @@ export function Inspector({ row, trace, log }: { row: Row | undefined; trace: Tr
                   Go to bridge {bridge}
                 </button>
               )}
+              {bridge !== undefined && "."}
               {copy?.rebuilds && " On leaving, it rebuilds:"}
             </p>
           )}
