@@ -27,7 +27,8 @@ it("the tarball in Chromium", { timeout: 600_000 }, async (test) => {
   }
 
   async function driveExample(page) {
-    await page.fill("#program", "++++++++[>++++++++<-]>+.[]");
+    // Prints, reads so that the interpreter flushes, and loops for ever.
+    await page.fill("#program", "++++++++[>++++++++<-]>+.,+[]");
     await page.click("#run");
     await page.locator("#output", { hasText: "A" }).waitFor();
     await page.click("#stop");
