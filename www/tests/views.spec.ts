@@ -99,7 +99,7 @@ test("the coach's first fix halves the run's ops, and can be undone", async ({ a
 test("the log of a native run opens", async ({ app, page }, { outputDir }) => {
   mkdirSync(outputDir, { recursive: true });
   const [log, program] = [join(outputDir, "run.jsonl"), "www/tests/fixtures/counter.py"];
-  execFileSync(NATIVE, ["run", "--jit-log", log, program], { cwd: root });
+  execFileSync(NATIVE, ["run", "--jit", "background=0", "--jit-log", log, program], { cwd: root });
   await app.open({ "main.py": printing("0") });
   await app.pick("Open a JIT log…", log);
   await expect(app.status()).toHaveText("Showing a log");

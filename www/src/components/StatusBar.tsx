@@ -22,7 +22,7 @@ function status(run: Run): string {
 function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
   return [
     `translated in ${duration(translate_ms)}`,
-    `ran in ${duration(run_ms)} with counters`,
+    `ran in ${duration(run_ms)}`,
     count(jit.loops, "loop"),
     count(jit.bridges, "bridge"),
     count(jit.aborts, "abort"),
@@ -39,7 +39,10 @@ export function StatusBar() {
       <output className={failed ? "failed" : run.phase}>{status(run)}</output>
       <ul aria-label="Statistics">
         {shown.map((figure) => (
-          <li key={figure}>{figure}</li>
+          <li key={figure}>
+            {figure}
+            {figure.startsWith("ran") && <span className="wide"> with counters</span>}
+          </li>
         ))}
       </ul>
     </footer>

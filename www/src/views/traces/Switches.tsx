@@ -31,7 +31,7 @@ export function Switches() {
     <Menu icon="sliders" label={changes > 0 ? `JIT settings (${changes})` : "JIT settings"} worded>
       <div className="form switches">
         <fieldset>
-          <legend>Optimizer passes</legend>
+          <legend>Passes</legend>
           {PASSES.map((pass) => (
             <label key={pass}>
               <input
