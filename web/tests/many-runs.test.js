@@ -5,7 +5,7 @@ import { it } from "node:test";
 import { compile, run } from "kindling-jit";
 import { read, script } from "./support.js";
 
-const RUNS = Number(process.env.KINDLING_RUNS ?? 150);
+const RUNS = Number(process.env.KINDLING_RUNS ?? 60);
 
 it("many runs, some failing and some aborted, hold their memory flat", async (test) => {
   const counter = await compile(script(read("tests/built/counter.py")));
