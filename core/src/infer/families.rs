@@ -12,7 +12,6 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::attributes::Definition;
-use super::blocks::Here;
 use super::calls::Arguments;
 use super::typed::{Action, End, Operand, SharedDispatch, Site};
 use super::types::{CellId, ClassId, Kind, Type};
@@ -173,7 +172,7 @@ impl Inference<'_> {
 
     /// Runs `work` apart from the current block, as if at the family's first use.
     fn at_first_use<T>(&mut self, id: FamilyId, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.here, Here::default());
+        let outer = std::mem::take(&mut self.here);
         (self.here.site, self.here.span) = self.families.all[id].first_use;
         let result = work(self);
         self.here = outer;
