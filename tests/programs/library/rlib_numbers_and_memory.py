@@ -33,7 +33,9 @@ def entry_point(argv):
     print '%x' % intmask(singlefloat2uint(r_singlefloat(0.1 * one)))
     for value in [0.0, -0.375, 1e20]:
         numerator, denominator = float_as_rbigint_ratio(value)
-        print numerator.str(), denominator.str()
+        print numerator.str(), denominator.str(), cmp(numerator._size, 0)
+    numerator._set_sign(-1)
+    print numerator.str()
 
     print unerase_int(erase_int(-one << 62))
     try:

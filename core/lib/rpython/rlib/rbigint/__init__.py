@@ -104,6 +104,11 @@ class rbigint(object):
     def get_sign(self):
         return self.sign
 
+    @property
+    def _size(self):
+        """The number of digits, with the sign. Programs read it, as they read `sign` in older releases."""
+        return self.size * self.sign
+
     def _set_sign(self, sign):
         """Only for a number that has just been made."""
         self.sign = sign
