@@ -29,6 +29,8 @@ enum Verdict {
     Agrees {
         traces: u64,
     },
+    /// The grammar now and then nests past the language's limit.
+    TooDeep,
     /// The case itself is wrong, or Kindling is without its JIT.
     FailsWithoutJit(String),
     Differs(String),
@@ -51,6 +53,9 @@ fn judge(case: &Case) -> Verdict {
         command.args(options).arg(&file).output().unwrap()
     };
     let expected = run(&["--jit", "off"]);
+    if complaint(&expected).contains("levels deep") {
+        return Verdict::TooDeep;
+    }
     if !expected.status.success() {
         return Verdict::FailsWithoutJit(complaint(&expected));
     }
@@ -93,6 +98,7 @@ fn the_jit_changes_no_result() {
                 println!("seed {seed}: {guests} guests agree, with {traces} traces");
                 all_traces += traces;
             }
+            Verdict::TooDeep => println!("seed {seed}: nested too deeply, and skipped"),
             Verdict::FailsWithoutJit(why) | Verdict::Differs(why) => {
                 if var("KINDLING_FUZZ_SHRINK").is_ok() {
                     case = shrink::shrink(case, |case| matches!(judge(case), Verdict::Differs(_)));
