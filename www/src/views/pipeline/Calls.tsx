@@ -88,10 +88,12 @@ export function Calls({ functions, shown, onChoose }: Props) {
                     {name}
                   </button>
                   {call.position && <SourceLink position={call.position} />}
-                  <p className="muted">
-                    {call.indirect && "One of several callees: "}
-                    <Prose text={call.reason} />
-                  </p>
+                  {kindOf(call) !== "inlined" && (
+                    <p className="muted">
+                      {call.indirect && "One of several callees: "}
+                      <Prose text={call.reason} />
+                    </p>
+                  )}
                 </li>
               );
             })}
