@@ -8,9 +8,13 @@ import { installChromium, installLinters, installPackages, installWasmTarget } f
 import { die, root, run, tool } from "./shell.js";
 import { buildSite } from "./steps.js";
 
-// The corpus is too much for unoptimized code, so the checked build gets some optimization.
-const optimized = (name) => ["--config", `profile.release.package.${name}.opt-level=1`];
-const CHECKED = ["--locked", ...optimized("kindling-core"), ...optimized("kindling")];
+// The corpus is too much for unoptimized code, so the checked build gets some optimization. From
+// cold, that is quicker in a few large units.
+const SETTINGS = ["opt-level=1", "incremental=false", "codegen-units=4"];
+const OPTIMIZED = ["kindling-core", "kindling"].flatMap((name) =>
+  SETTINGS.flatMap((setting) => ["--config", `profile.release.package.${name}.${setting}`]),
+);
+const END_TO_END = ["checked-test", "--locked", ...OPTIMIZED, "--test", "*"];
 
 const GROUPS = {
   lint() {
@@ -22,12 +26,14 @@ const GROUPS = {
   },
 
   rust() {
-    run("cargo", ["checked-test", ...CHECKED, "--no-fail-fast"]);
+    run("cargo", ["checked-test", "--locked", "--lib"]);
+    run("cargo", [...END_TO_END, "--no-fail-fast"]);
+    run("cargo", ["checked-test", "--locked", ...OPTIMIZED, "--doc"]);
   },
 
   async node() {
     // The two commands share their tests. A plain build has other features, and would start over.
-    run("cargo", ["checked-test", ...CHECKED, "--no-run"]);
+    run("cargo", [...END_TO_END, "--no-run"]);
     await packageIsBuilt();
     const files = readdirSync(join(root, "web/tests")).filter((name) => name.endsWith(".test.js"));
     const paths = files.map((name) => join("web/tests", name));
