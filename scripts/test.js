@@ -42,7 +42,7 @@ const GROUPS = {
 
   async browser() {
     // The page opens a log that the native command writes.
-    run("cargo", ["checked-test", ...CHECKED, "--no-run"]);
+    run("cargo", [...END_TO_END, "--no-run"]);
     await packageIsBuilt();
     tool("tsc", ["-p", "www"]);
     buildSite();
