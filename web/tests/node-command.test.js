@@ -51,11 +51,6 @@ describe("the node command writes its stats", { timeout: 600_000 }, () => {
   });
 });
 
-it("the program that it rehearses with runs", async () => {
-  const { rehearse } = await import("../../dist/node/rehearsal.js");
-  assert.equal(await rehearse(new WebAssembly.Module(read("dist/kindling.wasm", null))), 0);
-});
-
 it("it starts again when a file changes, with the input to come", {
   timeout: 600_000,
 }, async (test) => {

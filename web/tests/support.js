@@ -28,8 +28,7 @@ export function scratch(test, name) {
 
 /** Starts a command in the repository's root. Its streams are read as Latin-1, a byte a character. */
 export function start([command, ...first], args, env = {}) {
-  // The tests keep every core busy, so a rehearsal would only slow them.
-  const defaults = { PYTHONPATH: "", KINDLING_NO_CACHE: "1", KINDLING_NO_REHEARSAL: "1" };
+  const defaults = { PYTHONPATH: "", KINDLING_NO_CACHE: "1" };
   const options = { cwd: root, env: { ...process.env, ...defaults, ...env } };
   const child = spawn(command, [...first, ...args], options);
   const result = { stdout: "", stderr: "" };

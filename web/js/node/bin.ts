@@ -2,7 +2,6 @@
 /** Starts the command in a worker, since only a worker's stack can be made large. */
 
 import { writeSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { Link } from "../link.js";
@@ -87,6 +86,3 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 }
 
 launch();
-if (argv[0] === "run" && availableParallelism() > 1 && !process.env.KINDLING_NO_REHEARSAL) {
-  await (await import("./rehearsal.js")).rehearse(module);
-}
