@@ -83,6 +83,16 @@ fn float_loops_call_nothing_but_sqrt() {
 }
 
 #[test]
+fn hooks_and_operators_leave_no_call_and_no_allocation() {
+    let body = &loops(&["tests/programs/jit/vectors_in_a_loop.py"])[0];
+    let count = |name| body.iter().filter(|op| op.name() == name).count();
+    assert_eq!((count("float_mul"), count("int_to_float")), (8, 1));
+    assert_none(body, |op| {
+        op.is_call() || op.name().starts_with("new") || op.name() == "set_field"
+    });
+}
+
+#[test]
 fn a_policy_keeps_the_jit_out_of_a_function() {
     let body = &loops(&["tests/command/policy.py"])[0];
     let calls: Vec<_> = body.iter().filter(|op| op.is_call()).map(|op| &op.text).collect();

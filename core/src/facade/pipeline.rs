@@ -121,6 +121,7 @@ impl Steps<'_> {
             })
         });
         let edges: Vec<_> = edges.collect();
+        let remarks = inferred.remarks(body, &namer);
         for stage in ["flow", "infer"] {
             let blocks = graph.blocks.keys().zip(&body.blocks).map(|(block, typed)| {
                 let has_types = stage == "infer" && typed.params.is_some();
@@ -128,8 +129,15 @@ impl Steps<'_> {
                     true => format!(": {}", inferred.types.detail(body.variables[var.index()])),
                     false => String::new(),
                 };
+                let remark = |var: flow::Var| {
+                    if has_types { remarks[var.index()].clone() } else { String::new() }
+                };
                 let cold = stage == "infer" && !has_types;
-                GraphBlock { name: block.to_string(), text: graph.block_text(block, &note), cold }
+                GraphBlock {
+                    name: block.to_string(),
+                    text: graph.block_text(block, &note, &remark),
+                    cold,
+                }
             });
             self.add(stage, blocks.collect(), edges.clone(), "");
         }

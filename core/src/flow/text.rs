@@ -4,6 +4,8 @@ use std::fmt::{Display, Formatter, Result, Write};
 
 use super::graph::*;
 
+type Note<'a> = &'a dyn Fn(Var) -> String;
+
 fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
@@ -62,8 +64,9 @@ impl Graph {
         }
     }
 
-    /// One block, a line for each instruction. `note` may add to the definition of a variable.
-    pub fn block_text(&self, block: Block, note: &dyn Fn(Var) -> String) -> String {
+    /// One block, a line for each instruction. `note` may add to the definition of a variable,
+    /// and `remark` to the instruction that gives it.
+    pub fn block_text(&self, block: Block, note: Note<'_>, remark: Note<'_>) -> String {
         let data = &self.blocks[block];
         let defined = |var: Var| self.var_text(var) + &note(var);
         let mut text =
@@ -75,19 +78,19 @@ impl Graph {
                 inst.op,
                 self.operands_text(&inst.args)
             );
-            _ = writeln!(text, "    {}{}", line.trim_end(), inst.catches);
+            _ = writeln!(text, "    {}{}{}", line.trim_end(), inst.catches, remark(inst.result));
         }
         text + "    " + &self.exit_text(&data.exit) + "\n"
     }
 
-    pub fn dot(&self, note: &dyn Fn(Var) -> String) -> String {
+    pub fn dot(&self, note: Note<'_>, remark: Note<'_>) -> String {
         let mut text = format!(
             "digraph {:?} {{\n  node [shape=box, fontname=monospace];\n",
             self.name.as_str()
         );
         for (block, data) in &self.blocks {
             let label = self
-                .block_text(block, note)
+                .block_text(block, note, remark)
                 .replace('\\', "\\\\")
                 .replace('"', "\\\"")
                 .replace('\n', "\\l");
@@ -101,9 +104,9 @@ impl Graph {
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         writeln!(f, "function {}", self.name)?;
-        self.blocks
-            .keys()
-            .try_for_each(|block| f.write_str(&self.block_text(block, &|_| String::new())))
+        self.blocks.keys().try_for_each(|block| {
+            f.write_str(&self.block_text(block, &|_| String::new(), &|_| String::new()))
+        })
     }
 }
 

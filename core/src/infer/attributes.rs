@@ -6,9 +6,11 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dicts::DICT_METHODS;
+use super::hooks;
 use super::sequences::LIST_METHODS;
 use super::typed::{Action, Operand};
 use super::types::{ClassId, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Fault, Op};
 use crate::load::{Value, closest_name};
@@ -103,7 +105,7 @@ impl Inference<'_> {
     pub(super) fn get_attr(&mut self, object: Operand, name: Name) -> Outcome {
         let object = self.present(object)?;
         let methods: &[&str] = match object.ty.kind {
-            Kind::Instance(class) => return self.get_instance_attr(object, class, name),
+            Kind::Instance(class) => return self.get_instance_attr(object, class, name, true),
             Kind::Choice(_) => return self.get_prebuilt_attr(object, name),
             _ if name == "__class__" => return self.type_of_value(object),
             kind if kind.is_text() && self.text_method_module(name)?.is_some() => {
@@ -142,7 +144,13 @@ impl Inference<'_> {
         Err(error.into())
     }
 
-    fn get_instance_attr(&mut self, instance: Operand, class: ClassId, name: Name) -> Outcome {
+    pub(super) fn get_instance_attr(
+        &mut self,
+        instance: Operand,
+        class: ClassId,
+        name: Name,
+        with_hook: bool,
+    ) -> Outcome {
         if name == "__class__" {
             return self.class_of(instance);
         }
@@ -152,6 +160,16 @@ impl Inference<'_> {
                 return self.emit(Action::Copy, &[], ty);
             }
             return self.emit(Action::GetAttr(class, name), &[instance], ty);
+        }
+        if with_hook && let Some(is_awake) = self.hook_for(instance, name, hooks::GET) {
+            let is_lacking = |group: &Group| group.definition.is_none();
+            let definitions = self.definitions(instance.ty, name);
+            if is_awake && definitions.iter().any(is_lacking) {
+                let value = self.read_by_class(instance, name, true);
+                return self.unless_refused(value, class, name);
+            } else if definitions.iter().any(is_lacking) {
+                self.warn(Warning::IgnoredHook);
+            }
         }
         if let Some(value) = self.read_in_family(instance, name) {
             return value;
@@ -165,17 +183,23 @@ impl Inference<'_> {
         if values.all(|(value, _)| is_method(value)) {
             return self.bound(instance, name);
         }
-        self.read_by_class(instance, name)
+        self.read_by_class(instance, name, false)
     }
 
     /// What the instance's class defines under a name.
-    pub(super) fn read_by_class(&mut self, instance: Operand, name: Name) -> Outcome {
+    pub(super) fn read_by_class(
+        &mut self,
+        instance: Operand,
+        name: Name,
+        with_hook: bool,
+    ) -> Outcome {
         self.for_each_definition(instance, name, &[instance], |this, instance, found| match found {
             Some((Value::Property(property), mixer)) => {
                 this.call_accessor(&property.getter, &[instance], mixer, name)
             }
             Some((value, _)) if is_method(&value) => this.bound(instance, name),
             Some((value, _)) => this.constant(&value),
+            None if with_hook => this.call_hook(instance, name, None),
             None => this.fail(Fault::Unreachable),
         })
     }
@@ -215,6 +239,17 @@ impl Inference<'_> {
     }
 
     pub(super) fn set_attr(&mut self, object: Operand, name: Name, value: Operand) -> Outcome {
+        self.assign(object, name, value, true)
+    }
+
+    /// Without the hook, this is `object.__setattr__`.
+    pub(super) fn assign(
+        &mut self,
+        object: Operand,
+        name: Name,
+        value: Operand,
+        with_hook: bool,
+    ) -> Outcome {
         let object = self.present(object)?;
         let Kind::Instance(class) = object.ty.kind else {
             let what = self.describe(object.ty);
@@ -224,26 +259,39 @@ impl Inference<'_> {
                 .help("keep what changes in an attribute of a prebuilt instance")
                 .into());
         };
-        if self.types.classes.field(class, name).is_none() {
-            let definitions = self.definitions(object.ty, name);
-            if definitions
-                .iter()
-                .any(|group| matches!(group.definition, Some((Value::Property(_), _))))
-            {
-                return self.for_each_definition(
-                    object,
-                    name,
-                    &[object, value],
-                    |this, object, found| match found {
-                        Some((Value::Property(property), mixer)) => this
-                            .call_accessor(&property.setter, &[object, value], mixer, name)
-                            .map(|_| Type::NONE.into()),
-                        _ => this.set_attr(object, name, value),
-                    },
-                );
-            }
-            self.add_field(class, name)?;
+        if self.types.classes.field(class, name).is_some() {
+            return self.set_field(object, name, value);
         }
+        let hook = if with_hook { self.hook_for(object, name, hooks::SET) } else { None };
+        let definitions = self.definitions(object.ty, name);
+        let is_property = |group: &Group| matches!(group.definition, Some((Value::Property(_), _)));
+        if hook.is_none() && !definitions.iter().any(is_property) {
+            return self.set_field(object, name, value);
+        }
+        let outcome =
+            self.for_each_definition(object, name, &[object, value], |this, object, found| match (
+                found, hook,
+            ) {
+                (Some((Value::Property(property), mixer)), _) => this
+                    .call_accessor(&property.setter, &[object, value], mixer, name)
+                    .map(|_| Type::NONE.into()),
+                (None, Some(_)) if definitions.len() > 1 && this.has_room_for(object, name) => {
+                    this.set_field(object, name, value)
+                }
+                (None, Some(true)) => this.call_hook(object, name, Some(value)),
+                (None, Some(false)) => Err(Stop::Missing(class, name)),
+                _ => this.set_field(object, name, value),
+            });
+        if hook == Some(true) { self.unless_refused(outcome, class, name) } else { outcome }
+    }
+
+    fn has_room_for(&self, instance: Operand, name: Name) -> bool {
+        matches!(instance.ty.kind, Kind::Instance(class) if !self.types.classes.rules_out(class, name))
+    }
+
+    fn set_field(&mut self, object: Operand, name: Name, value: Operand) -> Outcome {
+        let Kind::Instance(class) = object.ty.kind else { return Err(Stop::Never) };
+        self.add_field(class, name)?;
         self.write_field(class, name, value.ty);
         self.effect(Action::SetAttr(class, name), &[object, value])
     }

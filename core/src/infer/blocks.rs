@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::errors::{Failure, Place};
 use super::narrowing::Fact;
 use super::origins::Assignments;
-use super::typed::{Body, BodyId, End, Operand, Operands, Path, Site, Slot, Step, Try};
+use super::typed::{Body, BodyId, End, Operand, Operands, Path, Rewrite, Site, Slot, Step, Try};
 use super::types::{Kind, Type};
 use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
@@ -64,6 +64,7 @@ pub(super) struct Here {
     pub incomplete: bool,
     pub snapshots: Vec<(Type, Type)>,
     pub warnings: Vec<(Span, Warning)>,
+    pub rewrites: Vec<Rewrite>,
     /// By the graph's variable.
     values: Vec<Operand>,
 }
@@ -86,6 +87,7 @@ impl Default for Here {
             incomplete: false,
             snapshots: Vec::new(),
             warnings: Vec::new(),
+            rewrites: Vec::new(),
             values: Vec::new(),
         }
     }
@@ -201,6 +203,7 @@ impl Inference<'_> {
         }
         typed.path =
             Path { steps: std::mem::take(&mut self.here.steps), end, span: self.here.span };
+        typed.rewrites = std::mem::take(&mut self.here.rewrites);
         let notes = &mut self.progress[site.body].blocks[index];
         (notes.failure, notes.incomplete) = (failure, self.here.incomplete);
         notes.snapshots = std::mem::take(&mut self.here.snapshots);

@@ -74,6 +74,18 @@ impl Inference<'_> {
             (Some(_), &[class, ..]) if name == "__new__" => {
                 return self.call_intrinsic("instantiate", &[class][..].into());
             }
+            (Some(load::Type::Object), &[object, attribute, value]) if name == "__setattr__" => {
+                let attribute = self.attribute_name(attribute, "object.__setattr__")?;
+                return self.assign(object, attribute, value, false);
+            }
+            (Some(load::Type::Object), &[object, attribute])
+                if name == "__getattribute__"
+                    && let Kind::Instance(class) = object.ty.kind =>
+            {
+                let attribute = self.attribute_name(attribute, "object.__getattribute__")?;
+                let object = self.present(object)?;
+                return self.get_instance_attr(object, class, attribute, false);
+            }
             (Some(_), &[receiver, ref rest @ ..])
                 if !matches!(receiver.ty.kind, Kind::Choice(_)) =>
             {
@@ -127,6 +139,12 @@ impl Inference<'_> {
                 self.call_library("kindling.arithmetic", "round_float", args)
             }
             ("pow", &[a, b]) => self.binary(BinaryOp::Pow, a, b),
+            ("divmod", &[a, b])
+                if self.has_method(a, "__divmod__")
+                    && !(self.has_method(a, "__floordiv__") && self.has_method(a, "__mod__")) =>
+            {
+                self.special_method(a, "__divmod__", &[b], "`divmod` needs a number")
+            }
             ("divmod", &[a, b]) => {
                 let pair =
                     [self.binary(BinaryOp::FloorDiv, a, b)?, self.binary(BinaryOp::Mod, a, b)?];

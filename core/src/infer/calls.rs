@@ -15,18 +15,20 @@ use crate::syntax::Name;
 pub(super) struct Arguments {
     pub positional: Vec<Operand>,
     pub keywords: Vec<(Name, Operand)>,
+    /// They are those of an attribute hook, which gets a copy for each name.
+    pub is_for_hook: bool,
 }
 
 impl From<&[Operand]> for Arguments {
     fn from(positional: &[Operand]) -> Arguments {
-        Arguments { positional: positional.into(), keywords: Vec::new() }
+        Arguments { positional: positional.into(), ..Arguments::default() }
     }
 }
 
 impl Arguments {
     pub fn after(&self, first: Operand) -> Arguments {
         let positional = std::iter::once(first).chain(self.positional.iter().copied()).collect();
-        Arguments { positional, keywords: self.keywords.clone() }
+        Arguments { positional, keywords: self.keywords.clone(), is_for_hook: self.is_for_hook }
     }
 
     pub fn all(&self) -> Operands {
@@ -354,7 +356,7 @@ impl Inference<'_> {
         complaint: &str,
     ) -> Outcome {
         if receiver.ty.kind == Kind::None || self.has_method(receiver, name) {
-            return self.call_method_named(receiver, name, args);
+            return self.rewrite(|this| this.call_method_named(receiver, name, args));
         }
         let mut error = self.wrong_type(receiver, complaint);
         if let Kind::Instance(class) = receiver.ty.kind {

@@ -92,6 +92,11 @@ impl Classes {
         is_mixin(object) || object.builtin == Some(load::Type::Object)
     }
 
+    /// The highest of the class and its bases.
+    pub(super) fn root(&self, class: ClassId) -> ClassId {
+        self.ancestry(class).last().unwrap_or(class)
+    }
+
     pub(super) fn common_base(&self, a: ClassId, b: ClassId) -> Option<ClassId> {
         self.ancestry(a).find(|&base| self.is_subclass(b, base))
     }
@@ -136,6 +141,12 @@ impl Classes {
         let object = &self[class].object;
         let mut names = object.mro().filter_map(|base| declared(base)).flatten();
         declared(object).is_none() || names.any(|entry| entry.as_str() == Some(&name))
+    }
+
+    /// Whether the class and each of its bases declare their fields, and this is none of them.
+    pub(super) fn rules_out(&self, class: ClassId, name: Name) -> bool {
+        let mut own = self.ancestry(class).take_while(|&base| self[base].object.builtin.is_none());
+        !self.admits(class, name) && own.all(|base| !self.admits(base, name))
     }
 
     /// The class or a subclass that has the attribute in its instances.

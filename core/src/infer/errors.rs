@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
+use super::hooks;
 use super::join::Conflict;
 use super::typed::{BodyId, Operand, Site, reachable};
 use super::types::{CellId, ClassId, Kind, Type};
@@ -121,6 +122,20 @@ impl Inference<'_> {
             def.fields.keys().copied().chain(declared).map(Name::as_str)
         });
         error.help = closest_name(&name, names).map(|closest| format!("did you mean `{closest}`?"));
+        let has_hook = |&class: &ClassId| {
+            [hooks::GET, hooks::SET].iter().any(|hook| classes.lookup(class, hook).is_some())
+        };
+        if classes[class].live.iter().any(has_hook)
+            && self.hooks_are_awake(class)
+            && classes.rules_out(class, name)
+        {
+            return error.note(
+                "it is no declared field, and no attribute hook of the class takes this name",
+            );
+        }
+        if classes.lookup(class, hooks::GET).is_some() && !classes.rules_out(class, Name::new("")) {
+            error = error.note("`__getattr__` is called only if the class and each of its bases list their fields in `_attrs_` or `__slots__`");
+        }
         error.note(format!("nothing that the program reaches assigns `{name}` to such an instance"))
     }
 
@@ -188,6 +203,9 @@ impl Inference<'_> {
         let is_entry = matches!(place, Place::Parameter(site, _) if site.block == Graph::ENTRY);
         error.help = Some(
             match (old.kind, new.kind) {
+                _ if self.is_not_implemented(old) || self.is_not_implemented(new) => {
+                    "the operand's type must decide on `NotImplemented`: `assert isinstance(...)` before the operator, or raise an exception instead"
+                }
                 (Kind::None, Kind::Tuple(_)) | (Kind::Tuple(_), Kind::None) => {
                     "use a small class in place of the tuple"
                 }
@@ -238,6 +256,12 @@ impl Inference<'_> {
                 error.span = origin;
             }
         }
+        let uses = std::iter::successors(first, callers)
+            .take_while(|&(body, _)| self.bodies[body].is_hook);
+        if let Some((hook, (_, span))) = uses.last().filter(|&(_, (_, span))| span != error.span) {
+            error =
+                error.label(span, format!("this calls `{}`", self.bodies[hook].function.name()));
+        }
         error.labels.retain(|label| self.is_users(label.span));
         error.labels.dedup_by_key(|label| label.span);
         if !self.errors.iter().any(|known| known.span == error.span) {
@@ -274,7 +298,20 @@ impl Inference<'_> {
         let sites = reachable(&self.bodies, &self.roots).into_iter();
         let mut failures: Vec<_> = sites.filter_map(|site| Some((site, failure(site)?))).collect();
         failures.retain(|(site, failure)| !self.excused.contains(&(*site, failure.index)));
+        let mut has_woken = false;
+        for (_, failure) in &failures {
+            has_woken |=
+                matches!(failure.stop, Stop::Missing(class, name) if self.wake_hooks(class, name));
+        }
+        if has_woken {
+            return true;
+        }
         let patience = |failure: &Failure| match failure.stop {
+            Stop::Missing(class, name)
+                if self.hooks_are_awake(class) && self.types.classes.rules_out(class, name) =>
+            {
+                1
+            }
             Stop::Missing(_, name) if self.is_assigned(name) => 3,
             Stop::Missing(class, name)
                 if self.missing_attribute(class, name, failure.span).help.is_none() =>

@@ -72,7 +72,8 @@ impl Family {
         let mut values = self.arguments.iter().map(|&ty| operand(ty));
         let Use::Call(count, keywords) = &self.usage else { return Arguments::default() };
         let positional = values.by_ref().take(*count).collect();
-        Arguments { positional, keywords: keywords.iter().copied().zip(values).collect() }
+        let keywords = keywords.iter().copied().zip(values).collect();
+        Arguments { positional, keywords, is_for_hook: false }
     }
 
     fn flags(&self) -> [bool; 3] {
@@ -247,7 +248,7 @@ impl Inference<'_> {
                 let args = family.arguments(|ty| this.here.new_slot(ty));
                 let path = this.path(|this| {
                     let value = match is_read {
-                        true => this.read_by_class(receiver, name),
+                        true => this.read_by_class(receiver, name, false),
                         false => this.call_by_class(receiver, name, &args),
                     };
                     value.map(End::Yield)

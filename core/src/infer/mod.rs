@@ -22,6 +22,7 @@ mod drivers;
 mod errors;
 mod families;
 mod format;
+mod hooks;
 mod initialization;
 mod intrinsics;
 mod iteration;
@@ -31,6 +32,7 @@ mod narrowing;
 mod numbers;
 mod operators;
 mod origins;
+mod overloading;
 mod sequences;
 mod specialize;
 mod steps;
@@ -107,6 +109,7 @@ struct Inference<'a> {
     containers: FxHashMap<(Option<BodyId>, Option<flow::Var>, u32), Kind>,
     groups: attributes::Groups,
     families: families::Families,
+    hooks: hooks::Hooks,
     shapes: FxHashMap<join::Shape, Kind>,
 
     contents: Vec<constants::Contents>,
@@ -144,6 +147,7 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         containers: FxHashMap::default(),
         groups: FxHashMap::default(),
         families: Default::default(),
+        hooks: Default::default(),
         shapes: FxHashMap::default(),
         contents: Vec::new(),
         exceptions: FxHashMap::default(),

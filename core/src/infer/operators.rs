@@ -9,13 +9,6 @@ use crate::syntax::ast::{BinaryOp, CompareOp};
 
 const STRINGS: &str = "kindling.strings";
 
-/// The stem of an operator's special methods: `add` for `__add__`, `__radd__` and `__iadd__`.
-fn method_stem(op: BinaryOp) -> &'static str {
-    let stems =
-        ["add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "lshift", "rshift"];
-    [&stems[..], &["and", "or", "xor"]].concat()[op as usize]
-}
-
 /// Whether two strings can meet in one operation.
 pub(super) fn are_alike(a: Kind, b: Kind) -> bool {
     a.is_text() && b.is_text() && a.is_unicode() == b.is_unicode()
@@ -52,16 +45,7 @@ impl Inference<'_> {
                 let args = [self.present(a)?, self.integer(b, "a count")?];
                 self.call_library(STRINGS, "repeat", &args)
             }
-            _ => {
-                let stem = method_stem(op);
-                for (receiver, other, prefix) in [(a, b, ""), (b, a, "r")] {
-                    let name = format!("__{prefix}{stem}__");
-                    if self.has_method(receiver, &name) {
-                        return self.call_method_named(receiver, &name, &[other]);
-                    }
-                }
-                Err(self.wrong_operands(op.symbol(), a, b).into())
-            }
+            _ => self.overloaded(op, [a, b], false),
         }
     }
 
@@ -80,13 +64,7 @@ impl Inference<'_> {
         match (op, a.ty.kind) {
             (BinaryOp::Add, Kind::List(_)) => self.extend_list(a, b).map(|_| self.here.refined(a)),
             (BinaryOp::Mul, Kind::List(_)) => self.repeat_list_in_place(a, b),
-            (_, Kind::Instance(_)) => {
-                let name = format!("__i{}__", method_stem(op));
-                match self.has_method(a, &name) {
-                    true => self.call_method_named(a, &name, &[b]),
-                    false => self.binary(op, a, b),
-                }
-            }
+            (_, Kind::Instance(_)) => self.overloaded(op, [a, b], true),
             _ => self.binary(op, a, b),
         }
     }
@@ -136,18 +114,7 @@ impl Inference<'_> {
             let (lows, highs) = (self.all_parts(low)?, self.all_parts(high)?);
             return self.compare_in_turn(op, &lows, &highs);
         }
-        let [upward, downward] =
-            if op == CompareOp::Lt { ["__lt__", "__gt__"] } else { ["__le__", "__ge__"] };
-        let mut sides = [(low, upward), (high, downward)];
-        if written != op {
-            sides.reverse();
-        }
-        for [(receiver, method), (other, _)] in [sides, [sides[1], sides[0]]] {
-            if self.has_method(receiver, method) {
-                return self.call_method_named(receiver, method, &[other]);
-            }
-        }
-        Err(self.wrong_operands(written.symbol(), sides[0].0, sides[1].0).into())
+        self.overloaded_order(written, if written == op { [low, high] } else { [high, low] })
     }
 
     /// Orders two tuples by their first items that differ.

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::calls::Arguments;
 use super::constants::integer_class;
+use super::overloading::is_operator_method;
 use super::typed::{Body, BodyId, Operand, Operands, Site, TypedBlock};
 use super::types::{ClassId, Kind, Type};
 use super::{Inference, Outcome};
-use crate::flow::{self, Graph, Var};
+use crate::flow::{self, Exit, Graph, Var};
 use crate::load::{self, Function, Value};
 use crate::syntax::Name;
 
@@ -28,6 +29,11 @@ enum Policy {
     /// The library's generic functions: by how the arguments are stored.
     Representations,
     CallSite,
+    /// An operator's method: by its operand, where one parameter could not hold both types. One
+    /// that may return `NotImplemented` tells related classes apart too.
+    Operand {
+        may_decline: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +63,8 @@ pub(super) enum Key {
     Any,
     Value(Type),
     Type(Type),
+    Number,
+    Hook,
     Mixer(ClassId),
     Site(Option<BodyId>, Option<Var>),
 }
@@ -84,7 +92,7 @@ pub fn is_marked(dict: &load::Dict, name: &str) -> bool {
 }
 
 impl Inference<'_> {
-    pub(super) fn function_info(&mut self, function: &Function) -> Outcome<FunctionInfo> {
+    pub(super) fn function_info(&mut self, function: &Rc<Function>) -> Outcome<FunctionInfo> {
         if let Some(&info) = self.functions.get(&function.id) {
             return Ok(info);
         }
@@ -93,6 +101,9 @@ impl Inference<'_> {
             module.as_str().filter(|_| self.interpreter.sources.is_builtin(function.code.span));
         let is_run_time = module.is_some_and(|module| module.starts_with("kindling."));
         let policy = match function.dict.get_name("_annspecialcase_") {
+            None | Some(Value::None) if is_operator_method(&function.name()) => {
+                self.operator_policy(function)
+            }
             None | Some(Value::None) => Policy::Single,
             Some(text) => {
                 text.as_str().and_then(|text| parse_policy(text, is_run_time)).ok_or_else(|| {
@@ -116,6 +127,28 @@ impl Inference<'_> {
         Ok(info)
     }
 
+    /// For a function that an operator calls, whatever its name.
+    pub(super) fn mark_as_operator(&mut self, function: &Rc<Function>) -> Outcome<()> {
+        let info = self.function_info(function)?;
+        if info.policy == Policy::Single {
+            let policy = self.operator_policy(function);
+            self.functions.insert(function.id, FunctionInfo { policy, ..info });
+        }
+        Ok(())
+    }
+
+    fn operator_policy(&mut self, function: &Rc<Function>) -> Policy {
+        let graph = self.graph_of(function, &[]);
+        let may_decline = graph.blocks.values().any(|block| {
+            let passed = block.exit.edges().flat_map(|edge| &edge.args);
+            let returned = if let Exit::Return(value) = &block.exit { Some(value) } else { None };
+            passed
+                .chain(returned)
+                .any(|value| matches!(value.as_const(), Some(Value::NotImplemented)))
+        });
+        Policy::Operand { may_decline }
+    }
+
     /// Finds or makes the copy for these arguments and passes their types to it. Gives the value
     /// of each of its parameters.
     pub(super) fn enter(
@@ -124,8 +157,12 @@ impl Inference<'_> {
         args: &Arguments,
         mixer: Option<ClassId>,
     ) -> Outcome<(BodyId, Operands)> {
-        let info = self.function_info(function)?;
+        let mut info = self.function_info(function)?;
+        let is_hook = args.is_for_hook || self.delegates_to_hook(function, &args.positional);
         let mut args = self.bind(function, args)?;
+        if is_hook {
+            info.policy = Policy::ValuesAndTypes(0b10);
+        }
         if info.enforces_types {
             self.enforce_types(function, &mut args)?;
         }
@@ -141,7 +178,13 @@ impl Inference<'_> {
                 keys.push(self.key_for(function, info, index, ty)?);
             }
         }
+        if let (Policy::Operand { may_decline }, &[receiver, other, ..]) = (info.policy, &types[..])
+            && fixed > 1
+        {
+            keys[1] = self.operand_key(receiver, other, may_decline);
+        }
         keys.extend(mixer.map(Key::Mixer));
+        keys.extend(is_hook.then_some(Key::Hook));
         if info.policy == Policy::CallSite {
             keys.push(Key::Site(self.here.body(), self.here.var));
         }
@@ -213,6 +256,21 @@ impl Inference<'_> {
         }))
     }
 
+    /// Operands that can meet in one variable share a copy, as the arguments of any function do. So
+    /// an int becomes a float at the call if another call passes a float.
+    fn operand_key(&mut self, receiver: Type, operand: Type, may_decline: bool) -> Key {
+        let root = |class| Key::Type(Type::of(Kind::Instance(self.types.classes.root(class))));
+        match (receiver.kind, operand.kind) {
+            (_, kind) if kind.is_number() => Key::Number,
+            (_, Kind::Instance(_) | Kind::None) if may_decline => {
+                Key::Type(Type::of(operand.kind).nullable(operand.nullable))
+            }
+            (_, Kind::Instance(class)) | (Kind::Instance(class), Kind::None) => root(class),
+            (_, kind) if kind.is_text() => Key::Type(Type::of(kind.widened())),
+            _ => Key::Any,
+        }
+    }
+
     /// A type with only what `specialize.argtype` looks at.
     fn outline(&mut self, ty: Type) -> Type {
         Type::of(match (ty.kind, ty.kind.parts()) {
@@ -263,6 +321,21 @@ impl Inference<'_> {
         Ok(())
     }
 
+    fn graph_of(&mut self, function: &Rc<Function>, known: &[Option<Value>]) -> Rc<Graph> {
+        // Each graph of a generator has a class of its own, which copies must not share.
+        let is_shared = known.iter().all(Option::is_none) && !function.code.scope.is_generator;
+        let graph = match self.graphs.get(&function.id).filter(|_| is_shared) {
+            Some(graph) => graph.clone(),
+            None => {
+                Rc::new(flow::build(self.interpreter, &Value::Function(function.clone()), known))
+            }
+        };
+        if is_shared {
+            self.graphs.insert(function.id, graph.clone());
+        }
+        graph
+    }
+
     fn new_body(&mut self, function: &Rc<Function>, keys: &[Key]) -> Outcome<BodyId> {
         let info = self.functions.entry(function.id).and_modify(|info| info.copies += 1);
         if matches!(info, std::collections::hash_map::Entry::Occupied(info) if info.get().copies > MAX_COPIES)
@@ -276,29 +349,21 @@ impl Inference<'_> {
                 *known = self.known_value(ty);
             }
         }
-        // Each graph of a generator has a class of its own, which copies must not share.
-        let is_shared = known.iter().all(Option::is_none) && !function.code.scope.is_generator;
-        let graph = match self.graphs.get(&function.id).filter(|_| is_shared) {
-            Some(graph) => graph.clone(),
-            None => {
-                Rc::new(flow::build(self.interpreter, &Value::Function(function.clone()), &known))
-            }
-        };
-        if is_shared {
-            self.graphs.insert(function.id, graph.clone());
-        }
+        let graph = self.graph_of(function, &known);
         self.count_body(function, &graph);
         let words = keys.iter().filter_map(|key| match *key {
             Key::Value(ty) => Some(self.types.value(ty).map_or("None".into(), super::text::brief)),
             Key::Type(ty) => Some(self.types.spell(ty)),
             Key::Mixer(class) => Some(self.types.classes[class].object.name().to_string()),
-            Key::Any | Key::Site(..) => None,
+            Key::Number => Some("number".into()),
+            Key::Any | Key::Hook | Key::Site(..) => None,
         });
         let body = Body {
             function: function.clone(),
             variant: words.collect::<Vec<_>>().join(","),
             raw: is_marked(&function.globals, "_raw_") || is_marked(&function.dict, "_raw_"),
             is_portal: false,
+            is_hook: keys.contains(&Key::Hook),
             blocks: graph.blocks.keys().map(|_| TypedBlock::default()).collect(),
             variables: vec![Type::NEVER; graph.vars.len()],
             result: self.types.new_cell(Type::NEVER, false),

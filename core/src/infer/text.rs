@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::typed::{Body, Inferred, reachable};
+use super::typed::{Body, Inferred, Rewrite, reachable};
 use super::types::{Integer, Kind, Type, Types};
 use crate::load::{ObjectId, Value};
 
@@ -106,6 +106,9 @@ impl Types {
             },
             Kind::Dict(dict) if self.dict(dict).functions.is_some() => return "an r_dict".into(),
             Kind::Dict(_) => "dict".into(),
+            _ if matches!(self.value(ty), Some(Value::NotImplemented)) => {
+                return "`NotImplemented`".into();
+            }
             Kind::Choice(set) => {
                 let first = self.constant(self.members(set)[0]);
                 let category = match first {
@@ -189,6 +192,29 @@ impl Namer {
 }
 
 impl Inferred {
+    /// By the index of a variable: the calls that its instruction was rewritten into.
+    pub fn remarks(&self, body: &Body, namer: &Namer) -> Vec<String> {
+        let mut remarks = vec![String::new(); body.variables.len()];
+        for rewrite in body.blocks.iter().flat_map(|block| &block.rewrites) {
+            remarks[rewrite.result.index()] += &self.rewrite_text(rewrite, namer);
+        }
+        remarks
+    }
+
+    /// A line under an instruction: `-> call Vector.__mul__<number>(Vector, float(int))`.
+    fn rewrite_text(&self, rewrite: &Rewrite, namer: &Namer) -> String {
+        let callee = &self.bodies[rewrite.callee];
+        let argument = |(&arg, param): (&Type, &Type)| match self.types.value(arg) {
+            _ if arg.kind.is_integer() && param.kind == Kind::Float => {
+                format!("float({})", self.types.spell(arg))
+            }
+            Some(name) if arg.kind.is_text() => brief(name),
+            _ => self.types.spell(arg),
+        };
+        let args: Vec<_> = rewrite.args.iter().zip(callee.params()).map(argument).collect();
+        format!("\n        -> call {}({})", namer.full_name(callee), args.join(", "))
+    }
+
     /// The graphs of the functions that the program reaches, or of those with one name.
     pub fn dump(&self, function: Option<&str>, dot: bool, with_types: bool) -> String {
         let namer = Namer::new(&self.types);
@@ -204,8 +230,12 @@ impl Inferred {
                 true => format!(": {}", self.types.detail(body.variables[var.index()])),
                 false => String::new(),
             };
+            let remarks = self.remarks(body, &namer);
+            let remark = |var: crate::flow::Var| {
+                if with_types { remarks[var.index()].clone() } else { String::new() }
+            };
             if dot {
-                text += &body.graph.dot(&note);
+                text += &body.graph.dot(&note, &remark);
                 continue;
             }
             let result = format!(" -> {}", self.types.detail(self.types.content(body.result)));
@@ -213,7 +243,7 @@ impl Inferred {
                 writeln!(text, "function {}{}", names[2], if with_types { &result } else { "" });
             for (block, typed) in body.graph.blocks.keys().zip(&body.blocks) {
                 if typed.params.is_some() || !with_types {
-                    text += &body.graph.block_text(block, &note);
+                    text += &body.graph.block_text(block, &note, &remark);
                 }
             }
             text.push('\n');

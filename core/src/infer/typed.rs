@@ -211,14 +211,19 @@ impl Path {
         match &self.end {
             End::Branch(_, paths) => paths.iter().for_each(|path| path.visit(visit)),
             End::Try(parts) => {
-                visit(&parts.guarded, None);
-                visit_nested(&parts.guarded, visit);
+                visit_steps(&parts.guarded, visit);
                 parts.normal.visit(visit);
                 parts.handler.visit(visit);
             }
             _ => {}
         }
     }
+}
+
+/// Visits some steps, and all paths that are nested in them.
+pub fn visit_steps<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a [Step], Option<&'a End>)) {
+    visit(steps, None);
+    visit_nested(steps, visit);
 }
 
 fn visit_nested<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a [Step], Option<&'a End>)) {
@@ -249,6 +254,16 @@ pub struct TypedBlock {
     /// None until something reaches the block.
     pub params: Option<Vec<Type>>,
     pub path: Path,
+    /// For `dump`.
+    pub rewrites: Vec<Rewrite>,
+}
+
+/// A call of a special method that an operator or an attribute has become.
+pub struct Rewrite {
+    /// Of the instruction.
+    pub result: flow::Var,
+    pub callee: BodyId,
+    pub args: Vec<Type>,
 }
 
 pub struct Body {
@@ -260,6 +275,8 @@ pub struct Body {
     pub raw: bool,
     /// It has a merge point.
     pub is_portal: bool,
+    /// A copy of `__getattr__` or `__setattr__` for one name.
+    pub is_hook: bool,
     /// By the index of the graph's block.
     pub blocks: Vec<TypedBlock>,
     /// By the index of the graph's variable, for `dump`.

@@ -12,6 +12,8 @@ pub(super) enum Warning {
     IgnoredEquality,
     IgnoredTruth,
     IgnoredText,
+    IgnoredHook,
+    LeftOperandFirst,
     MayBeUnassigned,
 }
 
@@ -29,6 +31,14 @@ impl Warning {
             Warning::IgnoredTruth => (
                 "this only tests for None: `__len__` and `__nonzero__` are not called for it",
                 "write `len(...) > 0`, or `is not None` to say so",
+            ),
+            Warning::IgnoredHook => (
+                "only subclasses define this attribute, and `__getattr__` is not called for the others",
+                "define it in the base class too, or assert the subclass with `isinstance`",
+            ),
+            Warning::LeftOperandFirst => (
+                "this asks the left operand first, even if the right one is of a subclass that overrides the reflected method",
+                "call the subclass's method by its name where it must come first",
             ),
             Warning::MayBeUnassigned => (
                 "this variable is not assigned on every way that leads here",

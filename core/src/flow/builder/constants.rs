@@ -373,7 +373,12 @@ impl Builder<'_> {
                 (Some(builtin), _) => {
                     matches!(builtin, Type::Bool | Type::Int | Type::Long | Type::Float | Type::Str)
                 }
-                (None, _) => class.lookup("_integer_").is_some(),
+                (None, _) => {
+                    class.lookup("_integer_").is_some()
+                        || class
+                            .lookup("_intrinsic_")
+                            .is_some_and(|mark| mark.as_str() == Some("unrolling_iterable"))
+                }
             },
             _ => intrinsic_name(callee)?.as_str() == Some("intmask"),
         };

@@ -1,3 +1,5 @@
+mod rewriting;
+
 use crate::infer::{Inferred, infer};
 use crate::source::Diagnostic;
 use crate::testing::import;

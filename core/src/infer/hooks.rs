@@ -1,0 +1,99 @@
+//! `__getattr__` and `__setattr__`, for the names that a class with declared fields lacks.
+//!
+//! Many programs have such methods for import time only. So a family of classes keeps its hooks
+//! *dormant* until no type grows any more and an attribute is still missing, which is where the
+//! program would be refused. **A program that can be typed without hooks never meets them.**
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::calls::Arguments;
+use super::typed::{Operand, Site};
+use super::types::{ClassId, Kind, Type};
+use super::{Inference, Outcome, Stop};
+use crate::flow::Exit;
+use crate::load::{Function, Value};
+use crate::syntax::Name;
+
+pub(super) const GET: &str = "__getattr__";
+pub(super) const SET: &str = "__setattr__";
+
+/// Both by the highest base of a family.
+#[derive(Default)]
+pub(super) struct Hooks {
+    awake: FxHashSet<ClassId>,
+    /// The blocks that would have called a dormant hook.
+    waiting: FxHashMap<ClassId, Vec<Site>>,
+}
+
+impl Inference<'_> {
+    /// Whether the name is for a hook in some classes of the instance, and if so whether that is
+    /// awake.
+    pub(super) fn hook_for(&mut self, instance: Operand, name: Name, hook: &str) -> Option<bool> {
+        let Kind::Instance(class) = instance.ty.kind else { return None };
+        let classes = &self.types.classes;
+        if !classes.rules_out(class, name) || classes.lookup(class, &name).is_some() {
+            return None;
+        }
+        let root = classes.root(class);
+        if !self.has_method(instance, hook) {
+            return None;
+        }
+        let is_awake = self.hooks.awake.contains(&root);
+        if !is_awake {
+            self.here.watch(self.hooks.waiting.entry(root).or_default());
+        }
+        Some(is_awake)
+    }
+
+    pub(super) fn hooks_are_awake(&self, class: ClassId) -> bool {
+        self.hooks.awake.contains(&self.types.classes.root(class))
+    }
+
+    /// Whether there was a dormant hook that may supply what the class misses.
+    pub(super) fn wake_hooks(&mut self, class: ClassId, name: Name) -> bool {
+        let root = self.types.classes.root(class);
+        if self.types.classes.rules_out(class, name)
+            && let Some(waiting) = self.hooks.waiting.remove(&root)
+        {
+            self.hooks.awake.insert(root);
+            self.wake_all(waiting);
+            return true;
+        }
+        false
+    }
+
+    /// Reads the attribute, or with a value assigns it, by a copy of the hook for this one name.
+    pub(super) fn call_hook(
+        &mut self,
+        instance: Operand,
+        name: Name,
+        value: Option<Operand>,
+    ) -> Outcome {
+        let mut args = Arguments { is_for_hook: true, ..Arguments::default() };
+        args.positional.push(self.constant(&Value::str(name.as_str()))?);
+        args.positional.extend(value);
+        let hook = Name::new(if value.is_some() { SET } else { GET });
+        let result = self.rewrite(|this| this.call_by_class(instance, hook, &args))?;
+        Ok(if value.is_some() { Type::NONE.into() } else { result })
+    }
+
+    /// A hook that can only raise says that there is no such attribute. That is an error now rather
+    /// than at run time, unless the source is ready to catch it.
+    pub(super) fn unless_refused(&self, outcome: Outcome, class: ClassId, name: Name) -> Outcome {
+        let is_in_try = self.here.site.is_some_and(|Site { body, block }| {
+            let data = &self.bodies[body].graph.blocks[block];
+            matches!(data.exit, Exit::Try { .. }) && self.here.index + 1 == data.insts.len()
+        });
+        match outcome {
+            Err(Stop::Never) if !is_in_try => Err(Stop::Missing(class, name)),
+            outcome => outcome,
+        }
+    }
+
+    /// Whether a hook hands its name on to another, as to that of a base class.
+    pub(super) fn delegates_to_hook(&self, function: &Function, args: &[Operand]) -> bool {
+        self.here.body().is_some_and(|body| self.bodies[body].is_hook)
+            && matches!(function.name().as_str(), GET | SET)
+            && args.get(1).is_some_and(|name| name.ty.is_known())
+    }
+}

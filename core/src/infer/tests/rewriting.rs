@@ -1,0 +1,180 @@
+//! Attribute hooks and operators: the source, and then what it becomes.
+
+use super::{attempt, errors, inferred};
+use crate::ir::Cfg;
+use crate::passes::{self, Phase};
+use crate::testing::import;
+
+const VECTOR: &str = "
+class V(object):
+    _attrs_ = ['x', 'y']
+    limit = 9
+    def __init__(self, x, y): self.x = x; self.y = y
+    def __getattr__(self, name):
+        if len(name) != 2: raise AttributeError(name)
+        return V(getattr(self, name[0]), getattr(self, name[1]))
+    def __setattr__(self, name, value):
+        object.__setattr__(self, name[0], value.x)
+        object.__setattr__(self, name[1], value.y)
+    def __add__(self, other): return V(self.x + other.x, self.y + other.y)
+    def __mul__(self, other):
+        if isinstance(other, V): return V(self.x * other.x, self.y * other.y)
+        if isinstance(other, (int, float)): return V(self.x * other, self.y * other)
+        return NotImplemented
+    __rmul__ = __mul__
+    def __neg__(self): return V(-self.x, -self.y)
+    def __lt__(self, other): return self.x < other
+    size = property(lambda self: self.x + self.y)
+class W(V):
+    _attrs_ = []
+    def __iadd__(self, other): return self
+    def __getattr__(self, name): return super(W, self).__getattr__(name)
+class M(object):
+    def __rmul__(self, vector): return vector
+";
+
+/// The line on which the statements of [`program`] start.
+const FIRST_LINE: usize = 29;
+
+fn program(statements: &str) -> String {
+    let main = "def main(argv):\n return int(f(len(argv), len(argv) * 0.5))";
+    format!("{VECTOR}def f(n, a):\n v = V(a, a + 1)\n {statements}\n return 0\n{main}")
+}
+
+#[track_caller]
+fn assert_calls(statements: &str, expected: &[&str]) {
+    let (inferred, _interpreter) = attempt(&program(statements));
+    let text = inferred.unwrap().dump(Some("f"), false, true);
+    let calls: Vec<_> =
+        text.lines().filter_map(|line| line.trim().strip_prefix("-> call ")).collect();
+    assert_eq!(calls, expected, "{text}");
+}
+
+#[test]
+fn only_a_name_that_the_class_lacks_goes_to_a_hook() {
+    assert_calls("v.x = v.y + v.limit + v.size", &[]);
+    assert_calls(
+        "v.xy = getattr(v, 'yx')",
+        &["V.__getattr__<V,'yx'>(V, 'yx')", "V.__setattr__<V,'xy',V>(V, 'xy', V)"],
+    );
+    assert_calls(
+        "[v, W(a, a)][n].yx",
+        &["V.__getattr__<V,'yx'>(V, 'yx')", "W.__getattr__<W,'yx'>(W, 'yx')"],
+    );
+}
+
+#[test]
+fn an_operator_calls_the_first_method_that_answers() {
+    assert_calls("v * v; a * v", &["V.__mul__<V>(V, V)", "V.__mul__<number>(V, float)"]);
+    assert_calls("-v; a > v", &["V.__neg__(V)", "V.__lt__<number>(V, float)"]);
+    assert_calls("v * M()", &["V.__mul__<M>(V, M)", "M.__rmul__<V>(M, V)"]);
+    assert_calls("u = [v, W(a, a)][n]; u += v", &["V.__add__<V>(V, V)", "W.__iadd__<V>(W, V)"]);
+}
+
+#[test]
+fn an_int_becomes_a_float_at_the_call_if_the_method_takes_both() {
+    assert_calls("v * n", &["V.__mul__<number>(V, int)"]);
+    assert_calls("v * n * a", &["V.__mul__<number>(V, float(int))", "V.__mul__<number>(V, float)"]);
+}
+
+/// The sorted ops of a function with the statements in a loop, after all passes.
+fn optimized(statements: &str) -> Vec<&'static str> {
+    let source = program(&format!(
+        "total = 0.0\n for i in range(n):\n  v = V(total, a)\n  {statements}\n return total"
+    ));
+    let source = source.replace("def main", "f._dont_inline_ = True\ndef main");
+    let (mut interpreter, module) = import(&source);
+    let entry = interpreter.entry_point(&module, &[]).unwrap();
+    let inferred = crate::infer::infer(&mut interpreter, entry).unwrap();
+    let mut program = crate::lower::lower(&mut interpreter, inferred).unwrap();
+    passes::run(&mut program, Phase::Shared, &mut ());
+    passes::run(&mut program, Phase::Program, &mut ());
+    let function = program.functions.values().find(|function| &*function.name == "f").unwrap();
+    let insts =
+        Cfg::new(function).order.into_iter().flat_map(|block| &function.blocks[block].insts);
+    let mut names: Vec<_> = insts.map(|&inst| function.insts[inst].op.name()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn after_inlining_they_are_the_arithmetic_that_one_would_write() {
+    for (sugared, plain) in [
+        (
+            "u = v.yx * i + v; total = u.x * u.y",
+            "k = float(i); total = (a * k + total) * (total * k + a)",
+        ),
+        ("v.yx = -v; total = v.x / v.y", "total = -a / -total"),
+        ("v *= v; total = v.size", "total = total * total + a * a"),
+    ] {
+        assert_eq!(optimized(sugared), optimized(plain), "{sugared}");
+    }
+}
+
+#[test]
+fn what_no_method_takes_is_an_error_at_its_use() {
+    for (statement, message) in [
+        ("v.xyz", "`V` has no attribute `xyz`"),
+        ("v - v", "`-` can't take an instance of `V` and an instance of `V`"),
+        ("v * 'text'", "`*` can't take an instance of `V` and a str"),
+        ("v.limit = 1", "`V` has no attribute `limit`"),
+    ] {
+        let found = errors(&program(statement));
+        let start = format!("{FIRST_LINE}: {message}");
+        assert!(matches!(&found[..], [error] if error.starts_with(&start)), "{found:?}");
+    }
+}
+
+#[test]
+fn an_error_inside_a_hook_points_at_the_use_too() {
+    let found = errors(&program("v.zx = v"));
+    assert_eq!(found, [format!("10: `V` has no attribute `z` [2, {FIRST_LINE}]")]);
+}
+
+#[test]
+fn not_implemented_must_follow_from_the_types() {
+    let found = errors(&program("v * (v if n else None)"));
+    assert!(found[0].contains("can't return both") && found[0].contains("`NotImplemented`"));
+}
+
+#[test]
+fn a_program_that_needs_no_hook_calls_none() {
+    let source = "
+class Base(object):
+    _attrs_ = ['size']
+    def __getattr__(self, name): return sorted({name})
+    def __setattr__(self, name, value): self.__dict__[name] = value
+class Named(Base):
+    name = 'late'
+def late(): return Named()
+def main(argv):
+    item = Base()
+    item.size = 1
+    for _ in argv:
+        print item.name if item.size > 1 else ''
+        named = late()
+        named.size = named.undeclared = 2
+        item = named";
+    let inferred = inferred(source);
+    assert!(inferred.bodies.values().all(|body| !body.is_hook));
+    assert!(inferred.warnings[0].message.contains("`__getattr__` is not called"));
+}
+
+#[test]
+fn a_reflected_method_that_python_would_prefer_gets_a_warning() {
+    let source = program("v + R(a, a)")
+        .replace("class M(", "class R(V):\n def __radd__(self, v): return v\nclass M(");
+    assert!(inferred(&source).warnings[0].message.contains("left operand first"));
+    assert!(inferred(&program("v + W(a, a); v * W(a, a)")).warnings.is_empty());
+}
+
+#[test]
+fn a_name_that_is_a_property_in_only_some_classes_is_no_field_of_the_others() {
+    let source = "
+class Base(object): pass
+class Sub(Base):
+    size = property(None, lambda self, size: None)
+def main(argv):
+    [Base(), Sub()][len(argv)].size = 1";
+    assert!(errors(source)[0].contains("`size` is both a method of `Sub` and an attribute"));
+}
