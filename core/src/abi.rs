@@ -3,6 +3,8 @@
 //! ```text
 //! 0 | cells | transfer buffer | green-key table | image | shadow stack | nursery | old space ...
 //! ```
+//!
+//! Under reference counting, one heap takes the place of the last two.
 
 /// Objects start and end at multiples of this.
 pub const ALIGNMENT: u32 = 8;
@@ -14,6 +16,9 @@ pub const ITEMS_OFFSET: u32 = 8;
 pub const HASH_OFFSET: u32 = 8;
 /// Where the characters of those start.
 pub const CHARS_OFFSET: u32 = 12;
+
+/// Under reference counting: how far before an object of the heap its count lies, as a `u32`.
+pub const COUNT_PREFIX: u32 = 8;
 
 /// The most that code may take from the nursery after one check.
 pub const NURSERY_RESERVE: u32 = 32 << 10;
@@ -76,6 +81,12 @@ pub mod cell {
     pub const MAJOR_COLLECTIONS: u32 = 0x188;
     /// Up to the last minor collection: what lies in the nursery now comes on top.
     pub const ALLOCATED_BYTES: u32 = 0x190;
+    /// Under reference counting: the objects that have been allocated and not freed.
+    pub const LIVE_OBJECTS: u32 = 0x198;
+
+    /// Under reference counting: not zero while an object waits for its finalizer. The next word
+    /// is the run time's own.
+    pub const FINALIZERS_DUE: u32 = 0x1d8;
 
     /// Set by `start` before `setup`: the [type table](super::types), a list that ends in 0 of the
     /// prebuilt objects that can hold a `ref`, and the first address after the image.
@@ -180,5 +191,6 @@ pub const NAMED: &[(&str, u32)] = {
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
         TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
+        COUNT_PREFIX LIVE_OBJECTS FINALIZERS_DUE
     }
 };

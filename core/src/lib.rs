@@ -52,7 +52,7 @@ mod facade;
 pub use abi::link;
 pub use coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
 pub use facade::*;
-pub use ir::Storage;
+pub use ir::{Gc, Storage};
 pub use jit::{Event, EventKind, Watch};
 pub use runtime::{Engine, Export, Host, Stop, Ticket};
 pub use source::{Report, Severity};

@@ -38,8 +38,8 @@ pub use allocator::Allocator;
 pub use cache::Cache;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
-    Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, JitMode, Options,
-    Outcome, Progress, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit,
+    Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, Gc, JitMode,
+    Options, Outcome, Progress, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit,
     parse_size, stages,
 };
 pub use session::{Log, Observer, Session};

@@ -1,4 +1,5 @@
-//! The limits of memory and of the stack, and the record that an uncaught exception leaves.
+//! The limits of memory and of the stack under both GC policies, what reference counting leaves, and
+//! the record that an uncaught exception leaves.
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -17,8 +18,8 @@ fn stdout(output: Output) -> String {
 
 #[test]
 fn a_program_goes_on_after_memory_runs_out() {
-    for limit in ["12M", "64M"] {
-        let output = run(&["--max-memory", limit], &["exhaustion.py"]);
+    for (limit, gc) in [("12M", "generational"), ("64M", "generational"), ("12M", "refcount")] {
+        let output = run(&["--max-memory", limit, "--gc", gc], &["exhaustion.py"]);
         assert_eq!(stdout(output), "-1 4194304\n".repeat(8));
     }
 }
@@ -33,7 +34,22 @@ fn a_handler_inside_a_compiled_loop_sees_that_memory_has_run_out() {
 
 #[test]
 fn memory_follows_what_is_alive() {
-    assert_eq!(stdout(run(&["--max-memory", "32M"], &["churn.py", "8"])), "done\n");
+    for gc in ["generational", "refcount"] {
+        assert_eq!(stdout(run(&["--max-memory", "32M", "--gc", gc], &["churn.py", "8"])), "done\n");
+    }
+}
+
+#[test]
+fn reference_counting_leaves_cycles_and_counts_their_objects() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let live_objects = |gc: &str, argv: &[&str]| {
+        stdout(run(&["--gc", gc, "--stats", file.path().to_str().unwrap()], argv));
+        let stats: serde_json::Value = serde_json::from_reader(file.reopen().unwrap()).unwrap();
+        stats["gc"]["live_objects"].as_u64()
+    };
+    assert_eq!(live_objects("refcount", &["cycles.py"]), Some(0));
+    assert_eq!(live_objects("refcount", &["cycles.py", "a", "b", "c"]), Some(6));
+    assert_eq!(live_objects("generational", &["cycles.py"]), None);
 }
 
 #[test]
@@ -46,6 +62,7 @@ fn endless_recursion_can_be_caught() {
 #[test]
 fn an_uncaught_exception_shows_where_it_came_from() {
     let output = run(&[], &["uncaught.py"]);
+    assert_eq!(output, run(&["--gc", "refcount"], &["uncaught.py"]));
     assert_eq!(output.status.code(), Some(70));
     let stderr = String::from_utf8(output.stderr).unwrap();
     let source = include_str!("../../tests/programs/memory/uncaught.py");

@@ -10,6 +10,9 @@ use libtest_mimic::{Arguments, Trial};
 /// With compilation in the background, a short program may end before its traces ever run.
 const EAGER: &str = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
 
+/// Under stress, reference counting overwrites what it frees.
+const COUNTED: &[&str] = &["--gc", "refcount", "--gc-stress", "1"];
+
 /// An interpreter, with the folder and the extension of its guest programs.
 const EXAMPLES: [(&str, &str, &str); 4] = [
     ("examples/lox/lox.py", "examples/lox", ".lox"),
@@ -28,6 +31,12 @@ fn main() -> std::process::ExitCode {
         trials.push(prints(&[&program], &[], &[]));
         trials.push(prints(&[&program], &["--gc-stress", stress], &[]));
     }
+    // The objects of that one form cycles.
+    let acyclic = |program: &String| !program.ends_with("/weak_references.py");
+    for program in programs("tests/corpus/lang").into_iter().filter(acyclic) {
+        trials.push(prints(&[&program], COUNTED, &[]));
+    }
+    trials.extend(programs("tests/refcount").into_iter().map(leaves_nothing));
     for program in programs("tests/programs/jit") {
         trials.push(prints(&[&program], &["--jit", "background=0"], &[]));
         trials.push(prints(&[&program], &["--jit", EAGER], &[]));
@@ -87,9 +96,19 @@ fn prints(argv: &[&str], options: &[&'static str], counters: &'static [&str]) ->
         for &counter in counters {
             assert!(jit[counter].as_u64() > Some(0), "no {counter} in {jit}");
         }
-        if options.contains(&"off") {
+        if options.contains(&"off") || options.contains(&"refcount") {
             assert_eq!(jit["loops"], 0);
         }
+        Ok(())
+    })
+}
+
+/// Under reference counting, the program prints what it should and frees all that it allocates.
+fn leaves_nothing(program: String) -> Trial {
+    Trial::test(program.clone(), move || {
+        let gc = &run_expecting_output(COUNTED, "--stats", &[&program])[0]["gc"];
+        assert!(gc["allocated_bytes"].as_u64() > Some(0), "{gc}");
+        assert_eq!(gc["live_objects"], 0);
         Ok(())
     })
 }

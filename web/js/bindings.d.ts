@@ -10,7 +10,7 @@ interface Session {
   build(request: object): [file: Uint8Array<ArrayBuffer> | number, diagnostics: Diagnostic[]];
   check(): Diagnostic[];
   checkTypes(): CheckResult;
-  pipeline(name: string): Pipeline;
+  pipeline(name: string, withJit: boolean): Pipeline;
   callGraph(): CallGraph;
   dump(request: object): string | Diagnostic[];
 }

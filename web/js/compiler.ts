@@ -8,6 +8,7 @@ import type {
   Diagnostic,
   DumpResult,
   DumpSettings,
+  GcPolicy,
   Limits,
   Outcome,
   RunSettings,
@@ -18,6 +19,7 @@ export interface Target {
   main: string;
   path?: string[];
   targetArgs?: string[];
+  gc?: GcPolicy;
 }
 
 export interface Host {
@@ -61,15 +63,15 @@ function measureStack(): number {
 
 let measuredStack: number | undefined;
 
-async function open({ main, path = [], targetArgs = [] }: Target, host: Host) {
+async function open({ main, path = [], targetArgs = [], gc }: Target, host: Host) {
   const { Session } = await instantiate();
   measuredStack ??= host.stackSize ? undefined : measureStack();
   const { system, color = false, stackSize = measuredStack } = host;
-  return new Session({ main, path, targetArgs, color, stackSize }, system, new Engine());
+  return new Session({ main, path, targetArgs, gc, color, stackSize }, system, new Engine());
 }
 
-function jitText(jit: RunSettings["jit"] = true): string {
-  if (typeof jit === "string") return jit;
+function jitText(jit: RunSettings["jit"]): string | undefined {
+  if (jit === undefined || typeof jit === "string") return jit;
   if (!jit) return "off";
   const given = Object.entries(jit).filter(([, value]) => value !== undefined);
   return given.map(([name, value]) => `${name}=${value}`).join(",") || "on";
@@ -130,10 +132,10 @@ export async function checkTypes(target: Target, host: Host): Promise<CheckResul
 }
 
 export async function pipeline(
-  options: Target & { function: string },
+  options: Target & { function: string; jit?: boolean },
   host: Host,
 ): Promise<Pipeline> {
-  return (await open(options, host)).pipeline(options.function);
+  return (await open(options, host)).pipeline(options.function, options.jit ?? true);
 }
 
 export async function callGraph(target: Target, host: Host): Promise<CallGraph> {

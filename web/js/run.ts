@@ -10,7 +10,7 @@ type Options = Target & ProgramOptions & Pick<Job, "built">;
 
 /** The plain data among the options. Whatever else a caller's object holds stays behind. */
 export function jobOf(options: Omit<Options, "stdin">): Job {
-  const { main, path, targetArgs, files, env, built, args, jit } = options;
+  const { main, path, targetArgs, gc, files, env, built, args, jit } = options;
   const { maxMemory, timeout, gcStress, watch, maxFileSpace } = options;
   if (typeof main !== "string") throw new TypeError("`main` must be the path of a file");
   for (const name of ["maxOutput", "maxFileSpace"] as const) {
@@ -19,7 +19,7 @@ export function jobOf(options: Omit<Options, "stdin">): Job {
       throw new TypeError(`\`${name}\` must be a number of bytes`);
     }
   }
-  const source = { main, path, targetArgs, files, env: env && { ...env }, built };
+  const source = { main, path, targetArgs, gc, files, env: env && { ...env }, built };
   return { ...source, args, jit, maxMemory, timeout, gcStress, watch, maxFileSpace };
 }
 

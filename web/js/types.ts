@@ -15,7 +15,12 @@ export interface Source {
   path?: string[];
   /** The arguments for the program's `target()` function. */
   targetArgs?: string[];
+  /** How its memory is managed. A compiled program keeps this. */
+  gc?: GcPolicy;
 }
+
+/** `generational` is the default. `refcount` frees at once, leaves cycles, and has no JIT. */
+export type GcPolicy = "generational" | "refcount";
 
 /** RPython's parameters, and a few of Kindling's own. They win over those that the program sets. */
 export interface JitParams {
@@ -48,9 +53,9 @@ export interface CompileOptions extends Source, Limits, Placement {}
 export interface RunSettings extends Limits {
   /** The program's `argv[1:]`. */
   args?: string[];
-  /** On by default. A string is read as the command's `--jit` is. */
+  /** On by default, unless `gc` is `refcount`. A string is read as the command's `--jit` is. */
   jit?: boolean | JitParams | string;
-  /** Collect garbage at every Nth allocation. */
+  /** Collect garbage at every Nth allocation. Reference counting overwrites what it frees. */
   gcStress?: number;
   /** Hears of all that the JIT decides, as it happens. */
   onJitEvent?: (event: JitEvent) => void;
@@ -165,7 +170,13 @@ export interface Stats {
     record_ms: number;
     compile_ms: number;
   };
-  gc: { minor: number; major: number; allocated_bytes: number };
+  gc: {
+    minor: number;
+    major: number;
+    allocated_bytes: number;
+    /** Only under `refcount`: the objects that were allocated, and not freed when the run ended. */
+    live_objects?: number;
+  };
   /** The parts of `translate_ms`, in order. */
   stages: { name: string; ms: number }[];
   /** The size of the program module. */

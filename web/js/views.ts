@@ -50,6 +50,8 @@ export interface CheckResult {
 export interface PipelineOptions extends Source {
   /** The `name` of one of the call graph's functions. */
   function: string;
+  /** Whether it is compiled to run with the JIT, as it is by default unless `gc` is `refcount`. */
+  jit?: boolean;
 }
 
 /** A function after one stage or pass. */

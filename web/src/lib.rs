@@ -27,6 +27,7 @@ struct Request {
     main: String,
     path: Vec<String>,
     target_args: Vec<String>,
+    gc: Option<String>,
     color: bool,
     /// The bytes that are free on the engine's stack.
     stack_size: u32,
@@ -36,7 +37,7 @@ struct Request {
 #[serde(rename_all = "camelCase")]
 struct RunRequest {
     args: Vec<String>,
-    jit: String,
+    jit: Option<String>,
     max_memory: Option<String>,
     timeout: Option<f64>,
     gc_stress: Option<u32>,
@@ -47,9 +48,10 @@ impl RunRequest {
     fn options(request: JsValue) -> Result<Options, JsValue> {
         let request: RunRequest = from_js(request)?;
         let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
+        let jit = request.jit.as_deref().map(str::parse);
         Ok(Options {
             args: request.args.into_iter().map(String::into_bytes).collect(),
-            jit: request.jit.parse().map_err(usage_error)?,
+            jit: jit.transpose().map_err(usage_error)?.unwrap_or_default(),
             max_memory: max_memory.transpose().map_err(usage_error)?,
             timeout: request.timeout,
             gc_stress: request.gc_stress.unwrap_or(0),
@@ -100,9 +102,10 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
-        let Request { main, path, target_args, color, stack_size } = from_js(request)?;
+        let Request { main, path, target_args, gc, color, stack_size } = from_js(request)?;
+        let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {
-            target: Target { main, path, target_args, color },
+            target: Target { main, path, target_args, gc, color },
             system: Rc::new(WebSystem::new(system)),
             runtime: WebRuntime { engine, stack_size },
         })
@@ -139,9 +142,9 @@ impl Session {
         to_js(&kindling_core::check_types(&self.target, self.system.clone(), &self.runtime))
     }
 
-    pub fn pipeline(&self, function: &str) -> Result<JsValue, JsValue> {
-        let pipeline =
-            kindling_core::pipeline(&self.target, function, self.system.clone(), &self.runtime);
+    pub fn pipeline(&self, function: &str, with_jit: bool) -> Result<JsValue, JsValue> {
+        let (target, system) = (&self.target, self.system.clone());
+        let pipeline = kindling_core::pipeline(target, function, with_jit, system, &self.runtime);
         pipeline.map(|pipeline| to_js(&pipeline)).map_err(usage_error)
     }
 

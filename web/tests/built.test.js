@@ -38,6 +38,28 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       assert.match(stderr, /counter\.py:54:14, in execute\nfatal error: index out of range/);
     });
 
+    it("keeps the GC policy in the file, and says what can't go with it", async (test) => {
+      const [built, file] = [scratch(test, "built"), scratch(test, "stats.json")];
+      await kindling("build", "--gc", "refcount", "tests/built/counter.py", "-o", built);
+      const { stdout, stderr } = await kindling(
+        "run",
+        "--jit",
+        "on",
+        "--stats",
+        file,
+        built,
+        "n+j",
+      );
+      assert.equal(stdout, COUNTED);
+      assert.match(stderr, /^warning: the JIT is off, since `--gc refcount` runs without it/);
+      const { jit, gc } = JSON.parse(read(file));
+      assert.deepEqual([jit.loops, typeof gc.live_objects], [0, "number"]);
+
+      const refused = await kindling("run", "--gc", "refcount", VERSION_1);
+      assert.equal(refused.status, 65);
+      assert.match(refused.stderr, /built with `--gc generational`/);
+    });
+
     it("refuses a damaged file, and to check a whole one", async (test) => {
       const cut = scratch(test, "cut");
       writeFileSync(cut, read(VERSION_1, null).subarray(0, 9000));

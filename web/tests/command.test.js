@@ -37,6 +37,8 @@ for (const [host, command] of Object.entries(COMMANDS)) {
         ["run", "--max-memory", "much", BF],
         ["run", "--timeout", "0", BF],
         ["run", "--gc-stress", "often", BF],
+        ["run", "--gc", "manual", BF],
+        ["dump", "--gc", "refcount", "--stage", "jitcodes", BF],
         ["run", "--stats", "missing/stats.json", BF],
         ["check", BF, BF],
         ["dump", BF],

@@ -49,6 +49,13 @@ describe("the language", parallel, () => {
   for (const program of folders.flatMap(programs)) prints([program], []);
 });
 
+// The native tests run the whole language under it.
+describe("reference counting", parallel, () => {
+  for (const program of programs("tests/refcount")) {
+    prints([program], ["--gc", "refcount"], [], ({ gc }) => assert.equal(gc.live_objects, 0));
+  }
+});
+
 describe("the JIT", parallel, () => {
   for (const program of programs("tests/corpus/jit")) {
     prints([program], ["--jit", "off"]);

@@ -83,6 +83,24 @@ test("Pipeline steps through the passes and explains calls", async ({ app, page 
   await expect(app.region("Call graph")).toContainText("main");
 });
 
+test("a link can choose reference counting, and Pipeline sets it beside the collector", async ({
+  app,
+  page,
+}) => {
+  await app.open(
+    { "main.py": read("tests/programs/memory/cycles.py") },
+    { gc: "refcount", args: "a" },
+  );
+  await expect(page.getByRole("list", { name: "Statistics" })).toContainText("2 objects left");
+  await app.button("See the pipeline").click();
+  await page.getByRole("combobox", { name: "Function" }).selectOption("pair");
+  await app.tab("GC policies").click();
+  await expect(
+    app.rows("Reference counting").filter({ hasText: "<retain>" }).first(),
+  ).toBeVisible();
+  await expect(app.rows("Generational").filter({ hasText: "<bump>" }).first()).toBeVisible();
+});
+
 test("the coach's first fix halves the run's ops, and can be undone", async ({ app, page }) => {
   await app.open(TUTORIAL);
   await app.tab("Coach").click();

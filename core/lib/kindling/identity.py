@@ -1,4 +1,7 @@
-"""What tells an instance from all others, wherever the collector moves it."""
+"""What tells an instance from all others, wherever the collector moves it.
+
+Under reference counting there is no nursery, so the collector takes each object for an old one.
+"""
 from kindling import collector
 from kindling.intrinsics import address_of, elidable, generic, inline, oopspec
 

@@ -30,7 +30,7 @@ pub struct Effects {
     pub forces: bool,
     /// Writes a quasi-immutable field.
     pub invalidates: bool,
-    /// Calls the host or writes raw memory, the collector's own work aside.
+    /// Calls the host, writes raw memory or runs finalizers, the collector's own work aside.
     pub external: bool,
     /// Reaches a merge point, and so the JIT, which allocates and compiles.
     pub enters_portal: bool,

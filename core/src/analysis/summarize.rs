@@ -175,7 +175,7 @@ impl Summary<'_> {
                     self.effects.items_written.grow_and_insert(array.index());
                 }
             }
-            Op::RawStore(..) | Op::RawCopy | Op::RawFill | Op::MemoryGrow => {
+            Op::RawStore(..) | Op::RawCopy | Op::RawFill | Op::MemoryGrow | Op::Finalize => {
                 self.effects.external = true;
             }
             Op::Host(service) => {

@@ -5,11 +5,14 @@ use rustc_hash::FxHashMap;
 use super::Options;
 use crate::analysis::{Effects, ProgramEffects};
 use crate::ir::CallGraph;
-use crate::ir::{Builder, FuncId, Function, Op, Origin, Program, Routine, Signature, Type, Value};
+use crate::ir::{
+    Builder, FuncId, Function, Gc, Op, Origin, Program, Routine, Signature, Type, Value,
+};
 
 pub struct Context<'p> {
     pub program: &'p mut Program,
     pub options: Options,
+    pub gc: Gc,
     pub effects: ProgramEffects,
     /// Those that are reachable and not raw.
     pub functions: Vec<FuncId>,
@@ -24,7 +27,8 @@ impl<'p> Context<'p> {
         let effects = ProgramEffects::within(program, &graph);
         let functions = graph.bottom_up().filter(|&id| !program.functions[id].hints.raw).collect();
         let origin = program.synthetic_origin("run time");
-        Context { program, options, effects, functions, helpers: FxHashMap::default(), origin }
+        let gc = program.gc();
+        Context { program, options, gc, effects, functions, helpers: FxHashMap::default(), origin }
     }
 
     /// Lends each function in turn. Meanwhile the program holds an empty one in its place.
@@ -60,6 +64,10 @@ impl<'p> Context<'p> {
         self.effects.functions.push(effects);
         self.helpers.insert(name.into(), id);
         id
+    }
+
+    pub fn existing_helper(&self, name: &str) -> Option<FuncId> {
+        self.helpers.get(name).copied()
     }
 
     pub fn is_helper(&self, id: FuncId) -> bool {

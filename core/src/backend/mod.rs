@@ -1,8 +1,9 @@
 //! Makes explicit all that the IR leaves implicit, so that the emitter has only to translate.
 //!
 //! In comes an optimized program with no JIT ops. Out goes one with no `try`, `raise` or
-//! allocation, whose stores have barriers, whose `ref`s are on the shadow stack while the collector
-//! can run, and which has a `start`. **Raw functions, the collector's own, get none of this.**
+//! allocation, and with a `start`. Either its stores have barriers and its `ref`s are on the shadow
+//! stack while the collector can run, or it counts references. **Raw functions, the run time's own,
+//! get none of this.**
 //!
 //! Inserted code costs the engine more time than the user's own, so each pass inserts little, and
 //! leaves what is rare to a few shared helpers.
@@ -34,7 +35,7 @@ type Pass = (&'static str, fn(&mut Context));
 
 const PASSES: &[Pass] = &[
     ("offsets", offsets::run),
-    ("finalizers", gc::finalizers::run),
+    ("finalizers", gc::run_finalizers),
     // Before anything that walks loops.
     ("reducible", |context| context.each_function(|_, _, it| _ = loops::make_reducible(it))),
     ("countdown", countdown::run),
@@ -46,7 +47,8 @@ const PASSES: &[Pass] = &[
     ("callers", callers::run),
     // Once every call and every way out of a function is there. It splits the critical edges that
     // need code, and no others, since each block costs the engine time.
-    ("roots", gc::roots::run),
+    ("roots", gc::hold_variables),
+    ("inline-counts", gc::inline_counts),
     // Last, for the image to be complete.
     ("start", start::run),
 ];

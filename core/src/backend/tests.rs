@@ -1,7 +1,7 @@
 use super::{Context, Options, PASSES};
 use crate::ir::text::Printer;
 use crate::ir::text::testing::{find, program};
-use crate::ir::{Routine, verify};
+use crate::ir::{Gc, Routine, verify};
 
 const PRELUDE: &str = "
     layout Pair { left: ref, right: ref, weight: i64 }
@@ -19,6 +19,9 @@ const PRELUDE: &str = "
     fn remember_items(a: int, b: int, c: int) -> int raw {
         return 0
     }
+    fn free(a: int) -> int raw {
+        return 0
+    }
     fn collect() raw collects {
         return
     }
@@ -28,10 +31,13 @@ const PRELUDE: &str = "
 ";
 
 /// The text of `f` after some passes.
-fn transformed(passes: &[&str], text: &str) -> String {
+fn transformed(gc: Gc, passes: &[&str], text: &str) -> String {
     let mut program = program(&format!("{PRELUDE}{text}"));
     let routines = [Routine::Reserve, Routine::Allocate, Routine::Remember, Routine::RememberItems];
     program.routines = routines.iter().map(|&it| (it, find(&program, it.name()))).collect();
+    if gc == Gc::Refcount {
+        program.routines.insert(Routine::Free, find(&program, "free"));
+    }
     program.stack_overflow = program.image.objects[0];
     let mut context = Context::new(&mut program, Options { poll: true });
     PASSES
@@ -43,15 +49,15 @@ fn transformed(passes: &[&str], text: &str) -> String {
 }
 
 macro_rules! cases {
-    ($($name:ident $passes:tt $text:literal)*) => {$(
+    ($gc:ident: $($name:ident $passes:tt $text:literal)*) => {$(
         #[test]
         fn $name() {
-            insta::assert_snapshot!(stringify!($name), transformed(&$passes, $text), $text);
+            insta::assert_snapshot!(stringify!($name), transformed(Gc::$gc, &$passes, $text), $text);
         }
     )*};
 }
 
-cases! {
+cases! { Generational:
     only_calls_that_can_raise_are_checked ["exceptions"] "
     fn f() -> int {
         a = call fail
@@ -171,5 +177,55 @@ cases! {
     fn f() {
         call f
         return
+    }"
+}
+
+cases! { Refcount:
+    arguments_are_borrowed_and_a_store_takes_the_last_count ["allocation", "roots"] "
+    fn f(a: ref) -> ref {
+        pair = new Pair
+        set_field Pair.left, pair, a
+        set_field Pair.right, pair, @error
+        set_field Pair.left, a, pair
+        return a
+    }"
+
+    a_load_is_counted_only_if_it_outlives_a_release ["roots"] "
+    fn f(a: ref) -> int {
+        left = get_field Pair.left, a
+        right = get_field Pair.right, left
+        call collect
+        weight = get_field Pair.weight, right
+        return weight
+    }"
+
+    a_value_that_dies_on_one_edge_splits_it ["roots"] "
+    fn f(a: ref, c: word) -> ref {
+        left = get_field Pair.left, a
+        branch c, join(left), join(a)
+    join(result: ref):
+        return result
+    }"
+
+    exceptions_share_the_releases_on_their_way_out ["exceptions", "roots"] "
+    fn f(a: ref) -> ref {
+        left = get_field Pair.left, a
+        x = call fail
+        right = get_field Pair.right, a
+        y = call fail
+        set_field Pair.weight, right, y
+        return left
+    }"
+
+    an_address_keeps_its_object ["roots"] "
+    fn f(a: ref) -> int {
+        made = call make
+        address = address_of made
+        field = word_add address, 16w
+        weight = raw_load i64 0, field
+        return weight
+    }
+    fn make() -> ref {
+        return null
     }"
 }

@@ -72,6 +72,8 @@ variants!(write_op, read_op: Op {
     "memory_grow" MemoryGrow,
     "address_of" AddressOf,
     "ref_at" RefAt,
+    "keep_alive" KeepAlive,
+    "finalize" Finalize,
     "call" Call(function),
     "call_indirect" CallIndirect(callees),
     "call_if" CallIf(function),

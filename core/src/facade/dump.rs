@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use super::translate::{Checked, LINK, Translation, optimize};
 use super::{Dump, Format, Options, Runtime, Target};
-use crate::ir::CallGraph;
-use crate::ir::Program;
 use crate::ir::text::Printer;
+use crate::ir::{CallGraph, Gc, Program};
 use crate::jit::JitCodes;
 use crate::passes::{self, Observer, Phase};
 use crate::source::{Diagnostic, Report, Span};
@@ -48,6 +47,10 @@ pub fn dump(
     }
     if dump.format == Format::Dot && matches!(stage, "ast" | "jitcodes" | "wasm") {
         return Err(DumpError::Usage(format!("the stage `{stage}` has only the format `text`")));
+    }
+    if stage == "jitcodes" && target.gc == Some(Gc::Refcount) {
+        let message = "there are no `jitcodes`, since `--gc refcount` runs without the JIT";
+        return Err(DumpError::Usage(message.to_owned()));
     }
     let mut translation = Translation::new(target, &Options::default(), system.clone(), runtime);
     let text = match stage {

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::ir::Gc;
 use crate::jit::{Params, Watch};
 
 /// A program's source, and how to import it.
@@ -13,6 +14,8 @@ pub struct Target {
     pub path: Vec<String>,
     /// The arguments for its `target()` function.
     pub target_args: Vec<String>,
+    /// How its memory is managed. By default as a built file says, or else by [`Gc::Generational`].
+    pub gc: Option<Gc>,
     /// Whether rendered messages have ANSI colours.
     pub color: bool,
 }
@@ -33,23 +36,20 @@ pub struct Options {
     pub max_memory: Option<u64>,
     /// In seconds, import time included.
     pub timeout: Option<f64>,
-    /// Collect at every Nth allocation. Never, if 0.
+    /// Collect at every Nth allocation. Never, if 0. Reference counting overwrites what it frees.
     pub gc_stress: u32,
     pub watch: Watch,
 }
 
 /// Parses from `off`, `on`, or parameters such as `threshold=3,trace_eagerness=2`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum JitMode {
+    /// On, unless the program counts references.
+    #[default]
+    Auto,
     Off,
     /// The parameters win over those that the program sets.
     On(Params),
-}
-
-impl Default for JitMode {
-    fn default() -> JitMode {
-        JitMode::On(Params::default())
-    }
 }
 
 impl FromStr for JitMode {
@@ -58,7 +58,7 @@ impl FromStr for JitMode {
     fn from_str(text: &str) -> Result<JitMode, String> {
         match text {
             "off" => Ok(JitMode::Off),
-            "on" => Ok(JitMode::default()),
+            "on" => Ok(JitMode::On(Params::default())),
             _ => text.parse().map(JitMode::On),
         }
     }

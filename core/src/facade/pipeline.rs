@@ -55,11 +55,12 @@ pub struct Pipeline {
 pub fn pipeline(
     target: &Target,
     function: &str,
+    with_jit: bool,
     system: Rc<dyn System>,
     runtime: &dyn Runtime,
 ) -> Result<Pipeline, String> {
     let mut translation = Translation::new(target, &Options::default(), system, runtime);
-    let mut steps = Steps { wanted: function, steps: Vec::new() };
+    let mut steps = Steps { wanted: function, with_jit, steps: Vec::new() };
     let errors = steps.translate(&mut translation, runtime).err().unwrap_or_default();
     if errors.is_empty() && steps.steps.iter().all(|step| step.text.is_empty()) {
         return Err(format!("the program calls no function named `{function}`"));
@@ -69,6 +70,7 @@ pub fn pipeline(
 
 struct Steps<'w> {
     wanted: &'w str,
+    with_jit: bool,
     steps: Vec<PipelineStep>,
 }
 
@@ -80,7 +82,8 @@ impl Steps<'_> {
         self.after("lower", &program);
         jit::split_portals(&mut program)?;
         self.after("portals", &program);
-        optimize(&mut program, true, &backend::Options { poll: runtime.needs_poll() }, self);
+        let options = backend::Options { poll: runtime.needs_poll() };
+        optimize(&mut program, self.with_jit, &options, self);
         Ok(())
     }
 

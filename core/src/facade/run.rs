@@ -10,8 +10,8 @@ use super::translate::Translation;
 use super::{Follower, JitMode, Options, Progress, Stats, Target, exit, traceback};
 use crate::abi::cell;
 use crate::coach::{Finding, Outline};
-use crate::ir::{LayoutId, Origin, Program, Service, Storage};
-use crate::jit::{self, Event, EventKind, Jit, Listener, Watch};
+use crate::ir::{Gc, LayoutId, Origin, Program, Service, Storage};
+use crate::jit::{self, Event, EventKind, Jit, Listener, Params, Watch};
 use crate::runtime::{Engine, Export, Host, Services, Stop};
 use crate::source::{Diagnostic, Report, Sources, Span};
 use crate::{System, abi, backend, emit};
@@ -136,9 +136,9 @@ impl Run<'_> {
             }
         };
         let poll = self.runtime.needs_poll() || self.options.timeout.is_some();
-        let with_jit = self.options.jit != JitMode::Off;
+        let (gc, params) = (program.gc(), self.jit_params(&program));
         let stopwatch = &mut self.translation.stopwatch;
-        let (codes, notes) = Notes::take(outline, &mut program, with_jit, stopwatch);
+        let (codes, notes) = Notes::take(outline, &mut program, params.is_some(), stopwatch);
         backend::run(&mut program, &backend::Options { poll }, stopwatch);
         let codes = codes.map(Rc::new);
         let program = Rc::new(program);
@@ -148,8 +148,8 @@ impl Run<'_> {
         self.stats.wasm_bytes = module.len();
         self.translation.stopwatch.lap("emit");
 
-        let router =
-            Rc::new(Router { follower: self.runtime.follower(), ..Router::new(self.services()) });
+        let follower = self.runtime.follower();
+        let router = Rc::new(Router { follower, ..Router::new(self.services()) });
         // The JIT keeps its notes only for a listener.
         let deaf = || watch.findings.then(|| Rc::new(drop::<Event>) as Rc<dyn Fn(Event)>);
         let log = log.map(Rc::from).or_else(deaf);
@@ -165,11 +165,11 @@ impl Run<'_> {
             let collections = || Collections::start(self.system.clone(), send.clone());
             router.collections.get_or_init(collections);
         }
-        match (codes.clone(), &self.options.jit, log) {
-            (Some(codes), JitMode::On(params), log) => {
+        match (codes.clone(), params, log) {
+            (Some(codes), Some(params), log) => {
                 let listener = log.map(|send| listener(send, watch, sources.clone()));
                 let (program, system) = (program.clone(), self.system.clone());
-                let jit = Jit::new(program, codes, params.clone(), system, listener);
+                let jit = Jit::new(program, codes, params, system, listener);
                 router.jit.get_or_init(|| jit).start(&mut *engine);
             }
             (_, _, Some(send)) => {
@@ -178,12 +178,27 @@ impl Run<'_> {
             _ => {}
         }
         let ending = self.execute(&router, &mut *engine);
+        let live_objects = || engine.load(cell::LIVE_OBJECTS, Storage::I64);
+        self.stats.gc.live_objects = (gc == Gc::Refcount).then(live_objects);
         if let Some(notes) = notes {
             let profile = router.jit.get().map(|jit| jit.profile(&mut *engine)).unwrap_or_default();
             let (codes, system) = (codes.as_deref(), &*self.system);
             self.review = notes.review(&mut *engine, &program, codes, profile, &sources, system);
         }
         Ok(self.status(ending, &mut *engine, &program, &sources))
+    }
+
+    /// `None` if the JIT is off.
+    fn jit_params(&self, program: &Program) -> Option<Params> {
+        match (&self.options.jit, program.gc()) {
+            (JitMode::Auto, Gc::Generational) => Some(Params::default()),
+            (JitMode::On(params), Gc::Generational) => Some(params.clone()),
+            (JitMode::On(_), Gc::Refcount) => {
+                self.complain("warning: the JIT is off, since `--gc refcount` runs without it\n");
+                None
+            }
+            (JitMode::Off, _) | (JitMode::Auto, Gc::Refcount) => None,
+        }
     }
 
     fn max_pages(&self, program: &Program) -> Result<u32, Vec<Diagnostic>> {

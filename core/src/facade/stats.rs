@@ -34,6 +34,9 @@ pub struct GcStats {
     pub minor: u64,
     pub major: u64,
     pub allocated_bytes: u64,
+    /// Under reference counting: the objects that were allocated, and not freed when the run ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_objects: Option<u64>,
 }
 
 impl GcStats {
@@ -44,6 +47,7 @@ impl GcStats {
             minor: engine.load(cell::MINOR_COLLECTIONS, Storage::I64),
             major: engine.load(cell::MAJOR_COLLECTIONS, Storage::I64),
             allocated_bytes: engine.load(cell::ALLOCATED_BYTES, Storage::I64) + young,
+            live_objects: None,
         }
     }
 }

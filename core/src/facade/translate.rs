@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::stats::Stopwatch;
 use super::{Lowered, Options, Progress, Runtime, Target, policy};
 use crate::infer::{self, Inferred};
-use crate::ir::Program;
+use crate::ir::{Gc, Program};
 use crate::jit::{self, JitCodes};
 use crate::load::{self, Interpreter, Value};
 use crate::lower;
@@ -42,6 +42,7 @@ impl<'t> Translation<'t> {
             stack_bytes: runtime.import_stack(),
             allocated: Some(runtime.heap_gauge()),
             deadline_ms,
+            gc: target.gc.unwrap_or_default(),
             ..Default::default()
         };
         if let Some(bytes) = options.max_memory {
@@ -72,6 +73,11 @@ impl<'t> Translation<'t> {
         let refuse = |why: built::Refusal| vec![Diagnostic::error(Span::NONE, why.to_string())];
         let (program, sources) = built::decode(file).map_err(refuse)?;
         self.stopwatch.lap("read");
+        if let Some(wanted) = self.target.gc.filter(|&wanted| wanted != program.gc()) {
+            let message = format!("this file was built with `--gc {}`", program.gc());
+            let help = format!("build it again with `--gc {wanted}`, or run it without `--gc`");
+            return Err(vec![Diagnostic::error(Span::NONE, message).help(help)]);
+        }
         // No file is written that fails here.
         let program = self.split_portals(program).map_err(|_| refuse(built::Refusal::Damaged))?;
         self.interpreter.sources = sources;
@@ -186,7 +192,7 @@ pub fn run_passes(
     observer: &mut dyn Observer,
 ) -> Option<JitCodes> {
     passes::run(program, Phase::Shared, observer);
-    let codes = jit::link(program, with_jit);
+    let codes = jit::link(program, with_jit && program.gc() != Gc::Refcount);
     observer.after(LINK, program);
     passes::run(program, Phase::Program, observer);
     codes

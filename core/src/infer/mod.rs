@@ -55,7 +55,6 @@ pub use text::Namer;
 pub use typed::Inferred;
 
 use crate::flow::{self, Graph};
-use crate::ir::Routine;
 use crate::load::{self, Class, Function, Instance, Interpreter, ObjectId, Value};
 use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
@@ -181,9 +180,10 @@ impl Inference<'_> {
         let entry = self.constant(entry)?.ty;
         let main = self.library_root("kindling.startup", "main", &[entry], Type::INT)?;
         let mut routines = Vec::new();
-        for &routine in Routine::ALL {
+        let gc = self.interpreter.gc();
+        for &routine in gc.routines() {
             let params = vec![Type::INT; routine.arity()];
-            let body = self.library_root("kindling.collector", routine.name(), &params, Type::INT);
+            let body = self.library_root(gc.package(), routine.name(), &params, Type::INT);
             routines.push((routine, body?));
         }
         let mut widen = [Some(self.widening(Kind::Char)?), None];

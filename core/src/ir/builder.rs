@@ -180,10 +180,18 @@ impl<'f> Builder<'f> {
 
     /// Inserts `if condition { body }` as a cold path, and goes on after it.
     pub fn rarely(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
+        self.when(condition, |builder| {
+            builder.function.blocks[builder.block].cold = true;
+            body(builder);
+        });
+    }
+
+    /// The same for a path that is not cold.
+    pub fn when(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
         let rest = self.function.split_block(self.block, self.index);
-        let cold = self.add_cold_block(&[]);
-        self.branch(condition, cold, rest);
-        self.switch_to(cold);
+        let path = self.add_block(&[]);
+        self.branch(condition, path, rest);
+        self.switch_to(path);
         body(self);
         self.jump(rest, &[]);
         (self.block, self.index) = (rest, 0);

@@ -13,6 +13,7 @@ mod call_graph;
 mod cfg;
 mod entities;
 mod function;
+mod gc;
 mod heap;
 mod liveness;
 pub(crate) mod loops;
@@ -35,10 +36,11 @@ pub use entities::{
 pub use function::{
     Args, BlockData, Function, Hints, InstData, Signature, Target, Terminator, ValueDef,
 };
+pub use gc::{Gc, Routine};
 pub use heap::{Field, Image, Items, Layout, Mutability};
 pub use liveness::Liveness;
 pub use op::{Fault, Op, Purity};
 pub use prim::Prim;
-pub use program::{Callees, Driver, OriginData, Program, Routine};
+pub use program::{Callees, Driver, OriginData, Program};
 pub use service::Service;
 pub use signature::OpSignature;

@@ -149,6 +149,10 @@ ops! {
     AddressOf "address_of" Removable,
     /// `(word) -> ref`.
     RefAt "ref_at" Removable,
+    /// `(ref)`: under reference counting, the object lives at least until here.
+    KeepAlive "keep_alive" Effectful,
+    /// `()`: under reference counting, runs the finalizers of the objects that have died.
+    Finalize "finalize" Effectful,
 
     Call(FuncId) "call" Effectful,
     /// `(pointer: word, arguments...)`.

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    CalleesId, DriverId, Field, FieldId, FuncId, Function, Image, Items, Layout, LayoutId, Origin,
-    Signature, Type,
+    CalleesId, DriverId, Field, FieldId, FuncId, Function, Gc, Image, Items, Layout, LayoutId,
+    Origin, Routine, Signature, Type,
 };
 use crate::source::{FileId, Span};
 
@@ -43,50 +43,6 @@ pub struct Driver {
     pub printable_location: Option<FuncId>,
     /// `should_unroll_one_iteration`, as `(greens...) -> word`.
     pub unroll_one_iteration: Option<FuncId>,
-}
-
-macro_rules! routines {
-    ($($(#[$doc:meta])* $variant:ident $name:literal $arity:literal,)*) => {
-        /// A function of `kindling.collector` that generated code calls. Each takes `int`s, objects
-        /// as their addresses, gives an `int` and raises nothing.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Routine { $($(#[$doc])* $variant,)* }
-
-        impl Routine {
-            pub const ALL: &[Routine] = &[$(Routine::$variant),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Routine::$variant => $name,)* }
-            }
-
-            pub fn arity(self) -> usize {
-                match self { $(Routine::$variant => $arity,)* }
-            }
-        }
-    };
-}
-
-routines! {
-    /// `()`: lays out the stack and the heap. 0 if memory is too small.
-    Setup "setup" 0,
-    /// `(bytes)`: collects, so that this many, up to `abi::NURSERY_RESERVE`, fit in the nursery.
-    /// 0 if memory has run out.
-    Reserve "reserve" 1,
-    /// `(layout, length)`: a zeroed object of any size and kind, or 0. It may already be old, but
-    /// needs no barrier before the next collection.
-    Allocate "allocate" 2,
-    /// `(object)`: the write barrier's slow path.
-    Remember "remember" 1,
-    /// `(array, index, count)`: the same for some items.
-    RememberItems "remember_items" 3,
-    /// `()`: a minor collection, after which every object is old and no longer moves.
-    CollectMinor "collect_minor" 0,
-    /// `(old object)`: keeps it alive for good.
-    Retain "retain" 1,
-    /// `(bytes)`: zeroed memory outside the heap, for good, or 0. Does not collect.
-    AllocateRaw "allocate_raw" 1,
-    /// `()`: takes an object from the queue of those whose finalizer is due, or gives 0.
-    NextToFinalize "next_to_finalize" 0,
 }
 
 #[derive(Clone, Default)]
@@ -126,6 +82,11 @@ impl Program {
 
     pub fn pointee(&self, pointer: u32) -> Option<FuncId> {
         self.table.get_index(pointer.checked_sub(1)? as usize).copied()
+    }
+
+    /// The policy whose routines it has.
+    pub fn gc(&self) -> Gc {
+        if self.routines.contains_key(&Routine::Free) { Gc::Refcount } else { Gc::Generational }
     }
 
     pub fn routine(&self, routine: Routine) -> FuncId {

@@ -43,6 +43,8 @@ impl Op {
             Op::MemorySize | Op::WeAreJitted => (smallvec![], Some(Word)),
             Op::MemoryGrow => (smallvec![Word], Some(Word)),
             Op::RefAt => (smallvec![Word], Some(Ref)),
+            Op::KeepAlive => (smallvec![Ref], None),
+            Op::Finalize => (smallvec![], None),
 
             Op::Call(id) => call(None, of(id)),
             Op::CallIndirect(id) => call(Some(Word), &program.callees[id].signature),

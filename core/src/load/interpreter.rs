@@ -8,6 +8,7 @@ use super::frame::Frame;
 use super::object::Numbering;
 use super::{Class, Code, Dict, Exception, Module, ObjectId, Result, Type, Value, builtins};
 use crate::System;
+use crate::ir::Gc;
 use crate::source::{Diagnostic, Sources, Span};
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct Config {
     pub max_memory: usize,
     /// The bytes in use, if the host counts them.
     pub allocated: Option<fn() -> usize>,
+    /// The policy that the program is translated for, which the library can ask.
+    pub gc: Gc,
 }
 
 impl Default for Config {
@@ -38,6 +41,7 @@ impl Default for Config {
             deadline_ms: None,
             max_memory: 1 << 30,
             allocated: None,
+            gc: Gc::default(),
         }
     }
 }
@@ -107,6 +111,10 @@ impl Interpreter {
         };
         builtins::install(&vm);
         vm
+    }
+
+    pub fn gc(&self) -> Gc {
+        self.config.gc
     }
 
     pub fn class(&self, builtin: Type) -> Rc<Class> {

@@ -100,7 +100,9 @@ fn confined_objects(function: &Function, program: &Program) -> Objects {
                 let stores = matches!(inst.op, Op::SetField(_) | Op::SetItem(_));
                 let is_shared = links.contains_key(arg) && nurseries.get(arg) != Some(&block);
                 let is_access = matches!(inst.op, Op::ClassOf | Op::Length)
-                    || shape.slot(inst, function, program).is_some();
+                    || shape.slot(inst, function, program).is_some()
+                    // Nothing can see the death of an object that holds no other.
+                    || inst.op == Op::KeepAlive && shape.slots(program).all(|it| it.1 != Type::Ref);
                 if position > 0 || !is_access || (stores && is_shared) {
                     escaped.push(*arg);
                 }
@@ -218,6 +220,7 @@ impl Dissolver<'_> {
                     let ty = self.function.ty(result);
                     (result, self.variables.read(self.function, (object, slot), block, ty))
                 }
+                (Op::KeepAlive, ..) => continue,
                 (Op::ClassOf, _, Some(result)) => {
                     (result, self.function.constant(Const::word(shape.layout.as_u32())))
                 }

@@ -17,6 +17,7 @@ mod graph;
 mod heat;
 mod indexes;
 mod inline;
+mod lifetimes;
 mod params;
 mod ssa;
 mod stores;
@@ -55,6 +56,8 @@ enum Pass {
 const PASSES: &[(Phase, &str, Pass)] = &[
     // First, since lowering passes every variable to every block, which hides what is constant.
     (Phase::Shared, "tidy", Pass::Local(|function, program, _| tidy(function, program))),
+    // Before any pass that could move the last use of an object.
+    (Phase::Shared, "lifetimes", Pass::Global(lifetimes::pin)),
     // It also folds each function, before any caller judges it by its size.
     (Phase::Shared, "inline", Pass::Global(inline::run)),
     // After inlining, which brings an object's uses to its allocation.

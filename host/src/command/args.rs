@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
-use kindling::{Format, JitMode, Target};
+use kindling::{Format, Gc, JitMode, Target};
 
 const EXAMPLES: &str = "Examples:
   kindling new tiny
@@ -20,6 +20,7 @@ const RUN_EXAMPLES: &str = "Examples:
   kindling run bf.py hello.bf
   kindling run --watch bf.py hello.bf
   kindling run --jit off --stats stats.json bf.py hello.bf
+  kindling run --gc refcount --stats stats.json bf.py hello.bf
   kindling run --timeout 5 --max-memory 256M bf.py hello.bf
 
 Environment:
@@ -90,12 +91,15 @@ pub struct Imports {
     /// One more argument for the program's target() function
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     target_arg: Vec<String>,
+    /// How memory is managed: `generational`, or `refcount`, which runs without the JIT
+    #[arg(long, value_name = "POLICY")]
+    gc: Option<Gc>,
 }
 
 impl Imports {
     pub fn of(self, main: String) -> Target {
         let color = crate::terminal::has_color();
-        Target { main, path: self.path, target_args: self.target_arg, color }
+        Target { main, path: self.path, target_args: self.target_arg, gc: self.gc, color }
     }
 }
 

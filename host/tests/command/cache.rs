@@ -96,3 +96,15 @@ fn import_time_that_has_an_effect_is_repeated() {
         assert_eq!(entries(&folder).len(), 1, "only the code is kept of: {effect}");
     }
 }
+
+#[test]
+fn each_gc_policy_has_its_own_entry() {
+    let folder = Folder::with(&[("a.py", &program("SEEN = 1"))]);
+    for cached in [false, true] {
+        for (option, is_counted) in [("", false), ("--gc refcount", true)] {
+            assert_eq!(folder.output(&format!("{RUN} {option} a.py")), "1\n");
+            assert_eq!(was_cached(&folder), cached, "{option}");
+            assert_eq!(folder.stats()["gc"]["live_objects"] == 0, is_counted, "{option}");
+        }
+    }
+}

@@ -76,3 +76,8 @@ fn cli() {
 fn limits() {
     follow(include_str!("../../../docs/limits.md"));
 }
+
+#[test]
+fn refcount() {
+    follow(include_str!("../../../docs/refcount.md"));
+}

@@ -51,6 +51,8 @@ fn every_stage_and_wasm_agree() {
         }
         let output = kindling("run", &["--jit", "off", "--gc-stress", "1"], file);
         assert_same(stages[0].1, &(output + "--- status 0\n"), "in Wasm", file);
+        let output = kindling("run", &["--gc", "refcount", "--gc-stress", "1"], file);
+        assert_same(stages[0].1, &(output + "--- status 0\n"), "with counted references", file);
     });
 }
 

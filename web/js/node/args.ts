@@ -12,6 +12,7 @@ Usage: kindling run [OPTIONS] TARGET.py [ARG...]
 Options:
       --path DIR         One more import root, after the target's folder and before PYTHONPATH
       --target-arg ARG   One more argument for the program's target() function
+      --gc POLICY        How memory is managed: \`generational\`, or \`refcount\`, which has no JIT
   -h, --help             Print help
   -V, --version          Print version
 
@@ -35,11 +36,12 @@ Examples:
   kindling run bf.kindling hello.bf
 `;
 
+const COMMON = ["path", "target-arg", "gc"] as const;
 const OPTIONS = {
-  run: ["path", "target-arg", "jit", "stats", "jit-log", "max-memory", "timeout", "gc-stress"],
-  build: ["path", "target-arg", "output", "max-memory", "timeout"],
-  check: ["path", "target-arg", "format"],
-  dump: ["path", "target-arg", "stage", "function", "format"],
+  run: [...COMMON, "jit", "stats", "jit-log", "max-memory", "timeout", "gc-stress"],
+  build: [...COMMON, "output", "max-memory", "timeout"],
+  check: [...COMMON, "format"],
+  dump: [...COMMON, "stage", "function", "format"],
 } as const;
 
 const RUN_FLAGS = ["watch", "no-cache"];

@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
 import { Link } from "../link.js";
-import type { Diagnostic, DumpSettings, Limits } from "../types.js";
+import type { Diagnostic, DumpSettings, GcPolicy, Limits } from "../types.js";
 import { type CommandLine, HELP, parse } from "./args.js";
 import { NodeSystem, writeAll } from "./system.js";
 import { reporter } from "./watch.js";
@@ -44,7 +44,9 @@ function targetOf({ main, options }: CommandLine): compiler.Target {
   const stats = statSync(main, { throwIfNoEntry: false });
   if (!stats) throw new TypeError(`can't read \`${main}\`: no such file`);
   if (stats.isDirectory()) throw new TypeError(`\`${main}\` is a folder, not a program`);
-  return { main, path: options.path, targetArgs: options["target-arg"] };
+  // The compiler refuses any other name.
+  const gc = options.gc?.at(-1) as GcPolicy | undefined;
+  return { main, path: options.path, targetArgs: options["target-arg"], gc };
 }
 
 function writing<Result>(path: string, write: () => Result): Result {

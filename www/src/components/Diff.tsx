@@ -7,6 +7,8 @@ export interface DiffLine {
   change?: "added" | "removed";
 }
 
+export const linesOf = (text: string) => (text ? text.trimEnd().split("\n") : []);
+
 /** Values and guards are numbered in order, so one new op would make all later ones differ. */
 const unnumbered = (line: string) =>
   line.replace(/(?<=\b(?:[a-z]|exit|piece|block))\d+\b|@\d+/g, "");

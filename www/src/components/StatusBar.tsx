@@ -26,7 +26,9 @@ function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
     count(jit.loops, "loop"),
     count(jit.bridges, "bridge"),
     count(jit.aborts, "abort"),
-    count(gc.minor + gc.major, "collection"),
+    gc.live_objects === undefined
+      ? count(gc.minor + gc.major, "collection")
+      : `${count(gc.live_objects, "object")} left`,
   ];
 }
 

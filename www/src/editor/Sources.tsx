@@ -40,10 +40,10 @@ function useCheck(source: Source) {
 
 export function Interpreter() {
   const { workspace, example } = useStore(desk);
-  const { files, main, path, env, targetArgs } = workspace;
+  const { files, main, path, env, targetArgs, gc } = workspace;
   const source = useMemo(
-    () => sourceOf({ files, main, path, env, targetArgs }),
-    [files, main, path, env, targetArgs],
+    () => sourceOf({ files, main, path, env, targetArgs, gc }),
+    [files, main, path, env, targetArgs, gc],
   );
   const { input, result } = useCheck(source);
   const [chosen, choose] = useState(main);
@@ -137,6 +137,7 @@ export function Program() {
             <Field name="path" label="Import roots" placeholder="lib vendor" />
             <Field name="env" label="Environment" placeholder="NAME=value OTHER='two words'" />
             <Field name="targetArgs" label="Options for target()" />
+            <GcField />
           </div>
         </Menu>
       </div>
@@ -162,6 +163,24 @@ function Field({ name, label, ...rest }: FieldProps) {
         autoCapitalize="off"
         onChange={({ target }) => edit((open) => ({ ...open, [name]: target.value }))}
       />
+    </label>
+  );
+}
+
+function GcField() {
+  function choose(value: string): void {
+    edit((open) => ({ ...open, gc: value === "refcount" ? value : undefined }));
+  }
+  return (
+    <label>
+      Memory management
+      <select
+        value={useStore(desk).workspace.gc ?? "generational"}
+        onChange={({ target }) => choose(target.value)}
+      >
+        <option value="generational">Generational collector</option>
+        <option value="refcount">Reference counting, without the JIT</option>
+      </select>
     </label>
   );
 }

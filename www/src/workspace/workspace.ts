@@ -17,6 +17,7 @@ const Workspace = v.pipe(
     path: v.string(),
     env: v.string(),
     targetArgs: v.optional(v.string()),
+    gc: v.optional(v.picklist(["generational", "refcount"])),
     stdin: v.string(),
     jit: v.object({
       passesOff: v.array(v.string()),
@@ -47,6 +48,9 @@ export function parseWorkspace(json: string): Workspace {
 }
 
 export const isPython = ({ name }: SourceFile) => name.endsWith(".py");
+
+/** If it does, it runs without the JIT. */
+export const countsReferences = (workspace?: Workspace) => workspace?.gc === "refcount";
 
 /** The first guest program, if there is one, is the argument. */
 export function newWorkspace(name: string, files: SourceFile[], main: string): Workspace {
@@ -95,9 +99,9 @@ export function withGuest(workspace: Workspace, guest: string): Workspace {
 export const fileTable = (files: SourceFile[]) =>
   Object.fromEntries(files.map(({ name, text }) => [name, text]));
 
-type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs">;
+type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs" | "gc">;
 
-export function sourceOf({ files, main, path, env, targetArgs = "" }: Sources): Source {
+export function sourceOf({ files, main, path, env, targetArgs = "", gc }: Sources): Source {
   const variables = words(env).map((word) => {
     const [name, ...value] = word.split("=");
     return [name, value.join("=")];
@@ -108,6 +112,7 @@ export function sourceOf({ files, main, path, env, targetArgs = "" }: Sources): 
     path: words(path),
     env: Object.fromEntries(variables),
     targetArgs: words(targetArgs),
+    gc,
   };
 }
 
@@ -118,6 +123,7 @@ function jitParams({ passesOff, ...thresholds }: JitSettings): JitParams {
 }
 
 export function runOptions(workspace: Workspace): RunOptions {
-  const { args, stdin, jit } = workspace;
-  return { ...sourceOf(workspace), args: words(args), stdin, jit: jitParams(jit), maxMemory: "1G" };
+  const { args, stdin } = workspace;
+  const jit = !countsReferences(workspace) && jitParams(workspace.jit);
+  return { ...sourceOf(workspace), args: words(args), stdin, jit, maxMemory: "1G" };
 }

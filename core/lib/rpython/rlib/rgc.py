@@ -3,10 +3,15 @@ from kindling.intrinsics import inline, we_are_translated
 
 
 def collect(generation=2):
-    """A full collection, which clears weak references and runs finalizers."""
+    """A full collection, which clears weak references and runs finalizers.
+
+    Reference counting has done both already, and finds no cycles.
+    """
     if we_are_translated():
+        from _abi import COUNTS_REFERENCES
         from kindling import collector
-        collector.collect()
+        if not COUNTS_REFERENCES:
+            collector.collect()
 collect._jit_look_inside_ = False
 
 

@@ -1,16 +1,18 @@
-//! Runs the finalizers that are due: after each explicit collection, and before each allocation of
-//! an object that has one, so that their queue stays short. The collector itself only queues them.
+//! Runs the finalizers that are due, which the run time itself only queues. Under the collector that
+//! is after each explicit collection, and before each allocation of an object that has one, so that
+//! their queue stays short. Under reference counting it is at each `finalize`.
 
+use super::Policy;
 use crate::abi::cell;
 use crate::analysis::Effects;
 use crate::backend::Context;
-use crate::ir::{Builder, Cfg, FuncId, InstData, Op, Prim, Routine, Storage, Terminator, Type};
+use crate::ir::{Builder, Cfg, FuncId, Gc, InstData, Op, Prim, Routine, Storage, Terminator, Type};
 
-pub fn run(context: &mut Context) {
+pub fn run<P: Policy>(context: &mut Context) {
     if context.program.layouts.values().all(|layout| layout.finalizer.is_none()) {
         return;
     }
-    let finalize = helper(context);
+    let finalize = helper::<P>(context);
     context.each_function(|context, _, function| {
         let program = &*context.program;
         for block in Cfg::reachable(function) {
@@ -18,6 +20,14 @@ pub fn run(context: &mut Context) {
                 let InstData { op, origin, .. } =
                     function.insts[function.blocks[block].insts[index]];
                 let index = match op {
+                    Op::Finalize => {
+                        function.blocks[block].insts.remove(index);
+                        let builder = &mut Builder::at(function, block, index, origin);
+                        let is_due = builder.load_cell(Storage::Word, cell::FINALIZERS_DUE);
+                        builder.rarely(is_due, |builder| builder.effect(Op::Call(finalize), &[]));
+                        continue;
+                    }
+                    _ if context.gc == Gc::Refcount => continue,
                     Op::New(layout) if program.layouts[layout].finalizer.is_some() => index,
                     Op::Call(callee) if program.functions[callee].hints.collects => index + 1,
                     _ => continue,
@@ -29,7 +39,7 @@ pub fn run(context: &mut Context) {
 }
 
 /// Finalizers don't nest, and what one raises is dropped.
-fn helper(context: &mut Context) -> FuncId {
+fn helper<P: Policy>(context: &mut Context) -> FuncId {
     let effects = Effects { collects: true, ..Effects::default() };
     context.helper("finalize", (&[], None), effects, |context, builder, _| {
         let [begin, next, dispatch, finish, done] = [(); 5].map(|()| builder.add_block(&[]));
@@ -51,11 +61,12 @@ fn helper(context: &mut Context) -> FuncId {
         let class = builder.value(Op::ClassOf, &[object], Type::Word);
         let value = builder.encode_bits(class);
         let mut cases = Vec::new();
-        for (id, layout) in &context.program.layouts {
-            let Some(finalizer) = layout.finalizer else { continue };
+        for id in context.program.layouts.keys() {
+            let Some(finalizer) = context.program.layouts[id].finalizer else { continue };
             let case = builder.add_block(&[]);
             builder.switch_to(case);
             builder.effect(Op::Call(finalizer), &[object]);
+            P::after_finalizer(context, builder, object);
             builder.jump(next, &[]);
             cases.push((id.as_u32().into(), case.into()));
         }

@@ -3,12 +3,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Policy, Site, Store};
+use super::allocation::{
+    LAYOUT_AND_LENGTH, allocating, any_helper, call_allocator, catch, raise_unless,
+};
+use super::{Policy, Site, Store, roots};
 use crate::abi::{self, cell, header};
-use crate::analysis::{Effects, Raises};
+use crate::analysis::Effects;
 use crate::backend::Context;
 use crate::ir::{
-    Block, Builder, Const, FuncId, Function, InstData, Items, LayoutId, Op, Prim, Program, Routine,
+    Block, Builder, FuncId, Function, InstData, Items, LayoutId, Op, Prim, Program, Routine,
     Storage, Target, Terminator, Type, Value,
 };
 
@@ -37,9 +40,17 @@ impl Policy for Generational {
         facts.exempt.retain(|object| other.exempt.contains(object));
     }
 
-    fn collected(facts: &mut Facts) {
-        facts.exempt.clear();
+    fn pass_over(context: &Context, facts: &mut Facts, op: Op) {
+        if context.effects.collects(op) {
+            facts.exempt.clear();
+        }
     }
+
+    fn hold_variables(context: &mut Context) {
+        roots::run(context);
+    }
+
+    fn after_finalizer(_: &mut Context, _: &mut Builder, _: Value) {}
 
     fn allocate(context: &mut Context, facts: &mut Facts, mut site: Site, inst: &InstData) {
         let Some(object) = inst.result else { return };
@@ -65,10 +76,7 @@ impl Policy for Generational {
                 Some(items) => array_helper(context, items),
                 None => any_helper(context),
             };
-            let length = inst.args.first().copied().unwrap_or_else(|| site.builder.int(0));
-            let layout = site.builder.word(id.as_u32());
-            site.builder.insert_defining(Op::Call(helper), &[layout, length], Some(object));
-            catch(&mut site);
+            call_allocator(&mut site, helper, inst);
         }
         facts.exempt.push(object);
     }
@@ -76,11 +84,11 @@ impl Policy for Generational {
     fn before_store(context: &mut Context, facts: &mut Facts, site: Site, store: Store) {
         let builder = site.builder;
         let (routine, args, value): (_, &[Value], _) = match store {
-            Store::Field { object, value } => (Routine::Remember, &[object], Some(value)),
-            Store::Item { array, index, value } => {
+            Store::Field { object, value, .. } => (Routine::Remember, &[object], Some(value)),
+            Store::Item { array, index, value, .. } => {
                 (Routine::RememberItems, &[array, index, builder.int(1)], Some(value))
             }
-            Store::Items { array, index, count } => {
+            Store::Items { array, index, count, .. } => {
                 (Routine::RememberItems, &[array, index, count], None)
             }
         };
@@ -179,15 +187,6 @@ fn try_bump(builder: &mut Builder, bytes: Value, full: Block) -> (Value, Value) 
     (top, next)
 }
 
-/// Gives the site's handler to the call that was just inserted.
-fn catch(site: &mut Site) {
-    if let Some(handler) = site.handler.take() {
-        let normal = site.builder.add_block(&[]);
-        site.builder.terminate(Terminator::Try { normal: normal.into(), handler });
-        site.builder.switch_to(normal);
-    }
-}
-
 /// Writes the header, and clears what the stores that follow don't fill.
 fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128) {
     let first = builder.int(i64::from(shape.layout.as_u32()) | i64::from(shape.length) << 32);
@@ -241,19 +240,6 @@ fn unfilled_bytes(
     unfilled | read
 }
 
-fn allocating() -> Effects {
-    Effects { raises: Raises::OnExhaustion, collects: true, ..Effects::default() }
-}
-
-fn raise_unless(context: &Context, builder: &mut Builder, outcome: Value, success: Target) {
-    let has_failed = builder.prim_with(Prim::IntEq, outcome, 0);
-    let failure = builder.add_cold_block(&[]);
-    builder.branch(has_failed, failure, success);
-    builder.switch_to(failure);
-    let exception = builder.constant(Const::object(context.program.memory_error));
-    builder.terminate(Terminator::Raise(exception));
-}
-
 /// `(bytes) -> address`.
 fn bump_helper(context: &mut Context) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Word));
@@ -270,21 +256,7 @@ fn bump_helper(context: &mut Context) -> FuncId {
     })
 }
 
-const LAYOUT_AND_LENGTH: (&[Type], Option<Type>) = (&[Type::Word, Type::Int], Some(Type::Ref));
-
-/// Leaves an object of any kind to the collector.
-fn any_helper(context: &mut Context) -> FuncId {
-    context.helper("new", LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
-        let address = context.call_routine(builder, Routine::Allocate, params);
-        let success = builder.add_block(&[]);
-        raise_unless(context, builder, address, success.into());
-        builder.switch_to(success);
-        let object = builder.decode_bits(address, Type::Ref);
-        builder.terminate(Terminator::Return(Some(object)));
-    })
-}
-
-/// The same, with a quick way for the short arrays with items of this size.
+/// Like [`any_helper`], with a quick way for the short arrays with items of this size.
 fn array_helper(context: &mut Context, Items { storage, offset }: Items) -> FuncId {
     let name = format!("new array of {offset}+{}n", storage.size());
     context.helper(&name, LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {

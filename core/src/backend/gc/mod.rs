@@ -1,17 +1,26 @@
 //! The GC transform. One walk finds the allocations and the stores of `ref`s, and a [`Policy`] says
-//! what code stands for each. Afterwards [`roots`] shows the collector the `ref`s in variables.
+//! what code stands for each. Once exceptions are explicit, the policy sees to the `ref`s in
+//! variables: [`generational`] shows them to its collector, and [`refcount`] counts them.
 
-pub mod finalizers;
+mod allocation;
+mod counts;
+mod finalizers;
 mod frame;
 mod generational;
-pub mod roots;
+mod refcount;
+mod roots;
 pub mod tables;
 
 use cranelift_entity::SecondaryMap;
 
 use super::Context;
-use crate::ir::loops::{cold_blocks, make_reducible};
-use crate::ir::{Block, Builder, Function, Inst, InstData, Op, Storage, Target, Terminator, Value};
+use crate::ir::loops::{Loops, cold_blocks, make_reducible};
+use crate::ir::{
+    Block, Builder, Cfg, FieldId, Function, Gc, Inst, InstData, LayoutId, Op, Storage, Target,
+    Terminator, Value,
+};
+use generational::Generational;
+use refcount::Refcount;
 
 /// A function this short is probably called from a loop, or it would have been inlined.
 const SHORT_FUNCTION: usize = 80;
@@ -30,9 +39,9 @@ struct Site<'a, 'f> {
 /// A store of `ref`s into an object.
 #[derive(Clone, Copy)]
 enum Store {
-    Field { object: Value, value: Value },
-    Item { array: Value, index: Value, value: Value },
-    Items { array: Value, index: Value, count: Value },
+    Field { object: Value, field: FieldId, value: Value },
+    Item { array: Value, layout: LayoutId, index: Value, value: Value },
+    Items { source: Value, array: Value, source_index: Value, index: Value, count: Value },
 }
 
 trait Policy {
@@ -44,20 +53,65 @@ trait Policy {
     /// Inserts what replaces a `new` or a `new_array`, and defines its result.
     fn allocate(context: &mut Context, facts: &mut Self::Facts, site: Site, inst: &InstData);
     fn before_store(context: &mut Context, facts: &mut Self::Facts, site: Site, store: Store);
-    /// Hears of a call that can run the collector.
-    fn collected(facts: &mut Self::Facts);
+    /// Hears of any other op.
+    fn pass_over(context: &Context, facts: &mut Self::Facts, op: Op);
+    /// Makes each object live for as long as a variable needs it.
+    fn hold_variables(context: &mut Context);
+    /// Inserts what follows a finalizer's call. What that has raised is still in flight.
+    fn after_finalizer(context: &mut Context, builder: &mut Builder, object: Value);
+}
+
+pub fn run_finalizers(context: &mut Context) {
+    match context.gc {
+        Gc::Generational => finalizers::run::<Generational>(context),
+        Gc::Refcount => finalizers::run::<Refcount>(context),
+    }
 }
 
 pub fn transform(context: &mut Context) {
-    context.each_function(|context, _, function| {
-        walk::<generational::Generational>(context, function);
+    context.each_function(|context, _, function| match context.gc {
+        Gc::Generational => walk::<Generational>(context, function),
+        Gc::Refcount => walk::<Refcount>(context, function),
     });
 }
 
+pub fn hold_variables(context: &mut Context) {
+    match context.gc {
+        Gc::Generational => Generational::hold_variables(context),
+        Gc::Refcount => Refcount::hold_variables(context),
+    }
+}
+
+pub fn inline_counts(context: &mut Context) {
+    if context.gc == Gc::Refcount {
+        refcount::inline_counts(context);
+    }
+}
+
+/// Where in a function speed is worth more than bytes.
+struct Heat {
+    cfg: Cfg,
+    loops: Loops,
+    cold: SecondaryMap<Block, bool>,
+    is_usual: bool,
+}
+
+impl Heat {
+    fn of(function: &mut Function) -> Heat {
+        let (cfg, loops) = make_reducible(function);
+        let cold = cold_blocks(function, &cfg);
+        let length: usize = cfg.order.iter().map(|&it| function.blocks[it].insts.len()).sum();
+        Heat { cfg, loops, cold, is_usual: function.hints.hot || length <= SHORT_FUNCTION }
+    }
+
+    fn is_hot(&self, block: Block) -> bool {
+        !self.cold[block] && (self.is_usual || self.loops.innermost(block).is_some())
+    }
+}
+
 fn walk<P: Policy>(context: &mut Context, function: &mut Function) {
-    let (cfg, loops) = make_reducible(function);
-    let cold = cold_blocks(function, &cfg);
-    let length: usize = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();
+    let heat = Heat::of(function);
+    let Heat { cfg, loops, .. } = &heat;
     let mut exits = SecondaryMap::<Block, P::Facts>::new();
     for &block in &cfg.order {
         let mut facts = P::Facts::default();
@@ -65,9 +119,7 @@ fn walk<P: Policy>(context: &mut Context, function: &mut Function) {
             facts = exits[*first].clone();
             others.iter().for_each(|&other| P::meet(&mut facts, &exits[other]));
         }
-        let is_usual = function.hints.hot || length <= SHORT_FUNCTION;
-        let is_hot = !cold[block] && (is_usual || loops.innermost(block).is_some());
-        rewrite::<P>(context, function, block, &mut facts, is_hot);
+        rewrite::<P>(context, function, block, &mut facts, heat.is_hot(block));
         exits[block] = facts;
     }
 }
@@ -104,8 +156,8 @@ fn rewrite<P: Policy>(
         if let Some(store) = store {
             let site = Site { builder, is_hot, following, handler: None };
             P::before_store(context, facts, site, store);
-        } else if context.effects.collects(op) {
-            P::collected(facts);
+        } else {
+            P::pass_over(context, facts, op);
         }
         builder.append(inst);
     }
@@ -117,13 +169,20 @@ fn as_store(context: &Context, inst: &InstData) -> Option<Store> {
     let (program, args) = (&*context.program, &inst.args);
     match inst.op {
         Op::SetField(field) if program.fields[field].storage == Storage::Ref => {
-            Some(Store::Field { object: args[0], value: args[1] })
+            Some(Store::Field { object: args[0], field, value: args[1] })
         }
         Op::SetItem(array) if tables::holds_ref_items(program, array) => {
-            Some(Store::Item { array: args[0], index: args[1], value: args[2] })
+            Some(Store::Item { array: args[0], layout: array, index: args[1], value: args[2] })
         }
         Op::CopyItems(array) if tables::holds_ref_items(program, array) => {
-            Some(Store::Items { array: args[1], index: args[3], count: args[4] })
+            let (source, array) = (args[0], args[1]);
+            Some(Store::Items {
+                source,
+                array,
+                source_index: args[2],
+                index: args[3],
+                count: args[4],
+            })
         }
         _ => None,
     }

@@ -200,6 +200,11 @@ fn plain_op(name: &str) -> Option<Op> {
         [Select, ClassOf, Length, RawCopy, RawFill, MemorySize, MemoryGrow, AddressOf, RefAt];
     let hints =
         [Promote, Sample, WeAreJitted, IsConstant, IsVirtual, AssertGreen, RecordExactClass];
-    let mut ops = memory.into_iter().chain(hints).chain([JitDebug, AccessDirectly]);
+    let mut ops = memory.into_iter().chain(hints).chain([
+        JitDebug,
+        AccessDirectly,
+        Op::KeepAlive,
+        Op::Finalize,
+    ]);
     Prim::from_name(name).map(Op::Prim).or_else(|| ops.find(|op| op.name() == name))
 }

@@ -6,6 +6,7 @@ use std::io::SeekFrom;
 use std::rc::Rc;
 
 use super::Table;
+use crate::ir::Gc;
 use crate::load::{Exception, Interpreter, Module, Result, Type, Value};
 use crate::system::{Errno, Metadata, OpenMode};
 use crate::{System, abi, float_text};
@@ -229,6 +230,7 @@ pub(in crate::load) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<
         for &(name, value) in abi::NAMED {
             table.dict.set_name(name, Value::Int(value.into()));
         }
+        table.dict.set_name("COUNTS_REFERENCES", Value::Bool(vm.gc() == Gc::Refcount));
     } else {
         [paths, descriptors, process, math].iter().for_each(|install| install(&table));
         table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));

@@ -72,7 +72,7 @@ impl Memory {
             }
             Op::Host(service) if service.is_pure() => {}
             Op::Host(_) | Op::RawStore(..) | Op::RawCopy | Op::RawFill => self.known.clear(),
-            Op::MergePoint(_) => self.known.clear(),
+            Op::MergePoint(_) | Op::Finalize => self.known.clear(),
             _ => match effects.of_op(op) {
                 // The effects of raw functions leave out what they do to one another.
                 Some(call) if call.external || call.enters_portal || function.hints.raw => {

@@ -1,13 +1,11 @@
 import type { PipelineStep, Source } from "kindling-jit";
 import { useMemo, useState } from "react";
-import { Diff, diffLines, Tally } from "../../components/Diff";
+import { Diff, diffLines, linesOf, Tally } from "../../components/Diff";
 import { IconButton } from "../../components/Icon";
 import { Empty } from "../../components/parts";
 import { classes, count } from "../../format";
 import { useAnswer } from "../../runner/ask";
 import { type Drawing, Graph } from "./Graph";
-
-const linesOf = (text: string) => (text ? text.trimEnd().split("\n") : []);
 
 function drawingOf({ blocks, edges }: PipelineStep): Drawing {
   const nodes = blocks.map(({ name, text, cold }) => {

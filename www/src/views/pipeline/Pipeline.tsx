@@ -6,9 +6,10 @@ import type { Run } from "../../runner/runs";
 import { sourceOf } from "../../workspace/workspace";
 import { Calls } from "./Calls";
 import { Passes } from "./Passes";
+import { Policies } from "./Policies";
 import "../../styles/pipeline.css";
 
-const MODES = ["Passes", "Call graph"] as const;
+const MODES = ["Passes", "GC policies", "Call graph"] as const;
 
 export function Pipeline({ run: { workspace } }: { run: Run }) {
   const source = useMemo(() => workspace && sourceOf(workspace), [workspace]);
@@ -52,11 +53,9 @@ export function Pipeline({ run: { workspace } }: { run: Run }) {
           onChoose={setMode}
         />
       </div>
-      {mode === "Passes" ? (
-        <Passes source={source} name={shown.name} />
-      ) : (
-        <Calls functions={functions} shown={shown} onChoose={choose} />
-      )}
+      {mode === "Passes" && <Passes source={source} name={shown.name} />}
+      {mode === "GC policies" && <Policies source={source} name={shown.name} />}
+      {mode === "Call graph" && <Calls functions={functions} shown={shown} onChoose={choose} />}
     </div>
   );
 }

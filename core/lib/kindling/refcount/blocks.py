@@ -1,0 +1,176 @@
+"""The heap of counted objects: a sequence of blocks, none of which moves.
+
+A free block has a count of zero, then its size, then the next in its list. There is a list for each
+small size, and eight for each power of two above. A small block that its list can't give is bumped
+off a run, and a large one is cut from the first that fits. Neighbours are merged only by a walk of
+the whole heap, now and then, and before memory is said to have run out.
+"""
+from _abi import ALLOCATED_BYTES, COUNT_PREFIX, LENGTH_OFFSET, TRAITS, WEAK
+from kindling.collector.memory import apart, load, size_of, store, type_of, variable
+from kindling.collector.spans import CAPACITY, HEAP_END, HEAP_START, cover
+from kindling.intrinsics import inline, prim, raw_fill, raw_load, raw_store
+
+_raw_ = True
+
+LINK = 4                # in a block that is in use
+SIZE, NEXT = 4, 8       # in one that is free
+WEAK_LINKS = 8          # the bytes that `weak` needs after a reference
+
+LARGEST_SMALL = 512
+LEAST_GROWTH = 256 << 10
+# Kept back until `MemoryError` is raised, for the program to handle that with.
+MARGIN = 256 << 10
+
+LISTS_SIZE = 4 * 258
+LISTS = variable(LISTS_SIZE)
+CURSOR = variable()
+RUN_END = variable()
+KEPT_BACK = variable()
+MERGED_AT = variable()  # ALLOCATED_BYTES at the last walk
+
+
+def open_heap(start):
+    store(HEAP_START, start)
+    store(HEAP_END, start)
+    store(KEPT_BACK, MARGIN)
+
+
+@inline
+def is_counted(obj):
+    return obj >= load(HEAP_START)
+
+
+@inline
+def block_size(kind, length):
+    size = COUNT_PREFIX + size_of(kind, length)
+    return size + WEAK_LINKS if load(kind + TRAITS) & WEAK else size
+
+
+@inline
+def _list_of(size):
+    if size <= LARGEST_SMALL:
+        return LISTS + (size >> 1)
+    # By the size's highest four bits, going on from the last small list.
+    shift = 60 - prim('int_clz', size)
+    return LISTS + 4 * (9 + 8 * shift + (size >> shift))
+
+
+@inline
+def give_back(block, size):
+    """The size is above 8."""
+    head = _list_of(size)
+    raw_store('i64', block, size << 32)
+    store(block + NEXT, load(head))
+    store(head, block)
+
+
+@inline
+def take(size):
+    """A block, or 0."""
+    if size <= LARGEST_SMALL:
+        head = _list_of(size)
+        block = load(head)
+        if block != 0:
+            store(head, load(block + NEXT))
+            return block
+        block = load(CURSOR)
+        if block + size <= load(RUN_END):
+            store(CURSOR, block + size)
+            return block
+    return _take_slowly(size)
+
+
+@apart
+def _take_slowly(size):
+    block = _find(size) if size < load(CAPACITY) else 0
+    if block != 0:
+        end = block + load(block + SIZE)
+        if size <= LARGEST_SMALL:
+            _replace_run(block + size, end)
+        else:
+            _leave_free(block + size, end)
+    return block
+
+
+@apart
+def _leave_free(start, end):
+    if end - start > NEXT:
+        give_back(start, end - start)
+    elif end > start:
+        # Too small for a list, so it waits to be merged.
+        raw_store('i64', start, (end - start) << 32)
+
+
+@apart
+def _replace_run(start, end):
+    _leave_free(load(CURSOR), load(RUN_END))
+    store(CURSOR, start)
+    store(RUN_END, end)
+
+
+def _find(size):
+    """A free block of at least that size, which is in no list, or 0."""
+    block = 0
+    # A walk is paid for by allocating a quarter of what it goes over. It can't wait until nothing
+    # fits: by then small blocks would have been cut from every large one.
+    allocated = raw_load('i64', ALLOCATED_BYTES) - raw_load('i64', MERGED_AT)
+    if 4 * (allocated + size) < load(HEAP_END) - load(HEAP_START):
+        block = _reuse(size, False) or _grow(size)
+    if block == 0:
+        _merge()
+        block = _reuse(size, True) or _grow(size)
+    if block == 0:
+        store(KEPT_BACK, 0)
+    return block
+
+
+@apart
+def _reuse(size, is_thorough):
+    """Only in the size's own list can a block be too small."""
+    head = place = _list_of(size)
+    while head < LISTS + LISTS_SIZE:
+        block = load(place)
+        if block != 0 and load(block + SIZE) >= size:
+            store(place, load(block + NEXT))
+            return block
+        if block != 0 and is_thorough:
+            place = block + NEXT
+        else:
+            head = place = head + 4
+    return 0
+
+
+@apart
+def _grow(size):
+    start = load(HEAP_END)
+    limit = load(CAPACITY) - load(KEPT_BACK)
+    if start + size > limit:
+        return 0
+    end = min(start + max(size, max((start - load(HEAP_START)) >> 6 << 3, LEAST_GROWTH)), limit)
+    if not cover(end):
+        # The host has less to give than it promised.
+        end = start + size
+        if not cover(end):
+            return 0
+    store(HEAP_END, end)
+    store(start + SIZE, end - start)
+    return start
+
+
+@apart
+def _merge():
+    _replace_run(0, 0)
+    raw_fill(LISTS, 0, LISTS_SIZE)
+    block = free = load(HEAP_START)
+    while block < load(HEAP_END):
+        if load(block) == 0:
+            block += load(block + SIZE)
+        else:
+            if free < block:
+                _leave_free(free, block)
+            obj = block + COUNT_PREFIX
+            block = free = block + block_size(type_of(load(obj)), load(obj + LENGTH_OFFSET))
+    store(HEAP_END, free)
+    raw_store('i64', MERGED_AT, raw_load('i64', ALLOCATED_BYTES))
+    if free + 2 * MARGIN <= load(CAPACITY):
+        store(KEPT_BACK, MARGIN)
