@@ -94,6 +94,22 @@ impl CallGraph {
         self.order.iter().filter_map(|callee| callee.function())
     }
 
+    /// The same, but only a cycle of direct calls puts a caller before what it calls directly.
+    pub fn direct_callees_first(&self) -> Vec<FuncId> {
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.function_count]);
+        let mut pending: Vec<_> = self.bottom_up().rev().map(|id| (id, false)).collect();
+        while let Some((id, is_done)) = pending.pop() {
+            if is_done {
+                order.push(id);
+            } else if !std::mem::replace(&mut seen[id.index()], true) {
+                let callees = self.callees(Callee::Direct(id)).iter();
+                pending.push((id, true));
+                pending.extend(callees.filter_map(|callee| Some((callee.function()?, false))));
+            }
+        }
+        order
+    }
+
     /// The strongly connected components, callees first.
     pub fn components(&self) -> impl Iterator<Item = &[Callee]> {
         self.order.chunk_by(|&a, &b| self.node(a).component == self.node(b).component)

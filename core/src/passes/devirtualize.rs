@@ -3,28 +3,32 @@
 //! An engine's indirect call checks the table's bounds and the callee's type, and hides the callee
 //! from the inliner. Methods that only raise, as those of a base class often do, are not counted.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 
+use super::graph::{CutCall, cut_call};
 use super::heat::{self, Heat};
 use super::{Context, edit};
 use crate::ir::{
-    Block, Builder, CallGraph, CalleesId, Cfg, FuncId, Function, Op, Prim, Program, Target,
+    Block, Builder, CallGraph, Callee, CalleesId, Cfg, FuncId, Function, Op, Prim, Program, Target,
     Terminator,
 };
 
 const MAX_CALLEES: usize = 8;
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    let mut choices: SecondaryMap<CalleesId, Option<Choice>> = SecondaryMap::new();
+    let mut choices: FxHashMap<CalleesId, Option<Choice>> = FxHashMap::default();
     let hot: Vec<FuncId> =
         context.graph.bottom_up().filter(|&id| program.functions[id].hints.hot).collect();
     if hot.is_empty() {
         return;
     }
-    for id in program.callees.keys() {
-        choices[id] = choose(program, id);
-    }
     for id in hot {
+        for &callee in context.graph.callees(Callee::Direct(id)) {
+            if let Callee::Indirect(callees) = callee {
+                choices.entry(callees).or_insert_with(|| choose(program, callees));
+            }
+        }
         edit(program, id, |function, _| {
             let cfg = Cfg::new(function);
             let heats = heat::of_blocks(function, &cfg);
@@ -33,7 +37,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 for index in (0..function.blocks[block].insts.len()).rev() {
                     let inst = function.blocks[block].insts[index];
                     if let Op::CallIndirect(callees) = function.insts[inst].op
-                        && let Some(choice) = &choices[callees]
+                        && let Some(Some(choice)) = choices.get(&callees)
                     {
                         expand(function, block, index, choice);
                     }
@@ -44,7 +48,6 @@ pub fn run(program: &mut Program, context: &mut Context) {
     context.graph = CallGraph::new(program);
 }
 
-#[derive(Clone)]
 struct Choice {
     /// The callees that can return, each with its pointer.
     usual: Vec<(FuncId, u32)>,
@@ -68,19 +71,8 @@ fn choose(program: &mut Program, callees: CalleesId) -> Option<Choice> {
 }
 
 fn expand(function: &mut Function, block: Block, index: usize, choice: &Choice) {
-    let rest = function.split_block(block, index + 1);
-    let call = function.blocks[block].insts.pop().expect("the call is last now");
-    let call = function.insts[call].clone();
+    let CutCall { call, rest, handler } = cut_call(function, block, index);
     let result = call.result.map(|value| function.ty(value));
-    let after = &mut function.blocks[rest];
-    after.params.extend(call.result);
-    let handler = match after.terminator.clone() {
-        Terminator::Try { normal, handler } if after.insts.is_empty() => {
-            after.terminator = Terminator::Jump(normal);
-            Some(handler)
-        }
-        _ => None,
-    };
     let finish = |builder: &mut Builder, op, args| {
         let value = builder.insert(op, args, result);
         if let Some(handler) = handler.clone() {

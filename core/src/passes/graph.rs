@@ -24,6 +24,31 @@ pub fn drop_handler(terminator: &mut Terminator) {
     }
 }
 
+/// A call that was taken out of its block, which now ends where the call stood.
+pub struct CutCall {
+    pub call: InstData,
+    /// What followed the call. Its parameter is the result.
+    pub rest: Block,
+    /// Where its exceptions went, if it was tried.
+    pub handler: Option<Target>,
+}
+
+pub fn cut_call(function: &mut Function, block: Block, index: usize) -> CutCall {
+    let rest = function.split_block(block, index + 1);
+    let call = function.blocks[block].insts.pop().expect("the call is last now");
+    let call = function.insts[call].clone();
+    let after = &mut function.blocks[rest];
+    after.params.extend(call.result);
+    let handler = match &after.terminator {
+        Terminator::Try { handler, .. } if after.insts.is_empty() => Some(handler.clone()),
+        _ => None,
+    };
+    if handler.is_some() {
+        drop_handler(&mut after.terminator);
+    }
+    CutCall { call, rest, handler }
+}
+
 /// The instruction that defines each value.
 pub struct Definitions(Vec<PackedOption<Inst>>);
 

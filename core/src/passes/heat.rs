@@ -8,7 +8,7 @@ use crate::ir::{Callee, Cfg, FuncId, Function, Program, Terminator};
 
 /// More calls than this away from a hot loop, most functions are for rare cases.
 const MAX_DISTANCE: usize = 5;
-/// The most ops in hot functions, which take the engine about three times as long as others.
+/// The most ops in hot functions, which grow by inlining and so cost the engine more.
 const MAX_HOT_OPS: usize = 30_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -17,7 +17,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     }
     // A function has none until it is done, so a cycle of calls is never followed round.
     let mut profiles = SecondaryMap::with_capacity(program.functions.len());
-    for id in context.graph.bottom_up() {
+    for id in context.graph.direct_callees_first() {
         let calls = cost::choose(program, id, &profiles, context);
         if !calls.is_empty() || !program.functions[id].is_settled {
             edit(program, id, |function, program| {

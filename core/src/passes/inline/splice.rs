@@ -9,6 +9,7 @@ use crate::ir::{
     Block, Cfg, Function, Inst, InstData, Origin, OriginData, Program, Target, Terminator, Value,
     ValueDef,
 };
+use crate::passes::graph::{CutCall, cut_call};
 
 /// `calls` is sorted.
 pub fn inline_all(
@@ -21,19 +22,7 @@ pub fn inline_all(
     for block in Cfg::reachable(caller) {
         // From the end, so that no instruction moves twice.
         while let Some(index) = caller.blocks[block].insts.iter().rposition(is_chosen) {
-            let rest = caller.split_block(block, index + 1);
-            let call = caller.blocks[block].insts.pop().expect("the call is last now");
-            let call = caller.insts[call].clone();
-            let after = &mut caller.blocks[rest];
-            after.params.extend(call.result);
-            let handler = match &after.terminator {
-                Terminator::Try { normal, handler } if after.insts.is_empty() => {
-                    let handler = handler.clone();
-                    after.terminator = Terminator::Jump(normal.clone());
-                    Some(handler)
-                }
-                _ => None,
-            };
+            let CutCall { call, rest, handler } = cut_call(caller, block, index);
             let callee = &program.functions[call.op.callee().expect("only calls are chosen")];
             let mut splice = Splice {
                 caller,
