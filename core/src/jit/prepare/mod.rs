@@ -29,6 +29,10 @@ pub fn link(program: &mut Program, enabled: bool) -> Option<JitCodes> {
         return None;
     }
     let draft = codewriter::write(program, &portals);
+    // A call that leads back to a portal keeps the interpreter at work under the traces.
+    for &callee in &draft.residual {
+        program.functions[callee].hints.hot |= draft.effects.functions[callee].enters_portal;
+    }
     for portal in portals.values() {
         hints::force_at_header(program, portal);
     }
