@@ -1,7 +1,7 @@
 //! The guest's heap and functions, as the JIT uses them.
 //!
 //! **A `ref` in Rust is stale after anything that can collect**, unless it was passed to
-//! [`Guest::with_roots`] around it.
+//! [`Guest::with_roots`] around it or is on the shadow stack.
 
 use super::Context;
 use super::prepare::record;
@@ -16,6 +16,11 @@ pub struct Guest<'a> {
 
 pub fn out_of_memory() -> Stop {
     Stop::Fatal { message: "out of memory while leaving compiled code".into(), origin: None }
+}
+
+/// The first eight bytes of a new object.
+pub fn first_word(layout: LayoutId, length: u64) -> u64 {
+    length << 32 | u64::from(layout.as_u32())
 }
 
 impl Guest<'_> {
@@ -118,12 +123,7 @@ impl Guest<'_> {
         let mut words: Vec<[u8; 4]> = roots.iter().map(|root| root.to_le_bytes()).collect();
         let bytes = words.as_flattened_mut();
         let top = self.word(cell::SHADOW_TOP);
-        if top + bytes.len() as u32 > self.word(cell::SHADOW_LIMIT) + abi::shadow::SLACK / 2 {
-            let message = "the stack overflowed while leaving compiled code".into();
-            return Err(Stop::Fatal { message, origin: None });
-        }
-        self.engine.write(top, bytes);
-        self.set_word(cell::SHADOW_TOP, top + bytes.len() as u32);
+        self.place_roots(top, bytes)?;
         let result = action(self)?;
         self.set_word(cell::SHADOW_TOP, top);
         self.engine.read(top, bytes);
@@ -133,22 +133,39 @@ impl Guest<'_> {
         Ok(result)
     }
 
+    /// Makes these words, at this address, the top of the shadow stack.
+    pub fn place_roots(&mut self, address: u32, words: &[u8]) -> Result<(), Stop> {
+        let top = address + words.len() as u32;
+        if top > self.word(cell::SHADOW_LIMIT) + abi::shadow::SLACK / 2 {
+            let message = "the stack overflowed while leaving compiled code".into();
+            return Err(Stop::Fatal { message, origin: None });
+        }
+        self.engine.write(address, words);
+        self.set_word(cell::SHADOW_TOP, top);
+        Ok(())
+    }
+
+    /// Takes so many bytes of the nursery, if it has them. They must be written before it collects.
+    pub fn bump(&mut self, size: u32) -> Option<u32> {
+        let nursery = self.engine.load(cell::NURSERY_TOP, Storage::I64);
+        let (top, end) = (nursery as u32, (nursery >> 32) as u32);
+        (size <= end.saturating_sub(top)).then(|| {
+            self.set_word(cell::NURSERY_TOP, top + size);
+            top
+        })
+    }
+
     /// A zeroed object, if that takes no collection.
     pub fn allocate_quickly(&mut self, id: LayoutId, length: u64) -> Option<u32> {
         const LARGEST: usize = 512;
         let layout = &self.context.program.layouts[id];
         let small = length <= LARGEST as u64 && !layout.needs_registration();
         let size = small.then(|| layout.size(length) as usize).filter(|&size| size <= LARGEST)?;
-        let nursery = self.engine.load(cell::NURSERY_TOP, Storage::I64);
-        let (top, end) = (nursery as u32, (nursery >> 32) as u32);
-        if top + size as u32 > end {
-            return None;
-        }
-        self.set_word(cell::NURSERY_TOP, top + size as u32);
+        let object = self.bump(size as u32)?;
         let mut bytes = [0; LARGEST];
-        bytes[..8].copy_from_slice(&(length << 32 | u64::from(id.as_u32())).to_le_bytes());
-        self.engine.write(top, &bytes[..size]);
-        Some(top)
+        bytes[..8].copy_from_slice(&first_word(id, length).to_le_bytes());
+        self.engine.write(object, &bytes[..size]);
+        Some(object)
     }
 
     /// Null if memory has run out.

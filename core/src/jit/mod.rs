@@ -255,7 +255,7 @@ impl Jit {
         if is_last {
             self.set_increments(guest);
         }
-        let next = run(Machine::new(self, self.guest(guest.engine)))?;
+        let next = run(Machine::new(self, self.guest(guest.engine), top + 4 * WORDS + 4))?;
         drop(nesting);
         if is_last {
             self.set_increments(guest);

@@ -123,10 +123,6 @@ impl<'a> Recorder<'a> {
         var
     }
 
-    pub fn resolve(&self, operand: Operand) -> Operand {
-        self.knowledge.resolve(operand)
-    }
-
     pub fn equate(&mut self, operand: Operand, same: Operand) {
         self.knowledge.equate(operand, same);
     }
@@ -302,8 +298,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn take_virtualizable(&mut self, object: Reg, token: FieldId, origin: Origin) {
-        let is_new =
-            self.own().is_none_or(|own| self.resolve(own.object.operand) != object.operand);
+        let is_new = self
+            .own()
+            .is_none_or(|own| self.knowledge.resolve(own.object.operand) != object.operand);
         if is_new && object.bits != 0 {
             self.hold(object, token, true);
             self.append(Kind::Own(token), &[object.operand], None, origin);

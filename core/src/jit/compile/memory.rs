@@ -7,6 +7,7 @@ use super::Unit;
 use super::calls::Keep;
 use crate::abi::{self, cell, header};
 use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value};
+use crate::jit::guest::first_word;
 use crate::jit::knowledge::Location;
 use crate::jit::trace::{Kind, Operand, Optimized, Slot};
 use crate::sorting::Order;
@@ -110,14 +111,15 @@ impl Unit<'_> {
     ) -> Value {
         let args = [self.builder.int(layout.as_u32().into()), length];
         let frame = self.save(keep, None);
-        let address = match self.is_guarded(ops) {
+        let is_guarded = self.is_guarded(ops);
+        let address = match is_guarded {
             true => self.routine(Routine::Allocate, &args),
             false => self.routine_without_fail(Routine::Allocate, &args),
         };
         self.restore(frame);
         let (failed, error) =
             (self.builder.prim_with(Prim::IntEq, address, 0), self.context.program.memory_error);
-        if self.is_guarded(ops) {
+        if is_guarded {
             self.builder.rarely(failed, |builder| {
                 let error = builder.constant(Const::object(error));
                 builder.store_cell(Storage::Ref, cell::EXCEPTION, error);
@@ -204,7 +206,7 @@ impl Unit<'_> {
             self.builder.effect(Op::RawFill, &args);
             words.clear();
         }
-        let first = length.unwrap_or(0) << 32 | u64::from(layout.as_u32());
+        let first = first_word(layout, length.unwrap_or(0));
         for (offset, bits) in [(0, first)].into_iter().chain(words.into_iter().map(|it| (it, 0))) {
             let bits = self.builder.int(bits as i64);
             self.builder.store(Storage::I64, start, used + offset, bits);

@@ -183,12 +183,10 @@ impl<'a> Unit<'a> {
         self.builder.switch_to(self.builder.block());
         let limit = self.builder.load_cell(Storage::Word, cell::SHADOW_LIMIT);
         let overflows = self.builder.prim(Prim::WordLt, &[limit, base]);
-        let (full, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
-        self.builder.branch(overflows, full, rest);
-        self.builder.switch_to(full);
-        crate::backend::ask_for_more_stack(&mut self.builder, self.context.program, rest);
-        self.raise(self.context.program.stack_overflow);
-        self.builder.switch_to(rest);
+        let program = self.context.program;
+        self.raise_unless_mended(overflows, program.stack_overflow, |builder, rest| {
+            crate::backend::ask_for_more_stack(builder, program, rest);
+        });
     }
 
     /// Recursion within a module passes no loop and no crossing, and must still meet the host.
@@ -219,9 +217,20 @@ impl<'a> Unit<'a> {
     }
 
     fn raise_if(&mut self, condition: Value, exception: u32) {
+        self.raise_unless_mended(condition, exception, |_, _| {});
+    }
+
+    /// Where the condition holds, `mend` may still branch to the block that goes on.
+    fn raise_unless_mended(
+        &mut self,
+        condition: Value,
+        exception: u32,
+        mend: impl FnOnce(&mut Builder, Block),
+    ) {
         let (raise, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
         self.builder.branch(condition, raise, rest);
         self.builder.switch_to(raise);
+        mend(&mut self.builder, rest);
         self.raise(exception);
         self.builder.switch_to(rest);
     }

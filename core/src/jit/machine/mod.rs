@@ -8,7 +8,9 @@
 mod calls;
 mod merge;
 mod ops;
+mod plain;
 mod rebuild;
+mod roots;
 mod start;
 
 use std::rc::Rc;
@@ -68,6 +70,7 @@ pub struct Machine<'a> {
     regs: Vec<Reg>,
     /// Lent out for the arguments of each instruction and jump.
     arguments: Vec<Reg>,
+    parking: roots::Parking,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
 }
@@ -79,15 +82,26 @@ impl Drop for Machine<'_> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(jit: &'a Jit, guest: Guest<'a>) -> Machine<'a> {
-        let regs = jit.spare_registers.borrow_mut().pop().unwrap_or_default();
-        let (frames, arguments) = (Vec::new(), Vec::new());
-        Machine { jit, guest, frames, regs, arguments, recorder: None, origin: Origin::new(0) }
+    /// The shadow stack is its own from `top` on.
+    pub fn new(jit: &'a Jit, guest: Guest<'a>, top: u32) -> Machine<'a> {
+        Machine {
+            jit,
+            guest,
+            frames: Vec::new(),
+            regs: jit.spare_registers.borrow_mut().pop().unwrap_or_default(),
+            arguments: Vec::new(),
+            parking: roots::Parking::at(top),
+            recorder: None,
+            origin: Origin::new(0),
+        }
     }
 
     fn run(&mut self) -> Result<u32, Stop> {
         let mut steps = 0;
         loop {
+            if self.recorder.is_none() {
+                self.hurry();
+            }
             let frame = self.top();
             let (function, place) = (&frame.code.function, frame.activation.place);
             let block = &function.blocks[place.block];
@@ -157,6 +171,7 @@ impl<'a> Machine<'a> {
         if let Some(caller) = self.frames.last_mut() {
             caller.snapshot = None;
         }
+        self.unpark_caller();
         self.note_callers();
     }
 
@@ -315,31 +330,6 @@ impl<'a> Machine<'a> {
             let condition = recorder.compute(prim.into(), &[a, b], Type::Word, self.origin);
             self.guard(condition, expected);
         }
-    }
-
-    /// Does something that can collect. `extra` is one more `ref` to keep.
-    fn collecting<T>(
-        &mut self,
-        extra: &mut u32,
-        action: impl FnOnce(&mut Guest<'a>) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        let mut slots = Vec::with_capacity(8 * self.frames.len());
-        for frame in &self.frames {
-            let refs = frame.code.refs_at(frame.activation.place);
-            slots.extend(refs.iter().map(|value| frame.base + value.index()));
-        }
-        let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
-        let mut roots = Vec::with_capacity(slots.len() + 1);
-        roots.extend(slots.iter().map(|&slot| self.regs[slot].bits as u32));
-        roots.extend(held.map(|held| held.object.bits as u32).chain([*extra]));
-        let result = self.guest.with_roots(&mut roots, action)?;
-        *extra = roots[roots.len() - 1];
-        for (&slot, &root) in slots.iter().zip(&roots) {
-            self.regs[slot].bits = root.into();
-        }
-        let held = self.recorder.iter_mut().flat_map(|recorder| &mut recorder.virtualizables);
-        held.zip(&roots[slots.len()..]).for_each(|(held, &root)| held.object.bits = root.into());
-        Ok(result)
     }
 
     /// A value as a constant of traces. An object is moved out of the nursery, and kept alive.

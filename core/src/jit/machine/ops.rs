@@ -1,11 +1,12 @@
 //! Runs, and records, every instruction but calls and merge points.
 
+use super::plain::evaluate;
 use super::{Flow, Machine, Reg};
-use crate::abi::{self, header};
+use crate::abi::header;
 use crate::ir::{
     Const, Fault, FieldId, InstData, LayoutId, Mutability, Op, Prim, Storage, Type, Value,
 };
-use crate::jit::trace::{Kind, Operand, Operands};
+use crate::jit::trace::{Kind, Operand, Operands, Slot};
 use crate::runtime::Stop;
 
 impl Machine<'_> {
@@ -95,39 +96,26 @@ impl Machine<'_> {
     fn execute(&mut self, inst: &InstData, args: &[Reg]) -> Result<u64, Stop> {
         let (program, guest) = (self.guest.context.program, &mut self.guest);
         let bits = |index: usize| args[index].bits;
+        if let Some(result) = evaluate(guest, inst.op, args.len(), bits) {
+            return Ok(result);
+        }
         let object = || bits(0) as u32;
-        let item = |array: LayoutId, index: u64| {
-            let items = program.items(array);
-            (items.offset + index as u32 * items.storage.size(), items.storage)
-        };
-        let field = |field: FieldId| (program.fields[field].offset, program.fields[field].storage);
-        let mut load = |(offset, storage)| guest.engine.load(object() + offset, storage);
+        let item = |array: LayoutId, index: u64| Slot::Item(array, index as u32).place(program);
         let recorder = self.recorder.as_deref();
         Ok(match inst.op {
-            Op::Prim(prim) => prim.eval(&[bits(0), bits(args.len() - 1)][..args.len()]),
-            Op::Select => bits(if bits(0) != 0 { 1 } else { 2 }),
-            Op::Check(fault) if bits(0) == 0 => {
-                return Err(Stop::Fault { fault, origin: inst.origin });
-            }
-            Op::ClassOf => load((0, Storage::Half)),
-            Op::Length => load((abi::LENGTH_OFFSET, Storage::U32)),
-            Op::GetField(id) => load(field(id)),
-            Op::GetItem(array) | Op::GetFrozenItem(array) => load(item(array, bits(1))),
-            Op::LoadConstant(storage, offset) | Op::RawLoad(storage, offset) => {
-                load((offset, storage))
-            }
+            Op::Check(fault) => return Err(Stop::Fault { fault, origin: inst.origin }),
             Op::SetField(id) => {
                 let is_quasi = program.fields[id].mutability == Mutability::QuasiImmutable;
                 if is_quasi && guest.flags(object()) & header::WATCHED != 0 {
                     self.jit.invalidate(guest, object(), id, inst.origin);
                 }
-                guest.store(object(), field(id), None, bits(1)).map(|()| 0)?
+                guest.store(object(), Slot::Field(id).place(program), None, bits(1)).map(|()| 0)?
             }
             Op::SetItem(array) => {
                 guest.store(object(), item(array, bits(1)), Some(bits(1)), bits(2)).map(|()| 0)?
             }
             Op::CopyItems(array) => {
-                let source = LayoutId::from_u32(load((0, Storage::Half)) as u32);
+                let source = LayoutId::from_u32(guest.engine.load(object(), Storage::Half) as u32);
                 let (to, (offset, storage)) = (bits(1) as u32, item(array, bits(3)));
                 if storage == Storage::Ref && bits(4) > 0 {
                     guest.barrier(to, Some((bits(3), bits(4))))?;
@@ -136,7 +124,6 @@ impl Machine<'_> {
                 guest.engine.copy(to + offset, from, bits(4) as u32 * storage.size());
                 0
             }
-            Op::Promote | Op::Sample | Op::AccessDirectly => bits(0),
             Op::WeAreJitted => recorder.is_some().into(),
             Op::IsConstant => (recorder.is_some() && args[0].operand.bits().is_some()).into(),
             Op::IsVirtual => recorder.is_some_and(|it| it.is_virtual(args[0].operand)).into(),
@@ -259,7 +246,8 @@ impl Machine<'_> {
         let Some(recorder) = &self.recorder else { return Ok(()) };
         // Under another name, the portal's own virtualizable would look like any object.
         let own = recorder.own().filter(|own| own.token == token).map(|own| own.object);
-        if let Some(own) = own.map(|own| Reg { operand: recorder.resolve(own.operand), ..own })
+        if let Some(own) =
+            own.map(|own| Reg { operand: recorder.knowledge.resolve(own.operand), ..own })
             && own.operand != object.operand
             && !recorder.knowledge.are_distinct(own.operand, object.operand)
         {

@@ -1,8 +1,8 @@
 //! Builds the objects and makes the stores that a [`Shape`] describes.
 
 use crate::ir::{Storage, Type};
-use crate::jit::guest::{Guest, out_of_memory};
-use crate::jit::trace::{Made, Operand, Part, Shape, Slot, Var};
+use crate::jit::guest::{Guest, first_word, out_of_memory};
+use crate::jit::trace::{Made, Operand, Part, Shape, Slot, Var, Virtual};
 use crate::runtime::Stop;
 
 pub struct Rebuilt<'s> {
@@ -27,8 +27,10 @@ impl<'s> Rebuilt<'s> {
         refs.resize(inputs.len() + shape.objects.len(), 0);
         refs.push(extra);
         let mut rebuilt = Rebuilt { shape, inputs, bits, refs };
-        rebuilt.allocate(guest)?;
-        rebuilt.fill(guest)?;
+        if rebuilt.build_at_once(guest).is_none() {
+            rebuilt.allocate(guest)?;
+            rebuilt.fill(guest)?;
+        }
         // Strings are made of filled objects, and other objects hold strings.
         if shape.objects.iter().any(|object| matches!(object.made, Made::Call(_))) {
             (0..shape.objects.len()).try_for_each(|index| rebuilt.make_string(guest, index))?;
@@ -55,6 +57,44 @@ impl<'s> Rebuilt<'s> {
 
     pub fn extra(&self) -> u32 {
         self.refs[self.refs.len() - 1]
+    }
+
+    /// Lays all the objects out here and writes them in one piece, if the nursery can take them.
+    fn build_at_once(&mut self, guest: &mut Guest) -> Option<()> {
+        let (program, first) = (guest.context.program, self.inputs.len());
+        let layout = |object: &Virtual| match object.made {
+            Made::New(id) if !program.layouts[id].needs_registration() => Some(id),
+            _ => None,
+        };
+        let size = |object: &Virtual| {
+            let id = layout(object)?;
+            Some(program.layouts[id].size(object.length(program, id).into()) as u32)
+        };
+        let total: u32 = self.shape.objects.iter().map(size).sum::<Option<_>>()?;
+        if total == 0 {
+            return Some(());
+        }
+        let start = guest.bump(total)?;
+        let mut next = start;
+        for (address, object) in self.refs[first..].iter_mut().zip(&self.shape.objects) {
+            (*address, next) = (next, next + size(object)?);
+        }
+        // A slot is aligned, so it lies within one word.
+        let mut words = vec![[0; 8]; total as usize / 8];
+        let mut put = |address: u32, bits: u64| {
+            let word = &mut words[(address - start) as usize / 8];
+            *word = (u64::from_le_bytes(*word) | bits << (address % 8 * 8)).to_le_bytes();
+        };
+        for (&address, object) in self.refs[first..].iter().zip(&self.shape.objects) {
+            let id = layout(object)?;
+            put(address, first_word(id, object.length(program, id).into()));
+            for (position, &part) in object.parts.iter().enumerate() {
+                let (offset, storage) = Slot::at(program, id, position).place(program);
+                put(address + offset, self.part(part) & u64::MAX >> (64 - 8 * storage.size()));
+            }
+        }
+        guest.engine.write(start, words.as_flattened());
+        Some(())
     }
 
     fn allocate(&mut self, guest: &mut Guest) -> Result<(), Stop> {
