@@ -94,6 +94,7 @@ impl Inference<'_> {
                 }
             };
             match texts.last_mut() {
+                _ if text.ty.kind == Kind::Unknown => return Ok(text),
                 Some(last) if last.ty.is_known() && text.ty.is_known() => {
                     *last = self.binary(BinaryOp::Add, *last, text)?;
                 }

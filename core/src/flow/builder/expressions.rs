@@ -110,6 +110,7 @@ impl Builder<'_> {
                 )),
             };
         };
+        self.note_read(slot);
         let contents = match (self.flag_of(slot).map(|flag| &self.slots[flag]), &self.slots[slot]) {
             (Some(Slot::Bound(Operand::Const(Value::Bool(false)))), _) => &Slot::Unbound,
             (Some(Slot::Bound(flag @ Operand::Var(_))), Slot::Bound(value)) => {

@@ -1,6 +1,6 @@
 //! `while`, `for` and list comprehensions.
 
-use super::paths::FrameKind;
+use super::paths::{FrameKind, same};
 use super::*;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Stmt};
 
@@ -12,6 +12,8 @@ struct Header {
     block: Block,
     /// The slot of each parameter.
     slots: Vec<usize>,
+    /// The slots that the loop assigns and that held a constant, each with what it is in a round.
+    constants: Vec<(usize, Operand)>,
 }
 
 /// The ways out of a loop.
@@ -22,18 +24,22 @@ struct Exits {
 }
 
 impl<'a> Builder<'a> {
-    /// What the loop assigns becomes a parameter. Any other constant stays one.
+    /// What the loop assigns becomes a parameter, but for a constant that changes only on the way out.
     fn enter_loop(&mut self, key: u32) -> Header {
         let (scope, span) = (&self.function.code.scope, self.span);
         let assigned =
             scope.assigned_in_loops.get(&key).into_iter().flatten().map(|&slot| slot as usize);
         let cells = scope.locals.len()..scope.locals.len() + scope.cells.len();
-        let mut header = Header { key, block: self.graph.add_block(span), slots: Vec::new() };
+        let block = self.graph.add_block(span);
+        let mut header = Header { key, block, slots: Vec::new(), constants: Vec::new() };
         let mut edge = Edge::from(header.block);
         let slots = assigned.chain(cells).flat_map(|slot| [Some(slot), self.flag_of(slot)]);
         for slot in slots.flatten().collect::<Vec<_>>() {
             let is_deleted = self.lessons.deleted_in_loops.contains(&(key, slot));
+            let is_constant = matches!(self.slots[slot], Slot::Bound(Operand::Const(_)));
+            let is_steady = self.lessons.steady_in_loops.get(&(key, slot)) == Some(&true);
             match &self.slots[slot] {
+                _ if is_constant && is_steady => {}
                 Slot::Bound(value) if !is_deleted || self.flag_of(slot).is_some() => {
                     edge.args.push(value.clone());
                     header.slots.push(slot);
@@ -43,6 +49,9 @@ impl<'a> Builder<'a> {
                 }
                 _ => self.set_slot(slot, Slot::Doubtful),
             }
+            if let (Slot::Bound(value), true) = (&self.slots[slot], is_constant) {
+                header.constants.push((slot, value.clone()));
+            }
         }
         self.terminate(Exit::Jump(edge), span);
         self.block = header.block;
@@ -50,12 +59,23 @@ impl<'a> Builder<'a> {
     }
 
     fn repeat(&mut self, header: &Header, paths: Vec<Path>) {
+        for (slot, value) in &header.constants {
+            let keeps =
+                |path: &Path| matches!(&path.slots[*slot], Slot::Bound(it) if same(it, value));
+            let is_steady = paths.iter().all(keeps);
+            // One copy of the loop that changes it settles the matter for all.
+            let old = self.lessons.steady_in_loops.get(&(header.key, *slot)).copied();
+            let new = is_steady && old != Some(false);
+            self.lessons.steady_in_loops.insert((header.key, *slot), new);
+            self.lessons.count += usize::from(new != old.unwrap_or(false));
+        }
         for path in paths {
             let args = header.slots.iter().map(|&slot| match &path.slots[slot] {
                 Slot::Bound(value) => value.clone(),
                 _ => {
                     // The header was wrong to take the variable for bound: `run` starts over.
-                    self.lessons.deleted_in_loops.insert((header.key, slot));
+                    self.lessons.count +=
+                        usize::from(self.lessons.deleted_in_loops.insert((header.key, slot)));
                     NONE
                 }
             });
@@ -66,7 +86,9 @@ impl<'a> Builder<'a> {
 
     /// Builds one round, and gives the paths that go on to the next.
     fn round(&mut self, exits: &mut Exits, body: impl FnOnce(&mut Self) -> Flow<()>) -> Vec<Path> {
+        let outer = std::mem::replace(&mut self.first_of_round, self.graph.vars.next_key());
         let (mut next, mut frame) = self.within(FrameKind::Loop, body);
+        self.first_of_round = outer;
         exits.broken.append(&mut frame.take(Leave::Break));
         next.append(&mut frame.take(Leave::Continue));
         next

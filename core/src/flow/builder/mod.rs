@@ -6,6 +6,7 @@ mod conditions;
 mod constants;
 mod exceptions;
 mod expressions;
+mod gathering;
 mod loops;
 mod paths;
 mod statements;
@@ -47,6 +48,9 @@ pub struct Builder<'a> {
     latest: Block,
     /// The last join of the statement before this one.
     last_join: Option<Join>,
+    gatherings: Vec<gathering::Gathering>,
+    /// The first variable of the innermost loop's round.
+    first_of_round: Var,
     lessons: Lessons,
     /// Slots that were read where they may be unassigned, and have no flag yet.
     doubted: Vec<usize>,
@@ -63,6 +67,10 @@ pub struct Builder<'a> {
 struct Lessons {
     /// Loops, with a slot that they leave deleted.
     deleted_in_loops: FxHashSet<(u32, usize)>,
+    /// Loops, with a slot that holds a constant before them: whether each round leaves it so.
+    steady_in_loops: FxHashMap<(u32, usize), bool>,
+    /// How many things were learnt of loops.
+    count: usize,
     /// Slots that are always bound, if only to [`Op::Undefined`], with a flag that tells.
     flagged: Vec<usize>,
 }
@@ -80,7 +88,7 @@ pub fn run(
 ) -> Built {
     let (code, mut lessons) = (&function.code, Lessons::default());
     loop {
-        let known = lessons.deleted_in_loops.len();
+        let known = lessons.count;
         let slots = code.scope.locals.len() + code.scope.cells.len() + lessons.flagged.len() + 1;
         let mut graph = Graph::new(function.name(), code.span);
         let block = graph.add_block(code.span);
@@ -95,6 +103,8 @@ pub fn run(
             import_time_values: FxHashMap::default(),
             latest: block,
             last_join: None,
+            gatherings: Vec::new(),
+            first_of_round: Var::from_u32(0),
             lessons,
             doubted: Vec::new(),
             copies: 0,
@@ -105,7 +115,7 @@ pub fn run(
             builder.leave(Leave::Return, NONE);
         }
         lessons = builder.lessons;
-        if lessons.deleted_in_loops.len() == known && builder.doubted.is_empty() {
+        if lessons.count == known && builder.doubted.is_empty() {
             return Built { graph: builder.graph, yields: builder.yields };
         }
         lessons.flagged.append(&mut builder.doubted);

@@ -62,7 +62,7 @@ impl Frame {
     }
 }
 
-fn same(a: &Operand, b: &Operand) -> bool {
+pub fn same(a: &Operand, b: &Operand) -> bool {
     match (a, b) {
         (Operand::Var(a), Operand::Var(b)) => a == b,
         (Operand::Const(a), Operand::Const(b)) => a.is(b),

@@ -28,7 +28,10 @@ impl Builder<'_> {
         self.span = span;
         let last_join = self.last_join.take();
         match &stmt.kind {
-            StmtKind::Expr(value) => self.expr(value).map(drop),
+            StmtKind::Expr(value) => {
+                self.note_append(value);
+                self.expr(value).map(drop)
+            }
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
             StmtKind::AugAssign { target, op, value } => {
                 self.augmented_assignment(target, *op, value)
@@ -48,14 +51,10 @@ impl Builder<'_> {
             StmtKind::Assert { test, .. } => self.assert(test),
             StmtKind::If { branches, orelse } => self.if_statement(branches, orelse, last_join),
             StmtKind::While { test, body, orelse } => self.while_statement(test, body, orelse),
-            StmtKind::For { target, iterable, body, orelse } => self.for_loop(
-                span.start,
-                target,
-                iterable,
-                &mut |builder| builder.statements(body),
-                orelse,
-                None,
-            ),
+            StmtKind::For { target, iterable, body, orelse } => self.gather(|builder| {
+                let body = &mut |builder: &mut Self| builder.statements(body);
+                builder.for_loop(span.start, target, iterable, body, orelse, None)
+            }),
             StmtKind::TryExcept { body, handlers, orelse } => {
                 self.try_except(body, handlers, orelse)
             }
@@ -154,8 +153,12 @@ impl Builder<'_> {
                 .zip(items)
                 .try_for_each(|(target, item)| self.assign(target, item));
         }
-        let value = self.expr(value)?;
-        targets.iter().try_for_each(|target| self.assign(target, value.clone()))
+        let result = self.expr(value)?;
+        targets.iter().try_for_each(|target| self.assign(target, result.clone()))?;
+        if let [target] = targets {
+            self.note_empty_list(target, value);
+        }
+        Ok(())
     }
 
     pub(super) fn assign(&mut self, target: &Expr, value: Operand) -> Flow<()> {
