@@ -13,6 +13,7 @@ error = OSError
 O_RDONLY, O_WRONLY, O_RDWR = 0, 1, 2
 O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0o100, 0o200, 0o1000, 0o2000
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+EX_OK, EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_SOFTWARE, EX_IOERR = 0, 64, 65, 66, 70, 74
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 
 
@@ -80,6 +81,16 @@ def getcwd():
 
 def listdir(path):
     return _split_names(_reply(_host('list_directory', _text(path))))
+
+
+def walk(top):
+    "NOT_RPYTHON"
+    names = listdir(top)
+    folders = [name for name in names if path.isdir(path.join(top, name))]
+    yield top, folders, [name for name in names if name not in folders]
+    for folder in folders:
+        for found in walk(path.join(top, folder)):
+            yield found
 
 
 def mkdir(path, mode=0o777):

@@ -1,6 +1,7 @@
 //! Finding, running and remembering modules; and running code given as a string.
 //!
-//! A built-in module wins over a file of the same name. A built-in package takes what it lacks from
+//! A built-in module wins over a file of the same name, so a new one with a plain name goes into
+//! `core/lib/_fallbacks`, which comes after the path. A built-in package takes what it lacks from
 //! packages of its name on the path. Some modules that exist nowhere import all the same: see
 //! [`absent`].
 
@@ -224,9 +225,14 @@ impl Interpreter {
             let bytes = self.system.read_file(&path).ok()?.into();
             Some(ModuleSource { path, bytes, builtin: false, directories })
         };
-        stems.into_iter().find_map(|stem| {
+        let on_path = stems.into_iter().find_map(|stem| {
             read(format!("{stem}/__init__.py"), Some(vec![stem.clone()]))
                 .or_else(|| read(format!("{stem}.py"), None))
+        });
+        on_path.or_else(|| {
+            let path = format!("_fallbacks/{stem}.py");
+            let bytes = library_file(&path)?.into();
+            Some(ModuleSource { path, bytes, builtin: true, directories: None })
         })
     }
 

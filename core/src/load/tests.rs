@@ -117,6 +117,13 @@ fn a_built_in_package_wins_and_takes_the_rest_from_the_path() {
 }
 
 #[test]
+fn a_fallback_yields_to_the_programs_own_module() {
+    let main = ("main.py", "import stat\nprint hasattr(stat, 'S_ISDIR')");
+    assert_eq!(output_with(&[main], Config::default()), "True\n");
+    assert_eq!(output_with(&[main, ("stat.py", "mean = 1")], Config::default()), "False\n");
+}
+
+#[test]
 fn what_is_never_called_imports() {
     let source = "
 import pdb, logging, py, unittest.case

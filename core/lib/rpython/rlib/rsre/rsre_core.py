@@ -3,16 +3,17 @@ from rpython.rlib.rsre import matcher
 from rpython.rlib.rsre.opcodes import GROUPS, SLOTS
 
 _END = 0x7fffffffffffffff
+_NO_PATTERN = [0] * (max(GROUPS, SLOTS) + 1)
 
 
 class AbstractMatchContext(object):
     """A search, and afterwards its result."""
     fullmatch_only = False
+    flags = 0
 
-    def __init__(self, pattern, match_start, end, flags):
-        self.pattern = pattern
+    def __init__(self, match_start, end):
+        self.pattern = _NO_PATTERN
         self.end = end
-        self.flags = flags
         self.reset(match_start)
 
     def reset(self, start):
@@ -38,15 +39,26 @@ class AbstractMatchContext(object):
 def _context_class(name):
     """Each class has its own methods, so that each can hold its own type of string."""
     class Context(AbstractMatchContext):
-        def __init__(self, pattern, string, match_start, end, flags):
-            AbstractMatchContext.__init__(self, pattern, match_start, end, flags)
-            self._string = string
+        def __init__(self, *args):
+            """`(pattern, string, start, end, flags)`. Later releases of RPython give the pattern to
+            the search instead, and the latest take no flags."""
+            if len(args) == 5:
+                self.__init__(args[1], args[2], args[3], args[4])
+                self.pattern = args[0]
+                self.reset(self.match_start)
+                return
+            AbstractMatchContext.__init__(self, args[1], args[2])
+            self._string = args[0]
+            if len(args) == 4:
+                self.flags = args[3]
 
         def group(self, groupnum=0):
             start, stop = self.span(groupnum)
             return self._string[start:stop] if start >= 0 else None
 
-        def find(self, is_anchored):
+        def find(self, is_anchored, pattern=None):
+            if pattern is not None:
+                self.pattern = pattern
             self.reset(self.match_start)
             start, stop = matcher.find(self.pattern, self._string, self.match_start, self.end,
                                        self.slots, is_anchored, self.fullmatch_only)
@@ -62,12 +74,12 @@ StrMatchContext = _context_class('StrMatchContext')
 UnicodeMatchContext = _context_class('UnicodeMatchContext')
 
 
-def match_context(ctx):
-    return ctx.find(True)
+def match_context(ctx, pattern=None):
+    return ctx.find(True, pattern)
 
 
-def search_context(ctx):
-    return ctx.find(False)
+def search_context(ctx, pattern=None):
+    return ctx.find(False, pattern)
 
 
 def _context(pattern, string, start, end, flags):

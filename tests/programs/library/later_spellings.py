@@ -1,0 +1,38 @@
+"""What lexers and object spaces take from the library, as later releases of RPython spell it."""
+import os
+import stat
+
+from rpython.rlib.cache import Cache
+from rpython.rlib.rsre import rsre_core
+from rpython.rlib.rsre.rpy import get_code
+
+RULES = [get_code(r'\d+'), get_code(r'([a-z])\w*')]
+HERE = os.path.dirname(os.path.abspath(__file__))
+HAS_PLUGINS = any(os.path.basename(top) == 'plugins' and 'main.py' in files
+                  for top, folders, files in os.walk(HERE))
+
+
+class Plurals(Cache):
+    def _build(self, key):
+        return key.__name__.lower() + 's'
+
+
+class Apple(object):
+    pass
+
+
+PLURALS = Plurals()
+
+
+def entry_point(argv):
+    text = 'x1 234'
+    for start in [0, 2, 3]:
+        for rule in RULES:
+            context = rsre_core.StrMatchContext(text, start, len(text))
+            if rsre_core.match_context(context, rule):
+                print context.match_start, context.match_end, context.group(0)
+    context = rsre_core.StrMatchContext(text, 0, 5, 0)
+    print int(rsre_core.search_context(context, RULES[0])), context.match_start, context.match_end
+    print int(stat.S_ISDIR(os.stat('.').st_mode)), int(stat.S_ISREG(os.stat('.').st_mode))
+    print PLURALS.getorbuild(Apple), int(HAS_PLUGINS)
+    return os.EX_OK
