@@ -65,7 +65,19 @@ def abspath(path):
     return normpath(_join(os.getcwd(), path))
 
 
-# A program is not told which names are links.
+def relpath(path, start='.'):
+    parts = [part for part in abspath(path).split('/') if part]
+    left = [part for part in abspath(start).split('/') if part]
+    while parts and left and parts[0] == left[0]:
+        del parts[0], left[0]
+    return '/'.join(['..'] * len(left) + parts) or '.'
+
+
+def islink(path):
+    """A program is not told which names are links."""
+    return False
+
+
 realpath = abspath
 
 

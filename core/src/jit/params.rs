@@ -178,3 +178,21 @@ fn assign(settings: &mut Settings, name: &str, value: &str) -> Result<(), String
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `set_param_to_default` reads them there.
+    #[test]
+    fn the_library_has_the_same_defaults() {
+        let library = include_str!("../../lib/rpython/rlib/jit.py");
+        let listed = |name: &&&str| library.contains(&format!("'{name}': "));
+        let names: Vec<_> = Settings::NAMES.iter().filter(listed).collect();
+        assert_eq!(names.len(), 6);
+        for name in names {
+            let default = *Settings::default().number(name).unwrap();
+            assert!(library.contains(&format!("'{name}': {default},")), "{name}");
+        }
+    }
+}

@@ -2,7 +2,9 @@
 import os
 import stat
 
+from rpython.rlib import rtime, rtimer
 from rpython.rlib.cache import Cache
+from rpython.rlib.rbisect import bisect_left, bisect_right
 from rpython.rlib.rsre import rsre_core
 from rpython.rlib.rsre.rpy import get_code
 
@@ -35,4 +37,9 @@ def entry_point(argv):
     print int(rsre_core.search_context(context, RULES[0])), context.match_start, context.match_end
     print int(stat.S_ISDIR(os.stat('.').st_mode)), int(stat.S_ISREG(os.stat('.').st_mode))
     print PLURALS.getorbuild(Apple), int(HAS_PLUGINS)
+    numbers = [1, 2, 2, 3, 0]
+    for x in range(5):
+        print '%d-%d' % (bisect_left(numbers, x, 4), bisect_right(numbers, x, 4)),
+    print int(rtime.time() > 1e9), int(rtimer.get_timestamp_unit() == rtimer.UNIT_NS)
+    print os.path.relpath('/a/b/c', '/a/d'), os.path.relpath('/a', '/a/'), int(os.path.islink('.'))
     return os.EX_OK
