@@ -33,13 +33,16 @@ function steadySpeed(result, host) {
   return theirs / ours;
 }
 
+function meanOf(results, host, measure = speed) {
+  return geometricMean(results.map((result) => measure(result, host)));
+}
+
 /** A row for each workload and one for the mean, each with a `name` and a speed for each host. */
 export function speeds(results, hosts) {
   const row = (name, of) => ({ name, ...Object.fromEntries(hosts.map((it) => [it, of(it)])) });
-  const mean = (host) => geometricMean(results.map((result) => speed(result, host)));
   return [
     ...results.map((result) => row(result.name, (host) => speed(result, host))),
-    row("geometric mean", mean),
+    row("geometric mean", (host) => meanOf(results, host)),
   ];
 }
 
@@ -52,7 +55,7 @@ function warmUpTable(results, hosts, title) {
       figure(steadySpeed(result, host), 2),
     ]),
   ]);
-  const mean = (host) => geometricMean(results.map((result) => steadySpeed(result, host)));
+  const mean = (host) => meanOf(results, host, steadySpeed);
   rows.push(["geometric mean", "", ...hosts.flatMap((host) => ["", figure(mean(host), 2)])]);
   const head = hosts.flatMap((host) => [`${host} ms`, "steady"]);
   return table(title, ["workload", "RPython ms", ...head], rows);
@@ -69,12 +72,11 @@ function speedTable(results, hosts, title) {
       return [figure(runMs), figure(speed(result, host), 2), figure(peakMb)];
     }),
   ]);
-  const mean = (host) => geometricMean(results.map((result) => speed(result, host)));
   rows.push([
     "geometric mean",
     "",
     "",
-    ...hosts.flatMap((host) => ["", figure(mean(host), 2), ""]),
+    ...hosts.flatMap((host) => ["", figure(meanOf(results, host), 2), ""]),
   ]);
   return table(title, ["workload", "RPython ms", "MB", ...head], rows);
 }

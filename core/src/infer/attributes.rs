@@ -30,7 +30,7 @@ pub(super) struct Group {
 /// For a class, a name and whether the class is exact: the groups, and how many classes they cover.
 pub(super) type Groups = FxHashMap<(ClassId, Name, bool), (usize, Rc<[Group]>)>;
 
-fn is_method(value: &Value) -> bool {
+pub(super) fn is_method(value: &Value) -> bool {
     matches!(value, Value::Function(_) | Value::ClassMethod(_))
 }
 

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::attributes::Definition;
+use super::attributes::{Definition, is_method};
 use super::calls::Arguments;
 use super::typed::{Action, End, Operand, SharedDispatch, Site};
 use super::types::{CellId, ClassId, Kind, Type};
@@ -208,7 +208,7 @@ impl Inference<'_> {
         let family = &mut self.families.all[id];
         let function = match (&family.usage, value) {
             (Use::Call(..), function) => function,
-            (Use::Read, Value::Function(_) | Value::ClassMethod(_)) => {
+            (Use::Read, value) if is_method(&value) => {
                 family.has_methods = true;
                 return Some(());
             }
