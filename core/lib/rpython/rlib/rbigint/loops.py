@@ -5,7 +5,9 @@ partial sums need no carries of their own: that measured faster than 63 bits, an
 
 Raw code may not allocate, so nothing here gives a tuple.
 """
-from kindling.intrinsics import get_item, inline, prim, set_item, we_are_translated
+from kindling.intrinsics import (
+    address_of, get_item, inline, prim, raw_load, raw_store, set_item, we_are_translated)
+from rpython.rlib.unroll import unrolling_iterable
 
 _raw_ = True
 
@@ -15,6 +17,7 @@ _HALF = SHIFT // 2
 _HALF_MASK = (1 << _HALF) - 1
 # Too few digits to pay for a reciprocal.
 _FEW = 3
+_FOUR_DIGITS = unrolling_iterable([0, 8, 16, 24])
 
 
 @inline
@@ -31,20 +34,36 @@ def _put(digits, index, value):
         digits[index] = int(value & MASK)
 
 
+@inline
+def _address(digits, index):
+    from _abi import ITEMS_OFFSET
+    return address_of(digits) + ITEMS_OFFSET + 8 * index
+
+
+def _sum_by_fours(z, a, b, n, sign):
+    """Over addresses, since a round's own work and that of indexing are each as much as a digit's."""
+    carry, stop = 0, a + 8 * n
+    while a < stop:
+        for offset in _FOUR_DIGITS:
+            carry += raw_load('i64', a + offset) + sign * raw_load('i64', b + offset)
+            raw_store('i64', z + offset, carry & MASK)
+            carry >>= SHIFT
+        z, a, b = z + 32, a + 32, b + 32
+    return carry
+_sum_by_fours._annspecialcase_ = 'specialize:arg(4)'
+_sum_by_fours._always_inline_ = True
+
+
 def _sum(z, zi, a, ai, an, b, bi, bn, sign):
-    """Two digits a round, since the loop's own work is as much as a digit's."""
     carry = i = 0
-    while i < bn - 1:
-        low = _get(a, ai + i) + sign * _get(b, bi + i) + carry
-        high = _get(a, ai + i + 1) + sign * _get(b, bi + i + 1) + (low >> SHIFT)
-        _put(z, zi + i, low)
-        _put(z, zi + i + 1, high)
-        carry = high >> SHIFT
-        i += 2
-    if i < bn:
+    if we_are_translated() and bn >= 4:
+        i = bn & -4
+        carry = _sum_by_fours(_address(z, zi), _address(a, ai), _address(b, bi), i, sign)
+    while i < bn:
         carry += _get(a, ai + i) + sign * _get(b, bi + i)
         _put(z, zi + i, carry)
         carry >>= SHIFT
+        i += 1
     return propagate(z, zi + bn, a, ai + bn, an - bn, carry)
 _sum._annspecialcase_ = 'specialize:arg(8)'
 _sum._always_inline_ = True
