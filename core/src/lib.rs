@@ -34,6 +34,8 @@ mod analysis;
 
 mod passes;
 
+mod shader;
+
 mod backend;
 
 #[doc(hidden)]

@@ -39,8 +39,9 @@ pub use cache::Cache;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use kindling_core::{
     Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, Gc, JitMode,
-    Options, Outcome, Progress, Report, Severity, Stats, Target, Urgency, Watch, apply_edits, exit,
-    parse_size, stages,
+    LiveShader, Options, Outcome, Progress, Report, Severity, Shader, Stats, Target, Uniform,
+    UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch, apply_edits, exit,
+    parse_size, shader_stages, stages,
 };
 pub use session::{Log, Observer, Session};
 pub use stdout::flush as flush_stdout;
@@ -61,6 +62,16 @@ pub fn build(target: &Target, options: &Options) -> Built {
 /// Every error and warning of a program, which is imported but not run.
 pub fn check(target: &Target) -> Vec<Report> {
     Session::default().check(target)
+}
+
+/// Compiles a module's `shader`, and lends it to `then`, which may [start](Shader::start) it on
+/// [`Wasmtime`].
+pub fn with_shader<T: Send>(
+    target: &Target,
+    options: &Options,
+    then: impl FnOnce(Shader) -> T + Send,
+) -> Result<T, Vec<Report>> {
+    Session::default().with_shader(target, options, then)
 }
 
 /// The program as it is after one stage of translation.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kindling_core::{
     Built, Engine, Event, Follower, Host, Lowered, Options, Outcome, Progress, Report, Runtime,
-    Stop, System, Target,
+    Shader, Stop, System, Target,
 };
 
 use crate::cache::{Cache, CachedRun};
@@ -55,6 +55,18 @@ impl Session {
     /// See [`check`](crate::check).
     pub fn check(&self, target: &Target) -> Vec<Report> {
         self.work(None, |system, runtime| kindling_core::check(target, system, runtime))
+    }
+
+    /// See [`with_shader`](crate::with_shader).
+    pub fn with_shader<T: Send>(
+        &self,
+        target: &Target,
+        options: &Options,
+        then: impl FnOnce(Shader) -> T + Send,
+    ) -> Result<T, Vec<Report>> {
+        self.work(None, |system, runtime| {
+            kindling_core::compile_shader(target, options, system, runtime).map(then)
+        })
     }
 
     pub(crate) fn work<T: Send>(

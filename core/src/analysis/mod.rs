@@ -5,9 +5,11 @@
 
 mod effects;
 pub mod range;
+mod referents;
 mod summarize;
 
 pub use effects::{Effects, ProgramEffects, Raises};
+pub use referents::{Referent, Referents, Sets};
 
 #[cfg(test)]
 mod tests;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::translate::{Checked, LINK, Translation, optimize};
-use super::{Dump, Format, Options, Runtime, Target};
+use super::{Dump, Format, Options, Runtime, Target, shader_stages};
 use crate::ir::text::Printer;
-use crate::ir::{CallGraph, Gc, Program};
+use crate::ir::{CallGraph, Function, Gc, Program};
 use crate::jit::JitCodes;
 use crate::passes::{self, Observer, Phase};
 use crate::source::{Diagnostic, Report, Span};
@@ -41,11 +41,12 @@ pub fn dump(
     runtime: &dyn Runtime,
 ) -> Result<String, DumpError> {
     let stage = dump.stage.as_str();
-    if !stages().contains(&stage) {
-        let known = stages().join(", ");
+    let known = [stages(), shader_stages()].concat();
+    if !known.contains(&stage) {
+        let known = known.join(", ");
         return Err(DumpError::Usage(format!("`{stage}` is no stage; they are {known}")));
     }
-    if dump.format == Format::Dot && matches!(stage, "ast" | "jitcodes" | "wasm") {
+    if dump.format == Format::Dot && matches!(stage, "ast" | "jitcodes" | "wasm" | "glsl") {
         return Err(DumpError::Usage(format!("the stage `{stage}` has only the format `text`")));
     }
     if stage == "jitcodes" && target.gc == Some(Gc::Refcount) {
@@ -57,6 +58,7 @@ pub fn dump(
         "ast" => syntax_tree(&mut translation, &target.main, &*system, dump),
         "flow" | "infer" => graphs(&mut translation, dump),
         "lower" => translation.lower().map(|program| functions(&program, dump)),
+        _ if shader_stages().contains(&stage) => fragment(&mut translation, dump),
         _ => translation.checked_program().map(|program| optimized(program, dump, runtime)),
     };
     match (text, &dump.function) {
@@ -84,6 +86,24 @@ fn syntax_tree(
 fn graphs(translation: &mut Translation, dump: &Dump) -> Checked<String> {
     let (is_dot, with_types) = (dump.format == Format::Dot, dump.stage == "infer");
     Ok(translation.infer()?.dump(dump.function.as_deref(), is_dot, with_types))
+}
+
+/// A stage is shown even if a later one refuses the shader.
+fn fragment(translation: &mut Translation, dump: &Dump) -> Checked<String> {
+    let mut text = None;
+    let translated = super::shader::translate(translation, &mut |stage, program, function| {
+        if stage == dump.stage {
+            text = Some(spell(&Printer::new(program), function, dump.format));
+        }
+    });
+    text.map_or_else(|| Ok(translated?.1.fragment), Ok)
+}
+
+fn spell(printer: &Printer, function: &Function, format: Format) -> String {
+    match format {
+        Format::Text => printer.function(function),
+        Format::Dot => printer.dot(function),
+    }
 }
 
 fn optimized(mut program: Program, dump: &Dump, runtime: &dyn Runtime) -> String {
@@ -132,10 +152,7 @@ fn functions(program: &Program, dump: &Dump) -> String {
         let wanted = dump.function.as_deref().is_none_or(|name| is_named(&function.name, name));
         wanted && calls.is_reachable(*id)
     });
-    let texts = chosen.map(|(_, function)| match dump.format {
-        Format::Text => printer.function(function),
-        Format::Dot => printer.dot(function),
-    });
+    let texts = chosen.map(|(_, function)| spell(&printer, function, dump.format));
     texts.collect::<Vec<_>>().join("\n")
 }
 

@@ -1,4 +1,5 @@
-//! All that a host calls: [`run`], [`build`], [`check`], [`dump`] and [`interpret`].
+//! All that a host calls: [`run`], [`build`], [`check`], [`dump`], [`interpret`] and
+//! [`compile_shader`].
 //!
 //! In go a [`Target`], options, and the host's [`System`](crate::System) and [`Runtime`]. Out comes
 //! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
@@ -14,6 +15,7 @@ mod pipeline;
 mod policy;
 mod progress;
 mod run;
+mod shader;
 mod stats;
 mod traceback;
 mod translate;
@@ -26,9 +28,13 @@ pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
 pub use interpret::interpret;
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
-pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline};
+pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
 pub use progress::{Follower, Lowered, Progress};
 pub use run::{Outcome, Runtime, run, run_built};
+pub use shader::{
+    LiveShader, Shader, Uniform, UniformClass, UniformLayout, UniformType, UniformValue,
+    compile_shader, shader_stages,
+};
 pub use stats::{GcStats, StageTime, Stats};
 pub use types::{CheckResult, TypedPlace, check_types};
 
@@ -51,7 +57,8 @@ pub mod exit {
 /// Every error and warning of a program, which is imported but not run.
 pub fn check(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime) -> Vec<Report> {
     let mut translation = Translation::new(target, &Options::default(), system, runtime);
-    let errors = translation.checked_program().err().unwrap_or_default();
+    let program = translation.checked_program();
+    let errors = shader::errors_of(&mut translation, program);
     let mut reports = translation.warnings();
     reports.extend(translation.reports(&errors));
     reports

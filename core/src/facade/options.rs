@@ -83,7 +83,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 /// What [`dump`](super::dump) shows.
 #[derive(Clone, Debug, Default)]
 pub struct Dump {
-    /// One of [`stages`](super::stages).
+    /// One of [`stages`](super::stages) or of [`shader_stages`](super::shader_stages).
     pub stage: String,
     /// Only the functions of this name.
     pub function: Option<String>,

@@ -15,7 +15,7 @@ use crate::ir::text::Printer;
 use crate::ir::{CallGraph, Function, Program, Terminator};
 use crate::passes::Observer;
 use crate::source::Report;
-use crate::{System, backend, jit};
+use crate::{System, backend, jit, shader};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct GraphBlock {
@@ -66,6 +66,23 @@ pub fn pipeline(
         return Err(format!("the program calls no function named `{function}`"));
     }
     Ok(Pipeline { steps: steps.steps, diagnostics: translation.reports(&errors) })
+}
+
+/// A shader's `fragment`, with all that it calls, on its way to GLSL.
+pub fn shader_pipeline(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime) -> Pipeline {
+    let mut translation = Translation::new(target, &Options::default(), system, runtime);
+    let mut steps = Steps { wanted: "", with_jit: false, steps: Vec::new() };
+    let show = &mut |stage, program: &Program, function: &Function| {
+        steps.function(stage, program, function)
+    };
+    let diagnostics = match super::shader::translate(&mut translation, show) {
+        Ok((_, compiled)) => {
+            steps.add(shader::TEXT_STAGE, Vec::new(), Vec::new(), &compiled.fragment);
+            Vec::new()
+        }
+        Err(errors) => translation.reports(&errors),
+    };
+    Pipeline { steps: steps.steps, diagnostics }
 }
 
 struct Steps<'w> {

@@ -143,7 +143,7 @@ impl Run<'_> {
         let codes = codes.map(Rc::new);
         let program = Rc::new(program);
 
-        let max_pages = self.max_pages(&program)?;
+        let max_pages = max_pages(&program, self.options)?;
         let module = emit::program_module(&program, max_pages);
         self.stats.wasm_bytes = module.len();
         self.translation.stopwatch.lap("emit");
@@ -155,10 +155,12 @@ impl Run<'_> {
         let log = log.map(Rc::from).or_else(deaf);
         let mut engine = match self.runtime.instantiate(&module, router.clone()) {
             Ok(engine) => engine,
-            Err(stop) => return Err(vec![Diagnostic::error(Span::NONE, self.cause(&stop))]),
+            Err(stop) => {
+                return Err(vec![Diagnostic::error(Span::NONE, cause(&stop, self.options))]);
+            }
         };
         self.translation.stopwatch.lap("engine");
-        self.set_cells(&mut *engine, max_pages);
+        set_cells(&mut *engine, self.runtime, self.options, max_pages);
 
         let sources = Rc::new(std::mem::take(&mut self.translation.interpreter.sources));
         if let (Some(send), true) = (&log, watch.collections) {
@@ -201,33 +203,10 @@ impl Run<'_> {
         }
     }
 
-    fn max_pages(&self, program: &Program) -> Result<u32, Vec<Diagnostic>> {
-        let pages = self.options.max_memory.map_or(MOST_PAGES, |max| (max / PAGE).min(MOST_PAGES));
-        let needed = u64::from(program.image.end() + abi::shadow::SLACK + abi::NURSERY_RESERVE);
-        if pages * PAGE < needed {
-            let message = format!(
-                "the program needs more than {}K of memory before it starts, and the limit is {}K",
-                needed >> 10,
-                (pages * PAGE) >> 10
-            );
-            return Err(vec![Diagnostic::error(Span::NONE, message)]);
-        }
-        Ok(pages as u32)
-    }
-
     fn services(&self) -> Services {
         let name = self.target.main.clone().into_bytes();
         let argv = std::iter::once(name).chain(self.options.args.iter().cloned()).collect();
         Services::new(self.system.clone(), argv, self.translation.deadline_ms)
-    }
-
-    fn set_cells(&self, engine: &mut dyn Engine, max_pages: u32) {
-        // The shadow stack lies in the guest's memory, so a small memory gets a small stack.
-        let most = (u64::from(max_pages) * PAGE / 2) as u32;
-        crate::runtime::stack::set_budget(engine, self.runtime.stack_budget(), most);
-        engine.store(cell::GC_STRESS, Storage::U32, self.options.gc_stress.into());
-        engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
-        engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
     }
 
     fn execute(&mut self, router: &Router, engine: &mut dyn Engine) -> Result<u64, Stop> {
@@ -257,40 +236,90 @@ impl Run<'_> {
         sources: &Sources,
     ) -> i32 {
         let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
-        let (message, origins) = match ending {
-            Ok(status) if exception == 0 => return i32::from(status as u8),
-            Err(Stop::Exit(status)) => return i32::from(status as u8),
-            Ok(_) => {
-                let class = LayoutId::from_u32(engine.load(exception, Storage::Half) as u32);
-                let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
-                (format!("uncaught {name}"), backend::traceback(program, engine))
+        match ending {
+            Ok(status) if exception == 0 => i32::from(status as u8),
+            Err(Stop::Exit(status)) => i32::from(status as u8),
+            _ => {
+                self.complain(&describe_failure(
+                    ending.err(),
+                    engine,
+                    program,
+                    sources,
+                    self.options,
+                ));
+                exit::FATAL
             }
-            Err(stop) => {
-                let caller = |origin| backend::library_caller(program, engine, origin);
-                let origin = origin_of(&stop);
-                (self.cause(&stop), origin.into_iter().chain(origin.and_then(caller)).collect())
-            }
-        };
-        self.complain(&traceback::describe(&message, &origins, program, sources));
-        exit::FATAL
-    }
-
-    fn cause(&self, stop: &Stop) -> String {
-        match stop {
-            Stop::Exit(status) => format!("the program exited with status {status}"),
-            Stop::Fault { fault, .. } => fault.message().to_owned(),
-            Stop::Fatal { message, .. } => message.clone(),
-            Stop::Timeout => {
-                let seconds = self.options.timeout.unwrap_or_default();
-                format!("out of time: the timeout is {seconds} s")
-            }
-            Stop::Engine(message) => format!("the WebAssembly engine gave up: {message}"),
         }
     }
 
     fn complain(&self, text: &str) {
         // If stderr is closed, the exit status is all that is left to say.
         let _ = self.system.write(STDERR, text.as_bytes());
+    }
+}
+
+pub(super) fn max_pages(program: &Program, options: &Options) -> Result<u32, Vec<Diagnostic>> {
+    let pages = options.max_memory.map_or(MOST_PAGES, |max| (max / PAGE).min(MOST_PAGES));
+    let needed = u64::from(program.image.end() + abi::shadow::SLACK + abi::NURSERY_RESERVE);
+    if pages * PAGE < needed {
+        let message = format!(
+            "the program needs more than {}K of memory before it starts, and the limit is {}K",
+            needed >> 10,
+            (pages * PAGE) >> 10
+        );
+        return Err(vec![Diagnostic::error(Span::NONE, message)]);
+    }
+    Ok(pages as u32)
+}
+
+pub(super) fn set_cells(
+    engine: &mut dyn Engine,
+    runtime: &dyn Runtime,
+    options: &Options,
+    max_pages: u32,
+) {
+    // The shadow stack lies in the guest's memory, so a small memory gets a small stack.
+    let most = (u64::from(max_pages) * PAGE / 2) as u32;
+    crate::runtime::stack::set_budget(engine, runtime.stack_budget(), most);
+    engine.store(cell::GC_STRESS, Storage::U32, options.gc_stress.into());
+    engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
+    engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
+}
+
+/// The traceback of what has stopped the guest, or else of the exception that it has left.
+pub(super) fn describe_failure(
+    stop: Option<Stop>,
+    engine: &mut dyn Engine,
+    program: &Program,
+    sources: &Sources,
+    options: &Options,
+) -> String {
+    let (message, origins) = match stop {
+        None => {
+            let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
+            let class = LayoutId::from_u32(engine.load(exception, Storage::Half) as u32);
+            let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
+            (format!("uncaught {name}"), backend::traceback(program, engine))
+        }
+        Some(stop) => {
+            let caller = |origin| backend::library_caller(program, engine, origin);
+            let origin = origin_of(&stop);
+            (cause(&stop, options), origin.into_iter().chain(origin.and_then(caller)).collect())
+        }
+    };
+    traceback::describe(&message, &origins, program, sources)
+}
+
+pub(super) fn cause(stop: &Stop, options: &Options) -> String {
+    match stop {
+        Stop::Exit(status) => format!("the program exited with status {status}"),
+        Stop::Fault { fault, .. } => fault.message().to_owned(),
+        Stop::Fatal { message, .. } => message.clone(),
+        Stop::Timeout => {
+            let seconds = options.timeout.unwrap_or_default();
+            format!("out of time: the timeout is {seconds} s")
+        }
+        Stop::Engine(message) => format!("the WebAssembly engine gave up: {message}"),
     }
 }
 

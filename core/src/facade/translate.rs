@@ -7,9 +7,10 @@ use super::{Lowered, Options, Progress, Runtime, Target, policy};
 use crate::infer::{self, Inferred};
 use crate::ir::{Gc, Program};
 use crate::jit::{self, JitCodes};
-use crate::load::{self, Interpreter, Value};
+use crate::load::{self, Interpreter, Module, Value};
 use crate::lower;
 use crate::passes::{self, Observer, Phase};
+use crate::shader::{self, Paths};
 use crate::source::{Diagnostic, Report, Sources, Span};
 use crate::{System, backend, built};
 
@@ -23,6 +24,12 @@ pub struct Translation<'t> {
     pub stopwatch: Stopwatch,
     /// On the clock of [`System::now_ms`].
     pub deadline_ms: Option<f64>,
+    /// The target is to be taken as a shader, though it may have an entry point too.
+    pub wants_shader: bool,
+    /// The target's module and its `shader`, once it has been taken as one.
+    pub shader: Option<(Rc<Module>, Value)>,
+    /// Of a shader's objects, once it is lowered.
+    pub paths: Paths,
 }
 
 impl<'t> Translation<'t> {
@@ -49,7 +56,17 @@ impl<'t> Translation<'t> {
             config.max_memory = bytes.try_into().unwrap_or(usize::MAX);
         }
         let interpreter = Interpreter::new(system, config);
-        Translation { target, file: None, interpreter, stopwatch, deadline_ms }
+        let (file, wants_shader, shader, paths) = Default::default();
+        Translation {
+            target,
+            file,
+            interpreter,
+            stopwatch,
+            deadline_ms,
+            wants_shader,
+            shader,
+            paths,
+        }
     }
 
     pub fn is_late(&self) -> bool {
@@ -95,6 +112,12 @@ impl<'t> Translation<'t> {
     /// Imports the target, and gives its entry point and its JIT policy.
     fn load(&mut self, source: Vec<u8>) -> load::Result<(Value, Option<Value>)> {
         let module = self.interpreter.run_main_source(&self.target.main, source)?;
+        if self.wants_shader || load::is_only_a_shader(&module) {
+            let (entry, object) =
+                self.interpreter.shader_entry(&module, shader::serializer::MAILBOX)?;
+            self.shader = Some((module, object));
+            return Ok((entry, None));
+        }
         let entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
         Ok((entry, policy::find(&mut self.interpreter, &module)?))
     }
@@ -111,13 +134,27 @@ impl<'t> Translation<'t> {
 
         let inferred = infer::infer(&mut self.interpreter, entry);
         self.stopwatch.lap("infer");
-        let inferred = inferred?;
+        let inferred = inferred.map_err(|errors| self.placed_in_shader(errors))?;
         self.interpreter.warnings.extend_from_slice(&inferred.warnings);
         if let Some(policy) = policy {
             let applied = policy::apply(&mut self.interpreter, &policy, &inferred);
             self.diagnose(applied)?;
         }
         Ok(inferred)
+    }
+
+    /// What is wrong in the code that calls a shader's method is shown at that method.
+    pub fn placed_in_shader(&mut self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let Some((_, object)) = &self.shader else { return errors };
+        for error in &mut errors {
+            let mut named = ["vertex", "animate"].into_iter();
+            let method = named.find(|name| error.message.contains(name)).unwrap_or("fragment");
+            if self.interpreter.sources.is_builtin(error.span) {
+                error.span = self.interpreter.method_span(object, method).unwrap_or(error.span);
+                error.labels.retain(|label| !self.interpreter.sources.is_builtin(label.span));
+            }
+        }
+        errors
     }
 
     fn diagnose<T>(&mut self, result: load::Result<T>) -> Checked<T> {
@@ -130,7 +167,11 @@ impl<'t> Translation<'t> {
     }
 
     pub fn lower_inferred(&mut self, inferred: Inferred) -> Checked<Program> {
-        let program = lower::lower(&mut self.interpreter, inferred);
+        let mut addresses = self.shader.as_ref().map(|_| lower::Addresses::default());
+        let program = lower::lower_with_names(&mut self.interpreter, inferred, addresses.as_mut());
+        if let Some(((module, _), addresses)) = self.shader.as_ref().zip(addresses) {
+            self.paths = shader::paths(module, &addresses);
+        }
         self.stopwatch.lap("lower");
         program
     }

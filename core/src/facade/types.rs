@@ -36,8 +36,9 @@ pub fn check_types(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtim
     let program = translation.checked_program_after(|inferred, sources| {
         types = typed_places(inferred, sources);
     });
+    let errors = super::shader::errors_of(&mut translation, program);
     let mut diagnostics = translation.warnings();
-    diagnostics.extend(translation.reports(&program.err().unwrap_or_default()));
+    diagnostics.extend(translation.reports(&errors));
     CheckResult { diagnostics, types }
 }
 

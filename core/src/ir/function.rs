@@ -37,6 +37,11 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// `TYPE FORM`, if the function is an operation of GLSL, whose result its arguments decide.
+    pub fn glsl(&self) -> Option<&str> {
+        self.oopspec.as_deref()?.strip_prefix("glsl ")
+    }
+
     /// Whether the JIT must see calls of the function as calls.
     pub fn matter_to_jit(&self) -> bool {
         self.elidable
@@ -209,7 +214,7 @@ pub struct Function {
     pub entry: Block,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub insts: PrimaryMap<Inst, InstData>,
-    /// The source's names for the values of a function with a merge point, for messages.
+    /// The source's names for values: in a function with a merge point, and in all of a shader.
     pub variable_names: FxHashMap<Value, Rc<str>>,
     /// The passes have folded it, and it has no op that linking the JIT will replace.
     pub is_settled: bool,
@@ -283,6 +288,22 @@ impl Function {
         match self.values[value] {
             ValueDef::Const(constant) => Some(constant),
             ValueDef::Variable(_) => None,
+        }
+    }
+
+    /// Gives a variable that has no name yet that of the value which it stands for.
+    pub fn pass_name(&mut self, from: Value, to: Value) {
+        self.name_part(from, "", to);
+    }
+
+    /// The same for a variable that stands for a part of an object. A private part goes by the
+    /// object's name.
+    pub fn name_part(&mut self, object: Value, part: &str, variable: Value) {
+        let Some(whole) = self.variable_names.get(&object) else { return };
+        let is_private = part.is_empty() || part.starts_with('_');
+        let name = if is_private { whole.clone() } else { format!("{whole}_{part}").into() };
+        if self.as_const(variable).is_none() {
+            self.variable_names.entry(variable).or_insert(name);
         }
     }
 

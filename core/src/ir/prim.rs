@@ -164,6 +164,13 @@ impl Prim {
         Prim::ALL.iter().copied().find(|prim| prim.name() == name)
     }
 
+    /// Whether its result is 0 or 1. The front end takes `and`, `or` and `xor` of no other words.
+    pub fn gives_bool(self) -> bool {
+        use Prim::*;
+        let is_number = matches!(self, WordAdd | WordSub | WordMul | WordShl | WordShr | IntToWord);
+        self.result() == Type::Word && !is_number
+    }
+
     pub fn is_commutative(self) -> bool {
         use Prim::*;
         matches!(self, IntAdd | IntMul | IntAnd | IntOr | IntXor | AddOverflows | MulOverflows)

@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    CalleesId, DriverId, Field, FieldId, FuncId, Function, Gc, Image, Items, Layout, LayoutId,
-    Origin, Routine, Signature, Type,
+    CalleesId, DriverId, Field, FieldId, FuncId, Function, Gc, Image, Items, Layout, LayoutId, Op,
+    Origin, Purity, Routine, Signature, Storage, Type,
 };
+use crate::abi;
 use crate::source::{FileId, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +92,27 @@ impl Program {
 
     pub fn routine(&self, routine: Routine) -> FuncId {
         self.routines[&routine]
+    }
+
+    /// [`Op::purity`], which here takes in the calls of GLSL's operations.
+    pub fn purity(&self, op: Op) -> Purity {
+        match op {
+            Op::Call(callee) if self.functions[callee].hints.glsl().is_some() => Purity::Pure,
+            _ => op.purity(),
+        }
+    }
+
+    /// The layout of a prebuilt object and its length, if one starts at that address.
+    pub fn prebuilt(&self, address: u32) -> Option<(LayoutId, u32)> {
+        self.image.objects.binary_search(&address).ok()?;
+        let layout = LayoutId::from_u32(self.image.read(address, Storage::Half)? as u32);
+        let length = self.image.read(address + abi::LENGTH_OFFSET, Storage::U32);
+        Some((layout, self.layouts[layout].items.and(length).unwrap_or(0) as u32))
+    }
+
+    pub fn has_field(&self, layout: LayoutId, field: FieldId) -> bool {
+        let owner = self.fields[field].owner;
+        (owner..=self.layouts[owner].last_subclass).contains(&layout)
     }
 
     pub fn items(&self, array: LayoutId) -> Items {

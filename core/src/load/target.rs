@@ -68,4 +68,40 @@ impl Interpreter {
         };
         Err(self.refusal(Type::TypeError, diagnostic))
     }
+
+    /// The entry point of the program around the module's `shader`, and that object.
+    pub fn shader_entry(&mut self, module: &Module, mailbox: u32) -> Result<(Value, Value)> {
+        let diagnostic = match module.dict.get_name("shader") {
+            Some(shader @ Value::Instance(_))
+                if self.method_span(&shader, "fragment").is_some() =>
+            {
+                let make = self.import_name("kindling.shader.stages", "entry_point")?;
+                return Ok((
+                    self.call(&make, &[shader.clone(), Value::Int(mailbox.into())])?,
+                    shader,
+                ));
+            }
+            Some(_) => Diagnostic::error(
+                module.start.get(),
+                "`shader` is no instance with a method `fragment`",
+            ),
+            None => Diagnostic::error(module.start.get(), "this module has no `shader`"),
+        };
+        let help = "add `shader = Scene()`, for a class that has `def fragment(self, position):`";
+        Err(self.refusal(Type::TypeError, diagnostic.help(help)))
+    }
+
+    /// Where a method of an object is defined.
+    pub fn method_span(&mut self, object: &Value, name: &str) -> Option<Span> {
+        let found = self.get_attr(object, name).ok()?;
+        match if let Value::Method(method) = &found { &method.function } else { &found } {
+            Value::Function(function) => Some(function.code.span),
+            _ => None,
+        }
+    }
+}
+
+pub fn is_only_a_shader(module: &Module) -> bool {
+    let has = |name| module.dict.get_name(name).is_some();
+    has("shader") && !["target", "entry_point", "main"].into_iter().any(has)
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Lowering;
@@ -13,6 +14,7 @@ use crate::ir::{
     self, Args, Block, Builder, Const, Fault, Function, Op, Target, Terminator, Value,
 };
 use crate::source::Span;
+use crate::syntax::Name;
 
 /// What a slot holds.
 #[derive(Clone, Default)]
@@ -55,11 +57,20 @@ pub(super) struct Emitter<'l, 'a, 'f> {
     handler: Option<Option<Block>>,
     name: Rc<str>,
     span: Span,
+    /// If names are kept: the variable that each expression is assigned to.
+    assigned: FxHashMap<Span, Name>,
 }
 
 pub(super) fn lower_body<'a>(lowering: &mut Lowering<'a>, function: &mut Function, body: &'a Body) {
     let result = lowering.types.content(body.result);
+    let keeps_names =
+        lowering.keeps_names && !lowering.interpreter.sources.is_builtin(body.graph.span);
     let mut emitter = Emitter::new(lowering, function, result);
+    if keeps_names {
+        let insts = body.graph.blocks.values().flat_map(|block| &block.insts);
+        let results = insts.map(|inst| body.graph.vars[inst.result]);
+        emitter.assigned.extend(results.filter_map(|var| Some((var.span, var.name?))));
+    }
     let count = body.blocks.len();
     (emitter.body, emitter.edges, emitter.joins) = (Some(body), vec![0; count], vec![None; count]);
     for edge in body.graph.blocks.values().flat_map(|block| block.exit.edges()) {
@@ -73,7 +84,7 @@ pub(super) fn lower_body<'a>(lowering: &mut Lowering<'a>, function: &mut Functio
         emitter.builder.switch_to(target);
         emitter.slots = params;
         emitter.path(&body.blocks[block.index()].path);
-        if body.is_portal {
+        if body.is_portal || keeps_names {
             emitter.name_variables(body, block);
         }
     }
@@ -95,6 +106,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             handler: None,
             name,
             span: Span::NONE,
+            assigned: FxHashMap::default(),
         }
     }
 
@@ -180,11 +192,17 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     }
 
     fn steps(&mut self, steps: &'a [Step]) {
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
             if !matches!(step.action, Action::Copy) {
                 self.set_span(step.span);
             }
             let held = self.step(step);
+            // Of the steps that one expression takes, the last gives its value.
+            if let (Held::One(value), Some(name)) = (&held, self.assigned.get(&step.span))
+                && steps.get(index + 1).is_none_or(|next| next.span != step.span)
+            {
+                self.builder.function.variable_names.entry(*value).or_insert(name.as_str().into());
+            }
             self.hold(step.result.0, held);
         }
     }

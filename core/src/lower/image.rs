@@ -20,6 +20,15 @@ pub(super) struct Heap {
     words: FxHashMap<Identity, u32>,
 }
 
+impl Heap {
+    pub fn list_into(&self, addresses: &mut super::Addresses) {
+        for ((identity, _), &address) in &self.addresses {
+            let first = addresses.entry(identity.clone()).or_insert(address);
+            *first = address.min(*first);
+        }
+    }
+}
+
 impl Lowering<'_> {
     /// A live value as a value of a type that admits it, unless that has no content.
     pub(super) fn constant(&mut self, value: &Value, ty: Type) -> Option<Const> {

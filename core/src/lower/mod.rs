@@ -33,7 +33,7 @@ use crate::infer::typed::{Body, BodyId};
 use crate::infer::types::{ConstId, Type, Types};
 use crate::infer::{Inferred, Namer, is_marked};
 use crate::ir::{self, DriverId, FuncId, Function, Hints, Origin, OriginData, Program, Signature};
-use crate::load::{Interpreter, Value};
+use crate::load::{Identity, Interpreter, Value};
 use crate::source::{Diagnostic, Span};
 
 struct Lowering<'a> {
@@ -53,11 +53,25 @@ struct Lowering<'a> {
     /// How many functions have asked for each name.
     names: FxHashMap<String, u32>,
     errors: Vec<Diagnostic>,
+    keeps_names: bool,
 }
 
+/// Where each prebuilt object is.
+pub type Addresses = FxHashMap<Identity, u32>;
+
+#[cfg(test)]
 pub fn lower(
     interpreter: &mut Interpreter,
     inferred: Inferred,
+) -> Result<Program, Vec<Diagnostic>> {
+    lower_with_names(interpreter, inferred, None)
+}
+
+/// Given `addresses`, it fills that, and keeps the names of all the user's variables.
+pub fn lower_with_names(
+    interpreter: &mut Interpreter,
+    inferred: Inferred,
+    addresses: Option<&mut Addresses>,
 ) -> Result<Program, Vec<Diagnostic>> {
     let mut lowering = Lowering {
         interpreter,
@@ -73,8 +87,12 @@ pub fn lower(
         namer: Namer::new(&inferred.types),
         names: FxHashMap::default(),
         errors: Vec::new(),
+        keeps_names: addresses.is_some(),
     };
     lowering.lower_all();
+    if let Some(addresses) = addresses {
+        lowering.heap.list_into(addresses);
+    }
     lowering.program.user_files = lowering.interpreter.sources.user_files();
     if lowering.errors.is_empty() { Ok(lowering.program) } else { Err(lowering.errors) }
 }

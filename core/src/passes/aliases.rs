@@ -24,11 +24,21 @@ impl Aliases {
         value
     }
 
+    /// A value without a name takes that of its first alias that has one.
+    pub fn pass_names(&self, function: &mut Function) {
+        if !function.variable_names.is_empty() {
+            for alias in (0..self.targets.len()).map(Value::new) {
+                function.pass_name(alias, self.resolve(alias));
+            }
+        }
+    }
+
     /// Rewrites the uses in these blocks.
     pub fn apply(&self, function: &mut Function, blocks: &[Block]) {
         if self.targets.is_empty() {
             return;
         }
+        self.pass_names(function);
         for &block in blocks {
             let block = &mut function.blocks[block];
             for &inst in &block.insts {

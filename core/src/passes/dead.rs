@@ -44,7 +44,7 @@ fn has_effect(inst: &InstData, program: &Program) -> bool {
     match inst.op {
         Op::New(layout) => program.layouts[layout].needs_registration(),
         Op::Host(service) => !service.is_pure(),
-        op => op.purity() == Purity::Effectful,
+        op => program.purity(op) == Purity::Effectful,
     }
 }
 

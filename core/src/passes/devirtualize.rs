@@ -10,8 +10,8 @@ use super::graph::{CutCall, cut_call};
 use super::heat::{self, Heat};
 use super::{Context, edit};
 use crate::ir::{
-    Block, Builder, CallGraph, Callee, CalleesId, Cfg, FuncId, Function, Op, Prim, Program, Target,
-    Terminator,
+    Args, Block, Builder, CallGraph, Callee, CalleesId, Cfg, Fault, FuncId, Function, Op, Prim,
+    Program, Target, Terminator, Value,
 };
 
 const MAX_CALLEES: usize = 8;
@@ -71,6 +71,38 @@ fn choose(program: &mut Program, callees: CalleesId) -> Option<Choice> {
 }
 
 fn expand(function: &mut Function, block: Block, index: usize, choice: &Choice) {
+    let call = function.insts[function.blocks[block].insts[index]].clone();
+    let direct = |&(callee, pointer): &(FuncId, u32)| Case {
+        keys: vec![pointer.into()],
+        op: Op::Call(callee),
+        args: call.args[1..].into(),
+    };
+    let mut cases: Vec<Case> = choice.usual.iter().map(direct).collect();
+    if choice.has_others {
+        cases.push(Case { keys: Vec::new(), op: call.op, args: call.args.clone() });
+    } else if let Some(last) = cases.last_mut() {
+        last.keys.clear();
+    }
+    let last = branch_out(function, (block, index), call.args[0], &cases);
+    function.blocks[last].cold |= choice.has_others;
+}
+
+/// What an instruction becomes where a selector has one of the keys, or with no keys anywhere else.
+pub struct Case {
+    pub keys: Vec<u64>,
+    pub op: Op,
+    pub args: Args,
+}
+
+/// Replaces an instruction by a chain of tests. Gives the block where all of them have failed.
+pub fn branch_out(
+    function: &mut Function,
+    (block, index): (Block, usize),
+    selector: Value,
+    cases: &[Case],
+) -> Block {
+    function.is_settled = false;
+    let equals = Prim::equality(function.ty(selector));
     let CutCall { call, rest, handler } = cut_call(function, block, index);
     let result = call.result.map(|value| function.ty(value));
     let finish = |builder: &mut Builder, op, args| {
@@ -83,22 +115,24 @@ fn expand(function: &mut Function, block: Block, index: usize, choice: &Choice) 
         builder.terminate(Terminator::Jump(Target::new(rest, value.as_slice())));
     };
     let builder = &mut Builder::at(function, block, index, call.origin);
-    for (position, &(callee, pointer)) in choice.usual.iter().enumerate() {
-        if position + 1 == choice.usual.len() && !choice.has_others {
-            finish(builder, Op::Call(callee), &call.args[1..]);
-            break;
+    for case in cases {
+        let Some((&first, others)) = case.keys.split_first() else {
+            let last = builder.block();
+            finish(builder, case.op, &case.args);
+            return last;
+        };
+        let mut is_it = builder.prim_with(equals, selector, first);
+        for &key in others {
+            let is_other = builder.prim_with(equals, selector, key);
+            is_it = builder.prim(Prim::WordOr, &[is_it, is_other]);
         }
-        let is_it = builder.prim_with(Prim::WordEq, call.args[0], pointer.into());
         let (direct, next) = (builder.add_block(&[]), builder.add_block(&[]));
         builder.branch(is_it, direct, next);
         builder.switch_to(direct);
-        finish(builder, Op::Call(callee), &call.args[1..]);
+        finish(builder, case.op, &case.args);
         builder.switch_to(next);
     }
-    if choice.has_others {
-        let last = builder.block();
-        builder.function.blocks[last].cold = true;
-        finish(builder, call.op, &call.args);
-    }
-    function.is_settled = false;
+    let never = builder.word(0);
+    builder.check(Fault::Unreachable, never);
+    builder.block()
 }

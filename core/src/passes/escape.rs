@@ -177,7 +177,7 @@ impl Dissolver<'_> {
                 spread.entry(block).or_default().push((position, params.len()));
                 for (slot, ty) in shape.slots(self.program) {
                     let param = ssa::add_param(self.function, cfg, block, ty);
-                    self.variables.assign((object, slot), block, param);
+                    self.assign(object, slot, block, param);
                 }
             }
             self.block(block);
@@ -205,6 +205,13 @@ impl Dissolver<'_> {
         self.aliases.apply(self.function, &cfg.order);
     }
 
+    fn assign(&mut self, object: Value, slot: usize, block: Block, value: Value) {
+        self.variables.assign((object, slot), block, value);
+        if let Some(&field) = self.program.layouts[self.objects[&object].layout].fields.get(slot) {
+            self.function.name_part(object, &self.program.fields[field].name, value);
+        }
+    }
+
     fn block(&mut self, block: Block) {
         for index in 0..self.function.blocks[block].insts.len() {
             let inst = &self.function.insts[self.function.blocks[block].insts[index]];
@@ -213,7 +220,7 @@ impl Dissolver<'_> {
             let slot = shape.slot(inst, self.function, self.program);
             let value = match (inst.op, slot, inst.result) {
                 (_, Some(slot), None) => {
-                    self.variables.assign((object, slot), block, inst.args[inst.args.len() - 1]);
+                    self.assign(object, slot, block, inst.args[inst.args.len() - 1]);
                     continue;
                 }
                 (_, Some(slot), Some(result)) => {

@@ -19,16 +19,24 @@ mod indexes;
 mod inline;
 mod lifetimes;
 mod params;
+mod split;
 mod ssa;
 mod stores;
 mod switches;
 mod thread;
+mod tools;
+mod unroll;
 
 use fixedbitset::FixedBitSet;
 
 use crate::analysis::ProgramEffects;
 use crate::ir::CallGraph;
 use crate::ir::{Cfg, FuncId, Function, Program, Signature, verify};
+pub use aliases::Aliases;
+pub use devirtualize::{Case, branch_out};
+pub use graph::{Definitions, drop_handler};
+pub use split::Question;
+pub use tools::Tools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -138,7 +146,7 @@ fn edit(program: &mut Program, id: FuncId, change: impl FnOnce(&mut Function, &m
 /// One transformation opens the way for another, but seldom more often than this.
 const MAX_ROUNDS: usize = 4;
 
-fn tidy(function: &mut Function, program: &Program) {
+pub fn tidy(function: &mut Function, program: &Program) {
     let order = Cfg::reverse_postorder(function);
     params::remove_redundant(function, &order);
     dead::remove(function, program, &order);

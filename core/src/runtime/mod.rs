@@ -8,4 +8,4 @@ mod services;
 pub mod stack;
 
 pub use engine::{Engine, Export, Host, Stop, Ticket};
-pub use services::{INTERRUPTED, Services, read_string};
+pub use services::{INTERRUPTED, Services, math, read_string};

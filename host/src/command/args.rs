@@ -14,6 +14,7 @@ const EXAMPLES: &str = "Examples:
   kindling explain bf.py hello.bf
   kindling check bf.py
   kindling build bf.py -o bf.kindling
+  kindling shader scene.py
   kindling dump --stage lower --function execute bf.py";
 
 const RUN_EXAMPLES: &str = "Examples:
@@ -69,6 +70,8 @@ pub enum Command {
     /// Print every error and warning of a program, without running it
     #[command(after_help = CHECK_EXAMPLES)]
     Check(Check),
+    /// Print a module's `shader` as GLSL ES 3.00
+    Shader(crate::shader::Shader),
     /// Start a language from a small working interpreter
     #[command(after_help = NEW_EXAMPLES)]
     New(New),
@@ -188,7 +191,7 @@ pub struct Check {
 #[derive(Args)]
 pub struct Dump {
     /// The stage whose result is printed
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(kindling::stages()))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new([kindling::stages(), kindling::shader_stages()].concat()))]
     pub stage: String,
     /// Only the functions of this name
     #[arg(long, value_name = "NAME")]

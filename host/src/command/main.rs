@@ -5,6 +5,7 @@ mod build;
 mod explain;
 mod new;
 mod run;
+mod shader;
 mod signals;
 mod supervisor;
 mod terminal;
@@ -30,6 +31,7 @@ fn main() {
         Command::Build(args) => build::build(args, supervisor),
         Command::Explain(args) => explain::explain(args, supervisor),
         Command::Check(args) => check(args, supervisor),
+        Command::Shader(args) => shader::shader(args, supervisor),
         Command::New(args) => new::new(&args.folder),
         Command::Dump(args) => dump(args),
         Command::Interpret(args) => interpret(args),

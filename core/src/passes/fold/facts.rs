@@ -9,11 +9,13 @@ use rustc_hash::FxHashMap;
 use crate::analysis::range::Range;
 use crate::ir::{Block, Function, Op, Value, ValueDef};
 
-/// An op with up to three arguments.
-pub type Key = (Op, [u32; 3]);
+pub const KEY_ARGUMENTS: usize = 3;
+
+/// An op with up to that many arguments.
+pub type Key = (Op, [u32; KEY_ARGUMENTS]);
 
 pub fn key(op: Op, args: &[Value]) -> Key {
-    let mut ids = [u32::MAX; 3];
+    let mut ids = [u32::MAX; KEY_ARGUMENTS];
     ids.iter_mut().zip(args).for_each(|(id, arg)| *id = arg.as_u32());
     if matches!(op, Op::Prim(prim) if prim.is_commutative()) && ids[0] > ids[1] {
         ids.swap(0, 1);

@@ -95,6 +95,7 @@ pub fn run(function: &mut Function, program: &Program, context: &Context) {
             pending.extend(dominators.children(block).iter().rev());
         }
     }
+    folder.aliases.pass_names(folder.function);
 }
 
 impl Folder<'_> {

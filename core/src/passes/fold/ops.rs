@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use super::facts::key;
+use super::facts::{KEY_ARGUMENTS, key};
 use super::memory::Cell;
 use super::{Folder, Outcome, image};
 use crate::analysis::range::Range;
@@ -26,7 +26,8 @@ impl Folder<'_> {
             (Outcome::Gives(range), _) => range,
             _ => return false,
         };
-        if op.purity() == Purity::Pure
+        if self.program.purity(op) == Purity::Pure
+            && args.len() <= KEY_ARGUMENTS
             && let Some(result) = result
         {
             if let Some(bits) = range.single() {

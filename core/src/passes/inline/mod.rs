@@ -9,6 +9,7 @@ use super::{Context, Phase, edit, simplify};
 use crate::ir::CallGraph;
 use crate::ir::Program;
 use cost::Profile;
+pub use splice::inline_all;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     if context.phase == Phase::Program {
@@ -21,7 +22,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let calls = cost::choose(program, id, &profiles, context);
         if !calls.is_empty() || !program.functions[id].is_settled {
             edit(program, id, |function, program| {
-                splice::inline_all(function, program, &context.effects, &calls);
+                inline_all(function, program, &context.effects, &calls);
                 simplify(function, program, context);
             });
         }

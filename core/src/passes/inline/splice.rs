@@ -74,6 +74,19 @@ impl Splice<'_> {
             self.blocks[block.index()] = copy.into();
         }
         blocks.into_iter().for_each(|block| self.copy_block(block));
+        if !callee.variable_names.is_empty() {
+            self.copy_names();
+        }
+    }
+
+    fn copy_names(&mut self) {
+        for (index, copy) in self.values.iter().enumerate() {
+            if let Some(copy) = copy.expand().filter(|&it| self.caller.as_const(it).is_none())
+                && let Some(name) = self.callee.variable_names.get(&Value::new(index))
+            {
+                self.caller.variable_names.entry(copy).or_insert_with(|| name.clone());
+            }
+        }
     }
 
     fn copy_block(&mut self, block: Block) {

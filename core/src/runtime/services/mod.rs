@@ -4,7 +4,7 @@
 //! never calls the guest**, so no object moves while it runs.
 
 mod files;
-mod math;
+pub mod math;
 #[cfg(test)]
 mod tests;
 

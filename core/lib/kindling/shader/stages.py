@@ -1,0 +1,60 @@
+"""The program around a shader object, which does one command of the host each time that it runs."""
+from kindling.intrinsics import address_of, raw_load, raw_store
+from kindling.shader.operations import boxed, operate
+from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, vec4, with_alpha
+
+RUN, START, ANIMATE, RENDER = range(4)
+
+
+def _stage(function):
+    """The translator finds it by this mark."""
+    function.oopspec = 'stage ' + function.__name__
+    return function
+
+
+def entry_point(shader, mailbox):
+    """`mailbox` is the address of the command, which two arguments follow."""
+    has_vertex, has_animate = hasattr(shader, 'vertex'), hasattr(shader, 'animate')
+
+    @_stage
+    def fragment(position):
+        return with_alpha(shader.fragment(boxed(vec2, position)))._glsl_
+
+    @_stage
+    def vertex(position):
+        return operate('place', shader.vertex(boxed(vec2, position)))._glsl_
+
+    @_stage
+    def animate(time):
+        shader.animate(time)
+
+    def render(width, height):
+        pixels = bytearray('\0' * (width * height * 4))
+        for y in range(height):
+            for x in range(width):
+                position = vec2((x + 0.5) * 2.0 / width - 1.0, (y + 0.5) * 2.0 / height - 1.0)
+                store_color(pixels, (y * width + x) * 4, boxed(vec4, fragment(position._glsl_)))
+        return address_of(pixels)
+
+    def run_command():
+        command, number = raw_load('i64', mailbox), raw_load('f64', mailbox + 8)
+        if command == RUN:
+            print "This file is a shader: `kindling shader` compiles it."
+        elif command == ANIMATE:
+            if has_animate:
+                animate(number)
+        elif command == RENDER:
+            return render(raw_load('i64', mailbox + 8), raw_load('i64', mailbox + 16))
+        elif command != START:
+            # Never run. It gives `vertex` its types, and every kind of value all its fields.
+            _make_each_kind(number)
+            if has_vertex:
+                raw_store('f64', mailbox, vertex(vec2(number)._glsl_).c0)
+        return 0
+
+    return run_command
+
+
+def _make_each_kind(number):
+    vec2(number), vec3(number), vec4(number)
+    mat2(number) + number, mat3(number) + number, mat4(number) + number

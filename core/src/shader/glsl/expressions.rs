@@ -1,0 +1,453 @@
+//! The text of values, with no more parentheses than GLSL's precedence needs.
+
+use super::variables::{Variables, constant_kind};
+use crate::ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Type, Value};
+use crate::passes::Definitions;
+use crate::runtime::math;
+use crate::shader::refusals::Refusals;
+use crate::shader::{Kind, Paths, Refusable, marks};
+
+/// GLSL's binary operators, loosest first. `?:` comes before them, and then what has one operand.
+const OPERATORS: [&str; 10] =
+    ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"];
+const TERNARY: usize = 0;
+const UNARY: usize = OPERATORS.len() + 1;
+const PRIMARY: usize = UNARY + 1;
+
+/// Where Python and GLSL differ for negative numbers. Each may use those before it.
+const HELPERS: [(&str, &str); 3] = [
+    (
+        "floor_div",
+        "int floor_div(int a, int b) {\n    int whole = abs(a) / abs(b);\n    \
+        if ((a < 0) == (b < 0)) return whole;\n    \
+        return whole * abs(b) == abs(a) ? -whole : -whole - 1;\n}\n",
+    ),
+    ("floor_mod", "int floor_mod(int a, int b) {\n    return a - b * floor_div(a, b);\n}\n"),
+    (
+        "power",
+        "float power(float a, float b) {\n    if (b == 0.0) return 1.0;\n    \
+        return pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);\n}\n",
+    ),
+];
+
+#[derive(Clone)]
+pub struct Expression {
+    pub text: String,
+    level: usize,
+    /// The length of the left operand's text, if this is arithmetic.
+    pub left: Option<usize>,
+}
+
+impl Expression {
+    pub fn primary(text: impl Into<String>) -> Expression {
+        let text = text.into();
+        Expression {
+            level: if text.starts_with(['-', '!']) { UNARY } else { PRIMARY },
+            text,
+            left: None,
+        }
+    }
+
+    fn within(&self, level: usize) -> String {
+        if self.level < level { format!("({})", self.text) } else { self.text.clone() }
+    }
+
+    fn prefixed(&self, operator: &str) -> Expression {
+        Expression::primary(format!("{operator}{}", self.within(PRIMARY)))
+    }
+
+    fn infix(&self, operator: &str, right: &Expression) -> Expression {
+        let found = OPERATORS.iter().position(|group| group.split(' ').any(|it| it == operator));
+        let level = 1 + found.expect("it is one of them");
+        let left = self.within(level);
+        let text = format!("{left} {operator} {}", right.within(level + 1));
+        Expression { text, level, left: (level >= OPERATORS.len() - 1).then_some(left.len()) }
+    }
+
+    fn call(function: &str, args: &[Expression]) -> Expression {
+        let args: Vec<&str> = args.iter().map(|arg| &*arg.text).collect();
+        Expression::primary(format!("{function}({})", args.join(", ")))
+    }
+}
+
+fn float(value: f64) -> Expression {
+    Expression::primary(match value as f32 {
+        single if single.is_finite() => format!("{single:?}"),
+        single => format!(
+            "uintBitsToFloat({:#x}u)",
+            if single.is_nan() { 0x7fc0_0000 } else { single.to_bits() }
+        ),
+    })
+}
+
+/// The operator, and its opposite. A GPU need not keep NaN apart.
+fn comparison(prim: Prim) -> Option<[&'static str; 2]> {
+    use Prim::*;
+    Some(match prim {
+        IntEq | WordEq | FloatEq => ["==", "!="],
+        IntNe | WordNe | FloatNe | WordXor => ["!=", "=="],
+        IntLt | UintLt | WordLt | FloatLt => ["<", ">="],
+        IntLe | UintLe | WordLe | FloatLe => ["<=", ">"],
+        _ => return None,
+    })
+}
+
+pub struct Speller<'s> {
+    pub variables: Variables,
+    pub refusals: &'s Refusals<'s>,
+    function: &'s Function,
+    definitions: &'s Definitions,
+    paths: &'s Paths,
+    /// Classes and tables, each with its name and its declaration.
+    constants: Vec<(Const, String, String)>,
+    uses_helper: [bool; HELPERS.len()],
+    /// Of what is being spelt.
+    pub origin: Origin,
+}
+
+impl<'s> Speller<'s> {
+    pub fn new(
+        function: &'s Function,
+        definitions: &'s Definitions,
+        variables: Variables,
+        paths: &'s Paths,
+        refusals: &'s Refusals,
+    ) -> Speller<'s> {
+        let (constants, uses_helper, origin) = (Vec::new(), Default::default(), function.origin);
+        Speller {
+            variables,
+            refusals,
+            function,
+            definitions,
+            paths,
+            constants,
+            uses_helper,
+            origin,
+        }
+    }
+
+    pub fn constants(&self) -> String {
+        self.constants.iter().map(|constant| &*constant.2).collect()
+    }
+
+    pub fn helpers(&self) -> String {
+        let used = HELPERS.iter().zip(self.uses_helper).filter(|it| it.1);
+        used.map(|(helper, _)| helper.1).collect::<Vec<_>>().join("\n")
+    }
+
+    fn helper(&mut self, index: usize, args: &[Expression]) -> Expression {
+        self.uses_helper[index] = true;
+        self.uses_helper[0] |= index == 1;
+        Expression::call(HELPERS[index].0, args)
+    }
+
+    fn kind(&self, value: Value) -> Kind {
+        let constant =
+            self.function.as_const(value).and_then(|it| constant_kind(self.refusals.program, it));
+        constant.unwrap_or_else(|| self.variables.kind(value))
+    }
+
+    /// The op of a value that has no variable.
+    fn inlined(&self, value: Value) -> Option<&'s InstData> {
+        self.definitions.of(self.function, value).filter(|_| self.variables.of[value].is_none())
+    }
+
+    /// A value where one of some type is needed.
+    pub fn value(&mut self, value: Value, kind: Kind) -> Refusable<Expression> {
+        if let Some(constant) = self.function.as_const(value) {
+            return self.constant(constant, kind);
+        }
+        let expression = match self.variables.of[value] {
+            Some(variable) => Expression::primary(&*self.variables.all[variable].name),
+            None => self.definition(value)?,
+        };
+        Ok(match (self.kind(value), kind) {
+            (Kind::Bool, Kind::Int) => Expression::call("int", &[expression]),
+            (Kind::Int, Kind::Bool) => expression.infix("!=", &Expression::primary("0")),
+            _ => expression,
+        })
+    }
+
+    fn values(&mut self, values: &[Value], kind: Option<Kind>) -> Refusable<Vec<Expression>> {
+        values.iter().map(|&value| self.value(value, kind.unwrap_or(self.kind(value)))).collect()
+    }
+
+    pub fn opposite(&mut self, value: Value) -> Refusable<Expression> {
+        let Some(InstData { op: Op::Prim(prim), args, .. }) = self.inlined(value) else {
+            return Ok(self.value(value, Kind::Bool)?.prefixed("!"));
+        };
+        Ok(match (prim, comparison(*prim)) {
+            (_, Some([_, operator])) => self.compare(*prim, operator, args)?,
+            (Prim::Not, _) => self.value(args[0], Kind::Bool)?,
+            (Prim::WordAnd, _) => self.opposite(args[0])?.infix("||", &self.opposite(args[1])?),
+            (Prim::WordOr, _) => self.opposite(args[0])?.infix("&&", &self.opposite(args[1])?),
+            _ => self.value(value, Kind::Bool)?.prefixed("!"),
+        })
+    }
+
+    fn compare(&mut self, prim: Prim, operator: &str, args: &[Value]) -> Refusable<Expression> {
+        let is_unsigned = matches!(prim, Prim::UintLt | Prim::UintLe | Prim::WordLt | Prim::WordLe);
+        let are_bools = args.iter().all(|&arg| self.kind(arg) == Kind::Bool) && !is_unsigned;
+        let kind = if are_bools {
+            Kind::Bool
+        } else if prim.params()[0] == Type::Float {
+            Kind::Float
+        } else {
+            Kind::Int
+        };
+        let mut sides = self.values(args, Some(kind))?;
+        for (side, &arg) in sides.iter_mut().zip(args).filter(|_| is_unsigned) {
+            *side = match self.function.as_const(arg) {
+                Some(constant) => Expression::primary(format!("{}u", constant.bits as u32)),
+                None => Expression::call("uint", std::slice::from_ref(side)),
+            };
+        }
+        // `x > 1.0` has come here as `1.0 < x`.
+        if self.function.as_const(args[0]).is_some() && operator.starts_with(['<', '>']) {
+            let mirrored =
+                format!("{}{}", if operator.starts_with('<') { '>' } else { '<' }, &operator[1..]);
+            return Ok(sides[1].infix(&mirrored, &sides[0]));
+        }
+        Ok(sides[0].infix(operator, &sides[1]))
+    }
+
+    fn named_constant(
+        &mut self,
+        key: Const,
+        wish: &str,
+        declare: &dyn Fn(&str) -> String,
+    ) -> Expression {
+        let index = self.constants.iter().position(|it| it.0 == key).unwrap_or_else(|| {
+            let name = self.variables.identifiers.fresh(wish);
+            self.constants.push((key, name.clone(), declare(&name)));
+            self.constants.len() - 1
+        });
+        Expression::primary(&*self.constants[index].1)
+    }
+
+    fn constant(&mut self, constant: Const, kind: Kind) -> Refusable<Expression> {
+        let (program, bits) = (self.refusals.program, constant.bits);
+        let layout =
+            program.layouts.get(LayoutId::from_u32(bits as u16 as u32)).filter(|_| bits >> 16 == 0);
+        let class = layout.filter(|it| bits > 0 && it.items.is_none() && !it.name.contains('<'));
+        Ok(match (constant.ty, class) {
+            (Type::Float, _) => float(f64::from_bits(bits)),
+            (Type::Word, _) if kind == Kind::Bool => Expression::primary((bits != 0).to_string()),
+            (Type::Word, Some(class)) if bits > 1 => {
+                self.named_constant(constant, &class.name, &|name| {
+                    format!("const int {name} = {bits};\n")
+                })
+            }
+            (Type::Ref, _) if kind == Kind::Sampler2D => return Err(self.no_choice_of_textures()),
+            (Type::Ref, _) => {
+                let read = |field| {
+                    program
+                        .image
+                        .read(bits as u32 + program.fields[field].offset, crate::ir::Storage::F64)
+                };
+                let mut parts: Vec<u64> =
+                    kind.fields(program).into_iter().map_while(read).collect();
+                let is_vector = matches!(kind, Kind::Vec2 | Kind::Vec3 | Kind::Vec4);
+                if parts.is_empty() || is_vector && parts.iter().all(|&part| part == parts[0]) {
+                    parts.resize(1, 0);
+                }
+                let parts: Vec<_> =
+                    parts.into_iter().map(|part| float(f64::from_bits(part))).collect();
+                Expression::call(kind.name(), &parts)
+            }
+            // Only the low bits of a larger one count, as `integers` has made sure.
+            _ if bits as i32 == i32::MIN || i64::from(bits as i32) != bits as i64 => {
+                Expression::primary(format!("{:#x}", bits as u32))
+            }
+            _ => Expression::primary((bits as i64).to_string()),
+        })
+    }
+
+    pub fn no_choice_of_textures(&self) -> Box<crate::source::Diagnostic> {
+        let help = "call `texture` in each branch, or let `animate` choose";
+        self.refusals.at(self.origin, "GLSL can't choose a texture while it runs", help)
+    }
+
+    /// The op that gives a value, whether or not that has a variable.
+    pub fn definition(&mut self, value: Value) -> Refusable<Expression> {
+        let inst = self.definitions.of(self.function, value).expect("a parameter has a variable");
+        let outer = std::mem::replace(&mut self.origin, inst.origin);
+        let expression = match inst.op {
+            Op::Prim(prim) => self.prim(prim, &inst.args),
+            Op::Select => self.select(&inst.args, self.kind(value)),
+            Op::Host(_) => self.math(&inst.args),
+            Op::GetItem(_) | Op::GetFrozenItem(_) => self.table(inst, self.kind(value)),
+            _ => self.operation(inst),
+        };
+        self.origin = outer;
+        expression
+    }
+
+    fn operation(&mut self, inst: &InstData) -> Refusable<Expression> {
+        let (kind, form) =
+            marks::operation(self.refusals.program, inst.op).expect("all else is refused");
+        let args = self.values(&inst.args, None)?;
+        if form == "texture" && self.kind(inst.args[0]) != Kind::Sampler2D {
+            return Err(self.no_choice_of_textures());
+        }
+        // One of its arguments is from an object that no path which is taken has.
+        if inst.args.iter().any(|&arg| self.function.as_const(arg) == Some(Const::NULL)) {
+            return Ok(Expression::call(kind.name(), &[float(0.0)]));
+        }
+        Ok(match (form, &args[..]) {
+            ("-", [only]) => only.prefixed("-"),
+            ("+" | "-" | "*" | "/" | "==", [left, right]) => left.infix(form, right),
+            ("//", [left, right]) => Expression::call("floor", &[left.infix("/", right)]),
+            ("[]", [whole, index]) => {
+                Expression::primary(format!("{}[{}]", whole.within(PRIMARY), index.text))
+            }
+            (_, [whole]) if form.starts_with('.') => {
+                Expression::primary(whole.within(PRIMARY) + form)
+            }
+            _ => Expression::call(form, &args),
+        })
+    }
+
+    fn select(&mut self, args: &[Value], kind: Kind) -> Refusable<Expression> {
+        let (condition, yes, no) = (args[0], args[1], args[2]);
+        let arms = self.values(&args[1..], Some(kind))?;
+        if let Some(InstData { op: Op::Prim(Prim::FloatLt | Prim::IntLt), args, .. }) =
+            self.inlined(condition)
+            && (args[..] == [yes, no] || args[..] == [no, yes])
+        {
+            let function = if args[0] == yes { "min" } else { "max" };
+            return Ok(Expression::call(function, &[arms[1].clone(), arms[0].clone()]));
+        }
+        Ok(match (&*arms[0].text, &*arms[1].text) {
+            ("true", _) => self.value(condition, Kind::Bool)?.infix("||", &arms[1]),
+            ("false", _) => self.opposite(condition)?.infix("&&", &arms[1]),
+            (_, "true") => self.opposite(condition)?.infix("||", &arms[0]),
+            (_, "false") => self.value(condition, Kind::Bool)?.infix("&&", &arms[0]),
+            _ => {
+                let test = self.value(condition, Kind::Bool)?.within(TERNARY + 1);
+                let text = format!("{test} ? {} : {}", arms[0].within(TERNARY + 1), arms[1].text);
+                Expression { text, level: TERNARY, left: None }
+            }
+        })
+    }
+
+    fn table(&mut self, inst: &InstData, kind: Kind) -> Refusable<Expression> {
+        let program = self.refusals.program;
+        let table = self.function.as_const(inst.args[0]).expect("all else is refused");
+        let (layout, length) = program.prebuilt(table.bits as u32).expect("so is that");
+        let (items, mut texts) = (program.items(layout), Vec::new());
+        for index in 0..length {
+            let bits = program.image.read(
+                table.bits as u32 + items.offset + index * items.storage.size(),
+                items.storage,
+            );
+            let item = Const { ty: items.storage.ty(), bits: bits.unwrap_or(0) };
+            if item.ty == Type::Int && i32::try_from(item.bits as i64).is_err() {
+                return Err(self.refusals.of_wide_integer(self.origin));
+            }
+            texts.push(self.constant(item, kind)?.text);
+        }
+        let rows: Vec<String> = texts.chunks(12).map(|row| row.join(", ")).collect();
+        let (ty, rows) = (kind.name(), rows.join(",\n    "));
+        let wish = self
+            .paths
+            .get(&(table.bits as u32))
+            .map_or("table", |it| it.trim_start_matches("shader."));
+        let name = self.named_constant(table, wish, &|name| {
+            format!("const {ty} {name}[{length}] = {ty}[](\n    {rows});\n")
+        });
+        Ok(Expression::primary(format!(
+            "{}[{}]",
+            name.text,
+            self.value(inst.args[1], Kind::Int)?.text
+        )))
+    }
+
+    /// A function of Python's `math`.
+    fn math(&mut self, args: &[Value]) -> Refusable<Expression> {
+        let index = self.function.as_const(args[0]).map_or(usize::MAX, |it| it.bits as usize);
+        let name = math::FUNCTIONS.get(index).map_or("this function", |function| function.0);
+        let both = self.values(&args[1..], None)?;
+        let (a, b, one) = (&both[0], &both[1], &float(1.0));
+        let of = |function: &str, arg: &Expression| {
+            Expression::call(function, std::slice::from_ref(arg))
+        };
+        Ok(match name {
+            "pow" if b.text == "2.0" && self.inlined(args[1]).is_none() => a.infix("*", a),
+            "pow" => self.helper(2, &both),
+            "atan2" => Expression::call("atan", &both),
+            "hypot" => of("length", &Expression::call("vec2", &both)),
+            "fmod" => a.infix("-", &b.infix("*", &of("trunc", &a.infix("/", b)))),
+            "ldexp" => a.infix("*", &of("exp2", b)),
+            "log10" => of("log", a).infix("/", &float(std::f64::consts::LN_10)),
+            "log1p" => of("log", &one.infix("+", a)),
+            "expm1" => of("exp", a).infix("-", one),
+            "erf" | "erfc" | "tgamma" | "lgamma" | "this function" => {
+                return Err(self.refusals.at(self.origin, &format!("GLSL has no `{name}`"), ""));
+            }
+            _ => of(name, a),
+        })
+    }
+
+    fn prim(&mut self, prim: Prim, values: &[Value]) -> Refusable<Expression> {
+        use Prim::*;
+        match (prim, comparison(prim), self.definitions.of(self.function, values[0])) {
+            (_, Some([operator, _]), _) => return self.compare(prim, operator, values),
+            (Not, ..) => return self.opposite(values[0]),
+            (BitsToFloat, ..) if self.kind(values[0]) == Kind::Float => {
+                return self.value(values[0], Kind::Float);
+            }
+            (IntToFloat, _, Some(source))
+                if source.op == WordToInt.into() && self.inlined(values[0]).is_some() =>
+            {
+                return Ok(Expression::call("float", &self.values(&source.args, None)?));
+            }
+            _ => {}
+        }
+        let kind = match prim.params()[0] {
+            Type::Float => Kind::Float,
+            Type::Word if prim.gives_bool() => Kind::Bool,
+            _ => Kind::Int,
+        };
+        let args = self.values(values, Some(kind))?;
+        let (a, b) = (&args[0], &args[args.len() - 1]);
+        let infix = |operator| a.infix(operator, b);
+        let call = |function| Expression::call(function, &args);
+        Ok(match prim {
+            IntAdd | FloatAdd if b.level == UNARY && b.text.starts_with('-') => {
+                a.infix("-", &Expression::primary(&b.text[1..]))
+            }
+            IntSub if a.text == "0" => b.prefixed("-"),
+            IntAdd | WordAdd | FloatAdd => infix("+"),
+            IntSub | WordSub | FloatSub => infix("-"),
+            IntMul | WordMul | FloatMul => infix("*"),
+            FloatDiv | UintDiv => infix("/"),
+            UintRem => infix("%"),
+            IntFloorDiv => self.helper(0, &args),
+            IntMod => self.helper(1, &args),
+            IntAnd => infix("&"),
+            IntOr => infix("|"),
+            IntXor => infix("^"),
+            IntShl | WordShl => infix("<<"),
+            IntShr | UintShr | WordShr => infix(">>"),
+            WordAnd => infix("&&"),
+            WordOr => infix("||"),
+            FloatNeg => a.prefixed("-"),
+            FloatAbs | FloatSqrt | FloatFloor | FloatCeil | FloatTrunc => {
+                call(&prim.name()["float_".len()..])
+            }
+            FloatCopysign => {
+                let sign = format!("({} < 0.0 ? -1.0 : 1.0)", b.within(UNARY));
+                Expression::call("abs", &args[..1]).infix("*", &Expression::primary(sign))
+            }
+            IntToFloat => call("float"),
+            FloatToInt => call("int"),
+            FloatSingle | WordToInt | IntToWord => a.clone(),
+            _ => {
+                let message =
+                    "a GPU has no unsigned or overflow-checked arithmetic, nor the bits of a float";
+                return Err(self.refusals.at(self.origin, message, "use plain ints and floats"));
+            }
+        })
+    }
+}

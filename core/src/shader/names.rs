@@ -1,0 +1,100 @@
+//! Names for prebuilt objects, and identifiers that GLSL takes.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::load::{Identity, Module, Value};
+
+/// How Python reaches the object at each address, such as `shader.lights[0]`.
+pub type Paths = FxHashMap<u32, String>;
+
+/// Objects that lie deeper, or come later, than this go without a name.
+const MAX_PATH: usize = 200;
+const MAX_OBJECTS: usize = 50_000;
+const MAX_IDENTIFIER: usize = 60;
+
+/// Gives each its shortest path from `shader`, or else from another global.
+pub fn paths(module: &Module, addresses: &FxHashMap<Identity, u32>) -> Paths {
+    let (mut paths, mut seen) = (Paths::default(), FxHashSet::default());
+    let globals = module.dict.named_items().into_iter().map(|(name, it)| (name.to_string(), it));
+    let (shader, others) = globals.partition(|(name, _)| name == "shader");
+    for mut queue in [shader, others] as [VecDeque<(String, Value)>; 2] {
+        while let Some((path, value)) = queue.pop_front().filter(|_| seen.len() < MAX_OBJECTS) {
+            if path.len() > MAX_PATH || value.object_id().is_some_and(|id| !seen.insert(id)) {
+                continue;
+            }
+            let attributes = match &value {
+                Value::Instance(instance) => instance.dict().named_items(),
+                Value::Class(class) => class.dict.named_items(),
+                _ => Vec::new(),
+            };
+            queue.extend(attributes.into_iter().map(|(name, it)| (attribute(&path, &name), it)));
+            let items = value.as_sequence().unwrap_or_default().into_iter().enumerate();
+            let objects = items.filter(|(_, item)| item.object_id().is_some());
+            queue.extend(objects.map(|(index, item)| (format!("{path}[{index}]"), item)));
+            if let Some(&address) = addresses.get(&value.identity()) {
+                paths.entry(address).or_insert(path);
+            }
+        }
+    }
+    paths
+}
+
+/// A vector and its value go by one name.
+pub fn attribute(path: &str, name: &str) -> String {
+    if name == "_glsl_" { path.to_owned() } else { format!("{path}.{name}") }
+}
+
+/// The keywords of GLSL ES 3.00 that Python allows as names, and the names that we write.
+const RESERVED: &str = "active asm atomic_uint attribute bool case cast centroid coherent common \
+    const default discard do double enum extern external false filter fixed flat float goto half \
+    highp inline inout input int interface invariant layout long lowp mediump namespace noinline \
+    noperspective out output partition patch precision public readonly resource restrict sample \
+    short sizeof smooth static struct subroutine superp switch template this true typedef uint \
+    uniform union unsigned using varying void volatile writeonly buffer shared packed precise \
+    main position corner frag_color radians degrees sin cos tan asin acos atan sinh cosh tanh \
+    asinh acosh atanh pow exp log exp2 log2 sqrt inversesqrt abs sign floor ceil trunc fract mod \
+    min max clamp mix step smoothstep length distance dot cross normalize reflect refract \
+    faceforward transpose determinant inverse texture uintBitsToFloat floor_div floor_mod power";
+
+/// Each of these starts the names of several types.
+const TYPE_STEMS: [&str; 4] = ["vec", "mat", "sampler", "image"];
+
+fn is_reserved(name: &str) -> bool {
+    let is_type = |name: &str| {
+        let mut rests = TYPE_STEMS.iter().filter_map(|stem| name.strip_prefix(stem));
+        rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
+    };
+    is_type(name) || is_type(&name[1..]) || RESERVED.split(' ').any(|word| word == name)
+}
+
+/// Hands out identifiers, each once.
+#[derive(Default)]
+pub struct Identifiers {
+    /// With the last number that was put after it.
+    taken: FxHashMap<String, u32>,
+}
+
+impl Identifiers {
+    pub fn fresh(&mut self, wish: &str) -> String {
+        let words = wish.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let mut stem = words.collect::<Vec<_>>().join("_");
+        stem.truncate(MAX_IDENTIFIER);
+        stem.truncate(stem.trim_end_matches('_').len());
+        let first_word = stem.split('_').next().unwrap_or_default().to_ascii_lowercase();
+        if !stem.starts_with(char::is_alphabetic) || first_word == "gl" || first_word == "webgl" {
+            stem.insert(0, 'v');
+        }
+        let mut name = if is_reserved(&stem) { format!("{stem}_") } else { stem.clone() };
+        let mut number = self.taken.get(&name).copied().unwrap_or(1);
+        let first = name.clone();
+        while self.taken.contains_key(&name) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        self.taken.insert(first, number);
+        name
+    }
+}
