@@ -65,8 +65,18 @@ pub struct Referents {
 }
 
 impl Referents {
-    pub fn new(program: &Program, graph: &CallGraph, changes: Effects) -> Referents {
+    /// Of the code that `graph` reaches from `roots`, whose arguments are unknown.
+    pub fn new(
+        program: &Program,
+        graph: &CallGraph,
+        roots: &[FuncId],
+        changes: Effects,
+    ) -> Referents {
         let mut referents = Referents { changes, ..Referents::default() };
+        for &root in roots {
+            referents.params[root] =
+                vec![vec![Referent::Unknown]; program.functions[root].params().len()];
+        }
         let mut grew = true;
         while std::mem::take(&mut grew) {
             for id in graph.bottom_up().rev() {

@@ -143,12 +143,14 @@ impl<'t> Translation<'t> {
         Ok(inferred)
     }
 
-    /// What is wrong in the code that calls a shader's method is shown at that method.
+    /// What is wrong in the code that calls a shader's method is shown at that method. Where in
+    /// the library a fault was found is of no help.
     pub fn placed_in_shader(&mut self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let Some((_, object)) = &self.shader else { return errors };
         for error in &mut errors {
             let mut named = ["vertex", "animate"].into_iter();
             let method = named.find(|name| error.message.contains(name)).unwrap_or("fragment");
+            error.notes.retain(|note| !note.contains("kindling/shader/"));
             if self.interpreter.sources.is_builtin(error.span) {
                 error.span = self.interpreter.method_span(object, method).unwrap_or(error.span);
                 error.labels.retain(|label| !self.interpreter.sources.is_builtin(label.span));

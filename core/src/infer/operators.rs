@@ -155,7 +155,10 @@ impl Inference<'_> {
                 }
                 Ok(all)
             }
-            (Kind::Instance(_), Kind::Instance(_)) if self.is_pointer(a) => {
+            (Kind::Instance(class), Kind::Instance(_))
+                if self.is_pointer(a)
+                    || self.types.classes[class].object.lookup("_is_value_").is_some() =>
+            {
                 self.call_method_named(a, "_equals_", &[b])
             }
             (Kind::Instance(_), Kind::Instance(_)) => {

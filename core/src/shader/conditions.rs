@@ -1,13 +1,14 @@
 //! Shapes the control flow as a person would write it. Every op is pure by now, so any may move.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use super::marks;
 use crate::ir::loops::{self, Loops};
 use crate::ir::{
     Block, Builder, Cfg, Function, Inst, Op, Prim, Program, Target, Terminator, Value,
 };
-use crate::passes::tidy;
+use crate::passes::{Aliases, tidy};
 
 /// The most ops in the second half of an `&&`, and in an arm of `?:`.
 const MAX_OPERAND: usize = 6;
@@ -16,7 +17,7 @@ const MAX_ARM: usize = 2;
 pub fn run(function: &mut Function, program: &Program) {
     loops::make_reducible(function);
     Cfg::reachable(function).into_iter().for_each(|block| spell_out_switch(function, block));
-    while merge_branches(function) {
+    while merge_twins(function) || merge_branches(function) {
         tidy(function, program);
     }
     repeat_swizzles(function, program);
@@ -37,6 +38,29 @@ fn spell_out_switch(function: &mut Function, block: Block) {
         builder.switch_to(next);
     }
     builder.terminate(Terminator::Jump(default));
+}
+
+/// Leaves one of the parameters of a block that are always given the same.
+fn merge_twins(function: &mut Function) -> bool {
+    let cfg = Cfg::new(function);
+    let (mut aliases, mut changed) = (Aliases::default(), false);
+    for &block in &cfg.order[1..] {
+        let sources = cfg.predecessors(block).iter().map(|&from| &function.blocks[from].terminator);
+        let edges: Vec<_> =
+            sources.flat_map(Terminator::targets).filter(|it| it.block == block).collect();
+        let mut firsts = FxHashMap::default();
+        for (at, &param) in function.blocks[block].params.iter().enumerate() {
+            let args: Vec<_> =
+                edges.iter().map(|it| Some(it.args[at]).filter(|&it| it != param)).collect();
+            let first = *firsts.entry(args).or_insert(param);
+            if first != param {
+                aliases.set(param, first);
+                changed = true;
+            }
+        }
+    }
+    aliases.apply(function, &cfg.order);
+    changed
 }
 
 /// Makes `&&` and `||` of nested tests, and `?:` of a branch that only chooses a value.

@@ -7,14 +7,16 @@
 use super::refusals::{self, Refusals};
 use super::{Refusable, marks, resolve};
 use crate::analysis::Referents;
-use crate::ir::{Cfg, FuncId, Function, Inst, InstData, Op, Program, Terminator};
+use crate::ir::{Cfg, FuncId, Function, Inst, InstData, Op, Program, Target, Terminator};
 use crate::passes::{Tools, drop_handler, tidy};
 use crate::sorting::Order;
 use crate::source::Sources;
 
-/// In ops and blocks. Drivers take seconds over a tenth of this.
+/// In ops, blocks and their parameters.
 const MAX_SIZE: usize = 30_000;
 const MAX_ROUNDS: usize = 600;
+/// How many objects deep one that was chosen at run time is followed. A chain has no end.
+const MAX_SPLITS: usize = 12;
 /// How often one call may stand in a chain of inlined calls.
 const MAX_RECURSION: usize = 16;
 
@@ -27,7 +29,7 @@ pub fn run(
 ) -> Refusable<Function> {
     let mut flat = program.functions[id].clone();
     let function = &mut flat;
-    let mut refusal = None;
+    let (mut refusal, mut splits) = (None, 0);
     for _ in 0..MAX_ROUNDS {
         tools.simplify(function, program);
         let has_pruned = remove_failures(function, &Refusals { program, sources })?;
@@ -39,10 +41,15 @@ pub fn run(
         if Tools::unroll(function, room, &wants_index)
             || resolve::constants(function, program, referents, &sets)
             || has_pruned
-            || tools.split(function, program)
+            || resolve::copies(function, program, &sets)
         {
             continue;
         }
+        if splits < MAX_SPLITS && tools.split(function, program) {
+            splits += 1;
+            continue;
+        }
+        splits = 0;
         let calls = direct_calls(function, &Refusals { program, sources })?;
         if !calls.is_empty() {
             let callees = calls.iter().filter_map(|&call| function.insts[call].op.callee());
@@ -76,7 +83,8 @@ pub fn instructions(function: &Function) -> Vec<Inst> {
 }
 
 fn size(function: &Function) -> usize {
-    Cfg::reachable(function).iter().map(|&block| function.blocks[block].insts.len() + 1).sum()
+    let blocks = Cfg::reachable(function).into_iter().map(|block| &function.blocks[block]);
+    blocks.map(|data| 1 + data.params.len() + data.insts.len()).sum()
 }
 
 /// Those to inline, sorted. What is sure to be refused stays a call.
@@ -121,7 +129,7 @@ fn remove_failures(function: &mut Function, refusals: &Refusals) -> Refusable<bo
             _ => true,
         });
         let module = marks::library_module(refusals.program, refusals.sources, data.origin);
-        let doomed = |edge: &crate::ir::Target| is_doomed[edge.block.as_u32() as usize];
+        let doomed = |edge: &Target| is_doomed[edge.block.as_u32() as usize];
         let survivor = data.terminator.targets().find(|edge| !doomed(edge)).cloned();
         // A call that never returns may raise, which is refused where it does so.
         let calls = data.insts.iter().any(|&inst| {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::ir::{FieldId, LayoutId, Op, Origin, Program};
+use crate::ir::{Const, FieldId, LayoutId, Op, Origin, Program, Storage, Type};
 use crate::source::Sources;
 
 /// The field of a vector, a matrix or a sampler that holds its value.
@@ -47,6 +47,10 @@ impl Kind {
         KINDS[self as usize].2
     }
 
+    pub(super) fn is_vector(self) -> bool {
+        matches!(self, Kind::Vec2 | Kind::Vec3 | Kind::Vec4)
+    }
+
     fn named(name: &str) -> Option<Kind> {
         KINDS.iter().find(|kind| kind.1 == name).map(|kind| kind.0)
     }
@@ -74,6 +78,22 @@ impl Kind {
             |at| fields.iter().find(|&&it| *program.fields[it].name == format!("c{at}"));
         (0..self.components()).map_while(component).copied().collect()
     }
+}
+
+/// Those of a float, a vector or a matrix.
+pub fn components(program: &Program, constant: Const) -> Vec<f64> {
+    if constant.ty == Type::Float {
+        return vec![f64::from_bits(constant.bits)];
+    }
+    let address = constant.bits as u32;
+    let kind = program.prebuilt(address).and_then(|(layout, _)| Kind::of_layout(program, layout));
+    let read =
+        |field: FieldId| program.image.read(address + program.fields[field].offset, Storage::F64);
+    kind.into_iter()
+        .flat_map(|kind| kind.fields(program))
+        .filter_map(read)
+        .map(f64::from_bits)
+        .collect()
 }
 
 /// The result and the form of the operation that an op calls, if it calls one.

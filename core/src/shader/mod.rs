@@ -63,15 +63,15 @@ pub fn compile(
         ["fragment", "vertex", "animate"].map(|it| stage(&program, it));
     let finalizers = program.layouts.values().map(|layout| layout.finalizer);
     let writers: Vec<FuncId> = finalizers.chain([animate]).flatten().collect();
-    let roots = writers.iter().copied().chain(fragment).chain(vertex);
-    let graph = CallGraph::from_roots(&program, roots.map(Callee::Direct));
+    let roots: Vec<FuncId> = writers.iter().copied().chain(fragment).chain(vertex).collect();
+    let graph = CallGraph::from_roots(&program, roots.iter().copied().map(Callee::Direct));
     let effects = ProgramEffects::within(&program, &graph);
     let mut changes = Effects::default();
     for &writer in &writers {
         changes.fields_written.union_with(&effects.functions[writer].fields_written);
         changes.items_written.union_with(&effects.functions[writer].items_written);
     }
-    let referents = &Referents::new(&program, &graph, changes);
+    let referents = &Referents::new(&program, &graph, &roots, changes);
 
     let mut uniforms = Vec::new();
     let mut translate = |id: FuncId, stage: glsl::Stage| {

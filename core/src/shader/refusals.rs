@@ -96,6 +96,7 @@ impl Refusals<'_> {
         let order = Cfg::reverse_postorder(function);
         let definitions = Definitions::new(function, &order);
         let mut found = Vec::new();
+        let mut returns = false;
         for data in order.iter().map(|&block| &function.blocks[block]) {
             for inst in data.insts.iter().map(|&inst| &function.insts[inst]) {
                 if !resolve::reads_table(function, self.program, referents, inst) {
@@ -106,8 +107,18 @@ impl Refusals<'_> {
             }
             if let Terminator::Raise(_) = data.terminator {
                 let help = "catch it within the shader, or use `assert`, which a GPU skips";
-                found.push(((0, "a GPU has no exceptions", help), data.origin));
+                // In the library, what has raised is more to the point.
+                let rank = if self.sources.is_builtin(self.program.origins[data.origin].span) {
+                    3
+                } else {
+                    0
+                };
+                found.push(((rank, "a GPU has no exceptions", help), data.origin));
             }
+            returns |= matches!(data.terminator, Terminator::Return(_));
+        }
+        if let Some(&last) = order.last().filter(|_| !returns) {
+            found.push(((9, "this loop never ends", ""), function.blocks[last].origin));
         }
         match found.into_iter().min_by_key(|((rank, ..), _)| *rank) {
             Some(((_, message, help), origin)) => Err(self.at(origin, message, help)),
@@ -122,7 +133,10 @@ impl Refusals<'_> {
         inst: &InstData,
     ) -> Option<(u8, &str, &str)> {
         let program = self.program;
-        let is_fine = matches!(inst.op, Op::Prim(_) | Op::Select | Op::Host(Service::Math));
+        let is_fine = matches!(
+            inst.op,
+            Op::Prim(_) | Op::Select | Op::Host(Service::Math | Service::RoundFloat)
+        );
         if is_fine || marks::operation(program, inst.op).is_some() {
             return None;
         }
@@ -135,12 +149,12 @@ impl Refusals<'_> {
         if let Some(subject) = modules.filter_map(subject_of).last() {
             return Some((1 + u8::from(subject == STRINGS), subject, MOVE_IT));
         }
+        let is_load = |op| matches!(op, Op::GetField(_) | Op::GetItem(_) | Op::GetFrozenItem(_));
         let is_prebuilt = |mut object| {
-            while let Some(load) = definitions.of(function, object).filter(|it| !it.args.is_empty())
-            {
+            while let Some(load) = definitions.of(function, object).filter(|it| is_load(it.op)) {
                 object = load.args[0];
             }
-            function.as_const(object).is_some() || function.params().contains(&object)
+            function.as_const(object).is_some()
         };
         let is_new =
             |object| definitions.of(function, object).is_some_and(|it| matches!(it.op, Op::New(_)));
@@ -154,9 +168,7 @@ impl Refusals<'_> {
                 (2, STRINGS, MOVE_IT)
             }
             Op::Host(_) | Op::Call(_) => (3, "a GPU can't do this", MOVE_IT),
-            Op::SetField(_) | Op::SetItem(_)
-                if !is_new(inst.args[0]) && is_prebuilt(inst.args[0]) =>
-            {
+            Op::SetField(_) | Op::SetItem(_) if is_prebuilt(inst.args[0]) => {
                 if inst.args.last().is_some_and(|&value| is_new(value)) {
                     let message = "a new object escapes here, and a GPU has no heap to keep it in";
                     (4, message, "keep it in a local variable, or return it")

@@ -13,6 +13,7 @@ use crate::runtime::math;
 /// The most items of a list that are chosen among by branches, and of one that is a constant array.
 const MAX_CHOICES: u32 = 64;
 const MAX_TABLE: u32 = 1024;
+const MAX_COPIED: i64 = 16;
 
 /// Replaces the results that can have only one value. Whether there were any.
 pub fn constants(
@@ -44,7 +45,9 @@ pub fn constants(
                 .map(|bits| Const { ty, bits }),
         };
         let constant = constant.map(|constant| function.constant(constant));
-        if let Some(value) = constant.or_else(|| component(function, program, &definitions, &inst))
+        if let Some(value) = constant
+            .or_else(|| component(function, program, &definitions, &inst))
+            .or_else(|| unchanged(function, program, &inst))
         {
             aliases.set(result, value);
             changed = true;
@@ -68,6 +71,66 @@ fn component(
     let are_floats = source.args.iter().all(|&arg| function.ty(arg) == Type::Float);
     let position = "xyzw".find(letter)?.min(source.args.len() - 1);
     (form == kind.name() && are_floats).then(|| source.args[position])
+}
+
+/// The other side of a sum with zero, or of a product with one. No picture shows a zero's sign.
+fn unchanged(function: &Function, program: &Program, inst: &InstData) -> Option<Value> {
+    let form = match inst.op {
+        Op::Prim(Prim::FloatAdd) => "+",
+        Op::Prim(Prim::FloatSub) => "-",
+        Op::Prim(Prim::FloatMul) => "*",
+        op => marks::operation(program, op)?.1,
+    };
+    let (&[left, right], Some(result)) = (&inst.args[..], inst.result) else { return None };
+    let is_neutral = |value: Value| match (form, function.as_const(value)) {
+        ("*", Some(constant)) => constant == Const::float(1.0),
+        ("+" | "-", Some(constant)) => {
+            let parts = marks::components(program, constant);
+            !parts.is_empty() && parts.iter().all(|&part| part == 0.0)
+        }
+        _ => false,
+    };
+    let other = if is_neutral(right) {
+        left
+    } else {
+        (form != "-" && is_neutral(left)).then_some(right)?
+    };
+    (function.ty(other) == function.ty(result)).then_some(other)
+}
+
+/// Spells out the copies of a few items, as a growing list makes them. Whether there were any.
+pub fn copies(function: &mut Function, program: &Program, sets: &Sets) -> bool {
+    let mut changed = false;
+    for block in Cfg::reachable(function) {
+        for index in (0..function.blocks[block].insts.len()).rev() {
+            let InstData { op, args, origin, .. } =
+                function.insts[function.blocks[block].insts[index]].clone();
+            let Op::CopyItems(target) = op else { continue };
+            let known = [2, 3, 4].map(|at| function.as_const(args[at]).map(|it| it.bits as i64));
+            let source = sets[args[0]].iter().find_map(|list| list.shape(program));
+            let ([Some(from), Some(to), Some(count @ 0..=MAX_COPIED)], Some((source, _))) =
+                (known, source)
+            else {
+                continue;
+            };
+            function.blocks[block].insts.remove(index);
+            let builder = &mut Builder::at(function, block, index, origin);
+            let read = |offset: i64| {
+                let position = builder.int(from.wrapping_add(offset));
+                builder.value(
+                    Op::GetItem(source),
+                    &[args[0], position],
+                    program.items(target).storage.ty(),
+                )
+            };
+            for (offset, item) in (0..).zip((0..count).map(read).collect::<Vec<_>>()) {
+                let position = builder.int(to.wrapping_add(offset));
+                builder.effect(Op::SetItem(target), &[args[1], position, item]);
+            }
+            changed = true;
+        }
+    }
+    changed
 }
 
 /// What every object answers that can be asked at all. It is zero if none can.
@@ -278,6 +341,14 @@ impl Chooser<'_> {
                     args: inst.args[1..].into(),
                 });
             }
+        }
+        // The branches leave the result in a variable, which may as well go by the method's name.
+        if let (Some(result), [first, _, ..]) = (inst.result, &cases[..])
+            && let Some(callee) = first.op.callee()
+        {
+            let method = program.functions[callee].name.split(['$', '<', '#']).next();
+            let name = method.and_then(|method| method.rsplit('.').next()).unwrap_or_default();
+            self.function.variable_names.entry(result).or_insert_with(|| name.into());
         }
         Ok((selector, cases))
     }

@@ -6,7 +6,7 @@ use super::flatten::instructions;
 use super::names::{self, Identifiers, Paths};
 use super::{Kind, marks};
 use crate::analysis::{Referent, Sets};
-use crate::ir::{Cfg, Function, Op, Program, Storage, Type, Value};
+use crate::ir::{Cfg, Function, Op, Prim, Program, Storage, Type, Value};
 use crate::passes::{Aliases, Question, tidy};
 
 /// What every WebGL2 has, for each stage.
@@ -44,7 +44,8 @@ pub fn extract(
     let mut input = |function: &mut Function, value: Value, place: Place, kind: Kind| {
         let index = uniforms.iter().position(|it| it.place == place).unwrap_or_else(|| {
             let path = spell(&place, program, paths);
-            let name = identifiers.fresh(&format!("u.{}", path.trim_start_matches("shader.")));
+            let name = identifiers
+                .fresh(&format!("u.{}", path.replacen("shader.", "", 1).replace("None", "none")));
             uniforms.push(Uniform { name, kind, path, classes: Vec::new(), place });
             uniforms.len() - 1
         });
@@ -123,7 +124,7 @@ fn spell(place: &Place, program: &Program, paths: &Paths) -> String {
         Op::ClassOf => format!("{path}.__class__"),
         Op::Length => format!("len({path})"),
         Op::AddressOf => format!("id({path})"),
-        Op::Prim(crate::ir::Prim::RefEq) => format!("{path} is None"),
+        Op::Prim(Prim::RefEq) => format!("{path} is None"),
         Op::Prim(_) => format!("{path} is not None"),
         _ => names::attribute(&path, &step.name(program)),
     })

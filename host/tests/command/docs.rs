@@ -73,6 +73,11 @@ fn cli() {
 }
 
 #[test]
+fn shaders() {
+    follow(include_str!("../../../docs/shaders.md"));
+}
+
+#[test]
 fn limits() {
     follow(include_str!("../../../docs/limits.md"));
 }

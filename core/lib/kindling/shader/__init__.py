@@ -5,7 +5,8 @@ They work at import time, in compiled code and on the GPU. docs/shaders.md is th
 import __builtin__
 
 from kindling.shader import formulas as _formulas
-from kindling.shader.operations import by_types as _by_types, kind_of as _kind_of, operate as _operate
+from kindling.shader.operations import (
+    by_types as _by_types, kind_of as _kind_of, operate as _operate)
 from kindling.shader.values import mat2, mat3, mat4, sampler2D, vec2, vec3, vec4
 
 __all__ = 'vec2 vec3 vec4 mat2 mat3 mat4 sampler2D'.split() + _formulas.FUNCTIONS
@@ -22,13 +23,13 @@ def _function(name):
 globals().update((_name, _function(_name)) for _name in _formulas.FUNCTIONS)
 
 
-def _also_builtin(name):
-    """Python's function of that name, unless an argument is a vector. So ints stay ints."""
+def _also_builtin(name, arity):
+    """Python's function of that name, unless GLSL's is meant. So ints stay ints."""
     builtin = getattr(__builtin__, name)
 
     @_by_types
     def function(*args):
-        if _is_vector(args[0]) or _is_vector(args[-1]):
+        if len(args) == arity and (_is_fractional(args[0]) or _is_fractional(args[-1])):
             return _operate(name, *args)
         return builtin(*args)
     function.__name__ = name
@@ -36,11 +37,12 @@ def _also_builtin(name):
 
 
 @_by_types
-def _is_vector(value):
-    return _kind_of(value) == 'vec2' or _kind_of(value) == 'vec3' or _kind_of(value) == 'vec4'
+def _is_fractional(value):
+    kind = _kind_of(value)
+    return kind == 'float' or kind == 'vec2' or kind == 'vec3' or kind == 'vec4'
 
 
-abs, min, max = map(_also_builtin, ['abs', 'min', 'max'])
+abs, min, max = _also_builtin('abs', 1), _also_builtin('min', 2), _also_builtin('max', 2)
 
 
 @_by_types

@@ -125,7 +125,7 @@ def _index(value, index):
         tests = ['%s if %s == %d else ' % (item, index[0], at) for at, item in enumerate(items)]
         return '(%s%s)' % (''.join(tests[:-1]), items[-1])
     if index.kind == 'int':
-        return _vector(map(choose, value.rows()))
+        return _vector(map(choose, value.rows() if value.is_matrix else [value]))
 
 
 def _minor(columns, x, y):
@@ -194,7 +194,6 @@ _WHOLE_VALUES = {
     'reflect': ('vv', _reflect),
     'refract': ('vvf', _refract),
     'faceforward': ('vvv', _faceforward),
-    'equal': ('vv', lambda let, a, b: Terms('bool', [' and '.join(map('{0} == {1}'.format, a, b))])),
     'transpose': ('m', lambda let, m: Terms(m.kind, [item for row in m.rows() for item in row])),
     'determinant': ('m', lambda let, m: _vector([_expand(m.columns())])),
     'inverse': ('m', _inverse),
@@ -220,6 +219,8 @@ def compute(name, let, args):
         return _construct(name, *args)
     if name in ('+', '-', '*', '/'):
         return _arithmetic(name, *args)
+    if name == '==' and kinds[0] == kinds[1]:
+        return Terms('bool', [' and '.join(map('{0} == {1}'.format, *args))])
     if name == '[]':
         return _index(*args)
     if name.startswith('.'):

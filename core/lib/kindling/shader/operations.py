@@ -37,7 +37,8 @@ def define_type(box):
     names = formulas.component_names(kind)
     init = _define('__init__', ['self'] + names, ['self.%s = %s' % (it, it) for it in names])
     _scope[kind] = box
-    _scope['value_' + kind] = type('glsl ' + kind, (object,), {'__init__': init, '_immutable_': True})
+    members = {'__init__': init, '_immutable_': True}
+    _scope['value_' + kind] = type('glsl ' + kind, (object,), members)
     return box
 
 
@@ -147,7 +148,13 @@ def _terms(kind, param):
     return formulas.Terms(kind, ['%s.%s' % (param, it) for it in formulas.component_names(kind)])
 
 
-_SPELLINGS = {'+': 'add', '-': 'subtract', '*': 'multiply', '/': 'divide', '[]': 'item'}
+_OPERATORS = {'+': 'add', '-': 'subtract', '*': 'multiply', '/': 'divide', '==': 'equal'}
+
+
+def _spell(name, kinds):
+    if name in _OPERATORS:
+        return (' %s ' % name).join(kinds)
+    return '%s[%s]' % tuple(kinds) if name == '[]' else '%s(%s)' % (name, ', '.join(kinds))
 
 
 def _on_values(name, kinds):
@@ -159,13 +166,11 @@ def _on_values(name, kinds):
 
     result = formulas.compute(name, let, map(_terms, kinds, params))
     if result is None:
-        is_infix = name in ('+', '-', '*', '/')
-        call = (' %s ' % name).join(kinds) if is_infix else '%s(%s)' % (name, ', '.join(kinds))
-        raise TypeError('GLSL has no `%s`' % call)
+        raise TypeError('GLSL has no `%s`' % _spell(name, kinds))
     value = result[0] if len(result) == 1 else 'value_%s(%s)' % (result.kind, ', '.join(result))
-    spelling = 'glsl_' + _SPELLINGS.get(name, name.lstrip('.'))
+    spelling = 'glsl_' + _OPERATORS.get(name, name.strip('.[]') or 'item')
     function = _define(spelling, params, lines + ['return ' + value])
-    function.oopspec = 'glsl %s %s' % (result.kind, '==' if name == 'equal' else name)
+    function.oopspec = 'glsl %s %s' % (result.kind, name)
     return result.kind, function
 
 

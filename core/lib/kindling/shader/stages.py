@@ -6,6 +6,11 @@ from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, ve
 RUN, START, ANIMATE, RENDER = range(4)
 
 
+class _Picture(object):
+    """Keeps the pixels alive while the host reads them."""
+    pixels = None
+
+
 def _stage(function):
     """The translator finds it by this mark."""
     function.oopspec = 'stage ' + function.__name__
@@ -15,6 +20,7 @@ def _stage(function):
 def entry_point(shader, mailbox):
     """`mailbox` is the address of the command, which two arguments follow."""
     has_vertex, has_animate = hasattr(shader, 'vertex'), hasattr(shader, 'animate')
+    picture = _Picture()
 
     @_stage
     def fragment(position):
@@ -29,7 +35,7 @@ def entry_point(shader, mailbox):
         shader.animate(time)
 
     def render(width, height):
-        pixels = bytearray('\0' * (width * height * 4))
+        pixels = picture.pixels = bytearray('\0' * (width * height * 4))
         for y in range(height):
             for x in range(width):
                 position = vec2((x + 0.5) * 2.0 / width - 1.0, (y + 0.5) * 2.0 / height - 1.0)

@@ -4,6 +4,7 @@ Each is a box whose one field, `_glsl_`, holds what GLSL would call its value. T
 ordinary objects, which the passes remove. The values never change, and on the GPU nothing looks
 into them.
 """
+from kindling.intrinsics import check, we_are_translated
 from kindling.shader import formulas, texels
 from kindling.shader.operations import (
     assignment, by_name, by_types, define_type, fill, operate, swizzle)
@@ -20,6 +21,7 @@ def _operator(symbol, reflected=False):
 
 class _Numbers(object):
     _mixin_ = True
+    _is_value_ = True
 
     @by_types
     def __init__(self, *parts):
@@ -33,22 +35,27 @@ class _Numbers(object):
         return operate('-', self)
 
     @by_types
+    def _equals_(self, other):
+        return operate('==', self, other)
+
+    def __eq__(self, other):
+        return type(other) is type(self) and self._equals_(other)
+
+    def __ne__(self, other):
+        return not self == other
+
+    @by_types
     def __getitem__(self, index):
         size = self._size_
-        if not -size <= index < size:
-            _out_of_range()
+        if we_are_translated():
+            check('index', -size <= index < size)
+        elif not -size <= index < size:
+            raise IndexError("index out of range")
         return operate('[]', self, index + size if index < 0 else index)
 
     def __repr__(self):
         names = formulas.component_names(self._kind_)
         return '%s(%s)' % (self._kind_, ', '.join(repr(getattr(self._glsl_, it)) for it in names))
-
-
-def _out_of_range():
-    from kindling.intrinsics import check, we_are_translated
-    if not we_are_translated():
-        raise IndexError("index out of range")
-    check('index', False)
 
 
 class _Swizzles(object):

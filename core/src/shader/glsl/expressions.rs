@@ -1,18 +1,13 @@
-//! The text of values, with no more parentheses than GLSL's precedence needs.
+//! Spells each op of the IR in GLSL.
 
+use super::syntax::{Expression, float};
 use super::variables::{Variables, constant_kind};
-use crate::ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Type, Value};
+use crate::ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Service, Type, Value};
 use crate::passes::Definitions;
 use crate::runtime::math;
 use crate::shader::refusals::Refusals;
 use crate::shader::{Kind, Paths, Refusable, marks};
-
-/// GLSL's binary operators, loosest first. `?:` comes before them, and then what has one operand.
-const OPERATORS: [&str; 10] =
-    ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"];
-const TERNARY: usize = 0;
-const UNARY: usize = OPERATORS.len() + 1;
-const PRIMARY: usize = UNARY + 1;
+use crate::source::Diagnostic;
 
 /// Where Python and GLSL differ for negative numbers. Each may use those before it.
 const HELPERS: [(&str, &str); 3] = [
@@ -29,56 +24,6 @@ const HELPERS: [(&str, &str); 3] = [
         return pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);\n}\n",
     ),
 ];
-
-#[derive(Clone)]
-pub struct Expression {
-    pub text: String,
-    level: usize,
-    /// The length of the left operand's text, if this is arithmetic.
-    pub left: Option<usize>,
-}
-
-impl Expression {
-    pub fn primary(text: impl Into<String>) -> Expression {
-        let text = text.into();
-        Expression {
-            level: if text.starts_with(['-', '!']) { UNARY } else { PRIMARY },
-            text,
-            left: None,
-        }
-    }
-
-    fn within(&self, level: usize) -> String {
-        if self.level < level { format!("({})", self.text) } else { self.text.clone() }
-    }
-
-    fn prefixed(&self, operator: &str) -> Expression {
-        Expression::primary(format!("{operator}{}", self.within(PRIMARY)))
-    }
-
-    fn infix(&self, operator: &str, right: &Expression) -> Expression {
-        let found = OPERATORS.iter().position(|group| group.split(' ').any(|it| it == operator));
-        let level = 1 + found.expect("it is one of them");
-        let left = self.within(level);
-        let text = format!("{left} {operator} {}", right.within(level + 1));
-        Expression { text, level, left: (level >= OPERATORS.len() - 1).then_some(left.len()) }
-    }
-
-    fn call(function: &str, args: &[Expression]) -> Expression {
-        let args: Vec<&str> = args.iter().map(|arg| &*arg.text).collect();
-        Expression::primary(format!("{function}({})", args.join(", ")))
-    }
-}
-
-fn float(value: f64) -> Expression {
-    Expression::primary(match value as f32 {
-        single if single.is_finite() => format!("{single:?}"),
-        single => format!(
-            "uintBitsToFloat({:#x}u)",
-            if single.is_nan() { 0x7fc0_0000 } else { single.to_bits() }
-        ),
-    })
-}
 
 /// The operator, and its opposite. A GPU need not keep NaN apart.
 fn comparison(prim: Prim) -> Option<[&'static str; 2]> {
@@ -186,6 +131,11 @@ impl<'s> Speller<'s> {
     }
 
     fn compare(&mut self, prim: Prim, operator: &str, args: &[Value]) -> Refusable<Expression> {
+        let bools = [args[0], args[1]]
+            .map(|arg| self.inlined(arg).filter(|it| it.op == Prim::WordToInt.into()));
+        if let ([Some(left), Some(right)], Prim::IntEq | Prim::IntNe) = (bools, prim) {
+            return self.compare(Prim::WordEq, operator, &[left.args[0], right.args[0]]);
+        }
         let is_unsigned = matches!(prim, Prim::UintLt | Prim::UintLe | Prim::WordLt | Prim::WordLe);
         let are_bools = args.iter().all(|&arg| self.kind(arg) == Kind::Bool) && !is_unsigned;
         let kind = if are_bools {
@@ -240,20 +190,13 @@ impl<'s> Speller<'s> {
             }
             (Type::Ref, _) if kind == Kind::Sampler2D => return Err(self.no_choice_of_textures()),
             (Type::Ref, _) => {
-                let read = |field| {
-                    program
-                        .image
-                        .read(bits as u32 + program.fields[field].offset, crate::ir::Storage::F64)
-                };
-                let mut parts: Vec<u64> =
-                    kind.fields(program).into_iter().map_while(read).collect();
-                let is_vector = matches!(kind, Kind::Vec2 | Kind::Vec3 | Kind::Vec4);
-                if parts.is_empty() || is_vector && parts.iter().all(|&part| part == parts[0]) {
-                    parts.resize(1, 0);
+                let mut parts = marks::components(program, constant);
+                if parts.is_empty()
+                    || kind.is_vector() && parts.iter().all(|&part| part == parts[0])
+                {
+                    parts.resize(1, 0.0);
                 }
-                let parts: Vec<_> =
-                    parts.into_iter().map(|part| float(f64::from_bits(part))).collect();
-                Expression::call(kind.name(), &parts)
+                Expression::call(kind.name(), &parts.into_iter().map(float).collect::<Vec<_>>())
             }
             // Only the low bits of a larger one count, as `integers` has made sure.
             _ if bits as i32 == i32::MIN || i64::from(bits as i32) != bits as i64 => {
@@ -263,7 +206,7 @@ impl<'s> Speller<'s> {
         })
     }
 
-    pub fn no_choice_of_textures(&self) -> Box<crate::source::Diagnostic> {
+    fn no_choice_of_textures(&self) -> Box<Diagnostic> {
         let help = "call `texture` in each branch, or let `animate` choose";
         self.refusals.at(self.origin, "GLSL can't choose a texture while it runs", help)
     }
@@ -275,6 +218,7 @@ impl<'s> Speller<'s> {
         let expression = match inst.op {
             Op::Prim(prim) => self.prim(prim, &inst.args),
             Op::Select => self.select(&inst.args, self.kind(value)),
+            Op::Host(Service::RoundFloat) => self.round(&inst.args),
             Op::Host(_) => self.math(&inst.args),
             Op::GetItem(_) | Op::GetFrozenItem(_) => self.table(inst, self.kind(value)),
             _ => self.operation(inst),
@@ -298,12 +242,9 @@ impl<'s> Speller<'s> {
             ("-", [only]) => only.prefixed("-"),
             ("+" | "-" | "*" | "/" | "==", [left, right]) => left.infix(form, right),
             ("//", [left, right]) => Expression::call("floor", &[left.infix("/", right)]),
-            ("[]", [whole, index]) => {
-                Expression::primary(format!("{}[{}]", whole.within(PRIMARY), index.text))
-            }
-            (_, [whole]) if form.starts_with('.') => {
-                Expression::primary(whole.within(PRIMARY) + form)
-            }
+            ("[]", [whole, index]) => whole.item(index),
+            (_, [whole]) if let Some(letters) = form.strip_prefix('.') => whole.swizzle(letters),
+            _ if form == kind.name() && kind.is_vector() => Expression::vector(kind, args),
             _ => Expression::call(form, &args),
         })
     }
@@ -323,11 +264,7 @@ impl<'s> Speller<'s> {
             ("false", _) => self.opposite(condition)?.infix("&&", &arms[1]),
             (_, "true") => self.opposite(condition)?.infix("||", &arms[0]),
             (_, "false") => self.value(condition, Kind::Bool)?.infix("&&", &arms[0]),
-            _ => {
-                let test = self.value(condition, Kind::Bool)?.within(TERNARY + 1);
-                let text = format!("{test} ? {} : {}", arms[0].within(TERNARY + 1), arms[1].text);
-                Expression { text, level: TERNARY, left: None }
-            }
+            _ => self.value(condition, Kind::Bool)?.choose(&arms[0], &arms[1]),
         })
     }
 
@@ -356,11 +293,18 @@ impl<'s> Speller<'s> {
         let name = self.named_constant(table, wish, &|name| {
             format!("const {ty} {name}[{length}] = {ty}[](\n    {rows});\n")
         });
-        Ok(Expression::primary(format!(
-            "{}[{}]",
-            name.text,
-            self.value(inst.args[1], Kind::Int)?.text
-        )))
+        Ok(name.item(&self.value(inst.args[1], Kind::Int)?))
+    }
+
+    /// Python 2 rounds a half away from zero.
+    fn round(&mut self, args: &[Value]) -> Refusable<Expression> {
+        if !args[1..].iter().all(|&arg| self.function.as_const(arg).is_some_and(|it| it.bits == 0))
+        {
+            return Err(self.refusals.at(self.origin, "a GPU rounds only to whole numbers", ""));
+        }
+        let number = self.values(&args[..1], None)?;
+        let raised = Expression::call("abs", &number).infix("+", &float(0.5));
+        Ok(Expression::call("sign", &number).infix("*", &Expression::call("floor", &[raised])))
     }
 
     /// A function of Python's `math`.
@@ -414,9 +358,6 @@ impl<'s> Speller<'s> {
         let infix = |operator| a.infix(operator, b);
         let call = |function| Expression::call(function, &args);
         Ok(match prim {
-            IntAdd | FloatAdd if b.level == UNARY && b.text.starts_with('-') => {
-                a.infix("-", &Expression::primary(&b.text[1..]))
-            }
             IntSub if a.text == "0" => b.prefixed("-"),
             IntAdd | WordAdd | FloatAdd => infix("+"),
             IntSub | WordSub | FloatSub => infix("-"),
@@ -437,8 +378,8 @@ impl<'s> Speller<'s> {
                 call(&prim.name()["float_".len()..])
             }
             FloatCopysign => {
-                let sign = format!("({} < 0.0 ? -1.0 : 1.0)", b.within(UNARY));
-                Expression::call("abs", &args[..1]).infix("*", &Expression::primary(sign))
+                let sign = b.infix("<", &float(0.0)).choose(&float(-1.0), &float(1.0));
+                Expression::call("abs", &args[..1]).infix("*", &sign)
             }
             IntToFloat => call("float"),
             FloatToInt => call("int"),

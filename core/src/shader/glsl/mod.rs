@@ -1,11 +1,13 @@
 //! Writes a flat, pure function as the `main` of a shader.
 //!
 //! [`variables`] decides which values get a variable and which share one, [`expressions`] spells
-//! the others out, [`structure`] nests the blocks as `if` and `while`, and [`text`] lays that out
+//! the others out in the [`syntax`],
+//! [`structure`] nests the blocks as `if` and `while`, and [`text`] lays that out
 //! and declares each variable where it is first needed.
 
 mod expressions;
 mod structure;
+mod syntax;
 mod text;
 mod variables;
 

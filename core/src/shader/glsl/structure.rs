@@ -7,7 +7,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::expressions::{Expression, Speller};
+use super::expressions::Speller;
+use super::syntax::Expression;
 use super::variables::Variable;
 use crate::ir::loops::Loops;
 use crate::ir::{Block, Cfg, Dominators, Function, Target, Terminator, Value};

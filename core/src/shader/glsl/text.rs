@@ -93,10 +93,8 @@ impl Writer<'_> {
             match statement {
                 Statement::Assign(variable, value, _) => {
                     let name = &self.variables.all[*variable].name;
-                    let line = match value.left.filter(|&left| value.text[..left] == **name) {
-                        Some(left) => {
-                            format!("{}={};", &value.text[..left + 2], &value.text[left + 2..])
-                        }
+                    let line = match value.update.as_ref().filter(|update| update.0 == *name) {
+                        Some((_, rest)) => format!("{name} {rest};"),
                         None => format!("{ty}{name} = {};", value.text),
                     };
                     self.line(depth, &line);

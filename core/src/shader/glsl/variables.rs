@@ -8,7 +8,7 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use crate::ir::{
-    Block, Cfg, Const, Function, InstData, Liveness, Op, Program, Service, Type, Value, entities,
+    Block, Cfg, Const, Function, InstData, Liveness, Op, Program, Type, Value, entities,
 };
 use crate::passes::Definitions;
 use crate::shader::names::Identifiers;
@@ -60,7 +60,11 @@ impl Variables {
             let kind = variables.kind(value);
             let leader = sharing.leader(value);
             if variables.of[leader].is_none() {
-                let name = sharing.names[leader].as_deref().unwrap_or("t");
+                let name = sharing.names[leader].as_deref().unwrap_or(match kind {
+                    Kind::Int => "i",
+                    Kind::Bool => "test",
+                    _ => "t",
+                });
                 variables.of[leader] = Some(variables.local(name, kind));
             }
             variables.of[value] = variables.of[leader];
@@ -117,7 +121,7 @@ impl Variables {
                         (Op::Select, _) => {
                             join(given(&self.kinds, args[1]), given(&self.kinds, args[2]))
                         }
-                        (Op::Host(Service::Math), _) | (_, Type::Float) => Some(Kind::Float),
+                        (Op::Host(_), _) | (_, Type::Float) => Some(Kind::Float),
                         (Op::Prim(prim), _) if prim.gives_bool() => Some(Kind::Bool),
                         (op, _) => Some(marks::operation(program, op).map_or(Kind::Int, |it| it.0)),
                     };
@@ -144,6 +148,14 @@ impl Variables {
             args.chain(data.terminator.uses())
                 .for_each(|it| uses[it] = (uses[it].0 + 1, Some(block)));
         }
+        // The name of a value that is only handed on gives way to that of the parameter.
+        let mut is_renamed = SecondaryMap::<Value, bool>::new();
+        for edge in cfg.order.iter().flat_map(|&block| function.blocks[block].terminator.targets())
+        {
+            for (param, &arg) in function.blocks[edge.block].params.iter().zip(&edge.args) {
+                is_renamed[arg] |= function.variable_names.contains_key(param);
+            }
+        }
         let mut weights = SecondaryMap::<Value, u32>::new();
         let mut locals = Vec::new();
         for &block in &cfg.order {
@@ -152,7 +164,7 @@ impl Variables {
             for inst in data.insts.iter().map(|&inst| &function.insts[inst]) {
                 let Some(result) = inst.result else { continue };
                 let weight = 1 + inst.args.iter().map(|&arg| weights[arg]).sum::<u32>();
-                let is_named = function.variable_names.contains_key(&result);
+                let is_named = function.variable_names.contains_key(&result) && !is_renamed[result];
                 if uses[result] == (1, Some(block)) && !is_named && weight <= MAX_WEIGHT {
                     weights[result] = weight;
                     self.leaves[result] =
@@ -220,6 +232,11 @@ impl Sharing {
         }
         wishes
             .retain(|&(a, b)| is_local[a] && is_local[b] && variables.kind(a) == variables.kind(b));
+        // A parameter with no name of its own is not to be taken for one that it may be given.
+        let is_named = |value| function.variable_names.contains_key(&value);
+        wishes.retain(|&(param, arg)| {
+            is_named(param) || !is_named(arg) || definitions.of(function, arg).is_some()
+        });
         let mut is_wished = SecondaryMap::<Value, bool>::new();
         wishes.iter().for_each(|&(a, b)| (is_wished[a], is_wished[b]) = (true, true));
         sharing.find_rivals(function, cfg, variables, &is_wished);
