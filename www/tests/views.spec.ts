@@ -93,12 +93,19 @@ test("a link can choose reference counting, and Pipeline sets it beside the coll
   );
   await expect(page.getByRole("list", { name: "Statistics" })).toContainText("2 objects left");
   await app.button("See the pipeline").click();
-  await page.getByRole("combobox", { name: "Function" }).selectOption("pair");
+  await page.getByRole("combobox", { name: "Function" }).selectOption("main");
   await app.tab("GC policies").click();
   await expect(
     app.rows("Reference counting").filter({ hasText: "<retain>" }).first(),
   ).toBeVisible();
-  await expect(app.rows("Generational").filter({ hasText: "<bump>" }).first()).toBeVisible();
+  await expect(app.rows("Generational").filter({ hasText: "<new array" }).first()).toBeVisible();
+
+  await app.button("Input and settings").click();
+  const policy = page.getByRole("combobox", { name: "Memory management" });
+  await expect(policy).toBeInViewport();
+  await policy.selectOption("generational");
+  await app.button("Run").click();
+  await expect(page.getByRole("list", { name: "Statistics" })).toContainText("0 collections");
 });
 
 test("the coach's first fix halves the run's ops, and can be undone", async ({ app, page }) => {

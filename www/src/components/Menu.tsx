@@ -18,7 +18,9 @@ export function Menu({ icon, label, worded = false, children }: Props) {
 
   function place(button: HTMLElement): void {
     const { bottom, top, right } = button.getBoundingClientRect();
-    const below = bottom < innerHeight * 0.6;
+    const below = innerHeight - bottom > top;
+    const room = (below ? innerHeight - bottom : top) - 2 * MARGIN;
+    panel.current?.style.setProperty("--room", `${room}px`);
     panel.current?.style.setProperty("--right", `${Math.max(MARGIN, innerWidth - right)}px`);
     panel.current?.style.setProperty("top", below ? `${bottom + 4}px` : "auto");
     panel.current?.style.setProperty("bottom", below ? "auto" : `${innerHeight - top + 4}px`);

@@ -5,8 +5,8 @@
 //! a result is owned. What is loaded is only *lent* until something could free it, so a load that
 //! is soon done with costs nothing.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refcount::{self, Helpers};
 use super::tables::holds_ref_items;
@@ -213,11 +213,11 @@ impl Counter<'_, '_> {
         let live = self.liveness.live_in(target.block);
         let mut lost = owned.to_vec();
         lost.retain(|value| live.binary_search(value).is_err());
-        let mut moved = EntitySet::new();
+        let mut moved = FxHashSet::default();
         let counted = target.args.iter().filter(|&&it| self.hold(function, it) != Hold::Uncounted);
         let gained = counted.filter(|&arg| lost.binary_search(arg).is_err() || !moved.insert(*arg));
         let gained = gained.copied().collect();
-        lost.retain(|&value| !moved.contains(value));
+        lost.retain(|value| !moved.contains(value));
         (gained, lost)
     }
 

@@ -37,12 +37,13 @@ function Policy({ source, name, gc, title }: Props & { gc: GcPolicy; title: stri
     return diffLines(after(BEFORE), after(AFTER)).filter(({ change }) => change !== "removed");
   }, [result]);
 
+  const added = lines.filter(({ change }) => change).length;
   const problem = error ?? result?.diagnostics[0]?.message;
   return (
     <div className="column">
       <header>
         <h4>{title}</h4>
-        {lines.length > 0 && <span className="muted">{count(lines.length, "line")}</span>}
+        {added > 0 && <span className="muted">{count(added, "line")} added</span>}
       </header>
       {lines.length > 0 ? (
         <Diff label={title} lines={lines} />
