@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
+import { dump } from "kindling-jit";
 import { COMMANDS, finish, read, scratch, start } from "./support.js";
 
 const ENDINGS = "tests/command/endings.py";
@@ -49,6 +50,17 @@ for (const [host, command] of Object.entries(COMMANDS)) {
         assert.deepEqual({ args, status, stdout }, { args, status: 2, stdout: "" });
         assert.notEqual(stderr, "");
       }
+    });
+
+    it("hands `--gc-stress` and `--jit` on", async (test) => {
+      const file = scratch(test, "stats.json");
+      const stats = async (...options) => {
+        await kindling("run", "--stats", file, ...options, "tests/corpus/jit/bridge_tree.py");
+        return JSON.parse(read(file));
+      };
+      const [off, stressed] = [await stats("--jit", "off"), await stats("--gc-stress", "1")];
+      assert.equal(off.jit.loops, 0);
+      assert.ok(stressed.jit.loops > 0 && stressed.gc.minor > off.gc.minor);
     });
 
     it("has help and a version", async () => {
@@ -175,10 +187,17 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     it("dumps one function at every stage", async () => {
       const { stderr } = await kindling("dump", "--stage", "?", BF);
       const stages = stderr.match(/\bast, flow, [\w\-, ]+wasm/)[0].split(", ");
+      const source = { files: { [BF]: read(BF) }, main: BF };
       for (const stage of stages) {
-        const dump = await kindling("dump", "--stage", stage, "--function", "execute", BF);
-        assert.match(dump.stdout, /execute/, `${stage}: ${dump.stderr}`);
-        assert.doesNotMatch(dump.stdout, /unmatched/, stage);
+        // Node's command is slow to start, and only hands the stage on to the API's function.
+        const { text, stderr } =
+          host === "node" && stage !== "wasm"
+            ? await dump({ ...source, stage, function: "execute" })
+            : await kindling("dump", "--stage", stage, "--function", "execute", BF).then(
+                ({ stdout, stderr }) => ({ text: stdout, stderr }),
+              );
+        assert.match(text, /execute/, `${stage}: ${stderr}`);
+        assert.doesNotMatch(text, /unmatched/, stage);
       }
       for (const stage of ["flow", "infer", "lower"]) {
         const args = ["--stage", stage, "--function", "parse", "--format", "dot", BF];

@@ -1,10 +1,13 @@
-// Each program of the corpus, under each of its settings, through the package's command.
+// Each program of the corpus, under each of its settings, through the package. Its first setting goes
+// through the command. The others go through the API, since a new process spends most of a short
+// run on compiling the compiler.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, it } from "node:test";
+import { run } from "kindling-jit";
 import { root } from "../../scripts/shell.js";
 import { checkCounts } from "./counts.js";
 import { COMMANDS, finish, read, scratch } from "./support.js";
@@ -23,6 +26,8 @@ function programs(folder) {
   return names.map((name) => (existsSync(join(root, name)) ? `${name}/main.py` : `${name}.py`));
 }
 
+const outputOf = (path) => path.replace(/(\/main)?\.\w+$/, ".out");
+
 /** The program prints what it should, and each of the JIT's `counters` is above zero. */
 function prints(argv, options, counters = [], checkStats = () => {}) {
   it([argv.at(-1), ...options].join(" "), async (test) => {
@@ -30,7 +35,7 @@ function prints(argv, options, counters = [], checkStats = () => {}) {
     const args = ["run", "--timeout", "600", "--stats", file, ...options, ...argv];
     const { status, stdout, stderr } = await finish(COMMANDS.node, args);
     assert.equal(status, 0, stderr);
-    assert.equal(stdout, read(argv.at(-1).replace(/(\/main)?\.\w+$/, ".out"), "latin1"));
+    assert.equal(stdout, read(outputOf(argv.at(-1)), "latin1"));
     const stats = JSON.parse(readFileSync(file, "utf8"));
     const { jit } = stats;
     checkStats(stats);
@@ -39,10 +44,30 @@ function prints(argv, options, counters = [], checkStats = () => {}) {
   });
 }
 
+/** The program, with the rest of its folder if it has one to itself. */
+function filesOf(main) {
+  if (basename(main) !== "main.py") return { [main]: read(main, null) };
+  const names = readdirSync(join(root, dirname(main)), { recursive: true });
+  const paths = names.map((name) => `${dirname(main)}/${name}`);
+  const files = paths.filter((path) => statSync(join(root, path)).isFile());
+  return Object.fromEntries(files.map((path) => [path, read(path, null)]));
+}
+
+/** The same through the API, in a worker, which has the command's large stack. */
+function alsoPrints(main, options, checkStats = () => {}) {
+  it(`${main} ${JSON.stringify(options)}`, async () => {
+    const settings = { files: filesOf(main), main, timeout: 600, worker: true, ...options };
+    const { exitCode, stdout, stderr, stats } = await run(settings);
+    assert.equal(exitCode, 0, stderr);
+    assert.equal(stdout, read(outputOf(main)));
+    checkStats(stats);
+  });
+}
+
 describe("the language", parallel, () => {
   for (const program of programs("tests/corpus/lang")) {
     prints([program], []);
-    prints([program], ["--gc-stress", program.includes("/gc_") ? "997" : "1"]);
+    alsoPrints(program, { gcStress: program.includes("/gc_") ? 997 : 1 });
   }
   // The guest's code is the same on both hosts, and the native tests run these under stress too.
   const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
@@ -52,15 +77,18 @@ describe("the language", parallel, () => {
 // The native tests run the whole language under it.
 describe("reference counting", parallel, () => {
   for (const program of programs("tests/refcount")) {
-    prints([program], ["--gc", "refcount"], [], ({ gc }) => assert.equal(gc.live_objects, 0));
+    const leavesNothing = ({ gc }) => assert.equal(gc.live_objects, 0);
+    prints([program], ["--gc", "refcount"], [], leavesNothing);
+    alsoPrints(program, { gc: "refcount", gcStress: 1 }, leavesNothing);
   }
 });
 
 describe("the JIT", parallel, () => {
   for (const program of programs("tests/corpus/jit")) {
-    prints([program], ["--jit", "off"]);
-    for (const options of [[], ["--jit", EAGER], ["--gc-stress", "997"]]) {
-      prints([program], options, ["loops"]);
+    prints([program], [], ["loops"]);
+    alsoPrints(program, { jit: false }, ({ jit }) => assert.equal(jit.loops, 0));
+    for (const options of [{ jit: EAGER }, { gcStress: 997 }]) {
+      alsoPrints(program, options, ({ jit }) => assert.ok(jit.loops > 0));
     }
   }
 });
