@@ -1,4 +1,4 @@
-//! Emitted code, run on Wasmtime, agrees with the meaning of the IR.
+//! Emitted code, run on Wasmtime, agrees with the meaning of the IR, and is listed as it should be.
 
 use std::collections::HashMap;
 
@@ -6,9 +6,27 @@ use fastrand::Rng;
 use kindling_core::emit;
 use kindling_core::ir::{
     Block, Builder, Cfg, Const, Dominators, Fault, FuncId, Function, Op, Origin, Prim, Program,
-    Service, Signature, Target, Terminator, Type, Value, text,
+    Service, Signature, Storage, Target, Terminator, Type, Value, text,
 };
 use wasmtime::{Caller, Config, Engine, Func, Instance, Module, Store};
+
+/// The core's listing of a module is `wasmprinter`'s, with the same offset for each instruction.
+fn assert_listed_alike(module: &[u8]) {
+    let (config, mut text) = (wasmprinter::Config::new(), String::new());
+    let expected: Vec<_> = config.offsets_and_lines(module, &mut text).unwrap().collect();
+    let actual = emit::listing(module).expect("it knows all that is emitted");
+    for ((offset, line), &(expected_offset, expected)) in actual.iter().zip(&expected) {
+        assert_eq!(line, expected.trim_end());
+        let is_instruction = !line.trim_start().starts_with(['(', ')']);
+        assert!(!is_instruction || *offset == expected_offset, "{line}");
+    }
+    assert_eq!(actual.len(), expected.iter().filter(|(_, line)| !line.is_empty()).count());
+}
+
+fn compile(engine: &Engine, module: &[u8]) -> Module {
+    assert_listed_alike(module);
+    Module::from_binary(engine, module).unwrap()
+}
 
 /// A program's instance. Its host records each request, and refuses it.
 struct Guest {
@@ -19,7 +37,7 @@ struct Guest {
 impl Guest {
     fn new(program: &Program) -> Guest {
         let engine = Engine::new(Config::new().wasm_branch_hinting(true)).unwrap();
-        let module = Module::from_binary(&engine, &emit::program_module(program, 16)).unwrap();
+        let module = compile(&engine, &emit::program_module(program, 16));
         let mut store = Store::new(&engine, Vec::new());
         let refuse = |mut caller: Caller<Vec<[u64; 3]>>, service: u32, a, b, _: u64, _: u64| {
             caller.data_mut().push([service.into(), a, b]);
@@ -308,9 +326,7 @@ fn a_trace_links_to_the_program_and_to_its_own_functions() {
     program.exports.truncate(1);
 
     let Guest { mut store, instance } = Guest::new(&program);
-    let module =
-        Module::from_binary(store.engine(), &emit::trace_module(&program, &functions[1..]))
-            .unwrap();
+    let module = compile(store.engine(), &emit::trace_module(&program, &functions[1..]));
     let imports =
         module.imports().map(|import| instance.get_export(&mut store, import.name()).unwrap());
     let imports: Vec<_> = imports.collect();
@@ -338,4 +354,37 @@ fn a_copy_of_any_length_may_overlap() {
         expected.copy_within(20..20 + count, to);
         assert_eq!(memory.data(&guest.store)[0x108..][..128], expected, "{count} to {to}");
     }
+}
+
+#[test]
+fn odd_names_floats_and_data_are_listed_and_damage_is_refused() {
+    let mut program = Program::default();
+    let address = program.image.reserve(256);
+    program.image.write_bytes(address, &(0..=255).collect::<Vec<u8>>());
+    for value in [f64::NAN, -f64::from_bits(0x7ff0_0000_0000_0001), f64::MIN_POSITIVE / 3.0] {
+        let id = define(&mut program, |builder, [address, _]| {
+            let address = builder.prim(Prim::IntToWord, &[address]);
+            let constant = builder.constant(Const { ty: Type::Float, bits: value.to_bits() });
+            builder.store(Storage::F64, address, 8, constant);
+            for storage in Storage::ALL {
+                let loaded = builder.load(storage, address, 0);
+                builder.store(storage, address, 16, loaded);
+            }
+            let pages = builder.value(Op::MemorySize, &[], Type::Word);
+            let old = builder.value(Op::MemoryGrow, &[pages], Type::Word);
+            builder.effect(Op::RawFill, &[address, old, pages]);
+        });
+        program.functions[id].name = format!("f<(\"é\", {id})>").into();
+        program.function_pointer(id);
+    }
+    let module = emit::program_module(&program, 16);
+    assert_listed_alike(&module);
+    assert_eq!(emit::listing(&module[..module.len() - 1]), None);
+    let mut random = Rng::with_seed(0);
+    let is_refused = |_: &u32| {
+        let mut damaged = module.clone();
+        damaged[random.usize(..module.len())] = random.u8(..);
+        emit::listing(&damaged).is_none()
+    };
+    assert!((0..500).filter(is_refused).count() > 50);
 }

@@ -82,7 +82,8 @@ impl Runtime for WebRuntime {
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
-        wasmprinter::print_bytes(module).unwrap_or_else(|error| format!(";; {error}\n"))
+        let lines = kindling_core::emit::listing(module).expect("it knows all that is emitted");
+        lines.into_iter().map(|(_, line)| line + "\n").collect()
     }
 }
 

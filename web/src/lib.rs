@@ -179,10 +179,8 @@ pub fn refusal(file: &[u8]) -> Option<String> {
 /// The lines of a module's text, each with the offset of its code.
 #[wasm_bindgen]
 pub fn disassemble(module: &[u8]) -> Result<JsValue, JsValue> {
-    let (config, mut text) = (wasmprinter::Config::new(), String::new());
-    let lines = config.offsets_and_lines(module, &mut text);
-    let lines = lines.map_err(|error| usage_error(error.to_string()))?;
-    Ok(to_js(&lines.map(|(offset, line)| (offset, line.trim_end())).collect::<Vec<_>>()))
+    let lines = kindling_core::emit::listing(module).map(|lines| to_js(&lines));
+    lines.ok_or_else(|| usage_error("this is no module that Kindling has compiled".to_owned()))
 }
 
 fn usage_error(message: String) -> JsValue {

@@ -10,6 +10,7 @@
 //! height is bounded.
 
 mod body;
+mod listing;
 mod locals;
 mod module;
 mod ops;
@@ -20,6 +21,7 @@ mod switch;
 mod trees;
 
 pub use body::Site;
+pub use listing::listing;
 pub use module::{program_module, trace_module, trace_sites};
 
 use crate::ir::{Cfg, Function, Type};

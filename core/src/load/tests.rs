@@ -69,6 +69,29 @@ fn every_built_in_module_imports() {
 }
 
 #[test]
+fn the_library_loses_only_its_prose_when_it_is_embedded() {
+    let (mut embedded_bytes, mut written_bytes) = (0, 0);
+    for (path, code) in super::import::LIBRARY {
+        let file = format!("{}/lib/{path}", env!("CARGO_MANIFEST_DIR"));
+        let (source, code) =
+            (std::fs::read_to_string(file).unwrap(), str::from_utf8(code).unwrap());
+        assert_eq!(source.lines().count(), code.lines().count(), "{path}");
+        let mut in_docstring = false;
+        for (written, embedded) in source.lines().zip(code.lines()) {
+            let lost = written.strip_prefix(embedded).expect(written).trim_start();
+            if in_docstring || embedded.trim() == "\"\"" && lost.starts_with('"') {
+                in_docstring ^= written.matches("\"\"\"").count() == 1;
+            } else {
+                assert!(lost.is_empty() || lost.starts_with('#'), "{path}: {written}");
+            }
+        }
+        (embedded_bytes, written_bytes) =
+            (embedded_bytes + code.len(), written_bytes + source.len());
+    }
+    assert!(embedded_bytes < written_bytes * 9 / 10);
+}
+
+#[test]
 fn python_3_spellings_work() {
     let source = "
 class A(object):
