@@ -17,7 +17,8 @@ FORMULAS = [
     lambda v, m: faceforward(v, v.yzx, vec3(1, 0, 0)) / (2 - v) + 1 / (v + 5),
     lambda v, m: m * v - v * transpose(m * m) * 0.5 + m[1] * v[-1],
     lambda v, m: inverse(m) * v * determinant(m) + (inverse(mat4(m) + 0.1) * vec4(v, 1)).xyw * 0.2,
-    lambda v, m: vec3(inverse(mat2(m) * 2) * v.xy, v[int(v.y + 1.5)] * float(v == v.xyz and m != m * 2)),
+    lambda v, m: vec3(inverse(mat2(m) * 2) * v.xy,
+                      v[int(v.y + 1.5)] * float(v == v.xyz and m != m * 2)),
     lambda v, m: vec3(math.hypot(v.x, v.y), math.fmod(v.y, 0.3), math.log10(v.y + 2)) - 0.5,
 ]
 

@@ -65,7 +65,8 @@ class Scene(object):
 
     def animate(self, time):
         green = Plain(vec3(0.0, 0.5 + 0.05 * time, 0.0))
-        self.discs[0].material = Striped(green, Plain(vec3(0.7)), int(time) + 2) if time > 3 else green
+        striped = Striped(green, Plain(vec3(0.7)), int(time) + 2)
+        self.discs[0].material = striped if time > 3 else green
         self.discs[2].material = green if time > 7 else None
         self.selected = self.discs[int(time) % 2] if time > 1 else None
 

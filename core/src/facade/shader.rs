@@ -236,7 +236,7 @@ impl LiveShader {
         Ok(values)
     }
 
-    /// Calls `fragment` at the centre of each pixel of the square. Gives rows of RGBA, bottom first.
+    /// Calls `fragment` for each pixel of the square. Gives rows of RGBA, bottom first.
     pub fn render(&mut self, width: u32, height: u32) -> Result<Vec<u8>, String> {
         if [width, height].iter().any(|side| !(1..=LARGEST_PICTURE).contains(side)) {
             return Err(format!("each side of a picture has from 1 to {LARGEST_PICTURE} pixels"));

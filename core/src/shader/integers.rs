@@ -7,12 +7,27 @@ use cranelift_entity::SecondaryMap;
 
 use super::Refusable;
 use super::refusals::Refusals;
-use crate::ir::{Cfg, Function, InstData, Op, Prim, Type, Value};
+use crate::ir::{CallGraph, Callee, Cfg, FuncId, Function, InstData, Op, Prim, Type, Value};
 
 const SMALL: f64 = 1024.0;
 const LIMIT: f64 = (1u64 << 31) as f64;
 /// The turns of a loop that are followed.
 const TURNS: usize = 8;
+
+/// An `r_uint` wraps at 64 bits, which shows once it is divided or shifted down. This comes before
+/// folding, which uses the same ops for ints that are not negative.
+pub fn check_signed(stages: [Option<FuncId>; 2], refusals: &Refusals) -> Refusable<()> {
+    let Refusals { program, sources } = *refusals;
+    let graph = CallGraph::from_roots(program, stages.into_iter().flatten().map(Callee::Direct));
+    let mut insts = graph.bottom_up().flat_map(|id| program.functions[id].insts.values());
+    let unsigned = insts.find(|inst| {
+        matches!(inst.op, Op::Prim(Prim::UintDiv | Prim::UintRem | Prim::UintShr))
+            && !sources.is_builtin(program.origins[inst.origin].span)
+    });
+    unsigned.map_or(Ok(()), |inst| {
+        Err(refusals.at(inst.origin, "a shader has no unsigned integers", "use an int"))
+    })
+}
 
 pub fn check(function: &Function, refusals: &Refusals) -> Refusable<()> {
     let order = Cfg::reverse_postorder(function);

@@ -55,12 +55,13 @@ pub fn compile(
     paths: &Paths,
     observer: &mut dyn FnMut(&'static str, &Program, &Function),
 ) -> Refusable<Compiled> {
+    let [fragment, vertex, animate] =
+        ["fragment", "vertex", "animate"].map(|it| stage(&program, it));
+    integers::check_signed([fragment, vertex], &Refusals { program: &program, sources })?;
     marks::prepare(&mut program, sources);
     passes::run(&mut program, Phase::Shared, &mut ());
     crate::jit::link(&mut program, false);
 
-    let [fragment, vertex, animate] =
-        ["fragment", "vertex", "animate"].map(|it| stage(&program, it));
     let finalizers = program.layouts.values().map(|layout| layout.finalizer);
     let writers: Vec<FuncId> = finalizers.chain([animate]).flatten().collect();
     let roots: Vec<FuncId> = writers.iter().copied().chain(fragment).chain(vertex).collect();

@@ -274,9 +274,8 @@ impl Chooser<'_> {
         }
         if longest > MAX_CHOICES {
             let message = format!("this list has {longest} items, which is too many for a shader");
-            let help = format!(
-                "a list may have {MAX_CHOICES}, or {MAX_TABLE} if they are numbers that never change"
-            );
+            let help =
+                format!("a list may have {MAX_CHOICES}, or {MAX_TABLE} numbers that never change");
             return Err(self.refusals.at(inst.origin, &message, &help));
         }
         let case = |index: u32| {

@@ -119,7 +119,8 @@ fn a_texture_is_painted_and_sampled() {
 fn small_lists_and_constant_recursion_leave_only_arithmetic() {
     let folder = fragment(
         "def power(x, n):\n    return x if n == 1 else x * power(x, n - 1)",
-        "terms = []\nfor n in [2, 3]:\n    terms.append(power(position.x, n))\nreturn vec3(terms[0], terms[1], sin(0.0))",
+        "terms = []\nfor n in [2, 3]:\n    terms.append(power(position.x, n))\n\
+         return vec3(terms[0], terms[1], sin(0.0))",
     );
     let text = folder.output("kindling shader scene.py");
     let body = "float x = position.x;
@@ -164,6 +165,12 @@ fn what_a_gpu_lacks_is_refused_at_its_line() {
         ("", "if position.x > 0:\n    raise ValueError\nreturn vec3(0)", "no exceptions", "raise"),
         ("", "n = int(position.x) * 2654435761\nreturn vec3(n % 7)", "32 bits", "n % 7"),
         ("", "return vec3(0) + position", "GLSL has no `vec3 + vec2`", "+ position"),
+        (
+            "from rpython.rlib.rarithmetic import r_uint",
+            "return vec3(float(r_uint(position.x) % 7))",
+            "no unsigned",
+            "% 7",
+        ),
         ("", "return position", "a vec3 or a vec4, not vec2", "def fragment"),
     ]);
 }

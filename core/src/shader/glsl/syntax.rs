@@ -2,7 +2,7 @@
 
 use crate::shader::Kind;
 
-/// The binary operators, loosest first. `?:` comes before them, and after them what has one operand.
+/// The binary operators, loosest first. `?:` is looser still, and a prefix is tighter.
 const OPERATORS: [&str; 10] =
     ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"];
 const TERNARY: usize = 0;
