@@ -30,12 +30,23 @@ fn live(folder: &Folder, test: impl FnOnce(&UniformLayout, &mut LiveShader) + Se
     kindling::with_shader(&target, &Options::default(), run).unwrap();
 }
 
+/// Type ids and addresses shift whenever the library changes.
+fn without_id(line: &str) -> String {
+    match line.split_once(" = ") {
+        Some((left, _)) if left.starts_with("const int") || left.ends_with("_id") => {
+            format!("{left} = ...")
+        }
+        _ => line.to_owned(),
+    }
+}
+
 #[test]
 fn the_text_of_each_sample() {
     for name in ["control", "records"] {
         let line =
             format!("kindling shader '{}/../tests/shaders/{name}.py'", env!("CARGO_MANIFEST_DIR"));
-        insta::assert_snapshot!(name, Folder::with(&[]).output(&line));
+        let text = Folder::with(&[]).output(&line);
+        insta::assert_snapshot!(name, text.lines().map(without_id).collect::<Vec<_>>().join("\n"));
     }
 }
 
