@@ -6,6 +6,9 @@ use crate::syntax::ast::{Clause, Expr, ExprKind, Stmt};
 
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Builder<'a>) -> Flow<()>;
 
+/// A constant that gets through one loop may get through the next, and each finding costs a build.
+const MAX_HOPEFUL_BUILDS: usize = 4;
+
 /// The block that starts each round of a loop.
 struct Header {
     key: u32,
@@ -65,7 +68,7 @@ impl<'a> Builder<'a> {
             let is_steady = paths.iter().all(keeps);
             // One copy of the loop that changes it settles the matter for all.
             let old = self.lessons.steady_in_loops.get(&(header.key, *slot)).copied();
-            let new = is_steady && old != Some(false);
+            let new = is_steady && old.unwrap_or(self.lessons.builds < MAX_HOPEFUL_BUILDS);
             self.lessons.steady_in_loops.insert((header.key, *slot), new);
             self.lessons.count += usize::from(new != old.unwrap_or(false));
         }

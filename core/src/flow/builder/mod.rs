@@ -69,8 +69,9 @@ struct Lessons {
     deleted_in_loops: FxHashSet<(u32, usize)>,
     /// Loops, with a slot that holds a constant before them: whether each round leaves it so.
     steady_in_loops: FxHashMap<(u32, usize), bool>,
-    /// How many things were learnt of loops.
+    /// How many things were learnt of loops, and in how many builds.
     count: usize,
+    builds: usize,
     /// Slots that are always bound, if only to [`Op::Undefined`], with a flag that tells.
     flagged: Vec<usize>,
 }
@@ -119,6 +120,7 @@ pub fn run(
             return Built { graph: builder.graph, yields: builder.yields };
         }
         lessons.flagged.append(&mut builder.doubted);
+        lessons.builds += 1;
     }
 }
 
