@@ -59,14 +59,28 @@ fn endless_recursion_can_be_caught() {
     }
 }
 
+fn assert_shows_marked_lines(output: Output, source: &str) {
+    assert_eq!(output.status.code(), Some(70));
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    for line in source.lines().filter(|line| line.contains("  # ")) {
+        assert_eq!(stderr.contains(line.trim()), line.ends_with("# shown"), "{line}\n{stderr}");
+    }
+}
+
 #[test]
 fn an_uncaught_exception_shows_where_it_came_from() {
     let output = run(&[], &["uncaught.py"]);
     assert_eq!(output, run(&["--gc", "refcount"], &["uncaught.py"]));
-    assert_eq!(output.status.code(), Some(70));
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    let source = include_str!("../../tests/programs/memory/uncaught.py");
-    for line in source.lines().filter(|line| line.contains("  # ")) {
-        assert_eq!(stderr.contains(line.trim()), line.ends_with("# shown"), "{line}\n{stderr}");
+    assert_shows_marked_lines(output, include_str!("../../tests/programs/memory/uncaught.py"));
+}
+
+#[test]
+fn leaving_a_trace_loses_no_frame_of_a_traceback() {
+    for way in ["inside", "outside"] {
+        let argv = ["uncaught_in_a_loop.py", "50", way];
+        let output = run(&["--jit", "threshold=3,background=0"], &argv);
+        assert_eq!(output, run(&["--jit", "off"], &argv));
+        let source = include_str!("../../tests/programs/memory/uncaught_in_a_loop.py");
+        assert_shows_marked_lines(output, source);
     }
 }

@@ -9,23 +9,21 @@ use super::Context;
 use crate::abi::{self, cell};
 use crate::analysis::{Effects, Raises};
 use crate::ir::{
-    Block, Builder, Cfg, Const, FuncId, Function, InstData, Op, Origin, Prim, Program, Storage,
-    Target, Terminator, Type, Value,
+    Block, Builder, Cfg, Const, FuncId, Function, InstData, Op, Origin, Prim, Storage, Target,
+    Terminator, Type, Value,
 };
 use crate::runtime::Engine;
-use crate::source::Span;
 
 /// Where the exception in flight was raised and the calls that it left, innermost first.
-pub fn traceback(program: &Program, engine: &mut dyn Engine) -> Vec<Origin> {
+pub fn traceback(engine: &mut dyn Engine) -> Vec<Origin> {
     let mut word = |address| engine.load(address, Storage::Word) as u32;
     let exception = word(cell::EXCEPTION);
-    // Compiled traces keep no record.
+    // A trace begins no record when memory or the stack runs out.
     if exception == 0 || word(exception) & 0xffff != word(cell::TRACEBACK_CLASS) {
         return Vec::new();
     }
     (0..word(cell::TRACEBACK_LENGTH).min(abi::TRACEBACK_LIMIT))
         .map(|index| Origin::from_u32(word(cell::TRACEBACK + 4 * index)))
-        .filter(|&origin| program.origins.get(origin).is_some_and(|it| it.span != Span::NONE))
         .collect()
 }
 
@@ -39,7 +37,7 @@ pub fn run(context: &mut Context) {
 }
 
 /// The values that may be an exception which the function has caught.
-fn caught_values(function: &Function, order: &[Block]) -> FixedBitSet {
+pub fn caught_values(function: &Function, order: &[Block]) -> FixedBitSet {
     let mut caught = FixedBitSet::with_capacity(function.value_count());
     let bit = |value: &Value| value.as_u32() as usize;
     for &block in order {

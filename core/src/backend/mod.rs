@@ -18,7 +18,7 @@ mod stack;
 mod start;
 
 pub use callers::library_caller;
-pub use exceptions::traceback;
+pub use exceptions::{caught_values, traceback};
 pub use stack::ask_for_more as ask_for_more_stack;
 
 use crate::ir::{Program, loops, verify};

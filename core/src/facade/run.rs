@@ -299,7 +299,7 @@ pub(super) fn describe_failure(
             let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
             let class = LayoutId::from_u32(engine.load(exception, Storage::Half) as u32);
             let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
-            (format!("uncaught {name}"), backend::traceback(program, engine))
+            (format!("uncaught {name}"), backend::traceback(engine))
         }
         Some(stop) => {
             let caller = |origin| backend::library_caller(program, engine, origin);

@@ -82,7 +82,7 @@ impl Unit<'_> {
             self.sample(id, index, &op.step);
         }
         self.mark(Some((id, piece.ops.len())));
-        self.end(id, &piece.end);
+        self.end(id, piece);
     }
 
     fn op(&mut self, op: &Optimized, ops: &[Optimized]) -> Option<Value> {
@@ -185,7 +185,8 @@ impl Unit<'_> {
         }
     }
 
-    fn end(&mut self, id: PieceId, end: &End) {
+    fn end(&mut self, id: PieceId, piece: &Piece) {
+        let end = &piece.end;
         let values = self.values(end.operands());
         match *end {
             End::Jump(target, _) => {
@@ -216,13 +217,27 @@ impl Unit<'_> {
                 let bits = bits.unwrap_or_else(|| self.builder.int(0));
                 self.builder.terminate(Terminator::Return(Some(bits)));
             }
-            End::Raise(_) => {
+            End::Raise(exception) => {
+                let catches = |op: &Optimized| {
+                    op.step.kind == Kind::Catch && op.step.result == exception.var()
+                };
+                if !piece.ops.iter().any(catches) {
+                    self.begin_traceback(values[0]);
+                }
                 self.builder.store_cell(Storage::Ref, cell::EXCEPTION, values[0]);
                 let propagate = self.propagate();
                 self.builder.jump(propagate, &[]);
             }
             End::Unreached => self.builder.terminate(Terminator::Unreachable),
         }
+    }
+
+    /// With no frame yet, but rid of the way that an earlier exception took.
+    fn begin_traceback(&mut self, exception: Value) {
+        let (class, zero) =
+            (self.builder.value(Op::ClassOf, &[exception], Type::Word), self.builder.word(0));
+        self.builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
+        self.builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, zero);
     }
 
     fn count_down(&mut self, exit: ExitId, values: &[Value]) {

@@ -12,6 +12,7 @@ mod plain;
 mod rebuild;
 mod roots;
 mod start;
+mod unwind;
 
 use std::rc::Rc;
 
@@ -27,8 +28,8 @@ use super::record::Recorder;
 use super::trace::{Activation, Close, Operand, Snapshot};
 use crate::abi;
 use crate::ir::{
-    BlockData, Const, DriverId, Fault, FuncId, Origin, Prim, Routine, Target, Terminator, Type,
-    Value,
+    BlockData, Const, DriverId, Fault, FuncId, InstData, Origin, Prim, Routine, Target, Terminator,
+    Type, Value,
 };
 use crate::runtime::Stop;
 
@@ -59,6 +60,14 @@ struct Frame<'a> {
     entered_at: usize,
 }
 
+impl Frame<'_> {
+    /// The instruction before its place, such as the call that it waits for.
+    fn last_inst(&self) -> &InstData {
+        let (function, place) = (&self.code.function, self.activation.place);
+        &function.insts[function.blocks[place.block].insts[place.index as usize - 1]]
+    }
+}
+
 /// The pointer of the function that the guest goes on with, once there is one.
 type Flow = Result<Option<u32>, Stop>;
 
@@ -71,6 +80,7 @@ pub struct Machine<'a> {
     /// Lent out for the arguments of each instruction and jump.
     arguments: Vec<Reg>,
     parking: roots::Parking,
+    way: unwind::Way,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
 }
@@ -91,6 +101,7 @@ impl<'a> Machine<'a> {
             regs: jit.spare_registers.borrow_mut().pop().unwrap_or_default(),
             arguments: Vec::new(),
             parking: roots::Parking::at(top),
+            way: unwind::Way::default(),
             recorder: None,
             origin: Origin::new(0),
         }
@@ -153,10 +164,7 @@ impl<'a> Machine<'a> {
     /// An op of the library is shown at the line of the user's that called it.
     fn note_callers(&mut self) {
         if let (Some(_), Some(recorder)) = (&self.jit.listener, &mut self.recorder) {
-            let calls = self.frames.iter().rev().skip(1).map(|frame| {
-                let (function, place) = (&frame.code.function, frame.activation.place);
-                function.insts[function.blocks[place.block].insts[place.index as usize - 1]].origin
-            });
+            let calls = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
             recorder.callers.note(recorder.ops.len(), calls);
         }
     }
@@ -253,11 +261,7 @@ impl<'a> Machine<'a> {
                 self.pop_frame();
                 return self.deliver(result);
             }
-            Terminator::Raise(value) => {
-                let exception = self.read(*value);
-                self.pop_frame();
-                return self.raise(exception);
-            }
+            Terminator::Raise(value) => return self.throw(*value),
             _ => return Err(Stop::Fault { fault: Fault::Unreachable, origin: block.origin }),
         }
         Ok(None)
@@ -265,8 +269,7 @@ impl<'a> Machine<'a> {
 
     /// The value that the instruction before the top frame's place defines.
     fn pending_result(&self) -> Option<Value> {
-        let (function, place) = (&self.top().code.function, self.top().activation.place);
-        function.insts[function.blocks[place.block].insts[place.index as usize - 1]].result
+        self.top().last_inst().result
     }
 
     /// Gives a call its result.
@@ -280,26 +283,6 @@ impl<'a> Machine<'a> {
             self.write(value, result);
         }
         Ok(None)
-    }
-
-    /// The instruction before the top frame's place has raised.
-    fn raise(&mut self, exception: Reg) -> Flow {
-        while let Some(frame) = self.frames.last() {
-            let place = frame.activation.place;
-            let block = &frame.code.function.blocks[place.block];
-            if let Terminator::Try { handler, .. } = &block.terminator
-                && place.index as usize == block.insts.len()
-            {
-                let mut args = self.read_all(&handler.args);
-                args.insert(0, exception);
-                self.arrive(handler.block, &args);
-                return Ok(None);
-            }
-            self.pop_frame();
-        }
-        self.finish(Close::Raise(exception.operand), None)?;
-        self.guest.write_slots(abi::TRANSFER, [exception.bits].into_iter());
-        Ok(Some(self.jit.codes.glue.raise))
     }
 
     fn snapshot(&mut self, after_call: bool) -> Rc<Snapshot> {

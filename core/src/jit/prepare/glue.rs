@@ -60,9 +60,8 @@ pub struct Glue {
     pub leave: FuncId,
     /// `()`: asks the host to look at the clock.
     pub poll: FuncId,
-    /// Pointers: to return, or to raise, what is in the first slot of the transfer buffer.
+    /// A pointer: to return what is in the first slot of the transfer buffer.
     pub finish: u32,
-    pub raise: u32,
     /// For each driver, to interpret from the merge point whose values are in the transfer buffer.
     pub resume: BTreeMap<DriverId, (FuncId, u32)>,
     /// What `invoke` takes to call a function. A portal, called so, gives its result's bits.
@@ -80,10 +79,6 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, draft:
     let (_, finish) = writer.continuation("jit.finish", |builder| {
         let bits = builder.load_cell(Storage::I64, abi::TRANSFER);
         builder.terminate(Terminator::Return(Some(bits)));
-    });
-    let (_, raise) = writer.continuation("jit.raise", |builder| {
-        let exception = builder.load_cell(Storage::Ref, abi::TRANSFER);
-        builder.terminate(Terminator::Raise(exception));
     });
     let leave = writer.leave();
     writer.program.exports.insert(leave);
@@ -128,7 +123,7 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, draft:
         finalizer: None,
         weak: false,
     });
-    Glue { leave, poll, finish, raise, resume, handles, holder }
+    Glue { leave, poll, finish, resume, handles, holder }
 }
 
 /// The functions that the program calls with `we_are_jitted()` false: those that are compiled anyway.
@@ -258,9 +253,10 @@ impl Writer<'_> {
         let lookup = self.lookup(portal.driver);
         let greens = self.program.drivers[portal.driver].greens.len();
         let id = self.program.functions.next_key();
+        let name = format!("{}.entry", self.program.functions[portal.function].name);
+        let origin = self.program.synthetic_origin(&name);
         let old = &mut self.program.functions[portal.function];
-        let name = format!("{}.entry", old.name);
-        let entry = Function::new(name, old.signature.clone(), old.origin);
+        let entry = Function::new(name, old.signature.clone(), origin);
         let mut body = std::mem::replace(old, entry);
 
         let (params, result) = (old.params().to_vec(), old.signature.result);

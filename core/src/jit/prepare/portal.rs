@@ -105,6 +105,8 @@ fn split(
 ) -> Result<(), Diagnostic> {
     let args = carried_values(program, driver, site)?;
     let portal_id = program.functions.next_key();
+    // The source has no such call, and a traceback should show none.
+    let unwritten = program.synthetic_origin("portal");
     let function = &mut program.functions[site.function];
     let origin = function.insts[site.inst].origin;
     let types: Vec<Type> = args.iter().map(|&arg| function.ty(arg)).collect();
@@ -140,7 +142,7 @@ fn split(
 
     function.blocks[header].insts.clear();
     let result = function.signature.result;
-    let mut builder = Builder::at(function, header, 0, origin);
+    let mut builder = Builder::at(function, header, 0, unwritten);
     let result = builder.insert(Op::Call(portal_id), &params, result);
     builder.terminate(Terminator::Return(result));
     program.functions.push(portal);
