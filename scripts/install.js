@@ -7,6 +7,8 @@ import { cacheFolder, die, root, run, tool, which } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96";
+/** WebGL without a GPU, so that pictures are the same on every machine. */
+const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
 export function installPackages() {
   const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -68,7 +70,17 @@ export function installChromium() {
   if (!findChromium()) tool("playwright", ["install", "chromium"]);
 }
 
+/** Gives Khronos's validator of GLSL: the one on the PATH, or else conda-forge's. */
+export function installGlslang() {
+  const prefix = join(cacheFolder, "kindling-glslang");
+  const validator = which("glslangValidator") ?? join(prefix, "bin", "glslangValidator");
+  if (!existsSync(validator) && which("micromamba")) {
+    run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", "glslang"]);
+  }
+  return existsSync(validator) ? validator : undefined;
+}
+
 /** How Playwright should launch it. */
 export function chromiumOptions() {
-  return { executablePath: findChromium(), args: ["--disable-quic"] };
+  return { executablePath: findChromium(), args: ["--disable-quic", ...SOFTWARE_GL] };
 }

@@ -131,7 +131,7 @@ class Scene(object):
         self.floor = Floor(vec3(0.0, -1.15, 0.0), Tiles())
         self.bodies = [self.ball, self.ring, self.moon, self.floor]
         self.sun = Sun(vec3(-0.6, 0.7, 0.5), vec3(2.0, 1.7, 1.3))
-        self.eye = vec3(0.0, 0.7, 4.6)
+        self.eye = vec3(0.0, 0.8, 5.3)
 
     def animate(self, time):
         turn = int(time / SECONDS_PER_MATERIAL)

@@ -1,7 +1,7 @@
 """Rain on a pool with a mosaic floor.
 
 The mosaic is a `sampler2D` that ordinary Python paints at import time. Only what `animate` writes,
-the place and the age of each drop, becomes uniforms: all else folds to constants.
+the phase of each swell and the place and age of each drop, becomes uniforms: all else is constant.
 """
 import math
 

@@ -65,7 +65,7 @@ class Sheet(object):
     def __init__(self, cloth, gusts):
         self.cloth = cloth
         self.gusts = gusts
-        self.camera = Camera(3.9)
+        self.camera = Camera(4.15)
 
     def animate(self, time):
         self.camera.aim(0.5 + time * 0.15, 0.7)

@@ -1,6 +1,6 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
-import { bindings } from "./bindings.js";
+import { bindings, type ShaderSession } from "./bindings.js";
 import { Engine, hasStack } from "./engine.js";
 import { compileCompiler } from "./load.js";
 import type { System } from "./system.js";
@@ -140,6 +140,19 @@ export async function pipeline(
 
 export async function callGraph(target: Target, host: Host): Promise<CallGraph> {
   return (await open(target, host)).callGraph();
+}
+
+/** Gives the diagnostics of a module that is refused. */
+export async function shader(
+  options: Target & Limits,
+  host: Host,
+): Promise<ShaderSession | Diagnostic[]> {
+  const { maxMemory, timeout } = options;
+  return (await open(options, host)).shader(request({ maxMemory, timeout }));
+}
+
+export async function shaderPipeline(target: Target, host: Host): Promise<Pipeline> {
+  return (await open(target, host)).shaderPipeline();
 }
 
 /** The bytes of a module from a run with `watch.modules`. */

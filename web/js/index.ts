@@ -2,7 +2,8 @@
  * Kindling turns an interpreter written in RPython into a JIT-compiled virtual machine.
  *
  * A call does its work on the calling thread, unless it is given a `signal` or `worker: true`. A
- * wrong option rejects with a `TypeError`. A wrong program makes only `compile` and `load` reject.
+ * wrong option rejects with a `TypeError`. A wrong program makes only `compile`, `compileShader`
+ * and `load` reject.
  */
 
 import * as compiler from "./compiler.js";
@@ -21,6 +22,9 @@ import type { CallGraph, CheckResult, Pipeline, PipelineOptions } from "./views.
 export { disassemble, moduleBytes, stages } from "./compiler.js";
 export { applyEdits } from "./edits.js";
 export { CompileError, compile, load, type Program } from "./program.js";
+export { ShaderRenderer } from "./renderer.js";
+export { compileShader, type Shader, ShaderError, type ShaderOptions } from "./shader.js";
+export type * from "./shader-types.js";
 export type * from "./types.js";
 export type * from "./views.js";
 
@@ -41,6 +45,11 @@ export async function check(source: Source, wanted?: { types: true }) {
 /** One function's text and control-flow graph after each stage and pass. */
 export async function pipeline(options: PipelineOptions): Promise<Pipeline> {
   return compiler.pipeline(options, { system: new MemorySystem(options) });
+}
+
+/** A shader's `fragment` after each of the stages that turn it into GLSL. */
+export async function shaderPipeline(source: Source): Promise<Pipeline> {
+  return compiler.shaderPipeline(source, { system: new MemorySystem(source) });
 }
 
 /** The program's functions with their effects, and what becomes of each call. */

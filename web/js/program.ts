@@ -29,6 +29,11 @@ export class CompileError extends Error {
   }
 }
 
+export function refusalOf(diagnostics: Diagnostic[]): CompileError {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return new CompileError(errors.map(({ rendered }) => rendered).join("\n"), diagnostics);
+}
+
 function program(main: string, built: Uint8Array<ArrayBuffer>, warnings: Diagnostic[]): Program {
   return {
     run: (options) => start({ ...options, main, built }),
@@ -44,8 +49,7 @@ export async function compile(options: CompileOptions): Promise<Program> {
     ? inWorker("build", job, DEAF, { signal })
     : WORK.build(job, DEAF));
   if (typeof file !== "number") return program(job.main, file, diagnostics);
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  throw new CompileError(errors.map(({ rendered }) => rendered).join("\n"), diagnostics);
+  throw refusalOf(diagnostics);
 }
 
 /**

@@ -6,6 +6,7 @@
 
 mod allocator;
 mod engine;
+mod shader;
 mod system;
 
 use std::cell::Cell;

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { root, targetFolder } from "../../scripts/shell.js";
@@ -13,6 +13,13 @@ export const COMMANDS = {
 export function read(path, encoding = "utf8") {
   return readFileSync(resolve(root, path), encoding);
 }
+
+/** The path of each shader that the project has. */
+export const SHADERS = ["examples/shaders", "tests/shaders"].flatMap((folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => name.endsWith(".py"))
+    .map((name) => `${folder}/${name}`),
+);
 
 /** The options for a program of one file. */
 export function script(source) {

@@ -8,6 +8,7 @@ Usage: kindling run [OPTIONS] TARGET.py [ARG...]
        kindling build [OPTIONS] TARGET.py -o FILE
        kindling check [--format text|json] [OPTIONS] TARGET.py
        kindling dump --stage NAME [--function NAME] [--format text|dot] [OPTIONS] TARGET.py
+       kindling shader [--vertex | --uniforms] [OPTIONS] TARGET.py
 
 Options:
       --path DIR         One more import root, after the target's folder and before PYTHONPATH
@@ -30,6 +31,11 @@ Options of build:
   -o, --output FILE      The file to write, which \`run\` takes in place of TARGET.py
       --max-memory SIZE, --timeout SECONDS
 
+Options of shader, which prints the module's fragment shader as GLSL:
+      --vertex           Print the vertex shader instead
+      --uniforms         Print the layout of the uniforms instead, as JSON
+      --timeout SECONDS
+
 Examples:
   kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
   kindling build bf.py -o bf.kindling
@@ -42,9 +48,13 @@ const OPTIONS = {
   build: [...COMMON, "output", "max-memory", "timeout"],
   check: [...COMMON, "format"],
   dump: [...COMMON, "stage", "function", "format"],
+  shader: [...COMMON, "timeout"],
 } as const;
 
-const RUN_FLAGS = ["watch", "no-cache"];
+const FLAGS: Partial<Record<Command, string[]>> = {
+  run: ["watch", "no-cache"],
+  shader: ["vertex", "uniforms"],
+};
 
 type Command = keyof typeof OPTIONS;
 type Option = (typeof OPTIONS)[Command][number];
@@ -86,7 +96,7 @@ export function parse([command = "", ...args]: string[]): CommandLine | "help" |
         return { command, options, flags, main, args: args.slice(token.index + 1) };
     } else if (token.kind === "option") {
       if (token.name === "h" || token.name === "help") return "help";
-      if (command === "run" && RUN_FLAGS.includes(token.name)) {
+      if (FLAGS[command]?.includes(token.name)) {
         if (token.inlineValue) throw new TypeError(`\`${token.rawName}\` takes no value`);
         flags.push(token.name);
         continue;

@@ -131,6 +131,19 @@ async function dump(line: CommandLine): Promise<number> {
   return printDiagnostics(diagnostics);
 }
 
+async function shader(line: CommandLine): Promise<number> {
+  const [wantsVertex, wantsLayout] = ["vertex", "uniforms"].map((flag) =>
+    line.flags.includes(flag),
+  );
+  if (wantsVertex && wantsLayout)
+    throw new TypeError("give only one of `--vertex` and `--uniforms`");
+  const session = await compiler.shader({ ...targetOf(line), ...limitsOf(line) }, host);
+  if (Array.isArray(session)) return printDiagnostics(session);
+  const { fragment, vertex, layout, warnings } = session.code();
+  print(1, wantsLayout ? `${JSON.stringify(layout, null, 2)}\n` : wantsVertex ? vertex : fragment);
+  return printDiagnostics(warnings);
+}
+
 function version(): string {
   const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
   return `kindling ${JSON.parse(manifest).version}\n`;
@@ -145,7 +158,7 @@ async function main(): Promise<number> {
   // V8 then optimizes the guest's functions a little sooner than it does by default.
   setFlagsFromString("--wasm-tiering-budget=1000000");
   compiler.loadWith(async () => workerData.module);
-  return { run, build, check, dump }[line.command](line);
+  return { run, build, check, dump, shader }[line.command](line);
 }
 
 try {

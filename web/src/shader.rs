@@ -1,0 +1,62 @@
+//! A shader, which outlives the request that made it: it is called again for each frame.
+
+use js_sys::Uint8Array;
+use kindling_core::{LiveShader, Shader, UniformValue};
+use wasm_bindgen::prelude::*;
+
+use crate::engine::WebRuntime;
+use crate::{RunRequest, Session, to_js};
+
+#[wasm_bindgen]
+pub struct ShaderSession {
+    shader: Shader,
+    runtime: WebRuntime,
+    /// Started by the first call, since the text needs no instance.
+    live: Option<LiveShader>,
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// Gives a [`ShaderSession`], or the diagnostics of a module that is refused.
+    pub fn shader(self, request: JsValue) -> Result<JsValue, JsValue> {
+        let (options, Session { target, system, runtime }) = (RunRequest::options(request)?, self);
+        Ok(match kindling_core::compile_shader(&target, &options, system, &runtime) {
+            Ok(shader) => ShaderSession { shader, runtime, live: None }.into(),
+            Err(reports) => to_js(&reports),
+        })
+    }
+
+    #[wasm_bindgen(js_name = shaderPipeline)]
+    pub fn shader_pipeline(&self) -> JsValue {
+        to_js(&kindling_core::shader_pipeline(&self.target, self.system.clone(), &self.runtime))
+    }
+}
+
+/// A call that fails throws its traceback, as a string.
+#[wasm_bindgen]
+impl ShaderSession {
+    pub fn code(&self) -> JsValue {
+        to_js(&self.shader)
+    }
+
+    /// Each value is an array of numbers, or a texture's width, height and bytes.
+    pub fn animate(&mut self, time: f64) -> Result<Vec<JsValue>, String> {
+        let plain = |value| match value {
+            UniformValue::Numbers(numbers) => to_js(&numbers),
+            UniformValue::Texture { width, height, texels } => {
+                let texels = Uint8Array::from(&texels[..]);
+                js_sys::Array::of3(&width.into(), &height.into(), &texels).into()
+            }
+        };
+        Ok(self.live()?.animate(time)?.into_iter().map(plain).collect())
+    }
+
+    pub fn render(&mut self, width: u32, height: u32) -> Result<Vec<u8>, String> {
+        self.live()?.render(width, height)
+    }
+
+    fn live(&mut self) -> Result<&mut LiveShader, String> {
+        let live = self.live.take().map_or_else(|| self.shader.start(&self.runtime), Ok)?;
+        Ok(self.live.insert(live))
+    }
+}
