@@ -9,6 +9,7 @@ import { Store, useStore } from "./store";
 import { Output } from "./views/Output";
 import { Views } from "./views/Views";
 import { desk } from "./workspace/desk";
+import { isShader } from "./workspace/workspace";
 
 const narrowScreen = matchMedia("(max-width: 800px)");
 const narrow = new Store(narrowScreen.matches);
@@ -17,6 +18,11 @@ narrowScreen.addEventListener("change", ({ matches }) => narrow.set(matches));
 export function App() {
   const serial = useSyncExternalStore(desk.subscribe, () => desk.get().serial);
   const stacked = useStore(narrow);
+  // A shader of one file has no use for guest programs and their settings.
+  const isBare = useSyncExternalStore(desk.subscribe, () => {
+    const { workspace } = desk.get();
+    return workspace.files.length === 1 && isShader(workspace);
+  });
   useEffect(() => {
     if (serial > 0) start();
   }, [serial]);
@@ -31,22 +37,24 @@ export function App() {
           <Output />
           <Views />
           {interpreter}
-          {program}
+          {!isBare && program}
         </main>
       ) : (
         <main>
           <Group>
             <Panel defaultSize="40%" minSize={280}>
               <Group orientation="vertical">
-                <Panel defaultSize="38%" minSize={80}>
+                <Panel id="interpreter" defaultSize={isBare ? "85%" : "38%"} minSize={80}>
                   {interpreter}
                 </Panel>
-                <Separator aria-label="Resize the interpreter" />
-                <Panel defaultSize="22%" minSize={110}>
-                  {program}
-                </Panel>
+                {!isBare && <Separator aria-label="Resize the interpreter" />}
+                {!isBare && (
+                  <Panel id="program" defaultSize="22%" minSize={110}>
+                    {program}
+                  </Panel>
+                )}
                 <Separator aria-label="Resize the output" />
-                <Panel minSize={70}>
+                <Panel id="output" minSize={70}>
                   <Output />
                 </Panel>
               </Group>

@@ -7,7 +7,7 @@ export interface DiffLine {
   change?: "added" | "removed";
 }
 
-export const linesOf = (text: string) => (text ? text.trimEnd().split("\n") : []);
+export const linesOf = (text: string) => text.split("\n").filter(Boolean);
 
 /** Values and guards are numbered in order, so one new op would make all later ones differ. */
 const unnumbered = (line: string) =>

@@ -3,7 +3,7 @@ import { activity, start, stop } from "../runner/runs";
 import { useStore } from "../store";
 import { toggleTheme } from "../theme";
 import { desk, openChoice } from "../workspace/desk";
-import { LANGUAGES, STEPS } from "../workspace/examples";
+import { LANGUAGES, SHADERS, STEPS } from "../workspace/examples";
 import { encodeLink } from "../workspace/link";
 import { savedWork } from "../workspace/saved";
 import { FileMenu } from "./FileMenu";
@@ -77,7 +77,7 @@ function Picker() {
     const others = savedWork().filter((other) => other.id !== id);
     return id ? [{ id, name }, ...others] : others;
   }, [id, name]);
-  const groups = { Tutorial: STEPS, Languages: LANGUAGES, "Your work": work };
+  const groups = { Tutorial: STEPS, Languages: LANGUAGES, Shaders: SHADERS, "Your work": work };
 
   return (
     <select

@@ -3,6 +3,7 @@ import type { ComponentProps } from "react";
 const PATHS = {
   run: "M4.5 3v10l8.5-5z",
   stop: "M4 4h8v8H4z",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
   close: "M4 4l8 8M12 4l-8 8",
   plus: "M8 3v10M3 8h10",
   minus: "M3 8h10",

@@ -5,16 +5,19 @@ import { useStore } from "../store";
 
 const PHASES = {
   running: "Running…",
+  drawing: "Drawing",
   stopped: "Stopped",
   failed: "Kindling failed",
   imported: "Showing a log",
 };
 
 function status(run: Run): string {
-  const { phase, outcome } = run;
+  const { phase, outcome, shader } = run;
   if (phase === "running" && run.events.length === 0) return "Translating…";
   if (phase !== "finished") return PHASES[phase];
-  const errors = outcome?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  if (shader?.failure) return "The shader failed";
+  const errors =
+    (shader ?? outcome)?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   if (errors.length > 0) return `Refused with ${count(errors.length, "error")}`;
   return outcome?.exitCode ? `Exited with status ${outcome.exitCode}` : "Finished";
 }

@@ -12,6 +12,7 @@ import { adjust, desk, edit } from "../workspace/desk";
 import { newLines } from "../workspace/examples";
 import {
   isPython,
+  isShader,
   type SourceFile,
   sourceOf,
   withGuest,
@@ -61,14 +62,9 @@ export function Interpreter() {
 
   const problems = result?.diagnostics ?? [];
   const problem = problems.find(({ severity }) => severity === "error") ?? problems[0];
+  const title = isShader(workspace) ? "Shader" : "Interpreter";
   return (
-    <FilePane
-      title="Interpreter"
-      files={modules}
-      file={file}
-      onChoose={choose}
-      suggestion="module.py"
-    >
+    <FilePane title={title} files={modules} file={file} onChoose={choose} suggestion="module.py">
       {file ? (
         <Editor
           label="Interpreter source"

@@ -7,8 +7,12 @@ import type { Services } from "./worker";
 type Input<Name extends keyof Services> = Parameters<Services[Name]>[0];
 type Result<Name extends keyof Services> = Awaited<ReturnType<Services[Name]>>;
 
+const UNLOADED = "The worker could not be loaded.";
 const MOST_IDLE = 2;
 const idle: Worker[] = [];
+
+const takeWorker = () =>
+  idle.pop() ?? new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
 
 /** Once `signal` aborts, the promise never settles. */
 export function ask<Name extends keyof Services>(
@@ -19,8 +23,7 @@ export function ask<Name extends keyof Services>(
 ): Promise<Result<Name>> {
   return new Promise((resolve, reject) => {
     if (signal.aborted) return;
-    const worker =
-      idle.pop() ?? new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = takeWorker();
 
     function release(keep: boolean): void {
       signal.removeEventListener("abort", end);
@@ -40,10 +43,31 @@ export function ask<Name extends keyof Services>(
     };
     worker.onerror = ({ message }) => {
       end();
-      reject(message ?? "The worker could not be loaded.");
+      reject(message ?? UNLOADED);
     };
     worker.postMessage({ service, input });
   });
+}
+
+/** For services that keep something: all go to one worker, in turn, until `signal` ends it. */
+export function converse(signal: AbortSignal, onProgress: (progress: Progress) => void) {
+  const worker = takeWorker();
+  const waiting: { resolve(result: never): void; reject(error: unknown): void }[] = [];
+  signal.addEventListener("abort", () => {
+    worker.onmessage = null;
+    worker.terminate();
+  });
+  worker.onmessage = ({ data }) => {
+    if ("progress" in data) onProgress(data.progress);
+    else if ("result" in data) waiting.shift()?.resolve(data.result as never);
+    else waiting.shift()?.reject(data.error);
+  };
+  worker.onerror = ({ message }) => waiting.shift()?.reject(message ?? UNLOADED);
+  return <Name extends keyof Services>(service: Name, input: Input<Name>) =>
+    new Promise<Result<Name>>((resolve, reject) => {
+      waiting.push({ resolve, reject });
+      worker.postMessage({ service, input });
+    });
 }
 
 interface Answer<Name extends keyof Services> {

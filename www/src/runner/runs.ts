@@ -3,16 +3,17 @@
 import type { JitEvent } from "kindling-jit";
 import { Store } from "../store";
 import { desk } from "../workspace/desk";
-import { runOptions, type Workspace } from "../workspace/workspace";
+import { isShader, runOptions, sourceOf, type Workspace } from "../workspace/workspace";
 import { ask } from "./ask";
 import { cutLifeline, newLifeline } from "./lifeline";
 import { type Log, readLog } from "./log";
 import { appendOutput, type Block, type Span } from "./output";
 import type { Finished, Progress } from "./run";
+import { runShader, type ShaderRun } from "./shader";
 
 export interface Run {
   serial: number;
-  phase: "running" | "finished" | "stopped" | "failed" | "imported";
+  phase: "running" | "drawing" | "finished" | "stopped" | "failed" | "imported";
   /** What was run. A log from the disk has none. */
   workspace?: Workspace;
   output: Block[];
@@ -20,6 +21,8 @@ export interface Run {
   log: Log;
   /** A stopped run has one too, unless its worker had to be ended. */
   outcome?: Finished;
+  /** Only if the workspace is a shader. */
+  shader?: ShaderRun;
   previous?: Run;
 }
 
@@ -68,7 +71,8 @@ let deskOfRun = 0;
 export function start(): void {
   void occupy(async (signal) => {
     const { workspace, serial } = desk.get();
-    begin({ ...EMPTY, phase: "running", workspace }, serial === deskOfRun);
+    const shader = isShader(workspace) ? { diagnostics: [] } : undefined;
+    begin({ ...EMPTY, phase: "running", workspace, shader }, serial === deskOfRun);
     deskOfRun = serial;
     const [own, lifeline] = [ending, newLifeline()];
 
@@ -96,14 +100,17 @@ export function start(): void {
 
     signal.addEventListener("abort", () => {
       // A measurement may take over in the very moment that the run ends.
-      if (latestRun.get().phase === "running") show({ phase: "stopped" });
+      if (["running", "drawing"].includes(latestRun.get().phase)) show({ phase: "stopped" });
       cutLifeline(lifeline);
       setTimeout(() => own.abort(), GRACE_MS);
     });
     try {
-      const options = { ...runOptions(workspace), watch: WATCH, lifeline };
-      const outcome = await ask("run", options, own.signal, onProgress);
-      show({ phase: signal.aborted ? "stopped" : "finished", outcome });
+      if (shader) await runShader(sourceOf(workspace), signal, show, onProgress);
+      else {
+        const options = { ...runOptions(workspace), watch: WATCH, lifeline };
+        const outcome = await ask("run", options, own.signal, onProgress);
+        show({ phase: signal.aborted ? "stopped" : "finished", outcome });
+      }
     } catch (error) {
       spans.push({ stream: "stderr", text: `\n${error}\n` });
       show({ phase: "failed" });

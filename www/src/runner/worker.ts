@@ -1,6 +1,7 @@
 /** All that could take long is done here, so that the page never freezes. */
 
 import * as kindling from "kindling-jit";
+import { animate, openShader } from "./animation";
 import type { Sketch } from "./layout";
 import { watchLifeline } from "./lifeline";
 import { runCapped } from "./run";
@@ -13,6 +14,10 @@ const SERVICES = {
   check: (source: kindling.Source) => kindling.check(source, { types: true }),
   callGraph: kindling.callGraph,
   pipeline: kindling.pipeline,
+  shaderPipeline: kindling.shaderPipeline,
+  openShader: (source: kindling.Source) =>
+    openShader(source, (progress) => postMessage({ progress })),
+  animate,
   disassemble: (modules: kindling.CompiledModule[]) =>
     Promise.all(modules.map(kindling.disassemble)),
   layOut: async (sketch: Sketch) => (await import("./layout")).layOut(sketch),

@@ -7,11 +7,12 @@ import { useStore } from "../store";
 import { countsReferences } from "../workspace/workspace";
 import { Coach } from "./Coach";
 import { Lesson } from "./Lesson";
-import { chosenView, VIEWS } from "./navigation";
+import { chosenView, SHADER_VIEWS, VIEWS, type ViewName } from "./navigation";
 import { Traces } from "./traces/Traces";
 
 const Race = lazy(async () => ({ default: (await import("./race/Race")).Race }));
 const Pipeline = lazy(async () => ({ default: (await import("./pipeline/Pipeline")).Pipeline }));
+const Shader = lazy(async () => ({ default: (await import("./shader/Shader")).Shader }));
 
 function WithoutJit() {
   return (
@@ -26,14 +27,14 @@ function WithoutJit() {
 
 export function Views() {
   const run = useStore(latestRun);
-  const view = useStore(chosenView);
-  const lacksJit = countsReferences(run.workspace) && view !== "Pipeline";
-  const View = lacksJit ? WithoutJit : { Traces, Race, Pipeline, Coach }[view];
-  const counts = {
+  const chosen = useStore(chosenView);
+  const names: readonly [ViewName, ...ViewName[]] = run.shader ? SHADER_VIEWS : VIEWS;
+  const view = names.includes(chosen) ? chosen : names[0];
+  const lacksJit = countsReferences(run.workspace) && !run.shader && view !== "Pipeline";
+  const View = lacksJit ? WithoutJit : { Traces, Race, Pipeline, Coach, Shader }[view];
+  const counts: Partial<Record<ViewName, number>> = {
     Traces: run.log.tree.length,
     Coach: countsReferences(run.workspace) ? 0 : run.outcome?.findings.length,
-    Race: 0,
-    Pipeline: 0,
   };
 
   return (
@@ -42,7 +43,7 @@ export function Views() {
       <header>
         <Tabs
           label="Views"
-          names={VIEWS}
+          names={names}
           chosen={view}
           onChoose={chosenView.set}
           badge={(name) => (counts[name] ? <span className="badge">{counts[name]}</span> : null)}

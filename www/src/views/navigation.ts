@@ -3,7 +3,11 @@ import { Store } from "../store";
 
 export const VIEWS = ["Traces", "Race", "Pipeline", "Coach"] as const;
 
-export const chosenView = new Store<(typeof VIEWS)[number]>("Traces");
+export const SHADER_VIEWS = ["Shader", "Pipeline"] as const;
+
+export type ViewName = (typeof VIEWS | typeof SHADER_VIEWS)[number];
+
+export const chosenView = new Store<ViewName>("Traces");
 
 /** A trace's number means something only in its own run. */
 export const chosenTrace = new Store<{ run: number; trace: number } | undefined>(undefined);

@@ -76,7 +76,19 @@ export const LANGUAGES = [
   later("lox", "Lox", "lox.py", "mandelbrot.lox"),
 ];
 
-export const EXAMPLES = [...STEPS, ...LANGUAGES];
+function shader(id: string, name: string): Example {
+  const pattern = new RegExp(`/shaders/(${id}\\.py)$`);
+  const load = async () => arranged(name, matching((await import("./languages")).TEXTS, pattern));
+  return { id, name, load };
+}
+
+export const SHADERS = [
+  shader("materials", "Changing materials"),
+  shader("pool", "Rain on a pool"),
+  shader("silk", "Silk in the wind"),
+];
+
+export const EXAMPLES = [...STEPS, ...LANGUAGES, ...SHADERS];
 
 const EMPTY = 'def main(argv):\n    print "Hello"\n    return 0\n';
 

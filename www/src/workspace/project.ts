@@ -10,8 +10,8 @@ const isTest = (name: string) => /(^|\/)(tests?\/|test_)/.test(name);
 /** The file with the best kind of entry point, outside the tests, nearest the top. */
 function mainOf(modules: SourceFile[]): SourceFile | undefined {
   function rank({ name, text }: SourceFile): number {
-    const entries = ["target", "entry_point", "main"];
-    const kind = entries.findIndex((entry) => `\n${text}`.includes(`\ndef ${entry}(`));
+    const entries = ["def target(", "def entry_point(", "def main(", "shader ="];
+    const kind = entries.findIndex((entry) => `\n${text}`.includes(`\n${entry}`));
     return (kind < 0 ? 9000 : 100 * kind) + (isTest(name) ? 1000 : 0) + name.split("/").length;
   }
   return modules.map((file) => ({ file, rank: rank(file) })).toSorted((a, b) => a.rank - b.rank)[0]

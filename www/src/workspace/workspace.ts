@@ -52,6 +52,14 @@ export const isPython = ({ name }: SourceFile) => name.endsWith(".py");
 /** If it does, it runs without the JIT. */
 export const countsReferences = (workspace?: Workspace) => workspace?.gc === "refcount";
 
+const ENTRY_POINT = /^(def |from .* import .*)?\b(target|entry_point|main)\b/m;
+
+/** Whether the main file defines a `shader`, and nothing that would run as a program. */
+export function isShader({ files, main }: Pick<Workspace, "files" | "main">): boolean {
+  const text = files.find(({ name }) => name === workspaceName(main))?.text ?? "";
+  return /^(shader\s*=|from .* import .*\bshader\b)/m.test(text) && !ENTRY_POINT.test(text);
+}
+
 /** The first guest program, if there is one, is the argument. */
 export function newWorkspace(name: string, files: SourceFile[], main: string): Workspace {
   const guest = files.find((file) => !isPython(file));

@@ -1,4 +1,4 @@
-import type { PipelineStep, Source } from "kindling-jit";
+import type { Pipeline, PipelineStep, Source } from "kindling-jit";
 import { useMemo, useState } from "react";
 import { Diff, diffLines, linesOf, Tally } from "../../components/Diff";
 import { IconButton } from "../../components/Icon";
@@ -19,15 +19,27 @@ function drawingOf({ blocks, edges }: PipelineStep): Drawing {
 export function Passes({ source, name }: { source: Source; name: string }) {
   const options = useMemo(() => ({ ...source, function: name }), [source, name]);
   const { input, result, error } = useAnswer("pipeline", options);
+  return <Steps result={input === options ? result : undefined} error={error} />;
+}
+
+/** The stages that only a shader's `fragment` goes through. */
+export function ShaderPasses({ source }: { source: Source }) {
+  const { input, result, error } = useAnswer("shaderPipeline", source);
+  return <Steps result={input === source ? result : undefined} error={error} />;
+}
+
+function Steps({ result, error }: { result?: Pipeline; error?: string }) {
   const [wanted, go] = useState<number>();
-  const steps = input === options ? (result?.steps ?? []) : [];
+  const steps = result?.steps ?? [];
   // A portal is made on the way, so it has no text at first.
   const born = Math.max(
     0,
     steps.findIndex(({ text }) => text),
   );
   const index = Math.min(wanted ?? born, steps.length - 1);
-  const [before, step] = [steps[index - 1], steps[index]];
+  const step = steps[index];
+  // A text without blocks is in another language than the one before.
+  const before = step?.text && step.blocks.length === 0 ? undefined : steps[index - 1];
   const drawing = useMemo(() => step && drawingOf(step), [step]);
   const lines = useMemo(
     () => diffLines(linesOf((before ?? step)?.text ?? ""), linesOf(step?.text ?? "")),
@@ -79,13 +91,15 @@ export function Passes({ source, name }: { source: Source; name: string }) {
       </div>
       {step.text ? (
         <div className="halves">
-          <div className="column">
-            <header>
-              <h4>Control flow</h4>
-              <span className="muted">{count(step.blocks.length, "block")}</span>
-            </header>
-            <Graph label="Control-flow graph" drawing={drawing} />
-          </div>
+          {step.blocks.length > 0 && (
+            <div className="column">
+              <header>
+                <h4>Control flow</h4>
+                <span className="muted">{count(step.blocks.length, "block")}</span>
+              </header>
+              <Graph label="Control-flow graph" drawing={drawing} />
+            </div>
+          )}
           <div className="column">
             <header>
               <h4>Text</h4>

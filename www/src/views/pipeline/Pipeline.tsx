@@ -5,24 +5,30 @@ import { useAnswer } from "../../runner/ask";
 import type { Run } from "../../runner/runs";
 import { sourceOf } from "../../workspace/workspace";
 import { Calls } from "./Calls";
-import { Passes } from "./Passes";
+import { Passes, ShaderPasses } from "./Passes";
 import { Policies } from "./Policies";
 import "../../styles/pipeline.css";
 
 const MODES = ["Passes", "GC policies", "Call graph"] as const;
+const SHADER_MODES = ["Passes", "To GLSL", "Call graph"] as const;
 
-export function Pipeline({ run: { workspace } }: { run: Run }) {
+type Mode = (typeof MODES | typeof SHADER_MODES)[number];
+
+export function Pipeline({ run: { workspace, shader } }: { run: Run }) {
   const source = useMemo(() => workspace && sourceOf(workspace), [workspace]);
   const { input, result, error } = useAnswer("callGraph", source);
-  const [mode, setMode] = useState<(typeof MODES)[number]>("Passes");
+  const modes: readonly Mode[] = shader ? SHADER_MODES : MODES;
+  const [wanted, setMode] = useState<Mode>("Passes");
+  const mode = modes.includes(wanted) ? wanted : "Passes";
   const [chosen, choose] = useState<string>();
 
   if (!source) return <Empty title="A log has no source">Run a program to see its pipeline.</Empty>;
   if (!result || input !== source) return <Empty title={error ?? "Translating…"} />;
   const { functions, diagnostics } = result;
   const own = functions.filter(({ position }) => position);
-  const shown =
-    functions.find(({ name }) => name === chosen) ?? own.find(({ portal }) => portal) ?? own[0];
+  const first = own.find(({ name, portal }) => (shader ? name.endsWith(".fragment") : portal));
+  const isFixed = mode === "To GLSL";
+  const shown = functions.find(({ name }) => name === chosen && !isFixed) ?? first ?? own[0];
   if (!shown) return <Empty title="The program was refused">{diagnostics[0]?.message}</Empty>;
 
   const names = (inLibrary: boolean) => {
@@ -37,9 +43,10 @@ export function Pipeline({ run: { workspace } }: { run: Run }) {
         <select
           aria-label="Function"
           value={shown.name}
+          disabled={isFixed}
           onChange={({ target }) => choose(target.value)}
         >
-          <optgroup label="The interpreter">{names(false)}</optgroup>
+          <optgroup label={shader ? "The shader" : "The interpreter"}>{names(false)}</optgroup>
           <optgroup label="The library">{names(true)}</optgroup>
         </select>
         <span className="location wide">
@@ -48,12 +55,13 @@ export function Pipeline({ run: { workspace } }: { run: Run }) {
         <Tabs
           label="Pipeline views"
           className="segments"
-          names={MODES}
+          names={modes}
           chosen={mode}
           onChoose={setMode}
         />
       </div>
       {mode === "Passes" && <Passes source={source} name={shown.name} />}
+      {mode === "To GLSL" && <ShaderPasses source={source} />}
       {mode === "GC policies" && <Policies source={source} name={shown.name} />}
       {mode === "Call graph" && <Calls functions={functions} shown={shown} onChoose={choose} />}
     </div>

@@ -1,0 +1,46 @@
+/** A shader in the worker, which keeps it from one frame to the next. */
+
+import {
+  CompileError,
+  compileShader,
+  type Diagnostic,
+  type Shader,
+  type ShaderCode,
+  type Source,
+  type UniformValue,
+} from "kindling-jit";
+import type { Progress } from "./run";
+
+/** For the translation, and for each frame. */
+const SECONDS = 10;
+/** Characters, where a write counts as at least `LEAST_COST`. */
+const MOST_OUTPUT = 1 << 18;
+const LEAST_COST = 32;
+
+let shader: Shader | undefined;
+
+export async function openShader(
+  source: Source,
+  report: (progress: Progress) => void,
+): Promise<{ code?: ShaderCode; diagnostics: Diagnostic[] }> {
+  let room = MOST_OUTPUT;
+  function onOutput(text: string, stream: "stdout" | "stderr"): void {
+    if (room < 0) return;
+    report({ text: text.slice(0, room), stream });
+    room -= Math.max(text.length, LEAST_COST);
+    if (room < 0) report({ text: "\nThere is too much output to show.\n", stream: "note" });
+  }
+  try {
+    shader = await compileShader({ ...source, timeout: SECONDS, maxMemory: "1G", onOutput });
+  } catch (error) {
+    if (error instanceof CompileError) return { diagnostics: error.diagnostics };
+    throw error;
+  }
+  const { fragment, vertex, layout, warnings } = shader;
+  return { code: { fragment, vertex, layout, warnings }, diagnostics: warnings };
+}
+
+export function animate(time: number): UniformValue[] {
+  if (!shader) throw new Error("no shader is open");
+  return shader.animate(time);
+}
