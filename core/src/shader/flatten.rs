@@ -129,7 +129,14 @@ fn remove_failures(function: &mut Function, refusals: &Refusals) -> Refusable<bo
             _ => true,
         });
         let module = marks::library_module(refusals.program, refusals.sources, data.origin);
-        let doomed = |edge: &Target| is_doomed[edge.block.as_u32() as usize];
+        // A `finally` or a generator only passes on what `math` raises.
+        let is_passed_on = |edge: &Target| {
+            let target = &function.blocks[edge.block];
+            matches!(target.terminator, Terminator::Raise(it) if target.params.contains(&it))
+        };
+        let doomed = |edge: &Target| {
+            is_doomed[edge.block.as_u32() as usize] || module == Some("math") && is_passed_on(edge)
+        };
         let survivor = data.terminator.targets().find(|edge| !doomed(edge)).cloned();
         // A call that never returns may raise, which is refused where it does so.
         let calls = data.insts.iter().any(|&inst| {

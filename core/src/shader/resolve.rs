@@ -267,7 +267,7 @@ impl Chooser<'_> {
                 None if list != Referent::Unknown => {}
                 _ => {
                     let message = "a GPU needs to know how long this list can be";
-                    let help = "make the list at import time, and only replace its items";
+                    let help = "make the list at import time and only replace its items, or give it a constant length";
                     return Err(self.refusals.at(inst.origin, message, help));
                 }
             }

@@ -150,6 +150,15 @@ fn small_lists_and_constant_recursion_leave_only_arithmetic() {
     assert!(flat.contains("float_mul") && !flat.contains("new"), "{flat}");
 }
 
+#[test]
+fn a_generator_may_use_math() {
+    let folder = fragment(
+        "def weights():\n    for n in range(4):\n        yield 0.5 ** float(n)",
+        "total = 0.0\nfor weight in weights():\n    total += weight\nreturn vec3(total)",
+    );
+    assert!(folder.output("kindling shader scene.py").contains("power(0.5, "));
+}
+
 /// Each case is what stands before the class, the body of `fragment`, the message, and the code
 /// that it quotes.
 fn assert_refused(cases: &[(&str, &str, &str, &str)]) {
