@@ -180,6 +180,16 @@ cases! { Generational:
     }"
 }
 
+#[test]
+fn releases_grow_with_the_values_and_not_with_values_times_calls() {
+    let each = |line: &str| (0..40).map(|n| line.replace('#', &n.to_string())).collect::<String>();
+    let made = each("v# = get_field Pair.left, a\n x# = call fail\n");
+    let used = each("set_field Pair.weight, v#, 1\n y# = call fail\n");
+    let function = format!("fn f(a: ref) {{\n{made}{used}return\n}}");
+    let text = transformed(Gc::Refcount, &["exceptions", "roots"], &function);
+    assert!((40..=120).contains(&text.matches("<release>").count()), "{text}");
+}
+
 cases! { Refcount:
     arguments_are_borrowed_and_a_store_takes_the_last_count ["allocation", "roots"] "
     fn f(a: ref) -> ref {

@@ -13,6 +13,7 @@ use crate::ir::{
     Block, Builder, Cfg, Function, Gc, InstData, Layout, Liveness, Op, Program, Terminator, Type,
     Value,
 };
+use crate::sorting::Order;
 use crate::source::Span;
 
 pub fn pin(program: &mut Program, context: &mut Context) {
@@ -61,7 +62,7 @@ impl Pass<'_> {
         let below = data.terminator.targets().flat_map(|it| self.liveness.live_in(it.block));
         let mut outliving: Vec<Value> = below.copied().chain(data.terminator.uses()).collect();
         outliving.retain(|&value| self.is_owned(value));
-        outliving.sort_unstable();
+        outliving.order();
         outliving.dedup();
         let mut last_uses = FxHashMap::default();
         for &id in &data.insts {

@@ -8,6 +8,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cleanups::Cleanups;
 use super::refcount::{self, Helpers};
 use super::tables::holds_ref_items;
 use crate::analysis::Raises;
@@ -16,6 +17,7 @@ use crate::ir::{
     Block, Builder, Cfg, FuncId, Function, Inst, InstData, Liveness, Op, Storage, Target,
     Terminator, Type, Value,
 };
+use crate::sorting::Order;
 
 pub fn run(context: &mut Context) {
     let (helpers, raise) = (refcount::helpers(context), context.existing_helper("raise"));
@@ -31,8 +33,8 @@ pub fn run(context: &mut Context) {
             }
         }
         let liveness = Liveness::new(function, &cfg);
+        let mut cleanups = Cleanups::new(helpers.release, &cfg, &liveness);
         let counter = Counter { context, helpers, raise, liveness, holds };
-        let mut cleanups = Cleanups::default();
         cfg.order.iter().for_each(|&block| counter.block(function, block, &mut cleanups));
     });
 }
@@ -46,9 +48,6 @@ enum Hold {
     /// Null, a prebuilt object, or no `ref` at all.
     Uncounted,
 }
-
-/// The block that releases a value and goes on to another block.
-type Cleanups = FxHashMap<(Value, Block), Block>;
 
 struct Counter<'a, 'p> {
     context: &'a Context<'p>,
@@ -97,7 +96,7 @@ impl Counter<'_, '_> {
         ends.extend(below.copied().chain(data.terminator.uses()).map(|it| (it, usize::MAX)));
         let owned = ends.into_iter().filter(|&(it, _)| self.hold(function, it) == Hold::Owned);
         let mut deaths: Vec<_> = owned.map(|(value, end)| (end, value)).collect();
-        deaths.sort_unstable();
+        deaths.order();
         deaths
     }
 
@@ -160,7 +159,7 @@ impl Counter<'_, '_> {
                 for target in branching.targets_mut() {
                     let (gained, mut lost) = self.changes(builder.function, target, &owned);
                     null.take().inspect(|null| lost.retain(|value| value != null));
-                    self.split(builder, target, (&gained, &lost), cleanups);
+                    self.split(builder, target, (&gained, lost), cleanups);
                 }
             }
         }
@@ -226,33 +225,21 @@ impl Counter<'_, '_> {
         lost.iter().for_each(|&value| self.release(builder, value));
     }
 
-    /// Puts the code of one edge among several into a block of its own. The edges of exceptions out
-    /// of the function share theirs, value by value, or each call would release all that is live.
+    /// Puts the code of one edge among several into a block of its own, or into shared ones.
     fn split(
         &self,
         builder: &mut Builder,
         target: &mut Target,
-        (gained, lost): (&[Value], &[Value]),
+        (gained, lost): (&[Value], Vec<Value>),
         cleanups: &mut Cleanups,
     ) {
-        let data = &builder.function.blocks[target.block];
-        let types: Vec<Type> = data.params.iter().map(|&it| builder.function.ty(it)).collect();
-        let (is_cold, leaves) = (data.cold, data.terminator.targets().next().is_none());
-        if is_cold && leaves && !types.contains(&Type::Ref) {
-            for &value in lost {
-                target.block = *cleanups.entry((value, target.block)).or_insert_with(|| {
-                    let cleanup = builder.add_cold_block(&types);
-                    builder.switch_to(cleanup);
-                    self.release(builder, value);
-                    builder.jump(target.block, &builder.function.blocks[cleanup].params.clone());
-                    cleanup
-                });
-            }
+        if Cleanups::can_precede(builder.function, target.block) {
+            target.block = cleanups.releasing(builder, lost, target.block);
         } else if !gained.is_empty() || !lost.is_empty() {
             let edge = builder.add_block(&[]);
-            builder.function.blocks[edge].cold = is_cold;
+            builder.function.blocks[edge].cold = builder.function.blocks[target.block].cold;
             builder.switch_to(edge);
-            self.recount(builder, gained, lost);
+            self.recount(builder, gained, &lost);
             builder.terminate(Terminator::Jump(std::mem::replace(target, edge.into())));
         }
     }

@@ -3,6 +3,7 @@
 //! variables: [`generational`] shows them to its collector, and [`refcount`] counts them.
 
 mod allocation;
+mod cleanups;
 mod counts;
 mod finalizers;
 mod frame;
