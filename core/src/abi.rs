@@ -83,6 +83,8 @@ pub mod cell {
     pub const ALLOCATED_BYTES: u32 = 0x190;
     /// Under reference counting: the objects that have been allocated and not freed.
     pub const LIVE_OBJECTS: u32 = 0x198;
+    /// Under reference counting: how often the heap was walked to merge its free blocks.
+    pub const HEAP_WALKS: u32 = 0x1a0;
 
     /// Under reference counting: not zero while an object waits for its finalizer. The next word
     /// is the run time's own.
@@ -191,6 +193,6 @@ pub const NAMED: &[(&str, u32)] = {
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
         TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
-        COUNT_PREFIX LIVE_OBJECTS FINALIZERS_DUE ITEMS_OFFSET
+        COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE ITEMS_OFFSET
     }
 };

@@ -16,6 +16,12 @@ fn stdout(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn gc_stats(options: &[&str], argv: &[&str]) -> serde_json::Value {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    stdout(run(&[options, &["--stats", file.path().to_str().unwrap()]].concat(), argv));
+    serde_json::from_reader::<_, serde_json::Value>(file).unwrap()["gc"].take()
+}
+
 #[test]
 fn a_program_goes_on_after_memory_runs_out() {
     for (limit, gc) in [("12M", "generational"), ("64M", "generational"), ("12M", "refcount")] {
@@ -41,15 +47,17 @@ fn memory_follows_what_is_alive() {
 
 #[test]
 fn reference_counting_leaves_cycles_and_counts_their_objects() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let live_objects = |gc: &str, argv: &[&str]| {
-        stdout(run(&["--gc", gc, "--stats", file.path().to_str().unwrap()], argv));
-        let stats: serde_json::Value = serde_json::from_reader(file.reopen().unwrap()).unwrap();
-        stats["gc"]["live_objects"].as_u64()
-    };
+    let live_objects = |gc, argv| gc_stats(&["--gc", gc], argv)["live_objects"].as_u64();
     assert_eq!(live_objects("refcount", &["cycles.py"]), Some(0));
     assert_eq!(live_objects("refcount", &["cycles.py", "a", "b", "c"]), Some(6));
     assert_eq!(live_objects("generational", &["cycles.py"]), None);
+}
+
+#[test]
+fn a_heap_that_cycles_have_filled_is_not_walked_for_each_scrap() {
+    let gc = gc_stats(&["--gc", "refcount", "--max-memory", "32M"], &["leaking.py"]);
+    assert!(gc["live_objects"].as_u64() > Some(100_000), "{gc}");
+    assert!((1..200).contains(&gc["heap_walks"].as_u64().unwrap()), "{gc}");
 }
 
 #[test]

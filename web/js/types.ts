@@ -176,6 +176,8 @@ export interface Stats {
     allocated_bytes: number;
     /** Only under `refcount`: the objects that were allocated, and not freed when the run ended. */
     live_objects?: number;
+    /** Only under `refcount`: how often the heap was walked to merge its free blocks. */
+    heap_walks?: number;
   };
   /** The parts of `translate_ms`, in order. */
   stages: { name: string; ms: number }[];

@@ -180,8 +180,10 @@ impl Run<'_> {
             _ => {}
         }
         let ending = self.execute(&router, &mut *engine);
-        let live_objects = || engine.load(cell::LIVE_OBJECTS, Storage::I64);
-        self.stats.gc.live_objects = (gc == Gc::Refcount).then(live_objects);
+        if gc == Gc::Refcount {
+            self.stats.gc.live_objects = Some(engine.load(cell::LIVE_OBJECTS, Storage::I64));
+            self.stats.gc.heap_walks = Some(engine.load(cell::HEAP_WALKS, Storage::I64));
+        }
         if let Some(notes) = notes {
             let profile = router.jit.get().map(|jit| jit.profile(&mut *engine)).unwrap_or_default();
             let (codes, system) = (codes.as_deref(), &*self.system);

@@ -37,6 +37,9 @@ pub struct GcStats {
     /// Under reference counting: the objects that were allocated, and not freed when the run ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live_objects: Option<u64>,
+    /// Under reference counting: how often the heap was walked to merge its free blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heap_walks: Option<u64>,
 }
 
 impl GcStats {
@@ -47,7 +50,7 @@ impl GcStats {
             minor: engine.load(cell::MINOR_COLLECTIONS, Storage::I64),
             major: engine.load(cell::MAJOR_COLLECTIONS, Storage::I64),
             allocated_bytes: engine.load(cell::ALLOCATED_BYTES, Storage::I64) + young,
-            live_objects: None,
+            ..GcStats::default()
         }
     }
 }

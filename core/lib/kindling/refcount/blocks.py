@@ -3,12 +3,12 @@
 A free block has a count of zero, then its size, then the next in its list. There is a list for each
 small size, and eight for each power of two above. A small block that its list can't give is bumped
 off a run, and a large one is cut from the first that fits. Neighbours are merged only by a walk of
-the whole heap, now and then, and before memory is said to have run out.
+the whole heap, once enough has been freed to pay for that.
 """
-from _abi import ALLOCATED_BYTES, COUNT_PREFIX, LENGTH_OFFSET, TRAITS, WEAK
-from kindling.collector.memory import apart, load, size_of, store, type_of, variable
+from _abi import COUNT_PREFIX, HEAP_WALKS, LENGTH_OFFSET, TRAITS, WEAK
+from kindling.collector.memory import add, apart, load, size_of, store, type_of, variable
 from kindling.collector.spans import CAPACITY, HEAP_END, HEAP_START, cover
-from kindling.intrinsics import inline, prim, raw_fill, raw_load, raw_store
+from kindling.intrinsics import host, inline, prim, raw_fill, raw_load, raw_store
 
 _raw_ = True
 
@@ -20,13 +20,15 @@ LARGEST_SMALL = 512
 LEAST_GROWTH = 256 << 10
 # Kept back until `MemoryError` is raised, for the program to handle that with.
 MARGIN = 256 << 10
+# A walk is paid for by freeing this part of the heap: as a rule, and when memory has run out.
+USUAL_PRICE, LEAST_PRICE = 4, 64
 
 LISTS_SIZE = 4 * 258
 LISTS = variable(LISTS_SIZE)
 CURSOR = variable()
 RUN_END = variable()
 KEPT_BACK = variable()
-MERGED_AT = variable()  # ALLOCATED_BYTES at the last walk
+FREED = variable()      # the bytes given back since the last walk
 
 
 def open_heap(start):
@@ -57,6 +59,12 @@ def _list_of(size):
 
 @inline
 def give_back(block, size):
+    add(FREED, size)
+    _enlist(block, size)
+
+
+@inline
+def _enlist(block, size):
     """The size is above 8."""
     head = _list_of(size)
     raw_store('i64', block, size << 32)
@@ -95,7 +103,7 @@ def _take_slowly(size):
 @apart
 def _leave_free(start, end):
     if end - start > NEXT:
-        give_back(start, end - start)
+        _enlist(start, end - start)
     elif end > start:
         # Too small for a list, so it waits to be merged.
         raw_store('i64', start, (end - start) << 32)
@@ -110,14 +118,15 @@ def _replace_run(start, end):
 
 def _find(size):
     """A free block of at least that size, which is in no list, or 0."""
-    block = 0
-    # A walk is paid for by allocating a quarter of what it goes over. It can't wait until nothing
-    # fits: by then small blocks would have been cut from every large one.
-    allocated = raw_load('i64', ALLOCATED_BYTES) - raw_load('i64', MERGED_AT)
-    if 4 * (allocated + size) < load(HEAP_END) - load(HEAP_START):
-        block = _reuse(size, False) or _grow(size)
-    if block == 0:
+    heap = load(HEAP_END) - load(HEAP_START)
+    # A walk can't wait until nothing fits: by then small blocks would have been cut from every
+    # large one.
+    if raw_load('i64', FREED) > heap // USUAL_PRICE:
         _merge()
+    block = _reuse(size, False) or _grow(size)
+    if block == 0:
+        if raw_load('i64', FREED) > heap // LEAST_PRICE:
+            _merge()
         block = _reuse(size, True) or _grow(size)
     if block == 0:
         store(KEPT_BACK, 0)
@@ -159,6 +168,8 @@ def _grow(size):
 
 @apart
 def _merge():
+    # A few walks take longer than all the turns of a loop between two polls.
+    host('poll')
     _replace_run(0, 0)
     raw_fill(LISTS, 0, LISTS_SIZE)
     block = free = load(HEAP_START)
@@ -171,6 +182,7 @@ def _merge():
             obj = block + COUNT_PREFIX
             block = free = block + block_size(type_of(load(obj)), load(obj + LENGTH_OFFSET))
     store(HEAP_END, free)
-    raw_store('i64', MERGED_AT, raw_load('i64', ALLOCATED_BYTES))
+    raw_store('i64', FREED, 0)
     if free + 2 * MARGIN <= load(CAPACITY):
         store(KEPT_BACK, MARGIN)
+    add(HEAP_WALKS, 1)
