@@ -11,7 +11,9 @@ test("every example runs, and the first without being asked", async ({ app, page
     ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`step${n}`, "examples/tutorial/pi.out"])),
   };
   await page.goto("./");
-  await expect(app.picker().getByRole("option")).toHaveCount(Object.keys(expected).length);
+  // `pictures.spec.ts` draws all three shaders.
+  const count = Object.keys(expected).length + 3;
+  await expect(app.picker().getByRole("option")).toHaveCount(count);
   for (const [id, path] of Object.entries(expected)) {
     if (id !== "vm") await app.picker().selectOption(id);
     await expect(app.tab(`${id}.py`)).toBeVisible();
@@ -22,6 +24,9 @@ test("every example runs, and the first without being asked", async ({ app, page
   await expect(app.region("Lesson")).toContainText("virtualizable");
   await expect(page.locator(".new-line").first()).toContainText(/virtualizable|promote/);
   await expect(app.region("Lesson")).toContainText(/Step 4[\d.]+ m?sStep 5[\d.]+ m?s/);
+
+  await app.picker().selectOption("silk");
+  await expect(app.region("Uniforms")).toContainText(/camera\.turn *\d/);
 });
 
 test("output streams, and Stop ends a loop at run time or at import time", async ({

@@ -48,6 +48,11 @@ test("a shader is drawn live beside its GLSL, and axe finds nothing serious", as
   await expect(picture).toBeVisible();
 
   await app.tab("Pipeline").click();
+  await page.getByRole("combobox", { name: "Function" }).selectOption("Blue.color");
+  await app.button("Next change").click();
+  await expect(page.getByRole("listbox", { name: "Text of the function" })).toContainText(
+    /-> call .*__mul__/,
+  );
   await app.tab("To GLSL").click();
   await page.getByRole("slider", { name: "Stage" }).press("End");
   await expect(page.getByRole("listbox", { name: "Text of the function" })).toContainText(
