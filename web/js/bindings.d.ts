@@ -1,17 +1,10 @@
 /** The exports of `web/src/lib.rs`. The build writes `bindings.js`. */
 
+import type { ShaderSession } from "./compiler.js";
 import type { Engine } from "./engine.js";
-import type { ShaderCode } from "./shader-types.js";
 import type { System } from "./system.js";
 import type { Diagnostic, JitEvent, Outcome } from "./types.js";
 import type { CallGraph, CheckResult, Pipeline } from "./views.js";
-
-/** A call that fails throws its traceback, as a string. */
-export interface ShaderSession {
-  code(): ShaderCode;
-  animate(time: number): (number[] | [width: number, height: number, texels: Uint8Array])[];
-  render(width: number, height: number): Uint8Array<ArrayBuffer>;
-}
 
 interface Session {
   run(request: object, built?: Uint8Array, log?: (event: JitEvent) => void): Outcome;

@@ -1,8 +1,9 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
-import { bindings, type ShaderSession } from "./bindings.js";
+import { bindings } from "./bindings.js";
 import { Engine, hasStack } from "./engine.js";
 import { compileCompiler } from "./load.js";
+import type { ShaderCode } from "./shader-types.js";
 import type { System } from "./system.js";
 import type {
   Diagnostic,
@@ -140,6 +141,13 @@ export async function pipeline(
 
 export async function callGraph(target: Target, host: Host): Promise<CallGraph> {
   return (await open(target, host)).callGraph();
+}
+
+/** A call that fails throws its traceback, as a string. */
+export interface ShaderSession {
+  code(): ShaderCode;
+  animate(time: number): (number[] | [width: number, height: number, texels: Uint8Array])[];
+  render(width: number, height: number): Uint8Array<ArrayBuffer>;
 }
 
 /** Gives the diagnostics of a module that is refused. */
