@@ -16,6 +16,8 @@ def _operator(symbol, reflected=False):
         if reflected:
             return operate(symbol, other, self)
         return operate(symbol, self, other)
+    stem = {'+': 'add', '-': 'sub', '*': 'mul', '/': 'div'}[symbol]
+    method.__name__ = ('__r%s__' if reflected else '__%s__') % stem
     return method
 
 
