@@ -133,9 +133,12 @@ pub fn parameters(
     changed
 }
 
+/// A parameter, what it is asked, the result, and where.
+type Asked = (Value, Question, Value, Origin);
+
 impl Splitter<'_> {
-    /// Gives the questions that parameters are asked, with their results, and the calls.
-    fn survey(&mut self) -> (Vec<(Value, Question, Value, Origin)>, Vec<Op>) {
+    /// Gives the questions that parameters are asked, and the calls.
+    fn survey(&mut self) -> (Vec<Asked>, Vec<Op>) {
         let (function, cfg) = (&*self.function, self.cfg);
         let liveness = Liveness::new(function, cfg);
         let (mut asked, mut calls) = (Vec::new(), Vec::new());

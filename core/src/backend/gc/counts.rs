@@ -82,12 +82,12 @@ impl Counter<'_, '_> {
         // An address is good only while its object lives, so the use of one is a use of the other.
         let mut objects: FxHashMap<Value, Value> = FxHashMap::default();
         for (end, inst) in (1..).zip(data.insts.iter().map(|&inst| &function.insts[inst])) {
-            let addressed = inst.args.iter().filter_map(|arg| objects.get(arg).copied());
+            let mut addressed = inst.args.iter().filter_map(|arg| objects.get(arg).copied());
             let used = inst.args.iter().copied().chain(addressed.clone());
             ends.extend(used.chain(inst.result).map(|value| (value, end)));
             let object = match inst.op {
                 Op::AddressOf => Some(inst.args[0]),
-                Op::Prim(_) => addressed.last(),
+                Op::Prim(_) => addressed.next_back(),
                 _ => None,
             };
             objects.extend(inst.result.zip(object));
