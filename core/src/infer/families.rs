@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::attributes::{Definition, is_method};
 use super::calls::Arguments;
+use super::overloading::is_operator_method;
 use super::typed::{Action, End, Operand, SharedDispatch, Site};
 use super::types::{CellId, ClassId, Kind, Type};
 use super::{Inference, Outcome};
@@ -223,6 +224,9 @@ impl Inference<'_> {
         let receiver = Type::of(Kind::Instance(class)).at(self.here.span);
         let args = family.arguments(Operand::from).after(receiver.into());
         let Value::Function(function) = function else { return None };
+        if is_operator_method(&family.name) {
+            self.mark_as_operator(&function).ok()?;
+        }
         if !self.function_info(&function).ok()?.is_ordinary() || function.code.star.is_some() {
             return None;
         }

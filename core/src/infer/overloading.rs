@@ -123,8 +123,13 @@ impl Inference<'_> {
             }
         };
         let receiver = self.present(receiver)?;
-        if !matches!(receiver.ty.kind, Kind::Instance(_)) {
+        let Kind::Instance(class) = receiver.ty.kind else {
             let reply = self.rewrite(|this| this.call_method_named(receiver, &method, &[other]));
+            return hear(self, Some(reply));
+        };
+        if self.types.classes.lookup(class, &method).is_some()
+            && let Some(reply) = self.call_in_family(receiver, method, &[other][..].into())
+        {
             return hear(self, Some(reply));
         }
         self.for_each_definition(receiver, method, &[receiver, other], |this, receiver, found| {
@@ -149,7 +154,7 @@ impl Inference<'_> {
     /// the reflected method.
     fn warn_of_precedence(&mut self, direct: Question, reflected: Question) {
         let Kind::Instance(left) = direct.receiver.ty.kind else { return };
-        if !self.has_method(direct.receiver, &direct.method) {
+        if ![direct, reflected].iter().all(|it| self.has_method(it.receiver, &it.method)) {
             return;
         }
         let rights = self.live_classes(reflected.receiver.ty).to_vec();

@@ -48,9 +48,11 @@ pub(super) struct FunctionInfo {
 }
 
 impl FunctionInfo {
-    /// It has one copy, and its calls take no steps but the call.
+    /// Arguments that have a common type share a copy, and its calls take no steps but the call.
     pub fn is_ordinary(&self) -> bool {
-        self.policy == Policy::Single && self.intrinsic.is_none() && !self.enforces_types
+        matches!(self.policy, Policy::Single | Policy::Operand { may_decline: false })
+            && self.intrinsic.is_none()
+            && !self.enforces_types
     }
 
     pub fn is_memo(&self) -> bool {

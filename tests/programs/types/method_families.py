@@ -13,6 +13,12 @@ class Shape(object):
     def fails(self, now):
         pass
 
+    def __add__(self, other):
+        return other.corners
+
+    def __mul__(self, other):
+        return 0
+
     @property
     def label(self):
         return None
@@ -28,6 +34,14 @@ def make_class(number):
 
         def scaled(self, factor, offset=0):
             return number * factor + offset
+
+        def __add__(self, other):
+            return number + other.corners
+
+        def times(self, other):
+            return number * (other.corners if isinstance(other, Shape) else other)
+
+        __mul__ = __rmul__ = times
 
         def fails(self, now):
             if now and number % 9 == 0:
@@ -65,6 +79,7 @@ def main(argv):
     print [shape.corners for shape in shapes]
     print [shape.scaled(2) for shape in shapes], shapes[5].scaled(len(argv), -3)
     print shapes[-1].describe(), shapes[1].describe(), shapes[0].label is None, shapes[2].label
+    print shapes[0] + shapes[2], shapes[3] + shapes[4], shapes[3] * 2, shapes[3] * shapes[5], 4 * CLASSES[1]()
     refused = 0
     for shape in shapes:
         try:

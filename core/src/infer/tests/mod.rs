@@ -185,13 +185,14 @@ def main(argv):
 #[test]
 fn many_calls_of_a_method_of_many_classes_share_one_dispatch() {
     use crate::infer::typed::Action;
-    let mut source = String::from("class Base(object): pass\n");
+    let mut source = String::from("class Base(object):\n def __add__(self, x): return x\n");
     for n in 0..40 {
-        source += &format!("class C{n}(Base):\n def get(self, x): return x + {n}\n");
+        source +=
+            &format!("class C{n}(Base):\n def get(self, x): return x + {n}\n __add__ = get\n");
     }
     let instances: Vec<_> = (0..40).map(|n| format!("C{n}()")).collect();
     source += &format!("ALL = [{}]\ndef main(argv):\n x = len(argv)\n", instances.join(", "));
-    source += &" x = ALL[x % 40].get(x)\n".repeat(30);
+    source += &" x = ALL[x % 40].get(x)\n x = ALL[x % 40] + x\n".repeat(15);
     let (mut shared, mut cases) = (0, 0);
     for block in inferred(&source).bodies.values().flat_map(|body| &body.blocks) {
         block.path.visit(&mut |steps, _| {
