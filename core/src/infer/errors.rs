@@ -204,7 +204,7 @@ impl Inference<'_> {
         error.help = Some(
             match (old.kind, new.kind) {
                 _ if self.is_not_implemented(old) || self.is_not_implemented(new) => {
-                    "the operand's type must decide on `NotImplemented`: `assert isinstance(...)` before the operator, and test for numbers as `(int, float)`"
+                    "the operand's type must decide on `NotImplemented`: `assert isinstance(...)` before the operator"
                 }
                 (Kind::None, Kind::Tuple(_)) | (Kind::Tuple(_), Kind::None) => {
                     "use a small class in place of the tuple"

@@ -114,7 +114,12 @@ impl Inference<'_> {
             None => this.ask(rest, replies),
             Some(Ok(value)) if this.is_not_implemented(value.ty) => {
                 replies.declined.get_or_insert(method);
-                this.ask(rest, replies)
+                if !other.ty.kind.is_integer() {
+                    return this.ask(rest, replies);
+                }
+                // Where Python would give up, an int will do for a float, as anywhere in RPython.
+                let other = this.convert(other, Kind::Float)?;
+                this.ask(&[rest, &[Question { receiver, method, other, sign }]].concat(), replies)
             }
             Some(outcome) => {
                 replies.is_answered = true;

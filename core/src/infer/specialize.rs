@@ -30,7 +30,7 @@ enum Policy {
     Representations,
     CallSite,
     /// An operator's method: by its operand, where one parameter could not hold both types. One
-    /// that may return `NotImplemented` tells related classes apart too.
+    /// that may return `NotImplemented` tells numbers and related classes apart too.
     Operand {
         may_decline: bool,
     },
@@ -263,6 +263,7 @@ impl Inference<'_> {
     fn operand_key(&mut self, receiver: Type, operand: Type, may_decline: bool) -> Key {
         let root = |class| Key::Type(Type::of(Kind::Instance(self.types.classes.root(class))));
         match (receiver.kind, operand.kind) {
+            (_, kind) if kind.is_number() && may_decline => Key::Type(Type::of(kind)),
             (_, kind) if kind.is_number() => Key::Number,
             (_, Kind::Instance(_) | Kind::None) if may_decline => {
                 Key::Type(Type::of(operand.kind).nullable(operand.nullable))

@@ -31,10 +31,11 @@ class W(V):
     def __getattr__(self, name): return super(W, self).__getattr__(name)
 class M(object):
     def __rmul__(self, vector): return vector
+    def __div__(self, other): return self if isinstance(other, float) else NotImplemented
 ";
 
 /// The line on which the statements of [`program`] start.
-const FIRST_LINE: usize = 29;
+const FIRST_LINE: usize = 30;
 
 fn program(statements: &str) -> String {
     let main = "def main(argv):\n return int(f(len(argv), len(argv) * 0.5))";
@@ -65,7 +66,7 @@ fn only_a_name_that_the_class_lacks_goes_to_a_hook() {
 
 #[test]
 fn an_operator_calls_the_first_method_that_answers() {
-    assert_calls("v * v; a * v", &["V.__mul__<V>(V, V)", "V.__mul__<number>(V, float)"]);
+    assert_calls("v * v; a * v", &["V.__mul__<V>(V, V)", "V.__mul__<float>(V, float)"]);
     assert_calls("-v; a > v", &["V.__neg__(V)", "V.__lt__<number>(V, float)"]);
     assert_calls("v * M()", &["V.__mul__<M>(V, M)", "M.__rmul__<V>(M, V)"]);
     assert_calls("u = [v, W(a, a)][n]; u += v", &["V.__add__<V>(V, V)", "W.__iadd__<V>(W, V)"]);
@@ -73,8 +74,19 @@ fn an_operator_calls_the_first_method_that_answers() {
 
 #[test]
 fn an_int_becomes_a_float_at_the_call_if_the_method_takes_both() {
-    assert_calls("v * n", &["V.__mul__<number>(V, int)"]);
-    assert_calls("v * n * a", &["V.__mul__<number>(V, float(int))", "V.__mul__<number>(V, float)"]);
+    assert_calls("v < n", &["V.__lt__<number>(V, int)"]);
+    assert_calls(
+        "v < n; v < a",
+        &["V.__lt__<number>(V, float(int))", "V.__lt__<number>(V, float)"],
+    );
+}
+
+#[test]
+fn an_int_that_is_declined_is_offered_as_a_float() {
+    assert_calls("v * n", &["V.__mul__<int>(V, int)"]);
+    let [int, float] = ["M.__div__<int>(M, int)", "M.__div__<float>(M, float)"];
+    assert_calls("M() / n; M() / a", &[int, float, float]);
+    assert_calls("M() / a; M() / n", &[float, int, float]);
 }
 
 /// The sorted ops of a function with the statements in a loop, after all passes.
