@@ -35,8 +35,6 @@ pub enum Access<'a> {
     Environment,
     /// It asks whether a standard stream is a terminal.
     Terminal(i32),
-    /// It asks for the time of day.
-    Clock,
     /// It reads its input.
     Stdin,
     /// These bytes are written to stderr.
@@ -278,7 +276,6 @@ impl System for NativeSystem {
     }
 
     fn time(&self) -> f64 {
-        self.tell(Access::Clock);
         seconds_since_1970(SystemTime::now())
     }
 

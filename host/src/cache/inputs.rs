@@ -75,7 +75,7 @@ impl Record {
                 self.stderr.extend_from_slice(bytes);
                 self.stderr.len() <= LONGEST_OUTPUT
             }
-            Access::Change(_) | Access::Stdin | Access::Clock => false,
+            Access::Change(_) | Access::Stdin => false,
         }
     }
 

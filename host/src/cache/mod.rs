@@ -3,7 +3,8 @@
 //! There are two kinds of entry. A *program* is what the front end made of a target, with the digest
 //! of each [input](inputs) that import time looked at. *Code* is what Cranelift made of a module,
 //! under the digest of that module. **A run does the same with or without the cache**: import time
-//! that has an effect is never kept, and an entry that can't be used is a miss.
+//! that has an effect is never kept, and an entry that can't be used is a miss. Only the clock is no
+//! input: import time is when the program was translated, as it is for RPython.
 
 mod inputs;
 mod store;

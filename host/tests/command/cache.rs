@@ -89,12 +89,20 @@ fn import_time_that_has_an_effect_is_repeated() {
         "SEEN = os.write(os.open('out', os.O_WRONLY | os.O_CREAT, 0644), 'x')",
         "SEEN = os.open('a.py', os.O_RDONLY, 0)",
         "SEEN = os.read(0, 1)",
-        "SEEN = time.time()",
     ] {
         let folder = Folder::with(&[("a.py", &program(effect))]);
         folder.output("kindling run a.py");
         assert_eq!(entries(&folder).len(), 1, "only the code is kept of: {effect}");
     }
+}
+
+#[test]
+fn a_program_keeps_the_time_of_its_translation() {
+    let folder = Folder::with(&[("a.py", &program("SEEN = time.time()"))]);
+    let first = folder.output(&format!("{RUN} a.py"));
+    assert_eq!(folder.output(&format!("{RUN} a.py")), first);
+    assert!(was_cached(&folder));
+    assert_ne!(folder.output(&format!("{RUN} --no-cache a.py")), first);
 }
 
 #[test]
