@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::System;
 use crate::ir::Gc;
 use crate::jit::{Params, Watch};
 
@@ -39,6 +40,14 @@ pub struct Options {
     /// Collect at every Nth allocation. Never, if 0. Reference counting overwrites what it frees.
     pub gc_stress: u32,
     pub watch: Watch,
+}
+
+impl Options {
+    /// Counts the timeout from now: tells the system when it ends, and returns that time.
+    pub(super) fn start_deadline(&self, system: &dyn System) -> Option<f64> {
+        let deadline_ms = self.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
+        deadline_ms.inspect(|&ms| system.set_deadline(ms))
+    }
 }
 
 /// Parses from `off`, `on`, or parameters such as `threshold=3,trace_eagerness=2`.

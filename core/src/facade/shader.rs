@@ -181,8 +181,7 @@ impl Shader {
 }
 
 fn router(system: &Rc<dyn System>, options: &Options) -> Router {
-    let deadline_ms = options.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
-    deadline_ms.inspect(|&ms| system.set_deadline(ms));
+    let deadline_ms = options.start_deadline(&**system);
     Router::new(Services::new(system.clone(), Vec::new(), deadline_ms))
 }
 

@@ -40,8 +40,7 @@ impl<'t> Translation<'t> {
         runtime: &dyn Runtime,
     ) -> Translation<'t> {
         let stopwatch = Stopwatch::start(system.clone(), runtime.follower());
-        let deadline_ms = options.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
-        deadline_ms.inspect(|&ms| system.set_deadline(ms));
+        let deadline_ms = options.start_deadline(&*system);
         let mut config = load::Config {
             path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
             // Programs tell that they are being translated by the command's name.

@@ -5,6 +5,11 @@ use std::rc::Rc;
 use super::{FieldId, FuncId, LayoutId, Storage};
 use crate::abi::{self, header};
 
+/// The first eight bytes of a new object.
+pub fn first_word(layout: LayoutId, length: u64) -> u64 {
+    length << 32 | u64::from(layout.as_u32())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mutability {
     Mutable,

@@ -37,7 +37,7 @@ pub use function::{
     Args, BlockData, Function, Hints, InstData, Signature, Target, Terminator, ValueDef,
 };
 pub use gc::{Gc, Routine};
-pub use heap::{Field, Image, Items, Layout, Mutability};
+pub use heap::{Field, Image, Items, Layout, Mutability, first_word};
 pub use liveness::Liveness;
 pub use op::{Fault, Op, Purity};
 pub use prim::Prim;

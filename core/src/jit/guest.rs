@@ -6,7 +6,7 @@
 use super::Context;
 use super::prepare::record;
 use crate::abi::{self, cell, header};
-use crate::ir::{FuncId, LayoutId, Routine, Storage};
+use crate::ir::{FuncId, LayoutId, Routine, Storage, first_word};
 use crate::runtime::{Engine, Export, Stop};
 
 pub struct Guest<'a> {
@@ -16,11 +16,6 @@ pub struct Guest<'a> {
 
 pub fn out_of_memory() -> Stop {
     Stop::Fatal { message: "out of memory while leaving compiled code".into(), origin: None }
-}
-
-/// The first eight bytes of a new object.
-pub fn first_word(layout: LayoutId, length: u64) -> u64 {
-    length << 32 | u64::from(layout.as_u32())
 }
 
 impl Guest<'_> {

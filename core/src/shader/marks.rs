@@ -138,3 +138,8 @@ pub fn remove(program: &mut Program) {
         function.hints.always_inline = true;
     }
 }
+
+/// Whether the layout is that of a list's items, as opposed to a string's characters.
+pub fn is_list_storage(program: &Program, layout: LayoutId) -> bool {
+    program.layouts[layout].name.starts_with("array")
+}

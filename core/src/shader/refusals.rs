@@ -163,7 +163,7 @@ impl Refusals<'_> {
             | Op::GetFrozenItem(array)
             | Op::SetItem(array)
             | Op::NewArray(array)
-                if !program.layouts[array].name.starts_with("array") =>
+                if !marks::is_list_storage(program, array) =>
             {
                 (2, STRINGS, MOVE_IT)
             }

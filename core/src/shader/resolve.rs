@@ -180,7 +180,7 @@ pub fn reads_table(
     let table = function.as_const(inst.args[0]).and_then(|it| program.prebuilt(it.bits as u32));
     table.is_some_and(|(_, length)| (1..=MAX_TABLE).contains(&length))
         && matches!(program.items(array).storage.ty(), Type::Float | Type::Int)
-        && program.layouts[array].name.starts_with("array")
+        && marks::is_list_storage(program, array)
         && !referents.can_change(inst.op, array)
 }
 
@@ -194,7 +194,7 @@ pub fn needs_constant_index(
         return false;
     };
     function.as_const(inst.args[1]).is_none()
-        && program.layouts[array].name.starts_with("array")
+        && marks::is_list_storage(program, array)
         && !reads_table(function, program, referents, inst)
 }
 

@@ -94,7 +94,7 @@ pub fn extract(
 }
 
 fn is_of_text(program: &Program, load: Op) -> bool {
-    matches!(load, Op::GetItem(array) if !program.layouts[array].name.starts_with("array"))
+    matches!(load, Op::GetItem(array) if !marks::is_list_storage(program, array))
 }
 
 /// That of what a load gives, unless that is an object.

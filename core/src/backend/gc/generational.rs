@@ -12,7 +12,7 @@ use crate::analysis::Effects;
 use crate::backend::Context;
 use crate::ir::{
     Block, Builder, FuncId, Function, InstData, Items, LayoutId, Op, Prim, Program, Routine,
-    Storage, Target, Terminator, Type, Value,
+    Storage, Target, Terminator, Type, Value, first_word,
 };
 
 /// The largest object that is cleared store by store, and the most that several take in one bump.
@@ -189,7 +189,7 @@ fn try_bump(builder: &mut Builder, bytes: Value, full: Block) -> (Value, Value) 
 
 /// Writes the header, and clears what the stores that follow don't fill.
 fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128) {
-    let first = builder.int(i64::from(shape.layout.as_u32()) | i64::from(shape.length) << 32);
+    let first = builder.int(first_word(shape.layout, shape.length.into()) as i64);
     builder.store(Storage::I64, object, 0, first);
     let zero = builder.int(0);
     for offset in (8..shape.size).step_by(8).filter(|offset| unfilled >> offset & 0xff != 0) {

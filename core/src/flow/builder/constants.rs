@@ -3,6 +3,7 @@
 //! An operation that fails here is left in the graph, to fail when and if it runs.
 
 use super::*;
+use crate::load::Class;
 use crate::syntax::ast::{BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
 
 /// Folding makes no sequence, and no number of bits, much longer than this.
@@ -26,8 +27,11 @@ pub fn intrinsic_name(value: &Value) -> Option<Value> {
 }
 
 pub fn intrinsic_instance(value: &Value, name: &str) -> bool {
-    matches!(value, Value::Instance(instance)
-        if instance.class().lookup("_intrinsic_").is_some_and(|mark| mark.as_str() == Some(name)))
+    matches!(value, Value::Instance(instance) if intrinsic_class(&instance.class(), name))
+}
+
+fn intrinsic_class(class: &Class, name: &str) -> bool {
+    class.lookup("_intrinsic_").is_some_and(|mark| mark.as_str() == Some(name))
 }
 
 /// The leaves of nested tuples.
@@ -375,9 +379,7 @@ impl Builder<'_> {
                 }
                 (None, _) => {
                     class.lookup("_integer_").is_some()
-                        || class
-                            .lookup("_intrinsic_")
-                            .is_some_and(|mark| mark.as_str() == Some("unrolling_iterable"))
+                        || intrinsic_class(class, "unrolling_iterable")
                 }
             },
             _ => intrinsic_name(callee)?.as_str() == Some("intmask"),

@@ -6,8 +6,7 @@
 use super::Unit;
 use super::calls::Keep;
 use crate::abi::{self, cell, header};
-use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value};
-use crate::jit::guest::first_word;
+use crate::ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value, first_word};
 use crate::jit::knowledge::Location;
 use crate::jit::trace::{Kind, Operand, Optimized, Slot};
 use crate::sorting::Order;

@@ -1,7 +1,7 @@
 //! Builds the objects and makes the stores that a [`Shape`] describes.
 
-use crate::ir::{Storage, Type};
-use crate::jit::guest::{Guest, first_word, out_of_memory};
+use crate::ir::{Storage, Type, first_word};
+use crate::jit::guest::{Guest, out_of_memory};
 use crate::jit::trace::{Made, Operand, Part, Shape, Slot, Var, Virtual};
 use crate::runtime::Stop;
 
