@@ -26,6 +26,40 @@ pub fn skip_empty_blocks(graph: &mut Graph) {
     }
 }
 
+/// Leads each edge of a branch past the blocks that only test the same variable again. So, as in
+/// RPython, the operands of an `and` or an `or` whose value is only tested need no common type.
+///
+/// The graph must be closed and numbered. A loop's header is not skipped: the loop would gain an entry.
+pub fn skip_repeated_tests(graph: &mut Graph) {
+    let mut headers = EntitySet::new();
+    for (block, data) in &graph.blocks {
+        let back_edges = data.exit.edges().filter(|edge| edge.block <= block);
+        back_edges.for_each(|edge| _ = headers.insert(edge.block));
+    }
+    for block in graph.blocks.keys() {
+        let Exit::Branch { test, yes, no } = &graph.blocks[block].exit else { continue };
+        let onward = |edge: &Edge, truth| {
+            let next = |edge: &Edge| {
+                (!headers.contains(edge.block)).then(|| decided_edge(graph, edge, *test, truth))?
+            };
+            std::iter::successors(Some(edge.clone()), next).last().unwrap_or_else(|| edge.clone())
+        };
+        let (test, yes, no) = (*test, onward(yes, true), onward(no, false));
+        graph.blocks[block].exit = Exit::Branch { test, yes, no };
+    }
+}
+
+/// Where `edge` leads on, if its block does nothing but branch on `known`, whose truth is `truth`.
+fn decided_edge(graph: &Graph, edge: &Edge, known: Var, truth: bool) -> Option<Edge> {
+    let BlockData { params, insts, exit, .. } = &graph.blocks[edge.block];
+    let (Exit::Branch { test, yes, no }, []) = (exit, &insts[..]) else { return None };
+    let passed = |var| params.iter().position(|&param| param == var).map(|at| &edge.args[at]);
+    passed(*test)?.as_var().filter(|&var| var == known)?;
+    let next = if truth { yes } else { no };
+    let args = next.args.iter().map(|arg| arg.as_var().and_then(passed).unwrap_or(arg).clone());
+    Some(Edge { block: next.block, args: args.collect() })
+}
+
 /// The reachable blocks in reverse postorder, with the first edge of each exit leading on.
 fn reverse_postorder(graph: &Graph) -> Vec<Block> {
     let (mut order, mut seen) = (Vec::with_capacity(graph.blocks.len()), EntitySet::new());

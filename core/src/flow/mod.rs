@@ -52,5 +52,7 @@ pub fn build(vm: &mut Interpreter, function: &Value, known: &[Option<Value>]) ->
         finish::close(&mut graph);
     }
     finish::renumber(&mut graph);
+    finish::skip_repeated_tests(&mut graph);
+    finish::renumber(&mut graph);
     graph
 }

@@ -223,19 +223,28 @@ impl Inference<'_> {
 
     /// An attribute of a class, a function, a module or a frozen object.
     fn get_prebuilt_attr(&mut self, object: Operand, name: Name) -> Outcome {
-        let mut is_found = false;
-        let result = self.for_each_value(object, &[], |this, one| {
+        let Kind::Choice(set) = object.ty.kind else { return Err(Stop::Never) };
+        let owners = self.types.members(set);
+        let owners: Vec<_> = owners.iter().map(|&one| self.types.constant(one).clone()).collect();
+        let mut found = Vec::new();
+        for owner in &owners {
+            found.extend(self.run(|interpreter| interpreter.find_attr(owner, &name))?);
+        }
+        match &found[..] {
+            [] => _ = self.run(|interpreter| interpreter.get_attr(&owners[0], &name))?,
+            // As in RPython, the only value that there is also serves those that lack it.
+            [value, others @ ..] if others.iter().all(|other| other.is(value)) => {
+                return self.constant(value);
+            }
+            _ => {}
+        }
+        self.for_each_value(object, &[], |this, one| {
             let owner = this.types.value(one.ty).cloned().unwrap_or_default();
-            let found = this.run(|interpreter| interpreter.find_attr(&owner, &name))?;
-            is_found |= found.is_some();
-            match found {
+            match this.run(|interpreter| interpreter.find_attr(&owner, &name))? {
                 Some(value) => this.constant(&value),
                 None => this.fail(Fault::Unreachable),
             }
-        });
-        let (false, Kind::Choice(set)) = (is_found, object.ty.kind) else { return result };
-        let first = self.types.constant(self.types.members(set)[0]).clone();
-        self.run(|interpreter| interpreter.get_attr(&first, &name)).and(result)
+        })
     }
 
     pub(super) fn set_attr(&mut self, object: Operand, name: Name, value: Operand) -> Outcome {

@@ -195,6 +195,10 @@ impl Inference<'_> {
             (_, Some(integer), _, values) => {
                 self.integer_classes.entry(integer).or_insert_with(|| class.clone());
                 let value = values.first().copied().unwrap_or_else(|| self.int(0));
+                let value = match self.is_wide_integer(value) {
+                    true => self.call_method_named(value, "__int__", &[])?,
+                    false => value,
+                };
                 if !value.ty.kind.is_number() {
                     return Err(self
                         .wrong_type(value, &format!("`{}` needs a number", class.name()))
@@ -245,13 +249,15 @@ impl Inference<'_> {
         };
         let class = self.types.classes[class].object.clone();
         if class.extends(load::Type::EnvironmentError) {
-            let (number, text) = match *args {
-                [number, text, ..] if number.ty.kind.is_integer() => (number, text),
-                _ => (self.int(0), Type::NONE.into()),
+            let (number, texts) = match *args {
+                [number, _, ..] if number.ty.kind.is_integer() => (number, &args[1..]),
+                _ => (self.int(0), if args.len() == 1 { args } else { &[] }),
             };
-            let text = if text.ty.kind.widened() == Kind::Str { text } else { Type::NONE.into() };
             self.set_attr(instance, Name::new("errno"), number)?;
-            self.set_attr(instance, Name::new("strerror"), text)?;
+            for (index, name) in ["strerror", "filename"].into_iter().enumerate() {
+                let text = texts.get(index).filter(|text| text.ty.kind.widened() == Kind::Str);
+                self.set_attr(instance, Name::new(name), *text.unwrap_or(&Type::NONE.into()))?;
+            }
         } else if !args.is_empty() && !class.extends(load::Type::BaseException) {
             let error = self.error(format!("`{}` takes no arguments", class.name()));
             return Err(error.label(class.span, "it has no `__init__`").into());

@@ -127,6 +127,10 @@ impl Classes {
     pub fn lookup(&self, class: ClassId, name: &str) -> Option<(Value, Option<ClassId>)> {
         let found = self[class].object.lookup_with_owner(name);
         let (owner, value) = found.filter(|(owner, _)| owner.builtin.is_none())?;
+        let value = match value {
+            Value::Method(unbound) if unbound.receiver.is_none() => unbound.function.clone(),
+            value => value,
+        };
         let mixes_in = |&class: &ClassId| self[class].object.is_subclass(&owner);
         let user = is_mixin(&owner).then(|| self.ancestry(class).take_while(mixes_in).last());
         Some((value, user.flatten()))
@@ -323,10 +327,13 @@ impl Inference<'_> {
     pub(super) fn write_field(&mut self, class: ClassId, name: Name, ty: Type) {
         let Some((owner, cell)) = self.types.classes.field(class, name) else { return };
         self.write(cell, ty, Place::Attribute(owner, name));
-        if let Kind::List(list) = ty.kind
-            && self.types.classes.marking(owner, "_virtualizable_", name).as_deref() == Some("[*]")
-        {
-            self.types.list_mut(list).exclusive = true;
+        if let Kind::List(list) = ty.kind {
+            let [is_virtualizable, is_immutable] = ["_virtualizable_", "_immutable_fields_"]
+                .map(|declaration| self.types.classes.marking(owner, declaration, name))
+                .map(|mark| mark.is_some_and(|mark| mark.ends_with("[*]")));
+            let def = self.types.list_mut(list);
+            def.exclusive |= is_virtualizable;
+            def.declared_fixed |= is_virtualizable || is_immutable;
         }
     }
 }

@@ -165,6 +165,7 @@ impl Inference<'_> {
             Kind::List(_) => "list",
             Kind::Dict(dict) if self.types.dict(dict).functions.is_none() => "dict",
             Kind::Dict(_) => "r_dict",
+            _ if self.is_wide_integer(ty.into()) => "wide_integer",
             Kind::Instance(_) => "instance",
             Kind::Choice(_) if self.classes_in(ty).is_some() => "class",
             Kind::Choice(_) | Kind::Method(..) => "function",
@@ -181,12 +182,21 @@ impl Inference<'_> {
                 )
             }
             ("we_are_translated", []) => self.bool(true),
+            ("is_known", &[value]) => self.bool(value.ty.is_known()),
             ("ovfcheck", &[value]) => value,
             ("intmask", &[value]) if value.ty.kind.is_integer() => {
                 self.wrap(value, Integer::INT)?
             }
+            ("intmask", &[value]) if self.is_wide_integer(value) => {
+                self.call_method_named(value, "__int__", &[])?
+            }
             ("intmask", &[value]) => {
                 return Err(self.wrong_type(value, "this must be an integer").into());
+            }
+            ("wide_character", &[code]) => {
+                let code = self.integer(code, "the code of a character")?;
+                let code = self.wrap(code, Integer { bits: 32, signed: false })?;
+                self.reinterpret(code, Type::of(Kind::UniChar))?
             }
             ("class_name", &[value]) => {
                 let is_class = self.kind_name(value.ty) == "class";
@@ -218,10 +228,11 @@ impl Inference<'_> {
                 if self.types.storage(ty).is_some_and(|storage| storage != Storage::Ref) {
                     return Err(self.wrong_type(value, "only a reference can be erased").into());
                 }
+                let is_nullable = ty.nullable;
                 self.write(cell, ty, Place::Erased);
                 let ty = self.read(cell);
                 let value = self.emit(Action::Convert, &[value], ty)?;
-                self.emit(Action::Copy, &[value], Type::of(Kind::Erased))?
+                self.emit(Action::Copy, &[value], Type::of(Kind::Erased).nullable(is_nullable))?
             }
             _ => return Ok(None),
         }))

@@ -116,7 +116,7 @@ impl Inference<'_> {
 
     fn join_lists(&mut self, old: ListId, new: ListId) -> Joined<ListId> {
         let (a, b) = (self.types.list_root(old), self.types.list_root(new));
-        let (first, second) = (self.types.list(a), self.types.list(b));
+        let (first, second) = (self.types.lists[a], self.types.lists[b]);
         match (self.types.is_sealed(first.items), self.types.is_sealed(second.items)) {
             _ if a == b => return Ok(old),
             (true, true) => return Ok(old),
@@ -128,6 +128,8 @@ impl Inference<'_> {
         self.types.lists[other].merged = Some(root);
         self.types.lists[root] = ListDef {
             resized: first.resized.or(second.resized),
+            spliced: first.spliced.or(second.spliced),
+            declared_fixed: first.declared_fixed || second.declared_fixed,
             mutated: first.mutated || second.mutated,
             exclusive: first.exclusive || second.exclusive,
             ..self.types.lists[root]
@@ -282,7 +284,7 @@ impl Inference<'_> {
             Shape::List { item, resizable, exclusive } => {
                 let (items, resized) =
                     (types.new_cell(item, true), resizable.then_some(Span::NONE));
-                let def = ListDef { items, resized, mutated: true, exclusive, merged: None };
+                let def = ListDef { resized, mutated: true, exclusive, ..ListDef::of(items) };
                 Kind::List(types.lists.push(def))
             }
             Shape::Dict { key, value, functions } => {

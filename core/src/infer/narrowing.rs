@@ -144,7 +144,7 @@ impl Inference<'_> {
             }
             Kind::Tuple(parts) => return Ok(self.bool(!self.types.parts(parts).is_empty())),
             Kind::Unknown => return self.emit(Action::Copy, &[], Type::BOOL),
-            _ if self.is_pointer(value) => {
+            _ if self.is_pointer(value) || self.is_wide_integer(value) => {
                 return self.call_method_named(value, "__nonzero__", &[]);
             }
             kind => kind.is_text() || matches!(kind, Kind::List(_) | Kind::Dict(_)),

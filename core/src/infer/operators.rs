@@ -136,9 +136,17 @@ impl Inference<'_> {
         self.types.classes[class].object.lookup("_is_pointer_").is_some()
     }
 
+    /// An integer of 128 bits is an instance too, which can also equal a number.
+    pub(super) fn is_wide_integer(&self, value: Operand) -> bool {
+        let Kind::Instance(class) = value.ty.kind else { return false };
+        self.types.classes[class].object.lookup("_is_wide_integer_").is_some()
+    }
+
     fn equal(&mut self, a: Operand, b: Operand) -> Outcome {
         match (a.ty.kind, b.ty.kind) {
             (Kind::None, _) | (_, Kind::None) => self.identical(a, b),
+            _ if self.is_wide_integer(a) => self.call_method_named(a, "_equals_", &[b]),
+            _ if self.is_wide_integer(b) => self.equal(b, a),
             (left, right) if are_alike(left, right) => {
                 match (self.known_text(a), self.known_text(b)) {
                     (Some(left), Some(right)) => Ok(self.bool(left.is(&right))),

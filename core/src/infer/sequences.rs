@@ -99,6 +99,7 @@ impl Inference<'_> {
             (Kind::Char | Kind::UniChar, _) => Ok(self.int(1)),
             (_, Some(Value::Str(text))) => Ok(self.int(text.len() as i64)),
             (_, Some(Value::Unicode(text))) => Ok(self.int(text.len() as i64)),
+            _ if self.is_never_filled(value.ty) => Ok(self.int(0)),
             (Kind::Str | Kind::Unicode | Kind::ByteArray | Kind::List(_) | Kind::Dict(_), _) => {
                 self.emit(Action::Length, &[value], Type::COUNT)
             }
@@ -109,6 +110,16 @@ impl Inference<'_> {
                 "`len` needs a string, a list, a dict or a tuple",
             ),
         }
+    }
+
+    /// Whether this is a list or a dict that nothing puts an item in.
+    fn is_never_filled(&mut self, container: Type) -> bool {
+        let items = match container.kind {
+            Kind::List(list) => self.types.list(list).items,
+            Kind::Dict(dict) => self.types.dict(dict).keys,
+            _ => return false,
+        };
+        self.read(items).is_never()
     }
 
     /// An index as a position in the sequence, which is checked.
@@ -259,7 +270,10 @@ impl Inference<'_> {
             let message = "only a list's slices can be assigned";
             return self.special_method(object, "__setslice__", &[start, stop, value], message);
         };
-        let items = self.changing(list, false);
+        let (items, span) = (self.changing(list, false), self.here.span);
+        if !self.types.is_sealed(items) {
+            self.types.list_mut(list).spliced.get_or_insert(span);
+        }
         let value = self.list_like(value, items)?;
         self.call_helper(LISTS, "set_slice", &[object, start, stop, value], Type::NONE)
     }

@@ -265,10 +265,29 @@ pub struct ListDef {
     pub items: CellId,
     /// A place that changes the length.
     pub resized: Option<Span>,
+    /// A place that assigns a slice. That resizes the list, unless it is `declared_fixed`.
+    pub(super) spliced: Option<Span>,
+    /// It can be in a field that is declared with `[*]`.
+    pub(super) declared_fixed: bool,
     pub mutated: bool,
     /// The array of a virtualizable.
     pub exclusive: bool,
     pub(super) merged: Option<ListId>,
+}
+
+impl ListDef {
+    /// A list to which nothing has been done yet.
+    pub(super) fn of(items: CellId) -> ListDef {
+        ListDef {
+            items,
+            resized: None,
+            spliced: None,
+            declared_fixed: false,
+            mutated: false,
+            exclusive: false,
+            merged: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -365,7 +384,8 @@ impl Types {
     }
 
     pub fn list(&self, id: ListId) -> ListDef {
-        self.lists[self.list_root(id)]
+        let def = self.lists[self.list_root(id)];
+        ListDef { resized: def.resized.or(def.spliced.filter(|_| !def.declared_fixed)), ..def }
     }
 
     pub(super) fn list_mut(&mut self, id: ListId) -> &mut ListDef {
@@ -374,8 +394,7 @@ impl Types {
     }
 
     pub(super) fn new_list(&mut self, items: CellId) -> ListId {
-        let def = ListDef { items, resized: None, mutated: false, exclusive: false, merged: None };
-        self.lists.push(def)
+        self.lists.push(ListDef::of(items))
     }
 
     pub fn dict_root(&self, mut id: DictId) -> DictId {

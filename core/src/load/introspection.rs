@@ -53,6 +53,15 @@ fn exception_field(exception: &Instance, name: &str) -> Option<Value> {
     })
 }
 
+/// The code of a module's or a class's frame. It tells where the frame runs, and has no statements.
+fn outer_code(frame: &Frame) -> Value {
+    let (future, warnings) = (frame.future, Vec::new());
+    let body =
+        CodeBody::Module(Rc::new(ast::Module { body: Vec::new(), doc: None, future, warnings }));
+    let span = Span { start: 0, end: 0, ..frame.position.get() };
+    Value::Code(Rc::new(Code { id: ObjectId::next(), body, name: frame.name, span }))
+}
+
 impl Interpreter {
     pub(super) fn class_field(&self, class: &Rc<Class>, name: &str) -> Option<Value> {
         Some(match name {
@@ -97,10 +106,7 @@ impl Interpreter {
                 self.code_object(&function.code)
             }
             (Value::Function(function), _) => function_field(function, name)?,
-            (Value::Code(code), _) => match &code.body {
-                CodeBody::Function(code) => self.code_field(code, name)?,
-                CodeBody::Module(_) => return None,
-            },
+            (Value::Code(code), _) => self.code_field(code, name)?,
             (Value::Frame(frame), _) => self.frame_field(frame, name)?,
             (Value::Builtin(builtin), "__name__") => Value::str(builtin.name),
             (Value::Builtin(builtin), "__module__") => Value::str(builtin.module),
@@ -126,7 +132,8 @@ impl Interpreter {
     }
 
     fn code_object(&mut self, code: &Rc<ast::Function>) -> Value {
-        let new = || Code { id: ObjectId::next(), body: CodeBody::Function(code.clone()) };
+        let (name, span, body) = (code.name, code.span, CodeBody::Function(code.clone()));
+        let new = || Code { id: ObjectId::next(), body, name, span };
         Value::Code(self.code_objects.entry(code.span).or_insert_with(|| Rc::new(new())).clone())
     }
 
@@ -134,17 +141,26 @@ impl Interpreter {
         Value::Int(self.sources.position(span).map_or(0, |position| position.line.into()))
     }
 
-    fn code_field(&self, code: &ast::Function, name: &str) -> Option<Value> {
+    fn code_field(&self, code: &Code, name: &str) -> Option<Value> {
+        Some(match (name, &code.body) {
+            ("co_name", _) => Value::str(&*code.name),
+            ("co_filename", _) => Value::str(&self.sources.file(code.span.file)?.path),
+            ("co_firstlineno", _) => self.line_of(code.span),
+            (_, CodeBody::Function(function)) => Self::function_code_field(function, name)?,
+            ("co_argcount" | "co_nlocals" | "co_flags", _) => Value::Int(0),
+            ("co_varnames" | "co_cellvars" | "co_freevars", _) => Value::tuple([]),
+            _ => return None,
+        })
+    }
+
+    fn function_code_field(code: &ast::Function, name: &str) -> Option<Value> {
         let scope = &code.scope;
         Some(match name {
-            "co_name" => Value::str(&*code.name),
             "co_argcount" => code.params.len().into(),
             "co_nlocals" => scope.locals.len().into(),
             "co_varnames" => names(scope.locals.iter().copied()),
             "co_cellvars" => names(scope.cells.iter().map(|cell| cell.name)),
             "co_freevars" => names(scope.free.iter().map(|free| free.name)),
-            "co_filename" => Value::str(&self.sources.file(code.span.file)?.path),
-            "co_firstlineno" => self.line_of(code.span),
             "co_flags" => Value::Int(
                 0x3 | i64::from(code.star.is_some()) << 2
                     | i64::from(code.double_star.is_some()) << 3
@@ -159,7 +175,9 @@ impl Interpreter {
             "f_locals" => Value::Dict(frame.locals()),
             "f_globals" => Value::Dict(frame.globals.clone()),
             "f_builtins" => Value::Dict(self.builtins.dict.clone()),
-            "f_code" => self.code_object(frame.code.as_ref()?),
+            "f_code" => {
+                frame.code.as_ref().map_or_else(|| outer_code(frame), |code| self.code_object(code))
+            }
             "f_lineno" => self.line_of(frame.position.get()),
             "f_back" => {
                 let mut outer = self.frames.iter().rev().skip_while(|other| other.id != frame.id);

@@ -302,6 +302,8 @@ impl WeakRef {
 pub struct Code {
     pub id: ObjectId,
     pub body: CodeBody,
+    pub name: Name,
+    pub span: Span,
 }
 
 pub enum CodeBody {

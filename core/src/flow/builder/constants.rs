@@ -71,6 +71,16 @@ fn overflowed(args: &[&Value], result: &Value) -> bool {
     matches!(result, Value::Long(_)) && !args.iter().any(|arg| matches!(arg, Value::Long(_)))
 }
 
+/// Of a `long` such as `(1 << 64) - 1`, a bitwise operation on a machine integer sees the low word.
+fn as_mask(op: BinaryOp, operand: Operand) -> Operand {
+    match (op, &operand) {
+        (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, Operand::Const(long @ Value::Long(_))) => {
+            long.as_wrapped_int().map_or(operand.clone(), |low| Operand::Const(Value::Int(low)))
+        }
+        _ => operand,
+    }
+}
+
 fn would_be_huge(op: BinaryOp, left: &Value, right: &Value) -> bool {
     let is_large = |count: &Value| match count.plain() {
         Value::Long(_) | Value::Int(_) => count.as_int().is_none_or(|count| count > MAX_REPEAT),
@@ -202,7 +212,8 @@ impl Builder<'_> {
                 Operand::Const(result)
             }
             _ => {
-                let result = self.emit(kind(op), [left, right], span);
+                let args = [left, right].map(|operand| as_mask(op, operand));
+                let result = self.emit(kind(op), args, span);
                 self.remember(result, folded)
             }
         }
@@ -345,8 +356,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn fold_call(&mut self, callee: &Value, args: &[Operand]) -> Option<Value> {
-        const PURE: [&str; 13] = [
+        const PURE: [&str; 14] = [
             "abs",
+            "bin",
             "callable",
             "chr",
             "cmp",
@@ -375,7 +387,8 @@ impl Builder<'_> {
                     return Some(Value::Class(self.vm.class_of(object)));
                 }
                 (Some(builtin), _) => {
-                    matches!(builtin, Type::Bool | Type::Int | Type::Long | Type::Float | Type::Str)
+                    use Type::{Bool, Float, Int, Long, Str, Unicode};
+                    matches!(builtin, Bool | Int | Long | Float | Str | Unicode)
                 }
                 (None, _) => {
                     class.lookup("_integer_").is_some()
@@ -397,8 +410,9 @@ impl Builder<'_> {
         name: Name,
         args: &[Operand],
     ) -> Option<Value> {
-        const PURE: [&str; 10] = [
+        const PURE: [&str; 11] = [
             "capitalize",
+            "decode",
             "endswith",
             "join",
             "lower",

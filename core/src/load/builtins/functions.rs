@@ -311,8 +311,10 @@ fn of_code(table: &Table) {
             _ => raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
         };
         let path = vm.string(&args[1])?;
-        let body = CodeBody::Module(vm.compile(&args[0], Some(path), mode)?);
-        Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body })))
+        let module = vm.compile(&args[0], Some(path), mode)?;
+        let span = module.body.first().map_or(Span::NONE, |first| first.span);
+        let (name, body) = (crate::name!("<module>"), CodeBody::Module(module));
+        Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body, name, span })))
     });
     table.def("__import__(name, globals?, locals?, fromlist?, level?)", import);
 }
