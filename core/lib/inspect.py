@@ -43,3 +43,37 @@ def getargspec(function):
 
 def currentframe(depth=0):
     return sys._getframe(depth + 1)
+
+
+def getfile(value):
+    if isclass(value):
+        value = sys.modules[value.__module__]
+    if ismodule(value):
+        return value.__file__
+    return _code_of(value).co_filename
+
+
+getsourcefile = getfile
+
+
+def _code_of(value):
+    code = getattr(value, 'func_code', getattr(value, 'f_code', value))
+    if not hasattr(code, 'co_filename'):
+        raise TypeError('%r has no source' % (value,))
+    return code
+
+
+def getsourcelines(value):
+    """The lines that define a module, a class or a function, and the number of the first."""
+    import _source_blocks
+    with open(getfile(value), 'U') as source:
+        lines = source.readlines()
+    if ismodule(value):
+        return lines, 0
+    if isclass(value):
+        return _source_blocks.of_class(lines, value.__name__)
+    return _source_blocks.at_line(lines, _code_of(value).co_firstlineno - 1)
+
+
+def getsource(value):
+    return ''.join(getsourcelines(value)[0])

@@ -15,12 +15,22 @@ def _codec(prefix, encoding):
 _codec._annspecialcase_ = 'specialize:memo'
 
 
+def _is_utf_8(encoding):
+    """As in Python 2, the methods' UTF-8 lets surrogates through."""
+    return _codec('str_decode_', encoding) is _codec('str_decode_', 'utf-8')
+_is_utf_8._annspecialcase_ = 'specialize:memo'
+
+
 def encode(text, encoding='ascii', errors='strict'):
+    if _is_utf_8(encoding):
+        return _codec('unicode_encode_', encoding)(widen(text), len(text), errors, None, True)
     return _codec('unicode_encode_', encoding)(widen(text), len(text), errors)
 encode._annspecialcase_ = 'specialize:arg(1)'
 
 
 def decode(data, encoding='ascii', errors='strict'):
+    if _is_utf_8(encoding):
+        return _codec('str_decode_', encoding)(widen(data), len(data), errors, True, None, True)[0]
     return _codec('str_decode_', encoding)(widen(data), len(data), errors, True)[0]
 decode._annspecialcase_ = 'specialize:arg(1)'
 

@@ -21,6 +21,8 @@ def _other_to_str(value):
         return 'None'
     if is_a(value, 'unsigned'):
         return _decimal_digits(intmask(value), 0)
+    if is_a(value, 'wide_integer'):
+        return value.decimal()
     if is_a(value, 'float'):
         return _float_to_str(value)
     if is_a(value, 'char', 'bytearray'):
@@ -112,6 +114,11 @@ def to_hex(number):
 @inline
 def to_oct(number):
     return _with_sign(number, '0' if number else '', 3, False)
+
+
+@inline
+def to_bin(number):
+    return _with_sign(number, '0b', 1, False)
 
 
 @elidable

@@ -1,4 +1,4 @@
-"""Hashes. Equal numbers, strings and tuples hash alike at import time and at run time."""
+"""The hashes that dicts use, which a string has room to keep. `compute_hash` gives other numbers."""
 from _abi import HASH_OFFSET
 from kindling.intrinsics import (
     address_of, elidable, generic, get_item, inline, intmask, is_a, oopspec, prim, raw_load,
@@ -29,6 +29,8 @@ def _hash_other(value):
         return (BASIS ^ ord(value)) * PRIME & MASK
     if is_a(value, 'float'):
         return _hash_float(value)
+    if is_a(value, 'wide_integer'):
+        return intmask(value.low ^ value.high * TUPLE_FACTOR)
     if is_a(value, 'tuple'):
         if len(value) == 0:
             return 1
@@ -74,24 +76,3 @@ def _hash_and_remember(text):
     raw_store('u32', address_of(text) + HASH_OFFSET, result)
     return result
 _hash_and_remember._dont_inline_ = True
-
-
-def hash_at_import_time(value):
-    if isinstance(value, (str, unicode)):
-        result = BASIS
-        for character in value:
-            result = (result ^ ord(character)) * PRIME & MASK
-        return max(result, 1)
-    if isinstance(value, tuple):
-        result = 1
-        for item in reversed(value):
-            result = intmask(result * TUPLE_FACTOR + hash_at_import_time(item))
-        return result
-    if isinstance(value, float):
-        if abs(value) < 2.0 ** 63 and value == int(value):
-            return int(value)
-        from rpython.rlib.longlong2float import float2longlong
-        return float2longlong(value)
-    if isinstance(value, (int, long)):
-        return intmask(value)
-    return 0 if value is None else object.__hash__(value)

@@ -123,7 +123,7 @@ def is_a(value, *kinds):
 
     'none', 'bool', 'int' (signed, of any size), 'unsigned', 'float', 'char', 'unichar', 'str',
     'unicode', 'bytearray', 'tuple', 'array' (a list that is never resized), 'list', 'dict',
-    'r_dict', 'instance', 'class', 'function'. A type that also admits None keeps its kind.
+    'r_dict', 'instance', 'wide_integer', 'class', 'function'. A type that also admits None keeps its kind.
     """
     _run_time_only()
 
@@ -141,6 +141,12 @@ def we_are_translated():
 
 
 @intrinsic
+def is_known(value):
+    """A constant: whether translation knows the value."""
+    return True
+
+
+@intrinsic
 def instantiate(cls):
     """An instance on which `__init__` has not run. The class may be a variable."""
     return object.__new__(cls)
@@ -151,6 +157,12 @@ def intmask(n):
     """Any integer, or a bool, as the `int` with its low 64 bits. Folded for a constant."""
     n = long(n) & 0xffffffffffffffff
     return int(n - (n >> 63 << 64))
+
+
+@intrinsic
+def wide_character(code):
+    """The unichar with the low 32 bits of an int, which at run time need not be a code point."""
+    return unichr(code & 0xffffffff)
 
 
 @intrinsic

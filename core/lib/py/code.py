@@ -9,7 +9,8 @@ class Source(object):
         self.lines = []
         for part in parts:
             if not isinstance(part, (Source, basestring, list, tuple)):
-                raise TypeError("Kindling can't give the source of %r" % (part,))
+                import inspect
+                part = inspect.getsource(part)
             lines = part if isinstance(part, (list, tuple)) else str(part).rstrip().split('\n')
             self.lines += _dedented([line.rstrip('\n') for line in lines])
 

@@ -7,11 +7,18 @@ class Cache(object):
 
     def __init__(self):
         self.content = {}
+        self._building = set()
 
     @specialize.memo()
     def getorbuild(self, key):
         if key not in self.content:
-            self.content[key] = self._build(key)
+            if key in self._building:
+                raise RuntimeError("building %r in a %s needs itself" % (key, type(self).__name__))
+            self._building.add(key)
+            try:
+                self.content[key] = self._build(key)
+            finally:
+                self._building.remove(key)
             self._ready(self.content[key])
         return self.content[key]
 

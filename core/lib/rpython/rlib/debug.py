@@ -77,15 +77,41 @@ def have_debug_prints_for(category_prefix):
     return False
 
 
-def debug_start(category):
+@inline
+def debug_start(category, timestamp=False):
+    _open_section(category)
+    return _timestamp() if timestamp else 0
+
+
+@inline
+def debug_stop(category, timestamp=False):
+    _close_section(category)
+    return _timestamp() if timestamp else 0
+
+
+def _open_section(category):
     _log.shown.append(have_debug_prints_for(category))
     debug_print('{' + category)
 
 
-def debug_stop(category):
+def _close_section(category):
     debug_print(category + '}')
     if len(_log.shown) > 1:
         _log.shown.pop()
+
+
+def _timestamp():
+    from rpython.rlib.rtimer import read_timestamp
+    return read_timestamp()
+
+
+def debug_offset():
+    """The log goes to stderr, which has no offset."""
+    return -1
+
+
+def debug_print_traceback():
+    """A caught exception keeps no traceback."""
 
 
 @generic

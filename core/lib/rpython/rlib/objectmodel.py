@@ -1,6 +1,7 @@
 """Specialization, inlining, hashes and the other things that have no spelling in Python."""
+from kindling import intrinsics
 from kindling.intrinsics import (
-    copy_function, generic, inline, instantiate, is_a, we_are_translated)
+    copy_function, generic, inline, is_a, is_known as is_annotation_constant, we_are_translated)
 
 
 def _marker(name, value):
@@ -43,6 +44,32 @@ def enforceargs(*types, **options):
 
 never_allocate = _marker('_never_allocate_', True)
 NOT_CONSTANT = object()
+
+
+@inline
+def instantiate(cls, nonmovable=False):
+    """No program can see an address, so none can tell that the instance moves."""
+    return intrinsics.instantiate(cls)
+
+
+@inline
+def int_to_bytearray(i):
+    return bytearray(str(i))
+
+
+def fetch_translated_config():
+    if we_are_translated():
+        from _driver import driver
+        return driver.config
+    return None
+
+
+def revdb_flag_io_disabled():
+    """There is no reverse debugger."""
+    return False
+
+
+revdb_enabled = revdb_flag_io_disabled
 
 
 class UnboxedValue(object):
@@ -97,10 +124,8 @@ def _copy_member(member):
 
 @inline
 def compute_hash(x):
-    from kindling import hashing
-    if we_are_translated():
-        return hashing.hash_of(x)
-    return hashing.hash_at_import_time(x)
+    from kindling import public_hashes
+    return public_hashes.hash_of(x)
 
 
 @inline
@@ -164,6 +189,14 @@ def newlist_hint(sizehint=0):
 @inline
 def resizelist_hint(l, sizehint):
     pass
+
+
+@inline
+def list_get_physical_size(l):
+    if we_are_translated():
+        from kindling.lists import items_of
+        return len(items_of(l))
+    return len(l)
 
 
 @inline
@@ -285,6 +318,25 @@ def move_to_end(d, key, last=True):
 def delitem_if_value_is(d, key, value):
     if key in d and d[key] is value:
         del d[key]
+
+
+@specialize.call_location()
+def iterkeys_with_hash(d):
+    return iter([(key, _hash_in(d, key)) for key in d])
+
+
+@specialize.call_location()
+def iteritems_with_hash(d):
+    return iter([(key, value, _hash_in(d, key)) for key, value in d.iteritems()])
+
+
+@inline
+def _hash_in(d, key):
+    if not we_are_translated():
+        return getattr(d, 'key_hash', compute_hash)(key)
+    if is_a(d, 'r_dict'):
+        return intrinsics.get_field(d, 'hash')(key)
+    return compute_hash(key)
 
 
 # These take a hash that the caller knows. Strings keep theirs, so it is simply found again.

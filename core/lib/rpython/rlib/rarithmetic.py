@@ -93,6 +93,23 @@ r_int32 = build_int('r_int32', True, 32)
 r_uint32 = build_int('r_uint32', False, 32)
 
 
+def _wide_integer(name):
+    """Stands for a class of `kindling.wide_integers`, which few programs need to load."""
+    def make(value=0):
+        from kindling import wide_integers
+        return getattr(wide_integers, name).of(value)
+    return inline(make)
+
+
+r_longlonglong, r_ulonglonglong = _wide_integer('Signed128'), _wide_integer('Unsigned128')
+LONGLONGLONG_BIT = 128
+
+
+@inline
+def longlonglongmask(n):
+    return r_longlonglong(n)
+
+
 class r_singlefloat(object):
     """A float rounded to single precision. `float()` is all that can be done with it."""
 
@@ -189,11 +206,22 @@ def uint_mul_high(a, b):
     return a_high * b_high + (first >> 32) + (second >> 32)
 
 
-def string_to_int(s, base=10):
+def mulmod(a, b, c):
+    """`a * b % c` with no overflow, for a positive `c`."""
+    assert c > 0
+    return intmask(r_longlonglong(a) * b % c)
+
+
+def check_support_int128():
+    return True
+
+
+def string_to_int(s, base=10, allow_underscores=False, no_implicit_octal=False, max_str_digits=0,
+                  disallow_whitespace_after_sign=False):
     """Reads an integer as Python does. Raises ParseStringError or ParseStringOverflowError."""
-    from rpython.rlib.rstring import NumberStringParser, ParseStringOverflowError, strip_spaces
-    s = strip_spaces(s)
-    parser = NumberStringParser(s, s, base, 'int')
+    from rpython.rlib.rstring import NumberStringParser, ParseStringOverflowError
+    parser = NumberStringParser(s, s, base, 'int', allow_underscores, no_implicit_octal, 0, -1,
+                                max_str_digits, disallow_whitespace_after_sign)
     value = 0
     digit = parser.next_digit()
     while digit >= 0:
@@ -215,6 +243,11 @@ _integer_class._annspecialcase_ = 'specialize:memo'
 def is_signed_integer_type(tp):
     return _integer_class(tp).SIGNED
 is_signed_integer_type._annspecialcase_ = 'specialize:memo'
+
+
+def signedtype(t):
+    return t in (bool, long) or is_signed_integer_type(t)
+signedtype._annspecialcase_ = 'specialize:memo'
 
 
 def most_pos_value_of(tp):

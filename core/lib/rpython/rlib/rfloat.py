@@ -31,7 +31,7 @@ def isfinite(x):
 @inline
 def formatd(x, code, precision, flags=0):
     """`code` is one of 'efgEFG', or 'r' for the shortest text that reads back as `x`."""
-    return format_float(x, code[0], precision, flags)
+    return format_float(x, code[0], precision, flags & ~DTSF_SIGN if x != x else flags)
 
 
 def double_to_string(value, tp, precision, flags):

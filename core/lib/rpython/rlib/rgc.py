@@ -1,5 +1,5 @@
 """The collector, as far as a program can steer it."""
-from kindling.intrinsics import inline, we_are_translated
+from kindling.intrinsics import generic, inline, we_are_translated
 
 
 def collect(generation=2):
@@ -13,6 +13,31 @@ def collect(generation=2):
         if not COUNTS_REFERENCES:
             collector.collect()
 collect._jit_look_inside_ = False
+
+
+def collect_step():
+    """A whole collection is the only step there is. Gives the states before and after it."""
+    collect()
+    return _COLLECTING << 8 | _AT_REST
+
+
+_AT_REST, _COLLECTING = 0, 1
+
+
+def old_state(states):
+    return states >> 8 & 0xff
+
+
+def new_state(states):
+    return states & 0xff
+
+
+def is_done(states):
+    return is_done__states(old_state(states), new_state(states))
+
+
+def is_done__states(oldstate, newstate):
+    return oldstate != _AT_REST and newstate == _AT_REST
 
 
 def disable():
@@ -68,6 +93,32 @@ def increase_root_stack_depth(new_depth):
 @inline
 def add_memory_pressure(estimate, object=None):
     """Nothing to count: a program holds no memory outside its heap."""
+
+
+# Arrays of `lltype`
+
+@inline
+def ll_arraycopy(source, dest, source_start, dest_start, length):
+    """The ranges may overlap."""
+    from rpython.rtyper.lltypesystem import memory
+    memory.copy(source._moved(source_start), dest._moved(dest_start), length * source._item_size)
+
+
+@inline
+def ll_arraymove(array, source_start, dest_start, length):
+    ll_arraycopy(array, array, source_start, dest_start, length)
+
+
+@generic
+def ll_arrayfill(array, item):
+    for i in range(len(array)):
+        array[i] = item
+
+
+@inline
+def ll_arrayclear(array):
+    from rpython.rtyper.lltypesystem import memory
+    memory.fill(array, 0, len(array) * array._item_size)
 
 
 def _unchanged(func):

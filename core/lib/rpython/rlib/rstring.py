@@ -66,6 +66,11 @@ def _builder_class(name, empty):
         def append_multiple_char(self, c, times):
             self.append(c * times)
 
+        @generic
+        def append_charpsize(self, s, size):
+            for i in range(size):
+                self.append(s[i])
+
         def getlength(self):
             return self._length
 
@@ -82,6 +87,32 @@ StringBuilder = _builder_class('StringBuilder', '')
 UnicodeBuilder = _builder_class('UnicodeBuilder', u'')
 
 
+class ByteListBuilder(object):
+    def __init__(self, init_size=INIT_SIZE):
+        self._characters = []
+
+    @generic
+    def append(self, s):
+        self._characters.extend(s)
+
+    @generic
+    def append_slice(self, s, start, end):
+        self.append(s[start:end])
+
+    def append_multiple_char(self, c, times):
+        self.append(c * times)
+
+    @generic
+    def append_charpsize(self, s, size):
+        self.append([s[i] for i in range(size)])
+
+    def getlength(self):
+        return len(self._characters)
+
+    def build(self):
+        return self._characters
+
+
 @inline
 def split(value, by=None, maxsplit=-1):
     return value.split(by, maxsplit)
@@ -93,8 +124,15 @@ def rsplit(value, by=None, maxsplit=-1):
 
 
 @inline
-def replace(input, sub, by, maxsplit=-1):
-    return input.replace(sub, by, maxsplit)
+def replace(input, sub, by, maxsplit=-1, maxcount=-1):
+    """RPython has had both names for the limit."""
+    return input.replace(sub, by, max(maxsplit, maxcount))
+
+
+@inline
+def replace_count(input, sub, by, maxcount=-1):
+    found = input.count(sub)
+    return input.replace(sub, by, maxcount), found if maxcount < 0 else min(found, maxcount)
 
 
 @inline
@@ -151,29 +189,43 @@ class ParseStringOverflowError(Exception):
         self.parser = parser
 
 
+class MaxDigitsError(Exception):
+    def __init__(self, digits):
+        self.digits = digits
+
+
 class NumberStringParser(object):
     """Takes the sign and the prefix off an integer's text, and then gives its digits in turn."""
 
-    def __init__(self, s, literal, base, fname):
+    def __init__(self, s, literal, base, fname, allow_underscores=False, no_implicit_octal=False,
+                 start=0, end=-1, max_str_digits=0, disallow_whitespace_after_sign=False):
+        s = strip_spaces(s[start:] if end == -1 else s[start:end])
         if base != 0 and not 2 <= base <= 36:
             raise InvalidBaseError("%s() base must be >= 2 and <= 36" % fname)
         self.fname = fname
         self.original_base = base
         self.sign = -1 if s.startswith('-') else 1
         if s.startswith('-') or s.startswith('+'):
-            s = strip_spaces(s[1:])
+            s = s[1:] if disallow_whitespace_after_sign else strip_spaces(s[1:])
+        if s.startswith('_'):
+            self.error()
         announced = _announced_base(s)
         if announced != 0 and (base == 0 or base == announced):
             base = announced
             s = s[2:]
         elif base == 0:
-            base = 8 if s.startswith('0') else 10
+            # The base 1 has no digit but 0.
+            base = 10 if not s.startswith('0') else 1 if no_implicit_octal else 8
+        if allow_underscores and '__' not in s and not s.endswith('_'):
+            s = s.replace('_', '')
         self.base = base
         self.s = s
         self.n = len(s)
         self.i = 0
         if not s:
             self.error()
+        if 0 < max_str_digits < len(s):
+            raise MaxDigitsError(len(s))
 
     def error(self):
         raise ParseStringError(
@@ -190,6 +242,13 @@ class NumberStringParser(object):
         if not 0 <= digit < self.base:
             self.error()
         self.i += 1
+        return digit
+
+    def prev_digit(self):
+        """Steps back over a digit that `next_digit` gave."""
+        self.i -= 1
+        digit = self.next_digit()
+        self.i -= 1
         return digit
 
 

@@ -20,6 +20,16 @@ class InvalidSignednessError(Exception):
     pass
 
 
+class MaxIntError(Exception):
+    """The text would have more digits than `max_str_digits`."""
+
+
+def _number_theory():
+    from rpython.rlib.rbigint import number_theory
+    return number_theory
+_number_theory._annspecialcase_ = 'specialize:memo'
+
+
 def _conversions():
     from rpython.rlib.rbigint import conversions
     return conversions
@@ -73,12 +83,13 @@ class rbigint(object):
 
     @staticmethod
     @elidable
-    def fromstr(s, base=0):
+    def fromstr(s, base=0, allow_underscores=False):
         from rpython.rlib.rstring import NumberStringParser
         text = literal = s.strip()
         if base < 22 and (text.endswith('l') or text.endswith('L')):
             text = text[:-1]
-        return _conversions().from_parser(NumberStringParser(text, literal, base, 'long'))
+        parser = NumberStringParser(text, literal, base, 'long', allow_underscores)
+        return _conversions().from_parser(parser)
 
     @staticmethod
     def _from_numberstring_parser(parser):
@@ -118,6 +129,22 @@ class rbigint(object):
 
     def bit_length(self):
         return (self.size - 1) * SHIFT + 64 - prim('int_clz', self._digits[self.size - 1])
+
+    @elidable
+    def bit_count(self):
+        """Of the magnitude."""
+        count = 0
+        for i in range(self.size):
+            digit = self._digits[i]
+            while digit:
+                count, digit = count + 1, digit & digit - 1
+        return count
+
+    def abs_rshift_and_mask(self, bigshiftcount, mask):
+        if bigshiftcount >= r_uint(self.size * SHIFT):
+            return 0
+        start = intmask(bigshiftcount)
+        return intmask(self._bits_from(start) | self._bits_from(start + SHIFT) << SHIFT) & mask
 
     def _bits_from(self, start):
         """A digit's worth of the magnitude."""
@@ -172,13 +199,17 @@ class rbigint(object):
         return _conversions().to_bytes(self, nbytes, byteorder, signed)
 
     @elidable
-    def format(self, digits, prefix='', suffix=''):
+    def format(self, digits, prefix='', suffix='', max_str_digits=0):
         text = _conversions().to_text(self, digits) if self.sign != 0 else '0'
+        if 0 < max_str_digits < len(text) and len(digits) & len(digits) - 1:
+            raise MaxIntError
         return ('-' if self.sign < 0 else '') + prefix + text + suffix
 
     @elidable
-    def str(self):
-        return '%d' % self._low_word() if self.fits_int() else self.format(BASE10)
+    def str(self, max_str_digits=0):
+        if self.fits_int():
+            return '%d' % self._low_word()
+        return self.format(BASE10, '', '', max_str_digits)
 
     def repr(self):
         return self.str() + 'L'
@@ -293,6 +324,17 @@ class rbigint(object):
     def int_pow(self, b, c=None):
         return self.pow(rbigint.fromint(b), c)
 
+    def int_mod_int_result(self, iother):
+        return self.int_mod(iother).toint()
+
+    @elidable
+    def gcd(self, other):
+        return _number_theory().gcd_lehmer(self.abs(), other.abs())
+
+    @elidable
+    def isqrt(self):
+        return _number_theory().isqrt(self)
+
     @elidable
     def lshift(self, int_other):
         if int_other < 0:
@@ -318,6 +360,9 @@ class rbigint(object):
         if self.sign < 0 and not dont_invert and self._has_bits_below(int_other):
             loops.propagate(z, 0, z, 0, n + 1, 1)
         return normalized(z, self.sign)
+
+    def rqshift(self, int_other):
+        return self.rshift(int_other, True)
 
     @elidable
     def and_(self, other):
@@ -345,6 +390,13 @@ def _define_with_int(name):
     setattr(rbigint, method.__name__, elidable(method))
 
 
+def _define_on_ints(name, method):
+    def operation(iself, iother):
+        return getattr(rbigint.fromint(iself), method)(iother)
+    setattr(rbigint, name + '_int_int_bigint_result', staticmethod(operation))
+
+
+map(_define_on_ints, ['add', 'sub', 'mul', 'lshift'], ['int_add', 'int_sub', 'int_mul', 'lshift'])
 _define_comparison('eq', lambda order: order == 0)
 _define_comparison('ne', lambda order: order != 0)
 _define_comparison('lt', lambda order: order < 0)
@@ -354,6 +406,30 @@ _define_comparison('ge', lambda order: order >= 0)
 map(_define_with_int, 'add sub mul div floordiv mod divmod and_ or_ xor'.split())
 
 NULLRBIGINT, ONERBIGINT, ONENEGATIVERBIGINT = rbigint(), rbigint([1], 1), rbigint([1], -1)
+
+
+def gcd_binary(a, b):
+    if a < 0 or b < 0:
+        raise ValueError
+    while b:
+        a, b = b, a % b
+    return a
+
+
+def gcd_lehmer(a, b):
+    return a.gcd(b)
+
+
+def bit_length_int(val):
+    return 64 - prim('int_clz', intmask(abs(val)))
+
+
+def frombytes_int(s, byteorder, signed):
+    return rbigint.frombytes(s, byteorder, signed).toint()
+
+
+def tobytes_int(intval, nbytes, byteorder, signed):
+    return rbigint.fromint(intval).tobytes(nbytes, byteorder, signed)
 
 
 def _from_word(magnitude, sign):

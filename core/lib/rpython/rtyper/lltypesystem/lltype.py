@@ -3,7 +3,7 @@
 A type has a `_size`, an `_alignment`, and functions for its values: `_convert(value)`,
 `_load(block, at)` and `_store(block, at, value)`. A struct or an array loads as a pointer to it.
 """
-from kindling.intrinsics import inline, intmask, is_a, prim, we_are_translated
+from kindling.intrinsics import inline, intmask, is_a, prim, we_are_translated, wide_character
 from rpython.rlib import rarithmetic
 from rpython.rtyper.lltypesystem import memory
 from rpython.rtyper.lltypesystem.memory import NOWHERE, Pointer
@@ -80,7 +80,7 @@ SingleFloat = Primitive('SingleFloat', 4, inline(lambda x: rarithmetic.r_singlef
 Bool = Primitive('Bool', 1, inline(lambda number: bool(number)),
                  inline(lambda bits: bits & 0xff != 0))
 Char = Primitive('Char', 1, inline(lambda number: chr(_to_int(number) & 0xff)))
-UniChar = Primitive('UniChar', 4, inline(lambda number: unichr(_to_int(number) & 0xffffffff)))
+UniChar = Primitive('UniChar', 4, inline(lambda number: wide_character(_to_int(number))))
 
 
 class _Interned(type):
@@ -170,7 +170,7 @@ class Array(ContainerType):
     def _define_items(self, OF, length):
         size, self.OF, self._alignment = OF._size, OF, OF._alignment
         self._define_pointer(
-            'array of %r' % OF, __len__=length,
+            'array of %r' % OF, __len__=length, _item_size=size,
             __getitem__=inline(lambda p, i: OF._load(p._block, p._offset + intmask(i) * size)),
             __setitem__=inline(
                 lambda p, i, value: OF._store(p._block, p._offset + intmask(i) * size, value)),

@@ -106,3 +106,26 @@ def store(block, at, size, bits):
 @inline
 def _merge(words, index, mask, bits):
     words[index] = intmask(words[index] & ~mask | bits & mask)
+
+
+def copy(source, target, size):
+    """As `memmove`, between two pointers."""
+    is_backward = source._block is target._block and source._offset < target._offset
+    step = 8 if (source._offset | target._offset | size) & 7 == 0 else 1
+    for done in range(0, size, step):
+        at = size - step - done if is_backward else done
+        from_, to = source._offset + at, target._offset + at
+        store(target._block, to, step, load(source._block, from_, step))
+        if (from_ | to) & 7 == 0:
+            _copy_target(source._block.target(from_), target._block, to)
+
+
+def fill(target, byte, size):
+    for at in range(target._offset, target._offset + size):
+        store(target._block, at, 1, byte)
+        _copy_target(None, target._block, at)
+
+
+def _copy_target(pointed_at, block, at):
+    if pointed_at is not None or block.targets is not None:
+        block.set_target(at, pointed_at)

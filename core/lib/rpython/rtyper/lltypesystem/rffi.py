@@ -1,12 +1,12 @@
 """C's types, as on 64-bit Linux, and C's strings. There is no C to call."""
 from kindling.intrinsics import inline, intmask
 from rpython.rlib.rarithmetic import build_int, r_singlefloat
-from rpython.rtyper.lltypesystem import lltype
+from rpython.rtyper.lltypesystem import lltype, memory
 
 r_signedchar, r_uchar = build_int('r_signedchar', True, 8), build_int('r_uchar', False, 8)
 r_short, r_ushort = build_int('r_short', True, 16), build_int('r_ushort', False, 16)
 r_int, r_uint = build_int('r_int32', True, 32), build_int('r_uint32', False, 32)
-r_long = r_longlong = r_ssize_t = build_int('r_int', True, 64)
+r_long = r_longlong = r_ssize_t = r_time_t = build_int('r_int', True, 64)
 r_ulong = r_ulonglong = r_size_t = build_int('r_uint', False, 64)
 
 SIGNEDCHAR = lltype.build_number('SIGNEDCHAR', r_signedchar)
@@ -15,15 +15,31 @@ SHORT = lltype.build_number('SHORT', r_short)
 USHORT = lltype.build_number('USHORT', r_ushort)
 INT = INT_real = lltype.build_number('INT', r_int)
 UINT = lltype.build_number('UINT', r_uint)
-LONG = LONGLONG = SSIZE_T = SIGNED = INTPTR_T = lltype.Signed
+LONG = LONGLONG = SSIZE_T = SIGNED = INTPTR_T = TIME_T = PTRDIFF_T = lltype.Signed
 ULONG = ULONGLONG = SIZE_T = UNSIGNED = UINTPTR_T = lltype.Unsigned
+MODE_T, PID_T = UINT, INT
+INT_LEAST8_T = INT_FAST8_T = SIGNEDCHAR
+UINT_LEAST8_T = UINT_FAST8_T = UCHAR
+INT_LEAST16_T, UINT_LEAST16_T, INT_LEAST32_T, UINT_LEAST32_T = SHORT, USHORT, INT, UINT
+INT_LEAST64_T = INT_FAST16_T = INT_FAST32_T = INT_FAST64_T = INTMAX_T = LONG
+UINT_LEAST64_T = UINT_FAST16_T = UINT_FAST32_T = UINT_FAST64_T = UINTMAX_T = ULONG
+WCHAR_T = lltype.UniChar
 CHAR = lltype.Char
 DOUBLE = lltype.Float
 FLOAT = lltype.SingleFloat
 
-CArray, CFixedArray = lltype.Array, lltype.FixedSizeArray
 cast = lltype.cast_primitive
 ptradd = lltype.direct_ptradd
+
+
+def CArray(tp):
+    return lltype.Array(tp)
+CArray._annspecialcase_ = 'specialize:memo'
+
+
+def CFixedArray(tp, size):
+    return lltype.FixedSizeArray(tp, size)
+CFixedArray._annspecialcase_ = 'specialize:memo'
 
 
 def CArrayPtr(tp):
@@ -47,10 +63,10 @@ def COpaquePtr(*args, **options):
     return lltype.Ptr(COpaque(*args, **options))
 
 
-for _name in 'SIGNEDCHAR UCHAR SHORT USHORT INT UINT LONG ULONG DOUBLE FLOAT'.split():
-    globals()[_name + 'P'] = CArrayPtr(globals()[_name])
-LONGLONGP = SSIZE_TP = SIGNEDP = LONGP
-ULONGLONGP = SIZE_TP = ULONGP
+for _name, _TYPE in globals().items():
+    if isinstance(_TYPE, lltype.Primitive):
+        globals()[_name + 'P'] = CArrayPtr(_TYPE)
+CWCHARP = WCHAR_TP
 CCHARP = CONST_CCHARP = VOIDP = CArrayPtr(CHAR)
 CCHARPP = VOIDPP = CArrayPtr(CCHARP)
 NULL = lltype.nullptr(VOIDP.TO)
@@ -90,14 +106,15 @@ setintfield._annspecialcase_ = 'specialize:ll_and_arg(1)'
 
 @inline
 def c_memcpy(target, source, size):
-    _copy(cast(CCHARP, target), cast(CCHARP, source), intmask(size))
+    memory.copy(source, target, intmask(size))
 
 
-def _copy(target, source, size):
-    for i in range(size):
-        target[i] = source[i]
-        if (source._offset + i | target._offset + i) & 7 == 0 and source._block.targets is not None:
-            target._block.set_target(target._offset + i, source._block.target(source._offset + i))
+c_memmove = c_memcpy
+
+
+@inline
+def c_memset(target, byte, size):
+    memory.fill(target, intmask(byte), intmask(size))
 
 
 def str2chararray(s, array, maxsize):
