@@ -7,9 +7,9 @@ SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 
 
 class _Text(_file.file):
-    def read(self, size=-1):
+    def _take(self, size, one_line):
         """`size` counts bytes."""
-        return _file.file.read(self, size).decode(self.encoding)
+        return _file.file._take(self, size, one_line).decode(self.encoding)
 
     def write(self, text):
         _file.file.write(self, text.encode(self.encoding))
@@ -18,6 +18,6 @@ class _Text(_file.file):
 def open(file, mode='r', buffering=-1, encoding=None):
     if 'b' in mode:
         return _file.file(file, mode)
-    stream = _Text(file, mode + 'U')
+    stream = _Text(file, mode + 'U' if mode.startswith('r') else mode)
     stream.encoding = encoding or 'utf-8'
     return stream

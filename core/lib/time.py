@@ -7,8 +7,8 @@ def time():
 
 
 def clock():
-    """Seconds since the run began, of the wall clock: a browser has no other."""
-    return _prim('bits_to_float', _host('clock'))
+    """The seconds for which the run has had a processor."""
+    return _prim('bits_to_float', _host('processor_time'))
 
 
 def sleep(seconds):

@@ -7,6 +7,7 @@
 // What all stages share.
 mod abi;
 mod float_text;
+mod process;
 mod sorting;
 mod source;
 mod system;
@@ -58,4 +59,4 @@ pub use ir::{Gc, Storage};
 pub use jit::{Event, EventKind, Watch};
 pub use runtime::{Engine, Export, Host, Stop, Ticket};
 pub use source::{Report, Severity};
-pub use system::{Errno, Metadata, OpenMode, System};
+pub use system::{Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names};

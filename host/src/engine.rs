@@ -10,6 +10,8 @@ use wasmtime::{
     Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc, WasmBacktraceDetails,
 };
 
+use crate::room;
+
 /// The stack that the guest may count on.
 const STACK_BUDGET: usize = 32 << 20;
 /// The guest only estimates its frames, and the JIT's own lie between them.
@@ -24,11 +26,11 @@ pub struct Wasmtime;
 
 impl Runtime for Wasmtime {
     fn stack_budget(&self) -> u32 {
-        STACK_BUDGET as u32
+        room::stack(STACK_BUDGET) as u32
     }
 
     fn import_stack(&self) -> usize {
-        WASM_STACK
+        room::stack(WASM_STACK)
     }
 
     fn heap_gauge(&self) -> fn() -> usize {
@@ -52,9 +54,12 @@ impl Runtime for Wasmtime {
 fn config() -> Config {
     let mut config = Config::new();
     config.wasm_tail_call(true).wasm_branch_hinting(true);
-    config.max_wasm_stack(WASM_STACK).async_stack_size(THREAD_STACK);
-    // All 32-bit addresses are reserved, so no access needs a bounds check.
-    config.memory_reservation(1 << 32).memory_may_move(false);
+    config.max_wasm_stack(room::stack(WASM_STACK)).async_stack_size(THREAD_STACK);
+    // All 32-bit addresses are reserved if there is room, and then no access needs a bounds check.
+    config.memory_reservation(room::guest_memory()).memory_may_move(false);
+    if room::is_scarce() {
+        config.memory_guard_size(64 << 10).parallel_compilation(false);
+    }
     // An indirect call needs no test for a slot that is not filled yet.
     config.table_lazy_init(false);
     // A module is instantiated once, and tracebacks come from the guest's own records.

@@ -30,8 +30,8 @@
 mod allocator;
 mod cache;
 mod engine;
+mod room;
 mod session;
-mod stdout;
 mod system;
 
 pub use allocator::Allocator;
@@ -43,9 +43,12 @@ pub use kindling_core::{
     UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch, apply_edits, exit,
     parse_size, shader_stages, stages,
 };
+pub use room::check_address_space;
 pub use session::{Log, Observer, Session};
-pub use stdout::flush as flush_stdout;
-pub use system::{Access, NativeSystem};
+pub use system::buffers::flush_files;
+pub use system::platform::path_of;
+pub use system::stdout::{flush as flush_stdout, flush_within as flush_stdout_within};
+pub use system::{Access, NativeSystem, write_all};
 
 /// Translates a program and runs it. `log` hears of all that the JIT decides.
 ///

@@ -10,7 +10,7 @@ use kindling_core::{
 
 use crate::cache::{Cache, CachedRun};
 use crate::system::{Access, Listener};
-use crate::{NativeSystem, THREAD_STACK, Wasmtime, engine, stdout};
+use crate::{NativeSystem, THREAD_STACK, Wasmtime, engine, room};
 
 /// Hears of all that the JIT decides.
 pub type Log = Box<dyn Fn(Event) + Send>;
@@ -81,9 +81,8 @@ impl Session {
         };
         std::thread::scope(|scope| {
             let builder = std::thread::Builder::new().name("kindling".into());
-            let thread = builder.stack_size(THREAD_STACK).spawn_scoped(scope, start);
+            let thread = builder.stack_size(room::stack(THREAD_STACK)).spawn_scoped(scope, start);
             let result = thread.expect("the system has room for a thread").join();
-            stdout::flush();
             result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }

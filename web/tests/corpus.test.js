@@ -13,6 +13,8 @@ import { checkCounts } from "./counts.js";
 import { COMMANDS, finish, read, scratch } from "./support.js";
 
 const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2";
+/** These programs may write files, so each runs in an empty folder. */
+const WRITERS = /^tests\/programs\/(files|results)\//;
 const parallel = { concurrency: availableParallelism() };
 
 function entries(folder) {
@@ -32,8 +34,11 @@ const outputOf = (path) => path.replace(/(\/main)?\.\w+$/, ".out");
 function prints(argv, options, counters = [], checkStats = () => {}) {
   it([argv.at(-1), ...options].join(" "), async (test) => {
     const file = scratch(test, "stats.json");
-    const args = ["run", "--timeout", "600", "--stats", file, ...options, ...argv];
-    const { status, stdout, stderr } = await finish(COMMANDS.node, args);
+    const args = ["run", "--timeout", "600", "--stats", file, ...options];
+    const empty = ["sh", "-c", 'cd "$0" && exec "$@"', dirname(scratch(test, "any"))];
+    const { status, stdout, stderr } = await (WRITERS.test(argv[0])
+      ? finish([...empty, ...COMMANDS.node], [...args, join(root, argv[0])])
+      : finish(COMMANDS.node, [...args, ...argv]));
     assert.equal(status, 0, stderr);
     assert.equal(stdout, read(outputOf(argv.at(-1)), "latin1"));
     const stats = JSON.parse(readFileSync(file, "utf8"));

@@ -1,16 +1,28 @@
-"""What the mode of a file says. Hosts tell only a directory from a file."""
+"""What the mode of a file says."""
 
-ST_MODE, ST_SIZE, ST_MTIME = 0, 6, 8
-S_IFDIR, S_IFREG = 0o040000, 0o100000
+ST_MODE, ST_INO, ST_DEV, ST_NLINK, ST_UID, ST_GID, ST_SIZE, ST_ATIME, ST_MTIME, ST_CTIME = range(10)
+
+S_IFIFO, S_IFCHR, S_IFDIR, S_IFBLK = 0o010000, 0o020000, 0o040000, 0o060000
+S_IFREG, S_IFLNK, S_IFSOCK = 0o100000, 0o120000, 0o140000
+
+S_ISUID, S_ISGID, S_ISVTX = 0o4000, 0o2000, 0o1000
+S_IRWXU, S_IRUSR, S_IWUSR, S_IXUSR = 0o700, 0o400, 0o200, 0o100
+S_IRWXG, S_IRGRP, S_IWGRP, S_IXGRP = 0o070, 0o040, 0o020, 0o010
+S_IRWXO, S_IROTH, S_IWOTH, S_IXOTH = 0o007, 0o004, 0o002, 0o001
+S_IREAD, S_IWRITE, S_IEXEC = S_IRUSR, S_IWUSR, S_IXUSR
+
+
+def S_IMODE(mode):
+    return mode & 0o7777
 
 
 def S_IFMT(mode):
     return mode & 0o170000
 
 
-def S_ISDIR(mode):
-    return S_IFMT(mode) == S_IFDIR
+def _test_for(kind):
+    return lambda mode: S_IFMT(mode) == kind
 
 
-def S_ISREG(mode):
-    return S_IFMT(mode) == S_IFREG
+S_ISFIFO, S_ISCHR, S_ISDIR, S_ISBLK, S_ISREG, S_ISLNK, S_ISSOCK = map(
+    _test_for, [S_IFIFO, S_IFCHR, S_IFDIR, S_IFBLK, S_IFREG, S_IFLNK, S_IFSOCK])

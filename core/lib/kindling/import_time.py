@@ -32,10 +32,7 @@ _replies = []
 
 
 def serve(name, args):
-    try:
-        answer = _SERVICES[name](*args)
-    except OSError as error:
-        return -error.errno
+    answer = _SERVICES[name](*args) if name in _SERVICES else _host.serve(name, *args)
     if isinstance(answer, float):
         return _host.float_to_bits(answer)
     if isinstance(answer, str) and name != 'take_reply':
@@ -46,16 +43,6 @@ def serve(name, args):
 
 def _exit(status):
     raise SystemExit(status)
-
-
-def _names(names):
-    return ''.join([name + '\0' for name in names])
-
-
-def _status(metadata):
-    is_directory, size, modified = metadata
-    fields = [0o40755 if is_directory else 0o100644, size, _host.float_to_bits(modified)]
-    return ''.join([chr(field >> shift & 0xff) for field in fields for shift in range(0, 64, 8)])
 
 
 def _math(function, a, b):
@@ -76,24 +63,8 @@ def _parse_float(text):
 _SERVICES = {
     'exit': _exit,
     'take_reply': _replies.pop,
-    'environment': lambda: _names(['%s=%s' % variable for variable in _host.environ()]),
-    'time': _host.time,
-    'clock': _host.clock,
+    'clock': _host.time,
     'sleep': _host.sleep,
-    'open': _host.open,
-    'close': _host.close,
-    'read': _host.read,
-    'write': _host.write,
-    'seek': _host.lseek,
-    'is_terminal': _host.isatty,
-    'status': lambda path: _status(_host.stat(path)),
-    'descriptor_status': lambda descriptor: _status(_host.fstat(descriptor)),
-    'list_directory': lambda path: _names(_host.listdir(path)),
-    'create_directory': _host.mkdir,
-    'remove_directory': _host.rmdir,
-    'remove_file': _host.unlink,
-    'rename': _host.rename,
-    'current_directory': _host.getcwd,
     'format_float': lambda *args: _host.format_float(*args),
     'round_float': lambda *args: _host.round_float(*args),
     'parse_float': _parse_float,

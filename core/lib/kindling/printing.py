@@ -1,6 +1,7 @@
 """The print statement. The host builds the line, and puts a space after every item but the last."""
 from kindling.formatting import to_str
 from kindling.intrinsics import host, inline
+from kindling.replies import checked
 
 
 @inline
@@ -9,11 +10,11 @@ def print_item(value):
 
 
 def _print_text(text):
-    host('print_item', text)
+    checked(host('print_item', text))
 
 
 def print_newline():
-    _check(host('print_newline'))
+    checked(host('print_newline'))
 
 
 @inline
@@ -23,10 +24,4 @@ def write(value):
 
 
 def _write_text(text):
-    _check(host('print_text', text))
-
-
-@inline
-def _check(status):
-    if status < 0:
-        raise OSError(-status, "print failed")
+    checked(host('print_text', text))

@@ -1,5 +1,5 @@
-"""Text that the host gives."""
-from kindling.intrinsics import host, new_like, we_are_translated
+"""What the host gives: text, and error numbers."""
+from kindling.intrinsics import host, inline, new_like, we_are_translated
 
 
 def take_reply(length):
@@ -15,3 +15,18 @@ def split_names(reply):
     names = reply.split('\0')
     names.pop()
     return names
+
+
+def strerror(number):
+    return take_reply(host('error_text', number))
+
+
+def _os_error(number):
+    return OSError(number, strerror(number))
+
+
+@inline
+def checked(status):
+    if status < 0:
+        raise _os_error(-status)
+    return status

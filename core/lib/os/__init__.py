@@ -1,8 +1,9 @@
 """Python's `os`, at import time and at run time: descriptors, files and the environment."""
 from kindling.intrinsics import (
-    expect_text as _expect_text, host as _host, inline as _inline, prim as _prim,
+    expect_text as _expect_text, host as _host, inline as _inline, is_a as _is_a, prim as _prim,
     we_are_translated as _translated)
-from kindling.replies import split_names as _split_names, take_reply as _take_reply
+from kindling.replies import (
+    checked as _checked, split_names as _split_names, strerror, take_reply as _take_reply)
 from kindling.strings import widen as _widen
 
 name = 'posix'
@@ -10,53 +11,93 @@ sep, pathsep, linesep, extsep, altsep = '/', ':', '\n', '.', None
 curdir, pardir, devnull = '.', '..', '/dev/null'
 error = OSError
 
-O_RDONLY, O_WRONLY, O_RDWR = 0, 1, 2
+O_RDONLY, O_WRONLY, O_RDWR, O_ACCMODE = 0, 1, 2, 3
 O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0o100, 0o200, 0o1000, 0o2000
+O_NOCTTY, O_DIRECTORY, O_NOFOLLOW, O_CLOEXEC = 0o400, 0o200000, 0o400000, 0o2000000
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 EX_OK, EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_SOFTWARE, EX_IOERR = 0, 64, 65, 66, 70, 74
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 
-
-def _checked(status):
-    if status < 0:
-        raise OSError(-status, 'system call failed' if _translated() else strerror(-status))
-    return status
+# How a service is told of its file: by a path, by a path whose last link counts, or by a descriptor.
+_PATH, _LINK, _DESCRIPTOR = 0, 1, 2
 
 
 @_inline
 def _text(value):
     """Exactly a str, as the host needs."""
     _expect_text('', value)
-    return _widen(value) if _translated() else str(value)
+    if _translated():
+        return _widen(value)
+    return value.encode('utf-8') if isinstance(value, unicode) else str(value)
 
 
 def _reply(status):
     return _take_reply(_checked(status))
 
 
-def strerror(number):
-    from errno import _messages
-    return _messages.get(number, 'Unknown error %d' % number)
-
-
 def _exit(status):
     _host('exit', status)
 
 
+def _identity(which):
+    return lambda: _host('identity', which)
+
+
+getpid, getppid, getuid, geteuid, getgid, getegid = [_identity(_n) for _n in range(6)]
+
+
+def umask(mask):
+    return _host('umask', mask)
+
+
 def open(path, flags, mode=0o777):
-    """A new file gets the host's default permissions."""
-    return _checked(_host('open', _text(path), flags))
+    return _checked(_host('open_file', _text(path), flags, mode))
 
 
 def fdopen(descriptor, mode='r', buffering=-1):
     if _translated():
         from rpython.rlib.rfile import create_fdopen_rfile
-        return create_fdopen_rfile(descriptor, mode)
-    return object.__new__(file)._attach(descriptor, '<fdopen>', mode)
+        return create_fdopen_rfile(descriptor, mode, buffering)
+    import _file
+    return _file.fdopen(descriptor, mode, buffering)
+
+
+def tmpfile():
+    from rpython.rlib.rfile import create_temp_rfile
+    return create_temp_rfile()
 
 
 def close(descriptor):
-    _checked(_host('close', descriptor))
+    _checked(_host('close_descriptor', descriptor))
+
+
+def closerange(low, high):
+    for descriptor in range(low, high):
+        _host('close_descriptor', descriptor)
+
+
+def dup(descriptor):
+    return _checked(_host('duplicate', descriptor))
+
+
+def dup2(descriptor, copy):
+    _checked(_host('duplicate_to', descriptor, copy))
+
+
+def pipe():
+    ends = _checked(_host('pipe'))
+    return ends >> 32, ends & 0xffffffff
+
+
+def fsync(descriptor):
+    _checked(_host('sync', descriptor))
+
+
+fdatasync = fsync
+
+
+def ftruncate(descriptor, size):
+    _checked(_host('truncate', descriptor, size))
 
 
 def read(descriptor, count):
@@ -79,22 +120,41 @@ def getcwd():
     return _reply(_host('current_directory'))
 
 
+def chdir(path):
+    _checked(_host('change_directory', _PATH, _text(path)))
+
+
+def fchdir(descriptor):
+    _checked(_host('change_directory', _DESCRIPTOR, descriptor))
+
+
 def listdir(path):
     return _split_names(_reply(_host('list_directory', _text(path))))
 
 
-def walk(top):
+def walk(top, topdown=True, onerror=None, followlinks=False):
     "NOT_RPYTHON"
-    names = listdir(top)
-    folders = [name for name in names if path.isdir(path.join(top, name))]
-    yield top, folders, [name for name in names if name not in folders]
-    for folder in folders:
-        for found in walk(path.join(top, folder)):
-            yield found
+    try:
+        names = listdir(top)
+    except OSError as failure:
+        if onerror:
+            onerror(failure)
+        return
+    folders, files = [], []
+    for name in names:
+        (folders if path.isdir(path.join(top, name)) else files).append(name)
+    if topdown:
+        yield top, folders, files
+    for below in [path.join(top, name) for name in folders]:
+        if followlinks or not path.islink(below):
+            for found in walk(below, topdown, onerror, followlinks):
+                yield found
+    if not topdown:
+        yield top, folders, files
 
 
 def mkdir(path, mode=0o777):
-    _checked(_host('create_directory', _text(path)))
+    _checked(_host('make_directory', _text(path), mode))
 
 
 def makedirs(name, mode=0o777):
@@ -119,22 +179,89 @@ def rename(source, target):
     _checked(_host('rename', _text(source), _text(target)))
 
 
-class stat_result(object):
-    """What every host knows of a file. The mode tells only a directory from a file."""
+def link(target, path):
+    _checked(_host('hard_link', _text(target), _text(path)))
 
+
+def symlink(target, path):
+    _checked(_host('symbolic_link', _text(target), _text(path)))
+
+
+def readlink(path):
+    return _reply(_host('read_link', _text(path)))
+
+
+def access(path, mode):
+    return _host('check_access', _text(path), mode) == 0
+
+
+def chmod(path, mode):
+    _checked(_host('set_permissions', _PATH, _text(path), mode))
+
+
+def fchmod(descriptor, mode):
+    _checked(_host('set_permissions', _DESCRIPTOR, descriptor, mode))
+
+
+def chown(path, user, group):
+    _checked(_host('set_owner', _PATH, _text(path), user, group))
+
+
+def lchown(path, user, group):
+    _checked(_host('set_owner', _LINK, _text(path), user, group))
+
+
+def fchown(descriptor, user, group):
+    _checked(_host('set_owner', _DESCRIPTOR, descriptor, user, group))
+
+
+@_inline
+def utime(path, times):
+    if _is_a(times, 'none') if _translated() else times is None:
+        accessed = modified = _prim('bits_to_float', _host('time'))
+    else:
+        accessed, modified = float(times[0]), float(times[1])
+    _checked(_host('set_times', _PATH, _text(path), accessed, modified))
+
+
+def major(device):
+    return device >> 8 & 0xfff | device >> 32 & 0xfffff000
+
+
+def minor(device):
+    return device & 0xff | device >> 12 & 0xffffff00
+
+
+def makedev(major, minor):
+    return minor & 0xff | (major & 0xfff) << 8 | (minor & ~0xff) << 12 | (major & ~0xfff) << 32
+
+
+class stat_result(object):
     def __init__(self, reply):
-        self.st_mode = _int_at(reply, 0)
-        self.st_size = _int_at(reply, 8)
-        self.st_mtime = _prim('bits_to_float', _int_at(reply, 16))
+        self._reply = reply
+
+    def __len__(self):
+        return 10
 
     def __getitem__(self, index):
-        if index == 0:
-            return self.st_mode
-        if index == 6:
-            return self.st_size
-        if index == 8:
-            return int(self.st_mtime)
-        raise IndexError("a stat_result has only the mode, the size and the time of change")
+        if not -10 <= index < 10:
+            raise IndexError("tuple index out of range")
+        index %= 10
+        return int(self._time(index)) if index >= 7 else _int_at(self._reply, 8 * index)
+
+    def _time(self, index):
+        return _prim('bits_to_float', _int_at(self._reply, 8 * index))
+
+
+def _field(index):
+    if 7 <= index < 10:
+        return property(lambda self: self._time(index))
+    return property(lambda self: _int_at(self._reply, 8 * index))
+
+
+for _n, _name in enumerate(
+        'mode ino dev nlink uid gid size atime mtime ctime blksize blocks rdev'.split()):
+    setattr(stat_result, 'st_' + _name, _field(_n))
 
 
 def _int_at(data, start):
@@ -145,11 +272,20 @@ def _int_at(data, start):
 
 
 def stat(path):
-    return stat_result(_reply(_host('status', _text(path))))
+    return stat_result(_reply(_host('file_status', _PATH, _text(path))))
+
+
+def lstat(path):
+    return stat_result(_reply(_host('file_status', _LINK, _text(path))))
 
 
 def fstat(descriptor):
-    return stat_result(_reply(_host('descriptor_status', descriptor)))
+    return stat_result(_reply(_host('file_status', _DESCRIPTOR, descriptor)))
+
+
+def _kind(how, path):
+    """The bits of the mode that tell the kind of file, or a negative number."""
+    return _host('file_kind', how, _text(path))
 
 
 class _Environment(object):
@@ -188,6 +324,9 @@ class _Environment(object):
     def keys(self):
         return self._variables().keys()
 
+    def values(self):
+        return self._variables().values()
+
     def items(self):
         return self._variables().items()
 
@@ -211,6 +350,15 @@ environ = _Environment()
 
 def getenv(name, default=None):
     return environ.get(name, default)
+
+
+def putenv(name, value):
+    environ[name] = value
+
+
+def unsetenv(name):
+    if name in environ:
+        del environ[name]
 
 
 from os import path

@@ -3,8 +3,9 @@ import os
 
 sep, pathsep, curdir, pardir, extsep = '/', ':', '.', '..', '.'
 
-_KIND = 0o170000
-_DIRECTORY = 0o040000
+_DIRECTORY, _FILE, _LINK = 0o040000, 0o100000, 0o120000
+# Linux takes a longer chain of links for a loop.
+_MOST_LINKS = 40
 
 
 def isabs(path):
@@ -48,7 +49,9 @@ def splitext(path):
 
 
 def normpath(path):
-    root = '/' if isabs(path) else ''
+    # POSIX gives exactly two slashes at the start a meaning of their own.
+    slashes = len(path) - len(path.lstrip('/'))
+    root = '//' if slashes == 2 else '/' if slashes else ''
     parts = []
     for part in path.split('/'):
         if part != '..':
@@ -62,7 +65,7 @@ def normpath(path):
 
 
 def abspath(path):
-    return normpath(_join(os.getcwd(), path))
+    return normpath(path if isabs(path) else _join(os.getcwd(), path))
 
 
 def relpath(path, start='.'):
@@ -73,12 +76,21 @@ def relpath(path, start='.'):
     return '/'.join(['..'] * len(left) + parts) or '.'
 
 
-def islink(path):
-    """A program is not told which names are links."""
-    return False
-
-
-realpath = abspath
+def realpath(path):
+    found = '/' if isabs(path) else os.getcwd()
+    left, links = path.split('/'), 0
+    left.reverse()
+    while left:
+        step = normpath(_join(found, left.pop()))
+        if links < _MOST_LINKS and islink(step):
+            target = os.readlink(step)
+            links += 1
+            parts = target.split('/')
+            parts.reverse()
+            left.extend(parts)
+            step = '/' if isabs(target) else found
+        found = step
+    return found
 
 
 def expanduser(path):
@@ -88,28 +100,41 @@ def expanduser(path):
     return home.rstrip('/') + path[1:]
 
 
-def _kind(path):
-    try:
-        return os.stat(path).st_mode & _KIND
-    except OSError:
-        return 0
-
-
 def exists(path):
-    return _kind(path) != 0
+    return os._kind(os._PATH, path) >= 0
+
+
+def lexists(path):
+    return os._kind(os._LINK, path) >= 0
 
 
 def isdir(path):
-    return _kind(path) == _DIRECTORY
+    return os._kind(os._PATH, path) == _DIRECTORY
 
 
 def isfile(path):
-    kind = _kind(path)
-    return kind != 0 and kind != _DIRECTORY
+    return os._kind(os._PATH, path) == _FILE
+
+
+def islink(path):
+    return os._kind(os._LINK, path) == _LINK
+
+
+def samefile(first, second):
+    a, b = os.stat(first), os.stat(second)
+    return a.st_ino == b.st_ino and a.st_dev == b.st_dev
 
 
 def getsize(path):
     return os.stat(path).st_size
+
+
+def getatime(path):
+    return os.stat(path).st_atime
+
+
+def getctime(path):
+    return os.stat(path).st_ctime
 
 
 def getmtime(path):

@@ -1,5 +1,6 @@
 //! Runs a program on the reference interpreter after each stage, to find the one that breaks it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::run::Router;
@@ -7,10 +8,11 @@ use super::translate::{Translation, optimize};
 use super::{Options, Runtime, Target};
 use crate::ir::Program;
 use crate::passes::Observer;
+use crate::process::Process;
 use crate::reference::{self, Ending};
 use crate::runtime::{Services, Stop};
-use crate::source::Report;
-use crate::{System, backend};
+use crate::source::{Diagnostic, Report, Span};
+use crate::{Errno, System, backend};
 
 const STDOUT: i32 = 1;
 
@@ -26,22 +28,30 @@ pub fn interpret(
         translation.checked_program().map_err(|errors| translation.reports(&errors))?;
     let name = target.main.clone().into_bytes();
     let argv = std::iter::once(name).chain(options.args.iter().cloned()).collect();
-    let mut runner = Runner { system, argv, deadline_ms: translation.deadline_ms };
+    let process = Some(translation.interpreter.process.clone());
+    let mut runner =
+        Runner { system, process, failure: None, argv, deadline_ms: translation.deadline_ms };
     runner.after("portals", &program);
     optimize(&mut program, false, &backend::Options::default(), &mut runner);
-    Ok(())
+    let Some(errno) = runner.failure else { return Ok(()) };
+    let error = Diagnostic::error(Span::NONE, format!("can't write to stdout: {errno}"));
+    Err(translation.reports(&[error]))
 }
 
 struct Runner {
     system: Rc<dyn System>,
+    /// That of import time, which the first run goes on with.
+    process: Option<Rc<RefCell<Process>>>,
+    /// Why stdout could not be written.
+    failure: Option<Errno>,
     argv: Vec<Vec<u8>>,
     deadline_ms: Option<f64>,
 }
 
 impl Runner {
-    fn say(&self, line: String) {
-        // If stdout is closed, nobody is waiting for the rest either.
-        let _ = self.system.write(STDOUT, line.as_bytes());
+    fn say(&mut self, line: String) {
+        let written = self.system.write(STDOUT, line.as_bytes()).and(self.system.drain());
+        self.failure = self.failure.or(written.err());
     }
 }
 
@@ -52,11 +62,15 @@ impl Observer for Runner {
             return;
         }
         self.say(format!("=== {stage}\n"));
-        let router =
-            Router::new(Services::new(self.system.clone(), self.argv.clone(), self.deadline_ms));
+        let process = self
+            .process
+            .take()
+            .unwrap_or_else(|| RefCell::new(Process::new(self.system.clone())).into());
+        let router = Router::new(Services::new(process, self.argv.clone(), self.deadline_ms));
         let ending = reference::run(program, &router);
-        router.services.finish();
+        let written = router.services.finish();
         let ending = match ending {
+            _ if let Err(errno) = written => format!("output was lost: {errno}"),
             Ending::Returned(status) => format!("status {}", status as u8),
             Ending::Stopped(Stop::Exit(status)) => format!("status {}", status as u8),
             Ending::Raised(class) => format!("uncaught {class}"),

@@ -16,7 +16,7 @@ pub struct Lowered {
 pub enum Progress<'p> {
     /// A stage of translation is over.
     Stage(&'p StageTime),
-    /// Import time is over. The function encodes the program, for a host that wants it.
+    /// Import time is over, and has left no file open. The function encodes the program.
     Lowered(&'p dyn Fn() -> Lowered),
     /// The program's first instruction is next.
     Started { wasm_bytes: usize },

@@ -16,7 +16,6 @@ use crate::runtime::{Engine, Export, Host, Services, Stop};
 use crate::source::{Diagnostic, Report, Sources, Span};
 use crate::{System, abi, backend, emit};
 
-const STDERR: i32 = 2;
 const PAGE: u64 = 1 << 16;
 /// One short of all, so that the end of memory is a 32-bit address too.
 const MOST_PAGES: u64 = 0xffff;
@@ -208,7 +207,11 @@ impl Run<'_> {
     fn services(&self) -> Services {
         let name = self.target.main.clone().into_bytes();
         let argv = std::iter::once(name).chain(self.options.args.iter().cloned()).collect();
-        Services::new(self.system.clone(), argv, self.translation.deadline_ms)
+        Services::new(
+            self.translation.interpreter.process.clone(),
+            argv,
+            self.translation.deadline_ms,
+        )
     }
 
     fn execute(&mut self, router: &Router, engine: &mut dyn Engine) -> Result<u64, Stop> {
@@ -219,7 +222,7 @@ impl Run<'_> {
         } else {
             engine.call(Export::Start, 0)
         };
-        router.services.finish();
+        let written = router.services.finish();
         self.stats.run_ms = self.translation.stopwatch.elapsed_ms() - self.stats.translate_ms;
         self.stats.gc = GcStats::read(engine);
         router.collections.get().inspect(|collections| collections.report(engine));
@@ -227,7 +230,17 @@ impl Run<'_> {
             jit.finish(engine);
             self.stats.jit = jit.stats();
         }
-        ending
+        let Some(errno) = written.err().filter(|_| !self.system.is_interrupted()) else {
+            return ending;
+        };
+        let is_late = errno == crate::Errno::TIMED_OUT;
+        let why = if is_late { "it was not read in time".to_owned() } else { errno.to_string() };
+        self.complain(&format!("fatal error: some of the program's output was lost: {why}\n"));
+        match ending {
+            Ok(status) if status as u8 == 0 => Ok(exit::FATAL as u64),
+            Err(Stop::Exit(status)) if status as u8 == 0 => Err(Stop::Exit(exit::FATAL)),
+            _ => ending,
+        }
     }
 
     fn status(
@@ -255,8 +268,7 @@ impl Run<'_> {
     }
 
     fn complain(&self, text: &str) {
-        // If stderr is closed, the exit status is all that is left to say.
-        let _ = self.system.write(STDERR, text.as_bytes());
+        self.translation.interpreter.process.borrow_mut().complain(text);
     }
 }
 

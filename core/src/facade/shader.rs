@@ -9,6 +9,7 @@ use super::run::{Router, describe_failure, max_pages, set_cells};
 use super::translate::{Checked, Translation, optimize};
 use super::{Options, Runtime, Target};
 use crate::ir::{Function, Program, Storage};
+use crate::process::Process;
 use crate::runtime::{Engine, Export, Host, Services, Stop};
 use crate::shader::serializer::{self, MAILBOX, VALUES};
 use crate::shader::{self, Compiled, Kind};
@@ -182,7 +183,8 @@ impl Shader {
 
 fn router(system: &Rc<dyn System>, options: &Options) -> Router {
     let deadline_ms = options.start_deadline(&**system);
-    Router::new(Services::new(system.clone(), Vec::new(), deadline_ms))
+    let process = RefCell::new(Process::new(system.clone()));
+    Router::new(Services::new(process.into(), Vec::new(), deadline_ms))
 }
 
 /// Services that are replaced for each call, which so has its own deadline.
@@ -255,8 +257,8 @@ impl LiveShader {
         }
         self.host.0.replace(router(&self.system, &self.options));
         let ending = engine.call(export, 0);
-        self.host.0.borrow().services.finish();
-        self.system.flush();
+        // A shader prints only to be debugged, so lost output is no reason to stop it.
+        let _ = self.host.0.borrow().services.finish();
         match ending {
             Ok(result) if engine.load(abi::cell::EXCEPTION, Storage::Ref) == 0 => Ok(result),
             _ => {

@@ -191,10 +191,12 @@ impl<'t> Translation<'t> {
         look(&inferred, &self.interpreter.sources);
         let program = self.lower_inferred(inferred)?;
         let sources = &self.interpreter.sources;
-        self.stopwatch.tell(Progress::Lowered(&|| Lowered {
-            file: built::encode(&program, sources),
-            texts: built::texts(&program, sources),
-        }));
+        if !self.interpreter.process.borrow().has_open_files() {
+            self.stopwatch.tell(Progress::Lowered(&|| Lowered {
+                file: built::encode(&program, sources),
+                texts: built::texts(&program, sources),
+            }));
+        }
         self.split_portals(program)
     }
 

@@ -47,7 +47,7 @@ fn alternative(name: &str) -> Option<&'static str> {
     Some(match name {
         "sorted" => "sort a copy with `rpython.rlib.listsort.make_timsort_class`",
         "map" | "filter" => "use a list comprehension",
-        "raw_input" | "input" => "use `os.read(0, count)`",
+        "input" => "use `raw_input`",
         "set" | "frozenset" => "use a dict whose values are None",
         "id" => "use `rpython.rlib.objectmodel.compute_unique_id`",
         "long" => "use `int`, or `r_uint` from `rpython.rlib.rarithmetic`",

@@ -55,11 +55,19 @@ services! {
     Clock "clock",
     /// `(seconds: float)`.
     Sleep "sleep",
+    /// `() -> float`: the seconds for which the run has had a processor.
+    ProcessorTime "processor_time",
+    /// `(which) -> id`: of the process, its parent, the real and the effective user, and their groups.
+    Identity "identity",
+    /// `(mask) -> mask`: sets the umask, and gives the one before.
+    Umask "umask",
+    /// `(errno) -> reply`: its message.
+    ErrorText "error_text",
 
-    /// `(path, flags) -> descriptor`, with Linux's flags.
-    Open "open",
+    /// `(path, flags, permissions) -> descriptor`, with Linux's flags.
+    Open "open_file",
     /// `(descriptor)`.
-    Close "close",
+    Close "close_descriptor",
     /// `(descriptor, count) -> reply`.
     Read "read",
     /// `(descriptor, str) -> count`.
@@ -68,14 +76,21 @@ services! {
     Seek "seek",
     /// `(descriptor) -> 0 or 1`.
     IsTerminal "is_terminal",
-    /// `(path) -> reply`: the mode, the size and the time of the last change, as three `i64`s.
-    Status "status",
-    /// `(descriptor) -> reply`: the same.
-    DescriptorStatus "descriptor_status",
+    /// `(descriptor) -> descriptor`.
+    Duplicate "duplicate",
+    /// `(descriptor, copy)`.
+    DuplicateTo "duplicate_to",
+    /// `() -> reader << 32 | writer`.
+    Pipe "pipe",
+    /// `(descriptor)`.
+    Sync "sync",
+    /// `(descriptor, size)`.
+    Truncate "truncate",
+
     /// `(path) -> reply`: names, each ended by a zero byte.
     ListDirectory "list_directory",
-    /// `(path)`.
-    CreateDirectory "create_directory",
+    /// `(path, permissions)`.
+    CreateDirectory "make_directory",
     /// `(path)`.
     RemoveDirectory "remove_directory",
     /// `(path)`.
@@ -84,6 +99,58 @@ services! {
     Rename "rename",
     /// `() -> reply`.
     CurrentDirectory "current_directory",
+    /// `(path, wanted)`, as POSIX's `access`.
+    CheckAccess "check_access",
+    /// `(path) -> reply`.
+    ReadLink "read_link",
+    /// `(target, path)`.
+    HardLink "hard_link",
+    /// `(target, path)`.
+    SymbolicLink "symbolic_link",
+
+    /// `(subject) -> reply`: the 13 fields of a `Status`, in 8 bytes each. A subject is two values: 0
+    /// and a path, 1 and a path whose last link is not followed, or 2 and a descriptor.
+    Status "file_status",
+    /// `(subject) -> bits`: those of its mode that tell the kind of file.
+    Kind "file_kind",
+    /// `(subject)`.
+    ChangeDirectory "change_directory",
+    /// `(subject, permissions)`.
+    SetPermissions "set_permissions",
+    /// `(subject, user, group)`, with -1 for one that stays.
+    SetOwner "set_owner",
+    /// `(subject, accessed: float, modified: float)`.
+    SetTimes "set_times",
+
+    /// `(descriptor, flags, buffering) -> stream`: a buffered file. Streams 0 to 2 are the standard ones.
+    StreamOpen "stream_open",
+    /// `(stream, listens)`: 0 if the program will not hear of a failure. The descriptor stays open.
+    StreamClose "stream_close",
+    /// `(stream, limit, one_line) -> reply`.
+    StreamRead "stream_read",
+    /// `(stream, str)`.
+    StreamWrite "stream_write",
+    /// `(stream)`.
+    StreamFlush "stream_flush",
+    /// `(stream, offset, whence) -> position`.
+    StreamSeek "stream_seek",
+    /// `(stream) -> position`.
+    StreamTell "stream_tell",
+    /// `(stream) -> reply`: what it has read ahead.
+    StreamPeek "stream_peek",
+    /// `(stream) -> bits`: the line endings that it has translated: 1 for CR, 2 for LF and 4 for CRLF.
+    StreamNewlines "stream_newlines",
+
+    /// `(path, flags) -> descriptor`. Only built files of release 0.1 ask for this and the next four.
+    OpenWithDefaults "open",
+    /// `(descriptor)`, but a standard stream stays open.
+    CloseFile "close",
+    /// `(path)`.
+    CreateDirectoryWithDefaults "create_directory",
+    /// `(path) -> reply`: the mode, the size and the time of the last write, in 8 bytes each.
+    BriefStatus "status",
+    /// `(descriptor) -> reply`: the same.
+    BriefDescriptorStatus "descriptor_status",
 
     /// `(float, code, precision, flags) -> reply`, as `rfloat.formatd`.
     FormatFloat "format_float",

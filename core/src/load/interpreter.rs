@@ -1,5 +1,6 @@
 //! The interpreter's state, and the limits that it keeps to.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use super::object::Numbering;
 use super::{Class, Code, Dict, Exception, Module, ObjectId, Result, Type, Value, builtins};
 use crate::System;
 use crate::ir::Gc;
+use crate::process::Process;
 use crate::source::{Diagnostic, Sources, Span};
 
 #[derive(Clone, Debug)]
@@ -56,6 +58,8 @@ pub struct Interpreter {
     /// Warnings of imports from `rpython` that failed, which even a run shows.
     pub failed_imports: Vec<Diagnostic>,
     pub system: Rc<dyn System>,
+    /// The run goes on with it.
+    pub process: Rc<RefCell<Process>>,
     pub(super) config: Config,
     classes: Vec<Rc<Class>>,
     pub(super) builtins: Rc<Module>,
@@ -91,6 +95,7 @@ impl Interpreter {
             sources: Sources::default(),
             warnings: Vec::new(),
             failed_imports: Vec::new(),
+            process: Rc::new(RefCell::new(Process::new(system.clone()))),
             system,
             config,
             classes,

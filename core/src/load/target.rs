@@ -15,8 +15,7 @@ impl Interpreter {
 
     pub fn read_main(&mut self, path: &str) -> Result<Vec<u8>> {
         self.system.read_file(path).map_err(|errno| {
-            let message =
-                format!("can't read {path}: {}", super::builtins::describe_errno(errno.0));
+            let message = format!("can't read {path}: {errno}");
             self.refusal(Type::IOError, Diagnostic::error(Span::NONE, message))
         })
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use kindling_core::System;
+use kindling_core::{Subject, System};
 use serde::{Deserialize, Serialize};
 
 use super::store::{Digest, digest};
+use crate::system::platform::path_of;
 use crate::system::{Access, NativeSystem};
 
 /// Checking or repeating more than this would cost what the cache saves.
@@ -17,6 +18,7 @@ const LONGEST_OUTPUT: usize = 1 << 20;
 enum Input {
     Contents(String),
     Status(String),
+    Details(String),
     Listing(String),
     Environment,
     Terminal(i32),
@@ -24,12 +26,11 @@ enum Input {
 
 impl Input {
     /// `None` for what can't be looked at twice, such as a pipe.
-    fn digest(&self) -> Option<Digest> {
-        let system = NativeSystem::default();
+    fn digest(&self, system: &NativeSystem) -> Option<Digest> {
         let seen = match self {
             Input::Contents(path) => {
                 let is_plain = |it: fs::Metadata| it.is_file() && it.len() <= LARGEST_FILE;
-                if !fs::metadata(path).map_or(true, is_plain) {
+                if !fs::metadata(path_of(path)).map_or(true, is_plain) {
                     return None;
                 }
                 match system.read_file(path) {
@@ -37,9 +38,15 @@ impl Input {
                     Err(errno) => format!("{errno:?}"),
                 }
             }
-            // A folder's time changes with each file that an editor saves in it.
             Input::Status(path) => {
-                format!("{:?}", system.metadata(path).map(|it| (!it.is_directory).then_some(it)))
+                let kinds = [Subject::Path(path), Subject::Link(path)].map(|it| system.kind(it));
+                format!("{:?}", (kinds, system.read_link(path), system.real_path(path)))
+            }
+            Input::Details(path) => {
+                format!(
+                    "{:?}",
+                    [Subject::Path(path), Subject::Link(path)].map(|it| system.status(it))
+                )
             }
             Input::Listing(path) => format!("{:?}", system.list_directory(path)),
             Input::Environment => format!("{:?}", BTreeMap::from_iter(system.environment())),
@@ -53,8 +60,6 @@ impl Input {
 pub struct Record {
     /// Sorted.
     inputs: Vec<(Input, Digest)>,
-    /// The program would go on to use them.
-    open_files: usize,
     pub stderr: Vec<u8>,
 }
 
@@ -64,18 +69,16 @@ impl Record {
         match access {
             Access::Read(path) => self.look(Input::Contents(path.to_owned())),
             Access::Status(path) => self.look(Input::Status(path.to_owned())),
+            Access::Details(path) => self.look(Input::Details(path.to_owned())),
             Access::List(path) => self.look(Input::Listing(path.to_owned())),
             Access::Environment => self.look(Input::Environment),
             Access::Terminal(descriptor) => self.look(Input::Terminal(descriptor)),
-            Access::OpenFiles(count) => {
-                self.open_files = count;
-                true
-            }
+            Access::OpenFiles(_) => true,
             Access::Stderr(bytes) => {
                 self.stderr.extend_from_slice(bytes);
                 self.stderr.len() <= LONGEST_OUTPUT
             }
-            Access::Change(_) | Access::Stdin => false,
+            Access::Change(_) | Access::Release(_) | Access::Stdin | Access::Volatile => false,
         }
     }
 
@@ -83,18 +86,26 @@ impl Record {
         let Err(at) = self.inputs.binary_search_by(|known| known.0.cmp(&input)) else {
             return true;
         };
-        input.digest().map(|digest| self.inputs.insert(at, (input, digest))).is_some()
+        input
+            .digest(&NativeSystem::default())
+            .map(|digest| self.inputs.insert(at, (input, digest)))
+            .is_some()
     }
 
-    /// Whether import time would do the same again, and leave nothing but the program.
+    /// Whether import time would do the same again.
     pub fn is_current(&self) -> bool {
-        self.open_files == 0 && self.inputs.iter().all(|(input, was)| input.digest() == Some(*was))
+        let system = NativeSystem::default();
+        self.inputs.iter().all(|(input, was)| input.digest(&system) == Some(*was))
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
+    /// What import time did to files.
+    pub fn accesses(&self) -> impl Iterator<Item = Access<'_>> {
         self.inputs.iter().filter_map(|(input, _)| match input {
-            Input::Contents(path) | Input::Status(path) => Some(path.as_str()),
-            _ => None,
+            Input::Contents(path) => Some(Access::Read(path)),
+            Input::Status(path) => Some(Access::Status(path)),
+            Input::Details(path) => Some(Access::Details(path)),
+            Input::Listing(path) => Some(Access::List(path)),
+            Input::Environment | Input::Terminal(_) => None,
         })
     }
 }

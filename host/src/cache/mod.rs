@@ -3,14 +3,12 @@
 //! There are two kinds of entry. A *program* is what the front end made of a target, with the digest
 //! of each [input](inputs) that import time looked at. *Code* is what Cranelift made of a module,
 //! under the digest of that module. **A run does the same with or without the cache**: import time
-//! that has an effect is never kept, and an entry that can't be used is a miss. Only the clock is no
-//! input: import time is when the program was translated, as it is for RPython.
+//! that has an effect or reads a clock is never kept, and an entry that can't be used is a miss.
 
 mod inputs;
 mod store;
 
 use std::cell::RefCell;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -18,7 +16,7 @@ use etcetera::BaseStrategy;
 use kindling_core::{Lowered, Options, Progress, Target};
 use wasmtime::Module;
 
-use crate::system::Access;
+use crate::system::{Access, platform, write_all};
 use inputs::Record;
 use store::{Digest, Store, digest};
 
@@ -27,7 +25,8 @@ const WORTH_KEEPING: Duration = Duration::from_millis(50);
 
 /// A folder of translations, which any number of processes may share.
 ///
-/// It holds machine code, so it must be writable only by those who may run code as its user.
+/// It holds machine code, so it is used only while the process's user owns it and nobody else can
+/// write to it.
 #[derive(Clone, Debug)]
 pub struct Cache {
     /// It is made when something is first kept.
@@ -52,7 +51,8 @@ impl Cache {
         let metadata = executable.metadata().ok()?;
         let build = format!("{:?}", (executable, metadata.len(), metadata.modified().ok()?));
         let folder = std::env::current_dir().ok()?;
-        let setting = (target, options.max_memory, folder, std::env::var_os("PYTHONPATH"));
+        let roots = std::env::var_os("PYTHONPATH");
+        let setting = (target, options.max_memory, folder, roots, platform::inherited());
         // The coach needs the types, which a lowered program has lost.
         let record = (!options.watch.findings).then(Record::default);
         Some(CachedRun {
@@ -84,16 +84,20 @@ impl CachedRun {
         self.record.borrow().as_ref()?;
         let mut parts = self.store.load(&self.program_key)?.into_iter();
         let record: Record = serde_json::from_slice(&parts.next()?).ok()?;
-        record.paths().for_each(|path| tell(Access::Read(path)));
         let file = parts.next().filter(|_| record.is_current())?;
         self.record.take();
+        record.accesses().for_each(&tell);
         tell(Access::Stderr(&record.stderr));
         // A closed stderr stops no translation.
-        let _ = std::io::stderr().write_all(&record.stderr);
+        let _ = write_all(&platform::borrow(2), &record.stderr);
         Some(Lowered { file, texts: parts.collect() })
     }
 
     pub fn access(&self, access: Access) {
+        // Once the program is lowered, it is the run that reads the clock.
+        if matches!(access, Access::Volatile) && self.lowered.borrow().is_some() {
+            return;
+        }
         self.record.borrow_mut().take_if(|record| !record.add(access));
     }
 
@@ -116,7 +120,12 @@ impl CachedRun {
     }
 
     pub fn compile(&self, engine: &wasmtime::Engine, wasm: &[u8]) -> wasmtime::Result<Module> {
-        let key = digest(&[b"code", self.build.as_bytes(), wasm]);
+        let key = digest(&[
+            b"code",
+            self.build.as_bytes(),
+            &crate::room::guest_memory().to_le_bytes(),
+            wasm,
+        ]);
         if let Some([code]) = self.store.load(&key).as_deref()
             // SAFETY: the entry's digest shows that these are the bytes that `serialize` gave below.
             // Wasmtime itself refuses those of another version, configuration or processor.

@@ -5,13 +5,14 @@
 //! file gets its name only once it is whole, so writers need no lock.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use sha2::{Digest as _, Sha256};
 
 use super::Cache;
+use crate::system::platform::is_private;
 
 pub type Digest = [u8; 32];
 
@@ -39,9 +40,18 @@ impl Store {
         self.0.folder.join(name).with_extension(EXTENSION)
     }
 
+    fn check_folder(&self) -> io::Result<()> {
+        let is_trusted = is_private(&self.0.folder.metadata()?);
+        if is_trusted { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+    }
+
     pub fn load(&self, key: &Digest) -> Option<Vec<Vec<u8>>> {
-        let path = self.path(key);
-        let bytes = fs::read(&path).ok()?;
+        let (path, mut bytes) = (self.path(key), Vec::new());
+        self.check_folder().ok()?;
+        // Whoever can write to a folder above may have swapped this one since.
+        let file =
+            File::open(&path).ok().filter(|it| it.metadata().is_ok_and(|it| is_private(&it)));
+        file?.read_to_end(&mut bytes).ok()?;
         let (_, mut rest) =
             bytes.split_first_chunk().filter(|(seal, rest)| **seal == digest(&[key, rest]))?;
         let mut parts = Vec::new();
@@ -68,11 +78,12 @@ impl Store {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.0.folder)?;
+        self.check_folder()?;
 
-        let path = self.path(key);
-        let draft = path.with_extension(format!("{}.{EXTENSION}", std::process::id()));
-        fs::write(&draft, [&digest(&[key, &body])[..], &body].concat())?;
-        fs::rename(draft, path)?;
+        let mut draft =
+            tempfile::NamedTempFile::with_suffix_in(format!(".{EXTENSION}"), &self.0.folder)?;
+        draft.write_all(&[&digest(&[key, &body])[..], &body].concat())?;
+        draft.persist(self.path(key))?;
         self.trim()
     }
 

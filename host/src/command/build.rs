@@ -1,12 +1,12 @@
 //! `kindling build`: translates a program ahead of time.
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use kindling::Options;
 
 use crate::args::{Imports, parse_seconds};
+use crate::outputs::{Content, Output};
 use crate::supervisor::Supervisor;
 use crate::{Status, existing, print_reports};
 
@@ -34,10 +34,8 @@ pub struct Build {
 pub fn build(args: Build, supervisor: &Arc<Supervisor>) -> Status {
     let Build { output, max_memory, timeout, imports, target } = args;
     let target = imports.of(existing(target)?);
-    let name = output.display();
-    if output.canonicalize().is_ok_and(|it| fs::canonicalize(&target.main).ok() == Some(it)) {
-        return Err(format!("`{name}` is the program's source; write to another file"));
-    }
+    let output = Arc::new(Output::new(&output, Content::Program, &[target.main.as_ref()])?);
+    supervisor.guard(output.clone());
     let options = Options { max_memory, timeout, ..Options::default() };
     supervisor.enforce_timeout(timeout);
     let built = supervisor.session(None).build(&target, &options);
@@ -45,8 +43,7 @@ pub fn build(args: Build, supervisor: &Arc<Supervisor>) -> Status {
     supervisor.signals.give_way();
     print_reports(&built.diagnostics);
     match built.file {
-        Ok(file) => fs::write(&output, file).map(|()| 0),
+        Ok(file) => output.write(&file).map(|()| 0),
         Err(status) => Ok(status),
     }
-    .map_err(|error| format!("can't write `{name}`: {error}"))
 }

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::sync::{Arc, mpsc};
 
 use kindling::{Edit, EventKind, Finding, Outcome, Urgency, Watch, apply_edits, exit};
 
+use crate::outputs::Draft;
 use crate::supervisor::Supervisor;
-use crate::terminal::{HEADING, WARNING};
-use crate::{Status, args, run};
+use crate::terminal::{HEADING, WARNING, colored};
+use crate::{Status, args, print, run};
 
 /// Of a longer trace, only so many ops are printed.
 const SHOWN_OPS: usize = 80;
@@ -39,9 +39,9 @@ pub fn explain(args: args::Explain, supervisor: &Arc<Supervisor>) -> Status {
             format!("\nMade the edits for {fixable} of the {all} findings. Run again for more.\n")
         }
     };
-    let written = anstream::stdout().write_all(text.as_bytes());
-    written.map_err(|error| format!("can't write the explanation: {error}"))?;
-    Ok(outcome.exit_code)
+    let has_color =
+        anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    print(colored(&text, has_color).as_bytes()).and(Ok(outcome.exit_code))
 }
 
 fn summary(outcome: &Outcome) -> String {
@@ -118,9 +118,13 @@ fn finding(finding: &Finding, outcome: &Outcome) -> String {
 fn apply(edits: &[&Edit]) -> Result<(), String> {
     let mut files = BTreeMap::<&str, Vec<&Edit>>::new();
     edits.iter().for_each(|edit| files.entry(&edit.file).or_default().push(edit));
-    files.into_iter().try_for_each(|(path, edits)| {
-        let written =
-            std::fs::read(path).and_then(|text| std::fs::write(path, apply_edits(&text, edits)));
-        written.map_err(|error| format!("can't edit `{path}`: {error}"))
-    })
+    let complain = |path| move |error| format!("can't edit `{path}`: {error}");
+    // An edit may need those in other files, so none is replaced until all are written.
+    let mut drafts = Vec::new();
+    for (path, edits) in files {
+        let text = std::fs::read(path).map(|text| apply_edits(&text, edits));
+        let draft = text.and_then(|text| Draft::of(path.as_ref(), &text[..]));
+        drafts.push((path, draft.map_err(complain(path))?));
+    }
+    drafts.into_iter().try_for_each(|(path, draft)| draft.commit().map_err(complain(path)))
 }

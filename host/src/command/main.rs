@@ -3,7 +3,10 @@
 mod args;
 mod build;
 mod explain;
+#[cfg(unix)]
+mod inheritance;
 mod new;
+mod outputs;
 mod run;
 mod shader;
 mod signals;
@@ -11,7 +14,6 @@ mod supervisor;
 mod terminal;
 mod watch;
 
-use std::io::Write;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
@@ -24,7 +26,20 @@ use supervisor::Supervisor;
 static ALLOCATOR: kindling::Allocator = kindling::Allocator;
 
 fn main() {
-    let command = Command::parse();
+    let command = Command::try_parse().unwrap_or_else(|error| {
+        // Clap would take no notice of help that can't be written.
+        if !error.use_stderr()
+            && let Err(failure) = error.print()
+        {
+            terminal::error(&format!("can't write to stdout: {failure}"));
+            std::process::exit(exit::USAGE);
+        }
+        if error.use_stderr() { error.exit() } else { std::process::exit(0) }
+    });
+    if let Err(message) = kindling::check_address_space() {
+        terminal::error(&message);
+        std::process::exit(exit::FATAL);
+    }
     let supervisor = &Supervisor::start();
     let status = match command {
         Command::Run(args) => run::command(args, supervisor),
@@ -83,7 +98,8 @@ fn completions(args: args::Completions) -> Status {
 }
 
 fn print(bytes: &[u8]) -> Status {
-    let written = std::io::stdout().write_all(bytes);
+    let written =
+        same_file::Handle::stdout().and_then(|it| kindling::write_all(it.as_file(), bytes));
     written.map(|()| 0).map_err(|error| format!("can't write to stdout: {error}"))
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::outputs::Draft;
 use crate::{Status, terminal};
 
 const FILES: [(&str, &str); 5] = [
@@ -20,9 +21,9 @@ pub fn new(folder: &Path) -> Status {
     }
     let complain = |error| format!("can't write into `{}`: {error}", folder.display());
     fs::create_dir_all(folder).map_err(complain)?;
-    for (path, (_, text)) in paths.iter().zip(FILES) {
-        fs::write(path, text).map_err(complain)?;
-    }
+    let drafts = paths.iter().zip(FILES).map(|(path, (_, text))| Draft::of(path, text.as_bytes()));
+    let drafts: Vec<_> = drafts.collect::<Result<_, _>>().map_err(complain)?;
+    drafts.into_iter().try_for_each(Draft::commit).map_err(complain)?;
     let next = "kindling run target.py primes.tiny";
     let folder = folder.display();
     terminal::news(

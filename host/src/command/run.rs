@@ -1,12 +1,11 @@
 //! `kindling run`, which `kindling explain` builds on.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use kindling::{Cache, Event, Log, Options, Outcome, Watch};
 
+use crate::outputs::{Content, Journal, Output};
 use crate::supervisor::Supervisor;
 use crate::{Status, args, existing, watch};
 
@@ -31,6 +30,16 @@ pub fn run(
     listener: Option<Log>,
     supervisor: &Arc<Supervisor>,
 ) -> Result<Outcome, String> {
+    let inputs: Vec<&Path> = args.argv.iter().map(Path::new).collect();
+    let [stats, log] = [&args.stats, &args.jit_log].map(|name| {
+        name.as_ref()
+            .map(|name| Output::new(name, Content::Report, &inputs).map(Arc::new))
+            .transpose()
+    });
+    let (stats, log) = (stats?, log?);
+    if stats.as_ref().zip(log.as_ref()).is_some_and(|(stats, log)| stats.is_same_file(log)) {
+        return Err("`--stats` and `--jit-log` name the same file".to_owned());
+    }
     let mut argv = args.argv.into_iter();
     let main = argv.next().unwrap_or_default().to_string_lossy().into_owned();
     let target = args.imports.of(existing(main)?);
@@ -42,8 +51,9 @@ pub fn run(
         gc_stress: args.gc_stress.unwrap_or(0),
         watch,
     };
-    supervisor.write_stats_to(args.stats.as_deref().map(create).transpose()?);
-    let log = args.jit_log.as_deref().map(create).transpose()?.map(json_lines);
+    let journal = log.map(Journal::start).transpose()?;
+    let log = journal.is_some().then(|| json_lines(supervisor.clone()));
+    supervisor.report_to(stats, journal);
     let log: Option<Log> = match (log, listener) {
         (Some(log), Some(listener)) => Some(Box::new(move |event| {
             log(event.clone());
@@ -67,15 +77,8 @@ fn cache() -> Option<Cache> {
     variable("KINDLING_CACHE_DIR").map(Cache::new).or_else(Cache::of_user)
 }
 
-fn create(path: &Path) -> Result<File, String> {
-    File::create(path).map_err(|error| format!("can't write `{}`: {error}", path.display()))
-}
-
-/// Writes each event at once, so that the log is whole however the run ends.
-fn json_lines(file: File) -> Log {
+fn json_lines(supervisor: Arc<Supervisor>) -> Log {
     Box::new(move |event: Event| {
-        let line = serde_json::to_string(&event).expect("events are plain data") + "\n";
-        // A log that can't be written is no reason to stop the program.
-        let _ = (&file).write_all(line.as_bytes());
+        supervisor.log(&(serde_json::to_string(&event).expect("events are plain data") + "\n"));
     })
 }

@@ -1,4 +1,4 @@
-//! Ends the command quietly on Ctrl-C or a closed pipe, and loses nothing that was printed.
+//! Ends the command quietly on a signal, once what was printed is written.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,23 +24,34 @@ impl Signals {
     /// `last_words` runs on another thread, whatever the program is doing.
     #[cfg(unix)]
     pub fn install(&self, last_words: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-        use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM};
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
         use signal_hook::flag;
+        use signal_hook::low_level::emulate_default_handler;
 
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGPIPE])?;
-        std::thread::spawn(move || {
-            if let Some(signal) = signals.forever().next() {
-                last_words();
-                kindling::flush_stdout();
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
-        // A flush can block, so a second Ctrl-C ends the process at once.
-        flag::register_conditional_default(SIGINT, self.arrived.clone())?;
-        for signal in [SIGINT, SIGTERM, SIGPIPE] {
-            flag::register(signal, self.arrived.clone())?;
+        /// Last words may be stuck in a write that nobody reads.
+        const LONGEST_GOODBYE: std::time::Duration = std::time::Duration::from_secs(2);
+
+        // With a handler, a write beyond `ulimit -f` fails like any other, and is reported.
+        flag::register(SIGXFSZ, Arc::default())?;
+        let mut handled = vec![SIGHUP, SIGINT, SIGTERM, SIGPIPE];
+        handled.retain(|&signal| !crate::inheritance::is_ignored(signal));
+        let mut signals = signal_hook::iterator::Signals::new(&handled)?;
+        std::thread::Builder::new().spawn(move || {
+            let Some(signal) = signals.forever().next() else { return };
+            let _ = std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(LONGEST_GOODBYE);
+                emulate_default_handler(signal)
+            });
+            last_words();
+            let _ = emulate_default_handler(signal);
+        })?;
+        if handled.contains(&SIGINT) {
+            // A second Ctrl-C ends the process at once.
+            flag::register_conditional_default(SIGINT, self.arrived.clone())?;
         }
-        Ok(())
+        handled
+            .into_iter()
+            .try_for_each(|signal| flag::register(signal, self.arrived.clone()).map(drop))
     }
 
     #[cfg(not(unix))]

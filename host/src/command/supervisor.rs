@@ -1,14 +1,13 @@
 //! Looks after a translation and a run from outside their thread, which may be busy for ever: shows
 //! progress, keeps the timeout, and sees that the stats are written however the process ends.
 
-use std::fs::File;
-use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use kindling::{Access, Cache, Observer, Progress, Session, Stats, exit};
 
+use crate::outputs::{Journal, Output};
 use crate::signals::Signals;
 use crate::terminal::{self, ProgressLine};
 use crate::watch::Watched;
@@ -17,11 +16,17 @@ const PROGRESS_AFTER: Duration = Duration::from_secs(1);
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// How long a run gets to notice its timeout by itself, which lets it say where it was.
 const GRACE: Duration = Duration::from_secs(1);
+/// The same for a signal, and how long output then waits for its reader.
+const SIGNAL_GRACE: Duration = Duration::from_millis(200);
+/// How long output waits for its reader after the timeout.
+const READER_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Supervisor {
     pub signals: Signals,
     pub watched: Watched,
     began: Instant,
+    /// The files that the command will write, which the program must not have read.
+    guarded: Mutex<Vec<Arc<Output>>>,
     state: Mutex<State>,
 }
 
@@ -29,7 +34,8 @@ pub struct Supervisor {
 pub struct State {
     /// As last heard of.
     stats: Stats,
-    stats_file: Option<File>,
+    stats_file: Option<Arc<Output>>,
+    log: Option<Journal>,
     /// When the program's first instruction ran.
     started: Option<Instant>,
     is_over: bool,
@@ -38,11 +44,20 @@ pub struct State {
 
 impl Supervisor {
     pub fn start() -> Arc<Supervisor> {
-        let (signals, watched, state) = Default::default();
-        let supervisor = Arc::new(Supervisor { signals, watched, began: Instant::now(), state });
+        let (signals, watched, guarded, state) = Default::default();
+        let supervisor =
+            Arc::new(Supervisor { signals, watched, began: Instant::now(), guarded, state });
         let heir = supervisor.clone();
         // Without the handlers a signal still ends the process, only less politely.
-        let _ = supervisor.signals.install(move || _ = heir.cut_short());
+        let _ = supervisor.signals.install(move || {
+            let arrived = Instant::now();
+            while !heir.state().is_over && arrived.elapsed() < SIGNAL_GRACE {
+                thread::sleep(SIGNAL_GRACE / 50);
+            }
+            // The work must not finish and report between this and the process's end.
+            std::mem::forget(heir.cut_short());
+            rescue_output();
+        });
         supervisor
     }
 
@@ -55,26 +70,50 @@ impl Supervisor {
         Session { cache, observer: Some(self.clone()) }
     }
 
-    pub fn write_stats_to(&self, file: Option<File>) {
-        self.state().stats_file = file;
+    pub fn guard(&self, output: Arc<Output>) {
+        output.name.to_str().inspect(|name| self.watched.note(Access::Change(name)));
+        self.guarded.lock().unwrap_or_else(PoisonError::into_inner).push(output);
     }
 
-    /// Ends the process if the work misses its timeout: in a read that blocks, say, or in Cranelift.
+    /// Both are finished however the work ends.
+    pub fn report_to(&self, stats: Option<Arc<Output>>, log: Option<Journal>) {
+        stats
+            .iter()
+            .chain(log.as_ref().map(|log| &log.output))
+            .for_each(|it| self.guard(it.clone()));
+        let mut state = self.state();
+        (state.stats_file, state.log) = (stats, log);
+    }
+
+    pub fn log(&self, line: &str) {
+        if let Some(log) = &mut self.state().log {
+            log.add(line.as_bytes());
+        }
+    }
+
+    /// Ends the process if the work misses its timeout: in an `open` that blocks, say, or in Cranelift.
     pub fn enforce_timeout(self: &Arc<Self>, seconds: Option<f64>) {
         let Some(seconds) = seconds else { return };
         let Ok(timeout) = Duration::try_from_secs_f64(seconds) else { return };
         let supervisor = self.clone();
         thread::spawn(move || {
             thread::sleep(timeout.saturating_add(GRACE));
-            let Some(_state) = supervisor.cut_short() else { return };
-            // Either stream may be a full pipe that nobody reads.
-            let (done, is_done) = mpsc::channel::<()>();
+            // The work may only be waiting for a slow reader, and gets its grace after that.
+            let late = Instant::now();
+            kindling::flush_stdout_within(READER_PATIENCE);
+            thread::sleep(late.elapsed().min(GRACE));
+            // Any output may be a full pipe that nobody reads.
+            let (sender, was_running) = mpsc::channel();
             thread::spawn(move || {
-                kindling::flush_stdout();
+                let Some(state) = supervisor.cut_short() else { return sender.send(false) };
+                std::mem::forget(state);
+                rescue_output();
                 terminal::say(&format!("fatal error: out of time: the timeout is {seconds} s"));
-                drop(done);
+                sender.send(true)
             });
-            let _ = is_done.recv_timeout(GRACE);
+            if was_running.recv_timeout(GRACE) == Ok(false) {
+                return;
+            }
             std::process::exit(exit::FATAL);
         });
     }
@@ -83,7 +122,7 @@ impl Supervisor {
     pub fn finish(&self, stats: Option<&Stats>) -> Result<(), String> {
         let mut state = self.state();
         stats.inspect(|&stats| state.stats.clone_from(stats));
-        state.end().map_err(|error| format!("can't write the stats: {error}"))
+        state.end()
     }
 
     /// The process is about to end under the work, unless that is over. While the result is held,
@@ -94,8 +133,9 @@ impl Supervisor {
             Some(started) => state.stats.run_ms = milliseconds_since(started),
             None => state.stats.translate_ms = milliseconds_since(self.began),
         }
-        // Nobody is left to hear of a failure.
-        let _ = state.end();
+        if let Err(message) = state.end() {
+            terminal::error(&message);
+        }
         Some(state)
     }
 
@@ -118,12 +158,13 @@ impl Supervisor {
 }
 
 impl State {
-    fn end(&mut self) -> std::io::Result<()> {
+    fn end(&mut self) -> Result<(), String> {
         self.is_over = true;
         self.line.hide(b"");
-        let Some(mut file) = self.stats_file.take() else { return Ok(()) };
-        let json = serde_json::to_string_pretty(&self.stats).expect("stats are plain data");
-        writeln!(file, "{json}")
+        let logged = self.log.take().map_or(Ok(()), Journal::finish);
+        let Some(file) = self.stats_file.take() else { return logged };
+        let json = serde_json::to_string_pretty(&self.stats).expect("stats are plain data") + "\n";
+        file.write(json.as_bytes()).and(logged)
     }
 }
 
@@ -147,6 +188,16 @@ impl Observer for Supervisor {
     fn access(&self, access: Access) {
         match access {
             Access::Stderr(text) => self.state().line.hide(text),
+            // A restart needs them.
+            #[cfg(unix)]
+            Access::Release(descriptor) if !self.watched.is_on() => {
+                crate::inheritance::release(descriptor)
+            }
+            Access::Read(path) => {
+                let guarded = self.guarded.lock().unwrap_or_else(PoisonError::into_inner);
+                guarded.iter().for_each(|output| output.note_input(&kindling::path_of(path)));
+                self.watched.note(access);
+            }
             _ => self.watched.note(access),
         }
     }
@@ -154,6 +205,12 @@ impl Observer for Supervisor {
     fn is_interrupted(&self) -> bool {
         self.signals.have_arrived()
     }
+}
+
+/// Writes what the program has left in buffers, before the process ends under it.
+pub fn rescue_output() {
+    kindling::flush_stdout_within(SIGNAL_GRACE);
+    kindling::flush_files();
 }
 
 fn milliseconds_since(instant: Instant) -> f64 {

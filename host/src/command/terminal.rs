@@ -1,6 +1,6 @@
 //! The command's own words on stderr, in colour where that is wanted.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use anstream::ColorChoice;
@@ -17,6 +17,11 @@ pub fn has_color() -> bool {
     anstream::AutoStream::choice(&std::io::stderr()) != ColorChoice::Never
 }
 
+/// The text with its styles, or without.
+pub fn colored(text: &str, has_color: bool) -> String {
+    if has_color { text.to_owned() } else { anstream::adapter::strip_str(text).to_string() }
+}
+
 pub fn error(message: &str) {
     say(&format!("{ERROR}error{ERROR:#}: {message}"));
 }
@@ -26,8 +31,7 @@ pub fn news(word: &str, message: &str) {
 }
 
 pub fn say(line: &str) {
-    // If stderr is closed, the exit status is all that is left to say.
-    let _ = writeln!(anstream::stderr(), "{line}");
+    draw(&colored(&format!("{line}\n"), has_color()));
 }
 
 /// A line that says what a slow translation is at, and is gone before anything else is written.
@@ -69,5 +73,7 @@ impl ProgressLine {
 }
 
 fn draw(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
+    // If stderr is closed, the exit status is all that is left to say.
+    let _ =
+        same_file::Handle::stderr().map(|it| kindling::write_all(it.as_file(), text.as_bytes()));
 }

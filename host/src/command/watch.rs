@@ -3,55 +3,79 @@
 //! The files are polled. They are few, and that also sees a missing module appear, an editor that
 //! saves by renaming, and a folder on the network.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use kindling::{Access, exit};
+use kindling::{Access, exit, path_of};
 
-use crate::supervisor::Supervisor;
+use crate::outputs::DRAFT_PREFIX;
+use crate::supervisor::{Supervisor, rescue_output};
 use crate::terminal;
 
 const PERIOD: Duration = Duration::from_millis(100);
 
-/// A file's size and time, if it is a file.
-type Stamp = Option<(u64, SystemTime)>;
+/// Whether a path exists, and the size and time of a regular file.
+type Stamp = Option<Option<(u64, SystemTime)>>;
 
-fn stamp(path: &str) -> Stamp {
-    let metadata = std::fs::metadata(path).ok().filter(|metadata| metadata.is_file())?;
-    Some((metadata.len(), metadata.modified().ok()?))
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some(metadata.modified().ok().filter(|_| metadata.is_file()).map(|time| (metadata.len(), time)))
 }
 
-enum Use {
-    /// As it was when it was first looked at.
-    Input(Stamp),
-    /// A change of it is the program's own doing.
-    Output,
+fn listing(folder: &Path) -> BTreeSet<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let whole = entries.filter(|it| !it.file_name().to_string_lossy().starts_with(DRAFT_PREFIX));
+    whole.map(|entry| entry.path()).collect()
+}
+
+/// One spelling for `a`, `./a` and the same from the root.
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_default()
+}
+
+/// Files and folders as they were when they were first looked at.
+#[derive(Default)]
+struct Seen {
+    files: BTreeMap<PathBuf, Stamp>,
+    folders: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// A change of these is the program's or the command's own doing.
+    outputs: BTreeSet<PathBuf>,
 }
 
 /// Empty unless the command watches.
 #[derive(Default)]
-pub struct Watched(OnceLock<Mutex<BTreeMap<String, Use>>>);
+pub struct Watched(OnceLock<Mutex<Seen>>);
 
 impl Watched {
+    pub fn is_on(&self) -> bool {
+        self.0.get().is_some()
+    }
+
     pub fn note(&self, access: Access) {
-        let Some(Ok(mut files)) = self.0.get().map(Mutex::lock) else { return };
+        let Some(Ok(mut seen)) = self.0.get().map(Mutex::lock) else { return };
         match access {
-            Access::Read(path) | Access::Status(path) => {
-                files.entry(path.to_owned()).or_insert_with(|| Use::Input(stamp(path)));
+            Access::Read(path) | Access::Status(path) | Access::Details(path) => {
+                seen.files.entry(path_of(path)).or_insert_with_key(|path| stamp(path));
             }
-            Access::Change(path) => _ = files.insert(path.to_owned(), Use::Output),
+            Access::List(path) => {
+                seen.folders.entry(path_of(path)).or_insert_with_key(|path| listing(path));
+            }
+            Access::Change(path) => _ = seen.outputs.insert(absolute(&path_of(path))),
             _ => {}
         }
     }
 
     fn changed(&self) -> Option<String> {
-        let files = self.0.get()?.lock().ok()?;
-        let mut files = files.iter();
-        let changed = files.find(|(path, it)| matches!(it, Use::Input(was) if *was != stamp(path)));
-        changed.map(|(path, _)| path.clone())
+        let seen = self.0.get()?.lock().ok()?;
+        let files =
+            seen.files.iter().filter(|(path, was)| **was != stamp(path)).map(|it| it.0.clone());
+        let entries = seen.folders.iter().flat_map(|(folder, was)| was ^ &listing(folder));
+        let changed = files.chain(entries).find(|path| !seen.outputs.contains(&absolute(path)))?;
+        Some(changed.display().to_string())
     }
 }
 
@@ -73,7 +97,7 @@ pub fn start(supervisor: &Arc<Supervisor>) -> Result<(), String> {
         // An editor may save in several steps.
         thread::sleep(PERIOD);
         let _state = supervisor.cut_short();
-        kindling::flush_stdout();
+        rescue_output();
         terminal::news("Restarting:", &format!("`{}` has changed", path.escape_debug()));
         let error = replace_process(Command::new(executable).args(std::env::args_os().skip(1)));
         terminal::error(&format!("can't restart: {error}"));

@@ -89,6 +89,7 @@ fn import_time_that_has_an_effect_is_repeated() {
         "SEEN = os.write(os.open('out', os.O_WRONLY | os.O_CREAT, 0644), 'x')",
         "SEEN = os.open('a.py', os.O_RDONLY, 0)",
         "SEEN = os.read(0, 1)",
+        "SEEN = os.dup(1)",
     ] {
         let folder = Folder::with(&[("a.py", &program(effect))]);
         folder.output("kindling run a.py");
@@ -97,12 +98,38 @@ fn import_time_that_has_an_effect_is_repeated() {
 }
 
 #[test]
-fn a_program_keeps_the_time_of_its_translation() {
-    let folder = Folder::with(&[("a.py", &program("SEEN = time.time()"))]);
-    let first = folder.output(&format!("{RUN} a.py"));
-    assert_eq!(folder.output(&format!("{RUN} a.py")), first);
+fn import_time_that_sees_a_clock_or_a_time_stamp_sees_it_anew() {
+    for seen in ["time.time()", "time.clock()", "os.getpid()", "os.stat('assets').st_mtime"] {
+        let source = program(&format!("SEEN = repr({seen})"));
+        let folder = Folder::with(&[("a.py", &source), ("assets/x", "")]);
+        let first = folder.output(&format!("{RUN} a.py"));
+        assert_ne!(folder.output(&format!("touch -t 200101010000 assets; {RUN} a.py")), first);
+    }
+}
+
+#[test]
+fn asking_whether_a_folder_exists_does_not_depend_on_its_time() {
+    let source = program("SEEN = str(os.path.isdir('assets'))");
+    let folder = Folder::with(&[("a.py", &source), ("assets/x", "")]);
+    assert_eq!(folder.output(&format!("{RUN} a.py; touch assets/y; {RUN} a.py")), "True\nTrue\n");
     assert!(was_cached(&folder));
-    assert_ne!(folder.output(&format!("{RUN} --no-cache a.py")), first);
+}
+
+#[test]
+fn what_others_can_write_is_not_trusted() {
+    let folder = Folder::with(&[("a.py", &program("SEEN = 1"))]);
+    for (before, cached) in [
+        ("true", false),
+        ("chmod 755 .cache/kindling", true),
+        ("chmod 775 .cache/kindling", false),
+        ("chmod 700 .cache/kindling; chmod 666 .cache/kindling/*", false),
+        ("true", true),
+        ("rm .cache/kindling/*; chmod 1777 .cache/kindling", false),
+    ] {
+        assert_eq!(folder.output(&format!("{before}; {RUN} a.py")), "1\n");
+        assert_eq!(was_cached(&folder), cached, "{before}");
+    }
+    assert_eq!(entries(&folder).len(), 0);
 }
 
 #[test]

@@ -44,3 +44,18 @@ fn an_unfinished_line_is_not_held_back_without_end() {
     let printed = folder.output("kindling run --timeout 60 a.py | head -c 300000");
     assert!(printed == "ab ".repeat(100_000));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_address_space_gives_a_run_or_a_reason() {
+    let hoard = "def main(argv):\n    kept = []\n    try:\n        while True:\n            \
+                 kept.append([0] * 100000)\n    except MemoryError:\n        print 'full'\n";
+    let folder = Folder::with(&[("a.py", hoard), ("b.py", "kept = ' ' * (900 << 20)\n")]);
+    for kilobytes in [270_000, 1_200_000] {
+        assert_eq!(folder.output(&format!("ulimit -v {kilobytes}; kindling run a.py")), "full\n");
+    }
+    for line in ["ulimit -v 200000; kindling run a.py", "ulimit -v 500000; kindling run b.py"] {
+        let ended = folder.run(line);
+        assert!(ended.status == Some(70) && ended.stderr.contains("`ulimit -v`"), "{ended:?}");
+    }
+}

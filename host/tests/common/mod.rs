@@ -6,6 +6,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
+/// The programs of these folders may write files, so each runs in an empty folder.
+const WRITERS: [&str; 2] = ["tests/programs/files/", "tests/programs/results/"];
+
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
@@ -22,7 +25,13 @@ pub fn kindling() -> Command {
 pub fn run_expecting_output(options: &[&str], report: &str, argv: &[&str]) -> Vec<Value> {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut command = kindling();
-    command.args(["run", "--timeout", "600", report]).arg(file.path()).args(options).args(argv);
+    command.args(["run", "--timeout", "600", report]).arg(file.path()).args(options);
+    let empty = tempfile::tempdir().unwrap();
+    if WRITERS.iter().any(|folder| argv[0].starts_with(folder)) {
+        command.current_dir(&empty).arg(root().join(argv[0])).args(&argv[1..]);
+    } else {
+        command.args(argv);
+    }
     let output = command.output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(0), "{stderr}");

@@ -12,3 +12,6 @@ def rabspath(path):
         return _path.abspath(path)
     except OSError:
         return path
+
+
+_posix_risabs, _posix_rnormpath, _posix_rjoin, _posix_rabspath = risabs, rnormpath, rjoin, rabspath

@@ -13,6 +13,7 @@ mod host;
 mod mappings;
 mod numbers;
 mod objects;
+mod process;
 mod sequences;
 mod slots;
 mod strings;
@@ -22,7 +23,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub(super) use host::{describe_errno, native_module};
+pub(super) use host::native_module;
 pub(super) use objects::initialize_exception;
 
 use super::call::{Keywords, arity_mismatch};

@@ -3,7 +3,6 @@
 //! In come the bits of a service's arguments, out goes an `int` or the end of the run. **A service
 //! never calls the guest**, so no object moves while it runs.
 
-mod files;
 pub mod math;
 #[cfg(test)]
 mod tests;
@@ -15,6 +14,8 @@ use super::{Engine, Stop};
 use crate::abi::{self, cell};
 use crate::float_text;
 use crate::ir::{Fault, Origin, Service, Storage};
+use crate::process::Process;
+use crate::process::requests::{Answer, Request};
 use crate::system::{Errno, System};
 
 /// Back edges between two polls: enough to hide the crossing, and still well under a millisecond.
@@ -26,26 +27,9 @@ const STDOUT: i32 = 1;
 /// The status of a run that its host has interrupted: what a shell reports after Ctrl-C.
 pub const INTERRUPTED: i32 = 130;
 
-/// What a service that succeeds gives.
-enum Answer {
-    Int(u64),
-    Reply(Vec<u8>),
-}
-
-impl Answer {
-    const DONE: Answer = Answer::Int(0);
-
-    fn float(value: f64) -> Answer {
-        Answer::Int(value.to_bits())
-    }
-
-    fn names(names: impl IntoIterator<Item = String>) -> Answer {
-        Answer::Reply(names.into_iter().flat_map(|name| (name + "\0").into_bytes()).collect())
-    }
-}
-
 pub struct Services {
     system: Rc<dyn System>,
+    process: Rc<RefCell<Process>>,
     argv: Vec<Vec<u8>>,
     deadline_ms: Option<f64>,
     started_ms: f64,
@@ -58,10 +42,17 @@ pub struct Services {
 
 impl Services {
     /// `argv` starts with the program's name. The deadline is on the clock of [`System::now_ms`].
-    pub fn new(system: Rc<dyn System>, argv: Vec<Vec<u8>>, deadline_ms: Option<f64>) -> Services {
+    pub fn new(
+        process: Rc<RefCell<Process>>,
+        argv: Vec<Vec<u8>>,
+        deadline_ms: Option<f64>,
+    ) -> Services {
+        process.borrow_mut().start();
+        let system = process.borrow().system.clone();
         let now = system.now_ms();
         Services {
             system,
+            process,
             argv,
             deadline_ms,
             started_ms: now,
@@ -101,11 +92,6 @@ impl Services {
             Service::Argument => {
                 Answer::Reply(self.argv.get(a as usize).cloned().unwrap_or_default())
             }
-            Service::Environment => {
-                let variables = self.system.environment().into_iter();
-                Answer::names(variables.map(|(name, value)| format!("{name}={value}")))
-            }
-            Service::Time => Answer::float(self.system.time()),
             Service::Clock => Answer::float((self.system.now_ms() - self.started_ms) / 1000.0),
             Service::Sleep => self.sleep(float(a))?,
             Service::FormatFloat => {
@@ -117,21 +103,22 @@ impl Services {
             Service::RoundFloat => Answer::float(float_text::round(float(a), b as i64, c != 0)),
             Service::Math => Answer::float(math::apply(a as usize, float(b), float(c))),
             _ => {
-                let outcome = files::serve(&*self.system, engine, service, args);
-                let unknown = || Stop::Engine(format!("nothing serves `{}`", service.name()));
-                return self.encode(outcome.ok_or_else(unknown)?);
+                let text = &mut |string| read_string(engine, string);
+                return self.encode(self.process.borrow_mut().serve(Request {
+                    service,
+                    args,
+                    text,
+                }));
             }
         };
         self.encode(Ok(answer))
     }
 
-    /// Writes what the program has left unwritten. Called however the run ends.
-    pub fn finish(&self) {
-        if !self.line.borrow().is_empty() {
-            // Nobody is left to hear of a failure.
-            let _ = self.print_line();
-        }
-        self.system.flush();
+    /// Writes what the program has left unwritten, however the run has ended. Fails if any of the
+    /// program's output was lost.
+    pub fn finish(&self) -> Result<(), Errno> {
+        let line = if self.line.borrow().is_empty() { Ok(Answer::DONE) } else { self.print_line() };
+        self.process.borrow_mut().finish().and(line.map(drop))
     }
 
     fn encode(&self, outcome: Result<Answer, Errno>) -> Result<u64, Stop> {
@@ -177,8 +164,7 @@ impl Services {
     fn sleep(&self, seconds: f64) -> Result<Answer, Stop> {
         const LONGEST: f64 = 1e9;
         let left = self.deadline_ms.map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
-        self.system.flush();
-        self.system.sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
+        self.process.borrow_mut().sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
         self.go_on(self.system.now_ms())?;
         if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }
     }
@@ -188,7 +174,7 @@ impl Services {
         append_string(engine, string, &mut line);
         let mut outcome = Ok(());
         if line.len() > LONGEST_LINE {
-            outcome = self.system.write(STDOUT, &line);
+            outcome = self.process.borrow_mut().write(STDOUT, &line);
             line.clear();
         }
         line.push(b' ');
@@ -204,7 +190,7 @@ impl Services {
         let mut line = self.line.borrow_mut();
         line.pop();
         ending(&mut line);
-        let outcome = self.system.write(STDOUT, &line);
+        let outcome = self.process.borrow_mut().write(STDOUT, &line);
         line.clear();
         outcome.map(|()| Answer::DONE)
     }
