@@ -174,10 +174,26 @@ impl Coach<'_> {
         })
     }
 
+    /// The ops that ran in the interpreter's loops, or on the way back to them from a trace.
+    fn interpreted_ops(&self) -> u64 {
+        let (counts, profile) = (&self.run.counts, &self.run.profile);
+        let cost = |&portal| counts.calls(portal).saturating_mul(counts.cost_of_a_call(portal));
+        let in_portals = profile.portals.iter().map(cost).fold(0, u64::saturating_add);
+        in_portals.min(counts.total) + profile.resumed * RESUME_COST
+    }
+
+    /// An abort costs its recording, and all that is interpreted for want of its trace. That is
+    /// shared out by how long each recording, compiled or not, kept its loop in the interpreter.
     fn report_aborts(&mut self) {
+        let profile = &self.run.profile;
+        let compiled: FxHashSet<_> = profile.pieces.iter().map(|it| it.recording.trace).collect();
+        let waits =
+            profile.aborts.iter().map(|(_, wait)| wait).sum::<f64>() + compiled.len() as f64;
+        let ops_per_wait = self.interpreted_ops() as f64 / waits;
+
         let mut found = BTreeMap::<(Span, &str), (Cost, u32, &str)>::new();
         let merge_point = self.facts.merge_points.keys().min().copied();
-        for abort in &self.run.profile.aborts {
+        for (abort, wait) in &profile.aborts {
             let Some(span) = self.own(abort.chain.iter()).map(|it| it.span).or(merge_point) else {
                 continue;
             };
@@ -186,7 +202,8 @@ impl Coach<'_> {
             let key = found.keys().find(|key| key.1 == reason).copied().unwrap_or((span, reason));
             let (cost, count, _) =
                 found.entry(key).or_insert((Cost::default(), 0, &abort.location));
-            cost.add(RECORDING_COST * (abort.ops as u64 + 1), abort.trace);
+            let recording = RECORDING_COST * (abort.ops as u64 + 1);
+            cost.add(recording + (ops_per_wait * wait) as u64, abort.trace);
             *count += 1;
         }
         for ((span, reason), (cost, count, location)) in found {

@@ -96,7 +96,7 @@ settings! {
     threshold = 1039,
     /// Calls of a portal before it is recorded from its entry. Never, if not positive.
     function_threshold = 1619,
-    /// Failures of a guard before a bridge is recorded.
+    /// Failures of a guard before a bridge is recorded. Never, if negative.
     trace_eagerness = 200,
     /// Recorded ops before recording gives up.
     trace_limit = 6000,
@@ -111,6 +111,9 @@ settings! {
     /// Whether a host with a second thread compiles there.
     background = 1,
 }
+
+/// The parameters that count something, and give a negative number no meaning.
+const COUNTS: [&str; 2] = ["trace_limit", "max_modules"];
 
 /// RPython's parameters for machinery that Kindling does not have. Setting them changes nothing.
 const WITHOUT_COUNTERPART: [&str; 11] = [
@@ -165,6 +168,13 @@ fn assign(settings: &mut Settings, name: &str, value: &str) -> Result<(), String
         _ => {
             let number = value.parse().map_err(|_| format!("`{name}` needs a whole number"));
             match settings.number(name) {
+                Some(_) if COUNTS.contains(&name) && matches!(number, Ok(..0)) => {
+                    return Err(format!("`{name}` can't be negative, and is {value}"));
+                }
+                // As in RPython, no guard then gets a bridge.
+                Some(setting) if name == "trace_eagerness" && matches!(number, Ok(..0)) => {
+                    *setting = i64::MAX
+                }
                 Some(setting) => *setting = number?,
                 None if WITHOUT_COUNTERPART.contains(&name) => drop(number?),
                 None => {

@@ -11,9 +11,10 @@ use smallvec::SmallVec;
 use super::Jit;
 use super::compile::Mark;
 use super::log::Watch;
+use super::record::Source;
 use super::registry::{ExitKind, Registry};
-use super::trace::{ExitId, Kind, Operand, Piece, PieceId, Step, Var};
-use crate::ir::{Op, Origin, OriginData, Program, Storage, Type};
+use super::trace::{End, ExitId, KeyId, Kind, Operand, Piece, PieceId, Step, Var};
+use crate::ir::{FuncId, Op, Origin, OriginData, Program, Storage, Type};
 use crate::runtime::Engine;
 
 /// The JIT's notes for a listener.
@@ -93,6 +94,7 @@ pub struct Abort {
     pub location: String,
     pub chain: Vec<OriginData>,
     pub ops: usize,
+    pub(super) source: Source,
 }
 
 /// An optimized op.
@@ -118,7 +120,10 @@ pub struct PieceProfile {
 #[derive(Default)]
 pub struct Profile {
     pub pieces: Vec<PieceProfile>,
-    pub aborts: Vec<Abort>,
+    /// Each with how long its loop or guard then went without a trace. The unit is one warm-up.
+    pub aborts: Vec<(Abort, f64)>,
+    /// The functions that interpret the guest program where it has no trace.
+    pub portals: Vec<FuncId>,
     /// How often compiled code went back to the interpreter.
     pub resumed: u64,
 }
@@ -172,6 +177,33 @@ impl Jit {
         }
         let guards = registry.exits.iter().filter(|it| matches!(it.1.kind, ExitKind::Guard(..)));
         let resumed = guards.map(|(id, _)| probe.resumed[id]).sum();
-        Profile { pieces, aborts: probe.aborts.clone(), resumed }
+        // The glue has moved each portal's loop into a function that the portal calls.
+        let entries = self.codes.portals.values().map(|it| &self.program.functions[it.function]);
+        let calls = entries.flat_map(|entry| entry.insts.values());
+        let portals = calls.filter_map(|inst| inst.op.callee()).collect();
+        Profile { pieces, aborts: self.waits(&registry, failures), portals, resumed }
+    }
+
+    /// Gives [`Profile::aborts`]. A place that got its trace in the end waited one more warm-up.
+    fn waits(
+        &self,
+        registry: &Registry,
+        mut failures: SecondaryMap<ExitId, u64>,
+    ) -> Vec<(Abort, f64)> {
+        let eagerness = self.settings.get().trace_eagerness.max(1) as f64;
+        let is_bridge = |id: PieceId| !matches!(registry.pieces[id].piece.end, End::Interpret(..));
+        let mut earlier = SecondaryMap::<KeyId, i32>::new();
+        let mut wait = |source| match source {
+            Source::Key(key) if registry.keys[key].entry.is_none() => {
+                // The backoff makes the JIT wait four times as long after each abort.
+                earlier[key] += 1;
+                4f64.powi(earlier[key].min(12))
+            }
+            Source::Exit(exit) if !registry.exits[exit].target.is_some_and(is_bridge) => {
+                std::mem::take(&mut failures[exit]) as f64 / eagerness
+            }
+            _ => 1.0,
+        };
+        registry.probe.aborts.iter().map(|abort| (abort.clone(), wait(abort.source))).collect()
     }
 }

@@ -173,6 +173,7 @@ impl Jit {
                 location,
                 chain: chain.cloned().collect(),
                 ops,
+                source: recorder.source,
             };
             self.registry.borrow_mut().probe.aborts.push(abort);
         }
