@@ -2,7 +2,7 @@
 
 import { bindings } from "./bindings.js";
 import { Engine, hasStack } from "./engine.js";
-import { compileCompiler } from "./load.js";
+import { compileCompiler, requireTailCalls } from "./load.js";
 import type { ShaderCode } from "./shader-types.js";
 import type { System } from "./system.js";
 import type {
@@ -92,6 +92,7 @@ export async function run(
   options: Target & RunSettings & { built?: Uint8Array },
   host: Host,
 ): Promise<Outcome> {
+  requireTailCalls();
   return (await open(options, host)).run(request(options), options.built, options.onJitEvent);
 }
 
@@ -155,6 +156,7 @@ export async function shader(
   options: Target & Limits,
   host: Host,
 ): Promise<ShaderSession | Diagnostic[]> {
+  requireTailCalls();
   const { maxMemory, timeout } = options;
   return (await open(options, host)).shader(request({ maxMemory, timeout }));
 }

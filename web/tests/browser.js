@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { chromium } from "@playwright/test";
 import { build, createServer, preview } from "vite";
+import { createServer as createServer7 } from "vite7";
 import { chromiumOptions } from "../../scripts/install.js";
 import { buildVm, read, VM_PROGRAM } from "./support.js";
 import { installFor, npm } from "./tarball.js";
@@ -43,12 +44,19 @@ it("the tarball in Chromium", { timeout: 600_000 }, async (test) => {
 
   await test.test("runs and stops the example, as Vite builds it", async (test) => {
     await build(config);
-    await driveExample(await open(test, await preview(config)));
+    const policy = /^Content-Security-Policy: (.*)$/m.exec(read("docs/api.md"))[1];
+    const headers = { "Content-Security-Policy": `default-src 'none'; ${policy}` };
+    const server = await preview({ ...config, preview: { ...address, headers } });
+    await driveExample(await open(test, server));
   });
 
-  await test.test("and as Vite's development server serves it", async (test) => {
-    await driveExample(await open(test, await (await createServer(config)).listen()));
-  });
+  for (const [version, create] of Object.entries({ 7: createServer7, 8: createServer })) {
+    await test.test(`and as the development server of Vite ${version} serves it`, async (test) => {
+      // The build above has set it to "production" for the whole process.
+      process.env.NODE_ENV = "development";
+      await driveExample(await open(test, await (await create(config)).listen()));
+    });
+  }
 
   await test.test("runs a built vm.py with no bundler, and feeds input in pieces", async (test) => {
     copyFileSync(await buildVm(test), join(root, "vm.kindling"));
