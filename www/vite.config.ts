@@ -8,14 +8,15 @@ function offline(): Plugin {
     name: "offline",
     enforce: "post",
     generateBundle(_, bundle) {
-      const files = [
-        "./",
-        "icon.svg",
-        ...Object.keys(bundle).filter((name) => name !== "index.html"),
-      ];
-      const version = createHash("sha256").update(files.join()).digest("hex").slice(0, 12);
+      const files = Object.keys(bundle).filter((name) => name !== "index.html");
+      const entry = Object.values(bundle).find((file) => file.type === "chunk" && file.isEntry);
+      const page = bundle["index.html"];
+      const hash = createHash("sha256").update(files.join());
+      hash.update(page?.type === "asset" ? page.source : "");
+      hash.update(readFileSync(new URL("public/icon.svg", import.meta.url)));
+      const site = { version: hash.digest("hex").slice(0, 12), entry: entry?.fileName, files };
       const script = readFileSync(new URL("offline.js", import.meta.url), "utf8");
-      const source = `const SITE = ${JSON.stringify({ version, files })};\n${script}`;
+      const source = `const SITE = ${JSON.stringify(site)};\n${script}`;
       this.emitFile({ type: "asset", fileName: "offline.js", source });
     },
   };

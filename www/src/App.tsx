@@ -2,6 +2,7 @@ import { useEffect, useSyncExternalStore } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Header } from "./components/Header";
 import { Notice } from "./components/Notice";
+import { UnsavedWork } from "./components/Saving";
 import { StatusBar } from "./components/StatusBar";
 import { Interpreter, Program } from "./editor/Sources";
 import { start } from "./runner/runs";
@@ -32,6 +33,7 @@ export function App() {
   return (
     <div className="app">
       <Header />
+      <UnsavedWork />
       {stacked ? (
         <main className="stacked">
           <Output />

@@ -3,8 +3,10 @@ const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 
 export const compact = (number: number) => COMPACT.format(number);
 
+export const grouped = (number: number) => GROUPED.format(number);
+
 export function count(number: number, noun: string): string {
-  return `${GROUPED.format(number)} ${noun}${number === 1 ? "" : "s"}`;
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function duration(ms: number): string {

@@ -1,5 +1,5 @@
+import { attempt } from "./attempt";
 import { Store } from "./store";
-import { attempt } from "./workspace/saved";
 
 const KEY = "kindling.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");

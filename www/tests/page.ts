@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
+import { unzipSync } from "fflate";
 import { encodeLink } from "../src/workspace/link";
 import { newWorkspace, type Workspace } from "../src/workspace/workspace";
 
@@ -37,6 +38,45 @@ export class Playground {
   status = () => this.page.getByRole("status");
   finished = () => expect(this.status()).toHaveText("Finished");
 
+  alert = () => this.page.getByRole("alert");
+  args = () => this.page.getByLabel("Arguments");
+  saved = () => expect(this.page.getByText("Saved in this browser")).toBeVisible();
+  work = () => this.picker().locator("optgroup[label='Your work'] option");
+
+  /** Another tab of the same browser, on the latest work. */
+  async secondTab(): Promise<Playground> {
+    const second = new Playground(await this.page.context().newPage());
+    await second.page.goto("./");
+    return second;
+  }
+
+  /** Chooses an item of a menu, and answers the question that it asks. */
+  async menu(menu: string, item: string, answer?: string) {
+    this.page.once("dialog", (dialog) => dialog.accept(answer));
+    await this.button(menu).click();
+    await this.button(item).click();
+  }
+
+  async zip(): Promise<Buffer> {
+    const download = this.page.waitForEvent("download");
+    await this.button("File").click();
+    await this.button("Download as a zip").click();
+    return readFileSync(await (await download).path());
+  }
+
+  /** The text of a file, with every byte that a download of it has. */
+  async downloaded(name: string): Promise<string> {
+    return Buffer.from(unzipSync(await this.zip())[name] ?? []).toString();
+  }
+
+  /** Puts the cursor at the end of a line, which counts from 1. */
+  async endOfLine(line: number, editor = "Interpreter") {
+    await this.editor(editor).focus();
+    await this.page.keyboard.press("ControlOrMeta+Home");
+    for (let at = 1; at < line; at++) await this.page.keyboard.press("ArrowDown");
+    await this.page.keyboard.press("End");
+  }
+
   async open(files: Record<string, string>, settings: Partial<Workspace> = {}) {
     await this.page.goto(`./${await linkTo(files, settings)}`);
   }
@@ -66,7 +106,7 @@ export const test = base.extend<{ app: Playground }>({
 
 export const printing = (text: string) => `def main(argv):\n    print ${text}\n    return 0\n`;
 
-export const upload = (name: string, text: string) => ({
+export const upload = (name: string, text: string | Uint8Array) => ({
   name,
   mimeType: "text/plain",
   buffer: Buffer.from(text),

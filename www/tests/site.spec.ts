@@ -2,7 +2,8 @@ import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "../../scripts/install.js";
-import { COUNTER, ENDLESS, linkTo, read, test } from "./page";
+import { cachingHost } from "./host";
+import { COUNTER, ENDLESS, linkTo, Playground, read, test } from "./page";
 
 test("all that the first screen fetches is at most 1.5 MB gzipped", async ({
   app,
@@ -46,6 +47,21 @@ test("the default example runs in Firefox, and Stop keeps its counts", async ({ 
   }
 });
 
+test("a browser without tail calls gets a plain message", async ({ app, context }) => {
+  await context.route("**/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      body: `WebAssembly.validate = () => false;${await response.text()}`,
+    });
+  });
+  await app.open({ "main.py": COUNTER });
+  await expect(app.output()).toHaveText(
+    /^\s*This browser can't run programs: .*tail calls.*Safari 18\.2/,
+  );
+  await expect(app.status()).toHaveText("Could not run");
+});
+
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
 
@@ -59,5 +75,50 @@ test.describe(() => {
     await expect(app.region("Control-flow graph")).toBeVisible();
     await app.picker().selectOption("regex");
     await expect(app.tab("regex.py")).toBeVisible();
+  });
+
+  test("a new release behind an HTTP cache takes over, and works offline", async ({
+    app,
+    page,
+    context,
+  }) => {
+    const host = await cachingHost();
+    const releases = () => page.evaluate(() => caches.keys());
+    try {
+      await page.goto(`${host.url}${await linkTo({ "main.py": COUNTER })}`);
+      await page.waitForFunction(() => navigator.serviceWorker.controller);
+      const [first] = await releases();
+      const oldTab = new Playground(await context.newPage());
+      await oldTab.page.goto(page.url());
+      await oldTab.finished();
+
+      host.deploy("second");
+      const link = page.url();
+      await page.goto("about:blank");
+      await page.goto(link);
+      await expect(page).toHaveTitle("second");
+      await page.evaluate(async () => {
+        const registration = await navigator.serviceWorker.ready;
+        await registration.update();
+        while (
+          registration.installing ||
+          registration.waiting ||
+          registration.active?.state !== "activated"
+        ) {
+          await new Promise((resolve) => setTimeout(resolve, 100));
+        }
+      });
+      expect(await releases()).toEqual([first, expect.stringContaining("second")]);
+
+      host.close();
+      await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+      await page.reload();
+      await expect(page).toHaveTitle("second");
+      await expect(app.output()).toHaveText("counter 120000");
+      await oldTab.tab("Pipeline").click();
+      await expect(oldTab.region("Control-flow graph")).toBeVisible();
+    } finally {
+      host.close();
+    }
   });
 });

@@ -49,14 +49,15 @@ test("Traces links its columns, explains ops, and compares runs", async ({ app, 
 
   await app.button("JIT settings (1)").click();
   await page.getByLabel("threshold", { exact: true }).fill("1000000");
+  await page.keyboard.press("Enter");
   await expect(page.getByText("Nothing was compiled")).toBeVisible();
 });
 
 test("Race times both runs and draws the warm-up", async ({ app }) => {
-  await app.open({ "main.py": COUNTER });
+  await app.open({ "main.py": COUNTER.replace("100000", "10000000") });
   await app.tab("Race").click();
   await expect(app.region("Result")).toContainText(
-    /same output.*JIT off[\d.]+ m?sJIT on[\d.]+ m?s/,
+    /same output. Medians of [345] runs.*JIT off[\d.]+ m?sJIT on[\d.]+ m?s/,
   );
   await expect(app.region("Timeline").locator("canvas")).toBeVisible();
   await expect(app.region("Where the time went")).toContainText(/recording[\d.]+ m?s/);
@@ -108,17 +109,16 @@ test("a link can choose reference counting, and Pipeline sets it beside the coll
   await expect(page.getByRole("list", { name: "Statistics" })).toContainText("0 collections");
 });
 
-test("the coach's first fix halves the run's ops, and can be undone", async ({ app, page }) => {
+test("the coach's first fix halves the run's ops, and can be undone", async ({ app }) => {
   await app.open(TUTORIAL);
   await app.tab("Coach").click();
   await app.button("Apply fix").first().click();
   await expect(app.region("Before and after")).toContainText(/^[2-9]\.\d× fewer ops.*Same output/);
   expect(await app.output().textContent()).toBe(read("examples/tutorial/pi.out"));
 
-  const saved = () => page.evaluate(() => Object.values(localStorage).join());
-  expect(await saved()).not.toContain(JSON.stringify(TUTORIAL["step2.py"]));
+  expect(await app.downloaded("step2.py")).not.toBe(TUTORIAL["step2.py"]);
   await app.button("Undo").click();
-  expect(await saved()).toContain(JSON.stringify(TUTORIAL["step2.py"]));
+  expect(await app.downloaded("step2.py")).toBe(TUTORIAL["step2.py"]);
 });
 
 test("the log of a native run opens", async ({ app, page }, { outputDir }) => {

@@ -5,6 +5,9 @@ import { showLog } from "../runner/runs";
 import { useStore } from "../store";
 import { deleteWork, desk, edit, openNew } from "../workspace/desk";
 import { BLANK } from "../workspace/examples";
+import { clashAmong } from "../workspace/files";
+import { unusedWorkspaceName } from "../workspace/saved";
+import type { Workspace } from "../workspace/workspace";
 import { Menu, MenuItem } from "./Menu";
 import { notify } from "./Notice";
 
@@ -15,23 +18,27 @@ const FEW_FILES = 8;
 
 async function openFiles(chosen: File[]): Promise<void> {
   const { readFiles, workspaceOf } = await disk();
-  const { files, skipped } = await readFiles(chosen);
+  const { files, leftOut } = await readFiles(chosen);
   const workspace = workspaceOf(files, chosen[0]?.webkitRelativePath.split("/")[0]);
-  const clash = files.find(({ name }) =>
-    desk.get().workspace.files.some((own) => own.name === name),
-  );
+  const clash = clashAmong([...desk.get().workspace.files, ...files].map(({ name }) => name));
   if (workspace) openNew(workspace);
-  else if (clash) throw new Error(`the workspace already has ${clash.name}`);
+  else if (clash) throw new Error(clash);
   else if (files.length > 0) edit((open) => ({ ...open, files: [...open.files, ...files] }));
-  const more = skipped.length > 3 ? ` and ${skipped.length - 3} more` : "";
   const news = [
     workspace &&
       files.length > FEW_FILES &&
       `Opened ${count(files.length, "file")}, with ${workspace.main} as the main one. “Input and settings” has that, the import roots and the environment.`,
-    skipped.length > 0 &&
-      `Left out, as too large or not UTF-8 text: ${skipped.slice(0, 3).join(", ")}${more}.`,
+    leftOut.length > 0 && `Left out the history in ${leftOut.join(" and ")}.`,
   ].filter(Boolean);
-  if (news.length > 0 && !desk.get().unsaved) notify(news.join(" "));
+  if (news.length > 0) notify(news.join(" "));
+}
+
+export async function saveZip(workspace: Workspace): Promise<void> {
+  try {
+    await (await disk()).downloadZip(workspace);
+  } catch (error) {
+    notify(`The zip could not be made. ${error}`);
+  }
 }
 
 async function openLog([file]: File[]): Promise<void> {
@@ -55,7 +62,9 @@ export function FileMenu() {
   }
   function rename(): void {
     const name = prompt("Name of this workspace", workspace.name)?.trim();
-    if (name) edit((open) => ({ ...open, name }));
+    if (!name || name === workspace.name) return;
+    if (unusedWorkspaceName(name) === name) edit((open) => ({ ...open, name }));
+    else notify(`Another workspace is named ${name}.`, true);
   }
 
   return (
@@ -66,9 +75,7 @@ export function FileMenu() {
         <MenuItem onClick={() => pick(openFiles, true)}>Open a folder…</MenuItem>
         <MenuItem onClick={() => pick(openLog)}>Open a JIT log…</MenuItem>
         <hr />
-        <MenuItem onClick={async () => (await disk()).downloadZip(workspace)}>
-          Download as a zip
-        </MenuItem>
+        <MenuItem onClick={() => saveZip(workspace)}>Download as a zip</MenuItem>
         {id && <MenuItem onClick={rename}>Rename workspace…</MenuItem>}
         {id && (
           <MenuItem onClick={() => confirm(`Delete ${workspace.name} for good?`) && deleteWork()}>

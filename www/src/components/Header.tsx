@@ -1,8 +1,8 @@
-import { useEffect, useMemo } from "react";
+import { useEffect } from "react";
 import { activity, start, stop } from "../runner/runs";
 import { useStore } from "../store";
 import { toggleTheme } from "../theme";
-import { desk, openChoice } from "../workspace/desk";
+import { desk, openChoice, showLink } from "../workspace/desk";
 import { LANGUAGES, SHADERS, STEPS } from "../workspace/examples";
 import { encodeLink } from "../workspace/link";
 import { savedWork } from "../workspace/saved";
@@ -73,10 +73,10 @@ function Tagline() {
 function Picker() {
   const { id, example, workspace } = useStore(desk);
   const { name } = workspace;
-  const work = useMemo(() => {
-    const others = savedWork().filter((other) => other.id !== id);
-    return id ? [{ id, name }, ...others] : others;
-  }, [id, name]);
+  const work = useStore(savedWork).map(({ id, name, state }) => ({
+    id,
+    name: state === "refused" ? `${name} (not saved)` : name,
+  }));
   const groups = { Tutorial: STEPS, Languages: LANGUAGES, Shaders: SHADERS, "Your work": work };
 
   return (
@@ -102,15 +102,12 @@ function Picker() {
   );
 }
 
-/** Firefox opens no address of more than 1 MiB. */
-const LONGEST_LINK = 1_000_000;
-
 async function share(): Promise<void> {
   const fragment = await encodeLink(desk.get().workspace);
-  if (fragment.length > LONGEST_LINK) {
+  if (fragment === undefined) {
     return notify("This workspace is too large for a link. Download a zip to share it.");
   }
-  history.replaceState(null, "", fragment);
+  showLink(fragment);
   try {
     await navigator.clipboard.writeText(location.href);
     notify("The link is copied. It holds the whole workspace.", true);

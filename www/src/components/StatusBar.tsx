@@ -2,12 +2,13 @@ import type { Stats } from "kindling-jit";
 import { count, duration } from "../format";
 import { latestRun, type Run, refused } from "../runner/runs";
 import { useStore } from "../store";
+import { SaveState } from "./Saving";
 
 const PHASES = {
   running: "Running…",
   drawing: "Drawing",
   stopped: "Stopped",
-  failed: "Kindling failed",
+  failed: "Could not run",
   imported: "Showing a log",
 };
 
@@ -50,6 +51,7 @@ export function StatusBar() {
           </li>
         ))}
       </ul>
+      <SaveState />
     </footer>
   );
 }

@@ -1,12 +1,17 @@
 import { pythonLanguage } from "@codemirror/lang-python";
-import { Annotation, EditorState, Text } from "@codemirror/state";
+import { Annotation, EditorState, Text, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { CheckResult } from "kindling-jit";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "../store";
-import { edit } from "../workspace/desk";
-import { isPython, type SourceFile, withText, workspaceName } from "../workspace/workspace";
-import { changeTo, insights, markedLines, setLitLine, showCheck } from "./extensions";
+import { changesTo } from "../workspace/changes";
+import { desk, edit } from "../workspace/desk";
+import { isPython, type SourceFile } from "../workspace/files";
+import { isForeign } from "../workspace/merge";
+import { withText, workspaceName } from "../workspace/workspace";
+import { documentText, endingsOf, fileText, keepEndings, setEndings } from "./endings";
+import { insights, markedLines, setLitLine, showCheck } from "./extensions";
+import { editorStates } from "./memory";
 import { setup } from "./setup";
 import { spotlight } from "./spotlight";
 
@@ -31,16 +36,22 @@ function firstLine(doc: Text, marked: number[]): number {
 }
 
 function newState(file: SourceFile, label: string, marked: number[]): EditorState {
-  const doc = Text.of(file.text.split(/\r\n?|\n/));
+  const doc = Text.of(documentText(file.text).split("\n"));
+  const { serial } = desk.get();
   const extensions = [
     markedLines(marked.map((line) => doc.line(line).from)),
     setup,
     insights,
+    keepEndings(file.text),
+    EditorState.readOnly.of(file.bytes !== undefined),
     isPython(file) ? pythonLanguage : [],
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      // An editor outlives its workspace until the next paint.
+      if (desk.get().serial !== serial) return;
+      editorStates.set(file.name, state);
       if (!docChanged || transactions.some((one) => one.annotation(fromWorkspace))) return;
-      edit((workspace) => withText(workspace, file.name, state.doc.toString()));
+      edit((workspace) => withText(workspace, file.name, fileText(state)));
     }),
   ];
   const selection = { anchor: doc.line(firstLine(doc, marked)).from };
@@ -50,8 +61,6 @@ function newState(file: SourceFile, label: string, marked: number[]): EditorStat
 export function Editor({ label, file, marked = [], check }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
-  /** The files that are not shown keep their history and their cursor. */
-  const [states] = useState(() => new Map<string, EditorState>());
   const shown = useRef<string>(undefined);
   const spot = useStore(spotlight);
   const { name } = file;
@@ -67,18 +76,22 @@ export function Editor({ label, file, marked = [], check }: Props) {
   useLayoutEffect(() => {
     if (!view) return;
     if (shown.current !== file.name) {
-      if (shown.current !== undefined) states.set(shown.current, view.state);
-      view.setState(states.get(file.name) ?? newState(file, label, marked));
+      const kept = editorStates.get(file.name);
+      const fits = kept?.readOnly === (file.bytes !== undefined);
+      view.setState(fits ? kept : newState(file, label, marked));
       view.requestMeasure({
         read: () => view.lineBlockAt(view.state.selection.main.head).top,
         write: (top) => view.scrollDOM.scrollTo(0, top - LINES_ABOVE * view.defaultLineHeight),
       });
       shown.current = file.name;
     }
-    const [text, wanted] = [view.state.doc.toString(), file.text.replace(/\r\n?/g, "\n")];
-    if (text === wanted) return;
-    view.dispatch({ changes: changeTo(text, wanted), annotations: fromWorkspace.of(true) });
-  }, [view, states, file, label, marked]);
+    if (fileText(view.state) === file.text) return;
+    view.dispatch({
+      changes: changesTo(view.state.doc.toString(), documentText(file.text)),
+      effects: setEndings.of(endingsOf(file.text)),
+      annotations: [fromWorkspace.of(true), Transaction.addToHistory.of(!isForeign(file))],
+    });
+  }, [view, file, label, marked]);
 
   useEffect(() => {
     if (!view || !check) return;

@@ -1,5 +1,5 @@
 import { Tabs } from "../components/Tabs";
-import { folderOf } from "../workspace/project";
+import { folderOf } from "../workspace/files";
 
 /** More files than this are listed by folder, in a menu. */
 export const MOST_TABS = 12;

@@ -1,34 +1,39 @@
 /** The two panes of files: the interpreter's, which are Python, and the guest programs. */
 
 import type { Source } from "kindling-jit";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useMemo, useState } from "react";
 import { Menu, MenuItem } from "../components/Menu";
 import { notify } from "../components/Notice";
 import { Empty, Prose, SourceLink } from "../components/parts";
+import { size } from "../format";
 import { useAnswer } from "../runner/ask";
-import { latestRun } from "../runner/runs";
+import { hasRun, latestRun } from "../runner/runs";
 import { useStore } from "../store";
 import { adjust, desk, edit } from "../workspace/desk";
 import { newLines } from "../workspace/examples";
+import { clashAmong, isPython, type SourceFile } from "../workspace/files";
 import {
-  isPython,
+  faultOf,
   isShader,
-  type SourceFile,
   sourceOf,
   withGuest,
+  withoutFile,
   withRenamed,
   words,
   workspaceName,
 } from "../workspace/workspace";
 import { Editor } from "./Editor";
 import { FileChooser, MOST_TABS } from "./FileChooser";
+import { chosenGuest, chosenModule } from "./memory";
 import { spotlight } from "./spotlight";
 
 const TYPING_REST_MS = 400;
 
 /** A workspace is run as it opens. Its first check waits for that, so as not to slow it. */
-function useCheck(source: Source) {
-  const [waiting, setWaiting] = useState<Source | undefined>(source);
+function useCheck(source: Source | undefined) {
+  const [waiting, setWaiting] = useState(() =>
+    latestRun.get().phase === "running" || !hasRun() ? source : undefined,
+  );
   useEffect(
     () =>
       latestRun.subscribe(() => {
@@ -39,6 +44,24 @@ function useCheck(source: Source) {
   return useAnswer("check", source === waiting ? undefined : source, TYPING_REST_MS);
 }
 
+/** A file of bytes is run and downloaded as it is, and at most shown. */
+function Content(props: ComponentProps<typeof Editor>) {
+  const { bytes, text } = props.file;
+  if (bytes && !text) {
+    return (
+      <Empty title={`A file of ${size(bytes.length)}`}>
+        It is binary or too large to show. Programs can read it.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <Editor {...props} />
+      {bytes && <p className="problem">This file is not UTF-8, so it can't be edited here.</p>}
+    </>
+  );
+}
+
 export function Interpreter() {
   const { workspace, example } = useStore(desk);
   const { files, main, path, env, targetArgs, gc } = workspace;
@@ -46,8 +69,9 @@ export function Interpreter() {
     () => sourceOf({ files, main, path, env, targetArgs, gc }),
     [files, main, path, env, targetArgs, gc],
   );
-  const { input, result } = useCheck(source);
-  const [chosen, choose] = useState(main);
+  const fault = useMemo(() => faultOf({ files, main }), [files, main]);
+  const { input, result } = useCheck(fault ? undefined : source);
+  const [chosen, choose] = [useStore(chosenModule) ?? main, chosenModule.set];
   const modules = files.filter(isPython);
   const file = modules.find(({ name }) => name === chosen) ?? modules[0];
 
@@ -55,18 +79,18 @@ export function Interpreter() {
     () =>
       spotlight.subscribe(() => {
         const name = workspaceName(spotlight.get()?.file ?? "");
-        if (desk.get().workspace.files.some((one) => one.name === name)) choose(name);
+        if (desk.get().workspace.files.some((one) => one.name === name)) chosenModule.set(name);
       }),
     [],
   );
 
-  const problems = result?.diagnostics ?? [];
+  const problems = (!fault && result?.diagnostics) || [];
   const problem = problems.find(({ severity }) => severity === "error") ?? problems[0];
   const title = isShader(workspace) ? "Shader" : "Interpreter";
   return (
     <FilePane title={title} files={modules} file={file} onChoose={choose} suggestion="module.py">
       {file ? (
-        <Editor
+        <Content
           label="Interpreter source"
           file={file}
           marked={newLines(example, file.text)}
@@ -75,6 +99,7 @@ export function Interpreter() {
       ) : (
         <Empty title="No Python file" />
       )}
+      {fault && <p className="problem error">{fault}</p>}
       {problem && (
         <p className={`problem ${problem.severity}`}>
           {problem.file && <SourceLink position={problem} />} <Prose text={problem.message} />
@@ -87,7 +112,7 @@ export function Interpreter() {
 
 export function Program() {
   const { workspace } = useStore(desk);
-  const [chosen, choose] = useState<string>();
+  const chosen = useStore(chosenGuest);
   const guests = workspace.files.filter((file) => !isPython(file));
   const args = words(workspace.args);
   const file =
@@ -96,7 +121,7 @@ export function Program() {
     guests[0];
 
   function onChoose(name: string): void {
-    choose(name);
+    chosenGuest.set(name);
     // In a project, most of the other files are a library or data.
     if (guests.length <= MOST_TABS && !name.endsWith(".py"))
       adjust((open) => withGuest(open, name));
@@ -110,7 +135,7 @@ export function Program() {
       onChoose={onChoose}
       suggestion="program.txt"
     >
-      {file ? <Editor label="Program source" file={file} /> : <Empty title="No guest program" />}
+      {file ? <Content label="Program source" file={file} /> : <Empty title="No guest program" />}
       <div className="arguments">
         <Field name="args" label="Arguments" />
         <Menu icon="sliders" label="Input and settings" worded>
@@ -181,14 +206,16 @@ function GcField() {
   );
 }
 
-function askForName(suggestion: string): string | undefined {
+/** `renamed` is the file that is to get the name, if it has one. */
+function askForName(suggestion: string, renamed?: string): string | undefined {
   const name = prompt("File name", suggestion)?.trim();
-  if (!name) return undefined;
+  if (!name || name === renamed) return undefined;
+  const others = desk.get().workspace.files.filter((file) => file.name !== renamed);
+  const clash = others.map((other) => clashAmong([other.name, name])).find(Boolean);
   if (name.split("/").some((part) => ["", ".", ".."].includes(part))) {
     notify(`${name} is no file name. Write one like lexer.py or lib/lexer.py.`, true);
-  } else if (desk.get().workspace.files.some((file) => file.name === name)) {
-    notify(`The workspace already has ${name}.`, true);
-  } else return name;
+  } else if (clash) notify(`That name won't do: ${clash}.`, true);
+  else return name;
   return undefined;
 }
 
@@ -210,14 +237,14 @@ function FilePane({ title, files, file, onChoose, suggestion, children }: PanePr
     onChoose(name);
   }
   function rename(from: string): void {
-    const name = askForName(from);
+    const name = askForName(from, from);
     if (!name) return;
     edit((open) => withRenamed(open, from, name));
     onChoose(name);
   }
   function remove(name: string): void {
     if (!confirm(`Delete ${name}?`)) return;
-    edit((open) => ({ ...open, files: open.files.filter((other) => other.name !== name) }));
+    edit((open) => withoutFile(open, name));
   }
 
   const names = files.map(({ name }) => name);

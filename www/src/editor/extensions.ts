@@ -73,12 +73,3 @@ export function showCheck(state: EditorState, check: CheckResult) {
   }));
   return [setDiagnostics(state, marks), { effects: setTypes.of(check.types) }];
 }
-
-/** The least change that makes the text `wanted`, so that the cursor and the scroll stay. */
-export function changeTo(text: string, wanted: string) {
-  const shorter = Math.min(text.length, wanted.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && text[head] === wanted[head]) head++;
-  while (head + tail < shorter && text.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
-  return { from: head, to: text.length - tail, insert: wanted.slice(head, wanted.length - tail) };
-}

@@ -12,15 +12,15 @@ const MOST_EVENTS = 200_000;
 export type Progress = { text: string; stream: Stream | "note" } | { event: JitEvent };
 
 export interface Finished extends Outcome {
-  /** A hash of all of stdout, to tell whether two runs printed the same. */
+  /** A hash of all of stdout and of the files that were written, to tell whether two runs agree. */
   digest: number;
 }
 
+const mix = (state: number, unit: number) => Math.imul(state ^ unit, 0x01000193);
+
 function hash(text: string, seed: number): number {
   let state = seed;
-  for (let index = 0; index < text.length; index++) {
-    state = Math.imul(state ^ text.charCodeAt(index), 0x01000193);
-  }
+  for (let index = 0; index < text.length; index++) state = mix(state, text.charCodeAt(index));
   return state;
 }
 
@@ -50,12 +50,15 @@ export async function runCapped(
     if (event.event === "count" || events++ < MOST_EVENTS) report({ event });
   }
 
-  const outcome = await run({ ...options, maxOutput: 0, onOutput, onJitEvent });
+  const { files, ...outcome } = await run({ ...options, maxOutput: 0, onOutput, onJitEvent });
   for (const stream of ["stdout", "stderr"] as const) {
     const { unsent, tail } = streams[stream];
     const skipped = unsent - tail.length;
     if (skipped > 0) note(`${skipped.toLocaleString("en")} characters are left out.\n`);
     if (tail) report({ text: tail, stream });
+  }
+  for (const path of Object.keys(files).toSorted()) {
+    digest = files[path]?.reduce(mix, hash(`\0${path}\0`, digest)) ?? digest;
   }
   return { ...outcome, digest };
 }

@@ -3,7 +3,7 @@
 import type { JitEvent } from "kindling-jit";
 import { Store } from "../store";
 import { desk } from "../workspace/desk";
-import { isShader, runOptions, sourceOf, type Workspace } from "../workspace/workspace";
+import { faultOf, isShader, runOptions, sourceOf, type Workspace } from "../workspace/workspace";
 import { ask } from "./ask";
 import { cutLifeline, newLifeline } from "./lifeline";
 import { type Log, readLog } from "./log";
@@ -62,17 +62,21 @@ function begin(run: Omit<Run, "serial" | "previous">, comparable: boolean): void
   ending.abort();
   ending = new AbortController();
   const { previous, ...last } = latestRun.get();
-  const before = last.log.tree.length > 0 || last.outcome ? last : previous;
+  // A run that another has cut short is nothing to compare with.
+  const before = last.outcome || last.phase === "imported" ? last : previous;
   latestRun.set({ ...run, serial: last.serial + 1, previous: comparable ? before : undefined });
 }
 
 let deskOfRun = 0;
 
+/** Whether the open workspace has been run. */
+export const hasRun = () => deskOfRun === desk.get().serial;
+
 export function start(): void {
   void occupy(async (signal) => {
     const { workspace, serial } = desk.get();
     const shader = isShader(workspace) ? { diagnostics: [] } : undefined;
-    begin({ ...EMPTY, phase: "running", workspace, shader }, serial === deskOfRun);
+    begin({ ...EMPTY, phase: "running", workspace, shader }, hasRun());
     deskOfRun = serial;
     const [own, lifeline] = [ending, newLifeline()];
 
@@ -105,6 +109,8 @@ export function start(): void {
       setTimeout(() => own.abort(), GRACE_MS);
     });
     try {
+      const fault = faultOf(workspace);
+      if (fault) throw new Error(fault);
       if (shader) await runShader(sourceOf(workspace), signal, show, onProgress);
       else {
         const options = { ...runOptions(workspace), watch: WATCH, lifeline };
@@ -112,7 +118,7 @@ export function start(): void {
         show({ phase: signal.aborted ? "stopped" : "finished", outcome });
       }
     } catch (error) {
-      spans.push({ stream: "stderr", text: `\n${error}\n` });
+      spans.push({ stream: "stderr", text: `\n${String(error).replace(/^Error: /, "")}\n` });
       show({ phase: "failed" });
     }
     cutLifeline(lifeline);
@@ -128,6 +134,3 @@ export function showLog(name: string, events: JitEvent[]): void {
 /** Whether the program was refused, and so never ran. */
 export const refused = ({ outcome }: Run) =>
   outcome?.diagnostics.some(({ severity }) => severity === "error") ?? false;
-
-/** Whether the program was translated, and ran to its end. */
-export const completed = (run: Run) => run.phase === "finished" && !refused(run);

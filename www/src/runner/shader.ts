@@ -34,7 +34,7 @@ export async function runShader(
   let shader: ShaderRun = { diagnostics: [] };
 
   function fail(error: unknown): Promise<never> {
-    const failure = String(error).replace(/^ShaderError: /, "");
+    const failure = String(error).replace(/^(Shader)?Error: /, "");
     onProgress({ stream: "stderr", text: `${failure}\n` });
     show({ phase: "finished", shader: { ...shader, failure } });
     failed.abort();

@@ -1,12 +1,13 @@
 import { applyEdits, type Finding, type FindingKind } from "kindling-jit";
 import { Bars, Empty, Prose, SourceLink } from "../components/parts";
 import { spotlight } from "../editor/spotlight";
-import { compact, count, duration, factor, sentence } from "../format";
-import type { Finished } from "../runner/run";
-import { completed, latestRun, type Run, refused, start } from "../runner/runs";
+import { compact, count, factor, sentence } from "../format";
+import { objection, type Trial } from "../runner/comparison";
+import { latestRun, type Run, refused, start } from "../runner/runs";
 import { Store, useStore } from "../store";
 import { desk, edit } from "../workspace/desk";
-import { fileTable, type SourceFile } from "../workspace/workspace";
+import { contentOf, fileOf, fileTable, type SourceFile } from "../workspace/files";
+import type { Workspace } from "../workspace/workspace";
 import { showTrace } from "./navigation";
 
 const TITLES: Record<FindingKind, string> = {
@@ -26,21 +27,24 @@ interface Fix {
   /** The run that tries it. */
   serial: number;
   files: SourceFile[];
-  /** Missing if that run was stopped, and so can't be compared. */
-  before?: Finished;
+  /** The run that the finding came from. */
+  before: Trial;
 }
 
 const latestFix = new Store<Fix | undefined>(undefined);
 
 function apply(findings: Finding[], run: Run): void {
-  const before = completed(run) ? run.outcome : undefined;
+  const before = { workspace: run.workspace, outcome: run.outcome };
   const { files } = desk.get().workspace;
   const edits = findings.flatMap((finding) => finding.edits);
   const edited = applyEdits(fileTable(files), edits);
-  edit((open) => ({
-    ...open,
-    files: files.map(({ name, text }) => ({ name, text: edited[name] ?? text })),
-  }));
+  function fixed(file: SourceFile): SourceFile {
+    const { name } = file;
+    const content = edited[name] ?? contentOf(file);
+    if (content === contentOf(file)) return file;
+    return typeof content === "string" ? { name, text: content } : fileOf(name, content);
+  }
+  edit((open) => ({ ...open, files: files.map(fixed) }));
   spotlight.set(findings[0]);
   start();
   latestFix.set({ serial: latestRun.get().serial, files, before });
@@ -172,47 +176,36 @@ function Card({ finding, needed, isNeeded, share, disabled, onApply }: CardProps
   );
 }
 
+/** Why the difference between two runs is not the fix's alone. */
+function otherSettings(...workspaces: (Workspace | undefined)[]): string | undefined {
+  const settings = workspaces.map((one) =>
+    JSON.stringify([one?.jit, one?.gc, one?.main, one?.path]),
+  );
+  return new Set(settings).size > 1 ? "the two runs had different settings" : undefined;
+}
+
 function BeforeAndAfter({ fix, run, undoable }: { fix: Fix; run: Run; undoable: boolean }) {
-  const { before } = fix;
-  const after = completed(run) ? run.outcome : undefined;
-  const waiting = run.phase === "running" ? "Running with the fix…" : "The fix is applied";
-  const same = after?.digest === before?.digest && after?.exitCode === before?.exitCode;
-  const pair = (measure: (finished: Finished) => number, text: (value: number) => string) =>
-    Object.entries({ Before: before, After: after }).map(([label, finished]) => ({
-      label,
-      value: finished && measure(finished),
-      text: finished ? text(measure(finished)) : "…",
-      strong: label === "After",
-    }));
+  const isRunning = run.phase === "running";
+  const why =
+    objection([fix.before, run], ["the run before the fix", "the run with the fix"]) ??
+    otherSettings(fix.before.workspace, run.workspace);
+  const [before = 0, after = 0] = [fix.before, run].map(({ outcome }) => outcome?.executedOps);
+  const bar = (label: string, value: number) => ({ label, value, text: `${compact(value)} ops` });
+  const waiting = isRunning ? "Running with the fix…" : "The fix is applied";
 
   return (
     <section className="card result" aria-label="Before and after">
       <header>
         <strong className="headline">
-          {before && after
-            ? factor(before.executedOps, after.executedOps, "fewer ops", "more ops")
-            : waiting}
+          {why ? waiting : factor(before, after, "fewer ops", "more ops")}
         </strong>
-        {before && after && (
-          <span className={same ? "remark good" : "remark bad"}>
-            {same ? "Same output" : "The output differs"}
-          </span>
-        )}
+        {!why && <span className="remark good">Same output</span>}
+        {why && !isRunning && <span className="remark muted">No figure: {why}.</span>}
         <button type="button" disabled={!undoable} onClick={() => undo(fix)}>
           Undo
         </button>
       </header>
-      {before && (
-        <div className="pair">
-          <Bars
-            bars={pair(
-              ({ executedOps }) => executedOps,
-              (ops) => `${compact(ops)} ops`,
-            )}
-          />
-          <Bars bars={pair(({ stats }) => stats.run_ms, duration)} />
-        </div>
-      )}
+      {!why && <Bars bars={[bar("Before", before), { ...bar("After", after), strong: true }]} />}
     </section>
   );
 }

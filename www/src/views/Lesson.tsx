@@ -1,62 +1,80 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { Icon, IconButton } from "../components/Icon";
 import { Bars, Prose } from "../components/parts";
 import { spotlight } from "../editor/spotlight";
-import { duration, factor } from "../format";
-import { ask } from "../runner/ask";
-import { activity, completed, occupy, type Run } from "../runner/runs";
-import { useStore } from "../store";
+import { duration, sentence } from "../format";
+import { median, mishapOf, type Timing, time, timeOf } from "../runner/comparison";
+import { activity, hasRun, occupy, type Run } from "../runner/runs";
+import { Store, useStore } from "../store";
 import { desk, openChoice } from "../workspace/desk";
 import { newLines, STEPS } from "../workspace/examples";
-import { isPython, runOptions, type Workspace } from "../workspace/workspace";
+import { isPython } from "../workspace/files";
+import type { Workspace } from "../workspace/workspace";
 
-/** The times of a run's program on the step before and on this one. */
-function useEffectOfStep(
-  { workspace, ...run }: Run,
-  before: Workspace | undefined,
-  wanted: boolean,
-) {
-  const [times, setTimes] = useState<{ of?: Workspace; before?: number; now?: number }>({});
-  const ready = wanted && completed(run);
+/** With the run that it is for. */
+const latestTiming = new Store<{ serial: number; timing?: Timing } | undefined>(undefined);
 
+/** Times a run's program on the step before, if there is one, and on this one. */
+function timeStep({ serial, workspace }: Run, before: Workspace | undefined): void {
+  if (!workspace) return;
+  const guests = workspace.files.filter((file) => !isPython(file));
+  const earlier = before && {
+    ...workspace,
+    files: [...before.files.filter(isPython), ...guests],
+    main: before.main,
+  };
+  const contestants = [...(earlier ? [earlier] : []), workspace].map((one) => ({ workspace: one }));
+  const names = ["the step before", "this step"] as const;
+  latestTiming.set({ serial });
+  void occupy((signal) =>
+    time(contestants, { names }, signal, (timing) => latestTiming.set({ serial, timing })),
+  );
+}
+
+interface EffectProps {
+  run: Run;
+  /** What the bars are called: that of the step before, if there is one, and this step's. */
+  labels: string[];
+  before: Workspace | undefined;
+}
+
+function Effect({ run, labels, before }: EffectProps) {
+  const busy = useStore(activity) !== undefined;
+  const latest = useStore(latestTiming);
+  const own = latest?.serial === run.serial ? latest : undefined;
+  const mishap = run.phase === "running" ? undefined : mishapOf(run);
+  const due = run.phase === "finished" && !mishap && !own && hasRun();
   useEffect(() => {
-    if (!ready || !workspace) return;
-    // An error leaves the step untimed, and the run itself has shown it.
-    void occupy(async (signal) => {
-      const time = async (timed: Workspace) =>
-        (await ask("run", runOptions(timed), signal)).stats.run_ms;
-      const now = await time(workspace);
-      setTimes({ of: workspace, now });
-      if (!before) return;
-      const guests = workspace.files.filter((file) => !isPython(file));
-      const files = [...before.files.filter(isPython), ...guests];
-      setTimes({
-        of: workspace,
-        now,
-        before: await time({ ...workspace, files, main: before.main }),
-      });
-    }).catch(() => {});
-  }, [ready, workspace, before]);
+    if (due) timeStep(run, before);
+  }, [due, run, before]);
 
-  return times.of === workspace ? times : {};
+  const { samples, isDone, figure, objection } = own?.timing ?? {};
+  const isWaiting = (busy || due) && !isDone;
+  const stopped = !isWaiting && !isDone ? "the timing was stopped" : undefined;
+  const why = mishap ? `the run ${mishap}` : (objection ?? stopped);
+  const bars = labels.map((label, at) => {
+    const value = timeOf(median(samples?.[at]));
+    const text = value === undefined ? "timing…" : duration(value);
+    return { label, value, text, strong: at === labels.length - 1 };
+  });
+  return (
+    <div className="effect">
+      <span className="muted">Measured in this browser</span>
+      <strong>{why ? "No figure" : (figure ?? (before ? "…" : "The starting point"))}</strong>
+      {why ? <p>{sentence(why)}</p> : <Bars bars={bars} />}
+    </div>
+  );
 }
 
 export function Lesson({ run }: { run: Run }) {
   const { example, id, workspace } = useStore(desk);
-  const busy = useStore(activity) !== undefined;
   const index = STEPS.findIndex(({ id }) => id === example);
   const [back, lesson, next] = [STEPS[index - 1], STEPS[index], STEPS[index + 1]];
-  const { before, now } = useEffectOfStep(run, back?.workspace, lesson !== undefined);
   if (!lesson) return null;
 
   const { main, files } = workspace;
   const added = newLines(example, files.find(({ name }) => name === main)?.text ?? "");
-  const bar = (step: number, value: number | undefined) => ({
-    label: id && step > index ? "Yours" : `Step ${step}`,
-    value,
-    text: value === undefined ? (busy ? "timing…" : "not timed") : duration(value),
-    strong: step > index,
-  });
+  const labels = [...(back ? [`Step ${index}`] : []), id ? "Yours" : `Step ${index + 1}`];
   return (
     <section className="lesson" aria-label="Lesson">
       <header>
@@ -110,11 +128,7 @@ export function Lesson({ run }: { run: Run }) {
           </p>
         )}
       </div>
-      <div className="effect">
-        <span className="muted">Measured in this browser</span>
-        <strong>{before && now ? factor(before, now) : back ? "…" : "The starting point"}</strong>
-        <Bars bars={[...(back ? [bar(index, before)] : []), bar(index + 1, now)]} />
-      </div>
+      <Effect run={run} labels={labels} before={back?.workspace} />
     </section>
   );
 }

@@ -7,6 +7,7 @@ import { notify } from "../components/Notice";
 import { Store } from "../store";
 import { DEFAULT, EXAMPLES } from "./examples";
 import { decodeLink, isLink } from "./link";
+import { latest, setLatest } from "./notes";
 import * as saved from "./saved";
 import { NewerVersion, type Workspace } from "./workspace";
 
@@ -18,14 +19,21 @@ export interface Opened {
   id?: string;
   /** The example that it is, or began as. */
   example?: string;
-  /** Whether the browser refused to save the last edit. */
-  unsaved?: boolean;
 }
+
+/** In the history entry of a link that this tab made: what it was made from. */
+type Origin = Pick<Opened, "id" | "example">;
 
 export const desk = new Store<Opened>({ workspace: DEFAULT.workspace, serial: 0 });
 
 function open(opened: Omit<Opened, "serial">): void {
   desk.set({ ...opened, serial: desk.get().serial + 1 });
+}
+
+/** Puts the open workspace's link into the address bar. A reload then stays on that workspace. */
+export function showLink(fragment: string): void {
+  const { id, example } = desk.get();
+  history.replaceState({ id, example } satisfies Origin, "", fragment);
 }
 
 function dropLink(): void {
@@ -37,13 +45,17 @@ let latestChoice: string | undefined;
 /** Opens an example or saved work, by its id. */
 export async function openChoice(choice: string): Promise<void> {
   latestChoice = choice;
-  const work = saved.load(choice);
-  const example = EXAMPLES.find(({ id }) => id === choice) ?? DEFAULT;
+  const chosen = EXAMPLES.find(({ id }) => id === choice);
+  const work = chosen ? undefined : await saved.load(choice);
+  const example = chosen ?? DEFAULT;
   const workspace = work ?? (await example.load().catch(() => undefined));
   if (latestChoice !== choice) return;
   if (!workspace) return notify(`${example.name} could not be fetched. Reload the page to retry.`);
+  if (!work && saved.savedWork.get().some(({ id }) => id === choice)) {
+    notify("That workspace can't be read. If a newer Kindling saved it, reload the page.");
+  }
   open(work ? { workspace, id: choice } : { workspace, example: example.id });
-  saved.setLatest(choice);
+  setLatest(choice);
   dropLink();
 }
 
@@ -52,28 +64,18 @@ export function openNew(workspace: Workspace): void {
   edit((same) => same);
 }
 
-function unusedName(name: string): string {
-  const taken = new Set(saved.savedWork().map((work) => work.name));
-  let unused = name;
-  for (let number = 2; taken.has(unused); number++) unused = `${name} ${number}`;
-  return unused;
-}
-
 /** Changes the workspace, and saves it. */
 export function edit(change: (workspace: Workspace) => Workspace): void {
   const opened = desk.get();
   let workspace = change(opened.workspace);
   if (!opened.id) {
     const name = opened.example ? `${workspace.name} (copy)` : workspace.name;
-    workspace = { ...workspace, name: unusedName(name) };
+    workspace = { ...workspace, name: saved.unusedWorkspaceName(name) };
   }
   const id = opened.id ?? saved.newId();
-  const unsaved = !saved.save(id, workspace);
-  if (!unsaved) saved.setLatest(id);
-  else if (!opened.unsaved) {
-    notify("This browser has no room to save your work. Download a zip to keep it.");
-  }
-  desk.set({ ...opened, workspace, id, unsaved });
+  saved.save(id, workspace);
+  setLatest(id);
+  desk.set({ ...opened, workspace, id });
   dropLink();
 }
 
@@ -84,16 +86,26 @@ export function adjust(change: (workspace: Workspace) => Workspace): void {
   else desk.set({ ...opened, workspace: change(opened.workspace) });
 }
 
+/** At once, so that no keystroke goes to a workspace that is deleted. */
+function leaveDeleted(): void {
+  open({ workspace: DEFAULT.workspace, example: DEFAULT.id });
+  setLatest(DEFAULT.id);
+  dropLink();
+}
+
 export function deleteWork(): void {
   const { id } = desk.get();
-  if (id) saved.forget(id);
-  void openChoice(DEFAULT.id);
+  if (id) void saved.forget(id);
+  leaveDeleted();
 }
 
 async function openLink(): Promise<boolean> {
   if (!isLink(location.hash)) return false;
+  const { id, example }: Origin = history.state ?? {};
+  const work = id && (await saved.load(id));
   try {
-    open({ workspace: await decodeLink(location.hash) });
+    if (work) open({ workspace: work, id, example });
+    else open({ workspace: await decodeLink(location.hash), example });
     return true;
   } catch (error) {
     notify(
@@ -105,13 +117,20 @@ async function openLink(): Promise<boolean> {
   }
 }
 
-/** Opens the link or the latest work, and from then on follows links and other tabs' edits. */
+function followOtherTab(): void {
+  const [opened, news] = [desk.get(), saved.news.get()];
+  if (!news || news.id !== opened.id) return;
+  if (news.workspace) desk.set({ ...opened, workspace: news.workspace });
+  else {
+    leaveDeleted();
+    notify(`${opened.workspace.name} was deleted in another tab.`);
+  }
+}
+
+/** Opens the link or the latest work, and from then on follows links and other tabs. */
 export async function openDesk(): Promise<void> {
-  if (!(await openLink())) await openChoice(saved.latest() ?? DEFAULT.id);
+  saved.news.subscribe(followOtherTab);
+  await saved.startSaving();
+  if (!(await openLink())) await openChoice(latest() ?? DEFAULT.id);
   addEventListener("hashchange", openLink);
-  addEventListener("storage", ({ key }) => {
-    const opened = desk.get();
-    const workspace = opened.id && key === saved.savedKey(opened.id) && saved.load(opened.id);
-    if (workspace) desk.set({ ...opened, workspace });
-  });
 }

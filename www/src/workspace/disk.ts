@@ -1,69 +1,98 @@
-/** Files that come from the user's disk, and go to it. */
+/** Files that come from the user's disk, and go to it, byte for byte. */
 
-import { strToU8, unzipSync, zipSync } from "fflate";
+import { attempt } from "../attempt";
+import { size } from "../format";
 import { download } from "./download";
+import { bytesOf, clashAmong, fileOf, type SourceFile, topFolder } from "./files";
 import { projectOf } from "./project";
-import { attempt } from "./saved";
-import { parseWorkspace, type SourceFile, type Workspace } from "./workspace";
+import { parseWorkspace, settingsJson, type Workspace } from "./workspace";
+import { filesInZip, type Unread, zipOf } from "./zip";
 
-/** In a zip, the workspace without its files. */
-const SETTINGS = "kindling.json";
-const MOST_BYTES = 2 << 20;
+/** In a zip, the workspace without its files. It gets a number if a file of the user's has the name. */
+const SETTINGS = /^kindling(\.\d+)?\.json$/;
+/** Every edit saves the whole workspace, and every check copies it to a worker. */
+const MOST_BYTES = 100e6;
+/** Version control's own folders, and the resource forks that macOS adds to a zip. */
+const LEFT_OUT = /(^|\/)(\.git|\.hg|\.svn|__MACOSX)\//;
 
-export function downloadZip(workspace: Workspace): void {
-  const settings = { name: SETTINGS, text: JSON.stringify({ ...workspace, files: [] }, null, 2) };
-  const entries = [settings, ...workspace.files].map(({ name, text }) => [name, strToU8(text)]);
+function settingsName(files: SourceFile[]): string {
+  const names = files.map(({ name }) => name);
+  let name = "kindling.json";
+  for (let number = 2; names.some((other) => `${other}/`.startsWith(`${name}/`)); number++) {
+    name = `kindling.${number}.json`;
+  }
+  return name;
+}
+
+export async function downloadZip(workspace: Workspace): Promise<void> {
+  const settings = { name: settingsName(workspace.files), text: settingsJson(workspace) };
+  const zip = await zipOf([settings, ...workspace.files].map((file) => [file.name, bytesOf(file)]));
   const name = workspace.name.toLowerCase().replace(/[^\p{L}\d]+/gu, "-");
-  download(`${name}.zip`, zipSync(Object.fromEntries(entries)), "application/zip");
+  download(`${name}.zip`, zip, "application/zip");
 }
 
-const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer());
+const isZip = (file: File) => /\.zip$/i.test(file.name) && !file.webkitRelativePath;
 
-const isHidden = (path: string) => /(^|\/)(\.|__pycache__\/|__MACOSX\/)|\.pyc$|\/$/.test(path);
-
-/** The folder that all the paths are in, unless it is a package and so must keep its name. */
-function topFolder(paths: string[]): string {
-  const top = /^[^/]+\//.exec(paths[0] ?? "")?.[0] ?? "";
-  const isWrapper = paths.every((path) => path.startsWith(top) && path !== `${top}__init__.py`);
-  return isWrapper ? top : "";
+async function listed(file: File): Promise<Unread[]> {
+  const read = async () => new Uint8Array(await file.arrayBuffer());
+  if (!isZip(file)) return [{ path: file.webkitRelativePath || file.name, size: file.size, read }];
+  const entries = await filesInZip(file);
+  if (entries.length === 0) throw new Error(`${file.name} is empty`);
+  return entries;
 }
 
-/** Hidden files are passed over. Those that are large or are not text are named in `skipped`. */
-export async function readFiles(chosen: File[]) {
-  const files = new Map<string, SourceFile>();
-  const skipped: string[] = [];
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+/** Takes off the folder that all the files are in, unless they import it as a package. */
+function unwrapped(files: SourceFile[]): SourceFile[] {
+  const top = topFolder(files.map(({ name }) => name));
+  const imports = (text: string) => [...text.matchAll(/^[ \t\uFEFF]*(?:from|import)[ \t]+(\w+)/gm)];
+  const isImported =
+    files.some(({ name }) => name === `${top}__init__.py`) &&
+    !files.some(({ name }) => name === `${top}${top.slice(0, -1)}.py`) &&
+    files.some(({ text }) => imports(text).some(([, name]) => `${name}/` === top));
+  return isImported ? files : files.map((file) => ({ ...file, name: file.name.slice(top.length) }));
+}
 
-  function wanted(name: string, size: number): boolean {
-    if (isHidden(name)) return false;
-    if (size > MOST_BYTES) skipped.push(name);
-    return size <= MOST_BYTES;
-  }
-  function add(name: string, bytes: Uint8Array): void {
-    const text = attempt(() => decoder.decode(bytes));
-    if (text === undefined || text.includes("\0")) skipped.push(name);
-    else files.set(name, { name, text });
-  }
+export interface Read {
+  files: SourceFile[];
+  /** The kinds of folder that were passed over, such as `.git`. */
+  leftOut: string[];
+}
 
-  const top = topFolder(chosen.map((file) => file.webkitRelativePath));
-  for (const file of chosen) {
-    const name = file.webkitRelativePath.slice(top.length) || file.name;
-    if (name.endsWith(".zip") && !file.webkitRelativePath) {
-      const entries = unzipSync(await bytesOf(file), {
-        filter: (entry) => wanted(entry.name, entry.originalSize),
-      });
-      const inner = topFolder(Object.keys(entries));
-      for (const [path, bytes] of Object.entries(entries)) add(path.slice(inner.length), bytes);
-    } else if (wanted(name, file.size)) add(name, await bytesOf(file));
+/** Rejects with a phrase that says why, and then nothing is to be opened. */
+export async function readFiles(chosen: File[]): Promise<Read> {
+  if (chosen.length === 0) throw new Error("the folder is empty");
+  // Each zip has a top folder of its own.
+  const groups = [
+    chosen.filter((file) => !isZip(file)),
+    ...chosen.filter(isZip).map((zip) => [zip]),
+  ];
+  const [files, leftOut] = [[] as SourceFile[][], new Set<string>()];
+  let total = 0;
+  for (const group of groups) {
+    const own: SourceFile[] = [];
+    for (const { path, size: bytes, read } of (await Promise.all(group.map(listed))).flat()) {
+      const folder = LEFT_OUT.exec(path)?.[2];
+      total += folder ? 0 : bytes;
+      if (total > MOST_BYTES) throw new Error(`with ${path} it has over ${size(MOST_BYTES)}`);
+      if (folder) leftOut.add(folder);
+      else own.push(fileOf(path, await read()));
+    }
+    files.push(unwrapped(own));
   }
-  return { files: [...files.values()], skipped };
+  const clash = clashAmong(files.flat().map(({ name }) => name));
+  if (clash) throw new Error(clash);
+  leftOut.delete("__MACOSX");
+  return { files: files.flat(), leftOut: [...leftOut] };
 }
 
 /** Undefined if none of the files is Python. */
 export function workspaceOf(all: SourceFile[], folder?: string): Workspace | undefined {
-  const settings = attempt(() =>
-    parseWorkspace(all.find(({ name }) => name === SETTINGS)?.text ?? ""),
-  );
-  if (settings) return { ...settings, files: all.filter(({ name }) => name !== SETTINGS) };
+  for (const file of all.filter(({ name }) => SETTINGS.test(name))) {
+    const settings = attempt(() => parseWorkspace(file.text.replace(/^\uFEFF/, "")));
+    // One that has files is a whole workspace, which the user keeps as a file like any other.
+    if (settings?.files.length === 0) {
+      return { ...settings, files: all.filter((other) => other !== file) };
+    }
+  }
   return projectOf(all, folder);
 }

@@ -1,7 +1,8 @@
 /** The examples, which are the repository's own files. */
 
+import { isPython } from "./files";
 import { arranged, language, matching } from "./texts";
-import { isPython, newWorkspace, type Workspace } from "./workspace";
+import { newWorkspace, type Workspace } from "./workspace";
 
 const TEXTS = import.meta.glob<string>(
   [

@@ -1,18 +1,36 @@
 /** Guesses how to run the files of a project that says nothing of it. */
 
 import { join } from "shlex";
-import { isPython, newWorkspace, type SourceFile, type Workspace } from "./workspace";
+import { folderOf, isPython, type SourceFile } from "./files";
+import { newWorkspace, type Workspace } from "./workspace";
 
-export const folderOf = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf("/")));
+const isHidden = (name: string) => /(^|\/)(\.|__pycache__\/)/.test(name);
 
-const isTest = (name: string) => /(^|\/)(tests?\/|test_)/.test(name);
+/** Such files are no part of the program that is to run. */
+const isAside = (name: string) => isHidden(name) || /(^|\/)(tests?\/|test_)/.test(name);
+
+const PAPERWORK =
+  /(^|\/)(readme|licen[cs]e|copying|changelog|makefile|requirements|kindling\.)[^/]*$|\.(md|rst|toml|cfg|pyc)$/i;
+
+/** The one file that can be a guest program: no paperwork, and none that the source opens by name. */
+function onlyGuest(files: SourceFile[]): string[] {
+  const modules = files.filter(isPython);
+  const isOpened = (name: string) => {
+    const last = name.slice(name.lastIndexOf("/") + 1);
+    return modules.some(({ text }) => text.includes(`${last}"`) || text.includes(`${last}'`));
+  };
+  const others = files.filter((file) => !isPython(file)).map(({ name }) => name);
+  const guests = others.filter((name) => !isHidden(name) && !PAPERWORK.test(name));
+  return guests.length === 1 ? guests.filter((name) => !isOpened(name)) : [];
+}
 
 /** The file with the best kind of entry point, outside the tests, nearest the top. */
 function mainOf(modules: SourceFile[]): SourceFile | undefined {
   function rank({ name, text }: SourceFile): number {
     const entries = ["def target(", "def entry_point(", "def main(", "shader ="];
-    const kind = entries.findIndex((entry) => `\n${text}`.includes(`\n${entry}`));
-    return (kind < 0 ? 9000 : 100 * kind) + (isTest(name) ? 1000 : 0) + name.split("/").length;
+    const lines = text.split(/[\r\n\uFEFF]/);
+    const kind = entries.findIndex((entry) => lines.some((line) => line.startsWith(entry)));
+    return (kind < 0 ? 9000 : 100 * kind) + (isAside(name) ? 1000 : 0) + name.split("/").length;
   }
   return modules.map((file) => ({ file, rank: rank(file) })).toSorted((a, b) => a.rank - b.rank)[0]
     ?.file;
@@ -20,7 +38,7 @@ function mainOf(modules: SourceFile[]): SourceFile | undefined {
 
 /** The folders that hold outermost packages. That of the main file is searched anyway. */
 function rootsOf(modules: SourceFile[], main: string): string[] {
-  const inits = modules.filter(({ name }) => name.endsWith("/__init__.py") && !isTest(name));
+  const inits = modules.filter(({ name }) => name.endsWith("/__init__.py") && !isAside(name));
   const packages = new Set(inits.map(({ name }) => folderOf(name)));
   const isOutside = (folder: string): boolean =>
     !folder || (!packages.has(folder) && isOutside(folderOf(folder)));
@@ -31,12 +49,12 @@ function rootsOf(modules: SourceFile[], main: string): string[] {
 
 /** Undefined if none of the files is Python. */
 export function projectOf(unsorted: SourceFile[], name?: string): Workspace | undefined {
-  const files = unsorted.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const files = unsorted.toSorted(
+    (a, b) => Number(isHidden(a.name)) - Number(isHidden(b.name)) || (a.name < b.name ? -1 : 1),
+  );
   const modules = files.filter(isPython);
   const main = mainOf(modules)?.name;
   if (main === undefined) return undefined;
   const workspace = newWorkspace(name || main, files, main);
-  // Of several other files, the first is as likely to be a licence as a guest program.
-  const args = files.length - modules.length === 1 ? workspace.args : "";
-  return { ...workspace, args, path: join(rootsOf(modules, main)) };
+  return { ...workspace, args: join(onlyGuest(files)), path: join(rootsOf(modules, main)) };
 }

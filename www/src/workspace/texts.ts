@@ -1,4 +1,5 @@
-import { isPython, newWorkspace, type SourceFile, type Workspace } from "./workspace";
+import { isPython, type SourceFile } from "./files";
+import { newWorkspace, type Workspace } from "./workspace";
 
 /** Files of the repository, by their paths. */
 export type Texts = Record<string, string>;

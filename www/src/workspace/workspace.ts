@@ -3,14 +3,41 @@
 import type { JitParams, RunOptions, Source } from "kindling-jit";
 import { join, quote, split } from "shlex";
 import * as v from "valibot";
+import { fromBase64, toBase64 } from "./base64";
+import {
+  clashAmong,
+  contentOf,
+  fileOf,
+  fileTable,
+  isPython,
+  type SourceFile,
+  topFolder,
+} from "./files";
+
+/** Version 1 had no files of bytes, and is otherwise the same. */
+const VERSION = 2;
 
 const Threshold = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
+/** JSON has the bytes in Base64, and the database has them as they are. */
+const Bytes = v.union([v.instance(Uint8Array), v.pipe(v.string(), v.transform(fromBase64))]);
+
+const File = v.pipe(
+  v.union([
+    v.object({ name: v.string(), bytes: Bytes }),
+    v.object({ name: v.string(), text: v.string() }),
+  ]),
+  v.transform((file): SourceFile => ("bytes" in file ? fileOf(file.name, file.bytes) : file)),
+);
+
 const Workspace = v.pipe(
   v.object({
-    version: v.literal(1),
+    version: v.pipe(
+      v.picklist([1, VERSION]),
+      v.transform(() => VERSION),
+    ),
     name: v.string(),
-    files: v.array(v.object({ name: v.string(), text: v.string() })),
+    files: v.array(File),
     main: v.string(),
     /** These four are words, quoted as in a shell. */
     args: v.string(),
@@ -31,23 +58,32 @@ const Workspace = v.pipe(
 );
 
 export type Workspace = v.InferOutput<typeof Workspace>;
-export type SourceFile = Workspace["files"][number];
 export type JitSettings = Workspace["jit"];
 
 export const PASSES = ["intbounds", "rewrite", "virtualize", "string", "pure", "heap", "unroll"];
 
 export class NewerVersion extends Error {}
 
-/** Throws unless the JSON is a workspace. */
-export function parseWorkspace(json: string): Workspace {
-  const data: unknown = JSON.parse(json);
-  if (v.is(v.object({ version: v.pipe(v.number(), v.minValue(2)) }), data)) {
+/** Throws unless the data is a workspace of some version. */
+export function checkWorkspace(data: unknown): Workspace {
+  if (v.is(v.object({ version: v.pipe(v.number(), v.minValue(VERSION + 1)) }), data)) {
     throw new NewerVersion();
   }
   return v.parse(Workspace, data);
 }
 
-export const isPython = ({ name }: SourceFile) => name.endsWith(".py");
+export const parseWorkspace = (json: string) => checkWorkspace(JSON.parse(json));
+
+export function workspaceJson(workspace: Workspace): string {
+  const files = workspace.files.map(({ name, text, bytes }) =>
+    bytes ? { name, bytes: toBase64(bytes) } : { name, text },
+  );
+  return JSON.stringify({ ...workspace, files });
+}
+
+/** The JSON of the workspace without its files. */
+export const settingsJson = (workspace: Workspace) =>
+  JSON.stringify(checkWorkspace({ ...workspace, files: [] }), null, 2);
 
 /** If it does, it runs without the JIT. */
 export const countsReferences = (workspace?: Workspace) => workspace?.gc === "refcount";
@@ -56,8 +92,21 @@ const ENTRY_POINT = /^(def |from .* import .*)?\b(target|entry_point|main)\b/m;
 
 /** Whether the main file defines a `shader`, and nothing that would run as a program. */
 export function isShader({ files, main }: Pick<Workspace, "files" | "main">): boolean {
-  const text = files.find(({ name }) => name === workspaceName(main))?.text ?? "";
+  const text =
+    files.find(({ name }) => name === workspaceName(main))?.text.replace(/^\uFEFF/, "") ?? "";
   return /^(shader\s*=|from .* import .*\bshader\b)/m.test(text) && !ENTRY_POINT.test(text);
+}
+
+/** Why the workspace can't be run or checked, if it can't. */
+export function faultOf({ files, main }: Pick<Workspace, "files" | "main">): string | undefined {
+  const names = files.map(({ name }) => name);
+  const clash = clashAmong(names);
+  if (clash) return `Rename a file: ${clash}.`;
+  if (names.includes(workspaceName(main))) return undefined;
+  const missing = main
+    ? `The main file, ${main}, is not in this workspace.`
+    : "There is no main file.";
+  return `${missing} Add it, or name another under “Input and settings”.`;
 }
 
 /** The first guest program, if there is one, is the argument. */
@@ -65,7 +114,7 @@ export function newWorkspace(name: string, files: SourceFile[], main: string): W
   const guest = files.find((file) => !isPython(file));
   const args = guest ? quote(guest.name) : "";
   const jit = { passesOff: [] };
-  return { version: 1, name, files, main, args, path: "", env: "", stdin: "", jit };
+  return { version: VERSION, name, files, main, args, path: "", env: "", stdin: "", jit };
 }
 
 /** A quote that is still open, as it is while one types, is taken as a character. */
@@ -89,23 +138,51 @@ export function withRenamed(workspace: Workspace, from: string, to: string): Wor
   const renamed = (name: string) => (name === from ? to : name);
   return {
     ...workspace,
-    files: workspace.files.map(({ name, text }) => ({ name: renamed(name), text })),
+    files: workspace.files.map((file) => (file.name === from ? { ...file, name: to } : file)),
     main: renamed(workspace.main),
     args: join(words(workspace.args).map(renamed)),
   };
 }
 
-/** Puts a guest program in the place of the one that the arguments name. */
+/** Whether an argument that names no file once did, to judge by its extension. */
+const looksLikeFile = (arg: string) => /^[^-=][^=]*\.[a-z]\w*$/i.test(arg);
+
+/**
+ * Makes a guest program the argument, in the place of the one that is named. Arguments that name
+ * several files, or hold only other words, are the user's own and stay as they are.
+ */
 export function withGuest(workspace: Workspace, guest: string): Workspace {
   const args = words(workspace.args);
-  const guests = workspace.files.filter((file) => !isPython(file)).map(({ name }) => name);
-  const named = args.filter((arg) => guests.includes(arg));
+  const fileAt = (arg: string) => workspace.files.find(({ name }) => name === workspaceName(arg));
+  const guests = args.filter((arg) => fileAt(arg) && !isPython({ name: arg }));
+  const named =
+    guests.length > 0 ? guests : args.filter((arg) => !fileAt(arg) && looksLikeFile(arg));
+  if (args.every((arg) => arg.startsWith("-")) && named.length === 0) {
+    return { ...workspace, args: join([...args, guest]) };
+  }
   if (named.length !== 1) return workspace;
   return { ...workspace, args: join(args.map((arg) => (arg === named[0] ? guest : arg))) };
 }
 
-export const fileTable = (files: SourceFile[]) =>
-  Object.fromEntries(files.map(({ name, text }) => [name, text]));
+/** A guest program that was the argument gives way to the next, which its pane then shows. */
+export function withoutFile(workspace: Workspace, name: string): Workspace {
+  const files = workspace.files.filter((file) => file.name !== name);
+  const args = words(workspace.args);
+  if (!args.includes(name)) return { ...workspace, files };
+  const next = files.find((file) => !isPython(file) && !args.includes(file.name))?.name ?? [];
+  return { ...workspace, files, args: join(args.flatMap((arg) => (arg === name ? next : arg))) };
+}
+
+/**
+ * A folder that imports itself as a package keeps its name in the workspace. Its program expects
+ * to be run inside it, so the current folder gets its files too.
+ */
+function packageFilesAtTop(files: SourceFile[]): Source["files"] {
+  const top = topFolder(files.map(({ name }) => name));
+  if (!top || !files.some(({ name }) => name === `${top}__init__.py`)) return {};
+  const inner = files.map((file) => [file.name.slice(top.length), contentOf(file)] as const);
+  return Object.fromEntries(inner.filter(([name]) => !`${name}/`.startsWith(top)));
+}
 
 type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs" | "gc">;
 
@@ -115,7 +192,7 @@ export function sourceOf({ files, main, path, env, targetArgs = "", gc }: Source
     return [name, value.join("=")];
   });
   return {
-    files: fileTable(files),
+    files: { ...packageFilesAtTop(files), ...fileTable(files) },
     main,
     path: words(path),
     env: Object.fromEntries(variables),

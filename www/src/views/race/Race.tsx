@@ -1,104 +1,92 @@
 import type { JitEvent, Stats } from "kindling-jit";
 import { useEffect } from "react";
 import { Bars, Empty } from "../../components/parts";
-import { duration, factor } from "../../format";
-import { ask } from "../../runner/ask";
-import type { Finished } from "../../runner/run";
-import { activity, completed, occupy, type Run } from "../../runner/runs";
+import { count, duration, sentence } from "../../format";
+import { median, mishapOf, type Sample, type Timing, time, timeOf } from "../../runner/comparison";
+import { activity, occupy, type Run } from "../../runner/runs";
 import { Store, useStore } from "../../store";
-import { runOptions } from "../../workspace/workspace";
 import { Timeline } from "./Timeline";
 
-interface Heats {
-  /** The run that is raced. */
-  serial: number;
-  on?: Finished;
-  off?: Finished;
-  events?: JitEvent[];
-  error?: string;
-}
+/** With the run that is raced. */
+const latestRace = new Store<{ serial: number; timing?: Timing } | undefined>(undefined);
 
-const latestRace = new Store<Heats | undefined>(undefined);
+const RULES = {
+  names: ["the run without the JIT", "the run with the JIT"] as const,
+  check: ({ outcome: { stats } }: Sample) =>
+    stats.jit.loops + stats.jit.bridges === 0 ? "the JIT compiled nothing" : undefined,
+};
 
-/** The run that the views show counts as it goes, which costs time, so both heats are run anew. */
 function race({ serial, workspace }: Run): void {
   if (!workspace) return;
-  void occupy(async (signal) => {
-    const note = (news: Partial<Heats>) => latestRace.set({ ...latestRace.get(), ...news, serial });
-    const options = runOptions(workspace);
-    const events: JitEvent[] = [];
-    latestRace.set({ serial });
-    try {
-      const on = await ask(
-        "run",
-        { ...options, watch: { collections: true } },
-        signal,
-        (progress) => {
-          if ("event" in progress) events.push(progress.event);
-        },
-      );
-      note({ on, events });
-      note({ off: await ask("run", { ...options, jit: false }, signal) });
-    } catch (error) {
-      note({ error: String(error) });
-    }
-  });
+  latestRace.set({ serial });
+  const contestants = [{ workspace, jit: false as const }, { workspace }];
+  void occupy((signal) =>
+    time(contestants, RULES, signal, (timing) => latestRace.set({ serial, timing })),
+  );
+}
+
+/** For a run that did not end well, and for a log. */
+function Unraced({ run }: { run: Run }) {
+  return (
+    <div className="page">
+      {run.phase !== "imported" && (
+        <section className="card result" aria-label="Result">
+          <header>
+            <strong className="headline">No race</strong>
+            <span className="muted remark">The run {mishapOf(run)}.</span>
+          </header>
+        </section>
+      )}
+      {run.events.length > 1 && <Timeline events={run.events} endMs={run.events.at(-1)?.ms ?? 0} />}
+    </div>
+  );
 }
 
 export function Race({ run }: { run: Run }) {
   const latest = useStore(latestRace);
   const busy = useStore(activity) !== undefined;
-  const heats = latest?.serial === run.serial ? latest : undefined;
-  const due = completed(run) && !heats && !busy;
+  const own = latest?.serial === run.serial ? latest : undefined;
+  const endedWell = run.phase === "finished" && !mishapOf(run);
+  const due = endedWell && !own && !busy;
   useEffect(() => {
     if (due) race(run);
   }, [due, run]);
 
-  if (!completed(run)) {
-    if (run.phase === "running") return <Empty title="The race starts when the run ends…" />;
-    if (run.events.length < 2)
-      return <Empty title="Nothing to race">A race needs a run that ends.</Empty>;
-    return (
-      <div className="page">
-        <Timeline events={run.events} endMs={run.events.at(-1)?.ms ?? 0} />
-      </div>
-    );
-  }
+  if (run.phase === "running") return <Empty title="The race starts when the run ends…" />;
+  if (!endedWell) return <Unraced run={run} />;
 
-  const { on, off, events, error } = heats ?? {};
-  const bar = (label: string, heat: Finished | undefined) => ({
-    label,
-    value: heat?.stats.run_ms,
-    text: heat ? duration(heat.stats.run_ms) : busy ? "running…" : "stopped",
-  });
-  const same = on?.digest === off?.digest && on?.exitCode === off?.exitCode;
+  const { samples: [off, on] = [], figure, objection } = own?.timing ?? {};
+  const isRacing = busy || due;
+  const bar = (label: string, samples: Sample[] | undefined) => {
+    const value = timeOf(median(samples));
+    const waiting = isRacing ? "running…" : "stopped";
+    return { label, value, text: value === undefined ? waiting : duration(value) };
+  };
+  const shown = own?.timing?.isDone || !isRacing ? median(on) : undefined;
   return (
     <div className="page">
       <section className="card result" aria-label="Result">
         <header>
           <strong className="headline">
-            {on && off
-              ? factor(off.stats.run_ms, on.stats.run_ms)
-              : busy || due
-                ? "Racing…"
-                : "Stopped"}
+            {figure ?? (objection ? "No figure" : isRacing ? "Racing…" : "Stopped")}
           </strong>
           <span className="muted remark">
-            {error ??
-              (on &&
-                off &&
-                `with the JIT, ${same ? "and the same output" : "but the output differs"}`)}
+            {objection && sentence(objection)}
+            {figure &&
+              `with the JIT, and the same output. Medians of ${count(on?.length ?? 0, "run")}.`}
           </span>
           <button type="button" disabled={busy} onClick={() => race(run)}>
             Race again
           </button>
         </header>
-        <Bars bars={[bar("JIT off", off), { ...bar("JIT on", on), strong: true }]} />
+        {!objection && (
+          <Bars bars={[bar("JIT off", off), { ...bar("JIT on", on), strong: true }]} />
+        )}
       </section>
-      {on && events && (
+      {shown && (
         <>
-          <Timeline events={events} endMs={on.stats.run_ms} />
-          <TimeSpent stats={on.stats} events={events} />
+          <Timeline events={shown.events} endMs={shown.outcome.stats.run_ms} />
+          <TimeSpent stats={shown.outcome.stats} events={shown.events} />
         </>
       )}
     </div>

@@ -15,6 +15,7 @@ import {
   countBody,
   countOps,
   firstModules,
+  guardsOf,
   isGone,
   optimizedRows,
   type Row,
@@ -119,8 +120,9 @@ export function Columns({ trace, run }: { trace: Trace; run: Run }) {
   );
 }
 
-function Op({ row: { text, op }, trace, log }: { row: Row; trace: Trace; log: Log }) {
-  const failures = log.failures.get(op?.guard ?? -1);
+function Op({ row, trace, log }: { row: Row; trace: Trace; log: Log }) {
+  const { text, op } = row;
+  const { failures, bridges } = guardsOf(row, trace.compiled, log);
   const runs = trace.runs.get(op?.piece ?? -1);
   return (
     <>
@@ -133,7 +135,7 @@ function Op({ row: { text, op }, trace, log }: { row: Row; trace: Trace; log: Lo
       )}
       {failures ? (
         <span className="chip bridge">
-          {log.bridges.has(op?.guard ?? -1) ? "↳" : "✕"} {compact(failures)}
+          {bridges.length > 0 ? "↳" : "✕"} {compact(failures)}
         </span>
       ) : null}
     </>

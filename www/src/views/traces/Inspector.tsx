@@ -1,8 +1,8 @@
 import { Prose, SourceLink } from "../../components/parts";
-import { count } from "../../format";
+import { count, grouped } from "../../format";
 import type { Log, Trace } from "../../runner/log";
 import { showTrace } from "../navigation";
-import type { Row } from "./rows";
+import { guardsOf, type Row } from "./rows";
 
 const WHY: Record<string, string> = {
   intbounds: "the ranges of the integers decide it",
@@ -18,14 +18,12 @@ const WHY: Record<string, string> = {
 /** All that is known of one op. */
 export function Inspector({ row, trace, log }: { row: Row | undefined; trace: Trace; log: Log }) {
   const op = row?.op;
-  // A recorded guard is told of by its last copy, which is in the loop's body.
-  const copy =
-    row?.optimized === undefined && row?.recorded !== undefined
-      ? trace.compiled.optimized.findLast(({ recorded }) => recorded === row.recorded)
-      : op;
-  const guard = copy?.guard;
-  const bridge = log.bridges.get(guard ?? -1)?.compiled.trace;
-  const failures = log.failures.get(guard ?? -1) ?? 0;
+  const {
+    counts = [],
+    failures = 0,
+    bridges = [],
+    rebuilds,
+  } = row ? guardsOf(row, trace.compiled, log) : {};
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -47,21 +45,27 @@ export function Inspector({ row, trace, log }: { row: Row | undefined; trace: Tr
               Not traced through: <Prose text={op.reason} />.
             </p>
           )}
-          {guard !== undefined && (
+          {counts.length > 0 && (
             <p>
               {failures > 0
-                ? `This guard failed ${count(failures, "time")}. `
-                : "This guard has not failed. "}
-              {bridge !== undefined && (
-                <button type="button" className="link" onClick={() => showTrace(bridge)}>
-                  Go to bridge {bridge}
-                </button>
-              )}
-              {bridge !== undefined && "."}
-              {copy?.rebuilds && " On leaving, it rebuilds:"}
+                ? `This guard failed ${count(failures, "time")}`
+                : "This guard has not failed"}
+              {failures > 0 &&
+                counts.length > 1 &&
+                `: ${counts.map(grouped).join(" + ")} in its ${counts.length} copies`}
+              {". "}
+              {bridges.map((bridge) => (
+                <span key={bridge}>
+                  <button type="button" className="link" onClick={() => showTrace(bridge)}>
+                    Go to bridge {bridge}
+                  </button>
+                  {". "}
+                </span>
+              ))}
+              {rebuilds && "On leaving, it rebuilds:"}
             </p>
           )}
-          {copy?.rebuilds && <pre>{copy.rebuilds}</pre>}
+          {rebuilds && <pre>{rebuilds}</pre>}
         </>
       ) : (
         <>

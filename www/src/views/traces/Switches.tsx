@@ -1,5 +1,6 @@
+import { useState } from "react";
 import { Menu } from "../../components/Menu";
-import { start } from "../../runner/runs";
+import { latestRun, start } from "../../runner/runs";
 import { useStore } from "../../store";
 import { adjust, desk } from "../../workspace/desk";
 import { type JitSettings, PASSES } from "../../workspace/workspace";
@@ -16,15 +17,66 @@ function change(jit: JitSettings): void {
   start();
 }
 
+const MOST = 2 ** 31 - 1;
+
+type ThresholdName = (typeof THRESHOLDS)[number][0];
+
+/** What is typed goes to the workspace, so that Run takes it. Enter or leaving the field runs it. */
+function Threshold({ name, usual }: { name: ThresholdName; usual: number }) {
+  const value = useStore(desk).workspace.jit[name];
+  const [typed, setTyped] = useState<{ text: string; value: number | undefined }>();
+  const text = typed && typed.value === value ? typed.text : `${value ?? ""}`;
+  const isValid = (text: string) => /^\s*\d*\s*$/.test(text) && Number(text) <= MOST;
+  const lastRun = () => latestRun.get().workspace?.jit[name];
+
+  function type(text: string): void {
+    const number = text.trim() ? Number(text) : undefined;
+    const next = isValid(text) ? number : lastRun();
+    setTyped({ text, value: next });
+    if (next !== value) adjust((open) => ({ ...open, jit: { ...open.jit, [name]: next } }));
+  }
+  function commit(): void {
+    if (typed && desk.get().workspace.jit[name] !== lastRun()) start();
+  }
+
+  return (
+    <>
+      <label className="threshold">
+        {name}
+        <input
+          inputMode="numeric"
+          placeholder={`${usual}`}
+          value={text}
+          aria-invalid={!isValid(text)}
+          onChange={({ target }) => type(target.value)}
+          onBlur={commit}
+          onKeyDown={({ key }) => key === "Enter" && commit()}
+        />
+      </label>
+      {!isValid(text) && (
+        <p className="bad" role="alert">
+          {name} takes a whole number from 0 to {MOST.toLocaleString("en")}.
+        </p>
+      )}
+    </>
+  );
+}
+
 /** The optimizer's passes and the JIT's thresholds. A change runs the program again. */
 export function Switches() {
   const { jit } = useStore(desk).workspace;
+  const [resets, setResets] = useState(0);
   const changes =
     jit.passesOff.length + THRESHOLDS.filter(([name]) => jit[name] !== undefined).length;
 
   function toggle(pass: string, on: boolean): void {
     const others = jit.passesOff.filter((other) => other !== pass);
     change({ ...jit, passesOff: on ? others : [...others, pass] });
+  }
+
+  function reset(): void {
+    setResets(resets + 1);
+    change({ passesOff: [] });
   }
 
   return (
@@ -46,22 +98,10 @@ export function Switches() {
         <fieldset>
           <legend>Thresholds</legend>
           {THRESHOLDS.map(([name, usual]) => (
-            <label key={name} className="threshold">
-              {name}
-              <input
-                type="number"
-                min={0}
-                max={2 ** 31 - 1}
-                placeholder={`${usual}`}
-                value={jit[name] ?? ""}
-                onChange={({ target: { value, validity } }) => {
-                  if (validity.valid) change({ ...jit, [name]: value ? Number(value) : undefined });
-                }}
-              />
-            </label>
+            <Threshold key={`${name} ${resets}`} name={name} usual={usual} />
           ))}
         </fieldset>
-        <button type="button" disabled={changes === 0} onClick={() => change({ passesOff: [] })}>
+        <button type="button" disabled={changes === 0} onClick={reset}>
           Reset
         </button>
       </div>

@@ -5,6 +5,7 @@ import { List } from "../../components/List";
 import { Menu, MenuItem } from "../../components/Menu";
 import { Empty } from "../../components/parts";
 import { compact, count, size } from "../../format";
+import { objection } from "../../runner/comparison";
 import { runsOf, type Trace } from "../../runner/log";
 import { type Run, refused } from "../../runner/runs";
 import { useStore } from "../../store";
@@ -59,7 +60,7 @@ export function Traces({ run }: { run: Run }) {
       {!trace ? (
         <NoTraces run={run} />
       ) : comparing && earlier ? (
-        <Comparison before={counterpart(trace, tree, earlier)} after={trace} />
+        <Comparison before={counterpart(trace, tree, earlier)} after={trace} run={run} />
       ) : (
         <Columns key={`${run.serial} ${trace.compiled.trace}`} trace={trace} run={run} />
       )}
@@ -118,7 +119,19 @@ function Modules({ trace }: { trace: Trace }) {
   );
 }
 
-function Comparison({ before, after }: { before: Trace | undefined; after: Trace }) {
+interface ComparisonProps {
+  before: Trace | undefined;
+  after: Trace;
+  run: Run;
+}
+
+function Comparison({ before, after, run }: ComparisonProps) {
+  const why =
+    run.phase === "running"
+      ? "this run has not ended"
+      : [run.phase, run.previous?.phase].includes("imported")
+        ? "a log does not say what its run read and printed"
+        : objection([run.previous ?? {}, run], ["the previous run", "this run"]);
   const [old, now] = [before?.compiled.optimized, after.compiled.optimized];
   const lines = useMemo(
     () =>
@@ -135,9 +148,11 @@ function Comparison({ before, after }: { before: Trace | undefined; after: Trace
       <header>
         <h4>Since the previous run</h4>
         <span className="muted">
-          {countBody(before.compiled)} → {countBody(after.compiled)} ops
+          {why
+            ? `No figure: ${why}.`
+            : `${countBody(before.compiled)} → ${countBody(after.compiled)} ops`}
         </span>
-        <Tally lines={lines} />
+        {!why && <Tally lines={lines} />}
       </header>
       <Diff label="Changes since the previous run" lines={lines} />
     </div>

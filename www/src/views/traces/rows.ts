@@ -1,7 +1,7 @@
 /** The lines of a trace's three columns, each with what ties it to its twins. */
 
 import type { CompiledModule, CompiledTrace, TraceOp, WasmLine } from "kindling-jit";
-import type { Trace } from "../../runner/log";
+import type { Log, Trace } from "../../runner/log";
 
 export interface Row {
   text: string;
@@ -87,6 +87,21 @@ export function wasmRows(
         return { text: narrow, op, optimized: source[1], recorded: op?.recorded };
       }),
   ]);
+}
+
+/** The guards that a row stands for. A recorded one has a copy in each turn of a peeled loop. */
+export function guardsOf({ op, recorded, optimized }: Row, trace: CompiledTrace, log: Log) {
+  const isRecorded = optimized === undefined && recorded !== undefined;
+  const copies = isRecorded ? trace.optimized.filter((copy) => copy.recorded === recorded) : [op];
+  const guards = copies.flatMap((copy) => copy?.guard ?? []);
+  const counts = guards.map((guard) => log.failures.get(guard) ?? 0);
+  return {
+    /** How often each failed, the one in the loop's body last. */
+    counts,
+    failures: counts.reduce((sum, count) => sum + count, 0),
+    bridges: guards.flatMap((guard) => log.bridges.get(guard)?.compiled.trace ?? []),
+    rebuilds: copies.findLast((copy) => copy?.rebuilds)?.rebuilds,
+  };
 }
 
 export function areTwins(a: Row, b: Row): boolean {
