@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { CompileError, compileShader, ShaderError } from "kindling-jit";
 import { installGlslang } from "../../scripts/install.js";
-import { COMMANDS, finish, read, SHADERS, scratch, script } from "./support.js";
+import { COMMANDS, finish, read, SHADERS, STILL_SHADERS, scratch, script } from "./support.js";
 
 const LAMP = read("www/tests/fixtures/lamp.py");
 const ANIMATE = "self.level = time";
@@ -25,7 +25,7 @@ describe("glslangValidator", () => {
     return spawnSync(validator, ["-l", ...files], { encoding: "utf8" });
   }
 
-  for (const path of SHADERS) {
+  for (const path of [...SHADERS, ...STILL_SHADERS]) {
     it(`accepts ${path}`, { skip }, async (test) => {
       const shader = await compileShader(script(read(path)));
       assert.match(shader.fragment, /^#version 300 es\n/);
@@ -84,6 +84,15 @@ describe("compileShader", () => {
       assert.throws(() => shader.animate(time), isTraceback);
     }
   });
+});
+
+it("uniforms are counted as WebGL packs them", async () => {
+  const source = read("tests/shaders/refused/glsl_packing.py");
+  await assert.rejects(compileShader(script(source)), /take 230 vectors/);
+  // 200 rows of a `vec3`, and 24 rows of two `vec2`.
+  const { layout } = await compileShader(script(source.replaceAll("range(60)", "range(48)")));
+  assert.equal(layout.uniforms.length, 248);
+  await assert.rejects(compileShader(script(source.replaceAll("range(60)", "range(49)"))), /225/);
 });
 
 it("both commands print the same shader, and refuse alike", async () => {

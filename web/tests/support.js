@@ -15,11 +15,15 @@ export function read(path, encoding = "utf8") {
 }
 
 /** The path of each shader that the project has. */
-export const SHADERS = ["examples/shaders", "tests/shaders"].flatMap((folder) =>
+const programsIn = (folder) =>
   readdirSync(join(root, folder))
     .filter((name) => name.endsWith(".py"))
-    .map((name) => `${folder}/${name}`),
-);
+    .map((name) => `${folder}/${name}`);
+
+export const SHADERS = ["examples/shaders", "tests/shaders"].flatMap(programsIn);
+
+/** Those whose picture does not move. */
+export const STILL_SHADERS = programsIn("tests/shaders/still");
 
 /** The options for a program of one file. */
 export function script(source) {

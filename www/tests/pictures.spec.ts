@@ -2,7 +2,7 @@
 
 import { expect, type Page, test } from "@playwright/test";
 import { compileShader, type ShaderCode, type UniformValue } from "kindling-jit";
-import { SHADERS } from "../../web/tests/support.js";
+import { SHADERS, STILL_SHADERS } from "../../web/tests/support.js";
 import { read } from "./page";
 
 const SIDE = 64;
@@ -43,6 +43,17 @@ async function onGpu(page: Page, code: ShaderCode, frames: UniformValue[][]): Pr
     },
     { renderer: read("dist/renderer.js"), code: { fragment, vertex, layout }, frames, side: SIDE },
   );
+}
+
+for (const path of STILL_SHADERS) {
+  test(`${path} compiles in WebGL2, and every pixel agrees with the CPU`, async ({ page }) => {
+    const shader = await compiled(path);
+    const values = shader.animate(2);
+    const cpu = shader.render(SIDE, SIDE);
+    const [picture = []] = await onGpu(page, shader, [values]);
+    expect(agreement(cpu, picture)).toBe(1);
+    expect(new Set(cpu).size).toBeGreaterThan(4);
+  });
 }
 
 for (const path of SHADERS) {

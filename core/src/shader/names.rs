@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::glsl::helpers;
 use crate::load::{Identity, Module, Value};
 
 /// How Python reaches the object at each address, such as `shader.lights[0]`.
@@ -46,27 +47,38 @@ pub fn attribute(path: &str, name: &str) -> String {
     if name == "_glsl_" { path.to_owned() } else { format!("{path}.{name}") }
 }
 
-/// The keywords of GLSL ES 3.00 that Python allows as names, and the names that we write.
-const RESERVED: &str = "active asm atomic_uint attribute bool case cast centroid coherent common \
-    const default discard do double enum extern external false filter fixed flat float goto half \
-    highp inline inout input int interface invariant layout long lowp mediump namespace noinline \
-    noperspective out output partition patch precision public readonly resource restrict sample \
+/// The keywords and reserved words of GLSL ES 3.00, and those that its compilers take from later
+/// versions. Python's own keywords are among them, since `in_` loses its underscore.
+const KEYWORDS: &str = "active asm atomic_uint attribute bool break buffer case cast centroid \
+    class coherent common const continue default discard do double else enum extern external \
+    false filter fixed flat float for goto half highp if in inline inout input int interface \
+    invariant layout long lowp mediump namespace noinline noperspective out output packed \
+    partition patch precise precision public readonly resource restrict return sample shared \
     short sizeof smooth static struct subroutine superp switch template this true typedef uint \
-    uniform union unsigned using varying void volatile writeonly buffer shared packed precise \
-    main position corner frag_color radians degrees sin cos tan asin acos atan sinh cosh tanh \
-    asinh acosh atanh pow exp log exp2 log2 sqrt inversesqrt abs sign floor ceil trunc fract mod \
-    min max clamp mix step smoothstep length distance dot cross normalize reflect refract \
-    faceforward transpose determinant inverse texture uintBitsToFloat floor_div floor_mod power";
+    uniform union unsigned using varying void volatile while writeonly";
 
-/// Each of these starts the names of several types.
-const TYPE_STEMS: [&str; 4] = ["vec", "mat", "sampler", "image"];
+/// The built-in functions, which no global may redeclare, and which a local would hide.
+const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh \
+    atanh pow exp log exp2 log2 sqrt inversesqrt abs sign floor trunc round roundEven ceil fract \
+    mod modf min max clamp mix step smoothstep isnan isinf floatBitsToInt floatBitsToUint \
+    intBitsToFloat uintBitsToFloat packSnorm2x16 unpackSnorm2x16 packUnorm2x16 unpackUnorm2x16 \
+    packHalf2x16 unpackHalf2x16 length distance dot cross normalize faceforward reflect refract \
+    matrixCompMult outerProduct transpose determinant inverse lessThan lessThanEqual greaterThan \
+    greaterThanEqual equal notEqual any all not texture dFdx dFdy fwidth";
+
+/// The names that every shader of ours has.
+const INTERFACE: &str = "main position corner frag_color";
+
+/// Each of these starts the names of several types or functions.
+const STEMS: [&str; 6] = ["vec", "mat", "sampler", "image", "texture", "texel"];
 
 fn is_reserved(name: &str) -> bool {
-    let is_type = |name: &str| {
-        let mut rests = TYPE_STEMS.iter().filter_map(|stem| name.strip_prefix(stem));
+    let has_stem = |name: &str| {
+        let mut rests = STEMS.iter().filter_map(|stem| name.strip_prefix(stem));
         rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
     };
-    is_type(name) || is_type(&name[1..]) || RESERVED.split(' ').any(|word| word == name)
+    let words = [KEYWORDS, FUNCTIONS, INTERFACE].into_iter().flat_map(|words| words.split(' '));
+    has_stem(name) || has_stem(&name[1..]) || words.chain(helpers::names()).any(|it| it == name)
 }
 
 /// Hands out identifiers, each once.
@@ -77,6 +89,11 @@ pub struct Identifiers {
 }
 
 impl Identifiers {
+    /// Takes an identifier that was handed out for another stage, exactly as it is.
+    pub fn keep(&mut self, name: &str) {
+        self.taken.insert(name.to_owned(), 1);
+    }
+
     pub fn fresh(&mut self, wish: &str) -> String {
         let words = wish.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
         let mut stem = words.collect::<Vec<_>>().join("_");

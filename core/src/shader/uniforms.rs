@@ -39,7 +39,7 @@ pub fn extract(
     uniforms: &mut Vec<Uniform>,
 ) -> Vec<usize> {
     let mut identifiers = Identifiers::default();
-    uniforms.iter().for_each(|uniform| _ = identifiers.fresh(&uniform.name));
+    uniforms.iter().for_each(|uniform| identifiers.keep(&uniform.name));
     let (mut inputs, mut aliases) = (Vec::new(), Aliases::default());
     let mut input = |function: &mut Function, value: Value, place: Place, kind: Kind| {
         let index = uniforms.iter().position(|it| it.place == place).unwrap_or_else(|| {
@@ -130,23 +130,23 @@ fn spell(place: &Place, program: &Program, paths: &Paths) -> String {
     })
 }
 
-/// Counts as GLSL packs uniforms: in rows of four numbers, which small ones share.
+/// Counts as WebGL packs uniforms, by appendix A.7 of GLSL ES 1.00: in rows of four numbers. A
+/// uniform of three or four columns starts a row, as does a `mat2`, which takes all four. A `vec2`
+/// shares a row only with another, and single numbers, samplers among them, fill the gaps.
 pub fn check_room(uniforms: &[Uniform], inputs: &[usize]) -> Result<(), String> {
-    let (mut samplers, mut numbers, mut rows) = (0, 0, 0);
+    let (mut samplers, mut cells, mut half_rows) = (0, 0, 0usize);
     for kind in inputs.iter().map(|&index| uniforms[index].kind) {
-        match kind {
-            Kind::Sampler2D => samplers += 1,
-            Kind::Mat2 => (rows, numbers) = (rows + 2, numbers + 8),
-            Kind::Vec3 | Kind::Mat3 => {
-                (rows, numbers) = (rows + kind.components() / 3, numbers + kind.components())
-            }
-            Kind::Vec4 | Kind::Mat4 => {
-                (rows, numbers) = (rows + kind.components() / 4, numbers + kind.components())
-            }
-            _ => numbers += kind.components(),
-        }
+        let (rows, columns): (usize, usize) = match kind {
+            Kind::Mat2 => (2, 4),
+            Kind::Mat3 => (3, 3),
+            Kind::Mat4 => (4, 4),
+            _ => (1, kind.components()),
+        };
+        samplers += usize::from(kind == Kind::Sampler2D);
+        cells += rows * columns;
+        half_rows += if columns > 1 { rows * columns.div_ceil(2) } else { 0 };
     }
-    let rows = rows.max(numbers.div_ceil(4));
+    let rows = half_rows.div_ceil(2).max(cells.div_ceil(4));
     if samplers > MAX_SAMPLERS {
         Err(format!("the shader reads {samplers} textures, and WebGL2 promises {MAX_SAMPLERS}"))
     } else if rows > MAX_VECTORS {

@@ -1,5 +1,6 @@
 //! Spells each op of the IR in GLSL.
 
+use super::helpers::Helpers;
 use super::syntax::{Expression, float};
 use super::variables::{Variables, constant_kind};
 use crate::ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Service, Type, Value};
@@ -8,22 +9,6 @@ use crate::runtime::math;
 use crate::shader::refusals::Refusals;
 use crate::shader::{Kind, Paths, Refusable, marks};
 use crate::source::Diagnostic;
-
-/// Where Python and GLSL differ for negative numbers. Each may use those before it.
-const HELPERS: [(&str, &str); 3] = [
-    (
-        "floor_div",
-        "int floor_div(int a, int b) {\n    int whole = abs(a) / abs(b);\n    \
-        if ((a < 0) == (b < 0)) return whole;\n    \
-        return whole * abs(b) == abs(a) ? -whole : -whole - 1;\n}\n",
-    ),
-    ("floor_mod", "int floor_mod(int a, int b) {\n    return a - b * floor_div(a, b);\n}\n"),
-    (
-        "power",
-        "float power(float a, float b) {\n    if (b == 0.0) return 1.0;\n    \
-        return pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);\n}\n",
-    ),
-];
 
 /// The operator, and its opposite. A GPU need not keep NaN apart.
 fn comparison(prim: Prim) -> Option<[&'static str; 2]> {
@@ -45,7 +30,7 @@ pub struct Speller<'s> {
     paths: &'s Paths,
     /// Classes and tables, each with its name and its declaration.
     constants: Vec<(Const, String, String)>,
-    uses_helper: [bool; HELPERS.len()],
+    pub helpers: Helpers,
     /// Of what is being spelt.
     pub origin: Origin,
 }
@@ -58,32 +43,12 @@ impl<'s> Speller<'s> {
         paths: &'s Paths,
         refusals: &'s Refusals,
     ) -> Speller<'s> {
-        let (constants, uses_helper, origin) = (Vec::new(), Default::default(), function.origin);
-        Speller {
-            variables,
-            refusals,
-            function,
-            definitions,
-            paths,
-            constants,
-            uses_helper,
-            origin,
-        }
+        let (constants, helpers, origin) = (Vec::new(), Default::default(), function.origin);
+        Speller { variables, refusals, function, definitions, paths, constants, helpers, origin }
     }
 
     pub fn constants(&self) -> String {
         self.constants.iter().map(|constant| &*constant.2).collect()
-    }
-
-    pub fn helpers(&self) -> String {
-        let used = HELPERS.iter().zip(self.uses_helper).filter(|it| it.1);
-        used.map(|(helper, _)| helper.1).collect::<Vec<_>>().join("\n")
-    }
-
-    fn helper(&mut self, index: usize, args: &[Expression]) -> Expression {
-        self.uses_helper[index] = true;
-        self.uses_helper[0] |= index == 1;
-        Expression::call(HELPERS[index].0, args)
     }
 
     fn kind(&self, value: Value) -> Kind {
@@ -318,7 +283,7 @@ impl<'s> Speller<'s> {
         };
         Ok(match name {
             "pow" if b.text == "2.0" && self.inlined(args[1]).is_none() => a.infix("*", a),
-            "pow" => self.helper(2, &both),
+            "pow" => self.helpers.call("power", &both),
             "atan2" => Expression::call("atan", &both),
             "hypot" => of("length", &Expression::call("vec2", &both)),
             "fmod" => a.infix("-", &b.infix("*", &of("trunc", &a.infix("/", b)))),
@@ -364,8 +329,8 @@ impl<'s> Speller<'s> {
             IntMul | WordMul | FloatMul => infix("*"),
             FloatDiv | UintDiv => infix("/"),
             UintRem => infix("%"),
-            IntFloorDiv => self.helper(0, &args),
-            IntMod => self.helper(1, &args),
+            IntFloorDiv => self.helpers.call("floor_div", &args),
+            IntMod => self.helpers.call("floor_mod", &args),
             IntAnd => infix("&"),
             IntOr => infix("|"),
             IntXor => infix("^"),

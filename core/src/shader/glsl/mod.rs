@@ -6,6 +6,7 @@
 //! and declares each variable where it is first needed.
 
 mod expressions;
+pub mod helpers;
 mod structure;
 mod syntax;
 mod text;
@@ -71,8 +72,8 @@ pub fn write(
     let mut declarations = String::new();
     for Uniform { name, kind, .. } in uniforms {
         let precision = if *kind == super::Kind::Sampler2D { "highp " } else { "" };
-        declarations +=
-            &format!("uniform {precision}{} {};\n", kind.name(), identifiers.fresh(name));
+        declarations += &format!("uniform {precision}{} {name};\n", kind.name());
+        identifiers.keep(name);
     }
     let variables = Variables::new(
         function,
@@ -85,5 +86,5 @@ pub fn write(
     let mut speller = Speller::new(function, definitions, variables, paths, refusals);
     let statements = structure::build(function, cfg, &mut speller, output)?;
     let body = text::lay_out(&statements, &speller.variables);
-    Ok(stage.assemble(&[declarations, speller.constants(), speller.helpers()], &body))
+    Ok(stage.assemble(&[declarations, speller.constants(), speller.helpers.definitions()], &body))
 }

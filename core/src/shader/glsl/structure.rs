@@ -3,6 +3,9 @@
 //! A block that one edge leads to stands at that edge. Any other *follows* the code of its
 //! dominator, or the loop that it leaves. GLSL has no `goto`, so where a path must pass over a
 //! follower, or leave two loops at once, a flag says where it is going.
+//!
+//! WebGL2 refuses code that nests deeply. A block that would lie too deep is *deferred*: it becomes
+//! a follower at the end of its loop's body, or of `main`, and so do the followers on the way there.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -16,7 +19,13 @@ use crate::shader::{Kind, Refusable};
 
 /// The most ops that stay within a loop though they run only on leaving it.
 const MAX_EXIT: usize = 6;
-const MAX_NESTING: usize = 150;
+/// The depth at which a block is deferred. Direct3D, under WebGL2 on Windows, allows 64 levels.
+const DEFERRING_DEPTH: usize = 32;
+/// The levels of branches that a loop's body has before that happens, however deep the loop lies.
+const LEAST_LEVELS: usize = 2;
+/// Only loops get this deep. Chromium allows a syntax tree of 256 levels: two for each of these,
+/// and the rest for an expression.
+const MAX_NESTING: usize = 90;
 
 pub struct Condition {
     pub holds: String,
@@ -48,6 +57,13 @@ struct Code {
     pending: Vec<Label>,
 }
 
+/// How many statements and deferred blocks there were when the code of a block began.
+#[derive(Clone, Copy)]
+struct Mark {
+    statements: usize,
+    deferred: usize,
+}
+
 struct Nester<'n, 's> {
     function: &'n Function,
     cfg: &'n Cfg,
@@ -62,6 +78,9 @@ struct Nester<'n, 's> {
     open: Vec<(Block, Vec<Label>)>,
     flags: FxHashMap<Label, Variable>,
     depth: usize,
+    /// The depth of the innermost open loop's body, and the blocks that wait for the end of it.
+    body_depth: usize,
+    deferred: Vec<Block>,
 }
 
 pub fn build(
@@ -85,10 +104,13 @@ pub fn build(
         open,
         flags,
         depth: 0,
+        body_depth: 0,
+        deferred: Vec::new(),
     };
     nester.find_followers();
     let mut code = Code::default();
     nester.region(function.entry, &mut code)?;
+    nester.add_deferred(&mut code)?;
     Ok(nester.polish(code.statements, Some("return")))
 }
 
@@ -123,7 +145,7 @@ impl Nester<'_, '_> {
             let origin = self.function.blocks[first].origin;
             return Err(self.speller.refusals.at(
                 origin,
-                "the shader's branches are nested too deeply",
+                "the shader's loops are nested more deeply than WebGL2 allows",
                 "",
             ));
         }
@@ -146,18 +168,43 @@ impl Nester<'_, '_> {
         followers.iter().for_each(|&block| self.levels[block] = Some(self.open.len()));
     }
 
+    fn is_too_deep(&self) -> bool {
+        self.depth >= DEFERRING_DEPTH.max(self.body_depth + LEAST_LEVELS)
+    }
+
+    fn mark(&self, code: &Code) -> Mark {
+        Mark { statements: code.statements.len(), deferred: self.deferred.len() }
+    }
+
+    /// Ends a loop's body, or `main`. No edge leads to a block that comes earlier in this order.
+    fn add_deferred(&mut self, code: &mut Code) -> Refusable<()> {
+        while let Some(block) = self.deferred.iter().copied().min_by_key(|&it| self.cfg.rank(it)) {
+            self.deferred.retain(|&other| other != block);
+            let start = Mark { statements: 0, ..self.mark(code) };
+            if let Some(block) = self.followers(&[block], start, code)? {
+                self.region(block, code)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds all but the last, which it gives, unless that needs a guard too.
     fn followers(
         &mut self,
         followers: &[Block],
-        start: usize,
+        start: Mark,
         code: &mut Code,
     ) -> Refusable<Option<Block>> {
         for &block in followers {
             let label = Label { block, is_next_turn: false };
+            // A block that was deferred since `start` may lead here, so this must come after it.
+            if self.deferred.len() > start.deferred || self.is_too_deep() {
+                self.deferred.push(block);
+                continue;
+            }
             code.pending.retain(|&other| other != label);
             let guard = (!code.pending.is_empty()).then(|| self.flag(label));
-            self.clear_flag(label, &mut code.statements, start);
+            self.clear_flag(label, &mut code.statements, start.statements);
             match guard {
                 Some(guard) => {
                     let mut inner = Code::default();
@@ -188,13 +235,19 @@ impl Nester<'_, '_> {
     }
 
     fn whole_loop(&mut self, header: Block, code: &mut Code) -> Refusable<Option<Block>> {
-        let (followers, start) = (self.after_loop[header].clone(), code.statements.len());
+        let (followers, start) = (self.after_loop[header].clone(), self.mark(code));
         self.open_followers(&followers);
         self.open.push((header, Vec::new()));
         let mut body = Code::default();
+        self.depth += 1;
+        let outer_depth = std::mem::replace(&mut self.body_depth, self.depth);
+        let outer_deferred = std::mem::take(&mut self.deferred);
         if let Some(last) = self.block(header, &mut body)? {
             self.region(last, &mut body)?;
         }
+        self.add_deferred(&mut body)?;
+        (self.body_depth, self.deferred) = (outer_depth, outer_deferred);
+        self.depth -= 1;
         self.clear_flag(Label { block: header, is_next_turn: true }, &mut body.statements, 0);
         code.statements.push(Statement::Loop(body.statements));
         let exits = self.open.pop().map_or(Vec::new(), |open| open.1);
@@ -242,7 +295,7 @@ impl Nester<'_, '_> {
                 ));
             }
         }
-        let (followers, start) = (self.after_block[block].clone(), code.statements.len());
+        let (followers, start) = (self.after_block[block].clone(), self.mark(code));
         self.open_followers(&followers);
         self.speller.origin = data.origin;
         match &data.terminator {
@@ -285,7 +338,11 @@ impl Nester<'_, '_> {
         let label =
             Label { block: edge.block, is_next_turn: self.cfg.is_back_edge(from, edge.block) };
         if !label.is_next_turn && self.levels[edge.block].is_none() {
-            return Ok(Some(edge.block));
+            if !self.is_too_deep() {
+                return Ok(Some(edge.block));
+            }
+            self.open_followers(&[edge.block]);
+            self.deferred.push(edge.block);
         }
         if !label.is_next_turn || self.open.last().is_some_and(|open| open.0 != edge.block) {
             code.statements.push(Statement::Reach(label));
