@@ -86,8 +86,7 @@ pub mod cell {
     /// Under reference counting: how often the heap was walked to merge its free blocks.
     pub const HEAP_WALKS: u32 = 0x1a0;
 
-    /// Under reference counting: not zero while an object waits for its finalizer. The next word
-    /// is the run time's own.
+    /// Not zero while an object waits for its finalizer. The next word is the run time's own.
     pub const FINALIZERS_DUE: u32 = 0x1d8;
 
     /// Set by `start` before `setup`: the [type table](super::types), a list that ends in 0 of the
@@ -98,8 +97,6 @@ pub mod cell {
     /// Not zero while finalizers run.
     pub const FINALIZING: u32 = 0x1ec;
 
-    /// While the user's code waits for a library function that has checks: the call's origin plus
-    /// one. Else 0.
     pub const LIBRARY_CALLER: u32 = 0x1f4;
     /// The layout of the exception raised last, and the origins that it has passed: how many, and
     /// the first [`TRACEBACK_LIMIT`](super::TRACEBACK_LIMIT) of them.
@@ -107,11 +104,16 @@ pub mod cell {
     pub const TRACEBACK_LENGTH: u32 = 0x1fc;
     pub const TRACEBACK: u32 = 0x200;
 
+    /// Where a check that fails leaves its details, in [`DETAIL_SLOTS`](super::DETAIL_SLOTS) of
+    /// eight bytes. Until then the first is 0 and the second is -1, which is no length.
+    pub const DETAILS: u32 = 0x340;
+
     /// From here to the transfer buffer, memory is the collector's own.
     pub const COLLECTOR: u32 = 0x400;
 }
 
 pub const TRACEBACK_LIMIT: u32 = 64;
+pub const DETAIL_SLOTS: u32 = 16;
 
 /// What the collector knows of each layout: offsets into an entry of four `u32`s.
 pub mod types {
@@ -178,6 +180,15 @@ pub mod link {
     pub const INVOKE: &str = "invoke";
     /// A trace module's `() -> i64`.
     pub const ENTRY: &str = "entry";
+    /// A module's name is this and its number: 0 for the program, and from 1 for those of the JIT.
+    pub const NAME_PREFIX: &str = "guest";
+
+    /// A module's number, and the offset of an instruction from the module's start.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct CodePlace {
+        pub module: u32,
+        pub offset: u32,
+    }
 }
 
 macro_rules! named {
@@ -193,6 +204,6 @@ pub const NAMED: &[(&str, u32)] = {
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
         TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
-        COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE ITEMS_OFFSET
+        COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE FINALIZING ITEMS_OFFSET
     }
 };

@@ -3,6 +3,7 @@
 //! A [`Program`](crate::ir::Program) goes in and is left as it is. What comes out stays true, if
 //! less sharp, while passes only remove code or move it from callees into callers.
 
+pub mod construction;
 mod effects;
 pub mod range;
 mod referents;

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{Effects, ProgramEffects, Raises};
 use crate::ir::{CallGraph, Callee};
-use crate::ir::{Cfg, FieldId, Function, LayoutId, Mutability, Op, Program, Service, Terminator};
+use crate::ir::{Cfg, FieldId, Function, LayoutId, Op, Program, Service, Terminator};
 
 pub fn component(
     known: &mut ProgramEffects,
@@ -35,9 +35,7 @@ pub fn component(
     for ((&member, own), effects) in members.iter().zip(own).zip(copies) {
         *known.of_callee_mut(member) = match member {
             Callee::Direct(id) if program.functions[id].hints.raw => {
-                let finalizes = program.functions[id].hints.collects;
-                let rest = if finalizes { of_finalizers(program) } else { Effects::default() };
-                Effects { collects, recursive, ..rest }
+                Effects { collects, recursive, ..Effects::default() }
             }
             Callee::Direct(_) => Effects { raises: own.max(least), ..effects },
             Callee::Indirect(_) => Effects { raises: own, ..effects },
@@ -52,26 +50,6 @@ pub fn component(
                 changed = recursive;
             }
         }
-    }
-}
-
-/// The back end follows a program's own call of the collector with the finalizers that are due.
-/// Such calls are rare, so they are simply taken to touch everything.
-fn of_finalizers(program: &Program) -> Effects {
-    if program.layouts.values().all(|layout| layout.finalizer.is_none()) {
-        return Effects::default();
-    }
-    let (fields, items) =
-        ((0..program.fields.len()).collect(), (0..program.layouts.len()).collect());
-    Effects {
-        fields_read: FixedBitSet::clone(&fields),
-        fields_written: fields,
-        items_read: FixedBitSet::clone(&items),
-        items_written: items,
-        forces: true,
-        invalidates: true,
-        external: true,
-        ..Effects::default()
     }
 }
 
@@ -124,9 +102,10 @@ impl Summary<'_> {
     }
 
     fn function(&mut self, function: &Function, mut uncaught: impl FnMut(Callee)) -> Raises {
-        let mut raises = Raises::Never;
+        let mut raises =
+            if function.may_be_outlined() { Raises::OnExhaustion } else { Raises::Never };
         let mut fresh = FixedBitSet::new();
-        self.effects.collects |= function.hints.collects;
+        self.effects.collects |= function.hints.collects || function.may_be_outlined();
         for block in Cfg::reachable(function) {
             let block = &function.blocks[block];
             let catches = matches!(block.terminator, Terminator::Try { .. });
@@ -160,6 +139,11 @@ impl Summary<'_> {
 
     fn op(&mut self, op: Op, is_fresh: impl Fn(usize) -> bool) {
         self.effects.collects |= self.known.collects(op);
+        match self.program.invalidated_by(op) {
+            Some((_, object)) if is_fresh(object) => self.fills.quasi_immutable = true,
+            Some(_) => self.effects.invalidates = true,
+            None => {}
+        }
         match op {
             Op::GetField(field) => self.field(field, is_fresh(0), false),
             Op::SetField(field) => self.field(field, is_fresh(0), true),
@@ -192,7 +176,6 @@ impl Summary<'_> {
 
     fn field(&mut self, id: FieldId, is_fresh: bool, writes: bool) {
         let field = &self.program.fields[id];
-        let invalidates = writes && field.mutability == Mutability::QuasiImmutable;
         if !writes {
             self.effects.fields_read.grow_and_insert(id.index());
         } else if !is_fresh {
@@ -200,10 +183,8 @@ impl Summary<'_> {
         }
         if is_fresh {
             self.fills.virtualizable |= field.virtualizable;
-            self.fills.quasi_immutable |= invalidates;
         } else {
             self.effects.forces |= field.virtualizable;
-            self.effects.invalidates |= invalidates;
         }
     }
 

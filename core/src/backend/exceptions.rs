@@ -147,15 +147,20 @@ fn leaving_block(function: &mut Function, helper: FuncId, params: &[Type]) -> Bl
     block
 }
 
-/// `(origin)`: adds to the record. Once that is full, it writes to the word after it.
+/// Adds to a record of this length. Once that is full, it writes to the word after it.
+pub fn append_to_traceback(builder: &mut Builder, length: Value, origin: Value) {
+    let offset = builder.prim_with(Prim::WordShl, length, 2);
+    builder.store(Storage::Word, offset, cell::TRACEBACK, origin);
+    let has_room = builder.prim_with(Prim::WordLt, length, abi::TRACEBACK_LIMIT.into());
+    let length = builder.prim(Prim::WordAdd, &[length, has_room]);
+    builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, length);
+}
+
+/// `(origin)`.
 fn note_helper(context: &mut Context) -> FuncId {
     context.helper("note", (&[Type::Word], None), Effects::default(), |_, builder, params| {
         let length = builder.load_cell(Storage::Word, cell::TRACEBACK_LENGTH);
-        let offset = builder.prim_with(Prim::WordShl, length, 2);
-        builder.store(Storage::Word, offset, cell::TRACEBACK, params[0]);
-        let has_room = builder.prim_with(Prim::WordLt, length, abi::TRACEBACK_LIMIT.into());
-        let length = builder.prim(Prim::WordAdd, &[length, has_room]);
-        builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, length);
+        append_to_traceback(builder, length, params[0]);
         builder.terminate(Terminator::Return(None));
     })
 }

@@ -18,7 +18,7 @@ mod stack;
 mod start;
 
 pub use callers::library_caller;
-pub use exceptions::{caught_values, traceback};
+pub use exceptions::{append_to_traceback, caught_values, traceback};
 pub use stack::ask_for_more as ask_for_more_stack;
 
 use crate::ir::{Program, loops, verify};
@@ -43,7 +43,6 @@ const PASSES: &[Pass] = &[
     ("stack-checks", stack::run),
     ("allocation", gc::transform),
     ("exceptions", exceptions::run),
-    // Once a call has only one way on.
     ("callers", callers::run),
     // Once every call and every way out of a function is there. It splits the critical edges that
     // need code, and no others, since each block costs the engine time.

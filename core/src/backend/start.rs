@@ -18,6 +18,8 @@ pub fn run(context: &mut Context) {
             let value = builder.word(value);
             builder.store_cell(Storage::Word, cell, value);
         }
+        let no_length = builder.int(-1);
+        builder.store_cell(Storage::I64, cell::DETAILS + 8, no_length);
         if context.options.poll {
             builder.effect(Op::Call(countdown::poll(context)), &[]);
         }

@@ -19,7 +19,7 @@ use wire::{Reader, Writer};
 const MAGIC: &[u8] = b"\x89Kindling\r\n\x1a\n";
 /// What is left of it after such a transfer, or after the file was decoded as UTF-8.
 const SIGN: &[u8] = b"Kindling";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Why a file can't be run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ pub fn texts(program: &Program, sources: &Sources) -> Vec<Vec<u8>> {
 
 pub fn decode(bytes: &[u8]) -> Result<(Program, Sources), Refusal> {
     match unseal(bytes)? {
-        (VERSION, body) => program::read(&mut Reader::new(body)),
+        (version @ 1..=VERSION, body) => program::read(&mut Reader::new(body, version)),
         (version, _) => Err(Refusal::Version(version)),
     }
 }

@@ -7,7 +7,8 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use super::wire::{Counts, Read, Reader, Stored, Writer, records, require, stored, unknown};
 use crate::abi;
 use crate::ir::{
-    Callees, Driver, Field, FuncId, Image, Items, Layout, OriginData, Program, Routine, verify,
+    Callees, Driver, Field, FuncId, Image, Items, Layout, LayoutId, Mutability, OriginData,
+    Program, Routine, verify,
 };
 use crate::sorting::Order;
 use crate::source::{FileId, Sources, Span};
@@ -19,12 +20,24 @@ records! {
         name, owner, offset, storage, mutability, frozen_items, virtualizable, virtualizable_items
     }
     Callees { signature, functions, reaches_traces }
-    Driver {
-        name, greens, reds, auto_reds, virtualizable, printable_location, unroll_one_iteration
-    }
 }
 
 stored! {
+    Driver: |Driver { name, greens, reds, auto_reds, virtualizable, callbacks }, writer| {
+        writer.put(name);
+        writer.put(greens);
+        writer.put(reds);
+        writer.put(auto_reds);
+        writer.put(virtualizable);
+        callbacks.iter().for_each(|callback| writer.put(callback));
+    }, |reader| {
+        let (name, greens, reds) = (reader.get()?, reader.get()?, reader.get()?);
+        let (auto_reds, virtualizable, mut callbacks) = (reader.get()?, reader.get()?, [None; 4]);
+        for callback in callbacks.iter_mut().take(if reader.version == 1 { 2 } else { 4 }) {
+            *callback = reader.get()?;
+        }
+        Ok(Driver { name, greens, reds, auto_reds, virtualizable, callbacks })
+    };
     Image: |Image { bytes, objects }, writer| {
         writer.blob(bytes);
         writer.put(objects);
@@ -42,6 +55,7 @@ pub fn write(writer: &mut Writer, program: &Program, sources: &Sources) {
         functions,
         layouts,
         fields,
+        item_mutability,
         callees,
         drivers,
         origins,
@@ -79,6 +93,8 @@ pub fn write(writer: &mut Writer, program: &Program, sources: &Sources) {
     writer.put(memory_error);
     writer.put(stack_overflow);
     writer.put(image);
+    let is_declared = |&layout: &LayoutId| item_mutability[layout] != Mutability::Mutable;
+    writer.put(&layouts.keys().filter(is_declared).collect::<Vec<_>>());
 }
 
 pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
@@ -109,6 +125,11 @@ pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
     program.memory_error = reader.get()?;
     program.stack_overflow = reader.get()?;
     program.image = reader.get()?;
+    if reader.version > 1 {
+        for layout in reader.get::<Vec<LayoutId>>()? {
+            program.item_mutability[layout] = Mutability::Immutable;
+        }
+    }
     reader.finish()?;
     require(program.main.is_some() && verify::program(&program).is_ok())?;
     Ok((program, sources))

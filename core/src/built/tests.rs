@@ -37,7 +37,7 @@ fn damage_is_told_from_a_later_version() {
         assert_eq!(decode(&whole[..at]).err(), Some(Refusal::Damaged), "a cut at {at}");
     }
     assert_eq!(decode(String::from_utf8_lossy(whole).as_bytes()).err(), Some(Refusal::Damaged));
-    assert_eq!(decode(&seal(2, b"anything")).err(), Some(Refusal::Version(2)));
+    assert_eq!(decode(&seal(3, b"anything")).err(), Some(Refusal::Version(3)));
     assert_eq!(decode(b"print 1").err(), Some(Refusal::NotBuilt));
 }
 

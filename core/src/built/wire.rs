@@ -72,11 +72,18 @@ pub struct Reader<'b> {
     words: Vec<Rc<str>>,
     pub ops: Vec<Op>,
     pub counts: Counts,
+    pub version: u32,
 }
 
 impl<'b> Reader<'b> {
-    pub fn new(bytes: &'b [u8]) -> Reader<'b> {
-        Reader { rest: bytes, words: Vec::new(), ops: Vec::new(), counts: Counts::default() }
+    pub fn new(bytes: &'b [u8], version: u32) -> Reader<'b> {
+        Reader {
+            rest: bytes,
+            words: Vec::new(),
+            ops: Vec::new(),
+            counts: Counts::default(),
+            version,
+        }
     }
 
     pub fn get<T: Stored>(&mut self) -> Read<T> {

@@ -1,6 +1,7 @@
 //! An index of the program before inlining, for the proofs: who calls, who loads, who stores.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,8 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::{Content, Outline};
 use super::sharing::{Use, library_use};
 use crate::analysis::ProgramEffects;
+pub use crate::analysis::construction::At;
+use crate::analysis::construction::Construction;
 use crate::ir::{
-    Block, CallGraph, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage,
+    CallGraph, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage,
     Terminator, Value,
 };
 use crate::source::{Sources, Span};
@@ -17,14 +20,6 @@ use crate::syntax::Name;
 
 /// How many calls a proof follows before it gives up.
 pub const MAX_CALLS: u32 = 6;
-
-/// An instruction, or at the index past them, a block's terminator.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct At {
-    pub function: FuncId,
-    pub block: Block,
-    pub index: usize,
-}
 
 /// Where a value can come from, whatever blocks it has passed since.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +34,7 @@ pub enum Root {
 pub struct Facts<'a> {
     pub program: &'a Program,
     pub outline: &'a Outline,
-    pub effects: ProgramEffects,
+    pub effects: Rc<ProgramEffects>,
     pub loads: SecondaryMap<FieldId, Vec<At>>,
     pub stores: SecondaryMap<FieldId, Vec<At>>,
     pub merge_points: FxHashMap<Span, (DriverId, At)>,
@@ -49,6 +44,7 @@ pub struct Facts<'a> {
     pub definition_around: FxHashMap<Span, Span>,
     /// The user's calls of the library that write to a list or a dict.
     pub container_writes: FxHashSet<Span>,
+    pub(super) construction: RefCell<Construction<'a>>,
     pub(super) settled_fields: RefCell<FxHashMap<FieldId, bool>>,
     pub(super) frozen_fields: RefCell<FxHashMap<FieldId, bool>>,
     sources: &'a Sources,
@@ -63,16 +59,18 @@ impl<'a> Facts<'a> {
         let graph = CallGraph::new(program);
         let pointees =
             program.callees.values().flat_map(|callees| callees.functions.iter().copied());
+        let effects = Rc::new(ProgramEffects::within(program, &graph));
         let mut facts = Facts {
             program,
             outline,
-            effects: ProgramEffects::within(program, &graph),
             loads: SecondaryMap::new(),
             stores: SecondaryMap::new(),
             merge_points: <_>::default(),
             definitions: <_>::default(),
             definition_around: <_>::default(),
             container_writes: <_>::default(),
+            construction: Construction::new(program, &graph, effects.clone()).into(),
+            effects,
             settled_fields: <_>::default(),
             frozen_fields: <_>::default(),
             sources,

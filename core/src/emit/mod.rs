@@ -15,6 +15,7 @@ mod locals;
 mod module;
 mod ops;
 mod order;
+mod origins;
 mod prims;
 mod support;
 mod switch;
@@ -22,7 +23,8 @@ mod trees;
 
 pub use body::Site;
 pub use listing::listing;
-pub use module::{program_module, trace_module, trace_sites};
+pub use module::{program_module, program_origins, trace_module, trace_sites};
+pub use origins::OriginMap;
 
 use crate::ir::{Cfg, Function, Type};
 

@@ -12,7 +12,7 @@ use wasm_encoder::{
 };
 
 use super::body::{self, Sites};
-use super::{support, value_type};
+use super::{OriginMap, support, value_type};
 use crate::abi::{self, link};
 use crate::ir::{FuncId, Function, Image, Op, Program, Signature, Terminator, Type};
 
@@ -20,7 +20,20 @@ const PAGE: u32 = 1 << 16;
 
 /// The whole program, which has been through the back end.
 pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
-    let mut linker = Linker::new(program, &[]);
+    link_program(Linker::new(program, &[]), max_pages).0
+}
+
+/// The origins of that module's code. Only a run that has failed needs them, so they are found anew.
+pub fn program_origins(program: &Program, max_pages: u32) -> OriginMap {
+    let linker = Linker { notes_sites: true, ..Linker::new(program, &[]) };
+    OriginMap::new(link_program(linker, max_pages).1)
+}
+
+/// Each function with what its code computes, by offsets in the module.
+type FunctionSites<'p> = Vec<(&'p Function, Sites)>;
+
+fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionSites<'_>) {
+    let program = linker.program;
     linker.host();
     let imports = linker.imports();
 
@@ -55,28 +68,38 @@ pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
     let mut memories = MemorySection::new();
     memories.memory(memory_type(pages, Some(max_pages.clamp(pages, PAGE))));
 
-    let code = linker.define_from(imports.len());
+    let mut code = linker.define_from(imports.len(), 0);
     let mut module = Module::new();
     module.section(&linker.types()).section(&imports).section(&code.functions);
     module.section(&tables).section(&memories).section(&exports).section(&elements);
-    module.section(&code.hints).section(&code.bodies).section(&data(&program.image));
-    module.section(&code.names);
-    module.finish()
+    code.append_to(&mut module);
+    module.section(&data(&program.image)).section(&code.names);
+    (module.finish(), code.sites)
 }
 
 /// A module whose entry is the first of `functions`. They call each other by ids that go on from
 /// the program's last, and import the program's other functions, which must be among its exports.
-pub fn trace_module(program: &Program, functions: &[Function]) -> Vec<u8> {
-    link_trace(Linker::new(program, functions)).0
+pub fn trace_module(
+    program: &Program,
+    functions: &[Function],
+    number: u32,
+) -> (Vec<u8>, OriginMap) {
+    let (module, sites) = link_trace(program, functions, number);
+    (module, OriginMap::new(sites))
 }
 
 /// For each function of that module, by name: what its code computes, by offsets in the module.
 pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, Sites)> {
-    link_trace(Linker { notes_sites: true, ..Linker::new(program, functions) }).1
+    let sites = link_trace(program, functions, 0).1.into_iter();
+    sites.map(|(function, sites)| (function.name.clone(), sites)).collect()
 }
 
-fn link_trace(mut linker: Linker) -> (Vec<u8>, Vec<(Rc<str>, Sites)>) {
-    let (program, functions) = (linker.program, linker.traces);
+fn link_trace<'p>(
+    program: &'p Program,
+    functions: &'p [Function],
+    number: u32,
+) -> (Vec<u8>, FunctionSites<'p>) {
+    let mut linker = Linker { notes_sites: true, ..Linker::new(program, functions) };
     for function in functions {
         linker.import_for(function);
     }
@@ -87,12 +110,10 @@ fn link_trace(mut linker: Linker) -> (Vec<u8>, Vec<(Rc<str>, Sites)>) {
     let mut exports = ExportSection::new();
     exports.export(link::ENTRY, ExportKind::Func, entry);
 
-    let mut code = linker.define_from(entry);
+    let mut code = linker.define_from(entry, number);
     let mut module = Module::new();
     module.section(&linker.types()).section(&imports).section(&code.functions).section(&exports);
-    module.section(&code.hints).section(&code.bodies);
-    let start = (module.len() - code.bodies.byte_len()) as u32;
-    code.sites.iter_mut().flat_map(|(_, sites)| sites).for_each(|site| site.0 += start);
+    code.append_to(&mut module);
     module.section(&code.names);
     (module.finish(), code.sites)
 }
@@ -126,12 +147,21 @@ pub struct Linker<'p> {
 }
 
 #[derive(Default)]
-struct Code {
+struct Code<'p> {
     functions: FunctionSection,
     hints: BranchHints,
     bodies: CodeSection,
     names: NameSection,
-    sites: Vec<(Rc<str>, Sites)>,
+    sites: FunctionSites<'p>,
+}
+
+impl Code<'_> {
+    /// Adds the bodies, after which the sites count from the module's start.
+    fn append_to(&mut self, module: &mut Module) {
+        module.section(&self.hints).section(&self.bodies);
+        let start = (module.len() - self.bodies.byte_len()) as u32;
+        self.sites.iter_mut().flat_map(|(_, sites)| sites).for_each(|site| site.0 += start);
+    }
 }
 
 impl<'p> Linker<'p> {
@@ -216,7 +246,7 @@ impl<'p> Linker<'p> {
     }
 
     /// Emits the functions from this index on, and those that they name.
-    fn define_from(&mut self, mut index: u32) -> Code {
+    fn define_from(&mut self, mut index: u32, module_number: u32) -> Code<'p> {
         let (mut code, mut names) = (Code::default(), NameMap::new());
         while let Some(&callee) = self.callees.get_index(index as usize) {
             code.functions.function(self.type_of(callee));
@@ -230,7 +260,7 @@ impl<'p> Linker<'p> {
                 if self.notes_sites {
                     let start = (code.bodies.byte_len() - body.code.byte_len()) as u32;
                     let sites = body.sites.iter().map(|&(offset, site)| (start + offset, site));
-                    code.sites.push((function.name.clone(), sites.collect()));
+                    code.sites.push((function, sites.collect()));
                 }
                 names.append(index, &function.name);
             } else {
@@ -244,6 +274,7 @@ impl<'p> Linker<'p> {
             }
             index += 1;
         }
+        code.names.module(&format!("{}{module_number}", link::NAME_PREFIX));
         code.names.functions(&names);
         code
     }
@@ -267,14 +298,16 @@ fn memory_type(pages: u32, max_pages: Option<u32>) -> MemoryType {
     }
 }
 
-/// The image, less its long runs of zeros.
+/// The image, less its long runs of zeros. Engines refuse more than 100,000 segments, so in a large
+/// image only longer runs are left out.
 fn data(image: &Image) -> DataSection {
-    const CHUNK: usize = 1024;
-    let chunks = image.bytes.chunks(CHUNK);
+    const MAX_SEGMENTS: usize = 20_000;
+    let chunk = image.bytes.len().div_ceil(2 * MAX_SEGMENTS).max(1024);
+    let chunks = image.bytes.chunks(chunk);
     let filled: Vec<bool> = chunks.map(|chunk| chunk.iter().any(|&byte| byte != 0)).collect();
     let (mut section, mut start) = (DataSection::new(), 0);
     for run in filled.chunk_by(|a, b| a == b) {
-        let end = image.bytes.len().min(start + run.len() * CHUNK);
+        let end = image.bytes.len().min(start + run.len() * chunk);
         if run[0] {
             let address = ConstExpr::i32_const((abi::IMAGE + start as u32) as i32);
             section.active(0, &address, image.bytes[start..end].iter().copied());

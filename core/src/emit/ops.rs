@@ -24,7 +24,13 @@ impl Emitter<'_, '_> {
                 self.push_condition(args[0], false);
                 self.hint(false);
                 // With a `br_if`, Cranelift would load the site even when the check holds.
-                self.code().if_(BlockType::Empty).i32_const(site as i32).br(distance).end();
+                self.code().if_(BlockType::Empty);
+                for (address, &detail) in (abi::cell::DETAILS..).step_by(8).zip(&args[1..]) {
+                    self.code().i32_const(0);
+                    self.push_bits(detail);
+                    store(&mut self.code(), Storage::I64, address);
+                }
+                self.code().i32_const(site as i32).br(distance).end();
                 return false;
             }
             Op::ClassOf => self.load_from(args[0], Storage::Half, 0),

@@ -10,6 +10,8 @@ use crate::ir::{InstData, Op, Prim, Storage, Target, Value};
 const FEW: usize = 3;
 /// A table may have this many entries for each case.
 const SPARSENESS: u64 = 8;
+/// JavaScript engines refuse a `br_table` of more than 65,520 entries.
+const LONGEST_TABLE: u64 = 65_000;
 
 /// A case's value, and the depth inside the label that it branches to.
 type Case = (i64, u32);
@@ -50,7 +52,9 @@ impl<'a> Emitter<'a, '_> {
                 self.code().i64_const(case).i64_eq().br_if(depth - label);
             }
             self.code().br(depth - default);
-        } else if cases[cases.len() - 1].0.abs_diff(cases[0].0) < SPARSENESS * cases.len() as u64 {
+        } else if cases[cases.len() - 1].0.abs_diff(cases[0].0)
+            < LONGEST_TABLE.min(SPARSENESS * cases.len() as u64)
+        {
             self.table(value, cases, default);
         } else {
             let (low, high) = cases.split_at(cases.len() / 2);

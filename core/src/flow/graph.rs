@@ -10,7 +10,7 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use crate::load::Value;
+use crate::load::{Identity, Value};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::Name;
 use crate::syntax::ast::{BinaryOp, CompareOp, UnaryOp};
@@ -29,6 +29,8 @@ pub struct Graph {
     pub span: Span,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub vars: PrimaryMap<Var, VarData>,
+    /// The prebuilt lists and dicts whose items it takes to stay as import time left them.
+    pub folded_tables: Vec<Identity>,
 }
 
 impl Graph {
@@ -40,7 +42,8 @@ impl Graph {
     }
 
     pub(super) fn new(name: Name, span: Span) -> Graph {
-        Graph { name, span, blocks: PrimaryMap::new(), vars: PrimaryMap::new() }
+        let (blocks, vars, folded_tables) = Default::default();
+        Graph { name, span, blocks, vars, folded_tables }
     }
 
     pub(super) fn add_block(&mut self, span: Span) -> Block {
@@ -224,6 +227,32 @@ pub enum Op {
     Iter,
     /// `x`: what `raise x` raises. An instance is itself, and a class is called with no arguments.
     ToException,
+    /// A `GetAttr`, a `GetItem`, a `Binary` or a `Call` of `len` in the message of an `assert`. It
+    /// gives `NotImplemented` unless its types make it harmless.
+    Glance(Box<Op>),
+    /// `values...`: an `assert` with a message has failed.
+    Fail(Rc<Message>),
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Message {
+    /// For `%`.
+    pub format: Vec<u8>,
+    /// For each value, the text to show if it can't be had.
+    pub sources: Vec<String>,
+}
+
+impl Message {
+    pub(super) fn push_text(&mut self, text: &[u8]) {
+        push_escaped(&mut self.format, text);
+    }
+}
+
+/// Adds text to a format for `%`.
+pub(super) fn push_escaped(format: &mut Vec<u8>, text: &[u8]) {
+    for &byte in text {
+        format.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'%')));
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

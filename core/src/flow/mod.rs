@@ -18,30 +18,38 @@ mod text;
 
 pub use graph::*;
 
+use rustc_hash::FxHashSet;
+
 use self::builder::Built;
-use crate::load::{Interpreter, Value};
+use crate::load::{Identity, Interpreter, Value};
 
 /// Builds the graph of `function`, a live function that is written in Python.
 ///
 /// `known` may give parameters a constant value, by position, for a copy that is specialized on
-/// them. They stay parameters of the graph, which doesn't use them.
+/// them. They stay parameters of the graph, which doesn't use them. No item of the `written_tables`
+/// is taken as a constant.
 ///
 /// # Panics
 ///
 /// If `function` is any other kind of value.
-pub fn build(vm: &mut Interpreter, function: &Value, known: &[Option<Value>]) -> Graph {
+pub fn build(
+    vm: &mut Interpreter,
+    function: &Value,
+    known: &[Option<Value>],
+    written_tables: &FxHashSet<Identity>,
+) -> Graph {
     let Value::Function(live) = function else {
         panic!("{function:?} has no source to build a graph from")
     };
     let resumed = live.dict.get_name("_resumes_");
     let Built { mut graph, yields } = match &resumed {
         Some(Value::Function(generator)) => {
-            builder::run(vm, generator, |builder| builder.generator_body())
+            builder::run(vm, generator, written_tables, |builder| builder.generator_body())
         }
-        _ if live.code.scope.is_generator => {
-            builder::run(vm, live, |builder| builder.generator_constructor(function))
-        }
-        _ => builder::run(vm, live, |builder| builder.ordinary_function(known)),
+        _ if live.code.scope.is_generator => builder::run(vm, live, written_tables, |builder| {
+            builder.generator_constructor(function)
+        }),
+        _ => builder::run(vm, live, written_tables, |builder| builder.ordinary_function(known)),
     };
     finish::remove_unused_params(&mut graph);
     finish::skip_empty_blocks(&mut graph);

@@ -21,7 +21,7 @@ fn load(source: &str) -> (Interpreter, Vec<Value>) {
 
 /// Also checks that each block is closed, and that each edge fits its target.
 fn build_checked(vm: &mut Interpreter, function: &Value) -> Graph {
-    let mut graph = build(vm, function, &[]);
+    let mut graph = build(vm, function, &[], &<_>::default());
     let mut all = FxHashSet::default();
     for block in graph.blocks.keys() {
         let own: FxHashSet<Var> = graph.blocks[block].definitions().collect();
@@ -201,7 +201,7 @@ fn a_generator_is_a_class_with_a_state_machine() {
 #[test]
 fn known_arguments_fold() {
     let (mut vm, functions) = load("def f(x, name):\n  return getattr(x, 'op_' + name)");
-    let graph = build(&mut vm, &functions[0], &[None, Some(Value::str("add"))]);
+    let graph = build(&mut vm, &functions[0], &[None, Some(Value::str("add"))], &<_>::default());
     assert_eq!(graph.params().len(), 2);
     assert_eq!(graph.blocks[Graph::ENTRY].insts[0].op, Op::GetAttr("op_add".into()));
 }

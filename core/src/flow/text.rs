@@ -122,6 +122,8 @@ impl Display for Op {
             Op::SetAttr(name) => write!(f, "setattr[{name}]"),
             Op::GetSaved(name) => write!(f, "getsaved[{name}]"),
             Op::Assigned(name) => write!(f, "assigned[{name}]"),
+            Op::Glance(op) => write!(f, "glance {op}"),
+            Op::Fail(message) => write!(f, "fail[{}]", message.format.escape_ascii()),
             Op::Unpack(count) => write!(f, "unpack[{count}]"),
             Op::Call(shape) if *shape == CallShape::default() => f.write_str("call"),
             Op::Call(CallShape { keywords, star }) => {

@@ -13,7 +13,7 @@ use super::types::{ClassId, Kind, Type};
 use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Fault, Op};
-use crate::load::{Value, closest_name};
+use crate::load::{Function, Value, closest_name};
 use crate::syntax::Name;
 
 /// An attribute as it stands in a class, and the class that has its own copy if it is a mixin's.
@@ -87,6 +87,16 @@ impl Inference<'_> {
         }
     }
 
+    /// The functions that the classes of an instance define under a name.
+    pub(super) fn methods(&mut self, instance: Type, name: Name) -> Vec<Rc<Function>> {
+        let groups = self.definitions(instance, name);
+        let function = |group: &Group| match &group.definition {
+            Some((Value::Function(function), _)) => Some(function.clone()),
+            _ => None,
+        };
+        groups.iter().filter_map(function).collect()
+    }
+
     /// The module of the library that has a method of strings.
     pub(super) fn text_method_module(&mut self, name: Name) -> Outcome<Option<&'static str>> {
         let Value::Dict(methods) = self.library("kindling.strings", "METHODS")? else {
@@ -155,6 +165,9 @@ impl Inference<'_> {
             return self.class_of(instance);
         }
         if let Some(cell) = self.find_field(class, name)? {
+            if self.types.classes.has_several_holders(name) {
+                self.warn(Warning::MayLack(class, name));
+            }
             let ty = self.read(cell);
             if ty.is_known() || ty.is_never() {
                 return self.emit(Action::Copy, &[], ty);
@@ -164,11 +177,12 @@ impl Inference<'_> {
         if with_hook && let Some(is_awake) = self.hook_for(instance, name, hooks::GET) {
             let is_lacking = |group: &Group| group.definition.is_none();
             let definitions = self.definitions(instance.ty, name);
-            if is_awake && definitions.iter().any(is_lacking) {
+            let is_for_some = !definitions.iter().all(is_lacking);
+            if definitions.iter().any(is_lacking)
+                && (is_awake || is_for_some && self.calls_own_hook(instance, hooks::GET))
+            {
                 let value = self.read_by_class(instance, name, true);
                 return self.unless_refused(value, class, name);
-            } else if definitions.iter().any(is_lacking) {
-                self.warn(Warning::IgnoredHook);
             }
         }
         if let Some(value) = self.read_in_family(instance, name) {
@@ -268,6 +282,21 @@ impl Inference<'_> {
                 .help("keep what changes in an attribute of a prebuilt instance")
                 .into());
         };
+        if with_hook
+            && !self.types.classes.rules_out(class, name)
+            && self.calls_own_hook(object, hooks::SET)
+        {
+            let (hook, inputs) = (Name::new(hooks::SET), [object, value]);
+            return self.for_each_definition(
+                object,
+                hook,
+                &inputs,
+                |this, object, found| match found {
+                    Some(_) => this.call_hook(object, name, Some(value)),
+                    None => this.assign(object, name, value, false),
+                },
+            );
+        }
         if self.types.classes.field(class, name).is_some() {
             return self.set_field(object, name, value);
         }
@@ -301,6 +330,7 @@ impl Inference<'_> {
     fn set_field(&mut self, object: Operand, name: Name, value: Operand) -> Outcome {
         let Kind::Instance(class) = object.ty.kind else { return Err(Stop::Never) };
         self.add_field(class, name)?;
+        self.types.classes.note_assignment(class, name);
         self.write_field(class, name, value.ty);
         self.effect(Action::SetAttr(class, name), &[object, value])
     }

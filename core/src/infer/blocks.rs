@@ -306,7 +306,7 @@ impl Inference<'_> {
         args.iter().any(|arg| arg.ty.kind == Kind::Unknown) || self.here.site.is_some_and(is_listed)
     }
 
-    fn operation(&mut self, op: &Op, args: &[Operand]) -> Outcome {
+    pub(super) fn operation(&mut self, op: &Op, args: &[Operand]) -> Outcome {
         match *op {
             Op::Unary(op) => self.unary(op, args[0]),
             Op::Not => self.truth(args[0]).and_then(|truth| self.not(truth)),
@@ -341,6 +341,8 @@ impl Inference<'_> {
                 let arguments = self.arguments(shape, &args[1..])?;
                 self.call(args[0], &arguments)
             }
+            Op::Glance(ref op) => self.glance(op, args),
+            Op::Fail(ref message) => self.fail_with(message, args),
             Op::Iter => self.iterate(args[0]),
             Op::ToException => self.exception_from(args[0]),
         }
@@ -376,9 +378,10 @@ impl Inference<'_> {
             Exit::Next { iterator, item, body, done, handler } => {
                 self.next(*iterator, *item, [body, done], handler.as_ref())
             }
-            Exit::Return(value) => self.operand(value).map(|value| {
+            Exit::Return(value) => self.operand(value).and_then(|value| {
+                let value = self.enforce_result(&self.bodies[body].function.clone(), value)?;
                 self.write(self.bodies[body].result, value.ty, Place::Result(body));
-                End::Return(value)
+                Ok(End::Return(value))
             }),
             Exit::Raise(exception) => self.operand(exception).map(End::Raise),
             Exit::AssertionFailed => self.fail(crate::ir::Fault::Assertion),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::constants::{class_mark, integer_class};
 use super::typed::{Action, Operand, Operands};
 use super::types::{ClassId, Kind, Type};
-use super::{Inference, Outcome, Stop};
+use super::{Inference, Outcome, Stop, is_marked};
 use crate::flow::CallShape;
 use crate::ir::Fault;
 use crate::load::{self, Class, Function, Value, closest_name};
@@ -116,10 +116,12 @@ impl Inference<'_> {
             let args = self.bind(function, args)?;
             return self.call_memo(function, &args);
         }
-        if info.changes_lists {
+        if info.changes_containers {
             for arg in args.all() {
-                if let Kind::List(list) = arg.ty.kind {
-                    self.changing(list, false);
+                match arg.ty.kind {
+                    Kind::List(list) => _ = self.changing(list, false),
+                    Kind::Dict(dict) => self.types.dict_mut(dict).mutated = true,
+                    _ => {}
                 }
             }
         }
@@ -156,6 +158,9 @@ impl Inference<'_> {
         bound.resize(given.max(params.len()), None);
         for &(keyword, value) in &args.keywords {
             let Some(index) = params.iter().position(|param| param.name == keyword) else {
+                if is_marked(&function.dict, "_drops_keywords_") {
+                    continue;
+                }
                 let mut error = complain(self, format!("`{name}` has no parameter `{keyword}`"));
                 let closest =
                     closest_name(&keyword, params.iter().map(|param| param.name.as_str()));
@@ -189,7 +194,7 @@ impl Inference<'_> {
             (Some(load::Type::Object), ..) => {}
             (Some(_), ..) if class.extends(load::Type::EnvironmentError) => {}
             (Some(builtin), ..) if builtin.is_exception() => {
-                return self.prebuilt_exception(builtin);
+                return self.builtin_exception(builtin, &args.positional);
             }
             (Some(builtin), ..) => return self.call_builtin_class(builtin, args),
             (_, Some(integer), _, values) => {
@@ -242,7 +247,7 @@ impl Inference<'_> {
         self.allocate(Action::New, &[], Type::of(Kind::Instance(class)).at(self.here.span))
     }
 
-    /// The `__init__` of `object` or of a built-in exception. Only an `OSError` keeps anything.
+    /// The `__init__` of `object` or of a built-in exception.
     pub(super) fn builtin_init(&mut self, instance: Operand, args: &[Operand]) -> Outcome {
         let Kind::Instance(class) = instance.ty.kind else {
             return Err(self.wrong_type(instance, "`__init__` needs an instance").into());
@@ -253,12 +258,14 @@ impl Inference<'_> {
                 [number, _, ..] if number.ty.kind.is_integer() => (number, &args[1..]),
                 _ => (self.int(0), if args.len() == 1 { args } else { &[] }),
             };
-            self.set_attr(instance, Name::new("errno"), number)?;
+            self.assign(instance, Name::new("errno"), number, false)?;
             for (index, name) in ["strerror", "filename"].into_iter().enumerate() {
                 let text = texts.get(index).filter(|text| text.ty.kind.widened() == Kind::Str);
-                self.set_attr(instance, Name::new(name), *text.unwrap_or(&Type::NONE.into()))?;
+                self.assign(instance, Name::new(name), *text.unwrap_or(&Type::NONE.into()), false)?;
             }
-        } else if !args.is_empty() && !class.extends(load::Type::BaseException) {
+        } else if class.extends(load::Type::BaseException) {
+            self.keep_arguments(instance, args)?;
+        } else if !args.is_empty() {
             let error = self.error(format!("`{}` takes no arguments", class.name()));
             return Err(error.label(class.span, "it has no `__init__`").into());
         }

@@ -12,8 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::errors::Place;
 use super::typed::{BodyId, Site};
 use super::types::{CellId, ClassId, ConstId, Kind, Type};
-use super::{Inference, Outcome};
+use super::{Inference, Outcome, is_marked};
 use crate::load::{self, Class, Instance, Value};
+use crate::source::Diagnostic;
 use crate::syntax::Name;
 
 pub struct ClassDef {
@@ -36,6 +37,8 @@ pub struct ClassDef {
 #[derive(Default)]
 struct Holders {
     classes: Vec<ClassId>,
+    /// Those through which it is assigned.
+    assigners: Vec<ClassId>,
     readers: Vec<Site>,
 }
 
@@ -153,6 +156,28 @@ impl Classes {
         !self.admits(class, name) && own.all(|base| !self.admits(base, name))
     }
 
+    pub(super) fn note_assignment(&mut self, class: ClassId, name: Name) {
+        let assigners = &mut self.holders.entry(name).or_default().assigners;
+        if !assigners.contains(&class) {
+            assigners.push(class);
+        }
+    }
+
+    /// Whether the field may have moved up from a subclass.
+    pub(super) fn has_several_holders(&self, name: Name) -> bool {
+        self.holders.get(&name).is_some_and(|holders| holders.classes.len() > 1)
+    }
+
+    /// A class at or below this one whose instances are never given the attribute.
+    pub(super) fn lacking(&self, class: ClassId, name: Name) -> Option<ClassId> {
+        let assigners = &self.holders.get(&name)?.assigners;
+        self[class].live.iter().copied().find(|&live| {
+            !assigners.iter().any(|&assigner| self.is_subclass(live, assigner))
+                && self.lookup(live, &name).is_none()
+                && self[live].prebuilt.iter().all(|it| it.dict().get_name(&name).is_none())
+        })
+    }
+
     /// The class or a subclass that has the attribute in its instances.
     pub(super) fn holder(&self, class: ClassId, name: Name) -> Option<ClassId> {
         let holders = &self.holders.get(&name)?.classes;
@@ -217,6 +242,20 @@ impl Inference<'_> {
                 let help = "mark all but one with `_mixin_ = True`, or use `import_from_mixin`";
                 return Err(error.label(object.span, "it is defined here").help(help).into());
             }
+            let immutable = |class: &&Rc<Class>| is_marked(&class.dict, "_immutable_");
+            if object.dict.get_name("_immutable_").is_some()
+                && !immutable(&&object)
+                && let Some(base) = object.mro().find(immutable)
+            {
+                let (name, base_name) = (object.name(), base.name());
+                let message =
+                    format!("`{name}` can't be mutable, since its base `{base_name}` is not");
+                let error = Diagnostic::error(object.span, message);
+                let error = error.label(base.span, "this has `_immutable_ = True`");
+                let help =
+                    format!("list the fields of `{base_name}` in `_immutable_fields_` instead");
+                return Err(error.help(help).into());
+            }
             if object.layout != load::Type::Object && !object.layout.is_exception() {
                 let (name, builtin) = (object.name(), object.layout.name());
                 let error = self.error(format!("`{name}` derives from the built-in `{builtin}`"));
@@ -274,6 +313,12 @@ impl Inference<'_> {
             let readers = std::mem::take(&mut holders.readers);
             self.wake_all(readers);
         }
+    }
+
+    /// Whether the class has the field as things stand. The block is typed again if that changes.
+    pub(super) fn has_field(&mut self, class: ClassId, name: Name) -> bool {
+        self.here.watch(&mut self.types.classes.holders.entry(name).or_default().readers);
+        self.types.classes.field(class, name).is_some()
     }
 
     /// The field to read, which is moved up to the class if only subclasses have it.

@@ -122,7 +122,8 @@ impl Inference<'_> {
     pub(super) fn prebuilt_exception(&mut self, builtin: load::Type) -> Outcome {
         let class = self.interpreter.class(builtin);
         let make = || Value::Instance(Instance::new(class, None));
-        let exception = self.exceptions.entry(builtin).or_insert_with(make).clone();
+        let exception =
+            self.exceptions.entry((builtin, load::Identity::None)).or_insert_with(make).clone();
         self.constant(&exception)
     }
 

@@ -4,6 +4,7 @@ use super::errors::Place;
 use super::iteration::Source;
 use super::typed::{Action, Member, Operand};
 use super::types::{Course, DictDef, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 
 pub(super) const DICTS: &str = "kindling.dicts";
@@ -24,6 +25,9 @@ pub(super) const DICT_METHODS: [&str; 14] = [
     "update",
     "values",
 ];
+
+const WRITING_METHODS: [&str; 7] =
+    ["__delitem__", "__setitem__", "clear", "pop", "popitem", "setdefault", "update"];
 
 impl Inference<'_> {
     /// `{}`, or with an equality and a hash an `r_dict`.
@@ -56,6 +60,9 @@ impl Inference<'_> {
                 .help("use a tuple or a string, or an `r_dict` with a hash function")
                 .into());
         }
+        if def.functions.is_none() {
+            self.warn_if_defined(key, &["__eq__", "__cmp__", "__hash__"], Warning::IgnoredHash);
+        }
         self.store(key, def.keys, Place::Keys)
     }
 
@@ -76,6 +83,7 @@ impl Inference<'_> {
         args: &[Operand],
     ) -> Outcome {
         let Kind::Dict(id) = dict.ty.kind else { return Err(Stop::Never) };
+        self.types.dict_mut(id).mutated |= WRITING_METHODS.contains(&name);
         let def = self.types.dict(id);
         match (name, args) {
             ("__getitem__" | "pop", &[key]) => {

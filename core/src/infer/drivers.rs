@@ -4,6 +4,7 @@ use super::calls::Arguments;
 use super::typed::{Action, End, MergePoint, Operand, Path};
 use super::types::{ClassId, Kind};
 use super::{Inference, Outcome};
+use crate::ir::Callback;
 use crate::load::{Value, closest_name};
 use crate::syntax::Name;
 
@@ -31,7 +32,7 @@ impl Inference<'_> {
             return Err(self.error(format!("`{method}` needs one constant JitDriver")).into());
         };
         let driver = self.types.constant(id).clone();
-        let (greens, reds) = (self.names(&driver, "greens")?, self.names(&driver, "reds")?);
+        let (mut greens, reds) = (self.names(&driver, "greens")?, self.names(&driver, "reds")?);
         let is_header = method == "can_enter_jit";
         if is_header && args.keywords.is_empty() {
             return self.effect(Action::LoopHeader(id), &[]);
@@ -53,22 +54,26 @@ impl Inference<'_> {
             };
             virtualizable = Some((name, class));
         }
+        let mut callbacks = Callback::ALL.map(|_| None);
+        for (path, role) in callbacks.iter_mut().zip(Callback::ALL) {
+            let args = if role.takes_reds() { &values[..] } else { green_values };
+            *path = self.callback(&driver, role, args)?;
+        }
+        // A green field, `frame.code`, is one more green.
+        let mut values = values;
+        for field in self.names(&driver, "green_fields")? {
+            let (red, name) = field.split_once('.').unwrap_or_default();
+            let Some(&(_, owner)) = args.keywords.iter().find(|(given, _)| *given == red) else {
+                continue;
+            };
+            values.insert(greens.len(), self.get_attr(owner, Name::new(name))?);
+            greens.push(field);
+        }
         let point = MergePoint {
             driver: id,
             name: Name::new(self.setting(&driver, "name")?.as_str().unwrap_or("jitdriver")),
             auto_reds: self.setting(&driver, "autoreds")?.as_int() == Some(1),
-            printable_location: self.callback(
-                &driver,
-                "get_printable_location",
-                green_values,
-                Kind::Str,
-            )?,
-            unroll_one_iteration: self.callback(
-                &driver,
-                "should_unroll_one_iteration",
-                green_values,
-                Kind::Bool,
-            )?,
+            callbacks,
             greens,
             reds,
             virtualizable,
@@ -110,25 +115,26 @@ impl Inference<'_> {
         declared().map(value).collect()
     }
 
-    /// A call of one of the driver's functions on the greens.
+    /// A call of one of the driver's functions.
     fn callback(
         &mut self,
         driver: &Value,
-        role: &str,
-        greens: &[Operand],
-        result: Kind,
+        role: Callback,
+        args: &[Operand],
     ) -> Outcome<Option<Path>> {
-        let function = self.setting(driver, role)?;
+        let function = self.setting(driver, role.name())?;
         if function.is_none() {
             return Ok(None);
         }
         let raised = self.here.raised;
         let path = self.path(|this| {
-            let value = this.call_value(&function, &greens.into())?;
-            match (result, value.ty.kind.widened()) {
-                (Kind::Bool, _) => this.truth(value).map(End::Yield),
-                (_, Kind::Str | Kind::None | Kind::Unknown) => Ok(End::Yield(value)),
-                _ => Err(this.wrong_type(value, &format!("`{role}` must return a str")).into()),
+            let value = this.call_value(&function, &args.into())?;
+            match value.ty.kind.widened() {
+                _ if role != Callback::PrintableLocation => this.truth(value).map(End::Yield),
+                Kind::Str | Kind::None | Kind::Unknown => Ok(End::Yield(value)),
+                _ => Err(this
+                    .wrong_type(value, &format!("`{}` must return a str", role.name()))
+                    .into()),
             }
         });
         self.here.raised = raised;

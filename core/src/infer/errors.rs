@@ -179,10 +179,7 @@ impl Inference<'_> {
                 let graph = &self.bodies[body].graph;
                 let variable = graph.vars[graph.blocks[block].params[index]];
                 let is_entry = block == Graph::ENTRY;
-                let last = self.bodies[body].function.code.body.last();
-                let extent = graph.span.to(last.map_or(graph.span, |last| last.span));
-                let is_within = (extent.start..extent.end).contains(&new.origin.start);
-                if !is_entry && is_within && new.origin.file == extent.file {
+                if !is_entry && self.bodies[body].function.code.extent().contains(new.origin) {
                     span = new.origin;
                 }
                 match variable.name {

@@ -31,8 +31,9 @@ entity_impl!(FamilyId);
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Use {
     Read,
-    /// With this many positional arguments, then these keywords.
-    Call(usize, Vec<Name>),
+    /// With this many positional arguments, then these keywords. An operator's method has a copy
+    /// for each kind of number, so those uses are apart too.
+    Call(usize, Vec<Name>, Option<Kind>),
 }
 
 struct Family {
@@ -71,7 +72,7 @@ impl Families {
 impl Family {
     fn arguments(&self, mut operand: impl FnMut(Type) -> Operand) -> Arguments {
         let mut values = self.arguments.iter().map(|&ty| operand(ty));
-        let Use::Call(count, keywords) = &self.usage else { return Arguments::default() };
+        let Use::Call(count, keywords, _) = &self.usage else { return Arguments::default() };
         let positional = values.by_ref().take(*count).collect();
         let keywords = keywords.iter().copied().zip(values).collect();
         Arguments { positional, keywords, is_for_hook: false }
@@ -101,7 +102,9 @@ impl Inference<'_> {
         args: &Arguments,
     ) -> Option<Outcome> {
         let keywords = args.keywords.iter().map(|&(keyword, _)| keyword).collect();
-        let usage = Use::Call(args.positional.len(), keywords);
+        let operand = args.positional.first().map(|operand| operand.ty.kind);
+        let number = operand.filter(|kind| kind.is_number() && is_operator_method(&name));
+        let usage = Use::Call(args.positional.len(), keywords, number);
         let id = self.join_family(receiver.ty, name, usage, &args.all())?;
         self.shared_dispatch(id, &args.after(receiver).all())
     }

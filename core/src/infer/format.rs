@@ -1,7 +1,7 @@
 //! `format % values`, which is split into pieces at translation.
 
 use super::typed::Operand;
-use super::types::{Kind, Type};
+use super::types::{ArrayRole, Kind, Type};
 use super::{Inference, Outcome};
 use crate::load::Value;
 use crate::syntax::ast::BinaryOp;
@@ -9,21 +9,21 @@ use crate::syntax::ast::BinaryOp;
 const FORMATTING: &str = "kindling.formatting";
 
 #[derive(Debug, PartialEq)]
-enum Piece {
+pub(super) enum Piece {
     Literal(Vec<u32>),
     Field(Field),
 }
 
 /// `%-8.3f`
 #[derive(Debug, PartialEq)]
-struct Field {
-    flags: String,
-    width: Option<i64>,
-    precision: Option<i64>,
-    code: char,
+pub(super) struct Field {
+    pub flags: String,
+    pub width: Option<i64>,
+    pub precision: Option<i64>,
+    pub code: char,
 }
 
-fn parse(format: &[u32]) -> Result<Vec<Piece>, String> {
+pub(super) fn parse(format: &[u32]) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     let mut rest = format.iter().copied().peekable();
     let letter = |code: u32| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
@@ -106,7 +106,7 @@ impl Inference<'_> {
             [only] => Ok(only),
             [first, second] => self.binary(BinaryOp::Add, first, second),
             _ => {
-                let array = self.array_of(Type::of(format.ty.kind.widened()), false);
+                let array = self.array_of(Type::of(format.ty.kind.widened()), ArrayRole::Plain);
                 let pieces = self.fill_new_list(array, &texts)?;
                 self.call_library("kindling.strings", "concat_all", &[pieces])
             }

@@ -1,25 +1,30 @@
-//! `__getattr__` and `__setattr__`, for the names that a class with declared fields lacks.
+//! `__getattr__` and `__setattr__`.
 //!
-//! Many programs have such methods for import time only. So a family of classes keeps its hooks
-//! *dormant* until no type grows any more and an attribute is still missing, which is where the
-//! program would be refused. **A program that can be typed without hooks never meets them.**
+//! Many programs have such methods for import time only, and RPython ignores them. Where a program
+//! could do without a hook, it is called *on trial*: see [`attempts`](super::attempts). For the names
+//! that a class with declared fields lacks, a family of classes keeps its hooks *dormant* until no type
+//! grows any more and an attribute is still missing, which is where the program would be refused.
+
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Arguments;
 use super::typed::{Operand, Site};
 use super::types::{ClassId, Kind, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::flow::Exit;
-use crate::load::{Function, Value};
+use crate::load::{Function, ObjectId, Value};
 use crate::syntax::Name;
 
 pub(super) const GET: &str = "__getattr__";
 pub(super) const SET: &str = "__setattr__";
 
-/// Both by the highest base of a family.
 #[derive(Default)]
 pub(super) struct Hooks {
+    pub on_trial: FxHashMap<ObjectId, Rc<Function>>,
+    /// The highest base of each family that can't be typed without its hooks.
     awake: FxHashSet<ClassId>,
     /// The blocks that would have called a dormant hook.
     waiting: FxHashMap<ClassId, Vec<Site>>,
@@ -43,6 +48,24 @@ impl Inference<'_> {
             self.here.watch(self.hooks.waiting.entry(root).or_default());
         }
         Some(is_awake)
+    }
+
+    /// Whether the instance can have a hook that the user wrote, and that is to be called. The
+    /// library's own hooks serve only the names that their classes lack.
+    pub(super) fn calls_own_hook(&mut self, instance: Operand, hook: &str) -> bool {
+        let Kind::Instance(class) = instance.ty.kind else { return false };
+        let mut hooks = self.methods(instance.ty, Name::new(hook));
+        hooks.retain(|hook| !self.interpreter.sources.is_builtin(hook.code.span));
+        if hooks.is_empty() || self.hooks_are_awake(class) {
+            return !hooks.is_empty();
+        }
+        if hooks.iter().any(|hook| self.findings.import_time_hooks.contains(&hook.id)) {
+            self.here.watch(self.hooks.waiting.entry(self.types.classes.root(class)).or_default());
+            self.warn(Warning::IgnoredHook);
+            return false;
+        }
+        self.hooks.on_trial.extend(hooks.into_iter().map(|hook| (hook.id, hook)));
+        true
     }
 
     pub(super) fn hooks_are_awake(&self, class: ClassId) -> bool {

@@ -3,7 +3,7 @@
 use super::calls::Arguments;
 use super::errors::Place;
 use super::typed::{Action, Member, Operand, Operands};
-use super::types::{Integer, Kind, Type};
+use super::types::{ArrayRole, Integer, Kind, Type};
 use super::{Inference, Outcome, Stop};
 use crate::ir::{self, Fault, Op, Prim, Service, Storage};
 use crate::load::Value;
@@ -263,7 +263,7 @@ impl Inference<'_> {
             (_, Member::Length | Member::Used | Member::Filled) => return Ok(Type::COUNT),
             (Kind::List(list), Member::Items) => {
                 let def = self.types.list(list);
-                return Ok(self.array_of(self.types.content(def.items), def.exclusive));
+                return Ok(self.array_of(self.types.content(def.items), def.role()));
             }
             (Kind::Dict(dict), _) => {
                 let def = self.types.dict(dict);
@@ -277,7 +277,7 @@ impl Inference<'_> {
             }
             _ => return Err(self.wrong_type(container, "this must be a list or a dict").into()),
         };
-        Ok(self.array_of(item, false).nullable(true))
+        Ok(self.array_of(item, ArrayRole::Plain).nullable(true))
     }
 
     fn storage_intrinsic(&mut self, name: &str, args: &[Operand]) -> Outcome<Option<Operand>> {
@@ -418,6 +418,11 @@ impl Inference<'_> {
                     .into());
             }
         };
+        if !drops_result && self.is_pointer(first) {
+            let is_set = self.truth(first)?;
+            let call = |this: &mut Self| this.call_function(&function, &args, None);
+            return self.conditional(is_set, |_| Ok(first), call);
+        }
         let first = if drops_result { self.truth(first)? } else { first };
         let (body, mut args) = self.enter(&function, &args, None)?;
         self.may_raise_anything();

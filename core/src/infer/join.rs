@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::Inference;
-use super::types::{CellId, DictDef, DictId, Integer, Kind, ListDef, ListId, Type};
+use super::types::{ArrayRole, CellId, DictDef, DictId, Integer, Kind, ListDef, ListId, Type};
 use crate::ir::Storage;
 use crate::sorting::Order;
 use crate::source::Span;
@@ -22,7 +22,7 @@ type Joined<T = Type> = Result<T, Box<Conflict>>;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Shape {
-    List { item: Type, resizable: bool, exclusive: bool },
+    List { item: Type, resizable: bool, role: ArrayRole },
     Dict { key: Type, value: Type, functions: Option<[Type; 2]> },
 }
 
@@ -90,7 +90,8 @@ impl Inference<'_> {
             nullable: old.nullable || new.nullable,
             nonneg: Type::of(kind).nonneg || kind != Kind::Float && old.nonneg && new.nonneg,
             constant: old.constant.filter(|_| old.constant == new.constant && old.kind == kind),
-            origin: old.origin,
+            // A message about a float should show where that came in.
+            origin: if kind == Kind::Float && old.kind != kind { new.origin } else { old.origin },
         })
     }
 
@@ -155,6 +156,7 @@ impl Inference<'_> {
             return Ok(new);
         }
         self.types.dicts[a.max(b)].merged = Some(a.min(b));
+        self.types.dicts[a.min(b)].mutated = first.mutated || second.mutated;
         self.unite(first.keys, second.keys)?;
         self.unite(first.values, second.values)?;
         let functions = first.functions.into_iter().flatten();
@@ -245,9 +247,9 @@ impl Inference<'_> {
             Kind::Choice(_) if ty.constant.is_some() => return ty,
             Kind::List(_) | Kind::Dict(_) if depth > SNAPSHOT_DEPTH => Kind::Erased,
             Kind::List(list) => {
-                let ListDef { items, resized, exclusive, .. } = self.types.list(list);
-                let item = content(self, items);
-                self.sealed(Shape::List { item, resizable: resized.is_some(), exclusive })
+                let def = self.types.list(list);
+                let (item, role) = (content(self, def.items), def.role());
+                self.sealed(Shape::List { item, resizable: def.resized.is_some(), role })
             }
             Kind::Dict(dict) => {
                 let DictDef { keys, values, functions, .. } = self.types.dict(dict);
@@ -273,24 +275,38 @@ impl Inference<'_> {
     }
 
     /// The snapshot of a list that is never resized.
-    pub(super) fn array_of(&mut self, item: Type, exclusive: bool) -> Type {
+    pub(super) fn array_of(&mut self, item: Type, role: ArrayRole) -> Type {
         let item = self.snapshot_within(item, 1);
-        Type::of(self.sealed(Shape::List { item, resizable: false, exclusive }))
+        Type::of(self.sealed(Shape::List { item, resizable: false, role }))
     }
 
     fn sealed(&mut self, shape: Shape) -> Kind {
         let types = &mut self.types;
         *self.shapes.entry(shape).or_insert_with_key(|shape| match *shape {
-            Shape::List { item, resizable, exclusive } => {
+            Shape::List { item, resizable, role } => {
                 let (items, resized) =
                     (types.new_cell(item, true), resizable.then_some(Span::NONE));
-                let def = ListDef { resized, mutated: true, exclusive, ..ListDef::of(items) };
+                let (exclusive, declared_fixed) =
+                    (role == ArrayRole::Exclusive, role == ArrayRole::Frozen);
+                let def = ListDef {
+                    resized,
+                    mutated: true,
+                    exclusive,
+                    declared_fixed,
+                    ..ListDef::of(items)
+                };
                 Kind::List(types.lists.push(def))
             }
             Shape::Dict { key, value, functions } => {
                 let (keys, values) = (types.new_cell(key, true), types.new_cell(value, true));
                 let functions = functions.map(|pair| pair.map(|ty| types.new_cell(ty, true)));
-                Kind::Dict(types.dicts.push(DictDef { keys, values, functions, merged: None }))
+                Kind::Dict(types.dicts.push(DictDef {
+                    keys,
+                    values,
+                    functions,
+                    mutated: true,
+                    merged: None,
+                }))
             }
         })
     }

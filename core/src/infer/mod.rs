@@ -11,6 +11,7 @@
 //! Most operations on strings, lists and dicts become calls of `core/lib/kindling`, whose README
 //! has the conventions. **This stage knows no layout**, only how a single value is stored.
 
+mod attempts;
 mod attributes;
 mod blocks;
 mod builtins;
@@ -20,6 +21,7 @@ mod constants;
 mod dicts;
 mod drivers;
 mod errors;
+mod failures;
 mod families;
 mod format;
 mod hooks;
@@ -34,6 +36,7 @@ mod operators;
 mod origins;
 mod overloading;
 mod sequences;
+mod signatures;
 mod specialize;
 mod steps;
 #[cfg(test)]
@@ -85,6 +88,7 @@ type Outcome<T = Operand> = Result<T, Stop>;
 
 struct Inference<'a> {
     interpreter: &'a mut Interpreter,
+    findings: &'a mut attempts::Findings,
     types: Types,
     bodies: PrimaryMap<BodyId, Body>,
     progress: SecondaryMap<BodyId, Progress>,
@@ -112,7 +116,8 @@ struct Inference<'a> {
     shapes: FxHashMap<join::Shape, Kind>,
 
     contents: Vec<constants::Contents>,
-    exceptions: FxHashMap<load::Type, Value>,
+    /// The prebuilt instances of built-in exceptions, by their arguments.
+    exceptions: FxHashMap<(load::Type, load::Identity), Value>,
     integer_classes: FxHashMap<Integer, Rc<Class>>,
     uses_unicode: bool,
 
@@ -127,8 +132,23 @@ struct Inference<'a> {
 
 /// Types all that the entry point and the collector can reach.
 pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Vec<Diagnostic>> {
+    let mut findings = attempts::Findings::default();
+    loop {
+        if let Some(outcome) = attempt(interpreter, &mut findings, &entry) {
+            return outcome;
+        }
+    }
+}
+
+/// Gives nothing if it has added to the findings.
+fn attempt(
+    interpreter: &mut Interpreter,
+    findings: &mut attempts::Findings,
+    entry: &Value,
+) -> Option<Result<Inferred, Vec<Diagnostic>>> {
     let mut inference = Inference {
         interpreter,
+        findings,
         types: Types::default(),
         bodies: PrimaryMap::new(),
         progress: SecondaryMap::new(),
@@ -157,18 +177,18 @@ pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Ve
         errors: Vec::new(),
         excused: FxHashSet::default(),
     };
-    let inferred = inference.run_to_end(&entry).map_err(|stop| inference.give_up(stop));
-    match inferred {
-        Ok(inferred) if inference.errors.is_empty() => Ok(inferred),
+    match inference.run_to_end(entry).map_err(|stop| inference.give_up(stop)) {
+        Ok(None) => None,
+        Ok(Some(inferred)) if inference.errors.is_empty() => Some(Ok(inferred)),
         _ => {
             inference.errors.order_by_key(|error| error.span);
-            Err(inference.errors)
+            Some(Err(inference.errors))
         }
     }
 }
 
 impl Inference<'_> {
-    fn run_to_end(&mut self, entry: &Value) -> Outcome<Inferred> {
+    fn run_to_end(&mut self, entry: &Value) -> Outcome<Option<Inferred>> {
         let memory_error = self.prebuilt_exception(load::Type::MemoryError)?;
         let memory_error = self.known_value(memory_error.ty).unwrap_or_default();
         let stack_overflow = match self.library("rpython.rlib.rstackovf", "StackOverflow")? {
@@ -192,6 +212,9 @@ impl Inference<'_> {
             widen[1] = Some(self.widening(Kind::UniChar)?);
             self.solve();
         }
+        if self.withdraw_assumptions() {
+            return Ok(None);
+        }
         if self.errors.is_empty() {
             self.finish_families()?;
         }
@@ -204,7 +227,7 @@ impl Inference<'_> {
         let (types, bodies) = (std::mem::take(&mut self.types), std::mem::take(&mut self.bodies));
         let roots = std::mem::take(&mut self.roots);
         let unassigned = initialization::unassigned(&types, &bodies, &roots);
-        Ok(Inferred {
+        Ok(Some(Inferred {
             unassigned,
             types,
             bodies,
@@ -215,7 +238,7 @@ impl Inference<'_> {
             memory_error,
             stack_overflow,
             warnings,
-        })
+        }))
     }
 
     fn widening(&mut self, character: Kind) -> Outcome<BodyId> {

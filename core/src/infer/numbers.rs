@@ -7,6 +7,7 @@ use super::warnings::Warning;
 use super::{Inference, Outcome};
 use crate::ir::{Fault, Prim};
 use crate::load;
+use crate::source::Span;
 use crate::syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
 /// The kind that an operation on two numbers is done in.
@@ -32,7 +33,12 @@ impl Inference<'_> {
         let value = match value.ty.kind {
             kind if kind == ty.kind => return Ok(value),
             Kind::Float if integer == Integer::UINT => {
-                self.prim(Prim::FloatToUint, &[value], ty)?
+                // A negative number wraps, as C's cast does on the machines that RPython runs on.
+                let zero = self.scalar(Kind::Float, 0);
+                let is_negative = self.prim(Prim::FloatLt, &[value, zero], Type::BOOL)?;
+                let wrapped = self.prim(Prim::FloatToInt, &[value], ty)?;
+                let plain = self.prim(Prim::FloatToUint, &[value], ty)?;
+                self.select(is_negative, wrapped, plain, ty)?
             }
             Kind::Float => self.prim(Prim::FloatToInt, &[value], Type::INT)?,
             Kind::Bool => self.convert(value, Type::INT.kind)?,
@@ -152,7 +158,8 @@ impl Inference<'_> {
             let is_nonzero = self.truth(args[1])?;
             self.check(Fault::DivisionByZero, is_nonzero)?;
         }
-        self.prim(prim, &args, Type::FLOAT)
+        let float = [a, b].into_iter().find(|it| it.ty.kind == Kind::Float && it.slot.is_some());
+        self.prim(prim, &args, Type::FLOAT.at(float.map_or(Span::NONE, |float| float.ty.origin)))
     }
 
     /// `ovfcheck(a op b)`.
@@ -238,16 +245,18 @@ impl Inference<'_> {
         }
     }
 
-    /// `min(a, b)` or `max(a, b)`. Of two equal values, the first.
+    /// `min(a, b)` or `max(a, b)`. Of two numbers that are equal or unordered, RPython takes the
+    /// second. It has no other `min`, so for the rest Python's rule holds: the first.
     pub(super) fn extreme(&mut self, a: Operand, b: Operand, is_max: bool) -> Outcome {
-        let takes_second =
-            self.compare(if is_max { CompareOp::Gt } else { CompareOp::Lt }, b, a)?;
+        let beats = if is_max { CompareOp::Gt } else { CompareOp::Lt };
         if !a.ty.kind.is_number() || !b.ty.kind.is_number() {
+            let takes_second = self.compare(beats, b, a)?;
             return self.conditional(takes_second, |_| Ok(b), |_| Ok(a));
         }
+        let takes_first = self.compare(beats, a, b)?;
         let kind = common_number(a.ty.kind, b.ty.kind);
         let (a, b) = (self.convert(a, kind)?, self.convert(b, kind)?);
         let nonneg = if is_max { a.ty.nonneg || b.ty.nonneg } else { a.ty.nonneg && b.ty.nonneg };
-        self.select(takes_second, b, a, Type::of(kind).nonneg(nonneg))
+        self.select(takes_first, a, b, Type::of(kind).nonneg(nonneg))
     }
 }

@@ -170,7 +170,9 @@ impl Inference<'_> {
                 self.call_method_named(a, "_equals_", &[b])
             }
             (Kind::Instance(_), Kind::Instance(_)) => {
-                self.warn_if_defined(a, &["__eq__", "__cmp__"], Warning::IgnoredEquality);
+                for operand in [a, b] {
+                    self.warn_if_defined(operand, &["__eq__", "__cmp__"], Warning::IgnoredEquality);
+                }
                 self.identical(a, b)
             }
             (Kind::Choice(_), Kind::Choice(_))

@@ -4,9 +4,11 @@
 //! class of the receiver: one that lacks the method, or whose method can only return
 //! `NotImplemented` for such an operand, passes the question on.
 
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::typed::{Action, Operand, Rewrite, visit_steps};
-use super::types::{Kind, Type};
-use super::warnings::Warning;
+use super::types::{ClassId, Kind, Type};
 use super::{Inference, Outcome};
 use crate::ir::Fault;
 use crate::load::Value;
@@ -37,10 +39,22 @@ struct Question {
     other: Operand,
     /// For `__cmp__`: how its result must compare with zero.
     sign: Option<CompareOp>,
+    /// When the next question, the reflected one, is asked before this one.
+    gives_way: GivesWay,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum GivesWay {
+    Never,
+    /// To a subclass of the receiver's class that overrides the reflected method: in arithmetic.
+    ToOverride,
+    /// To any subclass: in comparisons.
+    ToSubclass,
 }
 
 fn question(receiver: Operand, prefix: &str, stem: &str, other: Operand) -> Question {
-    Question { receiver, method: Name::new(&format!("__{prefix}{stem}__")), other, sign: None }
+    let method = Name::new(&format!("__{prefix}{stem}__"));
+    Question { receiver, method, other, sign: None, gives_way: GivesWay::Never }
 }
 
 #[derive(Default)]
@@ -58,8 +72,8 @@ impl Inference<'_> {
         is_in_place: bool,
     ) -> Outcome {
         let stem = STEMS[op as usize];
-        let all = [question(a, "i", stem, b), question(a, "", stem, b), question(b, "r", stem, a)];
-        self.warn_of_precedence(all[1], all[2]);
+        let direct = Question { gives_way: GivesWay::ToOverride, ..question(a, "", stem, b) };
+        let all = [question(a, "i", stem, b), direct, question(b, "r", stem, a)];
         self.resolve(&all[usize::from(!is_in_place)..], op.symbol())
     }
 
@@ -72,12 +86,11 @@ impl Inference<'_> {
             _ => ("ge", "le", CompareOp::Le),
         };
         let all = [
-            question(a, "", stem, b),
+            Question { gives_way: GivesWay::ToSubclass, ..question(a, "", stem, b) },
             question(b, "", reflected_stem, a),
             Question { sign: Some(op), ..question(a, "", "cmp", b) },
             Question { sign: Some(reflected), ..question(b, "", "cmp", a) },
         ];
-        self.warn_of_precedence(all[0], all[1]);
         self.resolve(&all, op.symbol())
     }
 
@@ -103,12 +116,15 @@ impl Inference<'_> {
     }
 
     fn ask(&mut self, questions: &[Question], replies: &mut Replies) -> Outcome {
-        let Some((&Question { receiver, method, other, sign }, rest)) = questions.split_first()
-        else {
+        let Some((&first, rest)) = questions.split_first() else {
             return self.fail(Fault::Unreachable);
         };
+        let Question { receiver, method, other, sign, gives_way } = first;
         if !self.has_method(receiver, &method) {
             return self.ask(rest, replies);
+        }
+        if gives_way != GivesWay::Never {
+            return self.ask_subclass_first(first, rest, replies);
         }
         let mut hear = |this: &mut Self, reply: Option<Outcome>| match reply {
             None => this.ask(rest, replies),
@@ -119,7 +135,7 @@ impl Inference<'_> {
                 }
                 // Where Python would give up, an int will do for a float, as anywhere in RPython.
                 let other = this.convert(other, Kind::Float)?;
-                this.ask(&[rest, &[Question { receiver, method, other, sign }]].concat(), replies)
+                this.ask(&[rest, &[Question { other, ..first }]].concat(), replies)
             }
             Some(outcome) => {
                 replies.is_answered = true;
@@ -155,23 +171,57 @@ impl Inference<'_> {
         matches!(self.types.value(ty), Some(Value::NotImplemented))
     }
 
-    /// Python asks the right operand first if its class derives from the left one's and overrides
-    /// the reflected method.
-    fn warn_of_precedence(&mut self, direct: Question, reflected: Question) {
-        let Kind::Instance(left) = direct.receiver.ty.kind else { return };
-        if ![direct, reflected].iter().all(|it| self.has_method(it.receiver, &it.method)) {
-            return;
-        }
-        let rights = self.live_classes(reflected.receiver.ty).to_vec();
-        let classes = &self.types.classes;
-        let overrides = |&class| {
-            let mut below = classes.ancestry(class).take_while(|&base| base != left);
-            classes.is_subclass(class, left)
-                && below.any(|base| classes[base].object.dict.get_name(&reflected.method).is_some())
+    /// `rest` starts with the reflected question, which comes first for some pairs of classes.
+    fn ask_subclass_first(
+        &mut self,
+        direct: Question,
+        rest: &[Question],
+        replies: &mut Replies,
+    ) -> Outcome {
+        let (mut reflected, pairs) = (rest[0], self.classes_giving_way(direct, rest[0].method));
+        let direct = Question { gives_way: GivesWay::Never, ..direct };
+        let usual = [&[direct], rest].concat();
+        let common = |a, b| self.types.classes.common_base(a, b).unwrap_or(a);
+        let Some(base) = pairs.iter().map(|&(_, right)| right).reduce(common) else {
+            return self.ask(&usual, replies);
         };
-        if classes[left].live.contains(&left) && rights.iter().any(overrides) {
-            self.warn(Warning::LeftOperandFirst);
+        let left = self.present(direct.receiver)?;
+        let (left, mut is_swapped) = (self.class_of(left)?, self.bool(false));
+        for pair in pairs {
+            let [exact, subclass] = <[ClassId; 2]>::from(pair).map(|class| {
+                Operand::from(self.types.choice(&[self.types.classes[class].constant]))
+            });
+            let is_exact = self.compare(CompareOp::Is, left, exact)?;
+            let is_below = self.is_instance(direct.other, subclass)?;
+            let is_pair = self.both(is_exact, is_below)?;
+            is_swapped = self.either(is_swapped, is_pair)?;
         }
+        reflected.receiver.ty = self.as_instance_of(reflected.receiver.ty, base);
+        let swapped = [&[reflected, direct], &rest[1..]].concat();
+        let replies = std::cell::RefCell::new(replies);
+        self.conditional(
+            is_swapped,
+            |this| this.ask(&swapped, &mut replies.borrow_mut()),
+            |this| this.ask(&usual, &mut replies.borrow_mut()),
+        )
+    }
+
+    /// Each class of the left operand, with each highest subclass of it that is asked first.
+    fn classes_giving_way(&mut self, direct: Question, reflected: Name) -> Vec<(ClassId, ClassId)> {
+        let lefts: FxHashSet<_> = self.live_classes(direct.receiver.ty).iter().copied().collect();
+        let rights = self.live_classes(direct.other.ty).to_vec();
+        let classes = &self.types.classes;
+        let method = |class| classes.lookup(class, &reflected).map(|found| found.0.identity());
+        let mut pairs = IndexSet::<_, FxBuildHasher>::default();
+        for right in rights {
+            for left in classes.ancestry(right).skip(1).filter(|base| lefts.contains(base)) {
+                let inherited = method(left).filter(|_| direct.gives_way == GivesWay::ToOverride);
+                let below = classes.ancestry(right).take_while(|&base| base != left);
+                let highest = below.take_while(|&base| method(base) != inherited).last();
+                pairs.extend(highest.map(|highest| (left, highest)));
+            }
+        }
+        pairs.into_iter().collect()
     }
 
     /// Runs `call`, and notes the functions that it calls as what the current instruction became.

@@ -2,7 +2,8 @@
 
 use super::errors::Place;
 use super::typed::{Action, Operand};
-use super::types::{CellId, Integer, Kind, ListId, Type};
+use super::types::{ArrayRole, CellId, Integer, Kind, ListId, Type};
+use super::warnings::Warning;
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Fault, Prim};
 use crate::load::Value;
@@ -89,6 +90,15 @@ impl Inference<'_> {
 
     pub(super) fn length(&mut self, value: Operand) -> Outcome {
         let value = self.present(value)?;
+        if let (Kind::List(list), Some(Value::List(prebuilt))) =
+            (value.ty.kind, self.types.value(value.ty).cloned())
+            && self.types.list(list).resized.is_none()
+        {
+            // The block is typed again if the list turns out to be resized.
+            let snapshot = self.snapshot(value.ty);
+            self.here.snapshots.push((value.ty, snapshot));
+            return Ok(self.int(prebuilt.items.borrow().len() as i64));
+        }
         self.length_of(value)
     }
 
@@ -124,15 +134,15 @@ impl Inference<'_> {
 
     /// An index as a position in the sequence, which is checked.
     fn position(&mut self, sequence: Operand, index: Operand) -> Outcome {
-        let mut index = self.integer(index, "an index")?;
-        let length = self.length_of(sequence)?;
+        let written = self.integer(index, "an index")?;
+        let (mut index, length) = (written, self.length_of(sequence)?);
         if !index.ty.nonneg {
             let is_negative = self.prim_with(Prim::IntLt, index, 0, Type::BOOL)?;
             let from_end = self.prim(Prim::IntAdd, &[index, length], Type::INT)?;
             index = self.select(is_negative, from_end, index, Type::INT)?;
         }
         let is_inside = self.prim(Prim::UintLt, &[index, length], Type::BOOL)?;
-        self.check(Fault::IndexOutOfRange, is_inside)?;
+        self.check_with(Fault::IndexOutOfRange, is_inside, &[written, length])?;
         Ok(index)
     }
 
@@ -367,8 +377,9 @@ impl Inference<'_> {
     pub(super) fn finish_list(&mut self, gathered: Operand) -> Outcome {
         let Kind::List(id) = gathered.ty.kind else { return Ok(gathered) };
         let ty = self.list_sharing(self.types.list(id).items);
-        let is_exclusive = matches!(ty.kind, Kind::List(list) if self.types.list(list).exclusive);
-        let helper = if is_exclusive { "copy" } else { "finish" };
+        let role = |list| self.types.list(list).role();
+        let has_same_layout = matches!(ty.kind, Kind::List(list) if role(list) == ArrayRole::Plain);
+        let helper = if has_same_layout { "finish" } else { "copy" };
         self.call_helper(LISTS, helper, &[ty.into(), gathered], ty)
     }
 
@@ -448,6 +459,9 @@ impl Inference<'_> {
                     "index" | "count" => (name, Type::COUNT),
                     _ => (name, Type::NONE),
                 };
+                if name != "append" {
+                    self.warn_if_defined(item, &["__eq__", "__cmp__"], Warning::IgnoredEquality);
+                }
                 let item = self.store(item, items, Place::Items)?;
                 self.call_helper(LISTS, helper, &[list, item], result)
             }

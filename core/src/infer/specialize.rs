@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::calls::Arguments;
-use super::constants::integer_class;
 use super::overloading::is_operator_method;
 use super::typed::{Body, BodyId, Operand, Operands, Site, TypedBlock};
 use super::types::{ClassId, Kind, Type};
@@ -29,8 +28,8 @@ enum Policy {
     /// The library's generic functions: by how the arguments are stored.
     Representations,
     CallSite,
-    /// An operator's method: by its operand, where one parameter could not hold both types. One
-    /// that may return `NotImplemented` tells numbers and related classes apart too.
+    /// An operator's method: by its operand, where one parameter could not hold both values as they
+    /// are. One that may return `NotImplemented` tells related classes apart too.
     Operand {
         may_decline: bool,
     },
@@ -39,8 +38,8 @@ enum Policy {
 #[derive(Clone, Copy)]
 pub(super) struct FunctionInfo {
     pub intrinsic: Option<Name>,
-    /// It may write the items of a list that it sees only as a snapshot.
-    pub changes_lists: bool,
+    /// It may write the items of a list or a dict that it sees only as a snapshot.
+    pub changes_containers: bool,
     policy: Policy,
     is_inlined: bool,
     enforces_types: bool,
@@ -65,7 +64,6 @@ pub(super) enum Key {
     Any,
     Value(Type),
     Type(Type),
-    Number,
     Hook,
     Mixer(ClassId),
     Site(Option<BodyId>, Option<Var>),
@@ -119,7 +117,7 @@ impl Inference<'_> {
                 .dict
                 .get_name("_intrinsic_")
                 .and_then(|name| name.as_str().map(Name::new)),
-            changes_lists: module == Some("kindling.lists"),
+            changes_containers: matches!(module, Some("kindling.lists" | "kindling.dicts")),
             policy,
             is_inlined: is_marked(&function.dict, "_always_inline_"),
             enforces_types: is_marked(&function.dict, "_annenforceargs_"),
@@ -166,7 +164,7 @@ impl Inference<'_> {
             info.policy = Policy::ValuesAndTypes(0b10);
         }
         if info.enforces_types {
-            self.enforce_types(function, &mut args)?;
+            self.enforce_arguments(function, &mut args)?;
         }
         let fixed = function.code.params.len();
         if args.len() > fixed + MAX_STAR_ARGUMENTS {
@@ -258,13 +256,12 @@ impl Inference<'_> {
         }))
     }
 
-    /// Operands that can meet in one variable share a copy, as the arguments of any function do. So
-    /// an int becomes a float at the call if another call passes a float.
+    /// Operands that can meet in one variable share a copy, but for numbers: an int must not become
+    /// a float because another use passes one.
     fn operand_key(&mut self, receiver: Type, operand: Type, may_decline: bool) -> Key {
         let root = |class| Key::Type(Type::of(Kind::Instance(self.types.classes.root(class))));
         match (receiver.kind, operand.kind) {
-            (_, kind) if kind.is_number() && may_decline => Key::Type(Type::of(kind)),
-            (_, kind) if kind.is_number() => Key::Number,
+            (_, kind) if kind.is_number() => Key::Type(Type::of(kind)),
             (_, Kind::Instance(_) | Kind::None) if may_decline => {
                 Key::Type(Type::of(operand.kind).nullable(operand.nullable))
             }
@@ -288,49 +285,15 @@ impl Inference<'_> {
         })
     }
 
-    /// `@enforceargs`: each argument is taken as the type that is declared for it.
-    fn enforce_types(&mut self, function: &Function, args: &mut [Operand]) -> Outcome<()> {
-        let declared =
-            function.dict.get_name("_annenforceargs_").and_then(|types| types.as_sequence());
-        for ((arg, declared), param) in
-            args.iter_mut().zip(declared.unwrap_or_default()).zip(&function.code.params)
-        {
-            let Value::Class(class) = declared else { continue };
-            let kind = match (class.builtin, integer_class(&class)) {
-                (_, Some(integer)) => Kind::Int(integer),
-                (Some(load::Type::Int), _) => Type::INT.kind,
-                (Some(load::Type::Bool), _) => Kind::Bool,
-                (Some(load::Type::Float), _) => Kind::Float,
-                (Some(load::Type::Str), _) => Kind::Str,
-                (Some(load::Type::Unicode), _) => Kind::Unicode,
-                (Some(_), _) => continue,
-                (None, _) => Kind::Instance(self.class_id(&class)),
-            };
-            match self.join(Type::of(kind), arg.ty) {
-                Ok(joined) if joined.kind == kind && arg.ty.kind != Kind::None => {
-                    if !matches!(kind, Kind::Instance(_)) {
-                        *arg = self.convert(*arg, kind)?;
-                    }
-                }
-                Ok(_) if matches!(arg.ty.kind, Kind::None | Kind::Unknown) => {}
-                _ => {
-                    let (name, wanted) = (function.name(), self.describe(Type::of(kind)));
-                    let complaint =
-                        format!("`{}` of `{name}` is declared to be {wanted}", param.name);
-                    return Err(self.wrong_type(*arg, &complaint).into());
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn graph_of(&mut self, function: &Rc<Function>, known: &[Option<Value>]) -> Rc<Graph> {
         // Each graph of a generator has a class of its own, which copies must not share.
         let is_shared = known.iter().all(Option::is_none) && !function.code.scope.is_generator;
         let graph = match self.graphs.get(&function.id).filter(|_| is_shared) {
             Some(graph) => graph.clone(),
             None => {
-                Rc::new(flow::build(self.interpreter, &Value::Function(function.clone()), known))
+                let (function, written) =
+                    (Value::Function(function.clone()), &self.findings.written_tables);
+                Rc::new(flow::build(self.interpreter, &function, known, written))
             }
         };
         if is_shared {
@@ -358,7 +321,6 @@ impl Inference<'_> {
             Key::Value(ty) => Some(self.types.value(ty).map_or("None".into(), super::text::brief)),
             Key::Type(ty) => Some(self.types.spell(ty)),
             Key::Mixer(class) => Some(self.types.classes[class].object.name().to_string()),
-            Key::Number => Some("number".into()),
             Key::Any | Key::Hook | Key::Site(..) => None,
         });
         let body = Body {

@@ -9,6 +9,7 @@ use super::types::{Kind, PartsId, Type};
 use super::{Inference, Outcome, Stop};
 use crate::ir::{Fault, Op, Prim};
 use crate::load;
+use crate::source::Span;
 
 impl Inference<'_> {
     pub(super) fn emit(&mut self, action: Action, args: &[Operand], ty: Type) -> Outcome {
@@ -166,13 +167,33 @@ impl Inference<'_> {
     }
 
     fn join_yields<'p>(&mut self, paths: impl Iterator<Item = &'p Path>) -> Type {
-        paths.fold(Type::NEVER, |ty, path| match &path.end {
-            End::Yield(value) => self.join(ty, value.ty).unwrap_or_else(|conflict| {
+        // `source` is the path that gave the type its kind.
+        let (mut ty, mut source) = (Type::NEVER, None);
+        for path in paths {
+            let End::Yield(value) = &path.end else { continue };
+            let joined = self.join(ty, value.ty).unwrap_or_else(|mut conflict| {
+                for (ty, path) in [(&mut conflict.0, source), (&mut conflict.1, Some(path))] {
+                    ty.origin = path.and_then(|path| self.returned_at(path)).unwrap_or(ty.origin);
+                }
                 self.report_conflict(&conflict, Place::Alternatives);
                 Type::UNKNOWN
-            }),
-            _ => ty,
-        })
+            });
+            if matches!(ty.kind, Kind::Never | Kind::None) {
+                source = Some(path);
+            }
+            ty = joined;
+        }
+        ty
+    }
+
+    /// The `return` that gives a path its value, if the path ends in a call.
+    fn returned_at(&self, path: &Path) -> Option<Span> {
+        let callee = &self.bodies[path.steps.last()?.action.callee()?];
+        let returns = callee.blocks.iter().filter_map(|block| match block.path.end {
+            End::Return(value) => Some((value.ty.kind == Kind::None, block.path.span)),
+            _ => None,
+        });
+        returns.min().map(|(_, span)| span)
     }
 
     /// Does for each group of keys what `case` says, and at run time what the selector picks. The
@@ -238,6 +259,16 @@ impl Inference<'_> {
 
     /// Goes on only if the condition holds. A fault that the source catches is raised.
     pub(super) fn check(&mut self, fault: Fault, condition: Operand) -> Outcome<()> {
+        self.check_with(fault, condition, &[])
+    }
+
+    /// The same, with values for the message of a run that stops here.
+    pub(super) fn check_with(
+        &mut self,
+        fault: Fault,
+        condition: Operand,
+        details: &[Operand],
+    ) -> Outcome<()> {
         let catches = self.here.catches;
         let exception = match fault {
             _ if self.known_bool(condition) == Some(true) => return Ok(()),
@@ -247,7 +278,10 @@ impl Inference<'_> {
             Fault::BadUnpack | Fault::BadCharacter | Fault::BadSlice if catches.value_error => {
                 load::Type::ValueError
             }
-            _ => return self.effect(Action::Op(Op::Check(fault)), &[condition]).map(drop),
+            _ => {
+                let args: Operands = [condition].iter().chain(details).copied().collect();
+                return self.effect(Action::Op(Op::Check(fault)), &args).map(drop);
+            }
         };
         let failed = self.not(condition)?;
         self.raise_if(failed, exception)

@@ -165,9 +165,8 @@ pub struct MergePoint {
     pub reds: Vec<Name>,
     pub auto_reds: bool,
     pub virtualizable: Option<(Name, ClassId)>,
-    /// Paths that use only the greens.
-    pub printable_location: Option<Path>,
-    pub unroll_one_iteration: Option<Path>,
+    /// In the order of [`ir::Callback::ALL`]. Each path uses only the values that its callback takes.
+    pub callbacks: [Option<Path>; 4],
 }
 
 pub struct Path {
@@ -232,8 +231,7 @@ fn visit_nested<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a [Step], Option
             Action::If(paths) => paths.iter().for_each(|path| path.visit(visit)),
             Action::Dispatch(cases) => cases.iter().for_each(|case| case.path.visit(visit)),
             Action::MergePoint(point) => {
-                let callbacks = [&point.printable_location, &point.unroll_one_iteration];
-                callbacks.into_iter().flatten().for_each(|path| path.visit(visit));
+                point.callbacks.iter().flatten().for_each(|path| path.visit(visit));
             }
             _ => {}
         }

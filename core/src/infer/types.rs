@@ -275,7 +275,25 @@ pub struct ListDef {
     pub(super) merged: Option<ListId>,
 }
 
+/// Arrays that the JIT treats specially have layouts of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ArrayRole {
+    Plain,
+    /// Declared never to change, though some code stores into such arrays.
+    Frozen,
+    /// The array of a virtualizable.
+    Exclusive,
+}
+
 impl ListDef {
+    pub fn role(self) -> ArrayRole {
+        match self {
+            ListDef { exclusive: true, .. } => ArrayRole::Exclusive,
+            ListDef { declared_fixed: true, mutated: true, .. } => ArrayRole::Frozen,
+            _ => ArrayRole::Plain,
+        }
+    }
+
     /// A list to which nothing has been done yet.
     pub(super) fn of(items: CellId) -> ListDef {
         ListDef {
@@ -296,6 +314,7 @@ pub struct DictDef {
     pub values: CellId,
     /// An `r_dict`'s equality and hash.
     pub functions: Option<[CellId; 2]>,
+    pub mutated: bool,
     pub(super) merged: Option<DictId>,
 }
 
@@ -408,10 +427,15 @@ impl Types {
         self.dicts[self.dict_root(id)]
     }
 
+    pub(super) fn dict_mut(&mut self, id: DictId) -> &mut DictDef {
+        let root = self.dict_root(id);
+        &mut self.dicts[root]
+    }
+
     pub(super) fn new_dict(&mut self, custom: bool) -> DictId {
         let mut cell = || self.new_cell(Type::NEVER, false);
         let (keys, values, functions) = (cell(), cell(), custom.then(|| [cell(), cell()]));
-        self.dicts.push(DictDef { keys, values, functions, merged: None })
+        self.dicts.push(DictDef { keys, values, functions, mutated: false, merged: None })
     }
 
     pub(super) fn is_sealed(&self, cell: CellId) -> bool {

@@ -1,25 +1,41 @@
 //! What is accepted, but does not do what a reader of Python 3, or of plain Python, expects.
 
 use super::Inference;
+use super::classes::Classes;
 use super::typed::Operand;
-use super::types::Kind;
+use super::types::{ClassId, Kind};
 use crate::sorting::Order;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
+use crate::syntax::Name;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Warning {
     FloorDivision,
     IgnoredEquality,
+    IgnoredHash,
     IgnoredTruth,
     IgnoredText,
     IgnoredHook,
-    LeftOperandFirst,
     MayBeUnassigned,
+    /// An attribute is read through this class. It counts only if some subclass never gets it.
+    MayLack(ClassId, Name),
 }
 
 impl Warning {
-    fn message_and_help(self) -> (&'static str, &'static str) {
-        match self {
+    fn diagnostic(self, span: Span, classes: &Classes) -> Option<Diagnostic> {
+        let (message, help) = match self {
+            Warning::MayLack(class, name) => {
+                let lacking = &classes[classes.lacking(class, name)?].object;
+                let message = format!("this may be an instance of `{}`, which has no `{name}`", lacking.name());
+                let warning =
+                    Diagnostic::warning(span, message).label(lacking.span, "it is defined here");
+                let warning = warning.note("as in RPython, the read raises no `AttributeError`");
+                return Some(warning.help("test or assert the class with `isinstance` first"));
+            }
+            Warning::IgnoredHash => (
+                "this key counts by its identity: `__eq__` and `__hash__` are not called at run time",
+                "use an `r_dict`, which takes an equality and a hash function",
+            ),
             Warning::FloorDivision => (
                 "`/` on two integers rounds down, as in Python 2",
                 "write `//` to say so, or add `from __future__ import division`",
@@ -33,12 +49,8 @@ impl Warning {
                 "write `len(...) > 0`, or `is not None` to say so",
             ),
             Warning::IgnoredHook => (
-                "only subclasses define this attribute, and `__getattr__` is not called for the others",
-                "define it in the base class too, or assert the subclass with `isinstance`",
-            ),
-            Warning::LeftOperandFirst => (
-                "this asks the left operand first, even if the right one is of a subclass that overrides the reflected method",
-                "call the subclass's method by its name where it must come first",
+                "this calls no `__getattr__` or `__setattr__` at run time, since that is not RPython",
+                "put what is only for import time under `if not we_are_translated():`",
             ),
             Warning::MayBeUnassigned => (
                 "this variable is not assigned on every way that leads here",
@@ -48,7 +60,8 @@ impl Warning {
                 "this gives the class and an address: `__str__` and `__repr__` are not called at run time",
                 "call a method that builds the text",
             ),
-        }
+        };
+        Some(Diagnostic::warning(span, message).help(help))
     }
 }
 
@@ -61,8 +74,8 @@ impl Inference<'_> {
 
     /// Warns if the value is an instance with one of the special methods that RPython ignores.
     pub(super) fn warn_if_defined(&mut self, value: Operand, methods: &[&str], warning: Warning) {
-        let Kind::Instance(class) = value.ty.kind else { return };
-        if methods.iter().any(|name| self.types.classes.lookup(class, name).is_some()) {
+        let is_instance = matches!(value.ty.kind, Kind::Instance(_));
+        if is_instance && methods.iter().any(|name| self.has_method(value, name)) {
             self.warn(warning);
         }
     }
@@ -70,12 +83,11 @@ impl Inference<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
         let notes = self.progress.values().flat_map(|body| &body.blocks);
         let mut warnings: Vec<_> = notes.flat_map(|notes| &notes.warnings).copied().collect();
-        warnings.order();
-        warnings.dedup();
-        let diagnostic = |(span, warning): (_, Warning)| {
-            let (message, help) = warning.message_and_help();
-            Diagnostic::warning(span, message).help(help)
-        };
-        warnings.into_iter().map(diagnostic).collect()
+        warnings.order_by_key(|&(span, _)| span);
+        let diagnostic =
+            |(span, warning): (_, Warning)| warning.diagnostic(span, &self.types.classes);
+        let mut warnings: Vec<_> = warnings.into_iter().filter_map(diagnostic).collect();
+        warnings.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
+        warnings
     }
 }

@@ -110,7 +110,11 @@ impl<'f> Builder<'f> {
     }
 
     pub fn check(&mut self, fault: Fault, condition: Value) {
-        self.effect(Op::Check(fault), &[condition]);
+        self.check_with(fault, condition, &[]);
+    }
+
+    pub fn check_with(&mut self, fault: Fault, condition: Value, details: &[Value]) {
+        self.effect(Op::Check(fault), &[&[condition], details].concat());
     }
 
     pub fn load(&mut self, storage: Storage, base: Value, offset: u32) -> Value {

@@ -36,14 +36,18 @@ impl Callee {
 }
 
 /// The functions that something other than an instruction may call. One can stand twice.
-pub fn roots(program: &Program) -> impl Iterator<Item = FuncId> {
+pub fn entries(program: &Program) -> impl Iterator<Item = FuncId> {
     let routines = Routine::ALL.iter().filter_map(|routine| program.routines.get(routine));
     let finalizers = program.layouts.values().map(|layout| layout.finalizer);
-    let callbacks = program.drivers.values();
-    let callbacks = callbacks.flat_map(|d| [d.printable_location, d.unroll_one_iteration]);
+    let callbacks = program.drivers.values().flat_map(|driver| driver.callbacks);
     let entries = [program.main, program.start, program.invoke].into_iter();
-    let listed = routines.chain(&program.exports).chain(&program.table).copied();
+    let listed = routines.chain(&program.exports).copied();
     entries.chain(finalizers).chain(callbacks).flatten().chain(listed)
+}
+
+/// The same, and those that have pointers.
+pub fn roots(program: &Program) -> impl Iterator<Item = FuncId> {
+    entries(program).chain(program.table.iter().copied())
 }
 
 const UNSEEN: u32 = u32::MAX;

@@ -269,6 +269,11 @@ impl Function {
         *self.constants.entry(constant).or_insert_with(|| values.push(ValueDef::Const(constant)))
     }
 
+    /// Whether it is long enough that the `outline` pass may come to cut it up, which makes it allocate.
+    pub fn may_be_outlined(&self) -> bool {
+        !self.hints.raw && self.insts.len() + self.blocks.len() > 10_000
+    }
+
     pub fn value_count(&self) -> usize {
         self.values.len()
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{FieldId, FuncId, LayoutId, Storage};
+use super::{FieldId, FuncId, LayoutId, Op, Storage};
 use crate::abi::{self, header};
 
 /// The first eight bytes of a new object.
@@ -10,12 +10,47 @@ pub fn first_word(layout: LayoutId, length: u64) -> u64 {
     length << 32 | u64::from(layout.as_u32())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A field, or any item of the arrays with a layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Field(FieldId),
+    Items(LayoutId),
+}
+
+impl Place {
+    /// What an op writes, and the position of the object among its arguments.
+    pub fn written_by(op: Op) -> Option<(Place, usize)> {
+        match op {
+            Op::SetField(field) => Some((Place::Field(field), 0)),
+            Op::SetItem(array) => Some((Place::Items(array), 0)),
+            Op::CopyItems(array) => Some((Place::Items(array), 1)),
+            _ => None,
+        }
+    }
+
+    /// The form in which the guest passes it to the JIT.
+    pub fn to_bits(self) -> u32 {
+        match self {
+            Place::Field(field) => field.as_u32() << 1,
+            Place::Items(array) => array.as_u32() << 1 | 1,
+        }
+    }
+
+    pub fn from_bits(bits: u32) -> Place {
+        match bits & 1 {
+            0 => Place::Field(FieldId::from_u32(bits >> 1)),
+            _ => Place::Items(LayoutId::from_u32(bits >> 1)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mutability {
+    #[default]
     Mutable,
     /// Written only while its object is built.
     Immutable,
-    /// `field?`: a constant to the JIT, which throws code away when it is written.
+    /// `field?`, or declared immutable and written later: a constant to the JIT, which throws code away when it is written.
     QuasiImmutable,
 }
 

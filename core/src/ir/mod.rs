@@ -17,6 +17,7 @@ mod gc;
 mod heap;
 mod liveness;
 pub(crate) mod loops;
+pub mod message;
 mod op;
 mod prim;
 mod program;
@@ -26,7 +27,7 @@ pub mod text;
 pub mod verify;
 
 pub use builder::Builder;
-pub use call_graph::{CallGraph, Callee, roots};
+pub use call_graph::{CallGraph, Callee, entries, roots};
 pub use cfg::{Cfg, Dominators};
 pub(crate) use entities::entities;
 pub use entities::{
@@ -37,10 +38,10 @@ pub use function::{
     Args, BlockData, Function, Hints, InstData, Signature, Target, Terminator, ValueDef,
 };
 pub use gc::{Gc, Routine};
-pub use heap::{Field, Image, Items, Layout, Mutability, first_word};
+pub use heap::{Field, Image, Items, Layout, Mutability, Place, first_word};
 pub use liveness::Liveness;
 pub use op::{Fault, Op, Purity};
 pub use prim::Prim;
-pub use program::{Callees, Driver, OriginData, Program};
+pub use program::{Callback, Callees, Driver, OriginData, Program};
 pub use service::Service;
 pub use signature::OpSignature;

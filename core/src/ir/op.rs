@@ -105,7 +105,8 @@ macro_rules! ops {
 ops! {
     /// `(word, a, b) -> a` if the word is not zero, else `b`.
     Select "select" Pure,
-    /// `(word)`: stops the program with the instruction's origin if the word is zero.
+    /// `(word, details...)`: stops the program with the instruction's origin if the word is zero. The
+    /// details are for the message: an index and a length, or a [template](super::message) and its values.
     Check(Fault) "check" Effectful,
 
     /// `() -> ref`, zeroed. Raises `MemoryError`.

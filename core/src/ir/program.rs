@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    CalleesId, DriverId, Field, FieldId, FuncId, Function, Gc, Image, Items, Layout, LayoutId, Op,
-    Origin, Purity, Routine, Signature, Storage, Type,
+    CalleesId, DriverId, Field, FieldId, FuncId, Function, Gc, Image, Items, Layout, LayoutId,
+    Mutability, Op, Origin, Place, Purity, Routine, Signature, Storage, Type,
 };
 use crate::abi;
 use crate::source::{FileId, Span};
@@ -40,10 +40,45 @@ pub struct Driver {
     pub auto_reds: bool,
     /// An index into `reds`, and that variable's class.
     pub virtualizable: Option<(usize, LayoutId)>,
-    /// `get_printable_location`, as `(greens...) -> ref`.
-    pub printable_location: Option<FuncId>,
-    /// `should_unroll_one_iteration`, as `(greens...) -> word`.
-    pub unroll_one_iteration: Option<FuncId>,
+    /// In the order of [`Callback::ALL`].
+    pub callbacks: [Option<FuncId>; 4],
+}
+
+impl Driver {
+    pub fn callback(&self, role: Callback) -> Option<FuncId> {
+        self.callbacks[role as usize]
+    }
+}
+
+/// A function of the user's that steers the JIT. The first gives a `ref`, and the others a `word`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callback {
+    PrintableLocation,
+    UnrollOneIteration,
+    NeverInline,
+    ConfirmEntry,
+}
+
+impl Callback {
+    pub const ALL: [Callback; 4] = {
+        use Callback::*;
+        [PrintableLocation, UnrollOneIteration, NeverInline, ConfirmEntry]
+    };
+
+    /// As an argument of `JitDriver`.
+    pub fn name(self) -> &'static str {
+        [
+            "get_printable_location",
+            "should_unroll_one_iteration",
+            "can_never_inline",
+            "confirm_enter_jit",
+        ][self as usize]
+    }
+
+    /// All take the greens.
+    pub fn takes_reds(self) -> bool {
+        self == Callback::ConfirmEntry
+    }
 }
 
 #[derive(Clone, Default)]
@@ -52,6 +87,8 @@ pub struct Program {
     pub functions: PrimaryMap<FuncId, Function>,
     pub layouts: PrimaryMap<LayoutId, Layout>,
     pub fields: PrimaryMap<FieldId, Field>,
+    /// Not `Mutable` for the arrays that a field declared `name[*]` can hold, if any code writes them.
+    pub item_mutability: SecondaryMap<LayoutId, Mutability>,
     pub callees: PrimaryMap<CalleesId, Callees>,
     /// The files that are no part of `core/lib`, sorted.
     pub user_files: Vec<FileId>,
@@ -117,6 +154,51 @@ impl Program {
 
     pub fn items(&self, array: LayoutId) -> Items {
         self.layouts[array].items.expect("the verifier admits only arrays here")
+    }
+
+    pub fn mutability(&self, place: Place) -> Mutability {
+        match place {
+            Place::Field(field) => self.fields[field].mutability,
+            Place::Items(array) => self.item_mutability[array],
+        }
+    }
+
+    /// The quasi-immutable place that an op writes, and the position of the object in its arguments.
+    pub fn invalidated_by(&self, op: Op) -> Option<(Place, usize)> {
+        Place::written_by(op).filter(|&(it, _)| self.mutability(it) == Mutability::QuasiImmutable)
+    }
+
+    /// `Class.field`, or `array<int>.items`.
+    pub fn place_name(&self, place: Place) -> String {
+        let (layout, name) = match place {
+            Place::Field(field) => (self.fields[field].owner, &*self.fields[field].name),
+            Place::Items(array) => (array, "items"),
+        };
+        format!("{}.{name}", self.layouts[layout].name)
+    }
+
+    pub fn has_finalizers(&self) -> bool {
+        self.layouts.values().any(|layout| layout.finalizer.is_some())
+    }
+
+    /// A layout for arrays that the source knows nothing of.
+    pub fn add_array_layout(&mut self, name: &str, storage: Storage) -> LayoutId {
+        self.layouts.push(Layout {
+            name: name.into(),
+            parent: None,
+            last_subclass: self.layouts.next_key(),
+            fields: Vec::new(),
+            fixed_size: abi::ITEMS_OFFSET,
+            items: Some(Items { storage, offset: abi::ITEMS_OFFSET }),
+            token: None,
+            finalizer: None,
+            weak: false,
+        })
+    }
+
+    /// Whether an origin lies in a file that is no part of `core/lib`.
+    pub fn is_users(&self, origin: Origin) -> bool {
+        self.user_files.binary_search(&self.origins[origin].span.file).is_ok()
     }
 
     /// An origin for code that stands nowhere in the source.

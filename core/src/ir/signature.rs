@@ -24,7 +24,9 @@ impl Op {
         let (params, result) = match self {
             Op::Prim(prim) => (prim.params().into(), Some(prim.result())),
             Op::Select => (smallvec![Word, any(1), any(1)], Some(any(1))),
-            Op::Check(_) => (smallvec![Word], None),
+            Op::Check(_) => {
+                ([Word].into_iter().chain(given.iter().skip(1).copied()).collect(), None)
+            }
 
             Op::New(_) => (smallvec![], Some(Ref)),
             Op::NewArray(_) => (smallvec![Int], Some(Ref)),

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::callers::Tracebacks;
 use super::fuse::Plan;
 use super::guest::Guest;
 use super::log::{EventKind, TraceKind};
@@ -10,7 +11,7 @@ use super::optimize::{self, Loop, Removals, Segment, Start, World};
 use super::prepare::{Place, record};
 use super::record::{Recorder, Source};
 use super::registry::ExitKind;
-use super::trace::{Activation, Close, ExitId, KeyId, Part, Piece, PieceId, Resume, Shape};
+use super::trace::{Activation, Close, End, ExitId, KeyId, Part, Piece, PieceId, Resume, Shape};
 use super::{Jit, compile};
 use crate::abi;
 use crate::ir::{Const, FuncId, Storage, Type};
@@ -172,7 +173,7 @@ impl Jit {
         draft: Drafted,
         source: Source,
     ) -> Result<Result<(), &'static str>, Stop> {
-        let draft = match draft {
+        let mut draft = match draft {
             Ok(draft) if draft.pieces.iter().all(fits_transfer_buffer) => draft,
             Ok(_) => return Ok(Err("too many values are live at a guard")),
             Err(reason) => return Ok(Err(reason)),
@@ -180,6 +181,9 @@ impl Jit {
         let ops: usize = draft.pieces.iter().map(|piece| piece.ops.len()).sum();
         self.count(|stats| stats.trace_ops += ops as u64);
         let mut registry = self.registry.borrow_mut();
+        for piece in &mut draft.pieces {
+            self.place_in_source(piece, recorder, &mut registry.tracebacks);
+        }
         let from = if let Source::Exit(exit) = source { Some(exit) } else { None };
         let ids = registry.add_pieces(guest, recorder.trace, draft.pieces, from)?;
         if let Source::Key(key) = source {
@@ -202,11 +206,28 @@ impl Jit {
         Ok(Ok(()))
     }
 
+    /// Gives a piece what its tracebacks need.
+    fn place_in_source(&self, piece: &mut Piece, recorder: &Recorder, tracebacks: &mut Tracebacks) {
+        for op in &mut piece.ops {
+            if let Some(around) = recorder.surroundings.at(op.source as usize) {
+                op.full_origin = tracebacks.origin(&self.program, op.step.origin, &around.calls);
+                op.way = op.resume.as_ref().and_then(|_| around.way.clone());
+            }
+        }
+        let last = recorder.surroundings.at(recorder.ops.len());
+        if let (End::Raise(_), Some(way)) = (&piece.end, last.and_then(|last| last.way.as_ref())) {
+            let origin = tracebacks.origin_of_way(&self.program, way);
+            piece.raised_at = origin.map(|origin| (origin, way.starts_here));
+        }
+    }
+
     pub(super) fn start_module(&self, guest: &mut Guest, plan: &Plan) {
         let started = self.system.now_ms();
         let mut registry = self.registry.borrow_mut();
         let functions = compile::lower(self.context(), &mut registry, plan);
-        let module = crate::emit::trace_module(&self.program, &functions);
+        let number = registry.tracebacks.modules.len() as u32 + 1;
+        let (module, origins) = crate::emit::trace_module(&self.program, &functions, number);
+        registry.tracebacks.modules.push(origins);
         let bytes = module.len();
         self.report_module(&mut registry, plan, &functions, &module, started);
         // What the coach sees must not depend on how soon the engine is done.

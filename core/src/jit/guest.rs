@@ -72,6 +72,10 @@ impl Guest<'_> {
         self.word(cell::IN_DEBT) != 0
     }
 
+    pub fn has_finalizers_due(&mut self) -> bool {
+        self.context.codes.glue.finalizes && self.word(cell::FINALIZERS_DUE) != 0
+    }
+
     /// Allocates where the program can't be told that memory has run out.
     pub fn without_fail<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
         self.set_word(cell::MUST_ALLOCATE, 1);

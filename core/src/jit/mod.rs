@@ -9,6 +9,7 @@
 //! virtualizable, or to invalidate. **Rust never calls a trace**: it answers with the pointer of
 //! the function that goes on, and the guest tail-calls that.
 
+mod callers;
 mod compile;
 mod finish;
 mod fuse;
@@ -41,7 +42,7 @@ pub use trace::{Kind, Operand, Step, Var};
 
 use crate::System;
 use crate::abi::{cell, shadow};
-use crate::ir::{DriverId, FieldId, LayoutId, Origin, Program, Service, Storage};
+use crate::ir::{DriverId, LayoutId, Origin, Place, Program, Service, Storage};
 use crate::runtime::{Engine, Stop};
 use crate::source::{Position, Span};
 
@@ -156,14 +157,11 @@ impl Jit {
     ) -> Result<u64, Stop> {
         let (guest, [a, b, c, _]) = (&mut self.guest(engine), args.map(|arg| arg as u32));
         let answer = match service {
-            Service::JitHot => {
-                self.install(guest, None)?;
-                self.run_machine(guest, |machine| machine.hot(DriverId::from_u32(a)))?
-            }
-            Service::JitExit => self.exit(guest, a, b)?,
+            Service::JitHot => self.note_stop(self.hot(guest, DriverId::from_u32(a)))?,
+            Service::JitExit => self.note_stop(self.exit(guest, a, b))?,
             Service::JitForce => self.force(guest, a).map(|()| 0)?,
             Service::JitInvalidate => {
-                self.invalidate(guest, a, FieldId::from_u32(b), Origin::from_u32(c));
+                self.invalidate(guest, a, Place::from_bits(b), Origin::from_u32(c));
                 0
             }
             Service::JitDebt => {
@@ -173,6 +171,19 @@ impl Jit {
             _ => self.set_params(guest, a).is_err().into(),
         };
         Ok(answer.into())
+    }
+
+    fn hot(&self, guest: &mut Guest, driver: DriverId) -> Result<u32, Stop> {
+        self.install(guest, None)?;
+        self.run_machine(guest, |machine| machine.hot(driver))
+    }
+
+    /// Keeps the frames that a stop has passed in one request, for its traceback.
+    fn note_stop(&self, answer: Result<u32, Stop>) -> Result<u32, Stop> {
+        answer.inspect_err(|_| {
+            let tracebacks = &mut self.registry.borrow_mut().tracebacks;
+            tracebacks.requests.push(std::mem::take(&mut tracebacks.machine_frames));
+        })
     }
 
     fn context(&self) -> Context<'_> {
@@ -284,16 +295,20 @@ impl Jit {
             registry.probe.resumed[id] += 1;
         }
         let exit = &mut registry.exits[id];
-        exit.failures += i64::from(!guest.is_in_debt());
+        exit.failures += i64::from(!guest.is_in_debt() && !guest.has_finalizers_due());
         let is_hot = target.is_none() && exit.failures >= self.settings.get().trace_eagerness;
         if is_hot {
             exit.failures = 0;
         }
         let records = is_hot && self.may_record() && exit.backoff.allows();
         let is_call = matches!(exit.kind, ExitKind::Call(_));
+        let way = match exit.kind {
+            ExitKind::Guard(piece, index) => registry.pieces[piece].piece.ops[index].way.clone(),
+            _ => None,
+        };
         drop(registry);
         self.count(|stats| stats.guard_failures += u64::from(!records && !is_call));
-        self.run_machine(guest, |machine| machine.leave(id, &resume, records))
+        self.run_machine(guest, |machine| machine.leave(id, &resume, way, records))
     }
 
     fn fuse(&self, guest: &mut Guest, head: PieceId) -> Result<(), Stop> {
@@ -335,13 +350,13 @@ impl Jit {
         Ok(())
     }
 
-    fn invalidate(&self, guest: &mut Guest, object: u32, field: FieldId, origin: Origin) {
-        let traces = self.registry.borrow_mut().invalidate(guest, object, field);
+    fn invalidate(&self, guest: &mut Guest, object: u32, place: Place, origin: Origin) {
+        let traces = self.registry.borrow_mut().invalidate(guest, object, place);
         self.count(|stats| stats.invalidations += traces.len() as u64);
         for trace in traces {
             self.report(|| EventKind::Invalidated {
                 trace: trace.as_u32(),
-                field: self.printing(|printer| printer.field(field)),
+                field: self.program.place_name(place),
                 position: self.position(origin),
             });
         }

@@ -72,6 +72,7 @@ pub struct Recorder<'a> {
     pub size: usize,
     /// Moved on by the time spent in calls.
     pub started_ms: f64,
+    pub surroundings: super::callers::Callers,
     /// Kept only for a listener.
     pub callers: super::profile::Callers,
     context: Context<'a>,
@@ -100,6 +101,7 @@ impl<'a> Recorder<'a> {
             unrolled: FxHashSet::default(),
             size: 0,
             started_ms: jit.system.now_ms(),
+            surroundings: Default::default(),
             callers: Default::default(),
             context: jit.context(),
             limit: jit.settings.get().trace_limit.clamp(1, 1 << 20) as usize,

@@ -15,7 +15,7 @@ use super::optimize::Loop;
 use super::prepare::{green_bucket, record};
 use super::trace::{End, ExitId, KeyId, Kind, Piece, PieceId, Resume, Shape, Suspension, TraceId};
 use crate::abi::header;
-use crate::ir::{Const, DriverId, FieldId, Routine};
+use crate::ir::{Const, DriverId, Place, Routine};
 use crate::runtime::{Stop, Ticket};
 
 const RAW_CHUNK: u32 = 16 << 10;
@@ -133,10 +133,11 @@ pub struct Registry {
     pub compiling: VecDeque<(Ticket, PieceId)>,
     /// Constant arrays whose items never change.
     pub frozen: FxHashSet<u32>,
+    pub tracebacks: super::callers::Tracebacks,
     pub probe: super::profile::Probe,
     key_ids: FxHashMap<(DriverId, Vec<Const>), KeyId>,
     retained: FxHashSet<u32>,
-    watches: FxHashMap<u32, FxHashMap<FieldId, Watch>>,
+    watches: FxHashMap<u32, FxHashMap<Place, Watch>>,
     raw: std::ops::Range<u32>,
 }
 
@@ -343,13 +344,7 @@ impl Registry {
     }
 
     /// Makes a trace depend on a field, unless that changes too often.
-    pub fn watch(
-        &mut self,
-        guest: &mut Guest,
-        object: u32,
-        field: FieldId,
-        trace: TraceId,
-    ) -> bool {
+    pub fn watch(&mut self, guest: &mut Guest, object: u32, field: Place, trace: TraceId) -> bool {
         let watch = self.watches.entry(object).or_default().entry(field).or_default();
         if watch.invalidations >= MAX_INVALIDATIONS {
             return false;
@@ -363,7 +358,7 @@ impl Registry {
     }
 
     /// Throws away what depends on a field, and gives those traces.
-    pub fn invalidate(&mut self, guest: &mut Guest, object: u32, field: FieldId) -> Vec<TraceId> {
+    pub fn invalidate(&mut self, guest: &mut Guest, object: u32, field: Place) -> Vec<TraceId> {
         let fields = self.watches.entry(object).or_default();
         let watch = fields.entry(field).or_default();
         let mut traces = std::mem::take(&mut watch.dependents);

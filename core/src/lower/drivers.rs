@@ -6,7 +6,7 @@ use super::Lowering;
 use super::function::{Emitter, Held};
 use crate::infer::typed::{MergePoint, Operand};
 use crate::infer::types::{ConstId, Type};
-use crate::ir::{Driver, DriverId, Op};
+use crate::ir::{Callback, Driver, DriverId, Op};
 use crate::syntax::Name;
 
 impl Lowering<'_> {
@@ -19,8 +19,7 @@ impl Lowering<'_> {
                 reds: Vec::new(),
                 auto_reds: false,
                 virtualizable: None,
-                printable_location: None,
-                unroll_one_iteration: None,
+                callbacks: [None; 4],
             })
         })
     }
@@ -47,11 +46,11 @@ impl<'a> Emitter<'_, 'a, '_> {
         let virtualizable = point.virtualizable.and_then(|(name, class)| {
             Some((reds.iter().position(|(red, _)| **red == *name)?, lowering.class_layout(class)))
         });
-        let [printable_location, unroll_one_iteration] =
-            [(&point.printable_location, Type::STR), (&point.unroll_one_iteration, Type::BOOL)]
-                .map(|(path, result)| {
-                    path.as_ref().map(|path| lowering.function_for(path, greens, result))
-                });
+        let callbacks = Callback::ALL.map(|role| {
+            let result = if role == Callback::PrintableLocation { Type::STR } else { Type::BOOL };
+            let path = point.callbacks[role as usize].as_ref()?;
+            Some(lowering.function_for(path, if role.takes_reds() { args } else { greens }, result))
+        });
         let id = lowering.driver(point.driver);
         lowering.program.drivers[id] = Driver {
             name: point.name.as_str().into(),
@@ -59,8 +58,7 @@ impl<'a> Emitter<'_, 'a, '_> {
             reds,
             auto_reds: point.auto_reds,
             virtualizable,
-            printable_location,
-            unroll_one_iteration,
+            callbacks,
         };
         let values = self.values(args);
         let own_block = self.builder.add_block(&[]);

@@ -10,9 +10,7 @@ use super::Lowering;
 use crate::flow;
 use crate::infer::typed::{Action, Body, BodyId, End, Operand, Path, Step, Try};
 use crate::infer::types::{Kind, Type};
-use crate::ir::{
-    self, Args, Block, Builder, Const, Fault, Function, Op, Target, Terminator, Value,
-};
+use crate::ir::{self, Args, Block, Builder, Const, Function, Op, Target, Terminator, Value};
 use crate::source::Span;
 use crate::syntax::Name;
 
@@ -364,7 +362,6 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         let (args, ty) = (&step.args[..], step.ty);
         let gives = self.lowering.value_type(ty);
         match step.action {
-            Action::Op(Op::Check(fault)) => self.check(fault, args[0]),
             Action::Op(Op::ClassOf) if gives.is_none() => Held::Nothing,
             Action::Op(op) => {
                 let values = self.values(args);
@@ -389,11 +386,5 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             Action::LoopHeader(driver) => self.loop_header(driver, args),
             _ => self.object_step(step),
         }
-    }
-
-    fn check(&mut self, fault: Fault, condition: Operand) -> Held {
-        let condition = self.value(condition);
-        self.builder.check(fault, condition);
-        Held::Nothing
     }
 }

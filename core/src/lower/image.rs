@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use crate::infer::dict_entries;
 use crate::infer::typed::Member;
-use crate::infer::types::{Integer, Kind, Type, scalar_bits};
+use crate::infer::types::{ArrayRole, Integer, Kind, Type, scalar_bits};
 use crate::ir::{Const, FieldId, LayoutId, Storage};
 use crate::load::{Identity, Value};
 use crate::source::Span;
@@ -207,7 +207,7 @@ impl Lowering<'_> {
         self.write_count(address, layout, Member::Used, keys.len());
         // The first lookup fills these. Their being there keeps lookups from allocating.
         let slots = (keys.len() * 3).div_ceil(2).next_power_of_two();
-        let table = self.array_layout(Type::of(Kind::Int(Integer::I32)), false);
+        let table = self.array_layout(Type::of(Kind::Int(Integer::I32)), ArrayRole::Plain);
         for (member, length) in [(Member::Hashes, keys.len()), (Member::Index, slots)] {
             let array = self.allocate(table, length);
             self.write_bits(address, self.member(layout, member as usize), array.into());
@@ -216,7 +216,7 @@ impl Lowering<'_> {
             [(Member::Keys, keys, def.keys), (Member::Values, values, def.values)]
         {
             let item = self.types.content(cell);
-            let array = self.array_layout(item, false);
+            let array = self.array_layout(item, ArrayRole::Plain);
             self.write_array(address, (layout, member), array, &items, item);
         }
         Ok(())

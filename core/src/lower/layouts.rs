@@ -12,8 +12,9 @@ use super::Lowering;
 use crate::abi;
 use crate::infer::is_marked;
 use crate::infer::typed::Member;
-use crate::infer::types::{ClassId, Integer, Kind, Type};
+use crate::infer::types::{ArrayRole, ClassId, Integer, Kind, Type};
 use crate::ir::{Field, FieldId, Items, Layout, LayoutId, Mutability, Storage};
+use crate::load;
 use crate::syntax::Name;
 
 /// What tells the items of containers apart.
@@ -27,7 +28,7 @@ struct ItemClass {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Text(Kind),
-    Array(ItemClass, bool),
+    Array(ItemClass, ArrayRole),
     List(LayoutId),
     Dict([LayoutId; 2], [Option<Storage>; 2]),
     /// The parts, and whether they can change.
@@ -147,7 +148,10 @@ impl Lowering<'_> {
             }
             for (&name, &cell) in &def.fields {
                 let ty = self.types.content(cell);
-                if let (Some(storage), None) = (self.types.storage(ty), ty.constant) {
+                // A traceback shows the fields of an exception, so even the constant ones are stored.
+                let is_stored =
+                    ty.constant.is_none() || def.object.extends(load::Type::BaseException);
+                if let Some(storage) = self.types.storage(ty).filter(|_| is_stored) {
                     let field =
                         self.add_field(layout, &mut packer, &name, storage, Mutability::Mutable);
                     self.layouts.attributes.insert((class, name), field);
@@ -250,7 +254,7 @@ impl Lowering<'_> {
     }
 
     /// An array of items of a type. Items with no content take a byte each.
-    pub(super) fn array_layout(&mut self, item: Type, exclusive: bool) -> LayoutId {
+    pub(super) fn array_layout(&mut self, item: Type, role: ArrayRole) -> LayoutId {
         let storage = self.types.storage(item);
         let kind = match (storage, item.kind) {
             (None, _) => Kind::None,
@@ -260,17 +264,19 @@ impl Lowering<'_> {
         };
         let class = if let Kind::Instance(class) = kind { Some(class) } else { None };
         let storage = storage.unwrap_or(Storage::Byte);
-        let key = Key::Array(
-            ItemClass { storage, kind: std::mem::discriminant(&kind), class },
-            exclusive,
-        );
+        let key =
+            Key::Array(ItemClass { storage, kind: std::mem::discriminant(&kind), class }, role);
         self.shared_layout(key, |this| {
             let name = match kind {
                 Kind::Erased | Kind::Choice(_) | Kind::Method(..) => storage.name().into(),
                 Kind::Tuple(_) => "tuple".into(),
                 kind => this.types.spell(Type::of(kind)),
             };
-            this.add_array(format!("array<{name}>"), storage, abi::ITEMS_OFFSET)
+            let layout = this.add_array(format!("array<{name}>"), storage, abi::ITEMS_OFFSET);
+            if role == ArrayRole::Frozen {
+                this.program.item_mutability[layout] = Mutability::Immutable;
+            }
+            layout
         })
     }
 
@@ -287,7 +293,7 @@ impl Lowering<'_> {
     pub(super) fn items_layout(&mut self, sequence: Type) -> LayoutId {
         let item = self.item_type(sequence);
         if let Kind::List(list) = sequence.kind {
-            return self.array_layout(item, self.types.list(list).exclusive);
+            return self.array_layout(item, self.types.list(list).role());
         }
         let storage = self.types.storage(item).unwrap_or(Storage::U8);
         self.shared_layout(Key::Text(sequence.kind), |this| {
@@ -316,7 +322,7 @@ impl Lowering<'_> {
             Kind::Dict(dict) => {
                 let (def, types) = (self.types.dict(dict), self.types);
                 let arrays = [def.keys, def.values]
-                    .map(|cell| self.array_layout(types.content(cell), false));
+                    .map(|cell| self.array_layout(types.content(cell), ArrayRole::Plain));
                 let functions = def.functions.map_or([None; 2], |cells| {
                     cells.map(|cell| types.storage(types.content(cell)))
                 });

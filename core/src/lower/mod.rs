@@ -34,7 +34,7 @@ use crate::infer::types::{ConstId, Type, Types};
 use crate::infer::{Inferred, Namer, is_marked};
 use crate::ir::{self, DriverId, FuncId, Function, Hints, Origin, OriginData, Program, Signature};
 use crate::load::{Identity, Interpreter, Value};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Sources, Span};
 
 struct Lowering<'a> {
     interpreter: &'a mut Interpreter,
@@ -97,10 +97,13 @@ pub fn lower_with_names(
     if lowering.errors.is_empty() { Ok(lowering.program) } else { Err(lowering.errors) }
 }
 
-fn hints(body: &Body) -> Hints {
+fn hints(body: &Body, sources: &Sources) -> Hints {
     let marks = &body.function.dict;
     let is_set = |name| is_marked(marks, name);
     let oopspec = marks.get_name("oopspec").unwrap_or_default();
+    let oopspec = oopspec.as_str().and_then(|spec| spec.split('(').next());
+    // The JIT gives a meaning to the library's names. A user's own is only a name.
+    let prefix = if sources.is_builtin(body.graph.span) { "" } else { "user " };
     Hints {
         // The value 'try' leaves the decision to the inliner.
         always_inline: marks.get_name("_always_inline_").and_then(|mark| mark.as_int()) == Some(1),
@@ -110,10 +113,10 @@ fn hints(body: &Body) -> Hints {
         hot: false,
         elidable: is_set("_elidable_function_"),
         loop_invariant: is_set("_jit_loop_invariant_"),
-        not_in_trace: is_set("_jit_not_in_trace_"),
+        not_in_trace: is_set("_jit_not_in_trace_") || oopspec == Some("jit.not_in_trace"),
         unroll_safe: is_set("_jit_unroll_safe_"),
         dont_look_inside: matches!(marks.get_name("_jit_look_inside_"), Some(Value::Bool(false))),
-        oopspec: oopspec.as_str().and_then(|spec| spec.split('(').next()).map(Rc::from),
+        oopspec: oopspec.map(|name| format!("{prefix}{name}").into()),
     }
 }
 
@@ -163,7 +166,7 @@ impl Lowering<'_> {
         let origin = self.origin(body.graph.span, &self.namer.name(body).into());
         let name = self.unique_name(self.namer.full_name(body));
         let mut function = Function::new(name, self.signature(body), origin);
-        function.hints = hints(body);
+        function.hints = hints(body, &self.interpreter.sources);
         self.functions[id] = Some(self.program.functions.push(function));
         self.waiting.push(id);
         self.function_id(id)

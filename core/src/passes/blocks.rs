@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use super::aliases::Aliases;
 use super::graph::{drop_handler, is_merge_point};
 use crate::ir::{
-    Block, Builder, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Value,
+    Block, Builder, Cfg, Const, Function, InstData, Op, Prim, Target, Terminator, Type, Value,
 };
 
 pub fn straighten(function: &mut Function, order: &[Block]) {
@@ -104,14 +104,21 @@ fn branch_to_check<'t>(
         let InstData { op: Op::Check(fault), ref args, origin, .. } = function.insts[only] else {
             return None;
         };
-        (function.as_const(args[0]) == Some(Const::bool(false))).then_some((fault, origin))
+        // A trace would have to build an object for a check to name it, where a guard need not.
+        let is_cheap = |&detail: &Value| {
+            (function.ty(detail) != Type::Ref || function.as_const(detail).is_some())
+                && !data.params.contains(&detail)
+        };
+        let never_holds = function.as_const(args[0]) == Some(Const::bool(false));
+        (never_holds && args.iter().all(is_cheap)).then(|| (fault, args[1..].to_vec(), origin))
     };
     let (if_true, if_false) = (failure(yes), failure(no));
-    let (fault, origin) = if_false.or(if_true)?;
+    let fails_if_false = if_false.is_some();
+    let (fault, details, origin) = if_false.or(if_true)?;
     let mut builder = Builder::at(function, block, function.blocks[block].insts.len(), origin);
-    let holds = if if_false.is_some() { condition } else { builder.prim(Prim::Not, &[condition]) };
-    builder.check(fault, holds);
-    Some(if if_false.is_some() { yes } else { no })
+    let holds = if fails_if_false { condition } else { builder.prim(Prim::Not, &[condition]) };
+    builder.check_with(fault, holds, &details);
+    Some(if fails_if_false { yes } else { no })
 }
 
 fn only_raises_again(function: &Function, handler: Block) -> bool {

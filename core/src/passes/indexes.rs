@@ -25,6 +25,7 @@ pub fn unwrap(function: &mut Function) -> bool {
                 continue;
             };
             let (position, is_inside, origin) = (select.result, test.result, check.origin);
+            let details = check.args[1..].to_vec();
             let rest = function.split_block(block, at + 3);
             function.blocks[block].insts.truncate(at);
             function.blocks[rest].params.extend(position);
@@ -39,7 +40,7 @@ pub fn unwrap(function: &mut Function) -> bool {
             builder.switch_to(other);
             let from_end = builder.prim(Prim::IntAdd, &[index, length]);
             let is_inside = builder.prim(Prim::UintLt, &[from_end, length]);
-            builder.check(Fault::IndexOutOfRange, is_inside);
+            builder.check_with(Fault::IndexOutOfRange, is_inside, &details);
             builder.jump(rest, &[from_end, holds]);
             found = true;
         }

@@ -20,10 +20,10 @@ pub fn pin(program: &mut Program, context: &mut Context) {
     if program.gc() != Gc::Refcount || !program.layouts.values().any(Layout::needs_registration) {
         return;
     }
-    let finalizes = program.layouts.values().any(|layout| layout.finalizer.is_some());
+    let finalizes = program.has_finalizers();
     for id in context.graph.bottom_up() {
         let Function { origin, hints, .. } = &program.functions[id];
-        if hints.raw || !program.user_files.contains(&program.origins[*origin].span.file) {
+        if hints.raw || !program.is_users(*origin) {
             continue;
         }
         edit(program, id, |function, program| {

@@ -12,12 +12,15 @@ mod blocks;
 mod dead;
 mod devirtualize;
 mod escape;
+mod finalizers;
 mod fold;
 mod graph;
 mod heat;
+mod immutability;
 mod indexes;
 mod inline;
 mod lifetimes;
+mod outline;
 mod params;
 mod split;
 mod ssa;
@@ -34,6 +37,7 @@ use crate::ir::CallGraph;
 use crate::ir::{Cfg, FuncId, Function, Program, Signature, verify};
 pub use aliases::Aliases;
 pub use devirtualize::{Case, branch_out};
+pub use finalizers::{finalizers_of, write_runner as write_finalizer_runner};
 pub use graph::{Definitions, drop_handler};
 pub use split::Question;
 pub use tools::Tools;
@@ -66,12 +70,16 @@ const PASSES: &[(Phase, &str, Pass)] = &[
     (Phase::Shared, "tidy", Pass::Local(|function, program, _| tidy(function, program))),
     // Before any pass that could move the last use of an object.
     (Phase::Shared, "lifetimes", Pass::Global(lifetimes::pin)),
+    // Before inlining, which mixes the user's loops with the library's.
+    (Phase::Shared, "safepoints", Pass::Global(finalizers::place_calls)),
     // It also folds each function, before any caller judges it by its size.
     (Phase::Shared, "inline", Pass::Global(inline::run)),
     // After inlining, which brings an object's uses to its allocation.
     (Phase::Shared, "escape", Pass::Local(remove_allocations)),
     // After folding, which leaves nothing but comparisons in a chain of them.
     (Phase::Shared, "switches", Pass::Local(recover_switches)),
+    // Once constructors are inlined, and before the JIT relies on any declaration.
+    (Phase::Shared, "immutability", Pass::Global(immutability::run)),
     // Before inlining again, since `we_are_jitted` is false now and takes calls with it.
     (Phase::Program, "fold", Pass::Local(simplify_unsettled)),
     (Phase::Program, "heat", Pass::Global(heat::spread)),
@@ -81,8 +89,10 @@ const PASSES: &[(Phase, &str, Pass)] = &[
     (Phase::Program, "reescape", Pass::Local(remove_allocations)),
     // Late, since it makes blocks and folding knows less across them.
     (Phase::Program, "indexes", Pass::Local(unwrap_indexes)),
-    // Last, since it gains from every load that has been removed.
+    // Late, since it gains from every load that has been removed.
     (Phase::Program, "stores", Pass::Local(stores::remove_overwritten)),
+    // Last, when each function has its final size.
+    (Phase::Program, "outline", Pass::Global(outline::run)),
 ];
 
 /// The names that [`run`] gives to its observer, in order.

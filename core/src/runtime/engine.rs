@@ -1,5 +1,6 @@
 //! What a host lends to run WebAssembly.
 
+use crate::abi::link::CodePlace;
 use crate::ir::{Fault, Origin, Storage};
 
 /// Why a run ends before its entry point returns. It unwinds guest and Rust frames alike.
@@ -56,6 +57,11 @@ pub trait Engine {
 
     /// Runs guest code. A [`Stop`] from a service that it calls comes back here.
     fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop>;
+
+    /// From within a service: where each of the guest's frames is, innermost first, if it can tell.
+    fn call_stack(&mut self) -> Vec<CodePlace> {
+        Vec::new()
+    }
 
     /// Whether so many more bytes of the stack can be used at this depth, if it can find that out.
     fn has_stack(&mut self, _bytes: u32) -> bool {

@@ -33,6 +33,11 @@ impl Span {
         Span { file, start: line, end: column }
     }
 
+    /// Whether `other` starts within this span.
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && (self.start..self.end).contains(&other.start)
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }

@@ -309,6 +309,13 @@ pub enum Literal {
     Unicode(Rc<[u32]>),
 }
 
+impl Function {
+    /// From its `def` to its last statement.
+    pub fn extent(&self) -> Span {
+        self.span.to(self.body.last().map_or(self.span, |last| last.span))
+    }
+}
+
 #[derive(Debug)]
 pub struct Slice {
     pub start: Option<Expr>,

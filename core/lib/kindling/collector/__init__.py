@@ -11,14 +11,14 @@ from _abi import (
     ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, IN_DEBT, LENGTH_OFFSET, MAX_PAGES, MUST_ALLOCATE,
     NURSERY_END, NURSERY_SIZE, NURSERY_START, NURSERY_TOP, SHADOW_LIMIT, SHADOW_TOP, SLACK,
     STACK_BUDGET, STACK_RATIO, TRAITS, WATCH_COLLECTIONS, WEAK)
+from kindling.collector.finalizers import next_to_finalize
 from kindling.collector.major import mark_and_sweep
 from kindling.collector.memory import HASHED, add, apart, load, size_of, store, type_of, variable
 from kindling.collector.minor import empty_nursery, is_young, remember, remember_items, young_id
 from kindling.collector.roots import STACK_BASE
 from kindling.collector.spans import (
     CAPACITY, GROWN, HEAP_END, HEAP_START, LARGEST_YOUNG, RAW, ROOM, cover, take, take_slowly)
-from kindling.collector.stacks import (
-    DYING, FINALIZABLE, HANDLES, REMEMBERED, TOP, WEAK_REFERENCES, push)
+from kindling.collector.stacks import FINALIZABLE, HANDLES, REMEMBERED, WEAK_REFERENCES, push
 from kindling.intrinsics import host, memory_size, prim, raw_fill, raw_load, raw_store
 
 _raw_ = True
@@ -139,7 +139,7 @@ def collect_minor():
 
 @apart
 def collect():
-    """A full collection. The back end follows each call with the finalizers that are due."""
+    """A full collection. A pass follows each call with the finalizers that are due."""
     _collect(True)
 collect._collects_ = True
 
@@ -216,14 +216,6 @@ def allocate_raw(size):
 def retain(obj):
     push(HANDLES, obj)
     return 0
-
-
-def next_to_finalize():
-    top = load(DYING + TOP)
-    if top == load(DYING):
-        return 0
-    store(DYING + TOP, top - 4)
-    return load(top - 4)
 
 
 @apart

@@ -2,12 +2,15 @@
 from _abi import (
     BASE_SIZE, EXCEPTION, LENGTH_OFFSET, MAJOR_COLLECTIONS, NURSERY_SIZE, NURSERY_START,
     PREBUILT_ROOTS, REF_FIELDS, REF_ITEMS, REF_OFFSETS, TRAITS)
-from kindling.collector.memory import MARKED, PENDING, add, apart, load, store, type_of, variable
+from kindling.collector.finalizers import queue_owners
+from kindling.collector.memory import (
+    DOOMED, MARKED, PENDING, add, apart, load, store, type_of, variable)
 from kindling.collector.minor import SETTLED_WEAK, weak_slot
 from kindling.collector.roots import walk_stack
 from kindling.collector.spans import CELL_SIZE, HEADER, HEAP_START, RAW, close_runs, sweep
 from kindling.collector.stacks import (
-    DYING, FINALIZABLE, HANDLES, RANGES, REMEMBERED, TOP, WEAK_REFERENCES, discard, push)
+    CANDIDATES, DYING, FINALIZABLE, HANDLES, RANGES, REMEMBERED, TOP, WEAK_REFERENCES, discard,
+    push)
 from kindling.intrinsics import inline
 
 _raw_ = True
@@ -17,6 +20,8 @@ _raw_ = True
 MARK_TOP = variable()
 FIRST_PENDING = variable()
 LAST_PENDING = variable()
+# The flags that marking sets.
+MARKS = variable()
 
 
 @inline
@@ -34,7 +39,7 @@ def _visit(slot):
 
 @apart
 def _mark(obj):
-    header = load(obj) | MARKED
+    header = load(obj) | load(MARKS)
     if load(type_of(header) + TRAITS) & (REF_FIELDS | REF_ITEMS):
         top = load(MARK_TOP)
         if top < load(NURSERY_START) + load(NURSERY_SIZE):
@@ -77,7 +82,6 @@ def _trace(obj):
 
 @apart
 def _finish_marking():
-    _visit_range(load(DYING), load(DYING + TOP))
     _trace(0)
     while load(LAST_PENDING) != 0:
         first = load(FIRST_PENDING)
@@ -103,7 +107,7 @@ def _finish_marking():
 
 @apart
 def _drop_dead(stack):
-    """Those with a finalizer go to the queue."""
+    """One with a finalizer becomes a candidate, and lives on with all that it reaches."""
     entry = kept = load(stack)
     while entry < load(stack + TOP):
         obj = load(entry)
@@ -111,7 +115,9 @@ def _drop_dead(stack):
             store(kept, obj)
             kept += 4
         elif stack == FINALIZABLE:
-            push(DYING, obj)
+            push(CANDIDATES, obj)
+            _mark(obj)
+            _finish_marking()
         entry += 4
     store(stack + TOP, kept)
 
@@ -122,7 +128,9 @@ def mark_and_sweep():
     close_runs()
     store(MARK_TOP, load(NURSERY_START))
     store(FIRST_PENDING, -1)
+    store(MARKS, MARKED)
     walk_stack(_visit)
+    _visit_range(load(DYING), load(DYING + TOP))
     _visit_range(EXCEPTION, EXCEPTION + 4)
     _visit_range(load(HANDLES), load(HANDLES + TOP))
     entry = load(PREBUILT_ROOTS)
@@ -138,8 +146,9 @@ def mark_and_sweep():
         if _is_dead(load(slot)):
             store(slot, 0)
         entry += 4
+    store(MARKS, MARKED | DOOMED)
     _drop_dead(FINALIZABLE)
-    _finish_marking()
+    queue_owners(CANDIDATES)
     _drop_dead(WEAK_REFERENCES)
     store(SETTLED_WEAK, load(WEAK_REFERENCES + TOP) - load(WEAK_REFERENCES))
     # These are empty now, and would keep the free spans around them apart.

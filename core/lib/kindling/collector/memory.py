@@ -8,6 +8,7 @@ _raw_ = True
 MARKED = 8 << 16
 PENDING = 16 << 16      # marked, but the mark stack had no room for it
 HASHED = 32 << 16       # its id was taken while it was young; once old, the id follows it
+DOOMED = 64 << 16       # marked only for the sake of a finalizer
 FORWARDED = 1 << 31     # it has left the nursery, and the other bits say where to
 
 _next_variable = [COLLECTOR]

@@ -12,6 +12,8 @@ RANGES = variable(16)           # the same for parts of large arrays, as pairs o
 WEAK_REFERENCES = variable(16)
 FINALIZABLE = variable(16)      # objects with a finalizer that were alive when last seen
 DYING = variable(16)            # those whose finalizer is due
+CANDIDATES = variable(16)       # those found dead in this collection
+TO_VISIT = variable(16)         # the work of the search that orders them
 HANDLES = variable(16)          # objects that the JIT keeps alive, and odd words for free entries
 
 
@@ -22,6 +24,16 @@ def push(stack, word):
     top = load(stack + TOP)
     store(top, word)
     store(stack + TOP, top + 4)
+
+
+@apart
+def pop(stack):
+    """Gives 0 if it is empty."""
+    top = load(stack + TOP)
+    if top == load(stack):
+        return 0
+    store(stack + TOP, top - 4)
+    return load(top - 4)
 
 
 @apart

@@ -130,8 +130,9 @@ def look_inside_iff(predicate):
 # Values
 
 def hint(x, promote=False, promote_string=False, promote_unicode=False, access_directly=False,
-         fresh_virtualizable=False, force_virtualizable=False):
-    """A fresh virtualizable needs no more than `access_directly`: the JIT sees it being made."""
+         fresh_virtualizable=False, force_virtualizable=False, **others):
+    """A fresh virtualizable needs no more than `access_directly`: the JIT sees it being made. As in
+    RPython, a hint that the JIT does not know means nothing."""
     if promote:
         x = intrinsics.promote(x)
     if promote_string or promote_unicode:
@@ -142,7 +143,7 @@ def hint(x, promote=False, promote_string=False, promote_unicode=False, access_d
         x = intrinsics.access_directly(x)
     return x
 hint._annspecialcase_ = 'specialize:call_location'
-hint._always_inline_ = True
+hint._always_inline_ = hint._drops_keywords_ = True
 
 
 @inline
@@ -180,36 +181,46 @@ def loop_unrolling_heuristic(lst, size, cutoff=2):
     return size == 0 or (isconstant(size) and (isvirtual(lst) or size <= cutoff))
 
 
+def current_trace_length():
+    """What RPython gives outside a recording. No result may depend on the JIT."""
+    return -1
+
+
+def enter_portal_frame(unique_id):
+    """For RPython's profiler."""
+
+
+def leave_portal_frame():
+    """For RPython's profiler."""
+
+
 # Drivers
 
 class JitDriver(object):
     """Names the variables of an interpreter's loop: greens say where in the guest program it is,
     and reds are all the others."""
 
-    _UNSUPPORTED = (
-        'get_jitcell_at', 'set_jitcell_at', 'confirm_enter_jit', 'can_never_inline', 'vectorize',
-        'get_unique_id', 'get_location')
-
-    def __init__(self, greens=None, reds=None, virtualizables=None, get_printable_location=None,
-                 should_unroll_one_iteration=None, name='jitdriver', is_recursive=False,
-                 check_untranslated=True, **others):
-        """Any portal may be recursive, and nothing is checked at import time, so those two
-        arguments ask for nothing."""
-        for option in sorted(others):
-            if option not in self._UNSUPPORTED:
-                raise TypeError("JitDriver has no argument '%s'" % option)
-            if others[option]:
-                raise JitHintError("Kindling does not support JitDriver's '%s': remove it" % option)
+    def __init__(self, greens=None, reds=None, virtualizables=None, get_jitcell_at=None,
+                 set_jitcell_at=None, get_printable_location=None, confirm_enter_jit=None,
+                 can_never_inline=None, should_unroll_one_iteration=None, name='jitdriver',
+                 check_untranslated=True, vectorize=False, get_unique_id=None, is_recursive=False,
+                 get_location=None):
+        """The arguments that are not kept tune machinery that Kindling does not have, or feed
+        RPython's profilers. Any portal may be recursive."""
         if reds is None:
             reds = getattr(self, 'reds', None)
         self.name = name
         self.autoreds = reds == 'auto'
-        self.greens = self._names('greens', greens)
+        greens = self._names('greens', greens)
+        self.greens = [green for green in greens if '.' not in green]
+        self.green_fields = [green for green in greens if '.' in green]
         self.reds = [] if self.autoreds else self._names('reds', reds)
         self.virtualizables = self._names('virtualizables', virtualizables or
                                           getattr(self, 'virtualizables', []))
         self.get_printable_location = get_printable_location
         self.should_unroll_one_iteration = should_unroll_one_iteration
+        self.can_never_inline = can_never_inline
+        self.confirm_enter_jit = confirm_enter_jit
         self._check()
 
     def _names(self, role, names):
@@ -224,15 +235,18 @@ class JitDriver(object):
         for name in variables:
             if variables.count(name) > 1:
                 raise JitHintError("'%s' is listed twice among the greens and reds" % name)
-            if '.' in name:
-                raise JitHintError("Kindling does not support the green field '%s': "
-                                   "pass its value as a green variable" % name)
+        for field in self.green_fields:
+            if field.partition('.')[0] not in self.reds:
+                raise JitHintError("the owner of the green field '%s' must be a red" % field)
+        if self.autoreds and self.confirm_enter_jit is not None:
+            raise JitHintError("confirm_enter_jit takes the reds, so they can't be 'auto'")
         if len(self.virtualizables) > 1:
             raise JitHintError("a JitDriver can have only one virtualizable")
         for name in self.virtualizables:
             if name not in self.reds:
                 raise JitHintError("the virtualizable '%s' must be listed among the reds" % name)
-        for role in ('get_printable_location', 'should_unroll_one_iteration'):
+        for role in ('get_printable_location', 'should_unroll_one_iteration', 'can_never_inline',
+                     'confirm_enter_jit'):
             if getattr(self, role) is not None and not callable(getattr(self, role)):
                 raise JitHintError("%s must be a function of the greens" % role)
 
@@ -303,7 +317,8 @@ class VirtualRef(object):
 
     @property
     def virtual(self):
-        return not self.forced
+        """Once translated it is false, so that the JIT changes no result."""
+        return not we_are_translated() and not self.forced
 
 
 def virtual_ref(x):

@@ -1,4 +1,4 @@
-"""Declared types of functions. They are not enforced: inference finds types from the calls."""
+"""Declared types of functions. Inference takes each argument, and the result, as its declared type."""
 
 
 def signature(*paramtypes, **kwargs):
@@ -7,9 +7,17 @@ def signature(*paramtypes, **kwargs):
 
     def decorate(function):
         function._signature_ = paramtypes, kwargs['returns']
+        function._annenforceargs_ = tuple(map(_declaration, paramtypes))
+        function._annenforceresult_ = _declaration(kwargs['returns'])
         return function
     return decorate
 
 
+def _declaration(declared):
+    """In the form that `enforceargs` takes."""
+    return getattr(declared, 'declaration', None)
+
+
 def finishsigs(cls):
+    """`types.self()` needs no finishing, since a method's receiver is always of its class."""
     return cls

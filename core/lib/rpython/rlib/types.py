@@ -1,10 +1,37 @@
-"""The types that a `signature` names. Each is only a description."""
+"""The types that a `signature` names."""
+import __builtin__
 
 
-def _describer(name):
-    return lambda *parts, **options: (name, parts, options)
+class _Declared(object):
+    """The declaration is a class, `[item]`, `{key: value}`, or None if the type needs no conversion."""
+
+    def __init__(self, declaration):
+        self.declaration = declaration
 
 
-globals().update([(_name, _describer(_name)) for _name in '''
-    any array bool bytearray char dict float impossible instance int list longfloat none ptr self
-    singlefloat str str0 unicode unicode0'''.split()])
+def _maker(declaration):
+    return lambda *parts, **options: _Declared(declaration)
+
+
+any = none = impossible = self = char = bytearray = ptr = singlefloat = longfloat = _maker(None)
+bool = _maker(__builtin__.bool)
+int = int_nonneg = _maker(__builtin__.int)
+float = _maker(__builtin__.float)
+str = str0 = _maker(__builtin__.str)
+unicode = unicode0 = _maker(__builtin__.unicode)
+
+
+def instance(cls, can_be_None=False):
+    return _Declared(cls)
+
+
+def list(element):
+    return _Declared([element.declaration])
+
+
+array = list
+
+
+def dict(keytype, valuetype):
+    # A list or a dict can't be a key, so the key's declaration is hashable.
+    return _Declared({keytype.declaration: valuetype.declaration})

@@ -50,8 +50,6 @@ impl Policy for Generational {
         roots::run(context);
     }
 
-    fn after_finalizer(_: &mut Context, _: &mut Builder, _: Value) {}
-
     fn allocate(context: &mut Context, facts: &mut Facts, mut site: Site, inst: &InstData) {
         let Some(object) = inst.result else { return };
         if let Some(shape) = Shape::of(context.program, site.builder.function, inst) {

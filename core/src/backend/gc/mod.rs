@@ -20,6 +20,7 @@ use crate::ir::{
     Block, Builder, Cfg, FieldId, Function, Gc, Inst, InstData, LayoutId, Op, Storage, Target,
     Terminator, Value,
 };
+pub use finalizers::run as run_finalizers;
 use generational::Generational;
 use refcount::Refcount;
 
@@ -58,15 +59,6 @@ trait Policy {
     fn pass_over(context: &Context, facts: &mut Self::Facts, op: Op);
     /// Makes each object live for as long as a variable needs it.
     fn hold_variables(context: &mut Context);
-    /// Inserts what follows a finalizer's call. What that has raised is still in flight.
-    fn after_finalizer(context: &mut Context, builder: &mut Builder, object: Value);
-}
-
-pub fn run_finalizers(context: &mut Context) {
-    match context.gc {
-        Gc::Generational => finalizers::run::<Generational>(context),
-        Gc::Refcount => finalizers::run::<Refcount>(context),
-    }
 }
 
 pub fn transform(context: &mut Context) {

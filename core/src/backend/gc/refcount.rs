@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::allocation::{any_helper, call_allocator};
 use super::{Heat, Policy, Site, Store, counts, roots};
-use crate::abi::{self, cell};
+use crate::abi;
 use crate::analysis::Effects;
 use crate::backend::Context;
 use crate::ir::{
@@ -85,13 +85,6 @@ impl Policy for Refcount {
         let all = effects.functions.values_mut().chain(effects.indirect.values_mut());
         all.for_each(|effects| effects.collects = false);
         roots::run(context);
-    }
-
-    fn after_finalizer(context: &mut Context, builder: &mut Builder, object: Value) {
-        let exception = builder.load_cell(Storage::Ref, cell::EXCEPTION);
-        for value in [exception, object] {
-            builder.effect(Op::Call(helpers(context).release), &[value]);
-        }
     }
 }
 

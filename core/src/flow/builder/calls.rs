@@ -120,6 +120,11 @@ impl Builder<'_> {
         }
         let name = args.get(1).and_then(|name| self.import_time_value(name));
         let name = name.and_then(|name| name.as_bytes().map(Name::from_bytes));
+        let names_attribute =
+            matches!(builtin_name(callee), Some("getattr" | "setattr" | "hasattr"));
+        if names_attribute && name.is_some() && args[1].as_var().is_some() {
+            self.graph.folded_tables.append(&mut self.tables_read);
+        }
         Ok(Some(match (builtin_name(callee), args, name) {
             (Some("getattr"), [object, _], Some(name)) => {
                 self.get_attr(object.clone(), name, span)?

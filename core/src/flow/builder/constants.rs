@@ -302,6 +302,10 @@ impl Builder<'_> {
                     matches!(object, Value::Tuple(_) | Value::List(_) | Value::Dict(_));
                 let is_known =
                     (is_container || self.is_immutable(&object)) && self.is_immutable(&index);
+                if is_known && matches!(object, Value::List(_) | Value::Dict(_)) {
+                    let table = Some(object.identity());
+                    self.tables_read.push(table.filter(|it| !self.written_tables.contains(it))?);
+                }
                 is_known.then(|| self.vm.get_item(&object, &index).ok())?
             },
         );
@@ -309,6 +313,9 @@ impl Builder<'_> {
             (Operand::Const(container), Operand::Const(_), Some(item))
                 if self.is_settled(container, &item) =>
             {
+                if matches!(container, Value::List(_) | Value::Dict(_)) {
+                    self.graph.folded_tables.push(container.identity());
+                }
                 Operand::Const(item)
             }
             (.., item) => {
@@ -318,9 +325,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Whether `item` can be taken to stay in `container`. RPython assumes so of every prebuilt list
-    /// and dict, which breaks `counter[0] += 1`. Here it is assumed only of those that could hardly
-    /// be typed otherwise: tables of code, and mixtures.
+    /// Whether to assume that `item` stays in `container`. A wrong assumption makes inference start
+    /// over, so it is made only for what could hardly be typed otherwise: tables of code, and mixtures.
     fn is_settled(&mut self, container: &Value, item: &Value) -> bool {
         let kind = |value: &Value| match value.builtin_type() {
             Type::Bool | Type::Int | Type::Long | Type::Float => Some(Type::Int),

@@ -1,6 +1,7 @@
 //! Runs a function's tree on abstract values, and leaves blocks in ordinary SSA form: a block may
 //! use what those that dominate it define.
 
+mod assertions;
 mod calls;
 mod conditions;
 mod constants;
@@ -18,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::paths::{Frame, Join, Leave, Path, Slot};
 use super::graph::*;
-use crate::load::{Function, Interpreter, Type, Value};
+use crate::load::{Function, Identity, Interpreter, Type, Value};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::Name;
 
@@ -44,6 +45,12 @@ pub struct Builder<'a> {
     span: Span,
     /// Reads of prebuilt lists and dicts, with what they gave at import time.
     import_time_values: FxHashMap<Var, Value>,
+    /// The lists and dicts that those were read from.
+    tables_read: Vec<Identity>,
+    written_tables: &'a FxHashSet<Identity>,
+    /// Whether the message of an `assert` has used a variable.
+    has_glanced: bool,
+    first_after_merge_point: Option<Var>,
     /// The block whose last instruction is the latest of all.
     latest: Block,
     /// The last join of the statement before this one.
@@ -74,6 +81,8 @@ struct Lessons {
     builds: usize,
     /// Slots that are always bound, if only to [`Op::Undefined`], with a flag that tells.
     flagged: Vec<usize>,
+    /// The slots of the greens and reds, if the function has a merge point.
+    passed_to_merge_point: Option<Vec<usize>>,
 }
 
 pub struct Built {
@@ -85,6 +94,7 @@ pub struct Built {
 pub fn run(
     vm: &mut Interpreter,
     function: &Function,
+    written_tables: &FxHashSet<Identity>,
     start: impl Fn(&mut Builder) -> Flow<()>,
 ) -> Built {
     let (code, mut lessons) = (&function.code, Lessons::default());
@@ -102,6 +112,10 @@ pub fn run(
             frames: Vec::new(),
             span: code.span,
             import_time_values: FxHashMap::default(),
+            tables_read: Vec::new(),
+            written_tables,
+            has_glanced: false,
+            first_after_merge_point: None,
             latest: block,
             last_join: None,
             gatherings: Vec::new(),
@@ -196,7 +210,9 @@ impl Builder<'_> {
 
     fn check_definition(&mut self) -> Flow<()> {
         let (code, name) = (&self.function.code, self.function.name());
-        if let Some(param) = code.double_star {
+        // Inference drops the keywords that such a function has no parameter for.
+        let drops_keywords = self.function.dict.get_name("_drops_keywords_").is_some();
+        if let Some(param) = code.double_star.filter(|_| !drops_keywords) {
             let message =
                 format!("`{name}` is called at run time, so it can't take `**{}`", param.name);
             return self.refuse_with_help(
@@ -345,7 +361,7 @@ impl Op {
         use crate::syntax::ast::{CompareOp, UnaryOp};
         match self {
             Op::Not | Op::IsInstance | Op::GetSaved(_) | Op::Tuple | Op::List | Op::Dict => false,
-            Op::Undefined | Op::Assigned(_) => false,
+            Op::Undefined | Op::Assigned(_) | Op::Glance(_) | Op::Fail(_) => false,
             Op::Compare(op) => *op == CompareOp::In,
             // `ovfcheck` may follow.
             Op::Unary(op) => *op == UnaryOp::Neg,

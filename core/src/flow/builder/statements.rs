@@ -30,6 +30,7 @@ impl Builder<'_> {
         match &stmt.kind {
             StmtKind::Expr(value) => {
                 self.note_append(value);
+                self.note_merge_point(value);
                 self.expr(value).map(drop)
             }
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
@@ -48,7 +49,7 @@ impl Builder<'_> {
                 Err(self.leave(Leave::Return, value))
             }
             StmtKind::Raise(parts) => self.raise(parts),
-            StmtKind::Assert { test, .. } => self.assert(test),
+            StmtKind::Assert { test, message } => self.assert(test, message.as_deref()),
             StmtKind::If { branches, orelse } => self.if_statement(branches, orelse, last_join),
             StmtKind::While { test, body, orelse } => self.while_statement(test, body, orelse),
             StmtKind::For { target, iterable, body, orelse } => self.gather(|builder| {
@@ -113,15 +114,6 @@ impl Builder<'_> {
         }
         self.arm(remaining, &mut ends, |builder| builder.statements(orelse).map(|()| NONE));
         self.join(ends, self.span).map(drop)
-    }
-
-    fn assert(&mut self, test: &Expr) -> Flow<()> {
-        let outcomes = self.test(test);
-        for path in outcomes.no {
-            self.resume(path);
-            self.terminate(Exit::AssertionFailed, self.span);
-        }
-        self.join(outcomes.yes, self.span).map(drop)
     }
 
     fn import(&mut self, level: u32, path: &[Name]) -> Flow<Value> {

@@ -20,9 +20,7 @@ struct Template {
 
 impl Template {
     fn text(&mut self, text: &[u8]) {
-        for &byte in text {
-            self.format.extend(std::iter::repeat_n(byte, 1 + (byte == b'%') as usize));
-        }
+        push_escaped(&mut self.format, text);
     }
 
     fn value(&mut self, value: Operand) {
@@ -48,7 +46,8 @@ struct Spec<'a> {
     width: &'a [u8],
     /// With its dot.
     precision: &'a [u8],
-    code: u8,
+    /// `None` leaves it to the value's type.
+    code: Option<u8>,
 }
 
 impl<'a> Spec<'a> {
@@ -73,9 +72,8 @@ impl<'a> Spec<'a> {
             (take(b"+ #0"), take(b"0123456789\0"), take(b".0123456789"));
         let code = match *rest {
             [] if !precision.is_empty() => return None,
-            [] if flags.is_empty() => b's',
-            [] => b'd',
-            [code] if b"sdxXofFeEgGc".contains(&code) => code,
+            [] => None,
+            [code] if b"sdxXofFeEgGc".contains(&code) => Some(code),
             _ => return None,
         };
         let is_computed = width.contains(&Self::COMPUTED);
@@ -97,6 +95,9 @@ impl Builder<'_> {
                 FormatPart::Text(text) => template.text(text),
                 FormatPart::Field { value, conversion, spec } => {
                     let (span, mut value) = (value.span, self.expr(value)?);
+                    if conversion.is_some() || spec.is_empty() {
+                        value = self.as_in_python_3(value, span)?;
+                    }
                     if let Some(letter) = *conversion {
                         value = self.format(vec![b'%', letter], vec![value], span);
                     }
@@ -105,6 +106,14 @@ impl Builder<'_> {
             }
         }
         Ok(self.format(template.format, template.values, span))
+    }
+
+    /// An f-string is no part of RPython, so it spells floats and bools as Python 3 does.
+    fn as_in_python_3(&mut self, value: Operand, span: Span) -> Flow {
+        match value {
+            Operand::Const(ref constant) if !matches!(constant, Value::Float(_)) => Ok(value),
+            _ => self.call_library("kindling.fields", "spelt", [value], span),
+        }
     }
 
     fn field(
@@ -128,6 +137,10 @@ impl Builder<'_> {
                 },
             }
         }
+        if text.is_empty() {
+            template.field(b"%s", value);
+            return Ok(());
+        }
         let Some(spec) = Spec::parse(&text) else {
             let help = "give fill and alignment, sign, width, precision and one of `s d x X o f e g c`; only the width can vary";
             return self.refuse_with_help(
@@ -136,24 +149,28 @@ impl Builder<'_> {
                 help,
             );
         };
-        if spec.width.is_empty() || spec.flags.contains(&b'0') && spec.align.is_none() {
-            template.field(
-                &[b"%", spec.flags, spec.width, spec.precision, &[spec.code]].concat(),
-                value,
-            );
+        let digits = spec.width.iter().fold(0i64, |width, digit| {
+            width.saturating_mul(10).saturating_add(i64::from(digit.wrapping_sub(b'0')))
+        });
+        let pads_itself =
+            spec.width.is_empty() || spec.flags.contains(&b'0') && spec.align.is_none();
+        let piece = match spec.code {
+            Some(code) => {
+                let width = if pads_itself { spec.width } else { b"" };
+                let format = [b"%", spec.flags, width, spec.precision, &[code]].concat();
+                self.format(format, vec![value.clone()], span)
+            }
+            None => {
+                let width = Operand::Const(Value::Int(if pads_itself { digits } else { 0 }));
+                let args = [value.clone(), string(spec.flags), width];
+                self.call_library("kindling.fields", "untyped", args, span)?
+            }
+        };
+        if pads_itself {
+            template.value(piece);
             return Ok(());
         }
-        let digits = || {
-            spec.width.iter().fold(0i64, |width, digit| {
-                width.saturating_mul(10).saturating_add((digit - b'0') as i64)
-            })
-        };
-        let width = computed.unwrap_or_else(|| Operand::Const(Value::Int(digits())));
-        let piece = self.format(
-            [b"%", spec.flags, spec.precision, &[spec.code]].concat(),
-            vec![value.clone()],
-            span,
-        );
+        let width = computed.unwrap_or(Operand::Const(Value::Int(digits)));
         let args = [value, piece, string([spec.fill]), string([spec.align.unwrap_or(b' ')]), width];
         template.value(self.call_library("kindling.fields", "align", args, span)?);
         Ok(())

@@ -237,8 +237,7 @@ impl<'t> Scope<'t> {
             reds: variables("reds")?,
             auto_reds: false,
             virtualizable: None,
-            printable_location: None,
-            unroll_one_iteration: None,
+            callbacks: [None; 4],
         });
         self.drivers.insert(name, id);
         Ok(())

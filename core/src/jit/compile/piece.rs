@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Unit, transfer_slot};
 use crate::abi::cell;
-use crate::ir::{Builder, Op, Prim, Service, Storage, Target, Terminator, Type, Value};
+use crate::ir::{Builder, Op, Origin, Prim, Service, Storage, Target, Terminator, Type, Value};
 use crate::jit::prepare::invalidate_if_watched;
 use crate::jit::trace::{End, ExitId, Kind, Operand, Optimized, Piece, PieceId, Var};
 
@@ -73,7 +73,7 @@ impl Unit<'_> {
         self.builder.switch_to(member.block);
         self.count_run(id);
         for (index, op) in piece.ops.iter().enumerate() {
-            (self.line.index, self.builder.origin) = (index, op.step.origin);
+            (self.line.index, self.builder.origin) = (index, op.full_origin);
             self.mark(Some((id, index)));
             let result = self.op(op, &piece.ops);
             if let Some((var, value)) = op.step.result.zip(result) {
@@ -117,14 +117,23 @@ impl Unit<'_> {
                     self.builder.load_cell(Storage::Word, self.registry.traces[trace].flag),
                 );
             }
-            Kind::InDebt => return Some(self.builder.load_cell(Storage::Word, cell::IN_DEBT)),
-            Kind::Invalidate(field) => {
+            Kind::InDebt => return Some(self.must_leave()),
+            Kind::Invalidate(place) => {
                 let object = self.value(step.args[0]);
-                invalidate_if_watched(&mut self.builder, object, field);
+                invalidate_if_watched(&mut self.builder, object, place);
             }
             Kind::Own(_) | Kind::Copy | Kind::CallPortal(_) => unreachable!("only in recordings"),
         }
         None
+    }
+
+    fn must_leave(&mut self) -> Value {
+        let in_debt = self.builder.load_cell(Storage::Word, cell::IN_DEBT);
+        if !self.context.codes.glue.finalizes {
+            return in_debt;
+        }
+        let is_due = self.builder.load_cell(Storage::Word, cell::FINALIZERS_DUE);
+        self.builder.prim(Prim::WordOr, &[in_debt, is_due])
     }
 
     pub(super) fn raised(&mut self) -> Value {
@@ -146,10 +155,10 @@ impl Unit<'_> {
         self.branch_on(guard, rest.into(), weaker.into());
         self.builder.switch_to(weaker);
         for op in implied.into_iter().map(|index| &ops[index]) {
-            self.builder.origin = op.step.origin;
+            self.builder.origin = op.full_origin;
             if let Kind::Ir(Op::Check(fault)) = op.step.kind {
-                let condition = self.value(op.step.args[0]);
-                self.builder.check(fault, condition);
+                let args = self.values(&op.step.args);
+                self.builder.effect(Op::Check(fault), &args);
             } else {
                 let (next, failure) = (add_block(&mut self.builder, &[]), self.failure(op));
                 self.branch_on(op, next.into(), failure);
@@ -217,12 +226,9 @@ impl Unit<'_> {
                 let bits = bits.unwrap_or_else(|| self.builder.int(0));
                 self.builder.terminate(Terminator::Return(Some(bits)));
             }
-            End::Raise(exception) => {
-                let catches = |op: &Optimized| {
-                    op.step.kind == Kind::Catch && op.step.result == exception.var()
-                };
-                if !piece.ops.iter().any(catches) {
-                    self.begin_traceback(values[0]);
+            End::Raise(_) => {
+                if let Some((origin, starts_here)) = piece.raised_at {
+                    self.add_to_traceback(values[0], origin, starts_here);
                 }
                 self.builder.store_cell(Storage::Ref, cell::EXCEPTION, values[0]);
                 let propagate = self.propagate();
@@ -232,12 +238,20 @@ impl Unit<'_> {
         }
     }
 
-    /// With no frame yet, but rid of the way that an earlier exception took.
-    fn begin_traceback(&mut self, exception: Value) {
-        let (class, zero) =
-            (self.builder.value(Op::ClassOf, &[exception], Type::Word), self.builder.word(0));
-        self.builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
-        self.builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, zero);
+    /// A record that is of another class is no longer this exception's, and starts afresh too.
+    fn add_to_traceback(&mut self, exception: Value, origin: Origin, starts_here: bool) {
+        let builder = &mut self.builder;
+        let class = builder.value(Op::ClassOf, &[exception], Type::Word);
+        let mut length = builder.word(0);
+        if !starts_here {
+            let [recorded, so_far] = [cell::TRACEBACK_CLASS, cell::TRACEBACK_LENGTH]
+                .map(|cell| builder.load_cell(Storage::Word, cell));
+            let goes_on = builder.prim(Prim::WordEq, &[class, recorded]);
+            length = builder.value(Op::Select, &[goes_on, so_far, length], Type::Word);
+        }
+        builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
+        let origin = builder.word(origin.as_u32());
+        crate::backend::append_to_traceback(builder, length, origin);
     }
 
     fn count_down(&mut self, exit: ExitId, values: &[Value]) {

@@ -2,7 +2,7 @@
 
 use super::{Flow, Machine, Reg};
 use crate::abi::cell;
-use crate::ir::{Const, DriverId, FuncId, InstData, Value};
+use crate::ir::{Callback, Const, DriverId, FuncId, InstData, Value};
 use crate::jit::guest::read_string;
 use crate::jit::record::{Arrival, Source};
 use crate::jit::trace::{Close, KeyId, Kind, Operand};
@@ -40,12 +40,18 @@ impl Machine<'_> {
             |&green: &Value| Const { ty: function.ty(green), bits: self.read(green).bits };
         let (key, is_new) =
             jit.registry.borrow_mut().key(driver, greens.iter().map(constant).collect());
-        let printer = jit.program.drivers[driver].printable_location;
+        let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
         if let Some(printer) = printer.filter(|_| is_new && jit.listener.is_some())
             && let Some(text @ 1..) = self.ask(printer, greens)?
         {
             let location = read_string(self.guest.engine, text as u32);
             jit.registry.borrow_mut().keys[key].location = Some(location);
+        }
+        if let Some(test) = jit.program.drivers[driver].callback(Callback::NeverInline)
+            && is_new
+            && let Some(1..) = self.ask(test, greens)?
+        {
+            jit.registry.borrow_mut().keys[key].dont_inline = true;
         }
         Ok(key)
     }
@@ -63,7 +69,9 @@ impl Machine<'_> {
         driver: DriverId,
         greens: &[Value],
     ) -> Result<bool, Stop> {
-        let Some(callback) = self.jit.program.drivers[driver].unroll_one_iteration else {
+        let Some(callback) =
+            self.jit.program.drivers[driver].callback(Callback::UnrollOneIteration)
+        else {
             return Ok(false);
         };
         let is_first = self.recorder.as_mut().is_some_and(|recorder| recorder.unrolled.insert(key));

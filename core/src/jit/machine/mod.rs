@@ -22,6 +22,7 @@ pub use calls::RECORDING;
 pub use rebuild::Rebuilt;
 
 use super::Jit;
+use super::callers::{Call, Chain, Surroundings, Way};
 use super::guest::Guest;
 use super::prepare::{JitCode, Place};
 use super::record::Recorder;
@@ -58,6 +59,8 @@ struct Frame<'a> {
     snapshot: Option<Rc<Snapshot>>,
     /// The size of the recording when it was entered.
     entered_at: usize,
+    /// While recording: the calls that led to it.
+    calls: Chain,
 }
 
 impl Frame<'_> {
@@ -80,7 +83,7 @@ pub struct Machine<'a> {
     /// Lent out for the arguments of each instruction and jump.
     arguments: Vec<Reg>,
     parking: roots::Parking,
-    way: unwind::Way,
+    way: Option<Rc<Way>>,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
 }
@@ -101,13 +104,21 @@ impl<'a> Machine<'a> {
             regs: jit.spare_registers.borrow_mut().pop().unwrap_or_default(),
             arguments: Vec::new(),
             parking: roots::Parking::at(top),
-            way: unwind::Way::default(),
+            way: None,
             recorder: None,
             origin: Origin::new(0),
         }
     }
 
     fn run(&mut self) -> Result<u32, Stop> {
+        self.run_steps().inspect_err(|_| {
+            let callers = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
+            let frames = std::iter::once(self.origin).chain(callers).collect();
+            self.jit.registry.borrow_mut().tracebacks.machine_frames = frames;
+        })
+    }
+
+    fn run_steps(&mut self) -> Result<u32, Stop> {
         let mut steps = 0;
         loop {
             if self.recorder.is_none() {
@@ -151,7 +162,10 @@ impl<'a> Machine<'a> {
             self.regs.resize(end, Const::NULL.into());
         }
         let entered_at = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
-        self.frames.push(Frame { activation, code, base, snapshot: None, entered_at });
+        let caller = self.frames.last().filter(|_| self.recorder.is_some());
+        let calls = caller
+            .map(|it| Rc::new(Call { origin: it.last_inst().origin, caller: it.calls.clone() }));
+        self.frames.push(Frame { activation, code, base, snapshot: None, entered_at, calls });
     }
 
     fn enter(&mut self, function: FuncId, args: &[Reg]) {
@@ -161,8 +175,13 @@ impl<'a> Machine<'a> {
         self.note_callers();
     }
 
-    /// An op of the library is shown at the line of the user's that called it.
     fn note_callers(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            let calls = self.frames.last().and_then(|top| top.calls.clone());
+            recorder
+                .surroundings
+                .note(recorder.ops.len(), Surroundings { calls, way: self.way.clone() });
+        }
         if let (Some(_), Some(recorder)) = (&self.jit.listener, &mut self.recorder) {
             let calls = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
             recorder.callers.note(recorder.ops.len(), calls);
@@ -351,6 +370,8 @@ impl<'a> Machine<'a> {
     fn resume(&mut self, driver: DriverId, values: &[Reg], increment: u32) -> u32 {
         let (greens, reds) = values.split_at(self.jit.program.drivers[driver].greens.len());
         self.guest.write_slots(abi::TRANSFER, reds.iter().chain(greens).map(|reg| reg.bits));
+        // The interpreter must get as far as its safepoint before it enters compiled code again.
+        let increment = if self.guest.has_finalizers_due() { 0 } else { increment };
         self.guest.set_word(abi::cell::LOOP_HEADER, increment);
         self.jit.codes.glue.resume[&driver].1
     }

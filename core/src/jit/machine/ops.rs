@@ -2,10 +2,11 @@
 
 use super::plain::evaluate;
 use super::{Flow, Machine, Reg};
-use crate::abi::header;
+use crate::abi::{cell, header};
 use crate::ir::{
-    Const, Fault, FieldId, InstData, LayoutId, Mutability, Op, Prim, Storage, Type, Value,
+    Const, Fault, FieldId, InstData, LayoutId, Mutability, Op, Place, Prim, Storage, Type, Value,
 };
+use crate::jit::record::Recorder;
 use crate::jit::trace::{Kind, Operand, Operands, Slot};
 use crate::runtime::Stop;
 
@@ -25,7 +26,8 @@ impl Machine<'_> {
             _ => {}
         }
         let is_constant = match inst.op {
-            Op::GetField(field) => self.is_constant_field(inst.args[0], field),
+            Op::GetField(field) => self.is_constant_place(inst.args[0], Place::Field(field)),
+            Op::GetItem(array) => self.is_watched_item(inst, array),
             op => matches!(op, Op::Sample | Op::WeAreJitted | Op::IsConstant | Op::IsVirtual),
         };
         let args = self.read_all(&inst.args);
@@ -56,7 +58,10 @@ impl Machine<'_> {
             return Ok(Const { ty, bits }.into());
         };
         let op = match inst.op {
-            Op::GetItem(array) if recorder.is_frozen(self.jit, args[0].operand) => {
+            Op::GetItem(array)
+                if program.item_mutability[array] != Mutability::QuasiImmutable
+                    && recorder.is_frozen(self.jit, args[0].operand) =>
+            {
                 Op::GetFrozenItem(array)
             }
             op => op,
@@ -99,16 +104,20 @@ impl Machine<'_> {
         if let Some(result) = evaluate(guest, inst.op, args.len(), bits) {
             return Ok(result);
         }
+        if let Some((place, position)) = program.invalidated_by(inst.op)
+            && guest.flags(bits(position) as u32) & header::WATCHED != 0
+        {
+            self.jit.invalidate(guest, bits(position) as u32, place, inst.origin);
+        }
         let object = || bits(0) as u32;
         let item = |array: LayoutId, index: u64| Slot::Item(array, index as u32).place(program);
         let recorder = self.recorder.as_deref();
         Ok(match inst.op {
-            Op::Check(fault) => return Err(Stop::Fault { fault, origin: inst.origin }),
+            Op::Check(fault) => {
+                guest.write_slots(cell::DETAILS, args[1..].iter().map(|detail| detail.bits));
+                return Err(Stop::Fault { fault, origin: inst.origin });
+            }
             Op::SetField(id) => {
-                let is_quasi = program.fields[id].mutability == Mutability::QuasiImmutable;
-                if is_quasi && guest.flags(object()) & header::WATCHED != 0 {
-                    self.jit.invalidate(guest, object(), id, inst.origin);
-                }
                 guest.store(object(), Slot::Field(id).place(program), None, bits(1)).map(|()| 0)?
             }
             Op::SetItem(array) => {
@@ -156,12 +165,10 @@ impl Machine<'_> {
             return;
         }
         let mut operands: Operands = args.iter().map(|arg| arg.operand).collect();
+        if let Some((place, position)) = program.invalidated_by(op) {
+            recorder.effect(Kind::Invalidate(place), &operands[position..=position], origin);
+        }
         match op {
-            Op::SetField(field)
-                if program.fields[field].mutability == Mutability::QuasiImmutable =>
-            {
-                recorder.effect(Kind::Invalidate(field), &operands[..1], origin);
-            }
             Op::CopyItems(_) => {
                 let source = self.guest.engine.load(args[0].bits as u32, Storage::Half);
                 operands.push(Const::word(source as u32).into());
@@ -216,16 +223,25 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether a trace may take what a field holds as a constant. If so, it depends on that now.
-    fn is_constant_field(&mut self, object: Value, field: FieldId) -> bool {
+    /// Whether a load is of a constant item in a list that is declared `name[*]` and written later.
+    fn is_watched_item(&mut self, load: &InstData, array: LayoutId) -> bool {
+        let is_declared = |it: &Recorder| it.is_frozen(self.jit, self.read(load.args[0]).operand);
+        self.jit.program.item_mutability[array] == Mutability::QuasiImmutable
+            && self.recorder.as_deref().is_some_and(is_declared)
+            && self.read(load.args[1]).operand.bits().is_some()
+            && self.is_constant_place(load.args[0], Place::Items(array))
+    }
+
+    /// Whether a trace may take what a place holds as a constant. If so, it depends on that now.
+    fn is_constant_place(&mut self, object: Value, place: Place) -> bool {
         let address = self.read(object).operand.bits();
         let (Some(recorder), Some(address)) = (&mut self.recorder, address) else { return false };
-        match self.jit.program.fields[field].mutability {
+        match self.jit.program.mutability(place) {
             Mutability::Mutable => false,
             Mutability::Immutable => true,
             Mutability::QuasiImmutable => {
                 let mut registry = self.jit.registry.borrow_mut();
-                if !registry.watch(&mut self.guest, address as u32, field, recorder.trace) {
+                if !registry.watch(&mut self.guest, address as u32, place, recorder.trace) {
                     return false;
                 }
                 let flag = Kind::Invalidated(recorder.trace);

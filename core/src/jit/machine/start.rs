@@ -1,7 +1,10 @@
 //! The two ways into the machine: a hot merge point, and an exit of compiled code.
 
+use std::rc::Rc;
+
 use super::{Machine, Rebuilt, Reg};
 use crate::ir::{Const, DriverId, Op};
+use crate::jit::callers::Way;
 use crate::jit::knowledge::{Expr, Location};
 use crate::jit::prepare::Place;
 use crate::jit::record::Source;
@@ -43,7 +46,14 @@ impl Machine<'_> {
     }
 
     /// The exit's inputs are in the transfer buffer.
-    pub fn leave(mut self, exit: ExitId, resume: &Resume, record: bool) -> Result<u32, Stop> {
+    pub fn leave(
+        mut self,
+        exit: ExitId,
+        resume: &Resume,
+        way: Option<Rc<Way>>,
+        record: bool,
+    ) -> Result<u32, Stop> {
+        self.way = way;
         let Resume { shape, inputs, .. } = resume;
         let exception = resume.after_call.then(|| self.guest.take_exception()).flatten();
         let bits = self.guest.transferred(inputs.iter().map(|var| var.ty.storage()));

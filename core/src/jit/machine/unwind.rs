@@ -1,24 +1,19 @@
 //! Exceptions: finding their handlers, and keeping the record that a traceback is made from.
 
+use std::rc::Rc;
+
 use super::{Flow, Machine, Reg};
 use crate::abi::{self, cell};
-use crate::ir::{Origin, Storage, Terminator, Value};
+use crate::ir::{Storage, Terminator, Value};
+use crate::jit::callers::Way;
 use crate::jit::trace::Close;
-
-/// Where the last exception has been. The guest's record gets this only if that leaves the machine.
-#[derive(Default)]
-pub(super) struct Way {
-    /// Otherwise it came from compiled code, which has begun the record.
-    starts_here: bool,
-    origins: Vec<Origin>,
-}
 
 impl Machine<'_> {
     /// Leaves the top frame with an exception.
     pub(super) fn throw(&mut self, value: Value) -> Flow {
         let exception = self.read(value);
         if !self.top().code.may_be_caught(value) {
-            self.way = Way { starts_here: true, origins: vec![self.origin] };
+            self.way = Some(Rc::new(Way { starts_here: true, origins: vec![self.origin] }));
         }
         self.pop_frame();
         self.unwind(exception)
@@ -26,7 +21,7 @@ impl Machine<'_> {
 
     /// The instruction before the top frame's place has raised.
     pub(super) fn raise(&mut self, exception: Reg) -> Flow {
-        self.way = Way::default();
+        self.way = None;
         self.unwind(exception)
     }
 
@@ -34,8 +29,9 @@ impl Machine<'_> {
         while let Some(frame) = self.frames.last() {
             let place = frame.activation.place;
             let block = &frame.code.function.blocks[place.block];
-            if self.way.origins.len() < abi::TRACEBACK_LIMIT as usize {
-                self.way.origins.push(frame.last_inst().origin);
+            let way = Rc::make_mut(self.way.get_or_insert_default());
+            if way.origins.len() < abi::TRACEBACK_LIMIT as usize {
+                way.origins.push(frame.last_inst().origin);
             }
             if let Terminator::Try { handler, .. } = &block.terminator
                 && place.index as usize == block.insts.len()
@@ -43,6 +39,7 @@ impl Machine<'_> {
                 let mut args = self.read_all(&handler.args);
                 args.insert(0, exception);
                 self.arrive(handler.block, &args);
+                self.note_callers();
                 return Ok(None);
             }
             self.pop_frame();
@@ -54,11 +51,11 @@ impl Machine<'_> {
 
     /// Leaves what a function that raises leaves, down to its result of zero.
     fn hand_over(&mut self, exception: u32) {
-        let guest = &mut self.guest;
+        let (guest, way) = (&mut self.guest, self.way.take().unwrap_or_default());
         let class = guest.engine.load(exception, Storage::Half) as u32;
-        let goes_on = !self.way.starts_here && guest.word(cell::TRACEBACK_CLASS) == class;
+        let goes_on = !way.starts_here && guest.word(cell::TRACEBACK_CLASS) == class;
         let start = if goes_on { guest.word(cell::TRACEBACK_LENGTH) } else { 0 };
-        let origins = self.way.origins.iter().take((abi::TRACEBACK_LIMIT - start) as usize);
+        let origins = way.origins.iter().take((abi::TRACEBACK_LIMIT - start) as usize);
         let words: Vec<_> = origins.map(|origin| origin.as_u32().to_le_bytes()).collect();
         guest.engine.write(cell::TRACEBACK + 4 * start, words.as_flattened());
         guest.set_word(cell::TRACEBACK_LENGTH, start + words.len() as u32);

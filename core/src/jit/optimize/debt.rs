@@ -3,6 +3,8 @@
 //! An object is allocated where it escapes, which is no place at which the program could raise. So
 //! the allocation succeeds on credit, and a piece that allocates has one guard against such debt.
 //! The interpreter goes on from there, and raises at its own next allocation.
+//!
+//! The same guard fails when finalizers are due, which only the interpreter runs.
 
 use std::rc::Rc;
 
@@ -34,8 +36,12 @@ impl Optimizer<'_> {
     }
 
     pub(super) fn guard_against_debt(&mut self) {
-        let allocates = self.ops.iter().any(|op| {
-            matches!(op.step.kind, Kind::Ir(Op::New(_) | Op::NewArray(_)) | Kind::NewText(_))
+        let codes = self.context.codes;
+        let allocates = self.ops.iter().any(|op| match op.step.kind {
+            Kind::Ir(Op::New(_) | Op::NewArray(_)) | Kind::NewText(_) => true,
+            kind => {
+                codes.glue.finalizes && kind.callee().is_some_and(|it| codes.effects(it).collects)
+            }
         });
         let Some(Handover { position, resume, source, origin }) =
             self.handover.take().filter(|_| allocates)

@@ -345,8 +345,19 @@ impl<'c> Optimizer<'c> {
             _ => Range::ALL,
         };
         let (source, ranges) = (self.source, [range(0), range(1)]);
-        let (resume, exit, suspension, implied) = Default::default();
-        self.ops.push(Optimized { step, source, resume, exit, suspension, implied, ranges });
+        let ((resume, exit, suspension, implied, way), full_origin) =
+            (Default::default(), step.origin);
+        self.ops.push(Optimized {
+            step,
+            source,
+            resume,
+            exit,
+            suspension,
+            implied,
+            ranges,
+            full_origin,
+            way,
+        });
         self.ops.last_mut().expect("just pushed")
     }
 
@@ -423,6 +434,9 @@ impl<'c> Optimizer<'c> {
         if self.passes.has(Pass::Rewrite) {
             strengthen::mark_implied(&mut self.ops);
         }
-        (Piece { inputs, facts, ops: self.ops, end, next_var: self.next_var }, self.removals)
+        (
+            Piece { inputs, facts, ops: self.ops, end, next_var: self.next_var, raised_at: None },
+            self.removals,
+        )
     }
 }

@@ -19,6 +19,6 @@ pub fn drop_those_against_the_jit(function: &mut Function) {
 
 fn only_fails(function: &Function, block: Block) -> bool {
     let data = &function.blocks[block];
-    matches!(data.insts[..], [inst] if function.insts[inst].op == Op::Check(Fault::Assertion))
+    data.insts.last().is_some_and(|&last| function.insts[last].op == Op::Check(Fault::Assertion))
         && data.terminator == Terminator::Unreachable
 }

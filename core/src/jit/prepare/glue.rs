@@ -13,8 +13,8 @@ use super::Portal;
 use super::codewriter::Draft;
 use crate::abi::{self, cell};
 use crate::ir::{
-    Builder, Callees, CalleesId, Cfg, DriverId, Fault, FuncId, Function, Items, Layout, LayoutId,
-    Op, Prim, Program, Routine, Service, Signature, Storage, Target, Terminator, Type, Value,
+    Builder, Callback, Callees, CalleesId, Cfg, DriverId, Fault, FuncId, Function, LayoutId, Op,
+    Origin, Prim, Program, Routine, Service, Signature, Storage, Target, Terminator, Type, Value,
 };
 
 /// Offsets in the JIT's records in the guest's memory.
@@ -68,13 +68,17 @@ pub struct Glue {
     pub handles: FxHashMap<FuncId, u64>,
     /// An array of `ref`s, for the objects that forcing builds.
     pub holder: LayoutId,
+    /// The origins of the requests for `jit_hot` and `jit_exit`, under which a machine may run.
+    pub requests: Vec<Origin>,
+    /// Whether the program has finalizers.
+    pub finalizes: bool,
 }
 
 pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, draft: &Draft) -> Glue {
     let signature = Signature { params: Vec::new(), result: Some(Type::Int) };
     let callees = Callees { signature, functions: Vec::new(), reaches_traces: true };
     let continuations = program.callees.push(callees);
-    let mut writer = Writer { program, continuations };
+    let mut writer = Writer { program, continuations, requests: Vec::new() };
 
     let (_, finish) = writer.continuation("jit.finish", |builder| {
         let bits = builder.load_cell(Storage::I64, abi::TRANSFER);
@@ -97,33 +101,32 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, draft:
         invoked.push((portal.function, interpreter));
     }
 
+    let requests = writer.requests;
     let for_traces =
         [Routine::Reserve, Routine::Allocate, Routine::Remember, Routine::RememberItems];
     let for_rust = [Routine::CollectMinor, Routine::Retain, Routine::AllocateRaw];
     let routines = for_traces.iter().chain(&for_rust).map(|&routine| program.routine(routine));
     let drivers = portals.keys().map(|&driver| &program.drivers[driver]);
-    let callbacks = drivers.flat_map(|d| [d.printable_location, d.unroll_one_iteration]).flatten();
+    let callbacks = drivers.flat_map(|driver| driver.callbacks).flatten();
     let exports: Vec<FuncId> = for_traces.iter().map(|&routine| program.routine(routine)).collect();
     let called = called_by_program(program);
     let lengthy = draft.lengthy.iter().copied().filter(|function| called.contains(function));
     let callable = routines.chain(callbacks).chain(draft.residual.iter().copied()).chain(lengthy);
     invoked.extend(callable.map(|function| (function, function)));
     program.exports.extend(exports.iter().chain(&draft.residual));
-    let handles = Writer { program, continuations }.invoke(&invoked);
+    let handles = Writer { program, continuations, requests: Vec::new() }.invoke(&invoked);
 
-    let holder = program.layouts.next_key();
-    program.layouts.push(Layout {
-        name: "forced".into(),
-        parent: None,
-        last_subclass: holder,
-        fields: Vec::new(),
-        fixed_size: abi::ITEMS_OFFSET,
-        items: Some(Items { storage: Storage::Ref, offset: abi::ITEMS_OFFSET }),
-        token: None,
-        finalizer: None,
-        weak: false,
-    });
-    Glue { leave, poll, finish, resume, handles, holder }
+    let holder = program.add_array_layout("forced", Storage::Ref);
+    Glue {
+        leave,
+        poll,
+        finish,
+        resume,
+        handles,
+        holder,
+        requests,
+        finalizes: program.has_finalizers(),
+    }
 }
 
 /// The functions that the program calls with `we_are_jitted()` false: those that are compiled anyway.
@@ -159,6 +162,7 @@ fn transfer_slot(position: usize, greens: usize, count: usize) -> u32 {
 struct Writer<'p> {
     program: &'p mut Program,
     continuations: CalleesId,
+    requests: Vec<Origin>,
 }
 
 impl Writer<'_> {
@@ -188,6 +192,7 @@ impl Writer<'_> {
         let to_rust = self.function("jit.exit", &words, Type::Int, |builder, params| {
             ask_rust(builder, callees, Service::JitExit, params);
         });
+        self.requests.push(self.program.functions[to_rust].origin);
         let leave = self.function("jit.leave", &words, Type::Int, |builder, params| {
             let (exit, account) = (params[0], params[1]);
             let count = builder.load(Storage::Word, exit, record::EXIT_COUNT);
@@ -216,10 +221,11 @@ impl Writer<'_> {
     fn lookup(&mut self, driver: DriverId) -> FuncId {
         let name = self.program.drivers[driver].name.clone();
         let callees = self.continuations;
-        let (_, hot) = self.continuation(&format!("jit.hot.{name}"), |builder| {
+        let (request, hot) = self.continuation(&format!("jit.hot.{name}"), |builder| {
             let driver = builder.word(driver.as_u32());
             ask_rust(builder, callees, Service::JitHot, &[driver]);
         });
+        self.requests.push(self.program.functions[request].origin);
         let greens = self.program.drivers[driver].greens.iter().map(|green| green.1);
         let params: Vec<Type> = std::iter::once(Type::Word).chain(greens).collect();
         let name = format!("jit.lookup.{name}");
@@ -290,6 +296,15 @@ impl Writer<'_> {
         builder.switch_to(counting);
         let zero = builder.word(0);
         builder.store_cell(Storage::Word, cell::LOOP_HEADER, zero);
+        if let Some(confirm) = self.program.drivers[portal.driver].callback(Callback::ConfirmEntry)
+        {
+            let (agrees, agreed) = (
+                builder.value(Op::Call(confirm), &values, Type::Word),
+                builder.add_cold_block(&[]),
+            );
+            builder.branch(agrees, agreed, dispatch);
+            builder.switch_to(agreed);
+        }
         let args = [&[increment], &values[..greens]].concat();
         let pointer = builder.value(Op::Call(lookup), &args, Type::Word);
         builder.branch(pointer, leaving, dispatch);

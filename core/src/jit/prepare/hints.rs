@@ -1,13 +1,12 @@
 //! What the JIT's ops mean to the compiled program: mostly nothing, sometimes a rare call.
 
-use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::Portal;
 use crate::abi::{cell, header};
 use crate::ir::{
-    Block, Builder, Cfg, Const, Field, FieldId, FuncId, Function, InstData, Mutability, Op, Prim,
-    Program, Service, Storage, Target, Terminator, Type, Value,
+    Block, Builder, Cfg, Const, FuncId, Function, InstData, Op, Place, Prim, Program, Service,
+    Storage, Target, Terminator, Type, Value,
 };
 
 /// Forces the portal's virtualizable when it arrives, rather than at each use. It stays forced: a
@@ -38,45 +37,38 @@ pub fn force_at_header(program: &mut Program, portal: &Portal) {
 
 /// Leaves merge points in place if the JIT is enabled.
 pub fn lower_hints(program: &mut Program, enabled: bool) {
-    let results: PrimaryMap<FuncId, Option<Type>> =
-        program.functions.values().map(|function| function.signature.result).collect();
-    for function in program.functions.values_mut() {
-        let fields = &program.fields;
-        let mut lowering = Lowering { fields, results: &results, enabled, aliases: <_>::default() };
-        if function.insts.values().any(|inst| lowering.concerns(inst.op)) {
-            lowering.function(function);
+    for id in program.functions.keys() {
+        let is_concerned = |inst: &InstData| concerns(program, inst.op, enabled);
+        if program.functions[id].insts.values().any(is_concerned) {
+            let Function { name, signature, origin, .. } = &program.functions[id];
+            let blank = Function::new(name.clone(), signature.clone(), *origin);
+            let mut function = std::mem::replace(&mut program.functions[id], blank);
+            Lowering { program, enabled, aliases: <_>::default() }.function(&mut function);
+            program.functions[id] = function;
         }
     }
 }
 
+fn concerns(program: &Program, op: Op, enabled: bool) -> bool {
+    match op {
+        Op::MergePoint(_) => !enabled,
+        _ => op.is_for_jit() || enabled && program.invalidated_by(op).is_some(),
+    }
+}
+
 struct Lowering<'a> {
-    fields: &'a PrimaryMap<FieldId, Field>,
-    results: &'a PrimaryMap<FuncId, Option<Type>>,
+    program: &'a Program,
     enabled: bool,
     aliases: FxHashMap<Value, Value>,
 }
 
 impl Lowering<'_> {
-    fn concerns(&self, op: Op) -> bool {
-        match op {
-            Op::MergePoint(_) => !self.enabled,
-            Op::SetField(field) => {
-                self.enabled && self.fields[field].mutability == Mutability::QuasiImmutable
-            }
-            Op::LoopHeader(_) | Op::Promote | Op::Sample | Op::AccessDirectly => true,
-            Op::WeAreJitted | Op::IsConstant | Op::IsVirtual | Op::AssertGreen => true,
-            Op::RecordExactClass | Op::JitDebug | Op::ForceVirtualizable(_) => true,
-            Op::CallIf(_) | Op::CallIfZero(_) => true,
-            _ => false,
-        }
-    }
-
     fn function(&mut self, function: &mut Function) {
         for block in Cfg::new(function).order {
             // Backward, since lowering an instruction may move the later ones to a new block.
             for index in (0..function.blocks[block].insts.len()).rev() {
                 let inst = &function.insts[function.blocks[block].insts[index]];
-                if self.concerns(inst.op) {
+                if concerns(self.program, inst.op, self.enabled) {
                     let inst = inst.clone();
                     function.blocks[block].insts.remove(index);
                     self.inst(Builder::at(function, block, index, inst.origin), inst);
@@ -104,29 +96,36 @@ impl Lowering<'_> {
                 builder.store_cell(Storage::Word, cell::LOOP_HEADER, increment);
             }
             Op::ForceVirtualizable(token) if self.enabled => {
-                let held = builder.load(Storage::Word, inst.args[0], self.fields[token].offset);
+                let held =
+                    builder.load(Storage::Word, inst.args[0], self.program.fields[token].offset);
                 builder.rarely(held, |builder| {
                     builder.value(Op::Host(Service::JitForce), &inst.args, Type::Int);
                 });
             }
-            Op::SetField(field) => {
-                invalidate_if_watched(&mut builder, inst.args[0], field);
+            op if let Some((place, position)) = self.program.invalidated_by(op) => {
+                invalidate_if_watched(&mut builder, inst.args[position], place);
                 builder.effect(inst.op, &inst.args);
             }
             Op::CallIf(callee) | Op::CallIfZero(callee) => {
-                conditional_call(builder, &inst, callee, self.results[callee]);
+                conditional_call(
+                    builder,
+                    &inst,
+                    callee,
+                    self.program.functions[callee].signature.result,
+                );
             }
             _ => {}
         }
     }
 }
 
-pub fn invalidate_if_watched(builder: &mut Builder, object: Value, field: FieldId) {
+pub fn invalidate_if_watched(builder: &mut Builder, object: Value, place: Place) {
     let flags = builder.load(Storage::Half, object, header::FLAGS_OFFSET);
     let watched = builder.prim_with(Prim::WordAnd, flags, header::WATCHED.into());
     builder.rarely(watched, |builder| {
-        let (field, origin) = (builder.word(field.as_u32()), builder.word(builder.origin.as_u32()));
-        builder.value(Op::Host(Service::JitInvalidate), &[object, field, origin], Type::Int);
+        let (place, origin) =
+            (builder.word(place.to_bits()), builder.word(builder.origin.as_u32()));
+        builder.value(Op::Host(Service::JitInvalidate), &[object, place, origin], Type::Int);
     });
 }
 

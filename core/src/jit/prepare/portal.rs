@@ -15,6 +15,9 @@ use crate::ir::{
 use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
 
+/// They become the portal's parameters, of which the JIT can pass no more.
+const MAX_VARIABLES: usize = 255;
+
 #[derive(Clone, Copy)]
 pub struct Site {
     function: FuncId,
@@ -177,6 +180,10 @@ fn carried_values(
         let message = format!("{what} needed after this merge point, but neither green nor red");
         let help = format!("{help}; or write reds='auto'");
         return Err(Diagnostic::error(span(program, site), message).help(help));
+    }
+    if args.len() > MAX_VARIABLES {
+        let message = format!("this merge point has more than {MAX_VARIABLES} greens and reds");
+        return Err(Diagnostic::error(span(program, site), message).help("keep some in an object"));
     }
     Ok(args)
 }

@@ -13,9 +13,10 @@ use smallvec::SmallVec;
 
 pub use shape::{Made, Part, Shape, Slot, Store, Virtual};
 
+use super::callers::Way;
 use super::knowledge::{Facts, Range};
 use super::prepare::Place;
-use crate::ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
+use crate::ir::{self, Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
 
 entities! {
     /// One recording, and the pieces made of it.
@@ -108,8 +109,8 @@ pub enum Kind {
     Invalidated(TraceId),
     /// `() -> word`: whether a trace has allocated more than the program may.
     InDebt,
-    /// `(ref)`: such a field is about to be written.
-    Invalidate(FieldId),
+    /// `(ref)`: such a place is about to be written.
+    Invalidate(ir::Place),
     /// `(ref)`: the portal's virtualizable, with its token. Only in recorded traces.
     Own(FieldId),
     /// `(value) -> value`: a new name for a red at a loop header. Only in recorded traces.
@@ -259,6 +260,10 @@ pub struct Optimized {
     pub implied: bool,
     /// Of a primitive's operands, for the choice of instructions.
     pub ranges: [Range; 2],
+    /// Once its piece is registered: its origin, with the calls that it was recorded through.
+    pub full_origin: Origin,
+    /// Of a guard: where an exception that is being handled there has been.
+    pub way: Option<Rc<Way>>,
 }
 
 impl Optimized {
@@ -300,4 +305,7 @@ pub struct Piece {
     pub end: End,
     /// The first id that none of its variables has.
     pub next_var: u32,
+    /// If it ends by raising: the origin that it adds to the exception's record, and whether that
+    /// starts afresh.
+    pub raised_at: Option<(Origin, bool)>,
 }

@@ -64,8 +64,7 @@ impl Printer<'_> {
     }
 
     pub fn field(&self, field: FieldId) -> String {
-        let field = &self.program.fields[field];
-        format!("{}.{}", self.program.layouts[field.owner].name, field.name)
+        self.program.place_name(crate::ir::Place::Field(field))
     }
 
     pub fn step(&self, step: &Step) -> String {
@@ -80,7 +79,7 @@ impl Printer<'_> {
             Kind::Forced => ("forced", None),
             Kind::InDebt => ("in_debt", None),
             Kind::Invalidated(trace) => ("invalidated", Some(trace.to_string())),
-            Kind::Invalidate(field) => ("invalidate", Some(self.field(field))),
+            Kind::Invalidate(place) => ("invalidate", Some(self.program.place_name(place))),
             Kind::Own(_) => ("own_virtualizable", None),
             Kind::Copy => ("copy", None),
             Kind::Location(key) => return format!("# {}", self.location(key).escape_debug()),
@@ -89,7 +88,9 @@ impl Printer<'_> {
         };
         let result = step.result.map(|var| format!("{var} = ")).unwrap_or_default();
         let detail = detail.map(|detail| format!(" {}", detail.escape_debug())).unwrap_or_default();
-        format!("{result}{name}{detail}({})", list(&step.args))
+        // The details of a check are only for its message.
+        let count = if matches!(step.kind, Kind::Ir(Op::Check(_))) { 1 } else { step.args.len() };
+        format!("{result}{name}{detail}({})", list(&step.args[..count]))
     }
 
     fn constant_text(&self, operand: Operand) -> Option<String> {

@@ -299,6 +299,10 @@ impl Evaluator<'_> {
                 FormatPart::Text(piece) => text.extend_from_slice(piece),
                 FormatPart::Field { value, conversion, spec } => {
                     let value = match (self.eval(value)?, conversion) {
+                        // As in Python 3, where `str` of a float has all its digits.
+                        (value @ Value::Float(_), _) if spec.is_empty() || conversion.is_some() => {
+                            Value::str(self.vm.repr(&value)?)
+                        }
                         (value, None) => value,
                         (value, Some(b'r')) => Value::str(self.vm.repr(&value)?),
                         (value, Some(_)) => Value::str(self.vm.str(&value)?),
