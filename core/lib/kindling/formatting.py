@@ -28,7 +28,7 @@ def _other_to_str(value):
     if is_a(value, 'char', 'bytearray'):
         return _bytes_to_str(value)
     if is_a(value, 'unicode', 'unichar'):
-        return value.encode('ascii')
+        return 'None' if value is None else value.encode('ascii')
     return _describe(value)
 
 

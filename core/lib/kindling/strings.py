@@ -211,7 +211,8 @@ def _join(separator, pieces):
     gap = len(separator)
     total = gap * max(count - 1, 0)
     for piece in pieces:
-        expect_text(separator, piece)
+        if not is_a(piece, 'char'):
+            expect_text(separator, piece)
         total += len(piece)
     result = new_like(separator, total)
     end = -gap

@@ -44,6 +44,30 @@ class local(object):
     def exists(self):
         return self.check()
 
+    def ensure(self, *parts, **options):
+        """Makes an empty file, or with `dir` a folder, unless it is there. Makes its parents too."""
+        path = self.join(*parts)
+        if not path.check():
+            path.dirpath().ensure(dir=True)
+            if options.get('dir'):
+                os.mkdir(path.strpath)
+            else:
+                path.write('')
+        return path
+
+    def mkdir(self, *parts):
+        path = self.join(*parts)
+        os.mkdir(path.strpath)
+        return path
+
+    def remove(self):
+        """A folder goes with all that is in it."""
+        if os.path.islink(self.strpath) or not self.check(dir=True):
+            return os.unlink(self.strpath)
+        for path in self.listdir():
+            path.remove()
+        os.rmdir(self.strpath)
+
     def listdir(self, fil='*', sort=None):
         from fnmatch import fnmatch
         paths = map(self.join, sorted(os.listdir(self.strpath)))

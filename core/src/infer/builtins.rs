@@ -13,10 +13,11 @@ use crate::syntax::ast::{BinaryOp, CompareOp};
 const FORMATTING: &str = "kindling.formatting";
 const ITERATING: &str = "kindling.iterating";
 
-const FUNCTIONS: [&str; 26] = [
+const FUNCTIONS: [&str; 27] = [
     "abs",
     "all",
     "any",
+    "bin",
     "chr",
     "cmp",
     "divmod",
@@ -130,9 +131,9 @@ impl Inference<'_> {
             ("all", &[_]) => self.call_library(ITERATING, "all_of", args),
             ("zip", &[_, _]) => self.call_library(ITERATING, "zip_two", args),
             ("repr", &[_]) => self.call_library(FORMATTING, "to_repr", args),
-            ("hex" | "oct", &[number]) => {
+            ("hex" | "oct" | "bin", &[number]) => {
                 self.integer(number, &format!("the argument of `{name}`"))?;
-                self.call_library(FORMATTING, if name == "hex" { "to_hex" } else { "to_oct" }, args)
+                self.call_library(FORMATTING, Name::new(&format!("to_{name}")).as_str(), args)
             }
             ("hash", &[_]) => self.call_library("kindling.hashing", "hash_of", args),
             ("round", &[_] | &[_, _]) => {
@@ -211,8 +212,15 @@ impl Inference<'_> {
         self.reinterpret(code, Type::of(kind))
     }
 
-    /// `type(value)`.
+    /// `type(value)`. As in RPython, that is `None` for an instance that turns out to be `None`.
     pub(super) fn type_of_value(&mut self, value: Operand) -> Outcome {
+        if let (Kind::Instance(_), true) = (value.ty.kind, value.ty.nullable) {
+            let is_present = self.compare_with_none(value, false)?;
+            let of_instance = |this: &mut Self| this.class_of(value);
+            let class = self.conditional(is_present, of_instance, |_| Ok(Type::NONE.into()))?;
+            self.here.classes_of.extend(class.slot.map(|slot| (slot, value)));
+            return Ok(class);
+        }
         if value.ty.kind != Kind::None && value.ty.nullable {
             let value = self.present(value)?;
             return self.type_of_value(value);

@@ -202,7 +202,9 @@ impl Inference<'_> {
     /// Notes that if `test` holds, `class` is `other`: so if one is `type(x)`, that narrows `x`.
     pub(super) fn learn_class(&mut self, test: Operand, class: Operand, other: Operand) {
         let found = self.here.classes_of.iter().find(|&&(slot, _)| Some(slot) == class.slot);
-        if let (Some(&(_, instance)), Some(base)) = (found, self.common_class(other.ty)) {
+        if let (Some(&(_, instance)), Some(base)) = (found, self.common_class(other.ty))
+            && !(class.ty.nullable && other.ty.nullable)
+        {
             let ty = self.as_instance_of(instance.ty, base);
             self.here.learn(test, true, instance, ty);
         }

@@ -25,8 +25,8 @@ const TOOLS: &str = "py.test py.log py.io rpython.annotator rpython.config rpyth
 const OUTSIDE_TOOLS: &str = "doctest dotviewer logging pytest unittest warnings";
 
 /// The modules of `rpython.rlib` that wrap C. These win over the path too.
-const BINDINGS: &str = "_rsocket_rffi clibffi jit_libffi libffi rdynload rmmap rpoll rposix \
-    rposix_stat rsignal rsocket rstacklet rtermios rurandom rvmprof rzlib";
+const BINDINGS: &str = "_rsocket_rffi clibffi jit_libffi libffi rdynload rmmap rpoll \
+    rsignal rsocket rstacklet rtermios rurandom rvmprof rzlib";
 
 /// The standard modules that are not built in, unless the path has them.
 const STANDARD: &str = "argparse array ast base64 binascii bisect cPickle cProfile cmd code codecs \

@@ -45,13 +45,13 @@ impl Interpreter {
             self.warnings.push(warning.help("`--stats` has the counts of collections"));
         }
         let (entry, span) = match named("target") {
-            Some(Value::Function(target)) => {
+            Some(target) if self.class_of(&target).lookup("__call__").is_some() => {
                 let driver = self.import_name("_driver", "driver")?;
                 let args = [driver, Value::list(target_args.iter().map(Value::str))];
-                let count = if target.code.star.is_some() { 2 } else { target.code.params.len() };
-                let result = self.call(&Value::Function(target.clone()), &args[..count.min(2)])?;
+                let (count, span) = self.parameters_of(&target).unwrap_or((2, module.start.get()));
+                let result = self.call(&target, &args[..count.min(2)])?;
                 let first = result.as_sequence().and_then(|items| items.into_iter().next());
-                (Some(first.unwrap_or(result)), target.code.span)
+                (Some(first.unwrap_or(result)), span)
             }
             _ => (named("entry_point").or_else(|| named("main")), module.start.get()),
         };
@@ -66,6 +66,25 @@ impl Interpreter {
                 .help("add `def entry_point(argv):`, which returns the exit status"),
         };
         Err(self.refusal(Type::TypeError, diagnostic))
+    }
+
+    /// How many arguments a call can pass, and where the callee is defined, if that is in Python.
+    fn parameters_of(&mut self, callee: &Value) -> Option<(usize, Span)> {
+        match callee {
+            Value::Function(function) => {
+                let code = &function.code;
+                Some((if code.star.is_some() { usize::MAX } else { code.params.len() }, code.span))
+            }
+            Value::Method(method) => {
+                let (count, span) = self.parameters_of(&method.function)?;
+                Some((count.saturating_sub(method.receiver.iter().count()), span))
+            }
+            Value::Instance(_) => match self.get_attr(callee, "__call__").ok()? {
+                method @ Value::Method(_) => self.parameters_of(&method),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// The entry point of the program around the module's `shader`, and that object.

@@ -57,11 +57,32 @@ def int_to_bytearray(i):
     return bytearray(str(i))
 
 
+class _FixedOptions(object):
+    """A group of the driver's options, as constants. One that was never set is False."""
+
+    def __init__(self, options):
+        for name, value in options.__dict__.items():
+            if isinstance(value, type(options)):
+                value = _FixedOptions(value) if value.__dict__ else False
+            setattr(self, name, value)
+
+    def __getattr__(self, name):
+        if name.startswith('_'):
+            raise AttributeError(name)
+        return False
+
+    def _freeze_(self):
+        return True
+
+
+@specialize.memo()
+def _translated_config():
+    from _driver import driver
+    return _FixedOptions(driver.config)
+
+
 def fetch_translated_config():
-    if we_are_translated():
-        from _driver import driver
-        return driver.config
-    return None
+    return _translated_config() if we_are_translated() else None
 
 
 def revdb_flag_io_disabled():
@@ -144,7 +165,7 @@ def compute_unique_id(x):
     return id(x)
 
 
-current_object_addr_as_int = compute_identity_hash
+current_object_addr_as_int = compute_unique_id
 
 
 # Advice that changes no result
@@ -292,6 +313,24 @@ class _Key(object):
 
     def __eq__(self, other):
         return bool(self.key_eq(self.key, other.key))
+
+
+_NO_DEFAULT = object()
+
+
+def dict_to_switch(d, inline=True, default=_NO_DEFAULT):
+    """A function that looks a key up in the dict as it is now, by comparisons."""
+    from rpython.rlib.unroll import unrolling_iterable
+    entries = unrolling_iterable(d.items())
+
+    def lookup(query):
+        for key, value in entries:
+            if query == key:
+                return value
+        if default is _NO_DEFAULT:
+            raise KeyError(query)
+        return default
+    return always_inline(lookup) if inline else lookup
 
 
 @specialize.call_location()

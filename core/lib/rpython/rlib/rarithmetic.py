@@ -7,6 +7,7 @@ LONG_BIT_SHIFT = 6
 LONG_MASK = LONGLONG_MASK = (1 << 64) - 1
 LONG_TEST = LONGLONG_TEST = 1 << 63
 maxint = 0x7fffffffffffffff
+long_typecode = 'l'
 INT_MAX, INT_MIN, UINT_MAX = 2147483647, -2147483648, 4294967295
 SHRT_MAX, SHRT_MIN, USHRT_MAX = 32767, -32768, 65535
 
@@ -78,6 +79,8 @@ _types = {}
 
 
 def build_int(name, sign, bits, force_creation=False):
+    if bits == 128:
+        return r_longlonglong if sign else r_ulonglonglong
     if bits not in (8, 16, 32, 64):
         raise NotImplementedError("Kindling has no integers of %d bits" % bits)
     key = (bits, bool(sign))
@@ -87,7 +90,8 @@ def build_int(name, sign, bits, force_creation=False):
     return _types[key]
 
 
-r_int = r_longlong = r_int64 = build_int('r_int', True, 64)
+r_int = r_longlong = build_int('r_int', True, 64)
+r_int64 = int
 r_uint = r_ulonglong = r_uint64 = build_int('r_uint', False, 64)
 r_int32 = build_int('r_int32', True, 32)
 r_uint32 = build_int('r_uint32', False, 32)
@@ -189,13 +193,23 @@ def highest_bit(n):
 
 @generic
 def byteswap(n):
+    if isinstance(n, float):
+        return prim('bits_to_float', _swap_integer(prim('float_to_bits', n)))
+    if isinstance(n, r_singlefloat):
+        from rpython.rlib.longlong2float import singlefloat2uint, uint2singlefloat
+        return uint2singlefloat(_swap_integer(singlefloat2uint(n)))
+    return _swap_integer(n)
+
+
+@generic
+def _swap_integer(n):
     value = r_uint(n)
     swapped = r_uint(0)
     for _ in range(_class_of(n).BITS // 8):
         swapped = swapped << 8 | value & 0xff
         value >>= 8
     return _class_of(n)(swapped)
-byteswap._jit_unroll_safe_ = True
+_swap_integer._jit_unroll_safe_ = True
 
 
 def uint_mul_high(a, b):

@@ -95,6 +95,22 @@ def add_memory_pressure(estimate, object=None):
     """Nothing to count: a program holds no memory outside its heap."""
 
 
+@inline
+def cast_instance_to_gcref(x):
+    from rpython.rtyper import annlowlevel
+    return annlowlevel.cast_instance_to_gcref(x)
+
+
+def try_cast_gcref_to_instance(Class, gcref):
+    from rpython.rtyper import annlowlevel
+    return annlowlevel.try_cast_gcref_to_instance(Class, gcref)
+try_cast_gcref_to_instance._annspecialcase_ = 'specialize:arg(0)'
+
+
+def cast_gcref_to_int(gcref):
+    return gcref._hash_()
+
+
 # Arrays of `lltype`
 
 @inline

@@ -146,18 +146,26 @@ def endswith(u_self, suffix, start=0, end=END):
 
 
 @inline
+def _as_text(value):
+    """A search also takes a `Buffer`, or a list of characters."""
+    if isinstance(value, (str, unicode, bytearray)):
+        return value
+    return ''.join(value) if isinstance(value, list) else value.as_str()
+
+
+@inline
 def find(value, other, start, end):
-    return value.find(other, start, end)
+    return _as_text(value).find(_as_text(other), start, end)
 
 
 @inline
 def rfind(value, other, start, end):
-    return value.rfind(other, start, end)
+    return _as_text(value).rfind(_as_text(other), start, end)
 
 
 @inline
 def count(value, other, start, end):
-    return value.count(other, start, end)
+    return _as_text(value).count(_as_text(other), start, end)
 
 
 @inline

@@ -54,6 +54,14 @@ def _valid_bytes(s, start, stop, allow_surrogates):
     return position - start
 
 
+def _code_point(s, start, stop):
+    """Of a valid sequence of several bytes."""
+    code = ord(s[start]) & 0x7f >> stop - start
+    for i in range(start + 1, stop):
+        code = code << 6 | ord(s[i]) & 0x3f
+    return code
+
+
 @_for_each_caller
 def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
@@ -86,9 +94,7 @@ def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
             stop = position + length
             if stop > size or _valid_bytes(s, position, stop, allow_surrogates) != length:
                 break
-            code &= 0x7f >> length
-            for i in range(position + 1, stop):
-                code = code << 6 | ord(s[i]) & 0x3f
+            code = _code_point(s, position, stop)
         result.append(unichr(code))
         position += length
     return position

@@ -2,7 +2,7 @@
 import operator
 
 from kindling.intrinsics import inline, intmask, prim
-from rpython.rlib import debug, rawstorage
+from rpython.rlib import debug, rawstorage, rgc
 from rpython.rlib.rarithmetic import int_between, int_c_div, int_c_mod, ovfcheck, r_uint
 from rpython.rtyper.lltypesystem import lltype
 
@@ -63,6 +63,7 @@ for _name, _compute in [
         ('convert_float_bytes_to_longlong', lambda a: prim('float_to_bits', a)),
         ('convert_longlong_bytes_to_float', lambda a: prim('bits_to_float', a)),
         ('raw_store', lambda p, at, value: rawstorage.raw_storage_setitem(p, at, value)),
+        ('gc__collect', lambda *generation: rgc.collect()),
         ('debug_print', lambda *args: debug.debug_print(*args)),
         # A caught exception keeps no traceback.
         ('debug_print_traceback', lambda: None),

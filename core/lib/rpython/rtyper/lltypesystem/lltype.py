@@ -5,6 +5,8 @@ A type has a `_size`, an `_alignment`, and functions for its values: `_convert(v
 """
 from kindling.intrinsics import inline, intmask, is_a, prim, we_are_translated, wide_character
 from rpython.rlib import rarithmetic
+from rpython.rlib.rarithmetic import (
+    base_int, r_int, r_longfloat, r_longlong, r_singlefloat, r_uint, r_ulonglong)
 from rpython.rtyper.lltypesystem import memory
 from rpython.rtyper.lltypesystem.memory import NOWHERE, Pointer
 
@@ -16,6 +18,8 @@ def _for_each_type(func):
 
 
 class LowLevelType(object):
+    __name__ = property(lambda self: self._name)
+
     def __repr__(self):
         return self._name
 
@@ -32,7 +36,7 @@ def _is_pointer(value):
 def _to_number(value):
     if isinstance(value, (str, unicode)):
         return ord(value[0])
-    if isinstance(value, rarithmetic.r_singlefloat):
+    if isinstance(value, (r_singlefloat, r_longfloat)):
         return float(value)
     if _is_pointer(value):
         return value._address()
@@ -41,7 +45,7 @@ def _to_number(value):
 
 @inline
 def _to_int(value):
-    return intmask(rarithmetic.r_int(_to_number(value)))
+    return intmask(r_int(_to_number(value)))
 
 
 class Primitive(LowLevelType):
@@ -53,9 +57,14 @@ class Primitive(LowLevelType):
         self._store = inline(lambda block, at, value: memory.store(block, at, size, to_bits(value)))
 
 
+# The type of each class of values, which `rffi` adds to.
+_NUMBERS = {}
+
+
 def build_number(name, cls, from_number=None):
     number = Primitive(name, cls.BITS // 8, from_number or cls)
     number._type = cls
+    _NUMBERS.setdefault(cls, number)
     return number
 
 
@@ -69,18 +78,35 @@ def _single_to_bits(value):
     return intmask(singlefloat2uint(value))
 
 
-Signed = SignedLongLong = build_number('Signed', rarithmetic.r_int, _to_int)
-Unsigned = UnsignedLongLong = build_number('Unsigned', rarithmetic.r_uint)
+Signed = SignedLongLong = build_number('Signed', r_int, _to_int)
+Unsigned = UnsignedLongLong = build_number('Unsigned', r_uint)
 Void = Primitive('Void', 0, inline(lambda number: None))
 Float = Primitive('Float', 8, inline(lambda number: float(number)),
                   inline(lambda bits: prim('bits_to_float', bits)),
                   inline(lambda value: prim('float_to_bits', value)))
-SingleFloat = Primitive('SingleFloat', 4, inline(lambda x: rarithmetic.r_singlefloat(float(x))),
+SingleFloat = Primitive('SingleFloat', 4, inline(lambda x: r_singlefloat(float(x))),
                         _single_from_bits, _single_to_bits)
+LongFloat = Primitive('LongFloat', 16, inline(lambda x: r_longfloat(float(x))))
+LongFloat._load = inline(lambda block, at: r_longfloat(Float._load(block, at)))
+LongFloat._store = inline(lambda block, at, value: Float._store(block, at, float(value)))
 Bool = Primitive('Bool', 1, inline(lambda number: bool(number)),
                  inline(lambda bits: bits & 0xff != 0))
 Char = Primitive('Char', 1, inline(lambda number: chr(_to_int(number) & 0xff)))
 UniChar = Primitive('UniChar', 4, inline(lambda number: wide_character(_to_int(number))))
+_NUMBERS.update({int: Signed, long: Signed, float: Float, bool: Bool, str: Char, unicode: UniChar,
+                 r_singlefloat: SingleFloat, r_longfloat: LongFloat, type(None): Void})
+
+
+@inline
+def typeOf(value):
+    return value._TYPE if _is_pointer(value) else _number_type(type(value))
+
+
+def _number_type(cls):
+    if cls not in _NUMBERS:
+        raise TypeError("a `%s` has no low-level type" % cls.__name__)
+    return _NUMBERS[cls]
+_number_type._annspecialcase_ = 'specialize:memo'
 
 
 class _Interned(type):
@@ -88,7 +114,10 @@ class _Interned(type):
     _made = {}
 
     def __call__(cls, *description, **options):
-        key = (cls, description, tuple(sorted(options.get('adtmeths', ()))))
+        if cls is Struct and options.get('hints', {}).get('union'):
+            cls = _Union
+        description = tuple([tuple(part) if type(part) is list else part for part in description])
+        key = (cls, description, tuple(sorted(options.get('adtmeths', {}).items())))
         if key not in cls._made:
             cls._made[key] = made = type.__call__(cls, *description)
             for name, member in options.get('adtmeths', {}).items():
@@ -131,7 +160,8 @@ class ContainerType(LowLevelType):
 
     def _define_pointer(self, name, **members):
         """A pointer is its own context manager, which is all that `scoped_alloc` needs."""
-        members.update(__enter__=lambda p: p, __exit__=lambda p, *error: memory.release(p._block))
+        members.update(_TYPE=Ptr(self), __enter__=lambda p: p,
+                       __exit__=lambda p, *error: memory.release(p._block))
         self._name, self._pointer = name, type('pointer to ' + name, (Pointer,), members)
         self._load, self._null = self._pointer, self._pointer(NOWHERE, 0)
 
@@ -139,6 +169,28 @@ class ContainerType(LowLevelType):
 class OpaqueType(ContainerType):
     def __init__(self, tag):
         self._define_pointer(tag)
+
+
+class FuncType(ContainerType):
+    """A pointer to a function points at an empty block that knows the function."""
+
+    def __init__(self, ARGS, RESULT):
+        class Code(memory.Block):
+            _immutable_fields_ = ['function']
+
+        def call(p, *args):
+            code = p._block
+            assert isinstance(code, Code)
+            return code.function(*args)
+
+        self.ARGS, self.RESULT, self._code = ARGS, RESULT, Code
+        self._define_pointer('function', __call__=inline(call))
+
+
+def functionptr(TYPE, name, _callable, **attributes):
+    code = TYPE._code(0, 0)
+    code.function = _callable
+    return TYPE._pointer(code, 0)
 
 
 def _field(TYPE, offset):
@@ -150,8 +202,8 @@ class Struct(ContainerType):
     def __init__(self, name, *fields):
         self._flds, self._names, self._offsets = dict(fields), tuple([f[0] for f in fields]), {}
         for field, TYPE in fields:
-            self._offsets[field] = self._size + -self._size % TYPE._alignment
-            self._size = self._offsets[field] + TYPE._size
+            self._offsets[field] = self._next_offset(TYPE)
+            self._size = max(self._size, self._offsets[field] + TYPE._size)
             self._alignment = max(self._alignment, TYPE._alignment)
             self._item_size = getattr(TYPE, '_item_size', 0)
             setattr(self, field, TYPE)
@@ -159,6 +211,14 @@ class Struct(ContainerType):
         self._define_pointer(name)
         for field, TYPE in fields:
             setattr(self._pointer, field, _field(TYPE, self._offsets[field]))
+
+    def _next_offset(self, TYPE):
+        return self._size + -self._size % TYPE._alignment
+
+
+class _Union(Struct):
+    def _next_offset(self, TYPE):
+        return 0
 
 
 class Array(ContainerType):
@@ -177,26 +237,38 @@ class Array(ContainerType):
             _moved=inline(lambda p, i: self._pointer(p._block, p._offset + intmask(i) * size)))
 
 
+# This many items of a fixed array are also the fields `item0`, `item1`...
+_NAMED_ITEMS = 32
+
+
 class FixedSizeArray(Array):
     def __init__(self, OF, length):
         self.length, self._size = length, OF._size * length
         self._define_items(OF, lambda p: length)
+        self._offsets = {'item%d' % i: i * OF._size for i in range(min(length, _NAMED_ITEMS))}
+        for name, offset in self._offsets.items():
+            setattr(self._pointer, name, _field(OF, offset))
 
 
 class ForwardReference(LowLevelType):
     def become(self, container):
         self.__dict__.update(container.__dict__, _size=container._size,
                              _item_size=container._item_size, _alignment=container._alignment)
+        self._pointer._TYPE = Ptr(self)
 
 
-GcStruct, GcArray, GcForwardReference = Struct, Array, ForwardReference
+GcStruct, GcArray, GcForwardReference, GcOpaqueType = Struct, Array, ForwardReference, OpaqueType
+# No heap is this large, and the size of this many items does not overflow.
+_TOO_MANY = 1 << 32
 
 
 def malloc(T, n=0, flavor='gc', immortal=False, zero=False, track_allocation=True,
-           add_memory_pressure=False):
+           add_memory_pressure=False, nonmovable=False):
     """The memory is always zeroed."""
     count = intmask(n)
-    return T._pointer(memory.Block(T._size + rarithmetic.ovfcheck(count * T._item_size), count), 0)
+    if not rarithmetic.int_between(0, count, _TOO_MANY):
+        raise MemoryError
+    return T._pointer(memory.Block(T._size + count * T._item_size, count), 0)
 
 
 scoped_alloc = _for_each_type(malloc)
@@ -226,6 +298,29 @@ def cast_primitive(TGT, value):
 cast_pointer = cast_opaque_ptr = cast_int_to_ptr = cast_primitive
 cast_ptr_to_int = _to_int
 direct_ptradd = inline(lambda p, n: p._moved(n))
+identityhash = inline(lambda p: p._hash_())
+length_of_simple_gcarray_from_opaque = inline(lambda p: p._block.count)
+
+
+def _row_of(TYPE):
+    return FixedSizeArray(TYPE, 1)
+_row_of._annspecialcase_ = 'specialize:memo'
+
+
+def _field_of(STRUCT, name):
+    return _row_of(STRUCT._flds[name]), STRUCT._offsets[name]
+_field_of._annspecialcase_ = 'specialize:memo'
+
+
+@inline
+def direct_arrayitems(p):
+    return _row_of(p._TYPE.TO.OF)._pointer(p._block, p._offset)
+
+
+def direct_fieldptr(p, fieldname):
+    ROW, offset = _field_of(p._TYPE.TO, fieldname)
+    return ROW._pointer(p._block, p._offset + offset)
+direct_fieldptr._annspecialcase_ = 'specialize:ll_and_arg(1)'
 
 # Any other name imports too, and is refused if the running program needs it.
 _absent_ = True

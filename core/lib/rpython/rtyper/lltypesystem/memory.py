@@ -4,14 +4,13 @@ A block is an array of little-endian words, and a pointer is a block and an offs
 pointer can be cast and moved as in C, a trace sees only loads, stores and shifts, a block can be
 prebuilt, and an access past its end stops with a traceback.
 """
-from kindling.intrinsics import check, inline, intmask
+from kindling.intrinsics import inline, intmask
 
 
 class Block(object):
     _immutable_fields_ = ['words', 'count']
 
     def __init__(self, size, count):
-        check('index', count >= 0)
         self.words = [0] * (size + 7 >> 3)
         self.count = count
         self.targets = None  # for each word that is a pointer, its block
@@ -73,6 +72,13 @@ class Pointer(object):
 
     def _equals_(self, other):
         return self._block is other._block and self._offset == other._offset
+
+    def _hash_(self):
+        from rpython.rlib.objectmodel import compute_identity_hash
+        return compute_identity_hash(self._block) + self._offset
+
+    def __hash__(self):
+        return self._hash_()
 
     def __eq__(self, other):
         return isinstance(other, Pointer) and self._equals_(other)

@@ -1,0 +1,2 @@
+"""The module that `os` takes its functions from in Python."""
+from os import *
