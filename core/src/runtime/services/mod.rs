@@ -10,6 +10,7 @@ mod tests;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::stack::Grants;
 use super::{Engine, Stop};
 use crate::abi::{self, cell};
 use crate::float_text;
@@ -34,6 +35,7 @@ pub struct Services {
     deadline_ms: Option<f64>,
     started_ms: f64,
     flushed_ms: Cell<f64>,
+    grants: Grants,
     /// A stack, since the allocation of a reply's string may run a finalizer that asks for another.
     replies: RefCell<Vec<Vec<u8>>>,
     /// The items of an unfinished `print`, each followed by a space.
@@ -57,6 +59,7 @@ impl Services {
             deadline_ms,
             started_ms: now,
             flushed_ms: Cell::new(now),
+            grants: Grants::default(),
             replies: RefCell::default(),
             line: RefCell::default(),
         }
@@ -81,7 +84,7 @@ impl Services {
                 return Err(Stop::Fatal { message, origin: None });
             }
             Service::Poll => self.poll(engine)?,
-            Service::MoreStack => Answer::Int(super::stack::grant(engine).into()),
+            Service::MoreStack => Answer::Int(self.grants.extend(engine).into()),
             Service::TakeReply => self.take_reply(engine, a as u32),
             Service::PrintItem => return self.encode(self.print_item(engine, a)),
             Service::PrintNewline => return self.encode(self.print_line()),
@@ -145,6 +148,7 @@ impl Services {
 
     fn poll(&self, engine: &mut dyn Engine) -> Result<Answer, Stop> {
         engine.store(cell::COUNTDOWN, Storage::U32, COUNTDOWN);
+        self.grants.review(engine);
         let now = self.system.now_ms();
         if now - self.flushed_ms.get() >= FLUSH_INTERVAL_MS {
             self.flushed_ms.set(now);
