@@ -25,9 +25,12 @@ export class Bytes {
     this.size = Math.max(this.size, end);
   }
 
-  clear(): void {
-    this.#buffer = new Uint8Array();
-    this.size = 0;
+  /** Cuts it short, or fills it up with zeros. */
+  resize(size: number): void {
+    const resized = new Uint8Array(size);
+    resized.set(this.bytes.subarray(0, size));
+    this.#buffer = resized;
+    this.size = size;
   }
 }
 

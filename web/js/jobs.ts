@@ -13,7 +13,7 @@ export interface Listener extends Terminal {
 }
 
 export interface Results {
-  run: Outcome & Pick<RunResult, "files">;
+  run: Outcome & Pick<RunResult, "files" | "deleted">;
   build: compiler.Built;
 }
 
@@ -25,7 +25,7 @@ export const WORK: { [Name in Kind]: Work<Results[Name]> } = {
   async run(job, listener, stackSize) {
     const [system, { onJitEvent }] = [new MemorySystem(job, listener), listener];
     const outcome = await compiler.run({ ...job, onJitEvent }, { system, stackSize });
-    return { ...outcome, files: system.written() };
+    return { ...outcome, ...system.changes() };
   },
 
   build(job, listener, stackSize) {

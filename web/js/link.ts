@@ -37,7 +37,7 @@ export class Link {
     this.#set(INTERRUPTED, 1);
   }
 
-  /** Readies the link for another worker, which gets any input that is on its way. */
+  /** Readies the link for another worker. */
   resume(): void {
     this.#set(INTERRUPTED, 0);
   }
@@ -68,10 +68,6 @@ export class Link {
     };
   }
 
-  endInput(): void {
-    this.#set(INPUT, 0);
-  }
-
   // The worker's end.
 
   get isInterrupted(): boolean {
@@ -95,11 +91,10 @@ export class Link {
     this.#wait(() => false, performance.now() + seconds * 1000);
   }
 
-  /** Runs a call that may block for good. Throws if the run is interrupted already. */
+  /** Runs a call that may block for good. */
   idly<Result>(call: () => Result): Result {
     Atomics.store(this.#cells, IDLE, 1);
     try {
-      if (this.isInterrupted) throw new Error("cut short");
       return call();
     } finally {
       Atomics.store(this.#cells, IDLE, 0);

@@ -2,18 +2,30 @@
 
 import { Bytes } from "./bytes.js";
 import {
-  Descriptors,
+  asFolder,
+  Entry,
+  File,
+  Folder,
+  KINDS,
+  Link,
+  locate,
+  type Place,
+  UMASK,
+} from "./memory-tree.js";
+import { fromPublic, toPublic } from "./names.js";
+import {
+  type Change,
   fail,
-  isStandard,
-  type Metadata,
+  type Identity,
   type OpenMode,
-  STREAM,
+  type Status,
+  type Subject,
   type System,
   seekTarget,
   sleep,
   type Whence,
 } from "./system.js";
-import type { Files, Stream } from "./types.js";
+import type { Files, RunResult, Stream } from "./types.js";
 
 /** What a system starts with. */
 export interface Contents {
@@ -36,22 +48,8 @@ export const DEAF: Terminal = { write() {}, isInterrupted: () => false };
 const FILE_SPACE = 256 << 20;
 /** What a file or a folder counts as, beside its name and its content. */
 const ENTRY_SIZE = 512;
-
-class File extends Bytes {
-  modified = Date.now() / 1000;
-  /** Where it was given, as long as it is unchanged. */
-  givenAs: string | undefined;
-  openings = 0;
-  isRemoved = false;
-
-  touch(): void {
-    this.modified = Date.now() / 1000;
-    this.givenAs = undefined;
-  }
-}
-
-type Folder = Map<string, Entry>;
-type Entry = File | Folder;
+const MOST_OPEN = 1024;
+const EXECUTE = 1;
 
 interface OpenFile {
   entry: Entry;
@@ -61,55 +59,55 @@ interface OpenFile {
 
 function namesOf(path: string): string[] {
   const names: string[] = [];
-  for (const name of path.split("/")) {
+  for (const name of fromPublic(path).split("/")) {
     if (name === "..") names.pop();
     else if (name !== "" && name !== ".") names.push(name);
   }
   return names;
 }
 
-function asFolder(entry: Entry): Folder {
-  return entry instanceof File ? fail("ENOTDIR") : entry;
+/** The folder that holds a place, and its name there. */
+function slotOf({ folders, names }: Place): [Folder, string] {
+  const [folder, name] = [folders.at(-1), names.at(-1)];
+  return folder && name !== undefined ? [folder, name] : fail("EBUSY");
 }
 
-function asFile(entry: Entry): File {
-  return entry instanceof File ? entry : fail("EISDIR");
-}
-
-function metadataOf(entry: Entry): Metadata {
-  if (entry instanceof File) return { ...STREAM, size: entry.size, modified: entry.modified };
-  return { ...STREAM, isDirectory: true };
-}
-
+/** The program is the superuser here: permissions are kept, and keep it from nothing. */
 export class MemorySystem implements System {
-  readonly #root: Folder = new Map();
-  readonly #open = new Descriptors<OpenFile>();
-  readonly #stdin: OpenFile;
+  readonly #root = new Folder();
+  /** It is in no listing. */
+  readonly #null = new Entry(KINDS.device, 0o666);
+  readonly #given = new Set<string>();
+  readonly #open = new Map<number, OpenFile>();
+  readonly #stdin: Uint8Array;
   readonly #env: Record<string, string>;
   readonly #terminal: Terminal;
   #freeSpace: number;
   deadline = Infinity;
 
   constructor({ files = {}, env = {}, stdin = "", maxFileSpace }: Contents, terminal = DEAF) {
+    this.#root.links = this.#null.links = 1;
     for (const [path, content] of Object.entries(files)) this.#add(path, content);
-    this.#stdin = { entry: new File(stdin, "stdin"), mode: { read: true }, position: 0 };
+    for (const descriptor of this.inherited()) {
+      const mode = { read: descriptor === 0, write: descriptor > 0 };
+      this.#open.set(descriptor, { entry: new Entry(KINDS.pipe, 0o600), mode, position: 0 });
+    }
+    this.#stdin = new Bytes(stdin, "stdin").bytes;
     this.#env = env;
     this.#terminal = terminal;
     this.#freeSpace = maxFileSpace ?? FILE_SPACE;
   }
 
   /** The files that are not as they were given. */
-  written(): Record<string, Uint8Array> {
-    const files: [string, Uint8Array][] = [];
-    const folders: [string, Folder][] = [["", this.#root]];
-    for (const [prefix, folder] of folders) {
-      for (const [name, entry] of folder) {
-        const path = prefix + name;
-        if (!(entry instanceof File)) folders.push([`${path}/`, entry]);
-        else if (entry.givenAs !== path) files.push([path, entry.bytes.slice()]);
-      }
-    }
-    return Object.fromEntries(files);
+  changes(): Pick<RunResult, "files" | "deleted"> {
+    const present = new Map(this.#root.files());
+    const written = [...present].filter(([path, file]) => file.givenAs !== path);
+    return {
+      files: Object.fromEntries(
+        written.map(([path, file]) => [toPublic(path), file.content.bytes.slice()]),
+      ),
+      deleted: [...this.#given].filter((path) => !present.has(path)).map(toPublic),
+    };
   }
 
   /** Takes space, or gives it back. */
@@ -118,23 +116,32 @@ export class MemorySystem implements System {
     this.#freeSpace -= bytes;
   }
 
-  #create(folder: Folder, name: string, entry: Entry): void {
-    this.#spend(ENTRY_SIZE + name.length);
+  #create(place: Place, entry: Entry): Entry {
+    if (place.entry) fail("EEXIST");
+    const [folder, name] = slotOf(place);
+    this.#spend(ENTRY_SIZE + name.length + (entry.links === 0 ? entry.size : 0));
     folder.set(name, entry);
+    return entry;
   }
 
-  #delete(folder: Folder, name: string): void {
-    const entry = folder.get(name);
+  #delete(place: Place): void {
+    const [[folder, name], { entry }] = [slotOf(place), place];
     if (!entry) return;
-    folder.delete(name);
+    folder.entries.delete(name);
     this.#spend(-(ENTRY_SIZE + name.length));
-    if (entry instanceof File) entry.isRemoved = true;
+    entry.links--;
     this.#reclaim(entry);
   }
 
   /** A file that is removed takes space for as long as it is open. */
   #reclaim(entry: Entry): void {
-    if (entry instanceof File && entry.isRemoved && entry.openings === 0) this.#spend(-entry.size);
+    if (entry.links === 0 && entry.openings === 0) this.#spend(-entry.size);
+  }
+
+  #resize(file: File, size: number): void {
+    this.#spend(size - file.size);
+    file.content.resize(size);
+    file.touch();
   }
 
   #add(path: string, content: string | Uint8Array): void {
@@ -142,117 +149,150 @@ export class MemorySystem implements System {
     const last = names.pop();
     let folder = this.#root;
     for (const name of names) {
-      const entry = folder.get(name) ?? new Map();
-      if (entry instanceof File) throw new TypeError(`\`${path}\` lies inside a file`);
-      folder.set(name, entry);
+      if (!folder.entries.has(name)) folder.set(name, new Folder());
+      const entry = folder.entries.get(name);
+      if (!(entry instanceof Folder)) throw new TypeError(`\`${path}\` lies inside a file`);
       folder = entry;
     }
-    if (last === undefined || folder.get(last) instanceof Map) {
+    if (last === undefined || folder.entries.get(last) instanceof Folder) {
       throw new TypeError(`\`${path}\` is a folder, so it can't be a file`);
     }
-    const file = new File(content, path);
+    const file = new File(undefined, new Bytes(content, path));
     file.givenAs = [...names, last].join("/");
+    this.#given.add(file.givenAs);
     folder.set(last, file);
   }
 
-  #walk(names: string[]): Entry {
-    const step = (entry: Entry, name: string) => asFolder(entry).get(name) ?? fail("ENOENT");
-    return names.reduce(step, this.#root);
+  #locate(path: string, followsLast = false): Place {
+    if (path === "/dev/null") return { folders: [], names: ["dev", "null"], entry: this.#null };
+    return locate(this.#root, path, followsLast);
   }
 
-  #find(path: string): Entry {
-    return path === "" ? fail("ENOENT") : this.#walk(namesOf(path));
+  #opened(descriptor: number): OpenFile {
+    return this.#open.get(descriptor) ?? fail("EBADF");
   }
 
-  /** The folder that holds the path, and its name there. */
-  #place(path: string): [Folder, string] {
-    const names = namesOf(path);
-    const name = names.pop() ?? fail(path === "" ? "ENOENT" : "EACCES");
-    return [asFolder(this.#walk(names)), name];
+  #find(subject: Subject): Entry {
+    if ("descriptor" in subject) return this.#opened(subject.descriptor).entry;
+    const place = "link" in subject ? this.#locate(subject.link) : this.#locate(subject.path, true);
+    return place.entry ?? fail("ENOENT");
+  }
+
+  #bytesOf(entry: Entry): Uint8Array {
+    if (entry instanceof Folder) fail("EISDIR");
+    return entry instanceof File ? entry.content.bytes : new Uint8Array();
   }
 
   readFile(path: string): Uint8Array {
-    return asFile(this.#find(path)).bytes;
+    return this.#bytesOf(this.#find({ path }));
   }
 
-  metadata(path: string): Metadata {
-    return metadataOf(this.#find(path));
+  status(subject: Subject): Status {
+    return this.#find(subject).status();
+  }
+
+  change(subject: Subject, change: Change): void {
+    const entry = this.#find(subject);
+    if ("permissions" in change) entry.permissions = change.permissions;
+    else if ("times" in change) [entry.accessed, entry.modified] = change.times;
+    else if ("owner" in change) {
+      entry.user = change.owner[0] ?? entry.user;
+      entry.group = change.owner[1] ?? entry.group;
+    } else {
+      const isReadOnly = "descriptor" in subject && !this.#opened(subject.descriptor).mode.write;
+      if (isReadOnly || !(entry instanceof File)) fail("EINVAL");
+      this.#resize(entry, change.size ?? fail("EFBIG"));
+    }
+  }
+
+  checkAccess(path: string, wanted: number): void {
+    const entry = this.#find({ path });
+    if (wanted & EXECUTE && !(entry instanceof Folder || entry.permissions & 0o111)) fail("EACCES");
   }
 
   listDirectory(path: string): string[] {
-    return [...asFolder(this.#find(path)).keys()];
+    return [...asFolder(this.#find({ path })).entries.keys()];
   }
 
-  createDirectory(path: string): void {
-    const [folder, name] = this.#place(path);
-    if (folder.has(name)) fail("EEXIST");
-    this.#create(folder, name, new Map());
+  createDirectory(path: string, permissions: number): void {
+    this.#create(this.#locate(path), new Folder(permissions & ~UMASK));
   }
 
   removeDirectory(path: string): void {
-    if (asFolder(this.#find(path)).size > 0) fail("ENOTEMPTY");
-    this.#delete(...this.#place(path));
+    if (asFolder(this.#find({ link: path })).entries.size > 0) fail("ENOTEMPTY");
+    this.#delete(this.#locate(path));
   }
 
   removeFile(path: string): void {
-    asFile(this.#find(path));
-    this.#delete(...this.#place(path));
+    if (this.#find({ link: path }) instanceof Folder) fail("EISDIR");
+    this.#delete(this.#locate(path));
   }
 
   rename(from: string, to: string): void {
-    const entry = this.#find(from);
-    const [[source, oldName], [folder, newName]] = [this.#place(from), this.#place(to)];
-    const replaced = folder.get(newName);
+    const [entry, place] = [this.#find({ link: from }), this.#locate(to)];
+    const [[source, oldName], [folder, newName]] = [slotOf(this.#locate(from)), slotOf(place)];
+    const replaced = place.entry;
     if (replaced === entry) return;
-    if (replaced && entry instanceof File) asFile(replaced);
-    else if (replaced && asFolder(replaced).size > 0) fail("ENOTEMPTY");
-    if (
-      namesOf(to)
-        .join("/")
-        .startsWith(`${namesOf(from).join("/")}/`)
-    )
-      fail("EINVAL");
+    if (entry instanceof Folder) {
+      if (place.folders.includes(entry)) fail("EINVAL");
+      if (replaced && asFolder(replaced).entries.size > 0) fail("ENOTEMPTY");
+    } else if (replaced instanceof Folder) fail("EISDIR");
     this.#spend(newName.length - oldName.length);
-    this.#delete(folder, newName);
-    source.delete(oldName);
-    folder.set(newName, entry);
+    this.#delete(place);
+    source.entries.delete(oldName);
+    folder.entries.set(newName, entry);
   }
 
-  currentDirectory(): string {
-    return "/";
+  createLink(target: string, path: string, isSymbolic: boolean): void {
+    const entry = isSymbolic ? new Link(target || fail("ENOENT")) : this.#find({ link: target });
+    this.#create(this.#locate(path), entry instanceof Folder ? fail("EPERM") : entry);
   }
 
-  open(path: string, mode: OpenMode): number {
-    if (mode.create) {
-      const [folder, name] = this.#place(path);
-      if (!folder.has(name)) this.#create(folder, name, new File());
-      else if (mode.exclusive) fail("EEXIST");
-    }
-    const entry = this.#find(path);
-    if (mode.write) asFile(entry);
-    const descriptor = this.#open.add({ entry, mode, position: 0 });
-    if (!(entry instanceof File)) return descriptor;
+  readLink(path: string): string {
+    const entry = this.#find({ link: path });
+    return entry instanceof Link ? entry.target : fail("EINVAL");
+  }
+
+  realPath(path: string): string {
+    const { entry, names } = this.#locate(path, true);
+    return entry ? `/${names.join("/")}` : fail("ENOENT");
+  }
+
+  inherited(): number[] {
+    return [0, 1, 2];
+  }
+
+  open(path: string, mode: OpenMode, permissions: number): number {
+    let descriptor = 3;
+    while (this.#open.has(descriptor)) descriptor++;
+    if (descriptor >= MOST_OPEN) fail("EMFILE");
+    const mustBeNew = mode.create && mode.exclusive;
+    const place = this.#locate(path, !mustBeNew);
+    if (mode.create && path.endsWith("/")) fail("EISDIR");
+    const isNew = mustBeNew || (mode.create && !place.entry);
+    const entry = isNew
+      ? this.#create(place, new File(permissions & ~UMASK))
+      : (place.entry ?? fail("ENOENT"));
+    if (entry instanceof Folder && (mode.write || mode.create)) fail("EISDIR");
+    if (entry instanceof File && mode.truncate) this.#resize(entry, 0);
     entry.openings++;
-    if (mode.truncate) {
-      this.#spend(-entry.size);
-      entry.clear();
-      entry.touch();
-    }
+    this.#open.set(descriptor, { entry, mode, position: 0 });
     return descriptor;
   }
 
   close(descriptor: number): void {
-    if (isStandard(descriptor)) return;
-    const { entry } = this.#open.remove(descriptor);
-    if (entry instanceof File) entry.openings--;
+    const { entry } = this.#opened(descriptor);
+    this.#open.delete(descriptor);
+    entry.openings--;
     this.#reclaim(entry);
   }
 
   read(descriptor: number, into: Uint8Array): number {
     if (descriptor === 0 && this.#terminal.read) return this.#terminal.read(into, this.deadline);
-    const open = descriptor === 0 ? this.#stdin : this.#open.get(descriptor);
+    const open = this.#opened(descriptor);
     if (!open.mode.read) fail("EBADF");
-    const bytes = asFile(open.entry).bytes.subarray(open.position, open.position + into.length);
+    const whole = descriptor === 0 ? this.#stdin : this.#bytesOf(open.entry);
+    const bytes = whole.subarray(open.position, open.position + into.length);
     into.set(bytes);
     open.position += bytes.length;
     return bytes.length;
@@ -263,27 +303,37 @@ export class MemorySystem implements System {
       this.#terminal.write(bytes, descriptor === 1 ? "stdout" : "stderr");
       return;
     }
-    const open = this.#open.get(descriptor);
-    const file = open.mode.write ? asFile(open.entry) : fail("EBADF");
+    const open = this.#opened(descriptor);
+    const file = open.mode.write ? open.entry : fail("EBADF");
+    if (!(file instanceof File) || bytes.length === 0) return;
     if (open.mode.append) open.position = file.size;
     this.#spend(Math.max(0, open.position + bytes.length - file.size));
-    file.write(open.position, bytes);
+    file.content.write(open.position, bytes);
     file.touch();
     open.position += bytes.length;
   }
 
+  writeOutput(bytes: Uint8Array): number {
+    this.write(1, bytes);
+    return bytes.length;
+  }
+
   seek(descriptor: number, by: number, from: Whence): number {
-    const open = isStandard(descriptor) ? fail("ESPIPE") : this.#open.get(descriptor);
-    open.position = seekTarget(open.position, metadataOf(open.entry).size, by, from);
+    const open = descriptor <= 2 ? fail("ESPIPE") : this.#opened(descriptor);
+    open.position = seekTarget(open.position, open.entry.size, by, from);
     return open.position;
   }
 
-  descriptorMetadata(descriptor: number): Metadata {
-    return isStandard(descriptor) ? STREAM : metadataOf(this.#open.get(descriptor).entry);
+  sync(descriptor: number): void {
+    this.#opened(descriptor);
   }
 
   isTerminal(): boolean {
     return false;
+  }
+
+  identity(which: Identity): number {
+    return which === "umask" ? UMASK : Number(which === "process");
   }
 
   sleep(seconds: number): void {

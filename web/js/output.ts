@@ -30,7 +30,12 @@ export class Output {
     }
   }
 
-  /** Gives what was kept, without half a character at a cut. */
+  /** What was kept. */
+  get bytes(): Uint8Array {
+    return this.#kept.bytes.slice();
+  }
+
+  /** Gives what was kept as text, without half a character at a cut. */
   finish(): string {
     this.#tell(this.#decoder.decode());
     return decoder().decode(this.#kept.bytes, { stream: this.omitted > 0 });

@@ -51,7 +51,7 @@ async function onThisThread(job: Job, listener: Listener): Promise<Results["run"
 }
 
 export async function start(options: Options): Promise<RunResult> {
-  const { stdin, signal, worker, onOutput, onJitEvent, interrupted } = options;
+  const { stdin, signal, worker, onOutput, onBytes, onJitEvent, interrupted } = options;
   const input = isInPieces(stdin) ? stdin : undefined;
   const job = { ...jobOf(options), stdin: isInPieces(stdin) ? undefined : stdin };
   const isRemote = Boolean(worker || signal || input);
@@ -63,7 +63,10 @@ export async function start(options: Options): Promise<RunResult> {
     new Output(options.maxOutput, onOutput && ((text) => onOutput(text, stream)));
   const [stdout, stderr] = [output("stdout"), output("stderr")];
   const listener: Listener = {
-    write: (bytes, stream) => (stream === "stdout" ? stdout : stderr).write(bytes),
+    write(bytes, stream) {
+      (stream === "stdout" ? stdout : stderr).write(bytes);
+      onBytes?.(bytes.slice(), stream);
+    },
     isInterrupted: interrupted ?? (() => false),
     onJitEvent,
   };
@@ -71,5 +74,6 @@ export async function start(options: Options): Promise<RunResult> {
     ? inWorker("run", job, listener, { signal, input })
     : onThisThread(job, listener));
   const omitted = { stdout: stdout.omitted, stderr: stderr.omitted };
-  return { ...result, stdout: stdout.finish(), stderr: stderr.finish(), omitted };
+  const bytes = { stdout: stdout.bytes, stderr: stderr.bytes };
+  return { ...result, stdout: stdout.finish(), stderr: stderr.finish(), bytes, omitted };
 }

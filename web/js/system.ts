@@ -1,11 +1,35 @@
 /** What a program sees of the world. `web/src/system.rs` is its only caller. */
 
-export interface Metadata {
-  isDirectory: boolean;
-  size: number;
-  /** Seconds since 1970. */
+type Count = number | bigint;
+
+/** POSIX's `struct stat`. Times are in seconds since 1970. */
+export interface Status {
+  mode: number;
+  inode: Count;
+  device: Count;
+  links: Count;
+  user: number;
+  group: number;
+  size: Count;
+  accessed: number;
   modified: number;
+  changed: number;
+  blockSize: Count;
+  blocks: Count;
+  specialDevice: Count;
 }
+
+/** The file that a call is about. A symbolic link at the end of `link` is not followed. */
+export type Subject = { path: string } | { link: string } | { descriptor: number };
+
+export type Change =
+  | { permissions: number }
+  | { owner: [user: number | null, group: number | null] }
+  | { times: [accessed: number, modified: number] }
+  | { size: number };
+
+export type Identity =
+  "process" | "parent" | "user" | "effectiveUser" | "group" | "effectiveGroup" | "umask";
 
 export interface OpenMode {
   read: boolean;
@@ -19,28 +43,36 @@ export interface OpenMode {
 export type Whence = "start" | "current" | "end";
 
 /**
- * Descriptors 0, 1 and 2 are the standard streams. A method fails by throwing an error whose `code`
- * is a POSIX name, as Node's do. The bytes that it is given are only lent.
+ * Descriptors 0, 1 and 2 are the standard streams, and paths are as `names.ts` has them. A method fails
+ * by throwing an error whose `code` is a POSIX name, as Node's do. The bytes that it is given are only lent.
  */
 export interface System {
   readFile(path: string): Uint8Array;
-  metadata(path: string): Metadata;
+  status(subject: Subject): Status;
+  change(subject: Subject, change: Change): void;
+  checkAccess(path: string, wanted: number): void;
   listDirectory(path: string): string[];
-  createDirectory(path: string): void;
+  createDirectory(path: string, permissions: number): void;
   removeDirectory(path: string): void;
   removeFile(path: string): void;
   rename(from: string, to: string): void;
-  currentDirectory(): string;
+  createLink(target: string, path: string, isSymbolic: boolean): void;
+  readLink(path: string): string;
+  realPath(path: string): string;
 
-  open(path: string, mode: OpenMode): number;
+  inherited(): number[];
+  open(path: string, mode: OpenMode, permissions: number): number;
   close(descriptor: number): void;
   read(descriptor: number, into: Uint8Array): number;
   write(descriptor: number, bytes: Uint8Array): void;
+  /** Gives how many of the bytes standard output has taken by the time `until`. */
+  writeOutput(bytes: Uint8Array, until: number): number;
   seek(descriptor: number, by: number, from: Whence): number;
-  descriptorMetadata(descriptor: number): Metadata;
+  sync(descriptor: number): void;
   isTerminal(descriptor: number): boolean;
 
   environment(): [string, string][];
+  identity(which: Identity): number;
   sleep(seconds: number): void;
 
   /** Whether the run should end now. It must not throw. */
@@ -49,45 +81,14 @@ export interface System {
   deadline: number;
 }
 
-export const STREAM: Metadata = { isDirectory: false, size: 0, modified: 0 };
-
 export function fail(code: string): never {
   throw Object.assign(new Error(code), { code });
-}
-
-export function isStandard(descriptor: number): boolean {
-  return descriptor >= 0 && descriptor <= 2;
 }
 
 /** Where a seek leads in a file of this size. */
 export function seekTarget(position: number, size: number, by: number, from: Whence): number {
   const target = by + { start: 0, current: position, end: size }[from];
   return target < 0 ? fail("EINVAL") : target;
-}
-
-const MOST_DESCRIPTORS = 1024;
-
-/** A program's open files, numbered as POSIX does: each gets the lowest free descriptor. */
-export class Descriptors<File> {
-  readonly #files = new Map<number, File>();
-
-  add(file: File): number {
-    let descriptor = 3;
-    while (this.#files.has(descriptor)) descriptor++;
-    if (descriptor >= MOST_DESCRIPTORS) fail("EMFILE");
-    this.#files.set(descriptor, file);
-    return descriptor;
-  }
-
-  get(descriptor: number): File {
-    return this.#files.get(descriptor) ?? fail("EBADF");
-  }
-
-  remove(descriptor: number): File {
-    const file = this.get(descriptor);
-    this.#files.delete(descriptor);
-    return file;
-  }
 }
 
 export function sleep(seconds: number): void {

@@ -74,6 +74,8 @@ export interface ProgramOptions extends RunSettings, Placement {
   stdin?: string | Uint8Array | AsyncIterable<string | Uint8Array>;
   /** Hears of all output within milliseconds of its being written. */
   onOutput?: (text: string, stream: Stream) => void;
+  /** The same, with the bytes as they were written. */
+  onBytes?: (bytes: Uint8Array, stream: Stream) => void;
   /** The bytes of each stream that the result keeps. 64 MiB by default, and at most 256 MiB. */
   maxOutput?: number;
   /** The bytes by which the program's files may grow, after which it gets `ENOSPC`. 256 MiB by default. */
@@ -102,12 +104,17 @@ export interface Outcome {
 }
 
 export interface RunResult extends Outcome {
+  /** Decoded as UTF-8. */
   stdout: string;
   stderr: string;
+  /** Both streams as they were written. */
+  bytes: Record<Stream, Uint8Array>;
   /** The bytes at the end of each stream that lie beyond `maxOutput`. */
   omitted: Record<Stream, number>;
   /** The files that the program created, changed or moved, by their paths without the first `/`. */
   files: Record<string, Uint8Array>;
+  /** The paths, in the same form, of the given files that it deleted or moved away. */
+  deleted: string[];
 }
 
 export interface DumpSettings {

@@ -75,7 +75,12 @@ impl Runtime for WebRuntime {
     }
 
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
-        self.engine.instantiate(module, &gate(), wasm_bindgen::exports()).map_err(engine_error)?;
+        let (code, heap) =
+            crate::heap::split(module).unwrap_or_else(|| (module.to_vec(), Vec::new()));
+        self.engine.instantiate(&code, &gate(), wasm_bindgen::exports()).map_err(engine_error)?;
+        for (address, bytes) in heap {
+            self.engine.write(address, bytes.as_ptr(), bytes.len());
+        }
         let guest = Rc::new(Guest { engine: self.engine.clone(), modules: RefCell::default() });
         RUNNING.set(Some((host, guest.clone())));
         Ok(Box::new(Handle(guest)))

@@ -6,6 +6,7 @@
 
 mod allocator;
 mod engine;
+mod heap;
 mod shader;
 mod system;
 
@@ -51,7 +52,7 @@ impl RunRequest {
         let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
         let jit = request.jit.as_deref().map(str::parse);
         Ok(Options {
-            args: request.args.into_iter().map(String::into_bytes).collect(),
+            args: request.args.iter().map(|arg| kindling_core::names::to_bytes(arg)).collect(),
             jit: jit.transpose().map_err(usage_error)?.unwrap_or_default(),
             max_memory: max_memory.transpose().map_err(usage_error)?,
             timeout: request.timeout,

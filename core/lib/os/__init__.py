@@ -26,9 +26,17 @@ _PATH, _LINK, _DESCRIPTOR = 0, 1, 2
 def _text(value):
     """Exactly a str, as the host needs."""
     _expect_text('', value)
-    if _translated():
-        return _widen(value)
-    return value.encode('utf-8') if isinstance(value, unicode) else str(value)
+    return _widen(value) if _translated() else str(value)
+
+
+@_inline
+def _path(value):
+    """As in RPython, a path may also be unicode, or an object with `as_bytes`."""
+    if _is_a(value, 'instance') if _translated() else hasattr(value, 'as_bytes'):
+        return _text(value.as_bytes())
+    if _is_a(value, 'unicode') if _translated() else isinstance(value, unicode):
+        return _text(value.encode('utf-8'))
+    return _text(value)
 
 
 def _reply(status):
@@ -51,7 +59,7 @@ def umask(mask):
 
 
 def open(path, flags, mode=0o777):
-    return _checked(_host('open_file', _text(path), flags, mode))
+    return _checked(_host('open_file', _path(path), flags, mode))
 
 
 def fdopen(descriptor, mode='r', buffering=-1):
@@ -120,8 +128,12 @@ def getcwd():
     return _reply(_host('current_directory'))
 
 
+def getcwdu():
+    return getcwd().decode('utf-8')
+
+
 def chdir(path):
-    _checked(_host('change_directory', _PATH, _text(path)))
+    _checked(_host('change_directory', _PATH, _path(path)))
 
 
 def fchdir(descriptor):
@@ -129,7 +141,7 @@ def fchdir(descriptor):
 
 
 def listdir(path):
-    return _split_names(_reply(_host('list_directory', _text(path))))
+    return _split_names(_reply(_host('list_directory', _path(path))))
 
 
 def walk(top, topdown=True, onerror=None, followlinks=False):
@@ -154,7 +166,7 @@ def walk(top, topdown=True, onerror=None, followlinks=False):
 
 
 def mkdir(path, mode=0o777):
-    _checked(_host('make_directory', _text(path), mode))
+    _checked(_host('make_directory', _path(path), mode))
 
 
 def makedirs(name, mode=0o777):
@@ -165,38 +177,38 @@ def makedirs(name, mode=0o777):
 
 
 def rmdir(path):
-    _checked(_host('remove_directory', _text(path)))
+    _checked(_host('remove_directory', _path(path)))
 
 
 def unlink(path):
-    _checked(_host('remove_file', _text(path)))
+    _checked(_host('remove_file', _path(path)))
 
 
 remove = unlink
 
 
 def rename(source, target):
-    _checked(_host('rename', _text(source), _text(target)))
+    _checked(_host('rename', _path(source), _path(target)))
 
 
 def link(target, path):
-    _checked(_host('hard_link', _text(target), _text(path)))
+    _checked(_host('hard_link', _path(target), _path(path)))
 
 
 def symlink(target, path):
-    _checked(_host('symbolic_link', _text(target), _text(path)))
+    _checked(_host('symbolic_link', _path(target), _path(path)))
 
 
 def readlink(path):
-    return _reply(_host('read_link', _text(path)))
+    return _reply(_host('read_link', _path(path)))
 
 
 def access(path, mode):
-    return _host('check_access', _text(path), mode) == 0
+    return _host('check_access', _path(path), mode) == 0
 
 
 def chmod(path, mode):
-    _checked(_host('set_permissions', _PATH, _text(path), mode))
+    _checked(_host('set_permissions', _PATH, _path(path), mode))
 
 
 def fchmod(descriptor, mode):
@@ -204,11 +216,11 @@ def fchmod(descriptor, mode):
 
 
 def chown(path, user, group):
-    _checked(_host('set_owner', _PATH, _text(path), user, group))
+    _checked(_host('set_owner', _PATH, _path(path), user, group))
 
 
 def lchown(path, user, group):
-    _checked(_host('set_owner', _LINK, _text(path), user, group))
+    _checked(_host('set_owner', _LINK, _path(path), user, group))
 
 
 def fchown(descriptor, user, group):
@@ -221,7 +233,7 @@ def utime(path, times):
         accessed = modified = _prim('bits_to_float', _host('time'))
     else:
         accessed, modified = float(times[0]), float(times[1])
-    _checked(_host('set_times', _PATH, _text(path), accessed, modified))
+    _checked(_host('set_times', _PATH, _path(path), accessed, modified))
 
 
 def major(device):
@@ -234,6 +246,37 @@ def minor(device):
 
 def makedev(major, minor):
     return minor & 0xff | (major & 0xfff) << 8 | (minor & ~0xff) << 12 | (major & ~0xfff) << 32
+
+
+def WEXITSTATUS(status):
+    return status >> 8 & 0xff
+
+
+def WTERMSIG(status):
+    return status & 0x7f
+
+
+def WCOREDUMP(status):
+    return status & 0x80 != 0
+
+
+def WIFEXITED(status):
+    return WTERMSIG(status) == 0
+
+
+def WIFSIGNALED(status):
+    return 0 < WTERMSIG(status) < 0x7f
+
+
+def WIFSTOPPED(status):
+    return status & 0xff == 0x7f
+
+
+def WIFCONTINUED(status):
+    return status == 0xffff
+
+
+WSTOPSIG = WEXITSTATUS
 
 
 class stat_result(object):
@@ -272,11 +315,11 @@ def _int_at(data, start):
 
 
 def stat(path):
-    return stat_result(_reply(_host('file_status', _PATH, _text(path))))
+    return stat_result(_reply(_host('file_status', _PATH, _path(path))))
 
 
 def lstat(path):
-    return stat_result(_reply(_host('file_status', _LINK, _text(path))))
+    return stat_result(_reply(_host('file_status', _LINK, _path(path))))
 
 
 def fstat(descriptor):
@@ -285,7 +328,7 @@ def fstat(descriptor):
 
 def _kind(how, path):
     """The bits of the mode that tell the kind of file, or a negative number."""
-    return _host('file_kind', how, _text(path))
+    return _host('file_kind', how, _path(path))
 
 
 class _Environment(object):

@@ -6,6 +6,7 @@ mod cache;
 mod docs;
 mod endings;
 mod limits;
+mod outputs;
 mod shaders;
 mod sources;
 mod support;

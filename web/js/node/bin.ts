@@ -5,13 +5,22 @@ import { writeSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { Link } from "../link.js";
+import {
+  commandArguments,
+  inheritedDescriptors,
+  isIgnored,
+  lackOfAddressSpace,
+} from "./inheritance.js";
 import { compileCompiler } from "./load.js";
 import { type Access, firstChange } from "./watch.js";
 
+const FATAL = 70;
 const CLOSED_PIPE = 141;
 const STACK_MB = 48;
 /** How long a run that is interrupted has for its last output and its stats. */
 const GRACE_MS = 2000;
+/** The same for one that waits in a call that can't be cut short. */
+const IDLE_GRACE_MS = 200;
 
 /**
  * V8 optimizes a function once it has run through its module's budget. The compiler runs only
@@ -26,28 +35,29 @@ async function loadCompiler(): Promise<WebAssembly.Module> {
   return module;
 }
 
-const [module, link, argv] = [await loadCompiler(), new Link(), process.argv.slice(2)];
-let answer: (() => Promise<void>) | undefined;
+const lack = lackOfAddressSpace();
+if (lack) {
+  writeSync(2, `error: ${lack}\n`);
+  process.exit(FATAL);
+}
+const [inherited, args] = [inheritedDescriptors(), commandArguments()];
+const [module, link] = [await loadCompiler(), new Link()];
 /** Set by a signal, and called once the run is over. */
 let die: (() => void) | undefined;
 let isRunning = false;
 
-function relayInput(): void {
-  answer ??= link.serve(process.stdin[Symbol.asyncIterator]());
-  answer().catch(() => link.endInput());
-}
-
 function launch(): void {
   const worker = new Worker(new URL("./command.js", import.meta.url), {
-    argv,
-    workerData: { module, memory: link.memory },
+    workerData: { module, memory: link.memory, inherited, args },
+    // The worker closes inherited descriptors too, and has its own closed when it ends.
+    trackUnmanagedFds: false,
     resourceLimits: { stackSizeMb: STACK_MB },
     // The worker writes to the descriptors. Node would make them non-blocking to pipe its streams.
     stdout: true,
     stderr: true,
   });
   isRunning = true;
-  const watched = new Map<Access[0], Access[1]>();
+  const watched: Access[] = [];
   const ended = new Promise((resolve) => worker.on("exit", resolve));
 
   async function restartOnChange(): Promise<void> {
@@ -62,26 +72,35 @@ function launch(): void {
   }
 
   worker.stderr.on("data", (bytes) => process.stderr.write(bytes));
-  worker.on("message", (message: Access | "input") => {
-    if (message === "input") return relayInput();
-    if (watched.size === 0) restartOnChange();
-    watched.set(...message);
+  worker.on("message", (access: Access) => {
+    if (watched.push(access) === 1) restartOnChange();
+  });
+  worker.on("error", (error) => {
+    // The engine has no room for a memory or a thread.
+    const isLimit = error.name === "RangeError" || "code" in error;
+    writeSync(2, `fatal error: ${isLimit ? error.message : error.stack}\n`);
+    process.exit(FATAL);
   });
   worker.on("exit", (status) => {
     isRunning = false;
     if (die) die();
-    else if (watched.size === 0 || status === CLOSED_PIPE) process.exit(status);
+    else if (watched.length === 0 || status === CLOSED_PIPE) process.exit(status);
     else if (!link.isInterrupted)
       writeSync(2, `Watching for changes; the exit status was ${status}\n`);
   });
 }
 
-for (const signal of ["SIGINT", "SIGTERM"]) {
+for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
+  if (isIgnored(signal)) {
+    process.on(signal, () => {});
+    continue;
+  }
   process.once(signal, () => {
     // A shell stops its script only if the command has died of the signal.
     die = () => process.kill(process.pid, signal);
     link.interrupt();
-    setTimeout(die, isRunning && !link.isIdle ? GRACE_MS : 0);
+    setTimeout(die, isRunning ? GRACE_MS : 0);
+    setInterval(() => link.isIdle && die?.(), IDLE_GRACE_MS);
   });
 }
 

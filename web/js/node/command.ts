@@ -1,13 +1,14 @@
 /** The `kindling` command. It runs in the worker that `bin.ts` starts. */
 
-import { fstatSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
 import { Link } from "../link.js";
 import type { Diagnostic, DumpSettings, GcPolicy, Limits } from "../types.js";
 import { type CommandLine, HELP, parse } from "./args.js";
-import { NodeSystem, writeAll } from "./system.js";
+import { Output } from "./outputs.js";
+import { NodeSystem, pathOf } from "./system.js";
 import { reporter } from "./watch.js";
 
 const USAGE = 2;
@@ -16,7 +17,7 @@ const REFUSED = 65;
 const CLOSED_PIPE = 141;
 
 const tell = (message: unknown) => parentPort?.postMessage(message);
-const system = new NodeSystem(new Link(workerData.memory, () => tell("input")));
+const system = new NodeSystem(new Link(workerData.memory), workerData.inherited);
 const host: compiler.Host = {
   system,
   color: !process.env.NO_COLOR && system.isTerminal(2),
@@ -27,7 +28,9 @@ function print(descriptor: 1 | 2, text: string): void {
   try {
     if (!system.isInterrupted()) system.write(descriptor, Buffer.from(text));
   } catch (error) {
-    if (!system.hasClosedPipe) throw error;
+    // If stderr fails, the exit status is all that is left to say.
+    if (descriptor === 2 || system.isInterrupted()) return;
+    throw new TypeError(`can't write to stdout: ${(error as Error).message}`);
   }
 }
 
@@ -41,7 +44,7 @@ function statusOf(diagnostics: Diagnostic[]): number {
 }
 
 function targetOf({ main, options }: CommandLine): compiler.Target {
-  const stats = statSync(main, { throwIfNoEntry: false });
+  const stats = statSync(pathOf(main), { throwIfNoEntry: false });
   if (!stats) throw new TypeError(`can't read \`${main}\`: no such file`);
   if (stats.isDirectory()) throw new TypeError(`\`${main}\` is a folder, not a program`);
   // The compiler refuses any other name.
@@ -49,20 +52,8 @@ function targetOf({ main, options }: CommandLine): compiler.Target {
   return { main, path: options.path, targetArgs: options["target-arg"], gc };
 }
 
-function writing<Result>(path: string, write: () => Result): Result {
-  try {
-    return write();
-  } catch (error) {
-    throw new TypeError(`can't write \`${path}\`: ${(error as Error).message}`);
-  }
-}
-
-/** Creates a file, and gives the function that adds a JSON value to it. */
-function jsonFile(path: string | undefined, indent = 0): ((value: unknown) => void) | undefined {
-  if (path === undefined) return undefined;
-  const file = writing(path, () => openSync(path, "w"));
-  return (value) =>
-    writing(path, () => writeAll(file, Buffer.from(`${JSON.stringify(value, null, indent)}\n`)));
+function jsonLine(value: unknown, indent = 0): Uint8Array {
+  return Buffer.from(`${JSON.stringify(value, null, indent)}\n`);
 }
 
 function number(text: string | undefined): number | undefined {
@@ -85,29 +76,36 @@ async function run(line: CommandLine): Promise<number> {
     args: line.args,
     jit: last("jit"),
     gcStress,
-    onJitEvent: jsonFile(last("jit-log")),
   };
-  const writeStats = jsonFile(last("stats"), 2);
-  if (line.flags.includes("watch")) system.onAccess = reporter(tell);
-  system.relaysInput =
-    Boolean(writeStats || options.timeout || system.onAccess) && !fstatSync(0).isFile();
-  const { exitCode, stats } = await compiler.run(options, host);
-  writeStats?.(stats);
+  if (line.flags.includes("watch")) {
+    system.listeners.push(reporter(tell));
+    system.keepsInherited = true;
+  }
+  const [statsFile, log] = [last("stats"), last("jit-log")].map((name) =>
+    name === undefined ? undefined : new Output(system, name, "report", [line.main, ...line.args]),
+  );
+  if (log?.path !== undefined && log.path === statsFile?.path) {
+    throw new TypeError("`--stats` and `--jit-log` name the same file");
+  }
+  log?.start();
+  const onJitEvent = log && ((event: unknown) => log.add(jsonLine(event)));
+  const { exitCode, stats } = await compiler.run({ ...options, onJitEvent }, host);
+  try {
+    statsFile?.finish(jsonLine(stats, 2));
+  } finally {
+    log?.finish();
+  }
   return exitCode;
 }
 
 async function build(line: CommandLine): Promise<number> {
-  const [target, output] = [targetOf(line), line.options.output?.at(-1)];
-  if (output === undefined) throw new TypeError("`--output FILE` is missing");
-  const source = statSync(target.main, { bigint: true });
-  const old = writing(output, () => statSync(output, { bigint: true, throwIfNoEntry: false }));
-  if (old?.dev === source.dev && old.ino === source.ino) {
-    throw new TypeError(`\`${output}\` is the program's source; write to another file`);
-  }
+  const [target, name] = [targetOf(line), line.options.output?.at(-1)];
+  if (name === undefined) throw new TypeError("`--output FILE` is missing");
+  const output = new Output(system, name, "program", [target.main]);
   const { file, diagnostics } = await compiler.build({ ...target, ...limitsOf(line) }, host);
   printDiagnostics(diagnostics);
   if (typeof file === "number") return file;
-  writing(output, () => writeFileSync(output, file));
+  output.finish(file);
   return 0;
 }
 
@@ -150,7 +148,7 @@ function version(): string {
 }
 
 async function main(): Promise<number> {
-  const line = parse(process.argv.slice(2));
+  const line = parse(workerData.args);
   if (typeof line === "string") {
     print(1, line === "help" ? HELP : version());
     return 0;
@@ -161,11 +159,10 @@ async function main(): Promise<number> {
   return { run, build, check, dump, shader }[line.command](line);
 }
 
-try {
-  const status = await main();
-  process.exit(system.hasClosedPipe ? CLOSED_PIPE : status);
-} catch (error) {
+const status = await main().catch((error: unknown) => {
   if (!(error instanceof TypeError)) throw error;
   print(2, `error: ${error.message}\n\nFor more information, try '--help'.\n`);
-  process.exit(USAGE);
-}
+  return USAGE;
+});
+system.release();
+process.exit(system.hasClosedPipe ? CLOSED_PIPE : status);

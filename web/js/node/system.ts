@@ -1,71 +1,74 @@
 /** The process's own files, streams and environment. */
 
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
 import type { Link } from "../link.js";
+import { bytesOfName, nameOfBytes } from "../names.js";
 import {
-  Descriptors,
+  type Change,
   fail,
-  isStandard,
-  type Metadata,
+  type Identity,
   type OpenMode,
-  STREAM,
+  type Status,
+  type Subject,
   type System,
-  seekTarget,
-  sleep,
   type Whence,
 } from "../system.js";
+import { adopt, type Descriptor } from "./descriptor.js";
+import { environment } from "./inheritance.js";
 
-interface OpenFile {
-  descriptor: number;
-  append: boolean;
-  /** Node can't seek, so each read and write says where it is. A pipe or a device has no position. */
-  position: number | null;
+/** How long a write still waits for a slow reader: after the timeout, and after a signal. */
+const [LATE_MS, INTERRUPTED_MS] = [1000, 200];
+
+export type Use = "read" | "look" | "list" | "change";
+
+export function pathOf(name: string): string | Buffer {
+  return name.includes("\0") ? Buffer.from(bytesOfName(name)) : name;
 }
 
-function plainMetadata(stats: fs.Stats): Metadata {
-  return { isDirectory: stats.isDirectory(), size: stats.size, modified: stats.mtimeMs / 1000 };
+export function listing(name: string): string[] {
+  return fs.readdirSync(pathOf(name), "latin1").map(nameOfBytes);
 }
 
-/** Waits out a descriptor that somebody has made non-blocking. */
-function blocking(transfer: () => number): number {
-  for (;;) {
-    try {
-      return transfer();
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === "EOF") return 0;
-      if (code !== "EAGAIN") throw error;
-      sleep(0.002);
-    }
-  }
-}
-
-export function writeAll(descriptor: number, bytes: Uint8Array, position: number | null = null) {
-  for (let done = 0; done < bytes.length; ) {
-    const at = position === null ? null : position + done;
-    done += blocking(() => fs.writeSync(descriptor, bytes, done, bytes.length - done, at));
-  }
+function statusOf(stats: fs.BigIntStats): Status {
+  const { mode, ino, dev, nlink, uid, gid, size, blksize, blocks, rdev } = stats;
+  const seconds = (ns: bigint) => Number(ns / 10n ** 9n) + Number(ns % 10n ** 9n) / 1e9;
+  return {
+    ...{ mode: Number(mode), inode: ino, device: dev, links: nlink, size },
+    ...{ user: Number(uid), group: Number(gid), blockSize: blksize, blocks, specialDevice: rdev },
+    accessed: seconds(stats.atimeNs),
+    modified: seconds(stats.mtimeNs),
+    changed: seconds(stats.ctimeNs),
+  };
 }
 
 export class NodeSystem implements System {
-  readonly #open = new Descriptors<OpenFile>();
+  /** By the process's own numbers. An inherited one is added when it is first used. */
+  readonly #open = new Map<number, Descriptor>();
+  readonly #inherited: number[];
   readonly #link: Link;
+  #interruptedAt: number | undefined;
   deadline = Infinity;
   /** Whether a write has found that nobody reads it. */
   hasClosedPipe = false;
-  /**
-   * Whether a wait for input can be cut short. The main thread then reads for this one, and may take
-   * more from a pipe than the program asks for.
-   */
-  relaysInput = false;
-  /** Hears of each path before it is used. */
-  onAccess: ((path: string, changes: boolean) => void) | undefined;
-  readonly removeDirectory = fs.rmdirSync;
-  readonly createDirectory = fs.mkdirSync;
+  /** Whether an inherited descriptor stays open when the program closes it, for the next run. */
+  keepsInherited = false;
+  /** They hear of each path before it is used. */
+  readonly listeners: ((path: string, use: Use) => void)[] = [];
 
-  constructor(link: Link) {
+  constructor(link: Link, inherited: number[]) {
     this.#link = link;
+    this.#inherited = inherited;
+  }
+
+  #path(name: string, use: Use): string | Buffer {
+    for (const listener of this.listeners) listener(name, use);
+    return pathOf(name);
+  }
+
+  #descriptor(number: number): Descriptor {
+    const descriptor = this.#open.get(number) ?? adopt(number, this.#link, true);
+    this.#open.set(number, descriptor);
+    return descriptor;
   }
 
   sleep(seconds: number): void {
@@ -77,101 +80,157 @@ export class NodeSystem implements System {
   }
 
   readFile(path: string): Uint8Array {
-    this.onAccess?.(path, false);
-    return fs.readFileSync(path);
+    return fs.readFileSync(this.#path(path, "read"));
   }
 
-  metadata(path: string): Metadata {
-    this.onAccess?.(path, false);
-    return plainMetadata(fs.statSync(path));
+  status(subject: Subject): Status {
+    const exact = { bigint: true } as const;
+    if ("descriptor" in subject) return statusOf(fs.fstatSync(subject.descriptor, exact));
+    if ("link" in subject) return statusOf(fs.lstatSync(this.#path(subject.link, "look"), exact));
+    return statusOf(fs.statSync(this.#path(subject.path, "look"), exact));
   }
 
-  removeFile(path: string): void {
-    this.onAccess?.(path, true);
-    fs.unlinkSync(path);
+  change(subject: Subject, change: Change): void {
+    const owner = "owner" in change && ([change.owner[0] ?? -1, change.owner[1] ?? -1] as const);
+    // As a number, a time before 1970 would be taken for now.
+    const times = "times" in change && ([`${change.times[0]}`, `${change.times[1]}`] as const);
+    if ("descriptor" in subject) {
+      const { descriptor } = subject;
+      if (owner) fs.fchownSync(descriptor, ...owner);
+      else if (times) fs.futimesSync(descriptor, ...times);
+      else if ("permissions" in change) fs.fchmodSync(descriptor, change.permissions);
+      else fs.ftruncateSync(descriptor, "size" in change ? change.size : fail("EFBIG"));
+      return;
+    }
+    const path = this.#path("link" in subject ? subject.link : subject.path, "change");
+    if (owner) ("link" in subject ? fs.lchownSync : fs.chownSync)(path, ...owner);
+    else if (times) fs.utimesSync(path, ...times);
+    else if ("permissions" in change) fs.chmodSync(path, change.permissions);
+    else fs.truncateSync(path, "size" in change ? change.size : fail("EFBIG"));
   }
 
-  rename(from: string, to: string): void {
-    for (const path of [from, to]) this.onAccess?.(path, true);
-    fs.renameSync(from, to);
+  checkAccess(path: string, wanted: number): void {
+    fs.accessSync(this.#path(path, "look"), wanted);
   }
 
   listDirectory(path: string): string[] {
-    return fs.readdirSync(path);
+    this.#path(path, "list");
+    return listing(path);
   }
 
-  currentDirectory(): string {
-    return process.cwd();
+  createDirectory(path: string, permissions: number): void {
+    fs.mkdirSync(this.#path(path, "change"), permissions);
   }
 
-  open(path: string, mode: OpenMode): number {
+  removeDirectory(path: string): void {
+    fs.rmdirSync(this.#path(path, "change"));
+  }
+
+  removeFile(path: string): void {
+    fs.unlinkSync(this.#path(path, "change"));
+  }
+
+  rename(from: string, to: string): void {
+    fs.renameSync(this.#path(from, "change"), this.#path(to, "change"));
+  }
+
+  createLink(target: string, path: string, isSymbolic: boolean): void {
+    (isSymbolic ? fs.symlinkSync : fs.linkSync)(pathOf(target), this.#path(path, "change"));
+  }
+
+  readLink(path: string): string {
+    return nameOfBytes(fs.readlinkSync(this.#path(path, "look"), "latin1"));
+  }
+
+  realPath(path: string): string {
+    return nameOfBytes(fs.realpathSync.native(pathOf(path), "latin1"));
+  }
+
+  inherited(): number[] {
+    return this.#inherited;
+  }
+
+  open(path: string, mode: OpenMode, permissions: number): number {
     const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_EXCL, O_TRUNC } = fs.constants;
     let flags = mode.write ? (mode.read ? O_RDWR : O_WRONLY) : O_RDONLY;
     if (mode.append) flags |= O_APPEND;
     if (mode.create) flags |= O_CREAT;
     if (mode.exclusive) flags |= O_EXCL;
     if (mode.truncate) flags |= O_TRUNC;
-    this.onAccess?.(path, mode.write || mode.create);
-    const descriptor = fs.openSync(path, flags);
-    const position = fs.fstatSync(descriptor).isFile() ? 0 : null;
-    try {
-      return this.#open.add({ descriptor, append: mode.append, position });
-    } catch (error) {
-      fs.closeSync(descriptor);
-      throw error;
-    }
+    const name = this.#path(path, mode.write || mode.create || mode.truncate ? "change" : "read");
+    const number = fs.openSync(name, flags, permissions);
+    this.#open.set(number, adopt(number, this.#link, false, mode.append));
+    return number;
   }
 
   close(descriptor: number): void {
-    if (!isStandard(descriptor)) fs.closeSync(this.#open.remove(descriptor).descriptor);
+    this.#open.get(descriptor)?.release();
+    this.#open.delete(descriptor);
+    if (this.keepsInherited && this.#inherited.includes(descriptor)) return;
+    fs.closeSync(descriptor);
+    // Node takes these three numbers for the standard streams, whatever they are.
+    if (descriptor <= 2 && process.platform !== "win32") fs.openSync("/dev/null", "r+");
   }
 
-  #file(descriptor: number): OpenFile {
-    if (isStandard(descriptor)) return { descriptor, append: false, position: null };
-    return this.#open.get(descriptor);
+  /** Closes what the program has left open, and leaves the rest as other processes should find it. */
+  release(): void {
+    this.keepsInherited = true;
+    for (const descriptor of this.#open.keys()) this.close(descriptor);
   }
 
   read(descriptor: number, into: Uint8Array): number {
-    if (descriptor === 0 && this.relaysInput) return this.#link.read(into, this.deadline);
-    const file = this.#file(descriptor);
-    const read = () => fs.readSync(file.descriptor, into, 0, into.length, file.position);
-    const count = descriptor === 0 ? this.#link.idly(() => blocking(read)) : blocking(read);
-    if (file.position !== null) file.position += count;
-    return count;
+    const givesUp = () => this.isInterrupted() || performance.now() >= this.deadline;
+    return this.#descriptor(descriptor).read(into, givesUp) ?? fail("ETIMEDOUT");
   }
 
-  write(descriptor: number, bytes: Uint8Array): void {
-    const file = this.#file(descriptor);
-    if (file.append && file.position !== null) file.position = fs.fstatSync(file.descriptor).size;
+  #write(descriptor: number, bytes: Uint8Array, until: number): number {
+    const givesUp = () => {
+      const now = performance.now();
+      if (this.isInterrupted()) this.#interruptedAt ??= now;
+      return now >= Math.min(until, (this.#interruptedAt ?? Infinity) + INTERRUPTED_MS);
+    };
     try {
-      writeAll(file.descriptor, bytes, file.position);
+      return this.#descriptor(descriptor).write(bytes, givesUp);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "EPIPE") this.hasClosedPipe = true;
       throw error;
     }
-    if (file.position !== null) file.position += bytes.length;
+  }
+
+  write(descriptor: number, bytes: Uint8Array): void {
+    if (this.#write(descriptor, bytes, this.deadline + LATE_MS) < bytes.length) fail("ETIMEDOUT");
+  }
+
+  writeOutput(bytes: Uint8Array, until: number): number {
+    return this.#write(1, bytes, until);
   }
 
   seek(descriptor: number, by: number, from: Whence): number {
-    const file = this.#file(descriptor);
-    const position = file.position ?? fail("ESPIPE");
-    file.position = seekTarget(position, fs.fstatSync(file.descriptor).size, by, from);
-    return file.position;
+    return this.#descriptor(descriptor).seek(by, from);
   }
 
-  descriptorMetadata(descriptor: number): Metadata {
-    if (isStandard(descriptor)) return STREAM;
-    return plainMetadata(fs.fstatSync(this.#open.get(descriptor).descriptor));
+  sync(descriptor: number): void {
+    fs.fsyncSync(descriptor);
   }
 
   isTerminal(descriptor: number): boolean {
-    if (!isStandard(descriptor) || !fs.fstatSync(descriptor).isCharacterDevice()) return false;
-    // Loaded only when it is needed, since it brings all of Node's networking with it.
-    const tty: typeof import("node:tty") = createRequire(import.meta.url)("node:tty");
-    return tty.isatty(descriptor);
+    return this.#descriptor(descriptor).isTerminal();
   }
 
   environment(): [string, string][] {
-    return Object.entries(process.env).map(([name, value]) => [name, value ?? ""]);
+    return environment();
+  }
+
+  identity(which: Identity): number {
+    const ask = {
+      process: () => process.pid,
+      parent: () => process.ppid,
+      user: process.getuid,
+      effectiveUser: process.geteuid,
+      group: process.getgid,
+      effectiveGroup: process.getegid,
+      umask: () => process.umask(),
+    }[which];
+    return ask?.() ?? 0;
   }
 }

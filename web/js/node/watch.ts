@@ -4,40 +4,73 @@
  */
 
 import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { DRAFT_PREFIX } from "./outputs.js";
+import { listing, pathOf, type Use } from "./system.js";
 
 const PERIOD_MS = 100;
 
-/** A file as it was when the program first looked. One that it writes has no stamp to keep to. */
-export type Access = [path: string, stamp: string | undefined];
+/** A file or a folder as it was when the program first looked, or a path that it changes. */
+export type Access = { path: string } & (
+  | { stamp: string }
+  | { names: string[] }
+  | { isOutput: true }
+);
 
 function stamp(path: string): string {
   try {
-    const stats = statSync(path);
-    return stats.isFile() ? `${stats.size} ${stats.mtimeMs}` : "";
+    const stats = statSync(pathOf(path));
+    return stats.isFile() ? `${stats.size} ${stats.mtimeMs}` : "other";
   } catch {
     return "";
   }
 }
 
-/** For the worker: tells once of each file that is read, and once of each that is changed. */
-export function reporter(tell: (access: Access) => void): (path: string, changes: boolean) => void {
-  const isChanged = new Map<string, boolean>();
-  return (path, changes) => {
-    if (isChanged.get(path) || (isChanged.has(path) && !changes)) return;
-    isChanged.set(path, changes);
-    tell([path, changes ? undefined : stamp(path)]);
+function namesIn(folder: string): string[] {
+  try {
+    return listing(folder).filter((name) => !name.startsWith(DRAFT_PREFIX));
+  } catch {
+    return [];
+  }
+}
+
+/** For the worker: tells once of each use of a path. */
+export function reporter(tell: (access: Access) => void): (path: string, use: Use) => void {
+  const told = new Set<string>();
+  return (path, use) => {
+    if (told.has(`${use} ${path}`)) return;
+    told.add(`${use} ${path}`);
+    if (use === "change") tell({ path, isOutput: true });
+    else tell(use === "list" ? { path, names: namesIn(path) } : { path, stamp: stamp(path) });
   };
 }
 
-/** For the main thread: the path of the first file to change. `files` may grow meanwhile. */
-export async function firstChange(files: Map<Access[0], Access[1]>): Promise<string> {
+/** The paths that are no longer as they were. */
+function changesOf(access: Access): string[] {
+  const { path } = access;
+  if ("stamp" in access) return access.stamp === stamp(path) ? [] : [path];
+  if (!("names" in access)) return [];
+  const [before, after] = [new Set(access.names), new Set(namesIn(path))];
+  const differs = (name: string) => before.has(name) !== after.has(name);
+  return [...before, ...after].filter(differs).map((name) => join(path, name));
+}
+
+/** For the main thread: the path of the first file to change. `accesses` may grow meanwhile. */
+export async function firstChange(accesses: Access[]): Promise<string> {
   const pause = () => new Promise((resolve) => setTimeout(resolve, PERIOD_MS));
+  function firstForeign(paths: string[]): string | undefined {
+    const outputs = new Set(
+      accesses.filter((it) => "isOutput" in it).map(({ path }) => resolve(path)),
+    );
+    return paths.find((path) => !outputs.has(resolve(path)));
+  }
   for (;;) {
     await pause();
-    const changed = [...files].find(([path, was]) => was !== undefined && was !== stamp(path));
-    if (!changed) continue;
+    const changed = accesses.flatMap(changesOf);
+    if (firstForeign(changed) === undefined) continue;
     // An editor may save in several steps, and the worker may be about to say that it wrote the file.
     await pause();
-    if (files.get(changed[0]) !== undefined) return changed[0];
+    const path = firstForeign(changed);
+    if (path !== undefined) return path;
   }
 }
