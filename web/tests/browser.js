@@ -86,4 +86,16 @@ it("the tarball in Chromium", { timeout: 600_000 }, async (test) => {
     assert.ok(vm.stats.jit.loops > 0);
     assert.equal(echo.stdout, "typed\n");
   });
+
+  await test.test("runs a module of over 8 MB on a page's main thread", async (test) => {
+    writeFileSync(join(root, "empty.html"), "<!doctype html>");
+    const server = await preview({ ...config, build: { outDir: "." } });
+    const page = await open(test, server, "empty.html");
+    const { stdout, stderr, stats } = await page.evaluate(async (source) => {
+      const { run } = await import("/node_modules/kindling-jit/dist/index.js");
+      return run({ files: { "a.py": source }, main: "a.py" });
+    }, read("tests/command/system/big_heap.py"));
+    assert.equal(stdout, "2\n", stderr);
+    assert.ok(stats.wasm_bytes > 8 << 20);
+  });
 });

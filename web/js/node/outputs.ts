@@ -50,7 +50,7 @@ function resolve(system: NodeSystem, path: string): string {
   try {
     return system.realPath(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || path === "") throw error;
   }
   const folder = system.realPath(dirname(path));
   if (!fs.lstatSync(pathOf(path), { throwIfNoEntry: false })) return `${folder}/${basename(path)}`;
