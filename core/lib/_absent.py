@@ -3,6 +3,11 @@
 A stand-in is a class, so that it can be derived from and named by an `except`.
 """
 
+_TESTERS = ('pytest.', 'py.test.', 'unittest.', 'doctest.')
+# What only describes a test. Any other call would run or judge one, and seem to have passed.
+_MARKERS = ('mark', 'fixture', 'yield_fixture', 'param', 'importorskip', 'skip', 'skipIf',
+            'skipUnless', 'expectedFailure')
+
 
 class _StandIn(type):
     def __getattr__(cls, name):
@@ -15,6 +20,11 @@ class _StandIn(type):
     def __call__(cls, *args, **keywords):
         if not cls._is_tool_:
             cls._refuse()
+        if cls._absent_.startswith(_TESTERS):
+            if not any(part in _MARKERS for part in cls._absent_.split('.')):
+                cls._refuse()
+            if len(args) == 1 and callable(args[0]) and not keywords:
+                return args[0]
         return stand_in(cls._absent_, True)
 
     def _refuse(cls, *operands):

@@ -88,8 +88,9 @@ def _binary(name):
 
 sin, cos, tan, asin, acos, atan = map(_unary, 'sin cos tan asin acos atan'.split())
 tanh, asinh, acosh, atanh, erf, erfc = map(_unary, 'tanh asinh acosh atanh erf erfc'.split())
-_log, log10, log1p = map(_unary, 'log log10 log1p'.split())
-sinh, cosh, exp, expm1 = [_unary(_name, True) for _name in 'sinh cosh exp expm1'.split()]
+_log, log10 = map(_unary, ['log', 'log10'])
+sinh, cosh, exp, expm1, log1p = [
+    _unary(_name, True) for _name in 'sinh cosh exp expm1 log1p'.split()]
 fmod, atan2, hypot = map(_binary, 'fmod atan2 hypot'.split())
 _GAMMA, _LGAMMA = map(_libm.FUNCTIONS.index, ['tgamma', 'lgamma'])
 

@@ -97,7 +97,6 @@ pub mod cell {
     /// Not zero while finalizers run.
     pub const FINALIZING: u32 = 0x1ec;
 
-    pub const LIBRARY_CALLER: u32 = 0x1f4;
     /// The layout of the exception raised last, and the origins that it has passed: how many, and
     /// the first [`TRACEBACK_LIMIT`](super::TRACEBACK_LIMIT) of them.
     pub const TRACEBACK_CLASS: u32 = 0x1f8;

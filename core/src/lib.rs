@@ -57,6 +57,6 @@ pub use coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
 pub use facade::*;
 pub use ir::{Gc, Storage};
 pub use jit::{Event, EventKind, Watch};
-pub use runtime::{Engine, Export, Host, Stop, Ticket};
+pub use runtime::{CallStack, Engine, Export, Host, Stop, Ticket};
 pub use source::{Report, Severity};
 pub use system::{Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names};

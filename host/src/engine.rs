@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
-use kindling_core::{Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
+use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket, exit, link};
 use wasmtime::{
     AsContextMut, Caller, Config, Extern, Func, Instance, Memory, Module, ProfilingStrategy, Ref,
-    Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc, WasmBacktraceDetails,
+    Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc, WasmBacktrace, WasmBacktraceDetails,
 };
 
-use crate::room;
+use crate::{Interrupter, room};
 
 /// The stack that the guest may count on.
 const STACK_BUDGET: usize = 32 << 20;
@@ -43,7 +43,7 @@ impl Runtime for Wasmtime {
     }
 
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
-        start(host, |engine| Module::from_binary(engine, module))
+        start(host, Interrupter::default(), |engine| Module::from_binary(engine, module))
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
@@ -62,10 +62,11 @@ fn config() -> Config {
     }
     // An indirect call needs no test for a slot that is not filled yet.
     config.table_lazy_init(false);
-    // A module is instantiated once, and tracebacks come from the guest's own records.
-    config.memory_init_cow(false).generate_address_map(false);
+    // A module is instantiated once.
+    config.memory_init_cow(false);
     config.native_unwind_info(cfg!(windows));
-    config.wasm_backtrace_max_frames(None).wasm_backtrace_details(WasmBacktraceDetails::Disable);
+    config.wasm_backtrace_max_frames(CallStack::LIMIT.try_into().ok());
+    config.wasm_backtrace_details(WasmBacktraceDetails::Disable);
     let profiled = std::env::var_os("KINDLING_PERF_MAP").is_some();
     config.debug_symbols(profiled);
     if profiled {
@@ -84,8 +85,37 @@ struct State {
     program: Option<Rc<Exports>>,
     /// Why the guest is being unwound.
     stop: Option<Stop>,
+    /// Where it was when that began.
+    stack: Option<CallStack>,
+    interrupter: Interrupter,
     limits: StoreLimits,
     compiler: TraceCompiler,
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        self.interrupter.release();
+    }
+}
+
+impl State {
+    /// Takes note of a call that has failed.
+    fn stopped(&mut self, error: wasmtime::Error) -> Stop {
+        let left = self.interrupter.take_place();
+        let frames = error.downcast_ref().map_or(&[][..], WasmBacktrace::frames);
+        let callers = frames.iter().map(|it| (it.module(), it.module_offset().map(|at| at as u32)));
+        let place = |(module, offset): (&Module, Option<u32>)| {
+            let module = module.name()?.strip_prefix(link::NAME_PREFIX)?.parse().ok()?;
+            Some(link::CodePlace { module, offset: offset? })
+        };
+        self.stack.get_or_insert_with(|| CallStack {
+            places: left.iter().map(|it| (&it.0, it.1)).chain(callers).filter_map(place).collect(),
+            is_cut: frames.len() == CallStack::LIMIT,
+        });
+        let interruption = left.map(|_| Stop::Exit(exit::INTERRUPTED));
+        let trap = || Stop::Engine(error.root_cause().to_string());
+        self.stop.take().or(interruption).unwrap_or_else(trap)
+    }
 }
 
 struct Exports {
@@ -100,16 +130,31 @@ struct Exports {
 /// Instantiates the program module that `compile` gives.
 pub fn start(
     host: Rc<dyn Host>,
+    interrupter: Interrupter,
     compile: impl FnOnce(&wasmtime::Engine) -> wasmtime::Result<Module>,
 ) -> Result<Box<dyn Engine>, Stop> {
     let module = wasmtime::Engine::new(&config()).and_then(|engine| compile(&engine));
-    Ok(Box::new(module.and_then(|module| instantiate(&module, host)).map_err(engine_error)?))
+    let guest = module.and_then(|module| instantiate(&module, host, interrupter));
+    Ok(Box::new(guest.map_err(engine_error)?))
 }
 
-fn instantiate(module: &Module, host: Rc<dyn Host>) -> wasmtime::Result<Guest<Store<State>>> {
+fn instantiate(
+    module: &Module,
+    host: Rc<dyn Host>,
+    interrupter: Interrupter,
+) -> wasmtime::Result<Guest<Store<State>>> {
+    interrupter.cover(module);
     // The JIT keeps its own budget of modules.
     let limits = StoreLimitsBuilder::new().instances(usize::MAX).tables(usize::MAX).build();
-    let state = State { host, program: None, stop: None, limits, compiler: Default::default() };
+    let state = State {
+        host,
+        program: None,
+        stop: None,
+        stack: None,
+        interrupter,
+        limits,
+        compiler: Default::default(),
+    };
     let mut store = Store::new(module.engine(), state);
     store.limiter(|state| &mut state.limits);
 
@@ -163,6 +208,7 @@ impl<S: AsContextMut<Data = State>> Guest<S> {
         });
         let imports = imports.collect::<wasmtime::Result<Vec<Extern>>>()?;
         let trace = Instance::new(&mut self.store, module, &imports)?;
+        self.store.as_context().data().interrupter.cover(module);
         let entry = trace.get_func(&mut self.store, link::ENTRY);
         let entry = entry.ok_or_else(|| missing(link::ENTRY))?;
         let table = self.program.table.ok_or_else(|| missing(link::TABLE))?;
@@ -200,10 +246,11 @@ impl<S: AsContextMut<Data = State>> Engine for Guest<S> {
             (Export::Invoke, Some(invoke)) => invoke.call(&mut self.store, argument),
             (Export::Invoke, None) => Err(wasmtime::Error::msg("the program has no JIT")),
         };
-        result.map_err(|error| {
-            let stop = self.store.as_context_mut().data_mut().stop.take();
-            stop.unwrap_or_else(|| engine_error(error))
-        })
+        result.map_err(|error| self.store.as_context_mut().data_mut().stopped(error))
+    }
+
+    fn take_stack(&mut self) -> CallStack {
+        self.store.as_context_mut().data_mut().stack.take().unwrap_or_default()
     }
 
     fn compile(&mut self, module: Vec<u8>, background: bool) -> Ticket {

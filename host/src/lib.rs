@@ -30,6 +30,7 @@
 mod allocator;
 mod cache;
 mod engine;
+mod interrupter;
 mod room;
 mod session;
 mod system;
@@ -37,6 +38,7 @@ mod system;
 pub use allocator::Allocator;
 pub use cache::Cache;
 pub use engine::{THREAD_STACK, Wasmtime};
+pub use interrupter::Interrupter;
 pub use kindling_core::{
     Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, Gc, JitMode,
     LiveShader, Options, Outcome, Progress, Report, Severity, Shader, Stats, Target, Uniform,

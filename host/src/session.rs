@@ -10,7 +10,7 @@ use kindling_core::{
 
 use crate::cache::{Cache, CachedRun};
 use crate::system::{Access, Listener};
-use crate::{NativeSystem, THREAD_STACK, Wasmtime, engine, room};
+use crate::{Interrupter, NativeSystem, THREAD_STACK, Wasmtime, engine, room};
 
 /// Hears of all that the JIT decides.
 pub type Log = Box<dyn Fn(Event) + Send>;
@@ -22,10 +22,12 @@ pub trait Observer: Send + Sync {
     /// What the program is about to do to the world, at import time or later.
     fn access(&self, _access: Access) {}
     /// Whether to end quietly with [`exit::INTERRUPTED`](crate::exit::INTERRUPTED). A running
-    /// program is sure to ask only if it has a timeout.
+    /// program is sure to ask only if it has a timeout: see [`Observer::running`].
     fn is_interrupted(&self) -> bool {
         false
     }
+    /// Gives the means to stop a program that asks nothing, before it starts.
+    fn running(&self, _program: Interrupter) {}
 }
 
 /// The crate's functions, with what they lack by default.
@@ -143,10 +145,12 @@ impl Runtime for Followed {
     }
 
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
-        match &self.0.cached {
-            Some(cached) => engine::start(host, |engine| cached.compile(engine, module)),
-            None => Wasmtime.instantiate(module, host),
-        }
+        let interrupter = Interrupter::default();
+        self.0.observer.as_ref().inspect(|observer| observer.running(interrupter.clone()));
+        engine::start(host, interrupter, |engine| match &self.0.cached {
+            Some(cached) => cached.compile(engine, module),
+            None => wasmtime::Module::from_binary(engine, module),
+        })
     }
 
     fn disassemble(&self, module: &[u8]) -> String {

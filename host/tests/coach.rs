@@ -143,6 +143,14 @@ fn it_makes_no_edit_that_it_cannot_prove() {
 }
 
 #[test]
+fn it_says_what_keeps_the_guest_code_from_being_constant() {
+    let advice =
+        Workspace::new(&read("tests/messages/coach_resizable_code.py"), "").explain(&[]).advice;
+    let first = advice.lines().find(|line| line.starts_with("main.py:")).unwrap();
+    assert!(first.starts_with("main.py:10:") && first.contains("read `Program.code`"), "{advice}");
+}
+
+#[test]
 fn it_adds_imports_and_keeps_the_line_endings() {
     let source = read("examples/tutorial/step2.py").replace("jit.JitDriver", "JitDriver");
     let source =

@@ -326,7 +326,7 @@ fn a_trace_links_to_the_program_and_to_its_own_functions() {
     program.exports.truncate(1);
 
     let Guest { mut store, instance } = Guest::new(&program);
-    let module = compile(store.engine(), &emit::trace_module(&program, &functions[1..]));
+    let module = compile(store.engine(), &emit::trace_module(&program, &functions[1..], 1).0);
     let imports =
         module.imports().map(|import| instance.get_export(&mut store, import.name()).unwrap());
     let imports: Vec<_> = imports.collect();

@@ -35,8 +35,24 @@ export function hasStack(bytes: number): boolean {
   }
 }
 
+/**
+ * The module's number and the offset of each frame in a module whose name has the prefix, innermost
+ * first. One more number follows if the engine's list ends before it has left those modules.
+ */
+function callStack(prefix: string, limit: number): Uint32Array {
+  const errors: ErrorConstructor & { stackTraceLimit?: number } = Error;
+  const usual = errors.stackTraceLimit;
+  Reflect.set(errors, "stackTraceLimit", limit);
+  const lines = (new Error().stack ?? "").trimEnd().split("\n");
+  Reflect.set(errors, "stackTraceLimit", usual);
+  const frame = new RegExp(`\\b${prefix}(\\d+)[.-].*:(0x[0-9a-f]+)\\)?$`);
+  const frames = lines.map((line) => frame.exec(line)?.slice(1).map(Number) ?? []);
+  return Uint32Array.from([...frames.flat(), ...(frames.at(-1)?.length ? [0] : [])]);
+}
+
 export class Engine {
   readonly hasStack = hasStack;
+  readonly callStack = callStack;
   /** The compiler's memory. */
   #own!: WebAssembly.Memory;
   #ownBytes = new Uint8Array(0);

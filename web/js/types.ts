@@ -101,6 +101,8 @@ export interface Outcome {
   findings: Finding[];
   /** With `watch.findings`: an estimate of the work done, which is the same on every run. */
   executedOps: number;
+  /** If the running program was interrupted: the traceback of where it was. */
+  interruptedAt: string;
 }
 
 export interface RunResult extends Outcome {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use kindling_core::{Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
+use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
 use wasm_bindgen::prelude::*;
 use wasm_encoder::{
     BlockType, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
@@ -31,6 +31,9 @@ extern "C" {
     fn call(this: &JsEngine, start: bool, argument: u64) -> u64;
     #[wasm_bindgen(method, js_name = takeFailure)]
     fn take_failure(this: &JsEngine) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = callStack)]
+    fn call_stack(this: &JsEngine, prefix: &str, limit: usize) -> Vec<u32>;
 
     #[wasm_bindgen(method, js_name = hasStack)]
     fn has_stack(this: &JsEngine, bytes: u32) -> bool;
@@ -81,7 +84,11 @@ impl Runtime for WebRuntime {
         for (address, bytes) in heap {
             self.engine.write(address, bytes.as_ptr(), bytes.len());
         }
-        let guest = Rc::new(Guest { engine: self.engine.clone(), modules: RefCell::default() });
+        let guest = Rc::new(Guest {
+            engine: self.engine.clone(),
+            modules: RefCell::default(),
+            stack: Cell::new(None),
+        });
         RUNNING.set(Some((host, guest.clone())));
         Ok(Box::new(Handle(guest)))
     }
@@ -108,7 +115,9 @@ thread_local! {
 #[wasm_bindgen]
 pub fn serve(service: u32, a: u64, b: u64, c: u64, d: u64) -> u64 {
     let (host, guest) = RUNNING.with_borrow(Clone::clone).expect("only an instance can call");
-    host.serve(&mut Handle(guest), service, [a, b, c, d]).unwrap_or_else(|stop| {
+    let mut handle = Handle(guest);
+    host.serve(&mut handle, service, [a, b, c, d]).unwrap_or_else(|stop| {
+        handle.0.note_stack();
         STOP.set(Some(stop));
         0
     })
@@ -151,6 +160,20 @@ struct Guest {
     engine: JsEngine,
     /// By ticket, until they are installed. The engine compiles lazily, so nothing starts sooner.
     modules: RefCell<Vec<Vec<u8>>>,
+    /// Where it was when it began to be unwound.
+    stack: Cell<Option<CallStack>>,
+}
+
+impl Guest {
+    fn note_stack(&self) {
+        let stack = self.stack.take().unwrap_or_else(|| {
+            let numbers = self.engine.call_stack(link::NAME_PREFIX, CallStack::LIMIT);
+            let (pairs, mark) = numbers.as_chunks();
+            let places = pairs.iter().map(|&[module, offset]| link::CodePlace { module, offset });
+            CallStack { places: places.collect(), is_cut: !mark.is_empty() }
+        });
+        self.stack.set(Some(stack));
+    }
 }
 
 struct Handle(Rc<Guest>);
@@ -187,6 +210,10 @@ impl Engine for Handle {
             Some(message) => Err(STOP.take().unwrap_or(Stop::Engine(message))),
             None => Ok(result),
         }
+    }
+
+    fn take_stack(&mut self) -> CallStack {
+        self.0.stack.take().unwrap_or_default()
     }
 
     /// A later recursion may have fatter frames, so this leaves more than the reserve.

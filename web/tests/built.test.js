@@ -31,12 +31,19 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       assert.equal(await runCompiled(test, built, `${VM_PROGRAM}.vm`), read(`${VM_PROGRAM}.out`));
     });
 
-    it("runs a file of version 1, and says where it fails", async (test) => {
-      assert.equal(await runCompiled(test, VERSION_1, "n+j"), COUNTED);
-      const { status, stderr } = await kindling("run", "--jit", "off", VERSION_1, "n+");
-      assert.equal(status, 70);
-      assert.match(stderr, /counter\.py:54:14, in execute\nfatal error: index out of range/);
-    });
+    for (const [version, details] of [
+      [1, ""],
+      [2, ": the index is 2, and the length is 2"],
+    ]) {
+      it(`runs a file of version ${version}, and says where it fails`, async (test) => {
+        const file = `tests/built/version${version}.kindling`;
+        assert.equal(await runCompiled(test, file, "n+j"), COUNTED);
+        const { status, stderr } = await kindling("run", "--jit", "off", file, "n+");
+        assert.equal(status, 70);
+        const ending = `counter.py:54:14, in execute\nfatal error: index out of range${details}\n`;
+        assert.ok(stderr.endsWith(ending), stderr);
+      });
+    }
 
     it("keeps the GC policy in the file, and says what can't go with it", async (test) => {
       const [built, file] = [scratch(test, "built"), scratch(test, "stats.json")];

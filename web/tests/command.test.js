@@ -158,14 +158,6 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       assert.match(stderr, /recursion/);
     });
 
-    it("shows output while the program spins, and ends quietly on Ctrl-C", async () => {
-      const { child, printed, ended } = start(command, ["run", ENDINGS, "spin"]);
-      await printed("started\n");
-      child.kill("SIGINT");
-      const { signal, stderr } = await ended;
-      assert.deepEqual([signal, stderr], ["SIGINT", ""]);
-    });
-
     it("ends quietly when its pipe is closed", async () => {
       const { child, printed, ended } = start(command, ["run", ENDINGS, "chatter"]);
       await printed("chatter\n");

@@ -26,7 +26,8 @@ describe("the node command writes its stats", { timeout: 600_000 }, () => {
       ["echo", "?", "SIGTERM"],
     ]) {
       const result = await run(test, [PROGRAM, how], stdout, (child) => child.kill(ending));
-      assert.deepEqual(result, { ending, stdout, stderr: "" });
+      assert.deepEqual([result.ending, result.stdout], [ending, stdout]);
+      assert.match(result.stderr, ending === "SIGINT" ? /^Traceback.*\ninterrupted\n$/s : /^$/);
     }
   });
 

@@ -266,7 +266,7 @@ def contains(d, key):
 def getitem(d, key):
     entry = _lookup(d, key)
     if entry < 0:
-        raise KeyError
+        raise KeyError(key)
     return value_at(d, entry)
 
 
@@ -302,7 +302,7 @@ def setdefault(d, key, default):
 def delitem(d, key):
     entry = _lookup(d, key)
     if entry < 0:
-        raise KeyError
+        raise KeyError(key)
     _remove(d, entry)
 
 
@@ -310,7 +310,7 @@ def delitem(d, key):
 def pop(d, key):
     entry = _lookup(d, key)
     if entry < 0:
-        raise KeyError
+        raise KeyError(key)
     value = value_at(d, entry)
     _remove(d, entry)
     return value

@@ -46,10 +46,8 @@ def _exit(status):
 
 
 def _math(function, a, b):
-    from kindling.libm import FUNCTIONS, POW, LDEXP
-    compute = getattr(_host, FUNCTIONS[function].replace('tgamma', 'gamma'))
-    if function == LDEXP:
-        return compute(a, int(b))
+    from kindling.libm import FUNCTIONS, POW
+    compute = getattr(_host, FUNCTIONS[function])
     return compute(a, b) if function >= POW else compute(a)
 
 

@@ -8,7 +8,6 @@
 //! Inserted code costs the engine more time than the user's own, so each pass inserts little, and
 //! leaves what is rare to a few shared helpers.
 
-mod callers;
 mod context;
 mod countdown;
 mod exceptions;
@@ -17,7 +16,6 @@ mod offsets;
 mod stack;
 mod start;
 
-pub use callers::library_caller;
 pub use exceptions::{append_to_traceback, caught_values, traceback};
 pub use stack::ask_for_more as ask_for_more_stack;
 
@@ -43,7 +41,6 @@ const PASSES: &[Pass] = &[
     ("stack-checks", stack::run),
     ("allocation", gc::transform),
     ("exceptions", exceptions::run),
-    ("callers", callers::run),
     // Once every call and every way out of a function is there. It splits the critical edges that
     // need code, and no others, since each block costs the engine time.
     ("roots", gc::hold_variables),

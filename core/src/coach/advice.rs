@@ -32,6 +32,7 @@ impl Coach<'_> {
                 Hint::Promote(span, field) => self.advise_promotion(span, field, gain),
                 Hint::PromoteRed(red, field) => _ = self.advise_red(red, field, gain),
                 Hint::Copied(field) => self.advise_copy(field, gain),
+                Hint::Unsettled(field) => self.advise_settling(field, gain),
                 Hint::Elidable(definition) => self.advise_elidable(definition, gain),
                 Hint::UnrollSafe(definition) => self.advise_unrolling(definition, gain),
                 Hint::Unproved(span) => {
@@ -134,6 +135,21 @@ impl Coach<'_> {
                 (message, fix),
                 edits.filter(|_| is_safe),
             );
+        }
+    }
+
+    fn advise_settling(&mut self, field: FieldId, gain: &Gain) {
+        let message = format!(
+            "traces read `{}` at constant indexes each time they run: it can't be a constant, since this changes it",
+            self.facts.field_name(field)
+        );
+        let fix = format!(
+            "build the list apart, store a copy with `[:]` once it is complete, and declare `'{}[*]'` immutable",
+            self.run.program.fields[field].name
+        );
+        let write = self.facts.writes_through(field).next();
+        if let Some(span) = write {
+            self.report(FindingKind::ImmutableField, span, &gain.cost, (message, fix), None);
         }
     }
 

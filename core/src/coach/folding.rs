@@ -40,6 +40,8 @@ struct Replay<'c, 'a> {
     writes: FxHashMap<FieldId, u64>,
     /// For each load of an object: its runs at places that met few different ones, and at the rest.
     variety: FxHashMap<Span, (u64, u64)>,
+    /// The places in the source that any recording has passed.
+    traced: FxHashSet<Span>,
     trace: u32,
     needs: FxHashMap<Var, Hints>,
     reds: FxHashMap<Var, Red>,
@@ -57,6 +59,7 @@ pub fn study(coach: &Coach) -> Gains {
         verdicts,
         writes,
         variety,
+        traced: traced_spans(coach),
         trace: 0,
         needs,
         reds,
@@ -115,6 +118,14 @@ fn count_writes(coach: &Coach) -> FxHashMap<FieldId, u64> {
         }
     }
     writes
+}
+
+fn traced_spans(coach: &Coach) -> FxHashSet<Span> {
+    let recordings = coach.run.profile.pieces.iter().map(|piece| &piece.recording);
+    let steps = recordings.flat_map(|it| it.steps.iter().enumerate().map(move |step| (it, step)));
+    let chains = steps
+        .flat_map(|(it, (index, step))| it.callers.chain(coach.run.program, index, step.origin));
+    chains.map(|origin| origin.span).collect()
 }
 
 fn count_variety(coach: &Coach) -> FxHashMap<Span, (u64, u64)> {
@@ -258,9 +269,11 @@ impl Replay<'_, '_> {
             let outer = *self.loaded.get(&object.var()?)?;
             facts.content(outer.0)?.list?;
             self.loaded.insert(result, outer);
-            let is_written =
-                facts.uses_through(outer.0).any(|it| it == super::sharing::Use::Writes);
-            return known.filter(|_| !is_written).map(|hints| with(hints, Hint::Copied(outer.0)));
+            let hint = match facts.writes_through(outer.0).next() {
+                Some(_) => self.unsettled(outer.0)?,
+                None => Hint::Copied(outer.0),
+            };
+            return known.map(|hints| with(hints, hint));
         };
         self.loaded.insert(result, (field, object));
         self.traffic(field, object, weight);
@@ -297,6 +310,13 @@ impl Replay<'_, '_> {
         Some(with(Hints::new(), promotion))
     }
 
+    /// For a list that is written, but by nothing that was traced.
+    fn unsettled(&self, field: FieldId) -> Option<Hint> {
+        let mut writes = self.coach.facts.writes_through(field).peekable();
+        let is_quiet = writes.peek().is_some() && writes.all(|it| !self.traced.contains(&it));
+        is_quiet.then_some(Hint::Unsettled(field))
+    }
+
     fn item(&mut self, op: Op, step: &Step, weight: Weight) -> Option<Hints> {
         let (facts, index) = (&self.coach.facts, self.needs(&step.args[1..2]));
         for &hint in index.iter().flatten() {
@@ -323,7 +343,8 @@ impl Replay<'_, '_> {
             (Op::GetItem(_), Some((field, _))) => match facts.content(field)?.list? {
                 ListUse::Resized => Some(hints),
                 _ if self.coach.run.program.fields[field].frozen_items => Some(hints),
-                _ => facts.is_frozen(field).then(|| with(hints, Hint::Frozen(field))),
+                _ if facts.is_frozen(field) => Some(with(hints, Hint::Frozen(field))),
+                _ => Some(with(hints, self.unsettled(field)?)),
             },
             _ => None,
         }

@@ -19,6 +19,8 @@ pub enum Hint {
     Frozen(FieldId),
     /// The same, once the field holds a copy that is never resized.
     Copied(FieldId),
+    /// The same, but the list is written where the field holds it, though by no trace.
+    Unsettled(FieldId),
     /// Of what the attribute at a span gives.
     Promote(Span, FieldId),
     /// Of a red, or of its field, after the merge point.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::facts::{At, Facts, MAX_CALLS, Root};
 use crate::ir::{FieldId, FuncId, Op, Terminator, Type, Value};
+use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
@@ -67,9 +68,17 @@ impl Facts<'_> {
     }
 
     pub fn uses_through(&self, field: FieldId) -> impl Iterator<Item = Use> {
+        self.placed_uses(field).map(|it| it.1)
+    }
+
+    pub fn writes_through(&self, field: FieldId) -> impl Iterator<Item = Span> {
+        self.placed_uses(field).filter(|it| it.1 == Use::Writes).map(|it| self.span(it.0))
+    }
+
+    fn placed_uses(&self, field: FieldId) -> impl Iterator<Item = (At, Use)> {
         let loaded =
             self.loads[field].iter().filter_map(|&at| Some((at.function, self.inst(at).result?)));
-        loaded.flat_map(|(function, value)| self.uses(function, value, MAX_CALLS)).map(|it| it.1)
+        loaded.flat_map(|(function, value)| self.uses(function, value, MAX_CALLS))
     }
 
     fn owns(&self, field: FieldId, lets_read: bool) -> bool {

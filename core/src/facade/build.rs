@@ -42,5 +42,6 @@ fn encode(translation: &mut Translation) -> Checked<Vec<u8>> {
     let file = built::encode(&program, &translation.interpreter.sources);
     // Each run splits them again, but their errors belong here, where there is source to show.
     jit::split_portals(&mut program)?;
+    translation.review(program);
     Ok(file)
 }

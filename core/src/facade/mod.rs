@@ -9,6 +9,8 @@ mod call_graph;
 mod coaching;
 mod collections;
 mod dump;
+mod failure;
+mod guest_values;
 mod interpret;
 mod options;
 mod pipeline;

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use super::coaching::Notes;
 use super::collections::Collections;
+use super::failure::{Failure, cause};
 use super::stats::GcStats;
 use super::translate::Translation;
-use super::{Follower, JitMode, Options, Progress, Stats, Target, exit, traceback};
+use super::{Follower, JitMode, Options, Progress, Stats, Target, exit};
 use crate::abi::cell;
 use crate::coach::{Finding, Outline};
-use crate::ir::{Gc, LayoutId, Origin, Program, Service, Storage};
+use crate::ir::{Gc, Program, Service, Storage};
 use crate::jit::{self, Event, EventKind, Jit, Listener, Params, Watch};
 use crate::runtime::{Engine, Export, Host, Services, Stop};
 use crate::source::{Diagnostic, Report, Sources, Span};
@@ -53,6 +54,8 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// With [`Watch::findings`]: an estimate of the work done, which the clock has no part in.
     pub executed_ops: u64,
+    /// After an interruption of the running program: the traceback of where it was.
+    pub interrupted_at: String,
 }
 
 /// Runs a program from its source, or from a file that [`build`](super::build) has made. The reason
@@ -85,6 +88,7 @@ pub fn run_built(
         translation,
         stats: Stats::default(),
         review: <_>::default(),
+        interrupted_at: String::new(),
     };
     let mut diagnostics = Vec::new();
     let exit_code = match run.translate_and_execute(file, log) {
@@ -100,7 +104,14 @@ pub fn run_built(
     run.system.flush();
     let stats = Stats { stages: run.translation.stopwatch.stages, ..run.stats };
     let (findings, executed_ops) = run.review;
-    Outcome { exit_code, stats, diagnostics, findings, executed_ops }
+    Outcome {
+        exit_code,
+        stats,
+        diagnostics,
+        findings,
+        executed_ops,
+        interrupted_at: run.interrupted_at,
+    }
 }
 
 struct Run<'r> {
@@ -111,6 +122,7 @@ struct Run<'r> {
     translation: Translation<'r>,
     stats: Stats,
     review: (Vec<Finding>, u64),
+    interrupted_at: String,
 }
 
 impl Run<'_> {
@@ -188,7 +200,9 @@ impl Run<'_> {
             let (codes, system) = (codes.as_deref(), &*self.system);
             self.review = notes.review(&mut *engine, &program, codes, profile, &sources, system);
         }
-        Ok(self.status(ending, &mut *engine, &program, &sources))
+        let (jit, options) = (router.jit.get(), self.options);
+        let failure = Failure { engine: &mut *engine, program: &program, jit, options };
+        Ok(self.status(ending, failure, &sources))
     }
 
     /// `None` if the JIT is off.
@@ -243,25 +257,17 @@ impl Run<'_> {
         }
     }
 
-    fn status(
-        &self,
-        ending: Result<u64, Stop>,
-        engine: &mut dyn Engine,
-        program: &Program,
-        sources: &Sources,
-    ) -> i32 {
-        let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
+    fn status(&mut self, ending: Result<u64, Stop>, failure: Failure, sources: &Sources) -> i32 {
+        let exception = failure.engine.load(cell::EXCEPTION, Storage::Ref);
         match ending {
             Ok(status) if exception == 0 => i32::from(status as u8),
+            Err(Stop::Exit(exit::INTERRUPTED)) if self.system.is_interrupted() => {
+                self.interrupted_at = failure.describe(ending.as_ref().err(), sources);
+                exit::INTERRUPTED
+            }
             Err(Stop::Exit(status)) => i32::from(status as u8),
             _ => {
-                self.complain(&describe_failure(
-                    ending.err(),
-                    engine,
-                    program,
-                    sources,
-                    self.options,
-                ));
+                self.complain(&failure.describe(ending.as_ref().err(), sources));
                 exit::FATAL
             }
         }
@@ -298,51 +304,6 @@ pub(super) fn set_cells(
     engine.store(cell::GC_STRESS, Storage::U32, options.gc_stress.into());
     engine.store(cell::MAX_PAGES, Storage::U32, max_pages.into());
     engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
-}
-
-/// The traceback of what has stopped the guest, or else of the exception that it has left.
-pub(super) fn describe_failure(
-    stop: Option<Stop>,
-    engine: &mut dyn Engine,
-    program: &Program,
-    sources: &Sources,
-    options: &Options,
-) -> String {
-    let (message, origins) = match stop {
-        None => {
-            let exception = engine.load(cell::EXCEPTION, Storage::Ref) as u32;
-            let class = LayoutId::from_u32(engine.load(exception, Storage::Half) as u32);
-            let name = program.layouts.get(class).map_or("exception", |layout| &layout.name);
-            (format!("uncaught {name}"), backend::traceback(engine))
-        }
-        Some(stop) => {
-            let caller = |origin| backend::library_caller(program, engine, origin);
-            let origin = origin_of(&stop);
-            (cause(&stop, options), origin.into_iter().chain(origin.and_then(caller)).collect())
-        }
-    };
-    traceback::describe(&message, &origins, program, sources)
-}
-
-pub(super) fn cause(stop: &Stop, options: &Options) -> String {
-    match stop {
-        Stop::Exit(status) => format!("the program exited with status {status}"),
-        Stop::Fault { fault, .. } => fault.message().to_owned(),
-        Stop::Fatal { message, .. } => message.clone(),
-        Stop::Timeout => {
-            let seconds = options.timeout.unwrap_or_default();
-            format!("out of time: the timeout is {seconds} s")
-        }
-        Stop::Engine(message) => format!("the WebAssembly engine gave up: {message}"),
-    }
-}
-
-fn origin_of(stop: &Stop) -> Option<Origin> {
-    match stop {
-        Stop::Fault { origin, .. } => Some(*origin),
-        Stop::Fatal { origin, .. } => *origin,
-        _ => None,
-    }
 }
 
 fn listener(send: Rc<dyn Fn(Event)>, watch: Watch, sources: Rc<Sources>) -> Listener {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::run::{Router, describe_failure, max_pages, set_cells};
+use super::failure::{Failure, cause};
+use super::run::{Router, max_pages, set_cells};
 use super::translate::{Checked, Translation, optimize};
 use super::{Options, Runtime, Target};
 use crate::ir::{Function, Program, Storage};
@@ -124,7 +125,10 @@ pub(super) fn errors_of(
     program: Checked<Program>,
 ) -> Vec<Diagnostic> {
     match program {
-        Ok(_) if translation.shader.is_none() => Vec::new(),
+        Ok(program) if translation.shader.is_none() => {
+            translation.review(program);
+            Vec::new()
+        }
         Ok(program) => for_gpu(translation, &program, &mut |_, _, _| {}).err().unwrap_or_default(),
         Err(errors) => errors,
     }
@@ -164,7 +168,7 @@ impl Shader {
         let pages = max_pages(&program, options).map_err(|mut errors| errors.remove(0).message)?;
         let host = Rc::new(Renewed(RefCell::new(router(system, options))));
         let engine = runtime.instantiate(&emit::program_module(&program, pages), host.clone());
-        let mut engine = engine.map_err(|stop| super::run::cause(&stop, options))?;
+        let mut engine = engine.map_err(|stop| cause(&stop, options))?;
         set_cells(&mut *engine, runtime, options, pages);
         let mut live = LiveShader {
             engine,
@@ -262,13 +266,9 @@ impl LiveShader {
         match ending {
             Ok(result) if engine.load(abi::cell::EXCEPTION, Storage::Ref) == 0 => Ok(result),
             _ => {
-                let why = describe_failure(
-                    ending.err(),
-                    engine,
-                    &self.program,
-                    &self.sources,
-                    &self.options,
-                );
+                let (program, options) = (&self.program, &self.options);
+                let failure = Failure { engine, program, jit: None, options };
+                let why = failure.describe(ending.as_ref().err(), &self.sources);
                 Err(self.failure.insert(why).clone())
             }
         }

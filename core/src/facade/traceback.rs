@@ -1,4 +1,4 @@
-//! Tells why a run ended badly, in the terms of its source.
+//! Writes the calls that led to a failure, in the terms of the source.
 
 use std::fmt::Write;
 
@@ -8,30 +8,42 @@ use crate::source::Sources;
 /// Frames shown at each end of a long traceback.
 const ENDS: usize = 12;
 
-/// `origins` is innermost first. The traceback has the most recent call last, as Python's has.
-pub fn describe(message: &str, origins: &[Origin], program: &Program, sources: &Sources) -> String {
-    let known = origins.iter().filter(|&&origin| program.origins.is_valid(origin));
-    let mut frames: Vec<_> = known.flat_map(|&origin| program.inlining_chain(origin)).collect();
-    frames.retain(|frame| sources.file(frame.span.file).is_some());
-    if frames.iter().any(|frame| !sources.is_builtin(frame.span)) {
-        frames.retain(|frame| !sources.is_builtin(frame.span));
-    }
-    frames.reverse();
+pub struct Traceback {
+    /// Innermost first.
+    pub origins: Vec<Origin>,
+    /// Whether the outermost calls are missing.
+    pub is_cut: bool,
+}
 
-    let mut text = String::new();
-    if !frames.is_empty() {
-        text.push_str("Traceback (most recent call last):\n");
-    }
-    let runs: Vec<_> = frames.chunk_by(|a, b| a.span == b.span).collect();
-    let left_out = ENDS..runs.len().saturating_sub(ENDS);
-    for (index, run) in runs.iter().enumerate() {
-        if !left_out.contains(&index) {
-            push_frame(&mut text, run[0], run.len(), sources);
-        } else if index == left_out.start {
+impl Traceback {
+    /// The most recent call is last, as in Python.
+    pub fn describe(&self, program: &Program, sources: &Sources) -> String {
+        let known = self.origins.iter().filter(|&&origin| program.origins.is_valid(origin));
+        let mut frames: Vec<_> = known.flat_map(|&origin| program.inlining_chain(origin)).collect();
+        frames.retain(|frame| sources.file(frame.span.file).is_some());
+        if frames.iter().any(|frame| !sources.is_builtin(frame.span)) {
+            frames.retain(|frame| !sources.is_builtin(frame.span));
+        }
+        if frames.is_empty() {
+            return String::new();
+        }
+        frames.reverse();
+
+        let mut text = String::from("Traceback (most recent call last):\n");
+        if self.is_cut {
             text.push_str("  ...\n");
         }
+        let runs: Vec<_> = frames.chunk_by(|a, b| a.span == b.span).collect();
+        let left_out = ENDS..runs.len().saturating_sub(ENDS);
+        for (index, run) in runs.iter().enumerate() {
+            if !left_out.contains(&index) {
+                push_frame(&mut text, run[0], run.len(), sources);
+            } else if index == left_out.start {
+                text.push_str("  ...\n");
+            }
+        }
+        text
     }
-    text + "fatal error: " + message + "\n"
 }
 
 fn push_frame(text: &mut String, frame: &OriginData, times: usize, sources: &Sources) {

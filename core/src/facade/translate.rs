@@ -117,7 +117,12 @@ impl<'t> Translation<'t> {
             self.shader = Some((module, object));
             return Ok((entry, None));
         }
-        let entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
+        let mut entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
+        if let Some(get_hooks) = module.dict.get_name("get_gchooks") {
+            let hooks = self.interpreter.call(&get_hooks, &[])?;
+            let around = self.interpreter.import_name("kindling.gc_hooks", "around")?;
+            entry = self.interpreter.call(&around, &[entry, hooks])?;
+        }
         Ok((entry, policy::find(&mut self.interpreter, &module)?))
     }
 
@@ -204,6 +209,12 @@ impl<'t> Translation<'t> {
         jit::split_portals(&mut program)?;
         self.stopwatch.lap("portals");
         Ok(program)
+    }
+
+    /// Adds the warnings that take the optimizer to find.
+    pub fn review(&mut self, program: Program) {
+        let warnings = passes::late_write_warnings(program, &self.interpreter.sources);
+        self.interpreter.warnings.extend(warnings);
     }
 
     pub fn warnings(&self) -> Vec<Report> {

@@ -82,9 +82,13 @@ impl Inference<'_> {
         let is_harmless = match (op, args[0].ty.kind, args.get(1).map(|arg| arg.ty.kind)) {
             (&Op::GetAttr(name), Kind::Instance(class), _) => self.has_field(class, name),
             (Op::GetItem, kind, Some(index)) => is_sequence(kind) && index.is_integer(),
-            (Op::Binary(Add | Sub | Mul | And | RShift), left, Some(right)) => {
-                left.is_integer() && right.is_integer()
-            }
+            (Op::Unary(_), kind, _) => kind.is_integer(),
+            (Op::Binary(op), left, Some(right)) => match op {
+                Add | Sub | Mul if left == Kind::Float => right.is_number(),
+                Add | Sub | Mul if right == Kind::Float => left.is_number(),
+                Add | Sub | Mul | And | RShift => left.is_integer() && right.is_integer(),
+                _ => false,
+            },
             (Op::Call(_), _, Some(kind)) => is_sequence(kind) || matches!(kind, Kind::Dict(_)),
             _ => false,
         };

@@ -26,7 +26,10 @@ impl Warning {
         let (message, help) = match self {
             Warning::MayLack(class, name) => {
                 let lacking = &classes[classes.lacking(class, name)?].object;
-                let message = format!("this may be an instance of `{}`, which has no `{name}`", lacking.name());
+                let message = format!(
+                    "this may be an instance of `{}`, which has no `{name}`",
+                    lacking.name()
+                );
                 let warning =
                     Diagnostic::warning(span, message).label(lacking.span, "it is defined here");
                 let warning = warning.note("as in RPython, the read raises no `AttributeError`");

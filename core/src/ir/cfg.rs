@@ -162,13 +162,16 @@ fn parents_by_rank(cfg: &Cfg) -> Vec<usize> {
     while std::mem::take(&mut changed) {
         for (rank, &block) in cfg.order.iter().enumerate().skip(1) {
             let known = cfg.predecessors(block).iter().map(|&from| cfg.rank(from));
-            let common =
-                known.filter(|&from| parents[from] != usize::MAX).reduce(|mut a, mut b| {
-                    while a != b {
-                        if a > b { a = parents[a] } else { b = parents[b] }
-                    }
-                    a
-                });
+            let mut known: SmallVec<[_; 4]> =
+                known.filter(|&it| parents[it] != usize::MAX).collect();
+            // Deepest first, so that a chain of blocks with one handler is climbed only once.
+            known.sort_unstable();
+            let common = known.into_iter().rev().reduce(|mut a, mut b| {
+                while a != b {
+                    if a > b { a = parents[a] } else { b = parents[b] }
+                }
+                a
+            });
             let common = common.expect("a predecessor comes earlier in reverse postorder");
             changed |= std::mem::replace(&mut parents[rank], common) != common;
         }

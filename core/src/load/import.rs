@@ -1,7 +1,7 @@
 //! Finding, running and remembering modules; and running code given as a string.
 //!
-//! A built-in module wins over a file of the same name, so a new one with a plain name goes into
-//! `core/lib/_fallbacks`, which comes after the path. A built-in package takes what it lacks from
+//! A file on the path wins over a built-in module of its name, but for those that are [`FIXED`]. The
+//! library goes on using its own. A built-in package takes what it lacks from
 //! packages of its name on the path. Some modules that exist nowhere import all the same: see
 //! [`absent`].
 
@@ -22,6 +22,9 @@ const MAX_SOURCE: usize = 16 << 20;
 
 /// The files of `core/lib`, sorted by path.
 pub(super) static LIBRARY: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The built-in modules that win over the path, as they do in Python, which has them compiled in.
+const FIXED: &[&str] = &["__future__", "errno", "gc", "itertools", "math", "time"];
 
 /// Attributes of common modules that are defined elsewhere, so as to be loaded only when used: the
 /// module, the module that defines them, and their names.
@@ -48,6 +51,10 @@ pub(super) fn is_library_module(name: &str) -> bool {
     [".py", "/__init__.py"].iter().any(|end| library_file(&format!("{name}{end}")).is_some())
 }
 
+fn is_replaceable(package: &str, name: &str) -> bool {
+    package.is_empty() && !FIXED.contains(&name) && library_file(&format!("{name}.py")).is_some()
+}
+
 fn join(directory: &str, name: &str) -> String {
     match directory {
         "" => name.to_owned(),
@@ -68,14 +75,30 @@ pub(super) struct ModuleSource {
 }
 
 impl Interpreter {
-    /// Imports by absolute dotted name, and gives the last module of the path.
+    /// Imports for the library by absolute dotted name, and gives the last module of the path.
     pub fn import(&mut self, name: &str) -> Result {
         match self.modules.get_name(name) {
+            _ if is_replaceable("", name) => self.library_module(name),
             Some(module) => Ok(module),
             None => {
                 Ok(self.import_within("", &name.split('.').map(Name::new).collect::<Vec<_>>())?.1)
             }
         }
+    }
+
+    /// The built-in one of a module that the path may replace.
+    fn library_module(&mut self, name: &str) -> Result {
+        if let Some(module) = self.library_modules.get_name(name) {
+            return Ok(module);
+        }
+        let (module, path) = (Module::new(name), format!("{name}.py"));
+        let bytes = library_file(&path).unwrap_or_default().into();
+        self.library_modules.set_name(name, Value::Module(module.clone()));
+        let source = ModuleSource { path, bytes, builtin: true, directories: None };
+        self.run_module(&module, source).inspect_err(|_| {
+            self.library_modules.remove_name(name);
+        })?;
+        Ok(Value::Module(module))
     }
 
     /// `from module import name`.
@@ -89,6 +112,7 @@ impl Interpreter {
     pub fn import_path(
         &mut self,
         globals: &Dict,
+        site: Span,
         level: u32,
         implicit: bool,
         path: &[Name],
@@ -106,7 +130,12 @@ impl Interpreter {
         } else if !implicit || package.is_empty() || !self.has_submodule(package, &path[0]) {
             package = "";
         }
-        self.import_within(package, path)
+        match path {
+            [name] if self.sources.is_builtin(site) && is_replaceable(package, name) => {
+                self.library_module(name).map(|module| (module.clone(), module))
+            }
+            _ => self.import_within(package, path),
+        }
     }
 
     fn has_submodule(&self, package: &str, name: &str) -> bool {
@@ -148,6 +177,8 @@ impl Interpreter {
         name: &str,
     ) -> Result<Option<Value>> {
         let row = DEFERRED.iter().find(|row| module.name == row.0 && row.2.contains(&name));
+        let start = module.start.get();
+        let row = row.filter(|_| start == Span::NONE || self.sources.is_builtin(start));
         let Some((_, source, _)) = row else { return self.stand_in(module, name) };
         let value = self.import_name(source, name)?;
         module.dict.set_name(name, value.clone());
@@ -189,6 +220,9 @@ impl Interpreter {
             self.run_module(&module, source).inspect_err(|_| {
                 self.modules.remove_name(&qualified);
             })?;
+        } else if is_replaceable(package, name) {
+            let module = self.library_module(name)?;
+            self.modules.set_name(name, module);
         } else {
             let Some(module) = absent::after_path(&qualified) else { return Ok(None) };
             self.modules.set_name(&qualified, Value::Module(module));
@@ -204,11 +238,18 @@ impl Interpreter {
     }
 
     fn find_source(&self, package: &str, name: &str) -> Option<ModuleSource> {
-        let stems: Vec<String> = self.search_path(package).iter().map(|d| join(d, name)).collect();
+        let (mut directories, is_replaceable) =
+            (self.search_path(package), is_replaceable(package, name));
+        let has =
+            |directory: &str, file: &str| self.system.metadata(&join(directory, file)).is_ok();
+        // Python's own library, which it too knows by this file, needs modules that are written in C.
+        directories.retain(|directory| !is_replaceable || !has(directory, "os.py"));
+        let stems: Vec<String> =
+            directories.iter().map(|directory| join(directory, name)).collect();
         let stem = qualify(package, name).replace('.', "/");
         for (ending, is_package) in [("/__init__.py", true), (".py", false)] {
             let path = format!("{stem}{ending}");
-            if let Some(bytes) = library_file(&path) {
+            if let Some(bytes) = library_file(&path).filter(|_| !is_replaceable) {
                 let exists =
                     |stem: &&String| self.system.metadata(stem).is_ok_and(|m| m.is_directory);
                 let directories =

@@ -66,6 +66,8 @@ pub struct Interpreter {
     pub(super) sys: Rc<Module>,
     /// `sys.modules`.
     pub(super) modules: Rc<Dict>,
+    /// The built-in modules that a file on the path may replace there.
+    pub(super) library_modules: Rc<Dict>,
     /// The `func_code` of each definition that has been asked for it.
     pub(super) code_objects: FxHashMap<Span, Rc<Code>>,
     /// Innermost last.
@@ -102,6 +104,7 @@ impl Interpreter {
             builtins: Module::new("__builtin__"),
             sys: Module::new("sys"),
             modules: Dict::new(),
+            library_modules: Dict::new(),
             code_objects: FxHashMap::default(),
             frames: Vec::new(),
             handling: None,
@@ -201,7 +204,7 @@ impl Drop for Interpreter {
             classes.extend(class.subclasses.take().iter().filter_map(|class| class.upgrade()));
             class.dict.clear();
         }
-        for module in self.modules.values() {
+        for module in self.modules.values().into_iter().chain(self.library_modules.values()) {
             if let Value::Module(module) = module {
                 module.dict.clear();
             }

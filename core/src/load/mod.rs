@@ -55,6 +55,7 @@ pub use object::{
     Cell, Code, CodeBody, Function, Instance, Method, Module, ObjectId, Property, Range, Super,
     Tuple, WeakRef, Wrapper,
 };
+pub use repr::quoted;
 pub use target::is_only_a_shader;
 pub use types::Type;
 pub use value::{Identity, Value};

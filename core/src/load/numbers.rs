@@ -225,7 +225,7 @@ impl Interpreter {
             Div | TrueDiv => a / b,
             FloorDiv => float_divmod(a, b).0,
             Mod => float_divmod(a, b).1,
-            Pow => match libm::pow(a, b) {
+            Pow => match pxfm::f_pow(a, b) {
                 power if power.is_finite() || !a.is_finite() || !b.is_finite() => power,
                 _ if a == 0.0 => {
                     raise!(self, ZeroDivisionError, "0.0 cannot be raised to a negative power")

@@ -7,6 +7,11 @@ use super::text::{Unit, encode_utf8};
 use super::{Class, Interpreter, Result, Type, Value};
 use crate::float_text::{self, ADD_DOT_0};
 
+/// The `repr` of a string with these code points.
+pub fn quoted(prefix: &str, codes: &[u32]) -> String {
+    String::from_utf8_lossy(&quote(prefix, codes)).into_owned()
+}
+
 fn quote<T: Unit>(prefix: &str, text: &[T]) -> Vec<u8> {
     let has = |ascii| text.iter().any(|unit| unit.is(ascii));
     let delimiter = if has(b'\'') && !has(b'"') { b'"' } else { b'\'' };

@@ -40,10 +40,6 @@ impl Interpreter {
     /// What `target(driver, args)` returns, or else `entry_point` or `main`.
     pub fn entry_point(&mut self, module: &Module, target_args: &[String]) -> Result {
         let named = |name| module.dict.get_name(name);
-        if let Some(Value::Function(hooks)) = named("get_gchooks") {
-            let warning = Diagnostic::warning(hooks.code.span, "the collector calls no hooks");
-            self.warnings.push(warning.help("`--stats` has the counts of collections"));
-        }
         let (entry, span) = match named("target") {
             Some(target) if self.class_of(&target).lookup("__call__").is_some() => {
                 let driver = self.import_name("_driver", "driver")?;

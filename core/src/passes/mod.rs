@@ -39,6 +39,7 @@ pub use aliases::Aliases;
 pub use devirtualize::{Case, branch_out};
 pub use finalizers::{finalizers_of, write_runner as write_finalizer_runner};
 pub use graph::{Definitions, drop_handler};
+pub use immutability::late_write_warnings;
 pub use split::Question;
 pub use tools::Tools;
 
@@ -79,7 +80,7 @@ const PASSES: &[(Phase, &str, Pass)] = &[
     // After folding, which leaves nothing but comparisons in a chain of them.
     (Phase::Shared, "switches", Pass::Local(recover_switches)),
     // Once constructors are inlined, and before the JIT relies on any declaration.
-    (Phase::Shared, "immutability", Pass::Global(immutability::run)),
+    (Phase::Shared, immutability::NAME, Pass::Global(immutability::run)),
     // Before inlining again, since `we_are_jitted` is false now and takes calls with it.
     (Phase::Program, "fold", Pass::Local(simplify_unsettled)),
     (Phase::Program, "heat", Pass::Global(heat::spread)),

@@ -33,6 +33,19 @@ pub enum Export {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ticket(pub u32);
 
+/// The guest's frames, innermost first.
+#[derive(Default)]
+pub struct CallStack {
+    pub places: Vec<CodePlace>,
+    /// Whether there are more than the engine has listed.
+    pub is_cut: bool,
+}
+
+impl CallStack {
+    /// How many frames an engine should list at most.
+    pub const LIMIT: usize = 10_000;
+}
+
 /// The guest's one import. It is entered again while it runs, whenever it calls the guest.
 pub trait Host {
     fn serve(&self, engine: &mut dyn Engine, service: u32, args: [u64; 4]) -> Result<u64, Stop>;
@@ -58,9 +71,9 @@ pub trait Engine {
     /// Runs guest code. A [`Stop`] from a service that it calls comes back here.
     fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop>;
 
-    /// From within a service: where each of the guest's frames is, innermost first, if it can tell.
-    fn call_stack(&mut self) -> Vec<CodePlace> {
-        Vec::new()
+    /// Where the guest was when a call last failed, if the engine can tell.
+    fn take_stack(&mut self) -> CallStack {
+        CallStack::default()
     }
 
     /// Whether so many more bytes of the stack can be used at this depth, if it can find that out.

@@ -7,5 +7,5 @@ mod engine;
 mod services;
 pub mod stack;
 
-pub use engine::{Engine, Export, Host, Stop, Ticket};
+pub use engine::{CallStack, Engine, Export, Host, Stop, Ticket};
 pub use services::{INTERRUPTED, Services, math, read_string};

@@ -7,7 +7,7 @@ use kindling::{Cache, Event, Log, Options, Outcome, Watch};
 
 use crate::outputs::{Content, Journal, Output};
 use crate::supervisor::Supervisor;
-use crate::{Status, args, existing, watch};
+use crate::{Status, args, existing, terminal, watch};
 
 pub fn command(args: args::RunOrWatch, supervisor: &Arc<Supervisor>) -> Status {
     if args.watch {
@@ -64,6 +64,9 @@ pub fn run(
 
     let cache = if args.no_cache { None } else { cache() };
     let outcome = supervisor.session(cache).run(&target, &options, log);
+    if supervisor.signals.is_ctrl_c() && !outcome.interrupted_at.is_empty() {
+        terminal::say(outcome.interrupted_at.trim_end());
+    }
     supervisor.finish(Some(&outcome.stats))?;
     Ok(outcome)
 }

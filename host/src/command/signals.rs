@@ -1,4 +1,4 @@
-//! Ends the command quietly on a signal, once what was printed is written.
+//! Ends the command on a signal, once what was printed is written.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,11 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Signals {
     /// Set by the handler itself, so before a write to a closed pipe returns.
     arrived: Arc<AtomicBool>,
+    is_ctrl_c: Arc<AtomicBool>,
 }
 
 impl Signals {
     pub fn have_arrived(&self) -> bool {
         self.arrived.load(Ordering::SeqCst)
+    }
+
+    pub fn is_ctrl_c(&self) -> bool {
+        self.is_ctrl_c.load(Ordering::SeqCst)
     }
 
     /// Never returns if a signal has arrived, so that the process ends by that signal.
@@ -31,14 +36,21 @@ impl Signals {
         /// Last words may be stuck in a write that nobody reads.
         const LONGEST_GOODBYE: std::time::Duration = std::time::Duration::from_secs(2);
 
+        /// One Ctrl-C may come twice: `timeout` sends it to its child, and then to its group.
+        const ECHO: std::time::Duration = std::time::Duration::from_millis(100);
+
+        let is_impatient = Arc::new(AtomicBool::new(false));
         // With a handler, a write beyond `ulimit -f` fails like any other, and is reported.
         flag::register(SIGXFSZ, Arc::default())?;
         let mut handled = vec![SIGHUP, SIGINT, SIGTERM, SIGPIPE];
         handled.retain(|&signal| !crate::inheritance::is_ignored(signal));
         let mut signals = signal_hook::iterator::Signals::new(&handled)?;
+        let ends_at_once = is_impatient.clone();
         std::thread::Builder::new().spawn(move || {
             let Some(signal) = signals.forever().next() else { return };
             let _ = std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(ECHO);
+                ends_at_once.store(true, Ordering::SeqCst);
                 std::thread::sleep(LONGEST_GOODBYE);
                 emulate_default_handler(signal)
             });
@@ -47,7 +59,8 @@ impl Signals {
         })?;
         if handled.contains(&SIGINT) {
             // A second Ctrl-C ends the process at once.
-            flag::register_conditional_default(SIGINT, self.arrived.clone())?;
+            flag::register_conditional_default(SIGINT, is_impatient)?;
+            flag::register(SIGINT, self.is_ctrl_c.clone())?;
         }
         handled
             .into_iter()

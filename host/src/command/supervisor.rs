@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use kindling::{Access, Cache, Observer, Progress, Session, Stats, exit};
+use kindling::{Access, Cache, Interrupter, Observer, Progress, Session, Stats, exit};
 
 use crate::outputs::{Journal, Output};
 use crate::signals::Signals;
@@ -38,6 +38,7 @@ pub struct State {
     log: Option<Journal>,
     /// When the program's first instruction ran.
     started: Option<Instant>,
+    program: Interrupter,
     is_over: bool,
     line: ProgressLine,
 }
@@ -51,7 +52,10 @@ impl Supervisor {
         // Without the handlers a signal still ends the process, only less politely.
         let _ = supervisor.signals.install(move || {
             let arrived = Instant::now();
-            while !heir.state().is_over && arrived.elapsed() < SIGNAL_GRACE {
+            let owes_traceback = heir.signals.is_ctrl_c() && heir.state().started.is_some();
+            let grace = if owes_traceback { GRACE } else { SIGNAL_GRACE };
+            while !heir.state().is_over && arrived.elapsed() < grace {
+                heir.state().program.interrupt();
                 thread::sleep(SIGNAL_GRACE / 50);
             }
             // The work must not finish and report between this and the process's end.
@@ -204,6 +208,10 @@ impl Observer for Supervisor {
 
     fn is_interrupted(&self) -> bool {
         self.signals.have_arrived()
+    }
+
+    fn running(&self, program: Interrupter) {
+        self.state().program = program;
     }
 }
 

@@ -37,9 +37,9 @@ fn assert_counted(folder: &Folder) {
 }
 
 #[test]
-fn a_signal_ends_a_run_quietly() {
+fn a_signal_ends_a_run_with_its_stats() {
     let folder = Folder::with(&[("a.py", PROGRAM)]);
-    for (how, name, number) in [("spin", "INT", 2), ("read", "TERM", 15)] {
+    for (how, name, number) in [("spin", "HUP", 1), ("read", "TERM", 15)] {
         let mut running = folder.start(&format!("kindling run --stats stats.json a.py {how}"));
         assert_eq!(running.next_line().unwrap(), "ready");
         running.signal(name);

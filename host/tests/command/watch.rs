@@ -38,7 +38,7 @@ fn a_change_to_anything_that_was_read_restarts_the_program() {
     folder.write("greeting.py", "GREETING = 'goodbye'");
     expect(&running, &["Restarting: `greeting.py` has changed", "goodbye spinner"]);
 
-    running.signal("INT");
+    running.signal("TERM");
     assert_eq!(running.next_line(), None);
     assert_eq!(folder.read("log"), "Adaspinnerspinner");
 }

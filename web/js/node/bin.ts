@@ -21,6 +21,8 @@ const STACK_MB = 48;
 const GRACE_MS = 2000;
 /** The same for one that waits in a call that can't be cut short. */
 const IDLE_GRACE_MS = 200;
+/** One signal may come twice: `timeout` sends it to its child, and then to its group. */
+const ECHO_MS = 100;
 
 /**
  * V8 optimizes a function once it has run through its module's budget. The compiler runs only
@@ -45,6 +47,7 @@ const [module, link] = [await loadCompiler(), new Link()];
 /** Set by a signal, and called once the run is over. */
 let die: (() => void) | undefined;
 let isRunning = false;
+let interruptedAt = "";
 
 function launch(): void {
   const worker = new Worker(new URL("./command.js", import.meta.url), {
@@ -56,7 +59,7 @@ function launch(): void {
     stdout: true,
     stderr: true,
   });
-  isRunning = true;
+  [isRunning, interruptedAt] = [true, ""];
   const watched: Access[] = [];
   const ended = new Promise((resolve) => worker.on("exit", resolve));
 
@@ -72,8 +75,9 @@ function launch(): void {
   }
 
   worker.stderr.on("data", (bytes) => process.stderr.write(bytes));
-  worker.on("message", (access: Access) => {
-    if (watched.push(access) === 1) restartOnChange();
+  worker.on("message", (message: Access | string) => {
+    if (typeof message === "string") interruptedAt = message;
+    else if (watched.push(message) === 1) restartOnChange();
   });
   worker.on("error", (error) => {
     // The engine has no room for a memory or a thread.
@@ -95,9 +99,15 @@ for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     process.on(signal, () => {});
     continue;
   }
-  process.once(signal, () => {
+  process.on(signal, () => {
+    if (die) return;
+    const release = () => process.removeAllListeners(signal);
+    setTimeout(release, ECHO_MS);
     // A shell stops its script only if the command has died of the signal.
-    die = () => process.kill(process.pid, signal);
+    die = () => {
+      if (signal === "SIGINT" && interruptedAt) writeSync(2, interruptedAt);
+      release().kill(process.pid, signal);
+    };
     link.interrupt();
     setTimeout(die, isRunning ? GRACE_MS : 0);
     setInterval(() => link.isIdle && die?.(), IDLE_GRACE_MS);

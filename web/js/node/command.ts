@@ -89,7 +89,8 @@ async function run(line: CommandLine): Promise<number> {
   }
   log?.start();
   const onJitEvent = log && ((event: unknown) => log.add(jsonLine(event)));
-  const { exitCode, stats } = await compiler.run({ ...options, onJitEvent }, host);
+  const { exitCode, stats, interruptedAt } = await compiler.run({ ...options, onJitEvent }, host);
+  if (interruptedAt) tell(interruptedAt);
   try {
     statsFile?.finish(jsonLine(stats, 2));
   } finally {

@@ -11,7 +11,7 @@ from _abi import (
     ALLOCATED_BYTES, FINALIZED, GC_STRESS, IMAGE_END, IN_DEBT, LENGTH_OFFSET, MAX_PAGES, MUST_ALLOCATE,
     NURSERY_END, NURSERY_SIZE, NURSERY_START, NURSERY_TOP, SHADOW_LIMIT, SHADOW_TOP, SLACK,
     STACK_BUDGET, STACK_RATIO, TRAITS, WATCH_COLLECTIONS, WEAK)
-from kindling.collector.finalizers import next_to_finalize
+from kindling.collector.finalizers import next_to_finalize, queue
 from kindling.collector.major import mark_and_sweep
 from kindling.collector.memory import HASHED, add, apart, load, size_of, store, type_of, variable
 from kindling.collector.minor import empty_nursery, is_young, remember, remember_items, young_id
@@ -38,6 +38,8 @@ MOST_NURSERY = variable()
 THRESHOLD = variable()
 STRESS_COUNT = variable()
 PAUSED = variable()             # a major collection waits until memory is short
+REPORTER = variable()           # see `kindling.gc_hooks`
+SECONDS = variable()            # spent in collections, if there is a reporter
 
 
 def setup():
@@ -83,6 +85,8 @@ def _open_nursery():
 def _collect(major):
     if load(WATCH_COLLECTIONS):
         host('collection', 0)
+    if load(REPORTER):
+        raw_store('f64', SECONDS, seconds_spent() - prim('bits_to_float', host('clock')))
     _set_debt(0)
     used = load(NURSERY_TOP) - load(NURSERY_START)
     add(ALLOCATED_BYTES, used)
@@ -101,6 +105,9 @@ def _collect(major):
         store(THRESHOLD, max(mark_and_sweep(), LEAST_GROWTH))
     if load(WATCH_COLLECTIONS):
         host('collection', 1)
+    if load(REPORTER):
+        raw_store('f64', SECONDS, seconds_spent() + prim('bits_to_float', host('clock')))
+        queue(load(REPORTER))
     return _open_nursery()
 _collect._collects_ = True
 
@@ -131,6 +138,18 @@ def pause(paused):
 
 def is_paused():
     return load(PAUSED) != 0
+
+
+def report_to(reporter):
+    store(REPORTER, reporter)
+
+
+def seconds_spent():
+    return raw_load('f64', SECONDS)
+
+
+def bytes_in_use():
+    return load(CAPACITY) - load(HEAP_START) - raw_load('i64', ROOM)
 
 
 def collect_minor():

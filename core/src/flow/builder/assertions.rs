@@ -99,6 +99,10 @@ impl Builder<'_> {
                 let object = self.glance_at(object)?;
                 Some(glance(self, Op::GetAttr(*name), vec![object]))
             }
+            ExprKind::Unary(op, operand) => {
+                let operand = self.glance_at(operand)?;
+                Some(glance(self, Op::Unary(*op), vec![operand]))
+            }
             ExprKind::Subscript(object, index) => {
                 let args = vec![self.glance_at(object)?, self.glance_at(index)?];
                 Some(glance(self, Op::GetItem, args))

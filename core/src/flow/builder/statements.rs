@@ -118,7 +118,7 @@ impl Builder<'_> {
 
     fn import(&mut self, level: u32, path: &[Name]) -> Flow<Value> {
         let implicit = !self.function.code.scope.future.absolute_import;
-        let modules = self.vm.import_path(&self.function.globals, level, implicit, path);
+        let modules = self.vm.import_path(&self.function.globals, self.span, level, implicit, path);
         let modules = self.vm.watch_import(path, self.span, modules);
         self.imported(modules.map(|(_, last)| last), self.span)
     }

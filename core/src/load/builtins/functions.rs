@@ -281,10 +281,10 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
     }
     let globals =
         if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
-    let modules = vm.import_path(&globals, level.clamp(0, 1000) as u32, level < 0, &path);
     let mut positions = vm.frames.iter().rev().map(|frame| frame.position.get());
-    let caller = positions.find(|&span| !vm.sources.is_builtin(span));
-    let (first, last) = vm.watch_import(&path, caller.unwrap_or(Span::NONE), modules)?;
+    let caller = positions.find(|&span| !vm.sources.is_builtin(span)).unwrap_or(Span::NONE);
+    let modules = vm.import_path(&globals, caller, level.clamp(0, 1000) as u32, level < 0, &path);
+    let (first, last) = vm.watch_import(&path, caller, modules)?;
     let wanted = optional(args, 3).map_or(Ok(Vec::new()), |names| vm.collect(names))?;
     for name in &wanted {
         let name = vm.name_of(name)?;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::{Table, process};
 use crate::ir::Gc;
 use crate::load::{Interpreter, Module, Result, Type, Value};
+use crate::runtime::math::{BINARY, UNARY};
 use crate::{abi, float_text};
 
 fn math(table: &Table) {
@@ -18,14 +19,16 @@ fn math(table: &Table) {
             })
         };
     }
-    libm!("x" [0]: sqrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh);
-    libm!("x" [0]: asinh acosh atanh floor ceil trunc fabs erf erfc lgamma);
-    libm!("x, y" [0 1]: pow fmod atan2 hypot copysign nextafter);
-    table.def("gamma(x)", |vm, args| Ok(libm::tgamma(vm.float(&args[0])?).into()));
-    table.def("ldexp(x, exponent)", |vm, args| {
-        let exponent = vm.clamped_int(&args[1])?.clamp(-9999, 9999) as i32;
-        Ok(libm::ldexp(vm.float(&args[0])?, exponent).into())
-    });
+    libm!("x" [0]: sqrt floor ceil trunc fabs);
+    libm!("x, y" [0 1]: copysign nextafter);
+    for &(name, function) in UNARY {
+        table.def_named(name, "x", move |vm, args| Ok(function(vm.float(&args[0])?).into()));
+    }
+    for &(name, function) in BINARY {
+        table.def_named(name, "x, y", move |vm, args| {
+            Ok(function(vm.float(&args[0])?, vm.float(&args[1])?).into())
+        });
+    }
     table.def("frexp(x)", |vm, args| {
         let (mantissa, exponent) = libm::frexp(vm.float(&args[0])?);
         Ok(Value::tuple([mantissa.into(), Value::Int(exponent.into())]))

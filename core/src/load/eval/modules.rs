@@ -17,8 +17,9 @@ impl Evaluator<'_> {
     /// The first and the last module of a path.
     fn import_path(&mut self, level: u32, path: &[Name]) -> Result<(Value, Value)> {
         let implicit = !self.frame.future.absolute_import;
-        let modules = self.vm.import_path(&self.frame.globals, level, implicit, path);
-        let modules = self.vm.watch_import(path, self.frame.position.get(), modules)?;
+        let site = self.frame.position.get();
+        let modules = self.vm.import_path(&self.frame.globals, site, level, implicit, path);
+        let modules = self.vm.watch_import(path, site, modules)?;
         if self.has_fallback && absent::is_absent(&modules.0) {
             raise!(self.vm, ImportError, "No module named {}", path[0]);
         }

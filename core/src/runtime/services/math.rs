@@ -1,25 +1,35 @@
-//! C's mathematical functions, from one implementation so that all hosts agree to the last bit.
+//! C's mathematical functions. They are correctly rounded, so all hosts agree to the last bit.
+//!
+//! The two tables, one after the other, are in the order of `FUNCTIONS` in `kindling/libm.py`.
 
-type Function = fn(f64, f64) -> f64;
+use pxfm::*;
 
-macro_rules! functions {
-    (unary: $($unary:ident)*; binary: $($binary:ident)*; $($name:literal $other:expr,)*) => {
-        /// In the order of `FUNCTIONS` in `kindling/libm.py`.
-        pub const FUNCTIONS: &[(&str, Function)] = &[
-            $((stringify!($unary), |a, _| libm::$unary(a)),)*
-            $((stringify!($binary), libm::$binary),)*
-            $(($name, $other),)*
-        ];
-    };
+type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;
+
+macro_rules! named {
+    ($($name:ident $function:expr),*) => { &[$((stringify!($name), $function)),*] };
 }
 
-functions! {
-    unary: sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10
-        log1p erf erfc tgamma lgamma;
-    binary: pow fmod atan2 hypot;
-    "ldexp" |a, exponent| libm::ldexp(a, exponent as i32),
+pub const UNARY: &[(&str, Unary)] = named! {
+    sin f_sin, cos f_cos, tan f_tan, asin f_asin, acos f_acos, atan f_atan,
+    sinh f_sinh, cosh f_cosh, tanh f_tanh, asinh f_asinh, acosh f_acosh, atanh f_atanh,
+    exp f_exp, expm1 f_expm1, log f_log, log2 f_log2, log10 f_log10, log1p f_log1p,
+    erf f_erf, erfc f_erfc, tgamma f_tgamma, lgamma f_lgamma
+};
+
+pub const BINARY: &[(&str, Binary)] = named! {
+    pow f_pow, fmod libm::fmod, atan2 f_atan2, hypot f_hypot,
+    ldexp |a, exponent| libm::ldexp(a, exponent as i32)
+};
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    UNARY.iter().map(|it| it.0).chain(BINARY.iter().map(|it| it.0))
 }
 
 pub fn apply(function: usize, a: f64, b: f64) -> f64 {
-    FUNCTIONS.get(function).map_or(f64::NAN, |(_, function)| function(a, b))
+    match function.checked_sub(UNARY.len()) {
+        None => UNARY[function].1(a),
+        Some(index) => BINARY.get(index).map_or(f64::NAN, |(_, function)| function(a, b)),
+    }
 }

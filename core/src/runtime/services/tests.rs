@@ -70,5 +70,5 @@ fn rounding_sees_the_exact_value() {
 fn the_library_numbers_the_math_functions_alike() {
     let source = include_str!("../../../lib/kindling/libm.py");
     let listed = source.split("'''").nth(1).expect("FUNCTIONS is in triple quotes");
-    assert!(listed.split_whitespace().eq(math::FUNCTIONS.iter().map(|(name, _)| *name)));
+    assert!(listed.split_whitespace().eq(math::names()));
 }

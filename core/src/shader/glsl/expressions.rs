@@ -275,7 +275,7 @@ impl<'s> Speller<'s> {
     /// A function of Python's `math`.
     fn math(&mut self, args: &[Value]) -> Refusable<Expression> {
         let index = self.function.as_const(args[0]).map_or(usize::MAX, |it| it.bits as usize);
-        let name = math::FUNCTIONS.get(index).map_or("this function", |function| function.0);
+        let name = math::names().nth(index).unwrap_or("this function");
         let both = self.values(&args[1..], None)?;
         let (a, b, one) = (&both[0], &both[1], &float(1.0));
         let of = |function: &str, arg: &Expression| {
