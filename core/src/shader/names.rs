@@ -66,6 +66,13 @@ const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh ta
     matrixCompMult outerProduct transpose determinant inverse lessThan lessThanEqual greaterThan \
     greaterThanEqual equal notEqual any all not texture dFdx dFdy fwidth";
 
+/// Functions and keywords of extensions, which Khronos's compiler reserves though they are off.
+const EXTENSIONS: &str = "absoluteDifference addSaturate average averageRounded controlBarrier \
+    countLeadingZeros countTrailingZeros memoryBarrier multiply32x16 subtractSaturate nonprivate \
+    devicecoherent queuefamilycoherent shadercallcoherent subgroupcoherent workgroupcoherent \
+    beginInvocationInterlockARB endInvocationInterlockARB debugPrintfEXT helperInvocationEXT \
+    shadow2DEXT shadow2DProjEXT";
+
 /// The names that every shader of ours has.
 const INTERFACE: &str = "main position corner frag_color";
 
@@ -77,7 +84,8 @@ fn is_reserved(name: &str) -> bool {
         let mut rests = STEMS.iter().filter_map(|stem| name.strip_prefix(stem));
         rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
     };
-    let words = [KEYWORDS, FUNCTIONS, INTERFACE].into_iter().flat_map(|words| words.split(' '));
+    let words =
+        [KEYWORDS, FUNCTIONS, EXTENSIONS, INTERFACE].into_iter().flat_map(|words| words.split(' '));
     has_stem(name) || has_stem(&name[1..]) || words.chain(helpers::names()).any(|it| it == name)
 }
 

@@ -26,7 +26,7 @@ class greaterThan(Holder):
 
 class Names(object):
     def __init__(self):
-        self.any, self.textureLod, self.isinf = [0.1, 0.4], [0.2, 0.7], [0.9, 0.3]
+        self.any, self.textureLod, self.average = [0.1, 0.4], [0.2, 0.7], [0.9, 0.3]
         self.holder = lessThan()
         self.animate(0.0)
 
@@ -41,7 +41,7 @@ class Names(object):
 
     def fragment(self, position):
         side = int(position.x + 1.0)
-        red = self.any[side] + self.textureLod[side] * self.isinf[int(position.y + 1.0)]
+        red = self.any[side] + self.textureLod[side] * self.average[int(position.y + 1.0)]
         green = self.holder.shade(position.x * 0.5 + 0.5)
         green *= self.a_very_long_name_that_goes_on_and_on_and_on_for_more_than_sixty_letters_2
         green += self.a_very_long_name_that_goes_on_and_on_and_on_for_more_than_sixty_letters_1
