@@ -4,8 +4,8 @@ A `JitDriver` sorts the loop's variables in two. The greens say where we are in 
 and the reds are all the rest. When the same greens have come round often enough, the JIT records
 one turn of the guest's loop, and compiles that straight line, a trace.
 
-Expect no gain yet, or even a small loss. For all the JIT knows the guest program could change, so
-the trace still fetches and checks each instruction, searches the dicts and boxes each number.
+Expect little yet: a small gain, or a small loss. For all the JIT knows the guest program could
+change, so the trace still fetches each instruction, searches the dicts and boxes each number.
 """
 
 import os

@@ -49,14 +49,13 @@ test("the coach does not compare runs of two guests", async ({ app }) => {
   );
 });
 
-test("a race needs runs that end well, compile something and last", async ({ app }) => {
+test("a race needs runs that end well, compile something and agree", async ({ app }) => {
   await app.open({ "main.py": printing("1") });
   await app.tab("Race").click();
   await expect(app.region("Result")).toContainText("No figureThe JIT compiled nothing.");
 
   const cases = {
     "No raceThe run ended with status 3.": COUNTER.replace(/return 0\n$/, "return 3\n"),
-    "too short to time.": counting(1500),
     "No figureThe output differs.": `import time\n${COUNTER.replace("print name,", "print '%f' % time.time(),")}`,
   };
   for (const [message, source] of Object.entries(cases)) {

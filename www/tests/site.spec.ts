@@ -47,6 +47,34 @@ test("the default example runs in Firefox, and Stop keeps its counts", async ({ 
   }
 });
 
+test("it runs and stops under the content security policy of the docs", async ({
+  app,
+  context,
+}) => {
+  const policy = [
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'",
+    "connect-src 'self' blob:; style-src 'self' 'unsafe-inline'; img-src 'self' data:",
+  ].join("; ");
+  await context.route(/^http.*(\/|\.js)$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      headers: { ...response.headers(), "content-security-policy": policy },
+    });
+  });
+  const refusals: string[] = [];
+  context.on(
+    "console",
+    (message) => /Content.Security/.test(message.text()) && refusals.push(message.text()),
+  );
+  await app.open({ "main.py": ENDLESS });
+  await expect(app.rows("Loops and bridges").first()).toBeVisible();
+  await app.button("Stop").click();
+  await expect(app.rows("Loops and bridges").first()).toContainText("runs");
+  expect(await app.downloaded("main.py")).toBe(ENDLESS);
+  expect(refusals).toEqual([]);
+});
+
 test("a browser without tail calls gets a plain message", async ({ app, context }) => {
   await context.route("**/worker-*.js", async (route) => {
     const response = await route.fetch();

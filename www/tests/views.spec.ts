@@ -54,7 +54,7 @@ test("Traces links its columns, explains ops, and compares runs", async ({ app, 
 });
 
 test("Race times both runs and draws the warm-up", async ({ app }) => {
-  await app.open({ "main.py": COUNTER.replace("100000", "10000000") });
+  await app.open({ "main.py": COUNTER.replace("100000", "30000000") });
   await app.tab("Race").click();
   await expect(app.region("Result")).toContainText(
     /same output. Medians of [345] runs.*JIT off[\d.]+ m?sJIT on[\d.]+ m?s/,

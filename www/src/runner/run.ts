@@ -12,17 +12,13 @@ const MOST_EVENTS = 200_000;
 export type Progress = { text: string; stream: Stream | "note" } | { event: JitEvent };
 
 export interface Finished extends Outcome {
-  /** A hash of all of stdout and of the files that were written, to tell whether two runs agree. */
+  /** A hash of all of stdout and of the files that were changed, to tell whether two runs agree. */
   digest: number;
 }
 
-const mix = (state: number, unit: number) => Math.imul(state ^ unit, 0x01000193);
-
-function hash(text: string, seed: number): number {
-  let state = seed;
-  for (let index = 0; index < text.length; index++) state = mix(state, text.charCodeAt(index));
-  return state;
-}
+/** FNV-1a. */
+const hash = (bytes: Uint8Array, seed: number) =>
+  bytes.reduce((state, byte) => Math.imul(state ^ byte, 0x01000193), seed);
 
 export async function runCapped(
   options: RunOptions,
@@ -34,8 +30,10 @@ export async function runCapped(
   let events = 0;
   const note = (text: string) => report({ text, stream: "note" });
 
+  function onBytes(bytes: Uint8Array, stream: Stream): void {
+    if (stream === "stdout") digest = hash(bytes, digest);
+  }
   function onOutput(text: string, stream: Stream): void {
-    if (stream === "stdout") digest = hash(text, digest);
     const state = streams[stream];
     const shown = text.slice(0, Math.max(0, state.room));
     state.unsent += text.length - shown.length;
@@ -50,15 +48,21 @@ export async function runCapped(
     if (event.event === "count" || events++ < MOST_EVENTS) report({ event });
   }
 
-  const { files, ...outcome } = await run({ ...options, maxOutput: 0, onOutput, onJitEvent });
+  const { files, deleted, ...outcome } = await run({
+    ...options,
+    maxOutput: 0,
+    onBytes,
+    onOutput,
+    onJitEvent,
+  });
   for (const stream of ["stdout", "stderr"] as const) {
     const { unsent, tail } = streams[stream];
     const skipped = unsent - tail.length;
     if (skipped > 0) note(`${skipped.toLocaleString("en")} characters are left out.\n`);
     if (tail) report({ text: tail, stream });
   }
-  for (const path of Object.keys(files).toSorted()) {
-    digest = files[path]?.reduce(mix, hash(`\0${path}\0`, digest)) ?? digest;
-  }
+  const written = Object.entries(files).toSorted(([a], [b]) => (a < b ? -1 : 1));
+  const listing = [deleted.toSorted(), written.map(([path, bytes]) => [path, hash(bytes, 1)])];
+  digest = hash(new TextEncoder().encode(JSON.stringify(listing)), digest);
   return { ...outcome, digest };
 }

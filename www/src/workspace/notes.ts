@@ -32,8 +32,14 @@ export interface Leftover {
   left?: number;
 }
 
-export function leave({ id, workspace, left }: Leftover): void {
-  attempt(() => localStorage.setItem(WORK + id, workspaceJson({ ...workspace, ...{ left } })));
+/** Gives whether there was room for it. */
+export function leave({ id, workspace, left }: Leftover): boolean {
+  const stamped = { ...workspace, left };
+  const write = () => {
+    localStorage.setItem(WORK + id, workspaceJson(stamped));
+    return true;
+  };
+  return attempt(write) ?? false;
 }
 
 export const dropLeftover = (id: string) => attempt(() => localStorage.removeItem(WORK + id));

@@ -29,7 +29,7 @@ const drafts = new Map<string, Workspace>();
 const refused = new Set<string>();
 /** The entry that this tab's version of each workspace stems from. */
 const bases = new Map<string, database.Entry>();
-/** For a draft that came from `localStorage`: its id there. */
+/** For a draft that `localStorage` has too: its id there. */
 const leftoverIds = new Map<string, string>();
 let names = new Map<string, string>();
 
@@ -73,6 +73,13 @@ export function save(id: string, workspace: Workspace): void {
   void writeDrafts();
 }
 
+/** Only this tab's own: one that another tab has left holds edits that this one has not seen. */
+function dropLeftover(id: string): void {
+  const own = leftoverIds.get(id);
+  if (own !== undefined) notes.dropLeftover(own);
+  leftoverIds.delete(id);
+}
+
 async function write(id: string, draft: Workspace): Promise<void> {
   const base = bases.get(id);
   const entry = await database.update(id, (stored) =>
@@ -85,8 +92,7 @@ async function write(id: string, draft: Workspace): Promise<void> {
   bases.set(id, entry);
   names.set(id, entry.workspace.name);
   refused.delete(id);
-  notes.dropLeftover(leftoverIds.get(id) ?? id);
-  leftoverIds.delete(id);
+  dropLeftover(id);
   if (latest === draft) drafts.delete(id);
   if (entry.workspace !== draft) {
     const workspace = merge(draft, latest, entry.workspace);
@@ -126,8 +132,8 @@ function askToPersist(): void {
 }
 
 function drop(id: string): void {
-  notes.dropLeftover(leftoverIds.get(id) ?? id);
-  for (const kept of [drafts, refused, bases, names, leftoverIds]) kept.delete(id);
+  dropLeftover(id);
+  for (const kept of [drafts, refused, bases, names]) kept.delete(id);
   publish();
 }
 
@@ -191,7 +197,11 @@ export async function startSaving(): Promise<void> {
     event.returnValue = true;
   });
   addEventListener("pagehide", () => {
-    for (const [id, workspace] of drafts) notes.leave({ id, workspace, left: Date.now() });
+    for (const [id, workspace] of drafts) {
+      if (!notes.leave({ id, workspace, left: Date.now() })) continue;
+      if (leftoverIds.get(id) !== id) dropLeftover(id);
+      leftoverIds.set(id, id);
+    }
   });
 
   await readNames();

@@ -49,7 +49,8 @@ export function Race({ run }: { run: Run }) {
   const endedWell = run.phase === "finished" && !mishapOf(run);
   const due = endedWell && !own && !busy;
   useEffect(() => {
-    if (due) race(run);
+    // A lesson may have begun its own timing since this was drawn.
+    if (due && !activity.get()) race(run);
   }, [due, run]);
 
   if (run.phase === "running") return <Empty title="The race starts when the run ends…" />;
