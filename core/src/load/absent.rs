@@ -26,13 +26,13 @@ const OUTSIDE_TOOLS: &str = "doctest dotviewer logging pytest unittest warnings"
 
 /// The modules of `rpython.rlib` that wrap C. These win over the path too.
 const BINDINGS: &str = "_rsocket_rffi clibffi jit_libffi libffi rdynload rmmap rpoll \
-    rsignal rsocket rstacklet rtermios rurandom rvmprof rzlib";
+    rposix_environ rsignal rsocket rstacklet rtermios rurandom rvmprof rzlib";
 
 /// The standard modules that are not built in, unless the path has them.
 const STANDARD: &str = "argparse array ast base64 binascii bisect cPickle cProfile cmd code codecs \
-    csv ctypes datetime decimal difflib dis fcntl fractions getopt hashlib heapq imp json \
+    csv ctypes datetime decimal difflib dis fcntl fractions getopt heapq imp \
     linecache locale marshal mmap multiprocessing optparse pdb pickle pkgutil platform pprint profile random \
-    readline resource select shlex shutil signal socket subprocess tempfile termios textwrap \
+    readline resource select shlex shutil signal socket subprocess termios textwrap \
     thread threading timeit tokenize traceback tty unicodedata urllib urllib2 uuid zlib";
 
 /// Whether `name` is in the list, or inside a package that is.

@@ -8,6 +8,7 @@
 //! - `self` is checked to be of the method's class, and is the [plain](Value::plain) value.
 //!   `this` is checked too, but may be an instance of a subclass.
 
+mod digests;
 mod functions;
 mod host;
 mod mappings;
@@ -236,4 +237,5 @@ pub(super) fn install(vm: &Interpreter) {
     mappings::install(vm);
     functions::install(vm);
     sys::install(vm);
+    digests::install(vm);
 }
