@@ -20,6 +20,8 @@ def describe(value):
         return '{' + ', '.join(entries) + '}'
     if is_a(value, 'class'):
         return class_name(value)
+    if is_a(value, 'pointer'):
+        return hex(value._hash_()) if value else '0x0'
     if is_a(value, 'instance'):
         return _describe_instance(value)
     return '<function>'

@@ -31,6 +31,8 @@ def _hash_other(value):
         return _hash_float(value)
     if is_a(value, 'wide_integer'):
         return intmask(value.low ^ value.high * TUPLE_FACTOR)
+    if is_a(value, 'pointer'):
+        return value._hash_()
     if is_a(value, 'tuple'):
         if len(value) == 0:
             return 1

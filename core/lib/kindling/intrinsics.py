@@ -123,7 +123,8 @@ def is_a(value, *kinds):
 
     'none', 'bool', 'int' (signed, of any size), 'unsigned', 'float', 'char', 'unichar', 'str',
     'unicode', 'bytearray', 'tuple', 'array' (a list that is never resized), 'list', 'dict',
-    'r_dict', 'instance', 'wide_integer', 'class', 'function'. A type that also admits None keeps its kind.
+    'r_dict', 'instance', 'wide_integer', 'pointer', 'class', 'function'. A type that also admits
+    None keeps its kind.
     """
     _run_time_only()
 

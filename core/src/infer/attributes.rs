@@ -192,6 +192,10 @@ impl Inference<'_> {
         let mut values =
             definitions.iter().filter_map(|group| group.definition.as_ref()).peekable();
         if values.peek().is_none() {
+            // As in RPython, a field that is declared may be read where nothing ever assigns it.
+            if self.types.classes.declares(class, name) {
+                return self.fail(Fault::Unreachable);
+            }
             return Err(Stop::Missing(class, name));
         }
         if values.all(|(value, _)| is_method(value)) {
@@ -212,6 +216,11 @@ impl Inference<'_> {
                 this.call_accessor(&property.getter, &[instance], mixer, name)
             }
             Some((value, _)) if is_method(&value) => this.bound(instance, name),
+            Some((Value::StaticMethod(wrapper), Some(mixer))) => {
+                let mixer = Value::Class(this.types.classes[mixer].object.clone());
+                let args = [this.constant(&wrapper.function)?, this.constant(&mixer)?];
+                this.call_library("kindling.mixins", "copy_for", &args)
+            }
             Some((value, _)) => this.constant(&value),
             None if with_hook => this.call_hook(instance, name, None),
             None => this.fail(Fault::Unreachable),

@@ -17,6 +17,9 @@ use crate::load::{self, Class, Instance, Value};
 use crate::source::Diagnostic;
 use crate::syntax::Name;
 
+/// How the name starts of a field that the library adds to a program's class, declared or not.
+const LIBRARY_FIELD: &str = "_kindling_";
+
 pub struct ClassDef {
     pub object: Rc<Class>,
     pub constant: ConstId,
@@ -72,6 +75,11 @@ fn declared_names(class: &Class, declaration: &str) -> Option<Vec<Value>> {
         Value::Set(names) | Value::FrozenSet(names) | Value::Dict(names) => names.keys(),
         _ => names.as_sequence().unwrap_or_else(|| vec![names]),
     })
+}
+
+fn declared_fields(class: &Class) -> Option<Vec<Value>> {
+    let lists = ["_attrs_", "__slots__"].map(|list| declared_names(class, list));
+    lists.into_iter().flatten().reduce(|a, b| [a, b].concat())
 }
 
 impl Classes {
@@ -139,15 +147,17 @@ impl Classes {
         Some((value, user.flatten()))
     }
 
+    /// Whether the class or a base lists the field in `_attrs_` or `__slots__`.
+    pub(super) fn declares(&self, class: ClassId, name: Name) -> bool {
+        let mut names = self[class].object.mro().filter_map(|base| declared_fields(base)).flatten();
+        names.any(|entry| entry.as_str() == Some(&name))
+    }
+
     /// Whether `_attrs_` or `__slots__` let the class have the field.
     fn admits(&self, class: ClassId, name: Name) -> bool {
-        let declared = |class: &Class| {
-            let lists = ["_attrs_", "__slots__"].map(|list| declared_names(class, list));
-            lists.into_iter().flatten().reduce(|a, b| [a, b].concat())
-        };
-        let object = &self[class].object;
-        let mut names = object.mro().filter_map(|base| declared(base)).flatten();
-        declared(object).is_none() || names.any(|entry| entry.as_str() == Some(&name))
+        declared_fields(&self[class].object).is_none()
+            || name.starts_with(LIBRARY_FIELD)
+            || self.declares(class, name)
     }
 
     /// Whether the class and each of its bases declare their fields, and this is none of them.

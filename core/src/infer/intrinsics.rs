@@ -166,6 +166,7 @@ impl Inference<'_> {
             Kind::Dict(dict) if self.types.dict(dict).functions.is_none() => "dict",
             Kind::Dict(_) => "r_dict",
             _ if self.is_wide_integer(ty.into()) => "wide_integer",
+            _ if self.is_pointer(ty.into()) => "pointer",
             Kind::Instance(_) => "instance",
             Kind::Choice(_) if self.classes_in(ty).is_some() => "class",
             Kind::Choice(_) | Kind::Method(..) => "function",

@@ -203,11 +203,17 @@ impl Inference<'_> {
                 };
                 self.learn_class(result, a, b);
                 self.learn_class(result, b, a);
+                for (subject, other) in [(a, b), (b, a)] {
+                    if can_meet && other.ty.is_known() {
+                        self.here.learn(result, true, subject, other.ty);
+                    }
+                }
                 Ok(result)
             }
             (Kind::Method(left, _), Kind::Method(right, _)) if left != right => {
                 Ok(self.bool(false))
             }
+            _ if self.is_pointer(a) && self.is_pointer(b) => self.equal(a, b),
             (Kind::Instance(_), Kind::Instance(_)) if a.ty.is_known() && b.ty.is_known() => {
                 Ok(self.bool(a.ty.constant == b.ty.constant))
             }

@@ -233,6 +233,8 @@ impl Inference<'_> {
         if by_value {
             return match self.known_value(*ty) {
                 Some(_) => Ok(Key::Value(*ty)),
+                // Which method it is counts as its value, whatever it is bound to.
+                None if matches!(ty.kind, Kind::Method(..)) => Ok(Key::Type(self.outline(*ty))),
                 None => Err(self.needs_constant(function, index, "specialize.arg").into()),
             };
         }

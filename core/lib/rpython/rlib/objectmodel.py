@@ -38,7 +38,7 @@ we_are_translated_to_c = we_are_translated
 
 
 def enforceargs(*types, **options):
-    """RPython needs this to settle types early. Inference here finds them from the calls."""
+    """Each argument is taken as the type that is declared for it, or refused."""
     return _marker('_annenforceargs_', types)
 
 
@@ -181,7 +181,7 @@ def keepalive_until_here(*values):
 @generic
 def _keep_alive(value):
     from kindling.intrinsics import address_of, raw_store
-    if is_a(value, 'instance'):
+    if is_a(value, 'instance', 'pointer'):
         raw_store('u32', _UNREAD_CELL, address_of(value))
 _keep_alive._jit_look_inside_ = False
 

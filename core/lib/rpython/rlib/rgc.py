@@ -1,5 +1,5 @@
 """The collector, as far as a program can steer it."""
-from kindling.intrinsics import generic, inline, we_are_translated
+from kindling.intrinsics import generic, inline, is_a, we_are_translated
 
 
 def collect(generation=2):
@@ -83,7 +83,53 @@ def unpin(obj):
 
 @inline
 def may_ignore_finalizer(obj):
-    """A permission that is not used."""
+    """Takes the object off its `FinalizerQueue`. A `__del__` runs all the same."""
+    if we_are_translated() and is_a(obj, 'instance'):
+        object.__setattr__(obj, '_kindling_is_queued', False)
+
+
+class _Guard(object):
+    """Lives as long as its object does, and has the `__del__` that the object lacks."""
+
+
+class FinalizerQueue(object):
+    """A subclass names its `Class`, and has a `finalizer_trigger` that calls `next_dead`."""
+
+    def _freeze_(self):
+        return True
+
+    def _guard_class(queue):
+        class Guard(_Guard):
+            def __del__(self):
+                if self.owner._kindling_is_queued:
+                    Guard.arrived.append(self.owner)
+                    queue.finalizer_trigger()
+
+        # A queue of two stacks: the dead arrive on one, and are taken from the other.
+        Guard.arrived, Guard.leaving = [], []
+        return queue.__dict__.setdefault('_Guard', Guard)
+    _guard_class._annspecialcase_ = 'specialize:memo'
+
+    def register_finalizer(self, obj):
+        """An object that is made at import time never dies."""
+        if we_are_translated():
+            assert isinstance(obj, self.Class)
+            guard = self._guard_class()()
+            guard.owner = obj
+            object.__setattr__(obj, '_kindling_guard', guard)
+            object.__setattr__(obj, '_kindling_is_queued', True)
+    register_finalizer._annspecialcase_ = 'specialize:arg(0)'
+    register_finalizer._jit_look_inside_ = False
+
+    def next_dead(self):
+        """None if there is none."""
+        Guard = self._guard_class()
+        if not Guard.leaving:
+            while Guard.arrived:
+                Guard.leaving.append(Guard.arrived.pop())
+        return Guard.leaving.pop() if Guard.leaving else None
+    next_dead._annspecialcase_ = 'specialize:arg(0)'
+    next_dead._jit_look_inside_ = False
 
 
 def increase_root_stack_depth(new_depth):

@@ -222,8 +222,9 @@ class NumberStringParser(object):
             base = announced
             s = s[2:]
         elif base == 0:
-            # The base 1 has no digit but 0.
-            base = 10 if not s.startswith('0') else 1 if no_implicit_octal else 8
+            base = 8 if s.startswith('0') else 10
+            if base == 8 and no_implicit_octal and s.strip('0_'):
+                self.error()
         if allow_underscores and '__' not in s and not s.endswith('_'):
             s = s.replace('_', '')
         self.base = base

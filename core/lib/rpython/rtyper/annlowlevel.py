@@ -3,13 +3,23 @@ from kindling.intrinsics import inline
 from rpython.rlib.objectmodel import compute_unique_id, specialize
 from rpython.rtyper.lltypesystem import llmemory, lltype
 
+_helpers, _blocks = {}, {}
+
 
 @specialize.memo()
 def llhelper(F, f):
-    return lltype.functionptr(F.TO, f.__name__, f)
+    if (F, f) not in _helpers:
+        _helpers[F, f] = lltype.functionptr(F.TO, f.__name__, f)
+    return _helpers[F, f]
 
 
-_blocks = {}
+@inline
+def hlstr(text):
+    """A string has no other, low-level form."""
+    return text
+
+
+hlunicode = llstr = llunicode = hlstr
 
 
 @specialize.memo()

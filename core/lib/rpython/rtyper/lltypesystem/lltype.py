@@ -3,6 +3,7 @@
 A type has a `_size`, an `_alignment`, and functions for its values: `_convert(value)`,
 `_load(block, at)` and `_store(block, at, value)`. A struct or an array loads as a pointer to it.
 """
+from _absent import stand_in
 from kindling.intrinsics import inline, intmask, is_a, prim, we_are_translated, wide_character
 from rpython.rlib import rarithmetic
 from rpython.rlib.rarithmetic import (
@@ -29,7 +30,7 @@ class LowLevelType(object):
 
 @inline
 def _is_pointer(value):
-    return (not we_are_translated() or is_a(value, 'instance')) and isinstance(value, Pointer)
+    return is_a(value, 'pointer') if we_are_translated() else isinstance(value, Pointer)
 
 
 @inline
@@ -68,6 +69,20 @@ def build_number(name, cls, from_number=None):
     return number
 
 
+def build_wide_number(name, convert):
+    """For 128 bits, which take two words."""
+    def load(block, at):
+        return convert(memory.load(block, at + 8, 8)) << 64 | r_uint(memory.load(block, at, 8))
+
+    def store(block, at, value):
+        memory.store(block, at, 8, convert(value).__int__())
+        memory.store(block, at + 8, 8, (convert(value) >> 64).__int__())
+
+    number = Primitive(name, 16, convert)
+    number._load, number._store = inline(load), inline(store)
+    return number
+
+
 def _single_from_bits(bits):
     from rpython.rlib.longlong2float import uint2singlefloat
     return uint2singlefloat(rarithmetic.r_uint32(bits))
@@ -80,6 +95,8 @@ def _single_to_bits(value):
 
 Signed = SignedLongLong = build_number('Signed', r_int, _to_int)
 Unsigned = UnsignedLongLong = build_number('Unsigned', r_uint)
+SignedLongLongLong = build_wide_number('SignedLongLongLong', rarithmetic.r_longlonglong)
+UnsignedLongLongLong = build_wide_number('UnsignedLongLongLong', rarithmetic.r_ulonglonglong)
 Void = Primitive('Void', 0, inline(lambda number: None))
 Float = Primitive('Float', 8, inline(lambda number: float(number)),
                   inline(lambda bits: prim('bits_to_float', bits)),
@@ -125,6 +142,10 @@ class _Interned(type):
         return cls._made[key]
 
 
+_no_pointer = stand_in('pointer to what is not raw memory', False)
+_no_pointer._why_absent_ = 'a pointer field takes no erased object, instance or number'
+
+
 class Ptr(LowLevelType):
     __metaclass__ = _Interned
     _run_time_call_ = (__name__, 'pointer_type')
@@ -142,6 +163,8 @@ class Ptr(LowLevelType):
             return TO._pointer(block.target(at) or NOWHERE, memory.load(block, at, 8))
 
         def store(block, at, value):
+            if not _is_pointer(value):
+                value = _no_pointer(value)
             block.set_target(at, value._block)
             memory.store(block, at, 8, value._offset)
 

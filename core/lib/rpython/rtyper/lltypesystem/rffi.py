@@ -17,6 +17,7 @@ INT = INT_real = lltype.build_number('INT', r_int)
 UINT = lltype.build_number('UINT', r_uint)
 LONG = LONGLONG = SSIZE_T = SIGNED = INTPTR_T = TIME_T = PTRDIFF_T = lltype.Signed
 ULONG = ULONGLONG = SIZE_T = UNSIGNED = UINTPTR_T = lltype.Unsigned
+__INT128_T, __UINT128_T = lltype.SignedLongLongLong, lltype.UnsignedLongLongLong
 MODE_T, PID_T = UINT, INT
 INT_LEAST8_T = INT_FAST8_T = SIGNEDCHAR
 UINT_LEAST8_T = UINT_FAST8_T = UCHAR
