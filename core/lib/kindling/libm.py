@@ -2,7 +2,7 @@
 from kindling.intrinsics import elidable, host, prim
 
 FUNCTIONS = '''sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10
-    log1p erf erfc tgamma lgamma pow fmod atan2 hypot ldexp'''.split()
+    log1p erf erfc tgamma lgamma pow fmod atan2 hypot ldexp nextafter exp2 cbrt'''.split()
 
 POW = FUNCTIONS.index('pow')
 FMOD = FUNCTIONS.index('fmod')

@@ -18,5 +18,10 @@ class MutableStringBuffer(object):
     def setzeros(self, index, count):
         self.setslice(index, '\0' * count)
 
+    def typed_write(self, TP, byte_offset, value):
+        from rpython.rlib.rawstorage import bytes_of
+        self.setslice(byte_offset, bytes_of(TP, value))
+    typed_write._annspecialcase_ = 'specialize:ll_and_arg(1)'
+
     def finish(self):
         return ''.join(self._characters)

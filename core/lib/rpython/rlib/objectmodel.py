@@ -37,9 +37,17 @@ not_rpython = _marker('_not_rpython_', True)
 we_are_translated_to_c = we_are_translated
 
 
-def enforceargs(*types, **options):
+def enforceargs(*types, **named):
     """Each argument is taken as the type that is declared for it, or refused."""
-    return _marker('_annenforceargs_', types)
+    named.pop('typecheck', None)
+    if types and named:
+        raise TypeError("`enforceargs` takes types by position or by name, but not both")
+
+    def decorate(func):
+        names = func.func_code.co_varnames[:func.func_code.co_argcount]
+        func._annenforceargs_ = types or tuple(map(named.get, names))
+        return func
+    return decorate
 
 
 never_allocate = _marker('_never_allocate_', True)
@@ -120,7 +128,7 @@ def import_from_mixin(M, special_methods=('__init__', '__del__')):
     for base in reversed(getattr(M, '__mro__', (M,))):
         if base is not object:
             members.update(base.__dict__)
-            immutable_fields += base.__dict__.get('_immutable_fields_', [])
+            immutable_fields[:0] = base.__dict__.get('_immutable_fields_', [])
     members.pop('_immutable_fields_', None)
     members.pop('_mixin_', None)
     for name, member in members.items():

@@ -114,28 +114,40 @@ def longlonglongmask(n):
     return r_longlonglong(n)
 
 
-class r_singlefloat(object):
-    """A float rounded to single precision. `float()` is all that can be done with it."""
+class _StoredFloat(object):
+    """`float()` and `==` are all that can be done with one."""
 
+    _is_value_ = True
     _immutable_fields_ = ['_value']
+
+    def __float__(self):
+        return self._value
+
+    def _equals_(self, other):
+        return self._value == other._value
+
+    def __eq__(self, other):
+        return type(self) is type(other) and self._equals_(other)
+
+    def __ne__(self, other):
+        return not self == other
+
+    def __hash__(self):
+        return hash(self._value)
+
+
+class r_singlefloat(_StoredFloat):
+    """A float rounded to single precision."""
 
     def __init__(self, floatval):
         self._value = prim('float_single', float(floatval))
 
-    def __float__(self):
-        return self._value
 
-
-class r_longfloat(object):
+class r_longfloat(_StoredFloat):
     """C's `long double`, which has no more precision than a float here."""
-
-    _immutable_fields_ = ['_value']
 
     def __init__(self, floatval):
         self._value = float(floatval)
-
-    def __float__(self):
-        return self._value
 
 
 @inline
@@ -162,6 +174,20 @@ def ovfcheck_float_to_int(x):
 
 
 ovfcheck_float_to_longlong = ovfcheck_float_to_int
+
+
+def _checked_int32(operation):
+    def compute(x, y):
+        result = operation(intmask(x), intmask(y))
+        if not INT_MIN <= result <= INT_MAX:
+            raise OverflowError
+        return result
+    return generic(compute)
+
+
+ovfcheck_int32_add = _checked_int32(lambda x, y: x + y)
+ovfcheck_int32_sub = _checked_int32(lambda x, y: x - y)
+ovfcheck_int32_mul = _checked_int32(lambda x, y: x * y)
 
 
 def int_between(n, m, p):
@@ -255,7 +281,7 @@ _integer_class._annspecialcase_ = 'specialize:memo'
 
 
 def is_signed_integer_type(tp):
-    return _integer_class(tp).SIGNED
+    return getattr(_integer_class(tp), 'SIGNED', False)
 is_signed_integer_type._annspecialcase_ = 'specialize:memo'
 
 

@@ -34,5 +34,12 @@ def raw_storage_setitem(storage, index, item):
     lltype.Signed._store(storage._block, storage._offset + index, item)
 
 
+@lltype._for_each_type
+def bytes_of(TP, value):
+    storage = alloc_raw_storage(rffi.sizeof(TP))
+    TP._store(storage._block, 0, rffi.cast(TP, value))
+    return rffi.charpsize2str(storage, rffi.sizeof(TP))
+
+
 raw_storage_getitem_unaligned = raw_storage_getitem
 raw_storage_setitem_unaligned = raw_storage_setitem

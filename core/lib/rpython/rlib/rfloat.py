@@ -21,7 +21,7 @@ DBL_MAX_10_EXP, DBL_MIN_10_EXP = 308, -307
 DTSF_STR_PRECISION = 12
 DIST_FINITE, DIST_NAN, DIST_INFINITY = 1, 2, 3
 
-_LOG2 = libm.FUNCTIONS.index('log2')
+_LOG2, _EXP2, _CBRT, _NEXTAFTER = map(libm.FUNCTIONS.index, ['log2', 'exp2', 'cbrt', 'nextafter'])
 
 
 def isfinite(x):
@@ -71,6 +71,21 @@ def log2(x):
     if x <= 0.0:
         raise ValueError("math domain error")
     return libm.apply(_LOG2, x, 0.0)
+
+
+def exp2(x):
+    result = libm.apply(_EXP2, float(x), 0.0)
+    if isinf(result) and not isinf(x):
+        raise OverflowError("math range error")
+    return result
+
+
+def cbrt(x):
+    return libm.apply(_CBRT, float(x), 0.0)
+
+
+def nextafter(x, y):
+    return libm.apply(_NEXTAFTER, float(x), float(y))
 
 
 def float_as_rbigint_ratio(value):

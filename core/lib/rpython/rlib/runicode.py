@@ -1,4 +1,4 @@
-"""UTF-8, Latin-1 and ASCII. A decoder gives the text and the number of bytes that it used.
+"""UTF-8, UTF-16, UTF-32, Latin-1 and ASCII. A decoder gives the text and the bytes that it used.
 
 An error handler takes `(errors, encoding, message, input, start, end)`. A decoder's gives
 `(unicode, position)`, an encoder's `(unicode, bytes or None, position)`.
@@ -186,3 +186,37 @@ def _single_byte_codec(encoding, limit):
 
 str_decode_ascii, unicode_encode_ascii = _single_byte_codec('ascii', 128)
 str_decode_latin_1, unicode_encode_latin_1 = _single_byte_codec('latin-1', 256)
+
+
+def fast_str_decode_ascii(s):
+    """Raises ValueError for what is not ASCII."""
+    text, _ = str_decode_ascii(s, len(s), 'ignore')
+    if len(text) != len(s):
+        raise ValueError
+    return text
+
+
+def _wide_codec(width, byteorder):
+    """UTF-16 or UTF-32, which `wide_codecs` has: few programs need to load it."""
+    @_for_each_caller
+    def decode(s, size, errors, final=True, errorhandler=None):
+        from kindling import wide_codecs
+        if errorhandler is None:
+            errorhandler = default_unicode_error_decode
+        return wide_codecs.decode(s, size, errors, final, errorhandler, width, byteorder)
+
+    @_for_each_caller
+    def encode(s, size, errors, errorhandler=None, allow_surrogates=True):
+        from kindling import wide_codecs
+        if errorhandler is None:
+            errorhandler = default_unicode_error_encode
+        return wide_codecs.encode(s, size, errors, errorhandler, allow_surrogates, width, byteorder)
+
+    return decode, encode
+
+
+for _width in 2, 4:
+    for _suffix, _order in ('', 'native'), ('_le', 'little'), ('_be', 'big'):
+        _name = 'utf_%d%s' % (8 * _width, _suffix)
+        globals()['str_decode_' + _name], globals()['unicode_encode_' + _name] = (
+            _wide_codec(_width, _order))

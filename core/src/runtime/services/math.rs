@@ -18,9 +18,11 @@ pub const UNARY: &[(&str, Unary)] = named! {
     erf f_erf, erfc f_erfc, tgamma f_tgamma, lgamma f_lgamma
 };
 
+/// Built files hold these numbers, so a new function goes last, even if it ignores one argument.
 pub const BINARY: &[(&str, Binary)] = named! {
     pow f_pow, fmod libm::fmod, atan2 f_atan2, hypot f_hypot,
-    ldexp |a, exponent| libm::ldexp(a, exponent as i32)
+    ldexp |a, exponent| libm::ldexp(a, exponent as i32),
+    nextafter libm::nextafter, exp2 |a, _| f_exp2(a), cbrt |a, _| f_cbrt(a)
 };
 
 pub fn names() -> impl Iterator<Item = &'static str> {

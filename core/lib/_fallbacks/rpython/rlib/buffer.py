@@ -1,6 +1,6 @@
 """Bytes behind one interface, wherever they are kept."""
 from rpython.rlib.objectmodel import specialize
-from rpython.rlib.rawstorage import raw_storage_getitem
+from rpython.rlib.rawstorage import bytes_of, raw_storage_getitem
 from rpython.rtyper.lltypesystem import lltype, rffi
 
 
@@ -53,10 +53,7 @@ class Buffer(object):
     def typed_write(self, TP, byte_offset, value):
         if self.readonly:
             raise CannotWrite
-        with lltype.scoped_alloc(rffi.CArray(TP), 1) as raw:
-            raw[0] = rffi.cast(TP, value)
-            self.setslice(byte_offset,
-                          rffi.charpsize2str(rffi.cast(rffi.CCHARP, raw), rffi.sizeof(TP)))
+        self.setslice(byte_offset, bytes_of(TP, value))
 
     def __len__(self):
         return self.getlength()
@@ -132,7 +129,12 @@ class SubBuffer(Buffer):
     """A size below zero reaches to the end."""
 
     def __init__(self, buffer, offset, size):
-        self.buffer, self.offset, self.size, self.readonly = buffer, offset, size, buffer.readonly
+        self.readonly = buffer.readonly
+        if isinstance(buffer, SubBuffer):
+            available = max(buffer.getlength() - offset, 0)
+            size = available if size < 0 else min(size, available)
+            buffer, offset = buffer.buffer, buffer.offset + offset
+        self.buffer, self.offset, self.size = buffer, offset, size
 
     def getlength(self):
         available = max(self.buffer.getlength() - self.offset, 0)

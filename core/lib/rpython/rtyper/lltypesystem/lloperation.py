@@ -42,7 +42,7 @@ for _name in 'add sub mul and or xor lshift rshift floordiv mod lt le eq ne gt g
 for _name in ('cast_primitive force_cast cast_int_to_float cast_uint_to_float cast_float_to_int '
               'cast_float_to_uint cast_int_to_uint cast_uint_to_int cast_int_to_char '
               'cast_char_to_int cast_int_to_unichar cast_unichar_to_int cast_bool_to_int '
-              'int_is_true').split():
+              'int_is_true same_as').split():
     _define(_name, inline(lambda value: value))
 
 for _name, _compute in [

@@ -171,6 +171,9 @@ class Ptr(LowLevelType):
         self.TO, self._convert, self._load, self._store = TO, convert, inline(load), inline(store)
 
 
+staticAdtMethod = staticmethod
+
+
 def pointer_type(TO):
     return Ptr(TO)
 pointer_type._annspecialcase_ = 'specialize:memo'

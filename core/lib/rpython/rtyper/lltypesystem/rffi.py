@@ -116,47 +116,84 @@ c_memmove = c_memcpy
 
 
 @inline
+def structcopy(pdst, psrc):
+    """Between two structs of one type."""
+    memory.copy(psrc, pdst, sizeof(psrc._TYPE.TO))
+
+
+@inline
 def c_memset(target, byte, size):
     memory.fill(target, intmask(byte), intmask(size))
 
 
-def str2chararray(s, array, maxsize):
-    count = min(len(s), maxsize)
-    for i in range(count):
-        array[i] = s[i]
-    return count
+def _string_functions(ARRAY, empty):
+    """For strings of bytes, and for wide ones. C's end in a zero."""
+    def copy_into(s, array, maxsize):
+        count = min(len(s), maxsize)
+        for i in range(count):
+            array[i] = s[i]
+        return count
+
+    def to_c(s, track_allocation=True):
+        array = lltype.malloc(ARRAY, len(s) + 1)
+        copy_into(s, array, len(s))
+        return array
+
+    def scoped(s):
+        return lltype.nullptr(ARRAY) if s is None else to_c(s)
+
+    def free(cp, track_allocation=True):
+        lltype.free(cp, 'raw')
+
+    def from_sized(cp, size):
+        return empty.join([cp[i] for i in range(size)])
+
+    def from_limited(cp, maxlen):
+        size = 0
+        while size < maxlen and ord(cp[size]) != 0:
+            size += 1
+        return from_sized(cp, size)
+
+    def from_c(cp):
+        return from_limited(cp, 0x7fffffff)
+
+    class ScopedBuffer(object):
+        def __init__(self, size):
+            self.size, self.raw = size, lltype.malloc(ARRAY, size)
+
+        def str(self, length):
+            return from_sized(self.raw, length)
+
+        def __enter__(self):
+            return self
+
+        def __exit__(self, *error):
+            free(self.raw)
+
+    return copy_into, to_c, scoped, free, from_sized, from_limited, from_c, ScopedBuffer
 
 
-def str2charp(s, track_allocation=True):
-    array = lltype.malloc(CCHARP.TO, len(s) + 1)
-    str2chararray(s, array, len(s))
-    return array
+(str2chararray, str2charp, scoped_str2charp, free_charp, charpsize2str, charp2strn, charp2str,
+ scoped_alloc_buffer) = _string_functions(CCHARP.TO, '')
+(unicode2wchararray, unicode2wcharp, scoped_unicode2wcharp, free_wcharp, wcharpsize2unicode,
+ wcharp2unicoden, wcharp2unicode, scoped_alloc_unicodebuffer) = _string_functions(CWCHARP.TO, u'')
+str2constcharp, constcharp2str, constcharpsize2str = str2charp, charp2str, charpsize2str
 
-
-def scoped_str2charp(s):
-    return NULL if s is None else str2charp(s)
-
-
+# What RPython lends out of a string is a copy here.
 scoped_nonmovingbuffer = scoped_view_charp = scoped_str2charp
+scoped_nonmoving_unicodebuffer = scoped_unicode2wcharp
+get_raw_address_of_string = str2charp
 
 
-def free_charp(cp, track_allocation=True):
-    lltype.free(cp, 'raw')
+def get_nonmovingbuffer_ll(data):
+    return str2charp(data), data, '\0'
 
 
-def charpsize2str(cp, size):
-    return ''.join([cp[i] for i in range(size)])
+get_nonmovingbuffer_ll_final_null = get_nonmovingbuffer_ll
 
 
-def charp2strn(cp, maxlen):
-    size = 0
-    while size < maxlen and cp[size] != '\0':
-        size += 1
-    return charpsize2str(cp, size)
-
-
-def charp2str(cp):
-    return charp2strn(cp, 0x7fffffff)
+def free_nonmovingbuffer_ll(buf, llobj, flag):
+    free_charp(buf)
 
 
 def liststr2charpp(strings):
@@ -179,20 +216,6 @@ def free_charpp(array):
         free_charp(array[i])
         i += 1
     lltype.free(array, 'raw')
-
-
-class scoped_alloc_buffer(object):
-    def __init__(self, size):
-        self.size, self.raw = size, lltype.malloc(CCHARP.TO, size)
-
-    def str(self, length):
-        return charpsize2str(self.raw, length)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        free_charp(self.raw)
 
 
 # Any other name imports too, and is refused if the running program needs it.
