@@ -107,6 +107,53 @@ fn sum(definitions: &str) -> Run {
 }
 
 #[test]
+fn the_length_of_a_trace_is_a_constant_of_it() {
+    let step = "def step(i):\n    return int(jit.current_trace_length() > 0)\n";
+    Run::new(&summing(step), "off").prints("0");
+    let run = sum(step).has(&[("call", 0)]);
+    assert!((90..100).contains(&run.stdout.trim().parse::<u32>().unwrap()), "{}", run.stdout);
+}
+
+#[test]
+fn a_green_field_is_a_constant_of_the_trace() {
+    let source = "
+driver = jit.JitDriver(greens=['walk.stride'], reds=['walk'])
+
+class Walk(object):
+    _immutable_fields_ = ['stride']
+    def __init__(self, stride):
+        self.stride, self.left = stride, 100
+
+def main(argv):
+    for stride in [3, 7]:
+        walk = Walk(stride)
+        while walk.left > 0:
+            driver.jit_merge_point(walk=walk)
+            jit.assert_green(walk.stride)
+            walk.left -= walk.stride
+        print walk.left,
+    return 0
+";
+    let run = Run::new(source, EAGER).prints("-2 -5");
+    assert_eq!(run.events("compiled").iter().filter(|it| it["kind"] == "loop").count(), 2);
+}
+
+#[test]
+fn a_callback_is_a_portal() {
+    let source = "
+@jit.jit_callback('twice')
+def twice(box, extra):
+    return 2 * box.get() + extra
+
+def main(argv):
+    print sum([twice(unknown(i), 1) for i in range(100)])
+    return 0
+";
+    let run = Run::new(source, "function_threshold=5,background=0").prints("10000");
+    assert_eq!(run.events("compiled")[0]["location"], "twice");
+}
+
+#[test]
 fn not_in_trace_runs_everywhere_but_in_compiled_code() {
     let run = sum("
 @jit.not_in_trace

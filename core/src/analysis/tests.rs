@@ -85,11 +85,8 @@ fn a_copy_reads_every_array_of_its_storage() {
 }
 
 #[test]
-fn raw_code_only_collects_unless_finalizers_follow_it() {
+fn raw_code_only_collects() {
     assert_eq!(effects("reserve"), Effects { collects: true, ..Effects::default() });
-    let finalized = format!("{PROGRAM}\nlayout File finalizer write");
-    assert!(effects_in(&finalized, "sweep").writes_field(FieldId::from_u32(VERSION)));
-    assert!(!effects_in(&finalized, "reserve").external);
 }
 
 #[test]

@@ -10,14 +10,15 @@ use super::order::{Label, Order};
 use super::trees::Trees;
 use crate::ir::loops::{Loops, make_reducible};
 use crate::ir::{
-    Block, Cfg, Const, Function, Inst, InstData, Op, Prim, Target, Terminator, Type, Value,
+    Block, Cfg, Const, Function, Inst, InstData, Op, Origin, Prim, Target, Terminator, Type, Value,
 };
 
-/// What a stretch of code computes: an instruction, or the terminator of a block.
+/// What a stretch of code computes: an instruction, or the terminator of a block. The origin is here
+/// because they may belong to a copy of the function, which was made reducible.
 #[derive(Clone, Copy)]
 pub enum Site {
-    Inst(Inst),
-    End(Block),
+    Inst(Inst, Origin),
+    End(Block, Origin),
 }
 
 /// Rising offsets, each with the site of the code from there on.
@@ -109,11 +110,11 @@ impl<'a> Emitter<'a, '_> {
             let data = &function.blocks[step.block];
             for (index, &inst) in data.insts.iter().enumerate() {
                 if self.trees.root(inst) == Some(index) {
-                    self.begin(Some(Site::Inst(inst)));
+                    self.begin(Some(Site::Inst(inst, function.insts[inst].origin)));
                     self.statement(&function.insts[inst]);
                 }
             }
-            self.begin(Some(Site::End(step.block)));
+            self.begin(Some(Site::End(step.block, data.origin)));
             self.terminator(&data.terminator, order.steps.get(position + 1).map(|next| next.block));
             self.begin(None);
             (0..step.ends).for_each(|_| self.end());
@@ -172,7 +173,7 @@ impl<'a> Emitter<'a, '_> {
                 Type::Ref | Type::Word => self.code().i32_const(bits as i32),
             };
         } else if let Some(inst) = self.trees.nested(value) {
-            let outer = self.begin(Some(Site::Inst(inst)));
+            let outer = self.begin(Some(Site::Inst(inst, self.function.insts[inst].origin)));
             self.operation(&self.function.insts[inst]);
             self.begin(outer);
         } else {

@@ -1,7 +1,7 @@
 //! Finds the source of the code at an offset in a module, for a traceback.
 
 use super::body::{Site, Sites};
-use crate::ir::{Function, Origin};
+use crate::ir::Origin;
 
 /// Rising offsets, each with the origin of the code from there on.
 #[derive(Default)]
@@ -9,15 +9,10 @@ pub struct OriginMap(Vec<(u32, Option<Origin>)>);
 
 impl OriginMap {
     /// Takes the functions of a module in their order.
-    pub(super) fn new<'f>(functions: impl IntoIterator<Item = (&'f Function, Sites)>) -> OriginMap {
-        let mut entries = Vec::new();
-        for (function, sites) in functions {
-            let origin = |site| match site {
-                Site::Inst(inst) => function.insts[inst].origin,
-                Site::End(block) => function.blocks[block].origin,
-            };
-            entries.extend(sites.into_iter().map(|(offset, site)| (offset, site.map(origin))));
-        }
+    pub(super) fn new<F>(functions: Vec<(F, Sites)>) -> OriginMap {
+        let origin = |(Site::Inst(_, origin) | Site::End(_, origin))| origin;
+        let sites = functions.into_iter().flat_map(|(_, sites)| sites);
+        let mut entries: Vec<_> = sites.map(|(offset, site)| (offset, site.map(origin))).collect();
         entries.dedup_by_key(|entry| entry.1);
         entries.shrink_to_fit();
         OriginMap(entries)

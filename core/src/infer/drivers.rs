@@ -60,13 +60,14 @@ impl Inference<'_> {
             *path = self.callback(&driver, role, args)?;
         }
         // A green field, `frame.code`, is one more green.
-        let mut values = values;
+        let (mut values, mut fields) = (values, Vec::new());
         for field in self.names(&driver, "green_fields")? {
             let (red, name) = field.split_once('.').unwrap_or_default();
             let Some(&(_, owner)) = args.keywords.iter().find(|(given, _)| *given == red) else {
                 continue;
             };
             values.insert(greens.len(), self.get_attr(owner, Name::new(name))?);
+            fields.push((owner, Name::new(name)));
             greens.push(field);
         }
         let point = MergePoint {
@@ -81,7 +82,12 @@ impl Inference<'_> {
         if let Some(body) = self.here.body() {
             self.bodies[body].is_portal = true;
         }
-        self.effect(Action::MergePoint(Box::new(point)), &values)
+        let done = self.effect(Action::MergePoint(Box::new(point)), &values)?;
+        for (owner, name) in fields {
+            let value = self.get_attr(owner, name)?;
+            self.call_library("kindling.intrinsics", "promote", &[value])?;
+        }
+        Ok(done)
     }
 
     /// The greens, then the reds.

@@ -53,14 +53,12 @@ impl Inference<'_> {
     /// Whether the instance can have a hook that the user wrote, and that is to be called. The
     /// library's own hooks serve only the names that their classes lack.
     pub(super) fn calls_own_hook(&mut self, instance: Operand, hook: &str) -> bool {
-        let Kind::Instance(class) = instance.ty.kind else { return false };
         let mut hooks = self.methods(instance.ty, Name::new(hook));
         hooks.retain(|hook| !self.interpreter.sources.is_builtin(hook.code.span));
-        if hooks.is_empty() || self.hooks_are_awake(class) {
-            return !hooks.is_empty();
+        if hooks.is_empty() {
+            return false;
         }
         if hooks.iter().any(|hook| self.findings.import_time_hooks.contains(&hook.id)) {
-            self.here.watch(self.hooks.waiting.entry(self.types.classes.root(class)).or_default());
             self.warn(Warning::IgnoredHook);
             return false;
         }

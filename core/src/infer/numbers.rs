@@ -33,11 +33,15 @@ impl Inference<'_> {
         let value = match value.ty.kind {
             kind if kind == ty.kind => return Ok(value),
             Kind::Float if integer == Integer::UINT => {
-                // A negative number wraps, as C's cast does on the machines that RPython runs on.
+                // A negative number wraps and a huge one gives 0, as C's cast does on the machines that RPython runs on.
                 let zero = self.scalar(Kind::Float, 0);
                 let is_negative = self.prim(Prim::FloatLt, &[value, zero], Type::BOOL)?;
                 let wrapped = self.prim(Prim::FloatToInt, &[value], ty)?;
                 let plain = self.prim(Prim::FloatToUint, &[value], ty)?;
+                let limit = self.scalar(Kind::Float, 2f64.powi(64).to_bits());
+                let is_huge = self.prim(Prim::FloatGe, &[value, limit], Type::BOOL)?;
+                let nothing = self.scalar(ty.kind, 0);
+                let plain = self.select(is_huge, nothing, plain, ty)?;
                 self.select(is_negative, wrapped, plain, ty)?
             }
             Kind::Float => self.prim(Prim::FloatToInt, &[value], Type::INT)?,

@@ -52,7 +52,7 @@ impl Warning {
                 "write `len(...) > 0`, or `is not None` to say so",
             ),
             Warning::IgnoredHook => (
-                "this calls no `__getattr__` or `__setattr__` at run time, since that is not RPython",
+                "this calls no `__getattr__` or `__setattr__` at run time, since that can't be typed",
                 "put what is only for import time under `if not we_are_translated():`",
             ),
             Warning::MayBeUnassigned => (

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -51,6 +52,16 @@ impl Folder {
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(self.0.path()).env_clear();
         command.env("PATH", path).env("HOME", self.0.path()).env("TERM", "xterm");
+        // Tests that run in the background or under `nohup` would hand these on as ignored.
+        let heed_signals = || {
+            for signal in [libc::SIGINT, libc::SIGHUP] {
+                // SAFETY: the default action needs nothing of the process.
+                unsafe { libc::signal(signal, libc::SIG_DFL) };
+            }
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        unsafe { command.pre_exec(heed_signals) };
         command
     }
 

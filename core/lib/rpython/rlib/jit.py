@@ -182,8 +182,27 @@ def loop_unrolling_heuristic(lst, size, cutoff=2):
 
 
 def current_trace_length():
-    """What RPython gives outside a recording. No result may depend on the JIT."""
-    return -1
+    """While recording, the ops so far, as a constant of the trace. Elsewhere it is -1."""
+    return _trace_length() if we_are_jitted() else -1
+
+
+@dont_look_inside
+@oopspec('jit.trace_length()')
+def _trace_length():
+    """The recorder answers in its place. The result is no constant, or the call would be folded."""
+    return int(we_are_jitted()) - 1
+
+
+def jit_callback(name):
+    """Makes a function the portal of a driver of its own."""
+    def decorate(func):
+        driver = JitDriver(greens=[], reds='auto', name=name, get_printable_location=lambda: name)
+
+        def portal(*args):
+            driver.jit_merge_point()
+            return func(*args)
+        return copy_function(portal, func.__name__)
+    return decorate
 
 
 def enter_portal_frame(unique_id):

@@ -28,7 +28,7 @@ pub fn listing(module: &[u8]) -> Option<Vec<(Option<usize>, String)>> {
             section => sections.push(section),
         }
     }
-    listing.lines.push((None, "(module".to_owned()));
+    listing.lines.push((None, format!("(module {}", listing.name)));
     for (id, mut section) in sections {
         (0..section.number()?).try_for_each(|index| listing.entry(id, index, &mut section))?;
     }
@@ -46,6 +46,7 @@ struct Name {
 #[derive(Default)]
 struct Listing {
     lines: Vec<(Option<usize>, String)>,
+    name: String,
     /// By ascending index of the function.
     names: Vec<Name>,
     /// Ascending: a function, an offset in its body, and whether the branch there is likely.
@@ -61,6 +62,8 @@ impl Listing {
     fn custom_section(&mut self, mut section: Reader) -> Option<()> {
         match section.name()? {
             "name" => {
+                section.expect(&[0])?;
+                self.name = identifier(section.part()?.name()?);
                 section.expect(&[1])?;
                 let (mut names, mut seen) = (section.part()?, FxHashSet::default());
                 for _ in 0..names.number()? {

@@ -14,6 +14,7 @@ class V(object):
         if len(name) != 2: raise AttributeError(name)
         return V(getattr(self, name[0]), getattr(self, name[1]))
     def __setattr__(self, name, value):
+        if len(name) == 1: return object.__setattr__(self, name, value)
         object.__setattr__(self, name[0], value.x)
         object.__setattr__(self, name[1], value.y)
     def __add__(self, other): return V(self.x + other.x, self.y + other.y)
@@ -35,7 +36,7 @@ class M(object):
 ";
 
 /// The line on which the statements of [`program`] start.
-const FIRST_LINE: usize = 30;
+const FIRST_LINE: usize = 31;
 
 fn program(statements: &str) -> String {
     let main = "def main(argv):\n return int(f(len(argv), len(argv) * 0.5))";
@@ -52,8 +53,8 @@ fn assert_calls(statements: &str, expected: &[&str]) {
 }
 
 #[test]
-fn only_a_name_that_the_class_lacks_goes_to_a_hook() {
-    assert_calls("v.x = v.y + v.limit + v.size", &[]);
+fn each_assignment_and_a_name_that_the_class_lacks_go_to_a_hook() {
+    assert_calls("v.x = v.y + v.limit + v.size", &["V.__setattr__<V,'x',float>(V, 'x', float)"]);
     assert_calls(
         "v.xy = getattr(v, 'yx')",
         &["V.__getattr__<V,'yx'>(V, 'yx')", "V.__setattr__<V,'xy',V>(V, 'xy', V)"],
@@ -67,18 +68,14 @@ fn only_a_name_that_the_class_lacks_goes_to_a_hook() {
 #[test]
 fn an_operator_calls_the_first_method_that_answers() {
     assert_calls("v * v; a * v", &["V.__mul__<V>(V, V)", "V.__mul__<float>(V, float)"]);
-    assert_calls("-v; a > v", &["V.__neg__(V)", "V.__lt__<number>(V, float)"]);
+    assert_calls("-v; a > v", &["V.__neg__(V)", "V.__lt__<float>(V, float)"]);
     assert_calls("v * M()", &["V.__mul__<M>(V, M)", "M.__rmul__<V>(M, V)"]);
     assert_calls("u = [v, W(a, a)][n]; u += v", &["V.__add__<V>(V, V)", "W.__iadd__<V>(W, V)"]);
 }
 
 #[test]
-fn an_int_becomes_a_float_at_the_call_if_the_method_takes_both() {
-    assert_calls("v < n", &["V.__lt__<number>(V, int)"]);
-    assert_calls(
-        "v < n; v < a",
-        &["V.__lt__<number>(V, float(int))", "V.__lt__<number>(V, float)"],
-    );
+fn each_kind_of_number_has_its_own_copy() {
+    assert_calls("v < n; v < a", &["V.__lt__<int>(V, int)", "V.__lt__<float>(V, float)"]);
 }
 
 #[test]
@@ -140,7 +137,7 @@ fn what_no_method_takes_is_an_error_at_its_use() {
 #[test]
 fn an_error_inside_a_hook_points_at_the_use_too() {
     let found = errors(&program("v.zx = v"));
-    assert_eq!(found, [format!("10: `V` has no attribute `z` [2, {FIRST_LINE}]")]);
+    assert_eq!(found, [format!("11: `V` has no attribute `z` [2, {FIRST_LINE}]")]);
 }
 
 #[test]
@@ -169,15 +166,15 @@ def main(argv):
         item = named";
     let inferred = inferred(source);
     assert!(inferred.bodies.values().all(|body| !body.is_hook));
-    assert!(inferred.warnings[0].message.contains("`__getattr__` is not called"));
+    assert!(inferred.warnings[0].message.contains("calls no `__getattr__` or `__setattr__`"));
 }
 
 #[test]
-fn a_reflected_method_that_python_would_prefer_gets_a_warning() {
-    let source = program("v + R(a, a)")
-        .replace("class M(", "class R(V):\n def __radd__(self, v): return v\nclass M(");
-    assert!(inferred(&source).warnings[0].message.contains("left operand first"));
-    assert!(inferred(&program("v + W(a, a); v * W(a, a)")).warnings.is_empty());
+fn a_hook_that_takes_no_field_still_serves_other_names() {
+    let source = program("v.yx = v").replace("if len(name) == 1:", "if False:");
+    let inferred = inferred(&source);
+    assert!(inferred.dump(Some("f"), false, true).contains("V.__setattr__<V,'yx',V>"));
+    assert!(inferred.warnings[0].message.contains("calls no `__getattr__` or `__setattr__`"));
 }
 
 #[test]

@@ -30,8 +30,8 @@ impl Mark {
         let last =
             |is_before: &dyn Fn(&Mark) -> bool| marks[..marks.partition_point(is_before)].last();
         move |site| match site {
-            Site::Inst(inst) => last(&|mark| mark.insts <= inst.index()),
-            Site::End(block) => {
+            Site::Inst(inst, _) => last(&|mark| mark.insts <= inst.index()),
+            Site::End(block, _) => {
                 last_in.get(&block).copied().or_else(|| last(&|mark| mark.blocks <= block.index()))
             }
         }

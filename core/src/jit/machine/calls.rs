@@ -16,6 +16,9 @@ pub const RECORDING: u32 = 1;
 /// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
 const MAX_RECURSIVE_SIZE: usize = 400;
 
+/// The oopspec of the library's function that the recorder answers itself.
+const TRACE_LENGTH: &str = "jit.trace_length";
+
 /// What a compiled function gave, or the exception that it left.
 struct Outcome {
     bits: u64,
@@ -78,6 +81,11 @@ impl Machine<'_> {
                 let Some(exception) = outcome.exception else { return Ok(None) };
                 self.abort("a not_in_trace function raised", None)?;
                 self.raise(Const::object(exception).into())
+            }
+            _ if let Some(recorder) = &self.recorder
+                && jit.program.functions[callee].hints.oopspec.as_deref() == Some(TRACE_LENGTH) =>
+            {
+                self.deliver(Some(Const { ty: Type::Int, bits: recorder.size as u64 }.into()))
             }
             _ => self.call_out(Op::Call(callee).into(), callee, &args, Some(0)),
         }
