@@ -80,6 +80,29 @@ impl Kind {
     }
 }
 
+pub fn constant_kind(program: &Program, constant: Const) -> Option<Kind> {
+    match constant.ty {
+        Type::Float => Some(Kind::Float),
+        Type::Word if constant.bits <= 1 => Some(Kind::Bool),
+        Type::Int | Type::Word => Some(Kind::Int),
+        Type::Ref => Kind::of_layout(program, program.prebuilt(constant.bits as u32)?.0),
+    }
+}
+
+/// The items of a prebuilt list's storage.
+pub fn items(program: &Program, table: Const) -> Vec<Const> {
+    let Some((layout, length)) = program.prebuilt(table.bits as u32) else { return Vec::new() };
+    let items = program.items(layout);
+    let item = |index: u32| {
+        let address = table.bits as u32 + items.offset + index * items.storage.size();
+        Const {
+            ty: items.storage.ty(),
+            bits: program.image.read(address, items.storage).unwrap_or(0),
+        }
+    };
+    (0..length).map(item).collect()
+}
+
 /// Those of a float, a vector or a matrix.
 pub fn components(program: &Program, constant: Const) -> Vec<f64> {
     if constant.ty == Type::Float {

@@ -91,7 +91,6 @@ pub fn compile(
         let inputs = uniforms::extract(function, program, (&sets, paths), &mut uniforms);
         refusals.of_leftovers(function, referents)?;
         uniforms::check_room(&uniforms, &inputs).map_err(|why| refusals.of_whole(function, why))?;
-        integers::check(function, &refusals)?;
         show(STAGES[1], program, function);
         conditions::run(function, program);
         show(STAGES[2], program, function);

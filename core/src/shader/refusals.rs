@@ -66,11 +66,6 @@ impl Refusals<'_> {
         Box::new(error.help("write a loop, or let constants end the recursion within 16 levels"))
     }
 
-    pub fn of_wide_integer(&self, origin: Origin) -> Box<Diagnostic> {
-        let message = "this needs integers of more than 32 bits, which a GPU does not have";
-        self.at(origin, message, "use floats, or keep the low bits with `& 0x7fffffff`")
-    }
-
     /// Blames the outermost line of the user's that the most code stems from.
     pub fn of_whole(&self, function: &Function, message: String) -> Box<Diagnostic> {
         let mut counts: Vec<(Span, usize)> = Vec::new();

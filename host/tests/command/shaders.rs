@@ -36,6 +36,9 @@ fn without_id(line: &str) -> String {
         Some((left, _)) if left.starts_with("const int") || left.ends_with("_id") => {
             format!("{left} = ...")
         }
+        Some((left, right)) if right.trim_end_matches(';').parse().is_ok_and(|n: u32| n > 9999) => {
+            format!("{left} = ...")
+        }
         _ => line.to_owned(),
     }
 }
@@ -183,7 +186,7 @@ fn what_a_gpu_lacks_is_refused_at_its_line() {
         ),
         ("", "return vec3(len(str(position.x)))", "no strings", "str("),
         ("", "if position.x > 0:\n    raise ValueError\nreturn vec3(0)", "no exceptions", "raise"),
-        ("", "n = int(position.x) * 2654435761\nreturn vec3(n % 7)", "32 bits", "n % 7"),
+        ("BIG = [1, 1 << 40]", "return vec3(BIG[int(position.x)])", "32 bits", "BIG["),
         ("", "return vec3(0) + position", "GLSL has no `vec3 + vec2`", "+ position"),
         (
             "from rpython.rlib.rarithmetic import r_uint",

@@ -2,7 +2,8 @@
 
 use super::helpers::Helpers;
 use super::syntax::{Expression, float};
-use super::variables::{Variables, constant_kind};
+use super::variables::Variables;
+use super::wide;
 use crate::ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Service, Type, Value};
 use crate::passes::Definitions;
 use crate::runtime::math;
@@ -25,7 +26,7 @@ fn comparison(prim: Prim) -> Option<[&'static str; 2]> {
 pub struct Speller<'s> {
     pub variables: Variables,
     pub refusals: &'s Refusals<'s>,
-    function: &'s Function,
+    pub function: &'s Function,
     definitions: &'s Definitions,
     paths: &'s Paths,
     /// Classes and tables, each with its name and its declaration.
@@ -52,8 +53,10 @@ impl<'s> Speller<'s> {
     }
 
     fn kind(&self, value: Value) -> Kind {
-        let constant =
-            self.function.as_const(value).and_then(|it| constant_kind(self.refusals.program, it));
+        let constant = self
+            .function
+            .as_const(value)
+            .and_then(|it| marks::constant_kind(self.refusals.program, it));
         constant.unwrap_or_else(|| self.variables.kind(value))
     }
 
@@ -62,16 +65,27 @@ impl<'s> Speller<'s> {
         self.definitions.of(self.function, value).filter(|_| self.variables.of[value].is_none())
     }
 
-    /// A value where one of some type is needed.
+    /// The same, unless it works on wide ints, which GLSL's operators don't.
+    fn inlined_narrow(&self, value: Value) -> Option<&'s InstData> {
+        self.inlined(value).filter(|inst| !self.variables.widths.has_wide_form(self.function, inst))
+    }
+
+    /// A value that is no constant, in its own type.
+    pub fn as_it_is(&mut self, value: Value) -> Refusable<Expression> {
+        match self.variables.of[value] {
+            Some(variable) => Ok(Expression::primary(&*self.variables.all[variable].name)),
+            None => self.definition(value),
+        }
+    }
+
+    /// A value where one of some type is needed. Of a wide int that is the lower half.
     pub fn value(&mut self, value: Value, kind: Kind) -> Refusable<Expression> {
         if let Some(constant) = self.function.as_const(value) {
             return self.constant(constant, kind);
         }
-        let expression = match self.variables.of[value] {
-            Some(variable) => Expression::primary(&*self.variables.all[variable].name),
-            None => self.definition(value)?,
-        };
+        let expression = self.as_it_is(value)?;
         Ok(match (self.kind(value), kind) {
+            _ if self.variables.widths.is_wide(value) => Expression::call("int", &[expression]),
             (Kind::Bool, Kind::Int) => Expression::call("int", &[expression]),
             (Kind::Int, Kind::Bool) => expression.infix("!=", &Expression::primary("0")),
             _ => expression,
@@ -83,7 +97,7 @@ impl<'s> Speller<'s> {
     }
 
     pub fn opposite(&mut self, value: Value) -> Refusable<Expression> {
-        let Some(InstData { op: Op::Prim(prim), args, .. }) = self.inlined(value) else {
+        let Some(InstData { op: Op::Prim(prim), args, .. }) = self.inlined_narrow(value) else {
             return Ok(self.value(value, Kind::Bool)?.prefixed("!"));
         };
         Ok(match (prim, comparison(*prim)) {
@@ -163,7 +177,7 @@ impl<'s> Speller<'s> {
                 }
                 Expression::call(kind.name(), &parts.into_iter().map(float).collect::<Vec<_>>())
             }
-            // Only the low bits of a larger one count, as `integers` has made sure.
+            // Where the upper half of a larger one counts, `wide_value` spells it.
             _ if bits as i32 == i32::MIN || i64::from(bits as i32) != bits as i64 => {
                 Expression::primary(format!("{:#x}", bits as u32))
             }
@@ -180,7 +194,11 @@ impl<'s> Speller<'s> {
     pub fn definition(&mut self, value: Value) -> Refusable<Expression> {
         let inst = self.definitions.of(self.function, value).expect("a parameter has a variable");
         let outer = std::mem::replace(&mut self.origin, inst.origin);
+        let widths = &self.variables.widths;
+        let (is_wide, has_wide_form) =
+            (widths.is_wide(value), widths.has_wide_form(self.function, inst));
         let expression = match inst.op {
+            _ if has_wide_form => self.wide_form(inst, value),
             Op::Prim(prim) => self.prim(prim, &inst.args),
             Op::Select => self.select(&inst.args, self.kind(value)),
             Op::Host(Service::RoundFloat) => self.round(&inst.args),
@@ -189,7 +207,7 @@ impl<'s> Speller<'s> {
             _ => self.operation(inst),
         };
         self.origin = outer;
-        expression
+        if is_wide && !has_wide_form { expression.map(wide::of_lower_half) } else { expression }
     }
 
     fn operation(&mut self, inst: &InstData) -> Refusable<Expression> {
@@ -218,7 +236,7 @@ impl<'s> Speller<'s> {
         let (condition, yes, no) = (args[0], args[1], args[2]);
         let arms = self.values(&args[1..], Some(kind))?;
         if let Some(InstData { op: Op::Prim(Prim::FloatLt | Prim::IntLt), args, .. }) =
-            self.inlined(condition)
+            self.inlined_narrow(condition)
             && (args[..] == [yes, no] || args[..] == [no, yes])
         {
             let function = if args[0] == yes { "min" } else { "max" };
@@ -234,21 +252,16 @@ impl<'s> Speller<'s> {
     }
 
     fn table(&mut self, inst: &InstData, kind: Kind) -> Refusable<Expression> {
-        let program = self.refusals.program;
         let table = self.function.as_const(inst.args[0]).expect("all else is refused");
-        let (layout, length) = program.prebuilt(table.bits as u32).expect("so is that");
-        let (items, mut texts) = (program.items(layout), Vec::new());
-        for index in 0..length {
-            let bits = program.image.read(
-                table.bits as u32 + items.offset + index * items.storage.size(),
-                items.storage,
-            );
-            let item = Const { ty: items.storage.ty(), bits: bits.unwrap_or(0) };
+        let mut texts = Vec::new();
+        for item in marks::items(self.refusals.program, table) {
             if item.ty == Type::Int && i32::try_from(item.bits as i64).is_err() {
-                return Err(self.refusals.of_wide_integer(self.origin));
+                let message = "a constant list in GLSL can't hold an integer of more than 32 bits";
+                return Err(self.refusals.at(self.origin, message, "keep its halves in two lists"));
             }
             texts.push(self.constant(item, kind)?.text);
         }
+        let length = texts.len();
         let rows: Vec<String> = texts.chunks(12).map(|row| row.join(", ")).collect();
         let (ty, rows) = (kind.name(), rows.join(",\n    "));
         let wish = self

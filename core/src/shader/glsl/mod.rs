@@ -1,7 +1,7 @@
 //! Writes a flat, pure function as the `main` of a shader.
 //!
 //! [`variables`] decides which values get a variable and which share one, [`expressions`] spells
-//! the others out in the [`syntax`],
+//! the others out in the [`syntax`], with [`wide`] for ints of 64 bits,
 //! [`structure`] nests the blocks as `if` and `while`, and [`text`] lays that out
 //! and declares each variable where it is first needed.
 
@@ -11,6 +11,7 @@ mod structure;
 mod syntax;
 mod text;
 mod variables;
+mod wide;
 
 use super::names::{Identifiers, Paths};
 use super::refusals::Refusals;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::expressions::Speller;
 use super::syntax::Expression;
-use super::variables::Variable;
+use super::variables::{Declaration, Variable};
 use crate::ir::loops::Loops;
 use crate::ir::{Block, Cfg, Dominators, Function, Target, Terminator, Value};
 use crate::shader::{Kind, Refusable};
@@ -278,7 +278,10 @@ impl Nester<'_, '_> {
     }
 
     fn assignment(&mut self, variable: Variable, value: Value) -> Refusable<Statement> {
-        let expression = self.speller.value(value, self.speller.variables.all[variable].kind)?;
+        let expression = match &self.speller.variables.all[variable] {
+            declaration if declaration.is_wide => self.speller.wide_value(value)?,
+            &Declaration { kind, .. } => self.speller.value(value, kind)?,
+        };
         Ok(Statement::Assign(variable, expression, self.speller.variables.read_by(&[value])))
     }
 
@@ -374,6 +377,7 @@ impl Nester<'_, '_> {
             if free.is_none() {
                 let variables = &mut self.speller.variables;
                 let copy = variables.local("next", variables.all[variable].kind);
+                variables.all[copy].is_wide = variables.all[variable].is_wide;
                 last.push(Statement::Assign(
                     variable,
                     Expression::primary(&*variables.all[copy].name),

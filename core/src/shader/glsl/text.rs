@@ -84,10 +84,10 @@ impl Writer<'_> {
                 let declaration = &self.variables.all[variable];
                 match statement {
                     Statement::Assign(assigned, ..) if *assigned == variable => {
-                        ty = format!("{} ", declaration.kind.name())
+                        ty = format!("{} ", declaration.type_name())
                     }
                     _ => self
-                        .line(depth, &format!("{} {};", declaration.kind.name(), declaration.name)),
+                        .line(depth, &format!("{} {};", declaration.type_name(), declaration.name)),
                 }
             }
             match statement {

@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-use crate::ir::{
-    Block, Cfg, Const, Function, InstData, Liveness, Op, Program, Type, Value, entities,
-};
+use crate::ir::{Block, Cfg, Function, InstData, Liveness, Op, Program, Type, Value, entities};
 use crate::passes::Definitions;
+use crate::shader::integers::Widths;
+use crate::shader::marks::constant_kind;
 use crate::shader::names::Identifiers;
 use crate::shader::{Kind, Uniform, marks};
 
@@ -24,12 +24,21 @@ entities! {
 pub struct Declaration {
     pub name: String,
     pub kind: Kind,
+    /// Of an int that is kept in two halves.
+    pub is_wide: bool,
     pub is_global: bool,
+}
+
+impl Declaration {
+    pub fn type_name(&self) -> &'static str {
+        if self.is_wide { "uvec2" } else { self.kind.name() }
+    }
 }
 
 pub struct Variables {
     pub all: PrimaryMap<Variable, Declaration>,
     pub identifiers: Identifiers,
+    pub widths: Widths,
     pub of: SecondaryMap<Value, Option<Variable>>,
     kinds: SecondaryMap<Value, Option<Kind>>,
     /// The values with variables that each expression reads.
@@ -46,7 +55,8 @@ impl Variables {
         program: &Program,
     ) -> Variables {
         let (all, of, kinds, leaves) = Default::default();
-        let mut variables = Variables { all, identifiers, of, kinds, leaves };
+        let widths = Widths::new(function, cfg, uniforms, program);
+        let mut variables = Variables { all, identifiers, widths, of, kinds, leaves };
         let globals =
             [(input, Kind::Vec2)].into_iter().chain(uniforms.iter().map(|it| (&*it.name, it.kind)));
         for (&param, (name, kind)) in function.params().iter().zip(globals) {
@@ -65,7 +75,9 @@ impl Variables {
                     Kind::Bool => "test",
                     _ => "t",
                 });
-                variables.of[leader] = Some(variables.local(name, kind));
+                let variable = variables.local(name, kind);
+                variables.all[variable].is_wide = variables.widths.is_wide(value);
+                variables.of[leader] = Some(variable);
             }
             variables.of[value] = variables.of[leader];
         }
@@ -73,11 +85,16 @@ impl Variables {
     }
 
     pub fn global(&mut self, name: &str, kind: Kind) -> Variable {
-        self.all.push(Declaration { name: name.to_owned(), kind, is_global: true })
+        self.all.push(Declaration { name: name.to_owned(), kind, is_wide: false, is_global: true })
     }
 
     pub fn local(&mut self, wish: &str, kind: Kind) -> Variable {
-        self.all.push(Declaration { name: self.identifiers.fresh(wish), kind, is_global: false })
+        self.all.push(Declaration {
+            name: self.identifiers.fresh(wish),
+            kind,
+            is_wide: false,
+            is_global: false,
+        })
     }
 
     /// A `ref` that is only ever null is read on no path that is taken, so any type will do.
@@ -178,15 +195,6 @@ impl Variables {
     }
 }
 
-pub fn constant_kind(program: &Program, constant: Const) -> Option<Kind> {
-    match constant.ty {
-        Type::Float => Some(Kind::Float),
-        Type::Word if constant.bits <= 1 => Some(Kind::Bool),
-        Type::Int | Type::Word => Some(Kind::Int),
-        Type::Ref => Kind::of_layout(program, program.prebuilt(constant.bits as u32)?.0),
-    }
-}
-
 /// Sets of values that share a variable. Each goes by its leader.
 #[derive(Default)]
 struct Sharing {
@@ -230,8 +238,8 @@ impl Sharing {
                 earlier.find(|&it| sharing.names[it] == sharing.names[value]).map(|it| (value, it)),
             );
         }
-        wishes
-            .retain(|&(a, b)| is_local[a] && is_local[b] && variables.kind(a) == variables.kind(b));
+        let ty = |value| (variables.kind(value), variables.widths.is_wide(value));
+        wishes.retain(|&(a, b)| is_local[a] && is_local[b] && ty(a) == ty(b));
         // A parameter with no name of its own is not to be taken for one that it may be given.
         let is_named = |value| function.variable_names.contains_key(&value);
         wishes.retain(|&(param, arg)| {
