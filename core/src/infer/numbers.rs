@@ -39,7 +39,7 @@ impl Inference<'_> {
                 let wrapped = self.prim(Prim::FloatToInt, &[value], ty)?;
                 let plain = self.prim(Prim::FloatToUint, &[value], ty)?;
                 let limit = self.scalar(Kind::Float, 2f64.powi(64).to_bits());
-                let is_huge = self.prim(Prim::FloatGe, &[value, limit], Type::BOOL)?;
+                let is_huge = self.prim(Prim::FloatLe, &[limit, value], Type::BOOL)?;
                 let nothing = self.scalar(ty.kind, 0);
                 let plain = self.select(is_huge, nothing, plain, ty)?;
                 self.select(is_negative, wrapped, plain, ty)?

@@ -1,7 +1,8 @@
 //! Finding, running and remembering modules; and running code given as a string.
 //!
 //! A file on the path wins over a built-in module of its name, but for those that are [`FIXED`]. The
-//! library goes on using its own. A built-in package takes what it lacks from
+//! library goes on using its own. What is built in only in part lies in `core/lib/_fallbacks`, and
+//! yields to Python's or RPython's own library too. A built-in package takes what it lacks from
 //! packages of its name on the path. Some modules that exist nowhere import all the same: see
 //! [`absent`].
 

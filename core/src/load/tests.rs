@@ -61,6 +61,7 @@ scripts!(classes containers control_flow numbers_and_text standard_modules tool_
 fn every_built_in_module_imports() {
     let (mut vm, _) = import("");
     for (path, _) in super::import::LIBRARY {
+        let path = path.strip_prefix("_fallbacks/").unwrap_or(path);
         let name = path.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
         if let Err(error) = vm.import(&name) {
             panic!("{name}: {}", vm.describe(&error));
