@@ -124,14 +124,15 @@ class Walk(object):
     def __init__(self, stride):
         self.stride, self.left = stride, 100
 
+def rest(walk):
+    while walk.left > 0:
+        driver.jit_merge_point(walk=walk)
+        jit.assert_green(walk.stride)
+        walk.left -= walk.stride
+    return walk.left
+
 def main(argv):
-    for stride in [3, 7]:
-        walk = Walk(stride)
-        while walk.left > 0:
-            driver.jit_merge_point(walk=walk)
-            jit.assert_green(walk.stride)
-            walk.left -= walk.stride
-        print walk.left,
+    print rest(Walk(3)), rest(Walk(7))
     return 0
 ";
     let run = Run::new(source, EAGER).prints("-2 -5");

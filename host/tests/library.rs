@@ -57,7 +57,7 @@ fn misuse_is_refused_at_the_users_line() {
         ("argv[0].find(argv)", "this needs a str, not a list"),
         ("os.write(1, len(argv))", "this needs a str, not an int"),
         ("argv[0].decode('utf-16')", "unknown encoding 'utf-16'"),
-        ("jit.promote(argv, all=True)", "no parameter `all`"),
+        ("jit.promote(argv, all=True)", "does not take `all=`"),
     ];
     for (statement, message) in cases {
         let (status, _, stderr) = run(statement);

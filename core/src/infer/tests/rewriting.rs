@@ -172,7 +172,8 @@ def main(argv):
 #[test]
 fn a_hook_that_takes_no_field_still_serves_other_names() {
     let source = program("v.yx = v").replace("if len(name) == 1:", "if False:");
-    let inferred = inferred(&source);
+    let (inferred, _interpreter) = attempt(&source);
+    let inferred = inferred.unwrap();
     assert!(inferred.dump(Some("f"), false, true).contains("V.__setattr__<V,'yx',V>"));
     assert!(inferred.warnings[0].message.contains("calls no `__getattr__` or `__setattr__`"));
 }
