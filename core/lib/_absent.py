@@ -32,6 +32,7 @@ class _StandIn(type):
 
     # What would steer the program can't be made up.
     __nonzero__ = __iter__ = __getitem__ = __len__ = __int__ = _refuse
+    __setitem__ = __delitem__ = __contains__ = _refuse
 
 
 def stand_in(name, is_tool):

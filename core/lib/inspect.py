@@ -66,8 +66,10 @@ def _code_of(value):
 def getsourcelines(value):
     """The lines that define a module, a class or a function, and the number of the first."""
     import _source_blocks
-    with open(getfile(value), 'U') as source:
-        lines = source.readlines()
+    import linecache
+    lines = linecache.getlines(getfile(value))
+    if not lines:
+        raise IOError('could not get source code')
     if ismodule(value):
         return lines, 0
     if isclass(value):

@@ -31,7 +31,7 @@ const BINDINGS: &str = "_rsocket_rffi clibffi jit_libffi libffi rdynload rmmap r
 /// The standard modules that are not built in, unless the path has them.
 const STANDARD: &str = "argparse array ast base64 binascii bisect cPickle cProfile cmd code codecs \
     csv ctypes datetime decimal difflib dis fcntl fractions getopt heapq imp \
-    linecache locale marshal mmap multiprocessing optparse pdb pickle pkgutil platform pprint profile random \
+    locale marshal mmap multiprocessing optparse pdb pickle pkgutil platform pprint profile random \
     readline resource select shlex shutil signal socket subprocess termios textwrap \
     thread threading timeit tokenize traceback tty unicodedata urllib urllib2 uuid zlib";
 

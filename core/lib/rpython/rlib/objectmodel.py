@@ -173,7 +173,7 @@ def compute_unique_id(x):
     return id(x)
 
 
-current_object_addr_as_int = compute_unique_id
+current_object_addr_as_int = compute_identity_hash
 
 
 # Advice that changes no result
