@@ -16,6 +16,11 @@ class Unexpected(Exception):
         self.wanted = wanted
 
 
+def refuse(i, how):
+    if i == 5000:
+        raise TypeError(how)
+
+
 def check(i, how, items):
     if how == 'hot_index':
         items[0] += items[i // 5000 * 7]
@@ -23,6 +28,13 @@ def check(i, how, items):
         assert i < 5000, "turn %d of %s" % (i, how)
     elif how == 'hot_key':
         items[0] += {0: 1}[i // 5000]
+    elif how == 'hot_finally':
+        try:
+            refuse(i, how)
+        except KeyError:
+            pass
+        finally:
+            items[1] += 1
     elif how == 'spin':
         return
     if i > 5000:
@@ -60,6 +72,8 @@ def main(argv):
         return {(1, 'a'): 2}[n, how]
     elif how == 'formats':
         assert n == 0, "%04d|%x|%5s|%r|%.2f|100%%" % (-n, 255 * n, how[0], how, n * 0.335)
+    elif how == 'ord':
+        assert n == 0, 'opcode %d' % ord(how[0])
     elif how == 'plain':
         assert n == 0, "just this"
     elif how == 'negative':

@@ -38,6 +38,7 @@ const ENDINGS = [
   ["values", "constant", "uncaught TypeError: no such type"],
   ["values", "tuple_key", "uncaught KeyError: (2, 'tuple_key')"],
   ["values", "formats", "assertion failed: -002|1fe|    f|'formats'|0.67|100%"],
+  ["values", "ord", "assertion failed: opcode 111"],
   ["values", "plain", "assertion failed: just this"],
   ["values", "negative", "index out of range: the index is -5, and the length is 2"],
 ];
@@ -47,6 +48,7 @@ const HOT_ENDINGS = [
   ["hot_index", "index out of range: the index is 7, and the length is 3"],
   ["hot_assert", "assertion failed: turn 5000 of hot_assert"],
   ["hot_key", "uncaught KeyError: 1"],
+  ["hot_finally", "uncaught TypeError: hot_finally"],
   ["hot_raise", "uncaught ValueError: hot_raise"],
 ];
 
@@ -92,7 +94,8 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     for (const [how, ending] of HOT_ENDINGS) {
       it(`keeps the frames and values of compiled code: ${how}`, async () => {
         const { stderr } = await run(["--jit", "off"], "values", how);
-        assert.deepEqual(frames(stderr), ["main", "loop", "turn", "check"]);
+        assert.deepEqual(frames(stderr).slice(0, 4), ["main", "loop", "turn", "check"]);
+        assert.equal(frames(stderr).at(-1), how === "hot_finally" ? "refuse" : "check");
         assert.equal(lastLine(stderr), `fatal error: ${ending}`);
         // The last one is still recording when it fails.
         for (const jit of ["background=0", "threshold=5000"]) {
@@ -124,6 +127,16 @@ for (const [host, command] of Object.entries(COMMANDS)) {
         );
       });
     }
+
+    it("says where import time was at Ctrl-C", async (test) => {
+      const main = scratch(test, "slow.py");
+      writeFileSync(main, "print 'importing'\nwhile True: pass\n");
+      const { child, ended } = start(command, ["run", main]);
+      child.stderr.once("data", () => child.kill("SIGINT"));
+      const { signal, stderr } = await ended;
+      assert.equal(signal, "SIGINT");
+      assert.match(stderr, /interrupted at import time\n.*slow\.py:2:/);
+    });
 
     it("ends quietly on another signal", async () => {
       const { child, printed, ended } = start(command, ["run", path("values"), "spin"]);

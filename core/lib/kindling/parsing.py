@@ -50,5 +50,5 @@ def _parse(text, base):
         value = value * base + digit
         position += 1
     if position == start or _skip_spaces(text, position) != len(text):
-        raise ValueError
+        raise ValueError(text)
     return -value if sign == ord('-') else value

@@ -3,7 +3,7 @@
 //!
 //! On its way an exception leaves a record of the origins that it passes, in case nothing catches it.
 
-use fixedbitset::FixedBitSet;
+use cranelift_entity::EntitySet;
 
 use super::Context;
 use crate::abi::{self, cell};
@@ -29,38 +29,31 @@ pub fn traceback(engine: &mut dyn Engine) -> Vec<Origin> {
 
 pub fn run(context: &mut Context) {
     context.each_function(|context, _, function| {
-        let order = Cfg::new(function).order;
-        let caught = caught_values(function, &order);
-        let mut pass = Pass { context, function, caught, propagating: None, raising: None };
-        order.into_iter().for_each(|block| pass.block(block));
+        let cfg = Cfg::new(function);
+        let passes_on = blocks_that_pass_on(function, &cfg);
+        let mut pass = Pass { context, function, passes_on, propagating: None, raising: None };
+        cfg.order.into_iter().for_each(|block| pass.block(block));
     });
 }
 
-/// The values that may be an exception which the function has caught.
-pub fn caught_values(function: &Function, order: &[Block]) -> FixedBitSet {
-    let mut caught = FixedBitSet::with_capacity(function.value_count());
-    let bit = |value: &Value| value.as_u32() as usize;
-    for &block in order {
-        let terminator = &function.blocks[block].terminator;
-        if let Terminator::Try { handler, .. } = terminator {
-            caught.insert(bit(&function.blocks[handler.block].params[0]));
-        }
-        for target in terminator.targets() {
-            let params = function.blocks[target.block].params.iter().rev();
-            for (param, arg) in params.zip(target.args.iter().rev()) {
-                if caught.contains(bit(arg)) {
-                    caught.insert(bit(param));
-                }
-            }
+/// The blocks from whose end a `raise` may come with no other [`Op::Raising`] before it.
+fn blocks_that_pass_on(function: &Function, cfg: &Cfg) -> EntitySet<Block> {
+    let raises = |block: &Block| matches!(function.blocks[*block].terminator, Terminator::Raise(_));
+    let mut pending: Vec<_> = cfg.order.iter().copied().filter(raises).collect();
+    let mut found = EntitySet::new();
+    while let Some(block) = pending.pop() {
+        let mut insts = function.blocks[block].insts.iter();
+        if found.insert(block) && insts.all(|&inst| function.insts[inst].op != Op::Raising) {
+            pending.extend(cfg.predecessors(block));
         }
     }
-    caught
+    found
 }
 
 struct Pass<'a, 'p> {
     context: &'a mut Context<'p>,
     function: &'a mut Function,
-    caught: FixedBitSet,
+    passes_on: EntitySet<Block>,
     /// The function's one block that lets an exception through, and its one that raises.
     propagating: Option<Block>,
     raising: Option<Block>,
@@ -69,14 +62,13 @@ struct Pass<'a, 'p> {
 impl Pass<'_, '_> {
     fn block(&mut self, block: Block) {
         let mut handler = None;
-        let origin = self.function.blocks[block].origin;
         self.function.blocks[block].terminator =
             match std::mem::take(&mut self.function.blocks[block].terminator) {
                 Terminator::Try { normal, handler: target } => {
                     handler = Some(target);
                     Terminator::Jump(normal)
                 }
-                Terminator::Raise(exception) => Terminator::Jump(self.raise(exception, origin)),
+                Terminator::Raise(exception) => Terminator::Jump(self.raise(exception, block)),
                 other => other,
             };
         // From the end, so that each split moves only the instructions up to the one before.
@@ -84,6 +76,9 @@ impl Pass<'_, '_> {
             let handler = handler.take();
             let inst = self.function.blocks[block].insts[index];
             let InstData { op, result, origin, .. } = self.function.insts[inst];
+            if op == Op::Raising {
+                self.begin_record(block, index);
+            }
             if self.context.effects.raises(op) == Raises::Never {
                 continue;
             }
@@ -126,11 +121,31 @@ impl Pass<'_, '_> {
         Target::new(block, &[self.function.constant(Const::word(origin.as_u32()))])
     }
 
-    fn raise(&mut self, exception: Value, origin: Origin) -> Target {
+    /// For an exception that goes straight to a handler, which may pass it on.
+    fn begin_record(&mut self, block: Block, index: usize) {
+        let mark = self.function.blocks[block].insts.remove(index);
+        let (class, origin) = (self.function.insts[mark].args[0], self.function.insts[mark].origin);
+        if self.passes_on.contains(block) {
+            let builder = &mut Builder::at(self.function, block, index, origin);
+            let origin = builder.word(origin.as_u32());
+            start_traceback(builder, class, origin);
+        }
+    }
+
+    fn raise(&mut self, exception: Value, from: Block) -> Target {
+        let Function { blocks, insts, .. } = &mut *self.function;
+        let mark = blocks[from].insts.pop_if(|last| insts[*last].op == Op::Raising);
+        let class = mark.map(|mark| insts[mark].args[0]);
+        blocks[from]
+            .insts
+            .pop_if(|last| insts[*last].op == Op::ClassOf && insts[*last].result == class);
+        let origin = mark.map_or(blocks[from].origin, |mark| insts[mark].origin);
+        let own = [self.context.program.memory_error, self.context.program.stack_overflow];
+        let is_own = |it: Const| own.contains(&(it.bits as u32));
+        let again = mark.is_none() && !self.function.as_const(exception).is_some_and(is_own);
         let block = *self.raising.get_or_insert_with(|| {
             leaving_block(self.function, raise_helper(self.context), &[Type::Ref, Type::Word])
         });
-        let again = self.caught.contains(exception.as_u32() as usize);
         let site = self.function.constant(Const::word(origin.as_u32() << 1 | u32::from(again)));
         Target::new(block, &[exception, site])
     }
@@ -145,6 +160,13 @@ fn leaving_block(function: &mut Function, helper: FuncId, params: &[Type]) -> Bl
     let zero = builder.function.signature.result.map(|ty| builder.constant(Const::zero(ty)));
     builder.terminate(Terminator::Return(zero));
     block
+}
+
+fn start_traceback(builder: &mut Builder, class: Value, origin: Value) {
+    let one = builder.word(1);
+    builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
+    builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, one);
+    builder.store_cell(Storage::Word, cell::TRACEBACK, origin);
 }
 
 /// Adds to a record of this length. Once that is full, it writes to the word after it.
@@ -191,10 +213,8 @@ fn raise_helper(context: &mut Context) -> FuncId {
         builder.branch(goes_on, done, afresh);
 
         builder.switch_to(afresh);
-        let (one, origin) = (builder.word(1), builder.prim_with(Prim::WordShr, site, 1));
-        builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
-        builder.store_cell(Storage::Word, cell::TRACEBACK_LENGTH, one);
-        builder.store_cell(Storage::Word, cell::TRACEBACK, origin);
+        let origin = builder.prim_with(Prim::WordShr, site, 1);
+        start_traceback(builder, class, origin);
         builder.jump(done, &[]);
         builder.switch_to(done);
         builder.terminate(Terminator::Return(None));

@@ -16,7 +16,7 @@ mod offsets;
 mod stack;
 mod start;
 
-pub use exceptions::{append_to_traceback, caught_values, traceback};
+pub use exceptions::{append_to_traceback, traceback};
 pub use stack::ask_for_more as ask_for_more_stack;
 
 use crate::ir::{Program, loops, verify};

@@ -74,6 +74,7 @@ variants!(write_op, read_op: Op {
     "ref_at" RefAt,
     "keep_alive" KeepAlive,
     "finalize" Finalize,
+    "raising" Raising,
     "call" Call(function),
     "call_indirect" CallIndirect(callees),
     "call_if" CallIf(function),

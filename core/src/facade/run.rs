@@ -54,7 +54,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// With [`Watch::findings`]: an estimate of the work done, which the clock has no part in.
     pub executed_ops: u64,
-    /// After an interruption of the running program: the traceback of where it was.
+    /// After an interruption: where the program was, as text.
     pub interrupted_at: String,
 }
 
@@ -93,7 +93,11 @@ pub fn run_built(
     let mut diagnostics = Vec::new();
     let exit_code = match run.translate_and_execute(file, log) {
         Ok(status) => status,
-        Err(_) if run.system.is_interrupted() => exit::INTERRUPTED,
+        Err(errors) if run.system.is_interrupted() => {
+            let reports = run.translation.reports(&errors).into_iter();
+            run.interrupted_at = reports.take(1).map(|report| report.rendered).collect();
+            exit::INTERRUPTED
+        }
         Err(errors) => {
             run.stats.translate_ms = run.translation.stopwatch.elapsed_ms();
             diagnostics = run.translation.reports(&errors);

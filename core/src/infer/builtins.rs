@@ -141,10 +141,10 @@ impl Inference<'_> {
             }
             ("pow", &[a, b]) => self.binary(BinaryOp::Pow, a, b),
             ("divmod", &[a, b])
-                if self.has_method(a, "__divmod__")
+                if (self.has_method(a, "__divmod__") || self.has_method(b, "__rdivmod__"))
                     && !(self.has_method(a, "__floordiv__") && self.has_method(a, "__mod__")) =>
             {
-                self.special_method(a, "__divmod__", &[b], "`divmod` needs a number")
+                self.arithmetic_method("divmod", "divmod", [a, b], false)
             }
             ("divmod", &[a, b]) => {
                 let pair =

@@ -89,10 +89,17 @@ impl Inference<'_> {
                 Add | Sub | Mul | And | RShift => left.is_integer() && right.is_integer(),
                 _ => false,
             },
+            (Op::Call(_), _, Some(kind)) if self.is_builtin(args[0], "ord") => {
+                matches!(kind, Kind::Char | Kind::UniChar)
+            }
             (Op::Call(_), _, Some(kind)) => is_sequence(kind) || matches!(kind, Kind::Dict(_)),
             _ => false,
         };
         if is_harmless { self.operation(op, args) } else { self.constant(&Value::NotImplemented) }
+    }
+
+    fn is_builtin(&self, callee: Operand, name: &str) -> bool {
+        matches!(self.types.value(callee.ty), Some(Value::Builtin(builtin)) if builtin.name == name)
     }
 
     /// Stops the program with the message of an `assert`.

@@ -71,10 +71,19 @@ impl Inference<'_> {
         [a, b]: [Operand; 2],
         is_in_place: bool,
     ) -> Outcome {
-        let stem = STEMS[op as usize];
+        self.arithmetic_method(STEMS[op as usize], op.symbol(), [a, b], is_in_place)
+    }
+
+    pub(super) fn arithmetic_method(
+        &mut self,
+        stem: &str,
+        symbol: &str,
+        [a, b]: [Operand; 2],
+        is_in_place: bool,
+    ) -> Outcome {
         let direct = Question { gives_way: GivesWay::ToOverride, ..question(a, "", stem, b) };
         let all = [question(a, "i", stem, b), direct, question(b, "r", stem, a)];
-        self.resolve(&all[usize::from(!is_in_place)..], op.symbol())
+        self.resolve(&all[usize::from(!is_in_place)..], symbol)
     }
 
     /// `a < b` and its like, with the operands as the source has them.
@@ -88,7 +97,11 @@ impl Inference<'_> {
         let all = [
             Question { gives_way: GivesWay::ToSubclass, ..question(a, "", stem, b) },
             question(b, "", reflected_stem, a),
-            Question { sign: Some(op), ..question(a, "", "cmp", b) },
+            Question {
+                sign: Some(op),
+                gives_way: GivesWay::ToOverride,
+                ..question(a, "", "cmp", b)
+            },
             Question { sign: Some(reflected), ..question(b, "", "cmp", a) },
         ];
         self.resolve(&all, op.symbol())

@@ -16,27 +16,46 @@ impl Inference<'_> {
     ) -> Outcome<()> {
         let declared = function.dict.get_name("_annenforceargs_").and_then(|it| it.as_sequence());
         let declared = declared.unwrap_or_default();
-        for ((arg, declared), param) in args.iter_mut().zip(declared).zip(&function.code.params) {
-            let subject = || format!("`{}` of `{}`", param.name, function.name());
-            *arg = self.enforce(*arg, &declared, subject)?;
+        for (index, (arg, declared)) in args.iter_mut().zip(declared).enumerate() {
+            let subject = || match function.code.params.get(index) {
+                Some(param) => format!("`{}` of `{}`", param.name, function.name()),
+                None => format!("argument {} of `{}`", index + 1, function.name()),
+            };
+            *arg = self.enforce(*arg, &declared, &subject)?;
         }
         Ok(())
     }
 
     pub(super) fn enforce_result(&mut self, function: &Function, result: Operand) -> Outcome {
         let declared = function.dict.get_name("_annenforceresult_").unwrap_or_default();
-        self.enforce(result, &declared, || format!("the result of `{}`", function.name()))
+        self.enforce(result, &declared, &|| format!("the result of `{}`", function.name()))
     }
 
-    /// A declaration is a class, `[item]` for a list, `{key: value}` for a dict, or `None` for any type.
+    /// A declaration is a class, `[item]` for a list, `{key: value}` for a dict, a tuple of
+    /// declarations, a character, or `None` for any type.
     fn enforce(
         &mut self,
         value: Operand,
         declared: &Value,
-        subject: impl Fn() -> String,
+        subject: &dyn Fn() -> String,
     ) -> Outcome {
         let wanted = match (declared, value.ty.kind) {
-            (_, Kind::None | Kind::Unknown) => return Ok(value),
+            (_, Kind::Unknown)
+            | (Value::List(_) | Value::Dict(_) | Value::Tuple(_), Kind::None) => {
+                return Ok(value);
+            }
+            (Value::Tuple(declared), Kind::Tuple(parts))
+                if self.types.parts(parts).len() == declared.len() =>
+            {
+                let mut items = Vec::new();
+                for (index, declared) in declared.iter().enumerate() {
+                    let index = self.int(index as i64);
+                    let item = self.get_item(value, index)?;
+                    items.push(self.enforce(item, declared, subject)?);
+                }
+                return self.tuple(&items);
+            }
+            (Value::Tuple(declared), _) => format!("a tuple of {}", declared.len()),
             (Value::List(items), Kind::List(list)) => {
                 let item = items.items.borrow().first().and_then(|item| self.declared_kind(item));
                 let cell = self.types.list(list).items;
@@ -60,7 +79,9 @@ impl Inference<'_> {
                 let Some(kind) = self.declared_kind(declared) else { return Ok(value) };
                 match self.join(Type::of(kind), value.ty) {
                     Ok(joined) if joined.kind != kind => self.describe(Type::of(kind)),
-                    Ok(_) if matches!(kind, Kind::Instance(_)) => return Ok(value),
+                    Ok(_) if matches!(kind, Kind::Instance(_)) || value.ty.kind == Kind::None => {
+                        return Ok(value);
+                    }
                     Ok(_) => return self.convert(value, kind),
                     Err(_) => self.describe(Type::of(kind)),
                 }
@@ -70,10 +91,14 @@ impl Inference<'_> {
     }
 
     fn declared_kind(&mut self, declared: &Value) -> Option<Kind> {
+        if matches!(declared, Value::Str(text) if text.len() == 1) {
+            return Some(Kind::Char);
+        }
         let class = declared.as_class()?;
         Some(match (class.builtin, integer_class(class)) {
             (_, Some(integer)) => Kind::Int(integer),
             (Some(load::Type::Int), _) => Type::INT.kind,
+            (Some(load::Type::NoneType), _) => Kind::None,
             (Some(load::Type::Bool), _) => Kind::Bool,
             (Some(load::Type::Float), _) => Kind::Float,
             (Some(load::Type::Str), _) => Kind::Str,

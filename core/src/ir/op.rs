@@ -154,6 +154,8 @@ ops! {
     KeepAlive "keep_alive" Effectful,
     /// `()`: under reference counting, runs the finalizers of the objects that have died.
     Finalize "finalize" Effectful,
+    /// `(class: word)`: an exception starts here, as far as its traceback goes.
+    Raising "raising" Effectful,
 
     Call(FuncId) "call" Effectful,
     /// `(pointer: word, arguments...)`.

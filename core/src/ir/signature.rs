@@ -45,6 +45,7 @@ impl Op {
             Op::MemorySize | Op::WeAreJitted => (smallvec![], Some(Word)),
             Op::MemoryGrow => (smallvec![Word], Some(Word)),
             Op::RefAt => (smallvec![Word], Some(Ref)),
+            Op::Raising => (smallvec![Word], None),
             Op::KeepAlive => (smallvec![Ref], None),
             Op::Finalize => (smallvec![], None),
 

@@ -169,6 +169,7 @@ impl Interpreter {
     pub fn diagnostic(&mut self, exception: &Exception, fallback: Span) -> Diagnostic {
         let message = match &exception.0.detail {
             Detail::Diagnostic(diagnostic) => diagnostic.message.clone(),
+            Detail::Timeout if self.system.is_interrupted() => "interrupted at import time".into(),
             Detail::Timeout => "the time limit passed at import time".to_owned(),
             _ => self.describe(exception),
         };

@@ -243,8 +243,8 @@ impl Interpreter {
             (self.search_path(package), is_replaceable(package, name));
         let has =
             |directory: &str, file: &str| self.system.metadata(&join(directory, file)).is_ok();
-        // Python's own library, which it too knows by this file, needs modules that are written in C.
-        directories.retain(|directory| !is_replaceable || !has(directory, "os.py"));
+        // Python's own library, which is known by this file, needs modules that are written in C.
+        directories.retain(|directory| !is_replaceable || !has(directory, "sre_compile.py"));
         let stems: Vec<String> =
             directories.iter().map(|directory| join(directory, name)).collect();
         let stem = qualify(package, name).replace('.', "/");

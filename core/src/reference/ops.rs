@@ -67,7 +67,7 @@ impl Machine<'_> {
             Op::Check(_) | Op::CallIf(_) | Op::WeAreJitted | Op::IsConstant | Op::IsVirtual => 0,
             Op::MergePoint(_) | Op::LoopHeader(_) | Op::ForceVirtualizable(_) => 0,
             Op::AssertGreen | Op::RecordExactClass | Op::JitDebug => 0,
-            Op::KeepAlive | Op::Finalize => 0,
+            Op::KeepAlive | Op::Finalize | Op::Raising => 0,
         }))
     }
 

@@ -55,9 +55,9 @@ fn a_signal_ends_import_time_quietly() {
     for command in ["check", "run --stats stats.json"] {
         let mut running = folder.start(&format!("kindling {command} a.py"));
         assert_eq!(running.next_line().unwrap(), "importing");
-        running.signal("INT");
+        running.signal("TERM");
         assert_eq!(running.next_line(), None);
-        assert_eq!(running.child.wait().unwrap().signal(), Some(2));
+        assert_eq!(running.child.wait().unwrap().signal(), Some(15));
     }
     assert_eq!(folder.stats()["run_ms"], 0.0);
 }

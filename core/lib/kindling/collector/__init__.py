@@ -38,6 +38,7 @@ MOST_NURSERY = variable()
 THRESHOLD = variable()
 STRESS_COUNT = variable()
 PAUSED = variable()             # a major collection waits until memory is short
+AWAITED = variable()            # an object with a finalizer is newer than the last major collection
 REPORTER = variable()           # see `kindling.gc_hooks`
 SECONDS = variable()            # spent in collections, if there is a reporter
 
@@ -101,7 +102,11 @@ def _collect(major):
         store(NURSERY_SIZE, min(2 * size, load(MOST_NURSERY)))
     elif work < size >> 8 and size >= 2 * SMALL_NURSERY:
         store(NURSERY_SIZE, size >> 1)
+    if load(AWAITED):
+        # Only a major collection finds it dead, and the old space may never grow.
+        add(GROWN, used >> 3)
     if major or _is_major_due() or raw_load('i64', ROOM) < MARGIN:
+        store(AWAITED, 0)
         store(THRESHOLD, max(mark_and_sweep(), LEAST_GROWTH))
     if load(WATCH_COLLECTIONS):
         host('collection', 1)
@@ -203,6 +208,8 @@ def allocate(layout, length):
         push(REMEMBERED, obj)
         if traits & (WEAK | FINALIZED):
             push(WEAK_REFERENCES if traits & WEAK else FINALIZABLE, obj)
+        if traits & FINALIZED:
+            store(AWAITED, 1)
     raw_fill(obj, 0, size)
     raw_store('i64', obj, layout + (length << 32))
     return obj

@@ -92,6 +92,13 @@ class _Guard(object):
     """Lives as long as its object does, and has the `__del__` that the object lacks."""
 
 
+def _refuse_counting():
+    from _abi import COUNTS_REFERENCES
+    if COUNTS_REFERENCES:
+        raise NotImplementedError("`--gc refcount` has no `FinalizerQueue`: use `__del__`")
+_refuse_counting._annspecialcase_ = 'specialize:memo'
+
+
 class FinalizerQueue(object):
     """A subclass names its `Class`, and has a `finalizer_trigger` that calls `next_dead`."""
 
@@ -113,6 +120,7 @@ class FinalizerQueue(object):
     def register_finalizer(self, obj):
         """An object that is made at import time never dies."""
         if we_are_translated():
+            _refuse_counting()
             assert isinstance(obj, self.Class)
             guard = self._guard_class()()
             guard.owner = obj

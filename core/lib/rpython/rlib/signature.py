@@ -1,4 +1,5 @@
 """Declared types of functions. Inference takes each argument, and the result, as its declared type."""
+_TAKES_STAR = 4
 
 
 def signature(*paramtypes, **kwargs):
@@ -6,6 +7,10 @@ def signature(*paramtypes, **kwargs):
         raise TypeError("a signature needs `returns`")
 
     def decorate(function):
+        code = function.func_code
+        if len(paramtypes) != code.co_argcount and not code.co_flags & _TAKES_STAR:
+            raise TypeError("`%s` has %d parameters, and its signature has %d" % (
+                function.__name__, code.co_argcount, len(paramtypes)))
         function._signature_ = paramtypes, kwargs['returns']
         function._annenforceargs_ = tuple(map(_declaration, paramtypes))
         function._annenforceresult_ = _declaration(kwargs['returns'])

@@ -3,7 +3,7 @@ import __builtin__
 
 
 class _Declared(object):
-    """The declaration is a class, `[item]`, `{key: value}`, or None if the type needs no conversion."""
+    """The declaration is in the form that `infer/signatures.rs` reads."""
 
     def __init__(self, declaration):
         self.declaration = declaration
@@ -13,7 +13,9 @@ def _maker(declaration):
     return lambda *parts, **options: _Declared(declaration)
 
 
-any = none = impossible = self = char = bytearray = ptr = singlefloat = longfloat = _maker(None)
+any = impossible = self = bytearray = ptr = singlefloat = longfloat = _maker(None)
+none = _maker(type(None))
+char = _maker('c')
 bool = _maker(__builtin__.bool)
 int = int_nonneg = _maker(__builtin__.int)
 float = _maker(__builtin__.float)

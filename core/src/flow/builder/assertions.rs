@@ -115,9 +115,9 @@ impl Builder<'_> {
                 })
             }
             ExprKind::Call(call) if let [argument] = &call.args[..] => {
-                let length =
-                    self.peek(&call.callee).filter(|it| builtin_name(it) == Some("len"))?;
-                let args = vec![Operand::Const(length), self.glance_at(argument)?];
+                let is_plain = |it: &Value| matches!(builtin_name(it), Some("len" | "ord"));
+                let callee = self.peek(&call.callee).filter(is_plain)?;
+                let args = vec![Operand::Const(callee), self.glance_at(argument)?];
                 Some(glance(self, Op::Call(CallShape::default()), args))
             }
             _ => None,

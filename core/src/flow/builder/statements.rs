@@ -160,6 +160,18 @@ impl Builder<'_> {
                 let items = self.unpack(value, targets, target.span);
                 targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item))
             }
+            // The usual way for a hook to store without calling itself.
+            ExprKind::Subscript(dict, name)
+                if let ExprKind::Attribute(object, attribute) = &dict.kind
+                    && *attribute == "__dict__" =>
+            {
+                let args = [self.expr(object)?, self.expr(name)?, value];
+                let object = self.builtin_class(Type::Object);
+                let store = self.vm.get_attr(&object, "__setattr__");
+                let store = self.require(store, target.span)?;
+                self.emit_call(Operand::Const(store), args, target.span);
+                Ok(())
+            }
             _ => {
                 let place = self.place(target)?;
                 self.write(place, value, target.span)

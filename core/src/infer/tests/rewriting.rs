@@ -152,7 +152,7 @@ fn a_program_that_needs_no_hook_calls_none() {
 class Base(object):
     _attrs_ = ['size']
     def __getattr__(self, name): return sorted({name})
-    def __setattr__(self, name, value): self.__dict__[name] = value
+    def __setattr__(self, name, value): self.__dict__.update({name: value})
 class Named(Base):
     name = 'late'
 def late(): return Named()

@@ -205,6 +205,7 @@ fn plain_op(name: &str) -> Option<Op> {
         AccessDirectly,
         Op::KeepAlive,
         Op::Finalize,
+        Op::Raising,
     ]);
     Prim::from_name(name).map(Op::Prim).or_else(|| ops.find(|op| op.name() == name))
 }

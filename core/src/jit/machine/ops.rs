@@ -21,6 +21,7 @@ impl Machine<'_> {
             Op::New(layout) | Op::NewArray(layout) => return self.allocate(inst, layout),
             Op::Promote => self.promote(inst.args[0])?,
             Op::Check(Fault::IndexOutOfRange) => self.guard_length(inst.args[0]),
+            Op::Raising => self.begin_way(),
             Op::ClassOf => self.promote_class(inst.args[0]),
             Op::ForceVirtualizable(token) => self.force(inst.args[0], token)?,
             _ => {}
@@ -173,7 +174,7 @@ impl Machine<'_> {
                 let source = self.guest.engine.load(args[0].bits as u32, Storage::Half);
                 operands.push(Const::word(source as u32).into());
             }
-            Op::LoopHeader(_) | Op::AssertGreen | Op::ForceVirtualizable(_) => return,
+            Op::LoopHeader(_) | Op::AssertGreen | Op::ForceVirtualizable(_) | Op::Raising => return,
             _ => {}
         }
         recorder.effect(op.into(), &operands, origin);

@@ -9,12 +9,14 @@ use crate::jit::callers::Way;
 use crate::jit::trace::Close;
 
 impl Machine<'_> {
+    pub(super) fn begin_way(&mut self) {
+        self.way = Some(Rc::new(Way { starts_here: true, origins: vec![self.origin] }));
+        self.note_callers();
+    }
+
     /// Leaves the top frame with an exception.
     pub(super) fn throw(&mut self, value: Value) -> Flow {
         let exception = self.read(value);
-        if !self.top().code.may_be_caught(value) {
-            self.way = Some(Rc::new(Way { starts_here: true, origins: vec![self.origin] }));
-        }
         self.pop_frame();
         self.unwind(exception)
     }

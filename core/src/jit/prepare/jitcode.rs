@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use cranelift_entity::SecondaryMap;
-use fixedbitset::FixedBitSet;
 
 use super::Glue;
 use super::codewriter::Draft;
 use crate::analysis::{Effects, Raises};
-use crate::backend::caught_values;
 use crate::ir::text::Printer;
 use crate::ir::{Block, Cfg, DriverId, FuncId, Function, LayoutId, Liveness, Program, Type, Value};
 use crate::sorting::Order;
@@ -64,7 +62,6 @@ pub struct JitCode {
     pub function: Function,
     // Most jitcodes never run, so liveness waits until it is asked for.
     liveness: OnceCell<(Liveness, SecondaryMap<Block, OnceCell<Places>>)>,
-    caught: OnceCell<FixedBitSet>,
 }
 
 /// Of a block, by index.
@@ -78,13 +75,7 @@ struct Live {
 
 impl JitCode {
     pub fn new(function: Function) -> JitCode {
-        JitCode { function, liveness: OnceCell::new(), caught: OnceCell::new() }
-    }
-
-    /// Whether to raise the value is to pass on an exception.
-    pub fn may_be_caught(&self, value: Value) -> bool {
-        let find = || caught_values(&self.function, &Cfg::reverse_postorder(&self.function));
-        self.caught.get_or_init(find).contains(value.as_u32() as usize)
+        JitCode { function, liveness: OnceCell::new() }
     }
 
     pub fn live_at(&self, place: Place) -> &[Value] {

@@ -15,8 +15,8 @@ use crate::ir::{
 use crate::sorting::Order;
 use crate::source::{Diagnostic, Span};
 
-/// They become the portal's parameters, of which the JIT can pass no more.
-const MAX_VARIABLES: usize = 255;
+/// They become the portal's parameters, and engines take no more.
+const MAX_VARIABLES: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Site {

@@ -100,6 +100,7 @@ fn op_size(inst: &InstData) -> u32 {
     match inst.op {
         Op::New(_) | Op::NewArray(_) | Op::CopyItems(_) => 4,
         op if op.is_call() || matches!(op, Op::Host(_)) => 3 + inst.args.len() as u32 / 2,
+        Op::Raising => 0,
         _ => 1,
     }
 }
