@@ -101,7 +101,7 @@ export interface Outcome {
   findings: Finding[];
   /** With `watch.findings`: an estimate of the work done, which is the same on every run. */
   executedOps: number;
-  /** If the running program was interrupted: the traceback of where it was. */
+  /** After an interruption: where the program was, as text. */
   interruptedAt: string;
 }
 

@@ -104,6 +104,12 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       });
     }
 
+    it("blames a portal's call on the call", async () => {
+      const { stderr } = await run(["--jit", "off"], "recursive_portal");
+      assert.deepEqual(frames(stderr), ["main", "descend (3 times)", "descend"]);
+      assert.equal((await run(["--jit", EAGER], "recursive_portal")).stderr, stderr);
+    });
+
     it("says that a very deep traceback lacks its start", async () => {
       const { stderr } = await run([], "values", "deep");
       assert.match(stderr, /last\):\n {2}\.\.\.\n.*in descend \(\d+ times\)\n/);

@@ -246,6 +246,7 @@ pub fn run_passes(
     with_jit: bool,
     observer: &mut dyn Observer,
 ) -> Option<JitCodes> {
+    passes::mark_raises(program);
     passes::run(program, Phase::Shared, observer);
     let codes = jit::link(program, with_jit && program.gc() != Gc::Refcount);
     observer.after(LINK, program);

@@ -22,6 +22,7 @@ mod inline;
 mod lifetimes;
 mod outline;
 mod params;
+mod raises;
 mod split;
 mod ssa;
 mod stores;
@@ -40,6 +41,7 @@ pub use devirtualize::{Case, branch_out};
 pub use finalizers::{finalizers_of, write_runner as write_finalizer_runner};
 pub use graph::{Definitions, drop_handler};
 pub use immutability::late_write_warnings;
+pub use raises::mark_raises;
 pub use split::Question;
 pub use tools::Tools;
 

@@ -322,10 +322,11 @@ class VirtualRef(object):
 
     _virtualizable_ = ['referent']
 
-    def __init__(self, referent, forced):
+    def __init__(self, referent, forced, is_lazy):
         self = intrinsics.access_directly(self)
         self.referent = referent
         self.forced = forced
+        self.is_lazy = is_lazy
 
     def __call__(self):
         referent = self.referent
@@ -336,12 +337,12 @@ class VirtualRef(object):
 
     @property
     def virtual(self):
-        """Once translated it is false, so that the JIT changes no result."""
-        return not we_are_translated() and not self.forced
+        """As in RPython, a translated program has no virtual references but those of its traces."""
+        return self.is_lazy and not self.forced
 
 
 def virtual_ref(x):
-    return VirtualRef(x, False)
+    return VirtualRef(x, False, we_are_jitted() or not we_are_translated())
 
 
 def virtual_ref_finish(vref, x):
@@ -350,7 +351,7 @@ def virtual_ref_finish(vref, x):
 
 
 def non_virtual_ref(x):
-    return VirtualRef(x, True)
+    return VirtualRef(x, True, False)
 
 
 vref_None = non_virtual_ref(None)

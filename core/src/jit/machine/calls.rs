@@ -222,6 +222,7 @@ impl Machine<'_> {
         args: &[Reg],
     ) -> Flow {
         self.pop_frame();
+        self.origin = self.top().last_inst().origin;
         self.call_portal(driver, key, args, cell::LOOP_INCREMENT)
     }
 }

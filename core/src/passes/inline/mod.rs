@@ -1,7 +1,6 @@
 //! Inlines calls, callees first, so that each is judged and copied in its final form.
 
 mod cost;
-mod raises;
 mod splice;
 
 use cranelift_entity::SecondaryMap;
@@ -16,8 +15,6 @@ pub fn run(program: &mut Program, context: &mut Context) {
     if context.phase == Phase::Program {
         // Folding has removed the calls that only the JIT makes.
         context.graph = CallGraph::new(program);
-    } else {
-        context.graph.bottom_up().for_each(|id| raises::mark(&mut program.functions[id]));
     }
     // A function has none until it is done, so a cycle of calls is never followed round.
     let mut profiles = SecondaryMap::with_capacity(program.functions.len());

@@ -3,9 +3,14 @@
 
 use cranelift_entity::EntitySet;
 
-use crate::ir::{Builder, Cfg, Function, Op, Terminator, Type};
+use crate::ir::{Builder, CallGraph, Cfg, Function, Op, Program, Terminator, Type};
 
-pub fn mark(function: &mut Function) {
+/// Before the first phase, for a program that is to show tracebacks.
+pub fn mark_raises(program: &mut Program) {
+    CallGraph::new(program).bottom_up().for_each(|id| mark(&mut program.functions[id]));
+}
+
+fn mark(function: &mut Function) {
     let mut caught = EntitySet::new();
     for block in Cfg::reverse_postorder(function) {
         let data = &function.blocks[block];
