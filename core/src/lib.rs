@@ -1,62 +1,73 @@
-//! Kindling's core: from RPython source to a running, JIT-compiled virtual machine.
+//! All that a host calls: [`run`], [`build`], [`check`], [`dump`], [`interpret`] and
+//! [`compile_shader`].
 //!
-//! Each folder is one stage, and a stage depends only on those before it, except that the back end
-//! asks the emitter how large a frame will be. The core touches no
-//! file, clock or thread: a host lends it a [`System`] and an `Engine`.
+//! In go a [`Target`], options, and the host's [`System`](kindling_system::System) and [`Runtime`]. Out comes
+//! plain data. **No type of a stage crosses this boundary**, and nothing here knows a host.
 
-// What all stages share.
-mod abi;
-mod float_text;
-mod process;
-mod sorting;
-mod source;
-mod system;
-#[cfg(test)]
-mod testing;
-
-// The stages, in order. A blank line keeps `rustfmt` from sorting them.
-mod syntax;
-
-mod load;
-
-mod flow;
-
-// Public only so that a host can test the emitter on its engine.
-#[doc(hidden)]
-pub mod ir;
-
-mod infer;
-
-mod lower;
-
-mod built;
-
-mod analysis;
-
-mod passes;
-
+mod build;
+mod call_graph;
+mod coaching;
+mod collections;
+mod dump;
+mod failure;
+mod guest_values;
+mod interpret;
+mod options;
+mod pipeline;
+mod policy;
+mod progress;
+mod run;
 mod shader;
+mod stats;
+mod traceback;
+mod translate;
+mod types;
 
-mod backend;
+use std::rc::Rc;
 
-#[doc(hidden)]
-pub mod emit;
+pub use build::{Built, build, check_built};
+pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
+pub use dump::{DumpError, dump, stages};
+pub use interpret::interpret;
+pub use kindling_abi::{Gc, link};
+pub use kindling_coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
+pub use kindling_ir::Storage;
+pub use kindling_jit::{Event, EventKind, Watch};
+pub use kindling_runtime::{CallStack, Engine, Export, Host, Stop, Ticket};
+pub use kindling_source::{Report, Severity};
+pub use kindling_system::{
+    Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names,
+};
+pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
+pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
+pub use progress::{Follower, Lowered, Progress};
+pub use run::{Outcome, Runtime, run, run_built};
+pub use shader::{
+    LiveShader, Shader, Uniform, UniformClass, UniformLayout, UniformType, UniformValue,
+    compile_shader, shader_stages,
+};
+pub use stats::{GcStats, StageTime, Stats};
+use translate::Translation;
+pub use types::{CheckResult, TypedPlace, check_types};
 
-mod runtime;
+/// The exit statuses that are not the program's own.
+pub mod exit {
+    /// A host's command was used wrongly.
+    pub const USAGE: i32 = 2;
+    /// The program was refused, or passed a limit of size or memory before it started.
+    pub const REFUSED: i32 = 65;
+    /// A fatal error at run time, or out of time.
+    pub const FATAL: i32 = 70;
+    /// The host has [interrupted](kindling_system::System::is_interrupted) the run.
+    pub const INTERRUPTED: i32 = kindling_runtime::INTERRUPTED;
+}
 
-mod jit;
-
-mod coach;
-
-mod reference;
-
-mod facade;
-
-pub use abi::link;
-pub use coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
-pub use facade::*;
-pub use ir::{Gc, Storage};
-pub use jit::{Event, EventKind, Watch};
-pub use runtime::{CallStack, Engine, Export, Host, Stop, Ticket};
-pub use source::{Report, Severity};
-pub use system::{Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names};
+/// Every error and warning of a program, which is imported but not run.
+pub fn check(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime) -> Vec<Report> {
+    let mut translation = Translation::new(target, &Options::default(), system, runtime);
+    let program = translation.checked_program();
+    let errors = shader::errors_of(&mut translation, program);
+    let mut reports = translation.warnings();
+    reports.extend(translation.reports(&errors));
+    reports
+}

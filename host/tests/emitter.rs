@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use kindling_core::emit;
-use kindling_core::ir::{
+use kindling_emit as emit;
+use kindling_ir::{
     Block, Builder, Cfg, Const, Dominators, Fault, FuncId, Function, Op, Origin, Prim, Program,
     Service, Signature, Storage, Target, Terminator, Type, Value, text,
 };

@@ -94,7 +94,7 @@ impl Runtime for WebRuntime {
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
-        let lines = kindling_core::emit::listing(module).expect("it knows all that is emitted");
+        let lines = kindling_emit::listing(module).expect("it knows all that is emitted");
         lines.into_iter().map(|(_, line)| line + "\n").collect()
     }
 }

@@ -13,12 +13,11 @@ mod system;
 use std::cell::Cell;
 use std::rc::Rc;
 
+use engine::{JsEngine, WebRuntime};
 use kindling_core::{Dump, DumpError, Event, Options, Target, Watch};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::prelude::*;
-
-use engine::{JsEngine, WebRuntime};
 use system::{JsSystem, WebSystem};
+use wasm_bindgen::prelude::*;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
@@ -181,7 +180,7 @@ pub fn refusal(file: &[u8]) -> Option<String> {
 /// The lines of a module's text, each with the offset of its code.
 #[wasm_bindgen]
 pub fn disassemble(module: &[u8]) -> Result<JsValue, JsValue> {
-    let lines = kindling_core::emit::listing(module).map(|lines| to_js(&lines));
+    let lines = kindling_emit::listing(module).map(|lines| to_js(&lines));
     lines.ok_or_else(|| usage_error("this is no module that Kindling has compiled".to_owned()))
 }
 

@@ -1,0 +1,45 @@
+//! From the IR to WebAssembly, for the whole program and for each compiled trace.
+//!
+//! **What comes in leaves nothing implicit**: no `try`, `raise`, allocation or JIT op. Field and
+//! item accesses become plain loads and stores, so barriers and roots are the caller's business.
+//! Only `check` remains, as a branch to one fatal block for each function.
+//!
+//! A function goes through three plans before a byte is written: [`order`] lines its blocks up and
+//! nests Wasm's labels around them, [`trees`] finds the values that can stay on the operand stack,
+//! and [`locals`] gives the others a local. Nothing recurses deeper than an expression tree, whose
+//! height is bounded.
+
+mod body;
+mod listing;
+mod locals;
+mod module;
+mod ops;
+mod order;
+mod origins;
+mod prims;
+mod support;
+mod switch;
+mod trees;
+
+pub use body::Site;
+use kindling_ir::{Cfg, Function, Type};
+pub use listing::listing;
+pub use module::{program_module, program_origins, trace_module, trace_sites};
+pub use origins::OriginMap;
+
+/// An estimate of the bytes that a call of the function takes on the engine's stack. A baseline
+/// compiler gives each local a slot, and an optimizing one spills more the longer the code is.
+pub fn frame_bytes(function: &Function) -> u32 {
+    let cfg = Cfg::new(function);
+    let locals = locals::Locals::new(function, &cfg, &trees::Trees::new(function, &cfg));
+    let length: usize = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();
+    (80 + 16 * locals.types.len() + length / 4) as u32
+}
+
+fn value_type(ty: Type) -> wasm_encoder::ValType {
+    match ty {
+        Type::Int => wasm_encoder::ValType::I64,
+        Type::Float => wasm_encoder::ValType::F64,
+        Type::Ref | Type::Word => wasm_encoder::ValType::I32,
+    }
+}

@@ -1,0 +1,64 @@
+//! What the program's code and the JIT agree on: records in the guest's memory, the hash of a green
+//! key, and the functions that lead into and out of traces.
+
+use std::collections::BTreeMap;
+
+use kindling_ir::{DriverId, FuncId, LayoutId, Origin};
+use rustc_hash::FxHashMap;
+
+/// Offsets in the JIT's records in the guest's memory.
+pub mod record {
+    /// An exit: the table slot of its code or 0, how often it was taken, and its id.
+    pub const EXIT_SLOT: u32 = 0;
+    pub const EXIT_COUNT: u32 = 4;
+    pub const EXIT_ID: u32 = 8;
+    pub const EXIT_SIZE: u32 = 12;
+    /// An account: the crossings left until Rust hears of them, and its id.
+    pub const ACCOUNT_LEFT: u32 = 0;
+    pub const ACCOUNT_ID: u32 = 4;
+    pub const ACCOUNT_SIZE: u32 = 8;
+    /// A bucket of the green-key table.
+    pub const BUCKET_COUNT: u32 = 0;
+    pub const BUCKET_CELLS: u32 = 4;
+    /// A cell in a bucket's chain: the driver, then the bits of each green.
+    pub const CELL_NEXT: u32 = 0;
+    pub const CELL_SLOT: u32 = 4;
+    pub const CELL_KEY: u32 = 8;
+    /// Where the arguments of `invoke` lie: clear of the values of an exit that is being served.
+    pub const ARGUMENTS: u32 = kindling_abi::TRANSFER + (kindling_abi::TRANSFER_SLOTS - 256) * 8;
+}
+
+/// A counter that reaches this is hot.
+pub const HOT: u32 = 1 << 30;
+
+pub const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
+pub fn hash_seed(driver: DriverId) -> u64 {
+    u64::from(driver.as_u32() + 1).wrapping_mul(HASH_FACTOR)
+}
+
+/// Greens hash by address. One that is still young only counts in another bucket for a while.
+pub fn green_bucket(driver: DriverId, greens: &[u64]) -> u32 {
+    let mix = |hash: u64, bits: &u64| (hash ^ bits).wrapping_mul(HASH_FACTOR);
+    let hash = greens.iter().fold(hash_seed(driver), mix);
+    kindling_abi::GREEN_TABLE + (hash >> (64 - kindling_abi::GREEN_TABLE_BITS)) as u32 * 8
+}
+
+pub struct Glue {
+    /// `(exit, account)`: counts a crossing and goes on at the exit's code, or in Rust.
+    pub leave: FuncId,
+    /// `()`: asks the host to look at the clock.
+    pub poll: FuncId,
+    /// A pointer: to return what is in the first slot of the transfer buffer.
+    pub finish: u32,
+    /// For each driver, to interpret from the merge point whose values are in the transfer buffer.
+    pub resume: BTreeMap<DriverId, (FuncId, u32)>,
+    /// What `invoke` takes to call a function. A portal, called so, gives its result's bits.
+    pub handles: FxHashMap<FuncId, u64>,
+    /// An array of `ref`s, for the objects that forcing builds.
+    pub holder: LayoutId,
+    /// The origins of the requests for `jit_hot` and `jit_exit`, under which a machine may run.
+    pub requests: Vec<Origin>,
+    /// Whether the program has finalizers.
+    pub finalizes: bool,
+}

@@ -1,0 +1,59 @@
+//! A function that the JIT may interpret, and what is live at each place in it.
+
+use std::cell::OnceCell;
+
+use cranelift_entity::SecondaryMap;
+use kindling_ir::{Block, Cfg, Function, Liveness, Type, Value};
+
+/// Before an instruction of a block, or before its terminator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub block: Block,
+    pub index: u32,
+}
+
+/// A function as it was before exceptions and the collector were made explicit.
+pub struct JitCode {
+    pub function: Function,
+    // Most jitcodes never run, so liveness waits until it is asked for.
+    liveness: OnceCell<(Liveness, SecondaryMap<Block, OnceCell<Places>>)>,
+}
+
+/// Of a block, by index.
+type Places = Box<[OnceCell<Live>]>;
+
+#[derive(Clone)]
+struct Live {
+    all: Box<[Value]>,
+    refs: Box<[Value]>,
+}
+
+impl JitCode {
+    pub fn new(function: Function) -> JitCode {
+        JitCode { function, liveness: OnceCell::new() }
+    }
+
+    pub fn live_at(&self, place: Place) -> &[Value] {
+        &self.live(place).all
+    }
+
+    pub fn refs_at(&self, place: Place) -> &[Value] {
+        &self.live(place).refs
+    }
+
+    fn live(&self, Place { block, index }: Place) -> &Live {
+        let function = &self.function;
+        let (liveness, blocks) = self.liveness.get_or_init(|| {
+            let mut blocks = SecondaryMap::new();
+            blocks.resize(function.blocks.len());
+            (Liveness::new(function, &Cfg::new(function)), blocks)
+        });
+        let count = function.blocks[block].insts.len() + 1;
+        let places = blocks[block].get_or_init(|| vec![OnceCell::new(); count].into());
+        places[index as usize].get_or_init(|| {
+            let all: Box<[Value]> = liveness.live_before(function, block, index as usize).into();
+            let refs = all.iter().copied().filter(|&it| function.ty(it) == Type::Ref).collect();
+            Live { all, refs }
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! `while`, `for` and list comprehensions.
+
+use kindling_syntax::ast::{Clause, Expr, ExprKind, Stmt};
+
+use super::paths::{FrameKind, same};
+use super::*;
+
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Builder<'a>) -> Flow<()>;
+
+/// A constant that gets through one loop may get through the next, and each finding costs a build.
+const MAX_HOPEFUL_BUILDS: usize = 4;
+
+/// The block that starts each round of a loop.
+struct Header {
+    key: u32,
+    block: Block,
+    /// The slot of each parameter.
+    slots: Vec<usize>,
+    /// The slots that the loop assigns and that held a constant, each with what it is in a round.
+    constants: Vec<(usize, Operand)>,
+}
+
+/// The ways out of a loop.
+#[derive(Default)]
+struct Exits {
+    exhausted: Vec<Path>,
+    broken: Vec<Path>,
+}
+
+impl<'a> Builder<'a> {
+    /// What the loop assigns becomes a parameter, but for a constant that changes only on the way out.
+    fn enter_loop(&mut self, key: u32) -> Header {
+        let (scope, span) = (&self.function.code.scope, self.span);
+        let assigned =
+            scope.assigned_in_loops.get(&key).into_iter().flatten().map(|&slot| slot as usize);
+        let cells = scope.locals.len()..scope.locals.len() + scope.cells.len();
+        let block = self.graph.add_block(span);
+        let mut header = Header { key, block, slots: Vec::new(), constants: Vec::new() };
+        let mut edge = Edge::from(header.block);
+        let slots = assigned.chain(cells).flat_map(|slot| [Some(slot), self.flag_of(slot)]);
+        for slot in slots.flatten().collect::<Vec<_>>() {
+            let is_deleted = self.lessons.deleted_in_loops.contains(&(key, slot));
+            let is_constant = matches!(self.slots[slot], Slot::Bound(Operand::Const(_)));
+            let is_steady = self.lessons.steady_in_loops.get(&(key, slot)) == Some(&true);
+            match &self.slots[slot] {
+                _ if is_constant && is_steady => {}
+                Slot::Bound(value) if !is_deleted || self.flag_of(slot).is_some() => {
+                    edge.args.push(value.clone());
+                    header.slots.push(slot);
+                    let data = VarData { name: self.slot_name(slot), span };
+                    let param = self.graph.add_param(header.block, data);
+                    self.set_slot(slot, Slot::Bound(Operand::Var(param)));
+                }
+                _ => self.set_slot(slot, Slot::Doubtful),
+            }
+            if let (Slot::Bound(value), true) = (&self.slots[slot], is_constant) {
+                header.constants.push((slot, value.clone()));
+            }
+        }
+        self.terminate(Exit::Jump(edge), span);
+        self.block = header.block;
+        header
+    }
+
+    fn repeat(&mut self, header: &Header, paths: Vec<Path>) {
+        for (slot, value) in &header.constants {
+            let keeps =
+                |path: &Path| matches!(&path.slots[*slot], Slot::Bound(it) if same(it, value));
+            let is_steady = paths.iter().all(keeps);
+            // One copy of the loop that changes it settles the matter for all.
+            let old = self.lessons.steady_in_loops.get(&(header.key, *slot)).copied();
+            let new = is_steady && old.unwrap_or(self.lessons.builds < MAX_HOPEFUL_BUILDS);
+            self.lessons.steady_in_loops.insert((header.key, *slot), new);
+            self.lessons.count += usize::from(new != old.unwrap_or(false));
+        }
+        for path in paths {
+            let args = header.slots.iter().map(|&slot| match &path.slots[slot] {
+                Slot::Bound(value) => value.clone(),
+                _ => {
+                    // The header was wrong to take the variable for bound: `run` starts over.
+                    self.lessons.count +=
+                        usize::from(self.lessons.deleted_in_loops.insert((header.key, slot)));
+                    NONE
+                }
+            });
+            self.graph.blocks[path.block].exit =
+                Exit::Jump(Edge { block: header.block, args: args.collect() });
+        }
+    }
+
+    /// Builds one round, and gives the paths that go on to the next.
+    fn round(&mut self, exits: &mut Exits, body: impl FnOnce(&mut Self) -> Flow<()>) -> Vec<Path> {
+        let outer = std::mem::replace(&mut self.first_of_round, self.graph.vars.next_key());
+        let (mut next, mut frame) = self.within(FrameKind::Loop, body);
+        self.first_of_round = outer;
+        exits.broken.append(&mut frame.take(Leave::Break));
+        next.append(&mut frame.take(Leave::Continue));
+        next
+    }
+
+    fn finish_loop(&mut self, mut exits: Exits, orelse: &[Stmt]) -> Flow<()> {
+        self.arm(exits.exhausted, &mut exits.broken, |builder| {
+            builder.statements(orelse).map(|()| NONE)
+        });
+        self.join(exits.broken, self.span).map(drop)
+    }
+
+    pub(super) fn while_statement(
+        &mut self,
+        test: &Expr,
+        body: &[Stmt],
+        orelse: &[Stmt],
+    ) -> Flow<()> {
+        let header = self.enter_loop(self.span.start);
+        let outcomes = self.test(test);
+        let mut exits = Exits { exhausted: outcomes.no, broken: Vec::new() };
+        if self.join(outcomes.yes, test.span).is_ok() {
+            let next = self.round(&mut exits, |builder| builder.statements(body));
+            self.repeat(&header, next);
+        }
+        self.finish_loop(exits, orelse)
+    }
+
+    /// `filled` is a list that gets an item in each round.
+    pub(super) fn for_loop(
+        &mut self,
+        key: u32,
+        target: &Expr,
+        iterable: &Expr,
+        body: Body<'_, 'a>,
+        orelse: &[Stmt],
+        filled: Option<&Operand>,
+    ) -> Flow<()> {
+        let span = iterable.span;
+        let source = match &iterable.kind {
+            ExprKind::Tuple(items) => Ok(self.exprs(items)?),
+            _ => match self.expr(iterable)? {
+                Operand::Const(Value::Tuple(items)) => {
+                    Ok(items.iter().cloned().map(Operand::Const).collect())
+                }
+                other => Err(other),
+            },
+        };
+        let exits = match source {
+            Ok(items) => match constants::as_uniform_list(&items) {
+                Some(list) => self.iterate(key, target, Operand::Const(list), span, body, filled),
+                None => self.unroll(target, items, span, body),
+            },
+            Err(Operand::Const(object))
+                if constants::intrinsic_instance(&object, "unrolling_iterable") =>
+            {
+                let items = self.vm.collect(&object);
+                let items = self.require(items, span)?.into_iter().map(Operand::Const).collect();
+                self.unroll(target, items, span, body)
+            }
+            Err(other) => self.iterate(key, target, other, span, body, filled),
+        };
+        self.finish_loop(exits, orelse)
+    }
+
+    fn iterate(
+        &mut self,
+        key: u32,
+        target: &Expr,
+        iterable: Operand,
+        span: Span,
+        body: Body<'_, 'a>,
+        filled: Option<&Operand>,
+    ) -> Exits {
+        let iterator =
+            self.emit(Op::Iter, [iterable], span).as_var().expect("a result is a variable");
+        if let Some(list) = filled {
+            self.emit(Op::Reserve, [list.clone(), Operand::Var(iterator)], span);
+        }
+        let header = self.enter_loop(key);
+        let item = self.graph.vars.push(VarData { name: None, span: target.span });
+        let handler = self.is_guarded().then(|| self.handler(span));
+        let (inside, done) = (self.fork(NONE), self.fork(NONE));
+        self.terminate(
+            Exit::Next {
+                iterator,
+                item,
+                body: inside.block.into(),
+                done: done.block.into(),
+                handler,
+            },
+            span,
+        );
+        self.resume(inside);
+        let mut exits = Exits { exhausted: vec![done], broken: Vec::new() };
+        let next = self.round(&mut exits, |builder| {
+            builder.assign(target, Operand::Var(item))?;
+            body(builder)
+        });
+        self.repeat(&header, next);
+        exits
+    }
+
+    /// One copy of the body for each item.
+    fn unroll(
+        &mut self,
+        target: &Expr,
+        items: Vec<Operand>,
+        span: Span,
+        body: Body<'_, 'a>,
+    ) -> Exits {
+        let mut exits = Exits::default();
+        let mut next = vec![self.suspend(NONE)];
+        for item in items {
+            if self.join(next, self.span).and_then(|_| self.count_copy(span)).is_err() {
+                return exits;
+            }
+            next = self.round(&mut exits, |builder| {
+                builder.assign(target, item)?;
+                body(builder)
+            });
+        }
+        Exits { exhausted: next, ..exits }
+    }
+
+    pub(super) fn list_comprehension(
+        &mut self,
+        element: &Expr,
+        clauses: &[Clause],
+        span: Span,
+    ) -> Flow {
+        let list = self.emit(Op::List, [], span);
+        let is_exact = matches!(clauses, [only] if only.conditions.is_empty());
+        self.fill(&list, element, clauses, is_exact)?;
+        Ok(self.emit(Op::Finish, [list], span))
+    }
+
+    fn fill(
+        &mut self,
+        list: &Operand,
+        element: &Expr,
+        clauses: &[Clause],
+        is_exact: bool,
+    ) -> Flow<()> {
+        let Some((clause, inner)) = clauses.split_first() else {
+            let item = self.expr(element)?;
+            return self
+                .call_method(list.clone(), kindling_syntax::name!("append"), [item], element.span)
+                .map(drop);
+        };
+        let mut body = |builder: &mut Self| {
+            for condition in &clause.conditions {
+                let outcomes = builder.test(condition);
+                for path in outcomes.no {
+                    builder.send(Leave::Continue, Path { value: NONE, ..path });
+                }
+                builder.join(outcomes.yes, condition.span)?;
+            }
+            builder.fill(list, element, inner, false)
+        };
+        self.for_loop(
+            clause.target.span.start,
+            &clause.target,
+            &clause.iterable,
+            &mut body,
+            &[],
+            is_exact.then_some(list),
+        )
+    }
+}

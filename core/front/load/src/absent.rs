@@ -1,0 +1,101 @@
+//! Modules that programs import but seldom call: debuggers, test helpers, RPython's own translator.
+//!
+//! Each imports as an empty module whose every attribute is a stand-in from `core/lib/_absent.py`.
+//! A stand-in is refused by name where the running program would need it.
+
+use std::rc::Rc;
+
+use kindling_source::Span;
+use kindling_syntax::Name;
+
+use crate::{Interpreter, Module, Result, Value};
+
+/// On such a module: whether calls at import time pass. On a stand-in: its full name.
+const MARK: &str = "_absent_";
+
+/// What only translates, tests or logs. A call at import time gives another stand-in. These win over
+/// the path, where they would bring in all of the translator.
+const TOOLS: &str = "py.test py.log py.io rpython.annotator rpython.config rpython.conftest \
+    rpython.flowspace rpython.jit.backend rpython.jit.codewriter rpython.jit.metainterp \
+    rpython.jit.tool rpython.memory.gc rpython.memory.gctransform rpython.rtyper \
+    rpython.tool.udir rpython.tool.ansi_print rpython.translator.backendopt rpython.translator.c \
+    rpython.translator.driver rpython.translator.interactive rpython.translator.platform \
+    rpython.translator.tool rpython.translator.translator";
+
+/// The same, unless the path has them.
+const OUTSIDE_TOOLS: &str = "doctest dotviewer logging pytest unittest warnings";
+
+/// The modules of `rpython.rlib` that wrap C. These win over the path too.
+const BINDINGS: &str = "_rsocket_rffi clibffi jit_libffi libffi rdynload rmmap rpoll \
+    rposix_environ rsignal rsocket rstacklet rtermios rurandom rvmprof rzlib";
+
+/// The standard modules that are not built in, unless the path has them.
+const STANDARD: &str = "argparse array ast base64 binascii bisect cPickle cProfile cmd code codecs \
+    csv ctypes datetime decimal difflib dis fcntl fractions getopt heapq imp \
+    locale marshal mmap multiprocessing optparse pdb pickle pkgutil platform pprint profile random \
+    readline resource select shlex shutil signal socket subprocess termios textwrap \
+    thread threading timeit tokenize traceback tty unicodedata urllib urllib2 uuid zlib";
+
+/// Whether `name` is in the list, or inside a package that is.
+fn lists(list: &str, name: &str) -> bool {
+    let is_within = |rest: &str| rest.is_empty() || rest.starts_with('.');
+    list.split(' ').any(|listed| name.strip_prefix(listed).is_some_and(is_within))
+}
+
+/// The name of what a stand-in, or a class that derives from one, stands for.
+pub fn absent_name(value: &Value) -> Option<Name> {
+    value.as_class()?.lookup(MARK)?.as_str().map(Name::new)
+}
+
+pub(crate) fn is_absent(module: &Value) -> bool {
+    matches!(module, Value::Module(module) if module.dict.get_name(MARK).is_some())
+}
+
+fn module(name: &str, is_tool: bool) -> Rc<Module> {
+    let module = Module::new(name);
+    module.dict.set_name(MARK, is_tool.into());
+    module
+}
+
+/// For a module that is not built in, before the path is searched.
+pub(crate) fn before_path(name: &str) -> Option<Rc<Module>> {
+    let is_binding = name.strip_prefix("rpython.rlib.").is_some_and(|name| lists(BINDINGS, name));
+    (is_binding || lists(TOOLS, name)).then(|| module(name, !is_binding))
+}
+
+/// For a module that the path lacks too.
+pub(crate) fn after_path(name: &str) -> Option<Rc<Module>> {
+    let is_tool = lists(OUTSIDE_TOOLS, name);
+    (is_tool || lists(STANDARD, name)).then(|| module(name, is_tool))
+}
+
+impl Interpreter {
+    /// Any attribute of an absent module, but those that ask what kind of module it is.
+    pub(crate) fn stand_in(&mut self, module: &Module, name: &str) -> Result<Option<Value>> {
+        let Some(is_tool) = module.dict.get_name(MARK).filter(|_| !name.starts_with("__")) else {
+            return Ok(None);
+        };
+        let make = self.import_name("_absent", "stand_in")?;
+        let value = self.call(&make, &[Value::str(format!("{}.{name}", module.name)), is_tool])?;
+        module.dict.set_name(name, value.clone());
+        Ok(Some(value))
+    }
+
+    /// Passes on the outcome of an import of `path`. Programs catch a failed import from `rpython`
+    /// and go on with dummies, and so without their JIT: that is worth a warning.
+    pub fn watch_import<T>(&mut self, path: &[Name], span: Span, outcome: Result<T>) -> Result<T> {
+        if let Err(error) = &outcome
+            && error.is(super::Type::ImportError)
+            && path.first().is_some_and(|&root| root == "rpython")
+            && !self.sources.is_builtin(span)
+            && self.failed_imports.iter().all(|warning| warning.span != span)
+        {
+            let message = format!("this import fails with {}", self.describe(error));
+            let warning = kindling_source::Diagnostic::warning(span, message).note(
+                "if the error is caught, its fallback runs in place of RPython's library and hints",
+            );
+            self.failed_imports.push(warning);
+        }
+        outcome
+    }
+}

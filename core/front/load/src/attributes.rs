@@ -1,0 +1,228 @@
+//! Attribute access and descriptors.
+
+use std::rc::Rc;
+
+use kindling_syntax::Name;
+
+use crate::exception::Detail;
+use crate::{Class, Dict, Exception, Interpreter, Method, Result, Super, Type, Value};
+
+/// The dict that holds a value's own attributes.
+pub(crate) fn namespace(value: &Value) -> Option<Rc<Dict>> {
+    match value {
+        Value::Instance(instance) => Some(instance.dict()),
+        Value::Class(class) => Some(class.dict.clone()),
+        Value::Module(module) => Some(module.dict.clone()),
+        Value::Function(function) => Some(function.dict.clone()),
+        _ => None,
+    }
+}
+
+/// Whether a class attribute takes precedence over an instance's own.
+fn is_data_descriptor(value: &Value) -> bool {
+    match value {
+        Value::Property(_) => true,
+        Value::Instance(instance) => {
+            let class = instance.class();
+            class.lookup("__set__").or_else(|| class.lookup("__delete__")).is_some()
+        }
+        _ => false,
+    }
+}
+
+impl Interpreter {
+    /// The name that a string spells, as in `getattr`.
+    pub(crate) fn name_of(&mut self, value: &Value) -> Result<Name> {
+        match value.plain() {
+            Value::Str(bytes) => Ok(Name::from_bytes(bytes)),
+            Value::Unicode(_) => Ok(Name::from_bytes(&self.str(value.plain())?)),
+            _ => raise!(self, TypeError, "a name must be a string, not {}", self.type_name(value)),
+        }
+    }
+
+    pub fn get_attr(&mut self, value: &Value, name: &str) -> Result {
+        self.attribute(value, name)?.ok_or_else(|| self.no_attribute(value, name))
+    }
+
+    /// None in place of an `AttributeError`.
+    pub fn find_attr(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+        match self.attribute(value, name) {
+            Err(exception) if exception.is(Type::AttributeError) => Ok(None),
+            found => found,
+        }
+    }
+
+    pub(crate) fn no_attribute(&self, value: &Value, name: &str) -> Exception {
+        let subject = match value {
+            Value::Class(class) => format!("type object '{}'", class.name()),
+            Value::Module(module) => format!("module '{}'", module.name),
+            _ => format!("'{}' object", self.type_name(value)),
+        };
+        let detail = Detail::NoAttribute(value.clone(), name.to_owned());
+        self.detailed_error(
+            Type::AttributeError,
+            &format!("{subject} has no attribute '{name}'"),
+            detail,
+        )
+    }
+
+    /// A method such as `__getattr__`, if the program has written one for this value.
+    fn hook(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+        if !value.is_overloadable() {
+            return Ok(None);
+        }
+        let class = self.class_of(value);
+        let written = class.lookup(name).filter(|found| !matches!(found, Value::Builtin(_)));
+        written.map(|found| self.bind(found, Some(value), &class)).transpose()
+    }
+
+    fn attribute(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+        let found = match self.hook(value, "__getattribute__")? {
+            Some(hook) => self.call(&hook, &[Value::str(name)]).map(Some),
+            None => self.default_attribute(value, name),
+        };
+        let missing = found.as_ref().map_or_else(|e| e.is(Type::AttributeError), Option::is_none);
+        if missing && let Some(hook) = self.hook(value, "__getattr__")? {
+            return self.call(&hook, &[Value::str(name)]).map(Some);
+        }
+        found
+    }
+
+    /// `object.__getattribute__`
+    pub(crate) fn default_attribute(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+        if let Value::Super(proxy) = value
+            && let Some(found) = self.super_attribute(proxy, name)?
+        {
+            return Ok(Some(found));
+        }
+        let class = self.class_of(value);
+        let inherited = class.lookup(name);
+        if !inherited.as_ref().is_some_and(is_data_descriptor) {
+            let own = match value {
+                Value::Class(own) => match self.class_field(own, name) {
+                    Some(field) => Some(field),
+                    None => {
+                        own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?
+                    }
+                },
+                _ => namespace(value).and_then(|dict| dict.get_name(name)),
+            };
+            if own.is_some() {
+                return Ok(own);
+            }
+        }
+        match inherited {
+            Some(found) => self.bind(found, Some(value), &class).map(Some),
+            None => self.field(value, name),
+        }
+    }
+
+    fn super_attribute(&mut self, proxy: &Super, name: &str) -> Result<Option<Value>> {
+        let (class, receiver) = match &proxy.receiver {
+            Value::Class(class) if class.is_subclass(&proxy.class) => (class.clone(), None),
+            receiver => (self.class_of(receiver), Some(receiver)),
+        };
+        let mut later = class.mro().skip_while(|ancestor| **ancestor != proxy.class).skip(1);
+        let found = later.find_map(|ancestor| ancestor.dict.get_name(name));
+        found.map(|found| self.bind(found, receiver, &class)).transpose()
+    }
+
+    /// What an attribute found in `class` gives through an instance, or else through the class.
+    pub fn bind(&mut self, found: Value, receiver: Option<&Value>, class: &Rc<Class>) -> Result {
+        let method = |function: &Value, receiver: Option<Value>| {
+            let (function, class) = (function.clone(), Some(class.clone()));
+            Value::Method(Rc::new(Method { function, receiver, class }))
+        };
+        Ok(match (&found, receiver) {
+            (Value::Function(_), _) => method(&found, receiver.cloned()),
+            (Value::Builtin(builtin), Some(_)) if builtin.owner.is_some() => {
+                method(&found, receiver.cloned())
+            }
+            (Value::Method(unbound), Some(_))
+                if unbound.receiver.is_none()
+                    && unbound.class.as_ref().is_none_or(|owner| class.is_subclass(owner)) =>
+            {
+                method(&unbound.function, receiver.cloned())
+            }
+            (Value::StaticMethod(wrapper), _) => wrapper.function.clone(),
+            (Value::ClassMethod(wrapper), _) => {
+                method(&wrapper.function, Some(Value::Class(class.clone())))
+            }
+            (Value::Property(property), Some(receiver)) => {
+                if property.getter.is_none() {
+                    raise!(self, AttributeError, "unreadable attribute");
+                }
+                self.call(&property.getter, std::slice::from_ref(receiver))?
+            }
+            (Value::Instance(_), _) => {
+                let args = [receiver.cloned().unwrap_or_default(), Value::Class(class.clone())];
+                self.nested(|vm| vm.call_special(&found, "__get__", &args))?.unwrap_or(found)
+            }
+            _ => found,
+        })
+    }
+
+    pub fn set_attr(&mut self, value: &Value, name: &str, new: Value) -> Result<()> {
+        self.change_attr(value, name, Some(new))
+    }
+
+    /// Sets an attribute, or with None deletes it.
+    pub(crate) fn change_attr(
+        &mut self,
+        value: &Value,
+        name: &str,
+        new: Option<Value>,
+    ) -> Result<()> {
+        match self.hook(value, if new.is_some() { "__setattr__" } else { "__delattr__" })? {
+            Some(hook) => {
+                self.call(&hook, &super::call::prepend(&Value::str(name), new.as_slice())).map(drop)
+            }
+            None => self.default_change_attr(value, name, new),
+        }
+    }
+
+    /// `object.__setattr__` and `object.__delattr__`
+    pub(crate) fn default_change_attr(
+        &mut self,
+        value: &Value,
+        name: &str,
+        new: Option<Value>,
+    ) -> Result<()> {
+        let class = self.class_of(value);
+        if let Some(descriptor) = class.lookup(name).filter(is_data_descriptor) {
+            let method = if new.is_some() { "__set__" } else { "__delete__" };
+            let args = super::call::prepend(value, new.as_slice());
+            return self.call_method(&descriptor, method, &args).map(drop);
+        }
+        if let Value::Class(own) = value
+            && own.builtin.is_some()
+        {
+            raise!(self, TypeError, "can't set attributes of built-in type '{}'", own.name());
+        }
+        if self.set_field(value, name, new.as_ref().unwrap_or(&Value::None))? {
+            return Ok(());
+        }
+        let allowed = !matches!(value, Value::Instance(_))
+            || class.slots.as_ref().is_none_or(|slots| slots.iter().any(|slot| *slot == name));
+        match (namespace(value).filter(|_| allowed), new) {
+            (Some(dict), Some(new)) => dict.set_name(name, new),
+            (Some(dict), None) if dict.remove_name(name).is_some() => {}
+            _ => return Err(self.no_attribute(value, name)),
+        }
+        Ok(())
+    }
+
+    /// `dir(value)`
+    pub fn attribute_names(&self, value: &Value) -> Vec<Name> {
+        let mut dicts: Vec<Rc<Dict>> = namespace(value).into_iter().collect();
+        if !matches!(value, Value::Module(_)) {
+            let class = value.as_class().cloned().unwrap_or_else(|| self.class_of(value));
+            dicts.extend(class.mro().map(|class| class.dict.clone()));
+        }
+        let items = dicts.iter().flat_map(|dict| dict.named_items());
+        let mut names: Vec<Name> = items.map(|(name, _)| name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+}

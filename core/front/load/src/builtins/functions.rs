@@ -1,0 +1,319 @@
+//! The module `__builtin__`.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use kindling_source::Span;
+use kindling_syntax::ast::{BinaryOp, CompareOp};
+use kindling_syntax::{Mode, Name};
+use rustc_hash::FxBuildHasher;
+
+use super::{Table, optional, split_keywords};
+use crate::iteration::Source;
+use crate::text::Unit;
+use crate::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, Type, Value};
+
+pub(super) fn install(vm: &Interpreter) {
+    let table = Table::of_module(&vm.builtins);
+    for &builtin in Type::ALL.iter().filter(|builtin| builtin.is_named()) {
+        table.dict.set_name(builtin.name(), Value::Class(vm.class(builtin)));
+    }
+    for (name, value) in [
+        ("bytes", Value::Class(vm.class(Type::Str))),
+        ("None", Value::None),
+        ("True", Value::Bool(true)),
+        ("False", Value::Bool(false)),
+        ("NotImplemented", Value::NotImplemented),
+        ("Ellipsis", Value::Ellipsis),
+        ("__debug__", Value::Bool(true)),
+    ] {
+        table.dict.set_name(name, value);
+    }
+    of_values(&table);
+    of_attributes(&table);
+    of_iterables(&table);
+    of_code(&table);
+}
+
+/// `id(value)`. That of an immutable value is a digest of its contents.
+pub(super) fn id(vm: &mut Interpreter, value: &Value) -> Result<i64> {
+    let digest = match value {
+        _ if let Some(id) = value.object_id() => return Ok(id.0 as i64),
+        Value::Tuple(items) => {
+            let ids: Result<Vec<i64>> =
+                vm.nested(|vm| items.iter().map(|item| id(vm, item)).collect());
+            FxBuildHasher.hash_one(ids?)
+        }
+        _ => FxBuildHasher.hash_one(value.identity()),
+    };
+    Ok((digest >> 2 | 1 << 62) as i64)
+}
+
+fn character<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let code = vm.int(&args[0])?;
+    match code.try_into().ok().and_then(T::from_code) {
+        Some(unit) => Ok(T::wrap(&[unit])),
+        None => raise!(vm, ValueError, "character code {code} is out of range"),
+    }
+}
+
+/// The values of the keyword arguments `names`, which are all that the function takes.
+fn only_keywords<const N: usize>(
+    vm: &Interpreter,
+    keywords: &Dict,
+    names: [&str; N],
+) -> Result<[Option<Value>; N]> {
+    let values = names.map(|name| keywords.remove_name(name).filter(|value| !value.is_none()));
+    match keywords.named_items().first() {
+        Some((name, _)) => raise!(vm, TypeError, "unexpected keyword argument '{name}'"),
+        None => Ok(values),
+    }
+}
+
+fn print(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let (values, keywords) = split_keywords(args);
+    let [separator, end, file, _] = only_keywords(vm, keywords, ["sep", "end", "file", "flush"])?;
+    let separator = vm.printable(&separator.unwrap_or_else(|| Value::str(" ")))?;
+    let pieces: Vec<_> = values.iter().map(|value| vm.printable(value)).collect::<Result<_>>()?;
+    let mut text = pieces.join(&separator[..]);
+    text.extend(vm.printable(&end.unwrap_or_else(|| Value::str("\n")))?);
+    vm.print_text(&file.unwrap_or_default(), &text, false).map(|()| Value::None)
+}
+
+fn of_values(table: &Table) {
+    table.def("len(object)", |vm, args| vm.len(&args[0]).map(Value::from));
+    table.def("repr(object)", |vm, args| vm.repr(&args[0]).map(Value::str));
+    table.def("hash(object)", |vm, args| vm.hash(&args[0]).map(Value::Int));
+    table.def("id(object)", |vm, args| id(vm, &args[0]).map(Value::Int));
+    table.def("cmp(x, y)", |vm, args| vm.three_way(&args[0], &args[1]).map(Value::Int));
+    table.def("intern(string)", |vm, args| vm.text(&args[0]).map(Value::Str));
+    table.def("chr(i)", character::<u8>);
+    table.def("unichr(i)", character::<u32>);
+    table.def("ord(c)", |vm, args| match args[0].plain() {
+        Value::Unicode(text) if text.len() == 1 => Ok(Value::Int(text[0].into())),
+        _ if let [byte] = *vm.text::<u8>(&args[0])? => Ok(Value::Int(byte.into())),
+        text => {
+            let len = vm.len(text)?;
+            raise!(vm, TypeError, "ord() expected a character, but string of length {len} found")
+        }
+    });
+    table.def("format(value, format_spec?)", |vm, args| {
+        let spec = args.get(1).cloned().unwrap_or_else(|| Value::str(""));
+        vm.call_special(&args[0], "__format__", &[spec]).map(Option::unwrap_or_default)
+    });
+    table.def("print(*, **)", print);
+    table.def("isinstance(object, classes)", |vm, args| {
+        vm.is_instance(&args[0], &args[1]).map(Value::Bool)
+    });
+    table.def("issubclass(class, classes)", |vm, args| {
+        vm.is_subclass(&args[0], &args[1]).map(Value::Bool)
+    });
+    table.def("callable(object)", |vm, args| {
+        Ok(vm.class_of(&args[0]).lookup("__call__").is_some().into())
+    });
+    table.def("apply(function, args?, kwargs?)", |vm, args| {
+        let positional = args.get(1).map_or(Ok(Vec::new()), |given| vm.collect(given))?;
+        let keywords = args.get(2).map_or(Ok(Vec::new()), |given| vm.keywords_of(given))?;
+        vm.call_with_keywords(&args[0], &positional, &keywords)
+    });
+}
+
+fn of_attributes(table: &Table) {
+    table.def("getattr(object, name, default?)", |vm, args| {
+        match (vm.name_of(&args[1])?, args.get(2)) {
+            (name, None) => vm.get_attr(&args[0], &name),
+            (name, Some(default)) => {
+                Ok(vm.find_attr(&args[0], &name)?.unwrap_or_else(|| default.clone()))
+            }
+        }
+    });
+    table.def("hasattr(object, name)", |vm, args| {
+        let name = vm.name_of(&args[1])?;
+        match vm.find_attr(&args[0], &name) {
+            Err(error) if error.is(Type::Exception) => Ok(Value::Bool(false)),
+            found => Ok(found?.is_some().into()),
+        }
+    });
+    for signature in ["setattr(object, name, value)", "delattr(object, name)"] {
+        table.def(signature, |vm, args| {
+            let name = vm.name_of(&args[1])?;
+            vm.change_attr(&args[0], &name, args.get(2).cloned()).map(|()| Value::None)
+        });
+    }
+    table.def("dir(object?)", |vm, args| {
+        let mut names = match args.first() {
+            Some(value) if let Some(own) = vm.call_special(value, "__dir__", &[])? => {
+                return Ok(own);
+            }
+            Some(value) => vm.attribute_names(value),
+            None => {
+                vm.current_frame()?.locals().named_items().into_iter().map(|item| item.0).collect()
+            }
+        };
+        names.sort();
+        Ok(Value::list(names.iter().map(|name| Value::str(&**name))))
+    });
+    table.def("vars(object?)", |vm, args| match args.first() {
+        Some(value) => vm.get_attr(value, "__dict__"),
+        None => Ok(Value::Dict(vm.current_frame()?.locals())),
+    });
+}
+
+/// `min` or `max`: the first item that no other `beats`.
+fn extreme(vm: &mut Interpreter, args: &[Value], beats: CompareOp) -> Result {
+    let (args, keywords) = split_keywords(args);
+    let [key] = only_keywords(vm, keywords, ["key"])?;
+    let mut best: Option<(Value, Value)> = None;
+    for item in if let [iterable] = args { vm.collect(iterable)? } else { args.to_vec() } {
+        let rank = key
+            .as_ref()
+            .map_or(Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
+        if best.as_ref().map_or(Ok(true), |(best, _)| vm.holds(beats, &rank, best))? {
+            best = Some((rank, item));
+        }
+    }
+    best.map(|(_, item)| item).ok_or_else(|| vm.error(Type::ValueError, "arg is an empty sequence"))
+}
+
+fn fold(
+    vm: &mut Interpreter,
+    iterator: &Value,
+    mut total: Value,
+    step: impl Fn(&mut Interpreter, Value, Value) -> Result,
+) -> Result {
+    while let Some(item) = vm.next(iterator)? {
+        total = step(vm, total, item)?;
+    }
+    Ok(total)
+}
+
+fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let iterators: Vec<Value> =
+        args.iter().map(|iterable| vm.iter(iterable)).collect::<Result<_>>()?;
+    let mut rows = Vec::new();
+    while !iterators.is_empty()
+        && let Some(row) =
+            iterators.iter().map(|it| vm.next(it)).collect::<Result<Option<Vec<_>>>>()?
+    {
+        vm.push(&mut rows, Value::tuple(row))?;
+    }
+    Ok(Value::list(rows))
+}
+
+fn map(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let columns: Vec<Vec<Value>> =
+        args[1..].iter().map(|column| vm.collect(column)).collect::<Result<_>>()?;
+    let results = (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(|index| {
+        let row: Vec<Value> =
+            columns.iter().map(|column| column.get(index).cloned().unwrap_or_default()).collect();
+        match (&args[0], &row[..]) {
+            (Value::None, [item]) => Ok(item.clone()),
+            (Value::None, _) => Ok(Value::tuple(row)),
+            (function, _) => vm.call(function, &row),
+        }
+    });
+    results.collect::<Result<Vec<_>>>().map(Value::list)
+}
+
+fn filter(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let mut kept = Vec::new();
+    for item in vm.collect(&args[1])? {
+        let verdict =
+            optional(args, 0).map(|test| vm.call(test, std::slice::from_ref(&item))).transpose()?;
+        if vm.truth(verdict.as_ref().unwrap_or(&item))? {
+            kept.push(item);
+        }
+    }
+    match args[1].plain() {
+        Value::Tuple(_) => Ok(Value::tuple(kept)),
+        Value::Str(_) => vm.call_method(&u8::wrap(&[]), "join", &[Value::list(kept)]),
+        Value::Unicode(_) => vm.call_method(&u32::wrap(&[]), "join", &[Value::list(kept)]),
+        _ => Ok(Value::list(kept)),
+    }
+}
+
+fn of_iterables(table: &Table) {
+    table.def("iter(source, sentinel?)", |vm, args| match args.get(1) {
+        Some(sentinel) => Ok(Source::Calls(args[0].clone(), sentinel.clone()).iterate(0)),
+        None => vm.iter(&args[0]),
+    });
+    table.def("next(iterator, default?)", |vm, args| {
+        let item = vm.next(&args[0])?.or_else(|| args.get(1).cloned());
+        item.ok_or_else(|| vm.error_with_args(Type::StopIteration, &[]))
+    });
+    for (signature, decisive) in [("any(iterable)", true), ("all(iterable)", false)] {
+        table.def(signature, move |vm, args| {
+            let iterator = vm.iter(&args[0])?;
+            while let Some(item) = vm.next(&iterator)? {
+                if vm.truth(&item)? == decisive {
+                    return Ok(Value::Bool(decisive));
+                }
+            }
+            Ok(Value::Bool(!decisive))
+        });
+    }
+    table.def("min(first, *, **)", |vm, args| extreme(vm, args, CompareOp::Lt));
+    table.def("max(first, *, **)", |vm, args| extreme(vm, args, CompareOp::Gt));
+    table.def("sum(iterable, start?)", |vm, args| {
+        let (iterator, start) = (vm.iter(&args[0])?, args.get(1).cloned().unwrap_or(Value::Int(0)));
+        fold(vm, &iterator, start, |vm, total, item| vm.binary(BinaryOp::Add, &total, &item))
+    });
+    table.def("reduce(function, iterable, initial?)", |vm, args| {
+        let iterator = vm.iter(&args[1])?;
+        let Some(start) =
+            args.get(2).map_or_else(|| vm.next(&iterator), |start| Ok(Some(start.clone())))?
+        else {
+            raise!(vm, TypeError, "reduce() of empty sequence with no initial value");
+        };
+        fold(vm, &iterator, start, |vm, total, item| vm.call(&args[0], &[total, item]))
+    });
+    table.def("zip(*)", zip);
+    table.def("map(function, iterable, *)", map);
+    table.def("filter(function, iterable)", filter);
+}
+
+fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let (name, level) = (vm.string(&args[0])?, vm.int_or(optional(args, 4), -1)?);
+    let path: Vec<Name> = name.split('.').filter(|part| !part.is_empty()).map(Name::new).collect();
+    if path.is_empty() && level <= 0 {
+        raise!(vm, ValueError, "empty module name");
+    }
+    let globals =
+        if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
+    let mut positions = vm.frames.iter().rev().map(|frame| frame.position.get());
+    let caller = positions.find(|&span| !vm.sources.is_builtin(span)).unwrap_or(Span::NONE);
+    let modules = vm.import_path(&globals, caller, level.clamp(0, 1000) as u32, level < 0, &path);
+    let (first, last) = vm.watch_import(&path, caller, modules)?;
+    let wanted = optional(args, 3).map_or(Ok(Vec::new()), |names| vm.collect(names))?;
+    for name in &wanted {
+        let name = vm.name_of(name)?;
+        if let Err(error) = vm.import_from(&last, &name)
+            && !error.is(Type::ImportError)
+        {
+            return Err(error);
+        }
+    }
+    Ok(if wanted.is_empty() { first } else { last })
+}
+
+fn of_code(table: &Table) {
+    table.def("globals()", |vm, _| Ok(Value::Dict(vm.current_frame()?.globals.clone())));
+    table.def("locals()", |vm, _| Ok(Value::Dict(vm.current_frame()?.locals())));
+    table.def("eval(source, globals?, locals?)", |vm, args| {
+        let [globals, locals] = [1, 2].map(|index| args.get(index).unwrap_or(&Value::None));
+        vm.run_dynamic(&args[0], globals, locals, Mode::Eval)
+    });
+    table.def("compile(source, filename, mode, flags?, dont_inherit?)", |vm, args| {
+        let mode = match args[2].as_str() {
+            Some("exec" | "single") => Mode::Exec,
+            Some("eval") => Mode::Eval,
+            _ => raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
+        };
+        let path = vm.string(&args[1])?;
+        let module = vm.compile(&args[0], Some(path), mode)?;
+        let span = module.body.first().map_or(Span::NONE, |first| first.span);
+        let (name, body) = (kindling_syntax::name!("<module>"), CodeBody::Module(module));
+        Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body, name, span })))
+    });
+    table.def("__import__(name, globals?, locals?, fromlist?, level?)", import);
+}

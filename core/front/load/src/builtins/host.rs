@@ -1,0 +1,76 @@
+//! The module `_host`: the [process](super::process) and the C math library.
+//!
+//! The math functions never raise: they give what C gives.
+
+use std::rc::Rc;
+
+use kindling_abi::Gc;
+use kindling_system::float_text;
+use kindling_system::math::{BINARY, UNARY};
+
+use super::{Table, process};
+use crate::{Interpreter, Module, Result, Type, Value};
+
+fn math(table: &Table) {
+    macro_rules! libm {
+        ($params:literal $args:tt: $($name:ident)*) => {$(libm!(@one $params $name $args);)*};
+        (@one $params:literal $name:ident [$($index:literal)*]) => {
+            table.def_named(stringify!($name), $params, |vm, args| {
+                Ok(libm::$name($(vm.float(&args[$index])?),*).into())
+            })
+        };
+    }
+    libm!("x" [0]: sqrt floor ceil trunc fabs);
+    libm!("x, y" [0 1]: copysign nextafter);
+    for &(name, function) in UNARY {
+        table.def_named(name, "x", move |vm, args| Ok(function(vm.float(&args[0])?).into()));
+    }
+    for &(name, function) in BINARY {
+        table.def_named(name, "x, y", move |vm, args| {
+            Ok(function(vm.float(&args[0])?, vm.float(&args[1])?).into())
+        });
+    }
+    table.def("frexp(x)", |vm, args| {
+        let (mantissa, exponent) = libm::frexp(vm.float(&args[0])?);
+        Ok(Value::tuple([mantissa.into(), Value::Int(exponent.into())]))
+    });
+    table.def("modf(x)", |vm, args| {
+        Ok(Value::tuple(<[f64; 2]>::from(libm::modf(vm.float(&args[0])?)).map(Value::Float)))
+    });
+    table.def("format_float(x, code, precision, flags)", |vm, args| {
+        let (code, precision, flags) = (vm.byte(&args[1])?, vm.int(&args[2])?, bits(vm, &args[3])?);
+        Ok(Value::str(float_text::format(vm.float(&args[0])?, code, precision, flags)))
+    });
+    table.def("round_float(x, places, half_even)", |vm, args| {
+        Ok(float_text::round(vm.float(&args[0])?, vm.int(&args[1])?, vm.truth(&args[2])?).into())
+    });
+    table.def("float_to_bits(x)", |vm, args| Ok(Value::Int(vm.float(&args[0])?.to_bits() as i64)));
+    table.def("bits_to_float(bits)", |vm, args| Ok(f64::from_bits(bits(vm, &args[0])?).into()));
+    table.def("float_to_single_bits(x)", |vm, args| {
+        Ok(Value::Int((vm.float(&args[0])? as f32).to_bits().into()))
+    });
+    table.def("single_bits_to_float(bits)", |vm, args| {
+        Ok(f64::from(f32::from_bits(bits(vm, &args[0])? as u32)).into())
+    });
+}
+
+pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
+    Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
+}
+
+/// `_host`, or `_abi`, which has the constants that the collector shares with the compiler.
+pub(crate) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> {
+    let module = matches!(name, "_host" | "_abi").then(|| Module::new(name))?;
+    let table = Table::of_module(&module);
+    if name == "_abi" {
+        for &(name, value) in kindling_abi::NAMED {
+            table.dict.set_name(name, Value::Int(value.into()));
+        }
+        table.dict.set_name("COUNTS_REFERENCES", Value::Bool(vm.gc() == Gc::Refcount));
+    } else {
+        process::install(&table);
+        math(&table);
+        table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
+    }
+    Some(module)
+}

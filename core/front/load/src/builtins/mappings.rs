@@ -1,0 +1,196 @@
+//! The constructors and methods of `dict`, `set` and `frozenset`.
+
+use std::rc::Rc;
+
+use kindling_syntax::ast::{BinaryOp, CompareOp};
+
+use super::{Table, split_keywords, wrapper};
+use crate::iteration::Source;
+use crate::operators::binary_methods;
+use crate::{Dict, Interpreter, Result, Type, Value};
+
+fn table_of(receiver: &Value) -> &Rc<Dict> {
+    match receiver.plain() {
+        Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict) => dict,
+        _ => unreachable!("`self` is checked"),
+    }
+}
+
+fn update(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let (dict, (args, keywords)) = (table_of(&args[0]), split_keywords(args));
+    let mut items = Vec::new();
+    if let Some(source) = args.get(1) {
+        match vm.mapping_items(source)? {
+            Some(mapped) => items = mapped,
+            None => {
+                for pair in vm.collect(source)? {
+                    let pair = vm.unpack(&pair, 2)?;
+                    items.push((pair[0].clone(), pair[1].clone()));
+                }
+            }
+        }
+    }
+    for (key, value) in items.into_iter().chain(keywords.items()) {
+        dict.set(vm, key, value)?;
+    }
+    Ok(Value::None)
+}
+
+fn dict(table: &Table) {
+    table.def_new("__new__(cls, *, **)", |_, _| Ok(Value::Dict(Dict::new())));
+    table.def("__init__(self, source?, **)", update);
+    table.def("update(self, source?, **)", update);
+    table.def("__getitem__(this, key)", |vm, args| match table_of(&args[0]).get(vm, &args[1])? {
+        Some(value) => Ok(value),
+        None => vm
+            .call_special(&args[0], "__missing__", &args[1..])?
+            .ok_or_else(|| vm.key_error(&args[1])),
+    });
+    table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
+    table.def("get(self, key, default?)", |vm, args| {
+        Ok(table_of(&args[0])
+            .get(vm, &args[1])?
+            .or_else(|| args.get(2).cloned())
+            .unwrap_or_default())
+    });
+    table.def("setdefault(self, key, default?)", |vm, args| {
+        let (dict, default) = (table_of(&args[0]), args.get(2).cloned().unwrap_or_default());
+        match dict.get(vm, &args[1])? {
+            Some(value) => Ok(value),
+            None => dict.set(vm, args[1].clone(), default.clone()).map(|()| default),
+        }
+    });
+    table.def("pop(self, key, default?)", |vm, args| {
+        let removed = table_of(&args[0]).remove(vm, &args[1])?;
+        removed.or_else(|| args.get(2).cloned()).ok_or_else(|| vm.key_error(&args[1]))
+    });
+    table.def("popitem(self)", |vm, args| match table_of(&args[0]).pop_last() {
+        Some((key, value)) => Ok(Value::tuple([key, value])),
+        None => raise!(vm, KeyError, "popitem(): dictionary is empty"),
+    });
+    table.def("copy(self)", |_, args| Ok(Value::Dict(table_of(&args[0]).copy())));
+    type Part = fn(Value, Value) -> Value;
+    let parts: [(_, _, Part); 3] = [
+        ("keys", "iterkeys", |key, _| key),
+        ("values", "itervalues", |_, value| value),
+        ("items", "iteritems", |key, value| Value::tuple([key, value])),
+    ];
+    for (listing, iterating, part) in parts {
+        table.def_named(listing, "self", move |_, args| {
+            Ok(Value::list(
+                table_of(&args[0]).items().into_iter().map(|(key, value)| part(key, value)),
+            ))
+        });
+        table.def_named(iterating, "self", move |_, args| {
+            Ok(Source::table(table_of(&args[0]), part))
+        });
+    }
+    for name in ["viewkeys", "viewvalues", "viewitems"] {
+        table.def_named(name, "self", move |vm, args| vm.call_library("_views", name, args));
+    }
+    let from_keys = |vm: &mut Interpreter, args: &[Value]| {
+        let dict = vm.call(&args[0], &[])?;
+        for key in vm.collect(&args[1])? {
+            vm.set_item(&dict, &key, args.get(2).cloned().unwrap_or_default())?;
+        }
+        Ok(dict)
+    };
+    table.declare("fromkeys(cls, keys, value?)", Box::new(from_keys), |f| {
+        Value::ClassMethod(wrapper(f))
+    });
+}
+
+/// Each operator of sets, with its method and the method that works in place.
+const SET_OPERATORS: [(BinaryOp, &str, &str); 4] = [
+    (BinaryOp::Or, "union", "update"),
+    (BinaryOp::And, "intersection", "intersection_update"),
+    (BinaryOp::Sub, "difference", "difference_update"),
+    (BinaryOp::Xor, "symmetric_difference", "symmetric_difference_update"),
+];
+
+fn combine(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result<Rc<Dict>> {
+    args[1..].iter().try_fold(table_of(&args[0]).copy(), |result, other| {
+        let other = vm.members(other)?;
+        vm.combine_sets(op, &result, &other)
+    })
+}
+
+fn combine_in_place(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result {
+    let members = table_of(&args[0]);
+    for other in &args[1..] {
+        let mut other = vm.members(other)?;
+        if op == BinaryOp::And {
+            other = vm.combine_sets(BinaryOp::Sub, members, &other)?;
+        }
+        for member in other.keys() {
+            let removed = op != BinaryOp::Or && members.remove(vm, &member)?.is_some();
+            if !removed && matches!(op, BinaryOp::Or | BinaryOp::Xor) {
+                members.set(vm, member, Value::None)?;
+            }
+        }
+    }
+    Ok(Value::None)
+}
+
+fn any_set(table: &Table, wrap: fn(Rc<Dict>) -> Value) {
+    table.def("copy(self)", move |_, args| Ok(wrap(table_of(&args[0]).copy())));
+    for (op, name, _) in SET_OPERATORS {
+        table.def_named(name, "self, *", move |vm, args| combine(vm, op, args).map(wrap));
+    }
+    for (name, op) in [("issubset", CompareOp::Le), ("issuperset", CompareOp::Ge)] {
+        table.def_named(name, "self, other", move |vm, args| {
+            let other = Value::Set(vm.members(&args[1])?);
+            vm.compare(op, &args[0], &other)
+        });
+    }
+    table.def("isdisjoint(self, other)", |vm, args| {
+        Ok(combine(vm, BinaryOp::And, args)?.is_empty().into())
+    });
+}
+
+fn mutable_set(table: &Table) {
+    table.def_new("__new__(cls, *, **)", |_, _| Ok(Value::Set(Dict::new())));
+    table.def("__init__(self, iterable?)", |vm, args| combine_in_place(vm, BinaryOp::Or, args));
+    for (op, _, name) in SET_OPERATORS {
+        table.def_named(name, "self, *", move |vm, args| combine_in_place(vm, op, args));
+        table.def_named(binary_methods(op)[2], "this, other", move |vm, args| {
+            match args[1].plain() {
+                Value::Set(_) | Value::FrozenSet(_) => {
+                    combine_in_place(vm, op, args).map(|_| args[0].clone())
+                }
+                _ => Ok(Value::NotImplemented),
+            }
+        });
+    }
+    table.def("add(self, member)", |vm, args| {
+        table_of(&args[0]).set(vm, args[1].clone(), Value::None).map(|()| Value::None)
+    });
+    table.def("discard(self, member)", |vm, args| {
+        table_of(&args[0]).remove(vm, &args[1]).map(|_| Value::None)
+    });
+    table.def("remove(self, member)", |vm, args| {
+        table_of(&args[0]).remove(vm, &args[1])?.ok_or_else(|| vm.key_error(&args[1]))
+    });
+    table.def("pop(self)", |vm, args| match table_of(&args[0]).pop_last() {
+        Some((member, _)) => Ok(member),
+        None => raise!(vm, KeyError, "pop from an empty set"),
+    });
+}
+
+pub(super) fn install(vm: &Interpreter) {
+    let [dicts, sets, frozen] =
+        [Type::Dict, Type::Set, Type::FrozenSet].map(|t| Table::of_class(vm, t));
+    dict(&dicts);
+    any_set(&sets, Value::Set);
+    mutable_set(&sets);
+    any_set(&frozen, Value::FrozenSet);
+    frozen.def_new("__new__(cls, iterable?)", |vm, args| {
+        args.first().map_or(Ok(Dict::new()), |members| vm.members(members)).map(Value::FrozenSet)
+    });
+    for table in [dicts, sets] {
+        table.def("clear(self)", |_, args| {
+            table_of(&args[0]).clear();
+            Ok(Value::None)
+        });
+    }
+}

@@ -1,0 +1,240 @@
+//! The functions and methods that are written in Rust.
+//!
+//! Each is declared with a signature such as `"split(self, sep?, maxsplit?)"`, and receives its
+//! arguments as one slice, in the signature's order:
+//!
+//! - `name?` is optional. One that is left out before one that is given arrives as `None`.
+//! - `*` takes any further arguments, and `**` appends a dict of the other keyword arguments.
+//! - `self` is checked to be of the method's class, and is the [plain](Value::plain) value.
+//!   `this` is checked too, but may be an instance of a subclass.
+
+mod digests;
+mod functions;
+mod host;
+mod mappings;
+mod numbers;
+mod objects;
+mod process;
+mod sequences;
+mod slots;
+mod strings;
+mod sys;
+
+use std::rc::Rc;
+
+pub(crate) use host::native_module;
+pub(crate) use objects::initialize_exception;
+use smallvec::SmallVec;
+
+use crate::call::{Keywords, arity_mismatch};
+use crate::{Dict, Instance, Interpreter, ObjectId, Result, Type, Value, Wrapper};
+
+type Run = dyn Fn(&mut Interpreter, &[Value]) -> Result;
+
+/// A function written in Rust. Built-in classes (`int`, `list`, `xrange`, `enumerate`, `reversed`,
+/// `type`, `super`, `weakref.ref`) are `Value::Class` instead.
+pub struct Builtin {
+    pub id: ObjectId,
+    /// `len`, `join`, `sqrt`.
+    pub name: &'static str,
+    /// The class that it is a method of.
+    pub owner: Option<Type>,
+    /// `__builtin__`, `sys` or `_host`.
+    pub module: &'static str,
+    params: &'static str,
+    /// Worked out at the first call, since most builtins never have one.
+    shape: std::cell::OnceCell<Shape>,
+    run: Box<Run>,
+}
+
+struct Shape {
+    names: Vec<&'static str>,
+    least: usize,
+    most: usize,
+    takes_keywords: bool,
+}
+
+impl Shape {
+    fn of(params: &'static str) -> Shape {
+        let all = || params.split(", ").filter(|param| !param.is_empty());
+        let named = || all().filter(|param| !param.starts_with('*'));
+        Shape {
+            names: named().map(|param| param.trim_end_matches('?')).collect(),
+            least: named().filter(|param| !param.ends_with('?')).count(),
+            most: if all().any(|param| param == "*") { usize::MAX } else { named().count() },
+            takes_keywords: params.ends_with("**"),
+        }
+    }
+}
+
+impl Builtin {
+    /// `len`, `str.join`, `_host.sqrt`.
+    pub fn qualified_name(&self) -> String {
+        match (self.owner, self.module) {
+            (Some(owner), _) => format!("{}.{}", owner.name(), self.name),
+            (None, "__builtin__") => self.name.to_owned(),
+            (None, module) => format!("{module}.{}", self.name),
+        }
+    }
+
+    pub(crate) fn call(
+        &self,
+        vm: &mut Interpreter,
+        given: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
+        let shape = self.shape.get_or_init(|| Shape::of(self.params));
+        let mut args: SmallVec<[Value; 5]> = given.iter().cloned().collect();
+        let extra = shape.takes_keywords.then(Dict::new);
+        let mut required = given.len().min(shape.least);
+        for (name, value) in keywords {
+            match (&extra, shape.names.iter().position(|param| *name == *param)) {
+                (Some(extra), _) => extra.set_name(name, value.clone()),
+                (None, Some(position)) if position >= given.len() => {
+                    args.resize(args.len().max(position + 1), Value::None);
+                    args[position] = value.clone();
+                    required += usize::from(position < shape.least);
+                }
+                _ => raise!(
+                    vm,
+                    TypeError,
+                    "{}() got an unexpected keyword argument '{name}'",
+                    self.title()
+                ),
+            }
+        }
+        if required < shape.least || args.len() > shape.most {
+            let receiver = usize::from(self.owner.is_some() && !given.is_empty());
+            let [least, most, given] =
+                [shape.least, shape.most, args.len()].map(|n| n.saturating_sub(receiver));
+            raise!(vm, TypeError, "{}() {}", self.title(), arity_mismatch(least, most, given));
+        }
+        if let (Some(owner), Some(&first @ ("self" | "this"))) = (self.owner, shape.names.first()) {
+            if !vm.class_of(&args[0]).extends(owner) {
+                let (name, found) = (self.qualified_name(), vm.type_name(&args[0]));
+                raise!(
+                    vm,
+                    TypeError,
+                    "{name}() requires a '{}' object, not '{found}'",
+                    owner.name()
+                );
+            }
+            if first == "self" {
+                args[0] = args[0].plain().clone();
+            }
+        }
+        args.extend(extra.map(Value::Dict));
+        vm.nested(|vm| (self.run)(vm, &args))
+    }
+
+    /// The name under which a program calls it.
+    fn title(&self) -> &'static str {
+        match (self.owner, self.name) {
+            (Some(owner), "__new__" | "__init__") => owner.name(),
+            _ => self.name,
+        }
+    }
+}
+
+/// An optional argument, unless it is missing or `None`.
+fn optional(args: &[Value], index: usize) -> Option<&Value> {
+    args.get(index).filter(|value| !value.is_none())
+}
+
+/// The positional and the keyword arguments of a builtin whose signature ends in `**`.
+fn split_keywords(args: &[Value]) -> (&[Value], &Rc<Dict>) {
+    match args {
+        [positional @ .., Value::Dict(keywords)] => (positional, keywords),
+        _ => unreachable!("`**` appends a dict"),
+    }
+}
+
+/// The dict of a module or a class, being filled.
+struct Table {
+    dict: Rc<Dict>,
+    owner: Option<Type>,
+    module: &'static str,
+}
+
+impl Table {
+    fn of_class(vm: &Interpreter, owner: Type) -> Table {
+        Table { dict: vm.class(owner).dict.clone(), owner: Some(owner), module: "__builtin__" }
+    }
+
+    fn of_module(module: &super::Module) -> Table {
+        Table { dict: module.dict.clone(), owner: None, module: module.name.as_str() }
+    }
+
+    fn def(
+        &self,
+        signature: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
+        self.declare(signature, Box::new(run), |builtin| builtin);
+    }
+
+    /// For a name that is computed.
+    fn def_named(
+        &self,
+        name: &'static str,
+        params: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
+        self.dict.set_name(name, self.builtin(name, params, Box::new(run)));
+    }
+
+    fn def_static(
+        &self,
+        signature: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
+        self.declare(signature, Box::new(run), |function| Value::StaticMethod(wrapper(function)));
+    }
+
+    /// A `__new__`. `make` gets the arguments after the class, and gives the plain value.
+    fn def_new(&self, signature: &'static str, make: fn(&mut Interpreter, &[Value]) -> Result) {
+        let owner = self.owner.unwrap_or(Type::Object);
+        self.def_static(signature, move |vm, args| match &args[0] {
+            Value::Class(class) if class.builtin == Some(owner) => make(vm, &args[1..]),
+            Value::Class(class) if class.layout == owner => {
+                Ok(Value::Instance(Instance::new(class.clone(), Some(make(vm, &args[1..])?))))
+            }
+            _ => raise!(vm, TypeError, "{0}.__new__(X): X is not a subtype of {0}", owner.name()),
+        });
+    }
+
+    fn declare(&self, signature: &'static str, run: Box<Run>, decorate: fn(Value) -> Value) {
+        let (name, params) = signature.split_once('(').expect("a signature has parentheses");
+        self.dict.set_name(name, decorate(self.builtin(name, &params[..params.len() - 1], run)));
+    }
+
+    fn builtin(&self, name: &'static str, params: &'static str, run: Box<Run>) -> Value {
+        let (id, owner, module) = (ObjectId::next(), self.owner, self.module);
+        Value::Builtin(Rc::new(Builtin {
+            id,
+            name,
+            owner,
+            module,
+            params,
+            shape: Default::default(),
+            run,
+        }))
+    }
+}
+
+fn wrapper(function: Value) -> Rc<Wrapper> {
+    Rc::new(Wrapper { id: ObjectId::next(), function })
+}
+
+/// Fills the built-in classes, `__builtin__` and `sys`.
+pub(crate) fn install(vm: &Interpreter) {
+    slots::install(vm);
+    objects::install(vm);
+    numbers::install(vm);
+    strings::install(vm);
+    sequences::install(vm);
+    mappings::install(vm);
+    functions::install(vm);
+    sys::install(vm);
+    digests::install(vm);
+}

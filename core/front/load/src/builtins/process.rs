@@ -1,0 +1,61 @@
+//! The part of `_host` that reaches the system: the services that the running program has too.
+
+use kindling_abi::Service;
+use kindling_system::Errno;
+use kindling_system::process::requests::{Answer, Request};
+
+use super::Table;
+use super::host::bits;
+use crate::{Exception, Interpreter, Result, Type, Value};
+
+impl Interpreter {
+    pub(crate) fn os_error(&self, errno: Errno) -> Exception {
+        let args = [Value::Int(errno.0.into()), Value::str(errno.to_string())];
+        self.error_with_args(Type::OSError, &args)
+    }
+}
+
+/// Gives an int, minus the error number, or the str of a reply.
+fn serve(vm: &mut Interpreter, args: &[Value]) -> Result {
+    let name = vm.string(&args[0])?;
+    let Some(service) = Service::from_name(&name) else {
+        raise!(vm, ValueError, "there is no service `{name}`");
+    };
+    // A string stands as its index among the texts.
+    let (mut words, mut texts) = ([0; 4], Vec::new());
+    for (word, value) in words.iter_mut().zip(&args[1..]) {
+        *word = match value.plain() {
+            Value::Str(text) => {
+                texts.push(text.clone());
+                texts.len() as u64 - 1
+            }
+            Value::Float(number) => number.to_bits(),
+            _ => bits(vm, value)?,
+        };
+    }
+    let text = &mut |index| texts.get(index as usize).map(|it| it.to_vec()).unwrap_or_default();
+    let outcome = vm.process.borrow_mut().serve(Request { service, args: words, text });
+    match outcome {
+        Ok(Answer::Int(number)) => Ok(Value::Int(number.cast_signed())),
+        Ok(Answer::Reply(bytes)) => Ok(Value::str(bytes)),
+        // The host cuts a wait short when the time is up.
+        Err(Errno(number)) => vm.poll().map(|()| Value::Int((-number).into())),
+    }
+}
+
+pub(super) fn install(table: &Table) {
+    table.def("serve(service, *)", serve);
+    table.def("errors()", |_, _| {
+        let row =
+            |(Errno(number), name, _)| Value::tuple([Value::Int(number.into()), Value::str(name)]);
+        Ok(Value::list(Errno::all().map(row)))
+    });
+    table.def("time()", |vm, _| Ok(vm.system.time().into()));
+    table.def("sleep(seconds)", |vm, args| {
+        let left =
+            vm.config.deadline_ms.map_or(f64::MAX, |deadline| deadline - vm.system.now_ms() + 1.0);
+        let seconds = vm.float(&args[0])?.max(0.0).min(left / 1000.0);
+        vm.process.borrow_mut().sleep(seconds.clamp(0.0, u32::MAX.into()));
+        vm.poll().map(|()| Value::None)
+    });
+}

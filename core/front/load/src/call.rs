@@ -1,0 +1,210 @@
+//! Calls, and the matching of arguments to parameters.
+
+use std::rc::Rc;
+
+use kindling_syntax::Name;
+use smallvec::SmallVec;
+
+use crate::frame::Frame;
+use crate::generator::Generator;
+use crate::{Class, Dict, Function, Interpreter, Method, Result, Type, Value};
+
+pub(crate) type Keywords = [(Name, Value)];
+
+pub(crate) fn prepend(first: &Value, rest: &[Value]) -> SmallVec<[Value; 5]> {
+    std::iter::once(first).chain(rest).cloned().collect()
+}
+
+/// `takes exactly 2 arguments (3 given)`
+pub(crate) fn arity_mismatch(least: usize, most: usize, given: usize) -> String {
+    let (bound, count) = match () {
+        () if least == most => ("exactly", least),
+        () if given < least => ("at least", least),
+        () => ("at most", most),
+    };
+    format!("takes {bound} {count} argument{} ({given} given)", if count == 1 { "" } else { "s" })
+}
+
+impl Interpreter {
+    pub fn call(&mut self, callee: &Value, args: &[Value]) -> Result {
+        self.call_with_keywords(callee, args, &[])
+    }
+
+    pub fn call_method(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Result {
+        let method = self.get_attr(receiver, name)?;
+        self.call(&method, args)
+    }
+
+    pub fn call_with_keywords(
+        &mut self,
+        callee: &Value,
+        args: &[Value],
+        keywords: &[(Name, Value)],
+    ) -> Result {
+        match callee {
+            Value::Function(function) => self.call_function(function, args, keywords),
+            Value::Builtin(builtin) => builtin.call(self, args, keywords),
+            Value::Method(method) => self.call_method_object(method, args, keywords),
+            Value::Class(class) if class.metaclass.is_none() => {
+                self.construct(class, args, keywords)
+            }
+            _ => match self.bound_special(callee, "__call__")? {
+                Some(call) => self.nested(|vm| vm.call_with_keywords(&call, args, keywords)),
+                None => {
+                    raise!(self, TypeError, "'{}' object is not callable", self.type_name(callee))
+                }
+            },
+        }
+    }
+
+    fn call_method_object(
+        &mut self,
+        method: &Method,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
+        if let Some(receiver) = &method.receiver {
+            return self.call_with_keywords(&method.function, &prepend(receiver, args), keywords);
+        }
+        if let Some(class) = &method.class
+            && !args.first().is_some_and(|first| self.class_of(first).is_subclass(class))
+        {
+            let name = self.get_attr(&method.function, "__name__")?;
+            let (name, class) = (self.name_of(&name)?, class.name());
+            raise!(
+                self,
+                TypeError,
+                "unbound method {name}() must be called with {class} instance as first argument"
+            );
+        }
+        self.call_with_keywords(&method.function, args, keywords)
+    }
+
+    /// A method that is looked up on the class alone, as those of operators are.
+    pub(crate) fn bound_special(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+        let class = self.class_of(value);
+        class.lookup(name).map(|found| self.bind(found, Some(value), &class)).transpose()
+    }
+
+    /// Calls such a method, if the class has it.
+    pub(crate) fn call_special(
+        &mut self,
+        value: &Value,
+        name: &str,
+        args: &[Value],
+    ) -> Result<Option<Value>> {
+        self.bound_special(value, name)?.map(|method| self.call(&method, args)).transpose()
+    }
+
+    /// `type.__call__`
+    pub(crate) fn construct(
+        &mut self,
+        class: &Rc<Class>,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
+        if let (Some(Type::Type), [value]) = (class.builtin, args) {
+            return Ok(Value::Class(self.class_of(value)));
+        }
+        self.nested(|vm| {
+            let new = match class.lookup("__new__").unwrap_or_default() {
+                Value::StaticMethod(wrapper) => wrapper.function.clone(),
+                new => new,
+            };
+            let all = prepend(&Value::Class(class.clone()), args);
+            let object = vm.call_with_keywords(&new, &all, keywords)?;
+            if vm.class_of(&object).is_subclass(class)
+                && let Some(init) = vm.bound_special(&object, "__init__")?
+                && !vm.call_with_keywords(&init, args, keywords)?.is_none()
+            {
+                raise!(vm, TypeError, "__init__() should return None");
+            }
+            Ok(object)
+        })
+    }
+
+    fn call_function(
+        &mut self,
+        function: &Function,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
+        let frame = Frame::of_function(function, self.match_arguments(function, args, keywords)?);
+        if function.code.scope.is_generator {
+            return Ok(Value::Generator(Generator::new(frame)));
+        }
+        self.run(&frame, &function.code.body)
+    }
+
+    fn match_arguments(
+        &self,
+        function: &Function,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result<Vec<Option<Value>>> {
+        let (code, name) = (&function.code, function.name());
+        let count = code.params.len();
+        let mut slots = Vec::with_capacity(code.scope.locals.len());
+        slots.extend(args.iter().take(count).cloned().map(Some));
+        slots.resize(count, None);
+        if code.star.is_some() {
+            slots.push(Some(Value::tuple(args.iter().skip(count).cloned())));
+        }
+        let extra = code.double_star.map(|_| Dict::new());
+        for (keyword, value) in keywords {
+            match (code.params.iter().position(|param| param.name == *keyword), &extra) {
+                (Some(slot), _) if slots[slot].is_none() => slots[slot] = Some(value.clone()),
+                (None, Some(extra)) if extra.get_name(keyword).is_none() => {
+                    extra.set_name(keyword, value.clone());
+                }
+                (None, None) => {
+                    raise!(
+                        self,
+                        TypeError,
+                        "{name}() got an unexpected keyword argument '{keyword}'"
+                    )
+                }
+                _ => raise!(
+                    self,
+                    TypeError,
+                    "{name}() got multiple values for keyword argument '{keyword}'"
+                ),
+            }
+        }
+        if args.len() != count {
+            let defaults = function.defaults.borrow();
+            for (slot, default) in slots[..count].iter_mut().rev().zip(defaults.iter().rev()) {
+                slot.get_or_insert_with(|| default.clone());
+            }
+            let most = if code.star.is_some() { usize::MAX } else { count };
+            if args.len() > most || slots.iter().any(Option::is_none) {
+                let given =
+                    args.len().max(slots.iter().flatten().count().min(args.len() + keywords.len()));
+                let mismatch = arity_mismatch(count.saturating_sub(defaults.len()), most, given);
+                match slots.iter().position(Option::is_none).filter(|_| !keywords.is_empty()) {
+                    Some(slot) => {
+                        raise!(
+                            self,
+                            TypeError,
+                            "{name}() lacks its argument '{}'",
+                            code.params[slot].name
+                        )
+                    }
+                    None => raise!(self, TypeError, "{name}() {mismatch}"),
+                }
+            }
+        }
+        slots.extend(extra.map(|extra| Some(Value::Dict(extra))));
+        slots.resize(code.scope.locals.len().max(slots.len()), None);
+        Ok(slots)
+    }
+
+    /// The arguments that `**mapping` stands for.
+    pub(crate) fn keywords_of(&mut self, mapping: &Value) -> Result<Vec<(Name, Value)>> {
+        let Some(items) = self.mapping_items(mapping)? else {
+            let found = self.type_name(mapping);
+            raise!(self, TypeError, "argument after ** must be a mapping, not {found}");
+        };
+        items.into_iter().map(|(key, value)| Ok((self.name_of(&key)?, value))).collect()
+    }
+}

@@ -1,0 +1,222 @@
+//! Comparison, hashing and truth.
+
+use std::cmp::Ordering;
+
+use kindling_syntax::ast::CompareOp;
+use num_traits::Zero;
+
+use crate::dict::hash_text;
+use crate::numbers::Number;
+use crate::{Dict, Interpreter, Result, Value};
+
+/// The operators that have special methods: each with its method and that of its mirror image.
+pub(crate) const RICH_COMPARISONS: [(CompareOp, &str, &str); 6] = [
+    (CompareOp::Eq, "__eq__", "__eq__"),
+    (CompareOp::Ne, "__ne__", "__ne__"),
+    (CompareOp::Lt, "__lt__", "__gt__"),
+    (CompareOp::Le, "__le__", "__ge__"),
+    (CompareOp::Gt, "__gt__", "__lt__"),
+    (CompareOp::Ge, "__ge__", "__le__"),
+];
+
+/// None stands for operands that differ but have no order.
+fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
+    match ordering {
+        None => op == CompareOp::Ne,
+        Some(Ordering::Less) => matches!(op, CompareOp::Ne | CompareOp::Lt | CompareOp::Le),
+        Some(Ordering::Equal) => matches!(op, CompareOp::Eq | CompareOp::Le | CompareOp::Ge),
+        Some(Ordering::Greater) => matches!(op, CompareOp::Ne | CompareOp::Gt | CompareOp::Ge),
+    }
+}
+
+impl Interpreter {
+    pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
+        Ok(Value::Bool(match op {
+            CompareOp::Is => left.is(right),
+            CompareOp::IsNot => !left.is(right),
+            CompareOp::In => self.contains(right, left)?,
+            CompareOp::NotIn => !self.contains(right, left)?,
+            _ if left.is_overloadable() || right.is_overloadable() => {
+                return self.compare_overloaded(op, left, right);
+            }
+            _ => match self.builtin_compare(op, left, right)? {
+                Some(answer) => answer,
+                None => holds(op, Some(self.arbitrary_order(left, right))),
+            },
+        }))
+    }
+
+    fn compare_overloaded(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
+        if let Some((_, method, mirrored)) = RICH_COMPARISONS.iter().find(|row| row.0 == op)
+            && let Some(answer) = self.overloaded(method, mirrored, left, right)?
+        {
+            return Ok(answer);
+        }
+        let ordering = if let Some(sign) = self.try_operator(left, "__cmp__", right)? {
+            self.clamped_int(&sign)?.cmp(&0)
+        } else if let Some(sign) = self.try_operator(right, "__cmp__", left)? {
+            0.cmp(&self.clamped_int(&sign)?)
+        } else {
+            self.arbitrary_order(left, right)
+        };
+        Ok(Value::Bool(holds(op, Some(ordering))))
+    }
+
+    /// Python 2 orders everything: None, then numbers, then the rest by the name of its type.
+    fn arbitrary_order(&self, left: &Value, right: &Value) -> Ordering {
+        let rank =
+            |value| (!Value::is_none(value), Number::of(value).is_none(), self.type_name(value));
+        rank(left).cmp(&rank(right)).then_with(|| left.identity().cmp(&right.identity()))
+    }
+
+    pub(crate) fn holds(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
+        let answer = self.compare(op, left, right)?;
+        self.truth(&answer)
+    }
+
+    /// Equality as containers see it.
+    pub fn same_or_equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
+        Ok(left.is(right) || self.holds(CompareOp::Eq, left, right)?)
+    }
+
+    /// `cmp(left, right)`
+    pub(crate) fn three_way(&mut self, left: &Value, right: &Value) -> Result<i64> {
+        Ok(match self.same_or_equal(left, right)? {
+            true => 0,
+            false if self.holds(CompareOp::Lt, left, right)? => -1,
+            false => 1,
+        })
+    }
+
+    /// The comparison as built-in classes have it. None if they have none for this pair.
+    pub(crate) fn builtin_compare(
+        &mut self,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<bool>> {
+        use Value::{ByteArray, FrozenSet, Set, Str, Unicode};
+        let (left, right) = (left.plain(), right.plain());
+        let ordering = match (left, right) {
+            _ if let (Some(a), Some(b)) = (Number::of(left), Number::of(right)) => a.compare(&b),
+            (Str(a), Str(b)) => Some(a.cmp(b)),
+            (Str(bytes), Unicode(_)) | (Unicode(_), Str(bytes))
+                if !bytes.is_ascii() && matches!(op, CompareOp::Eq | CompareOp::Ne) =>
+            {
+                None
+            }
+            (Str(_) | Unicode(_), Str(_) | Unicode(_)) => {
+                Some(self.text::<u32>(left)?.cmp(&self.text(right)?))
+            }
+            (Str(_) | ByteArray(_), Str(_) | ByteArray(_)) => {
+                Some(self.text::<u8>(left)?.cmp(&self.text(right)?))
+            }
+            (Value::Tuple(a), Value::Tuple(b)) => return self.compare_items(op, a, b).map(Some),
+            (Value::List(a), Value::List(b)) => {
+                return self.compare_items(op, &a.to_vec(), &b.to_vec()).map(Some);
+            }
+            (Value::Slice(a), Value::Slice(b)) => {
+                return self.compare_items(op, &**a, &**b).map(Some);
+            }
+            (Set(a) | FrozenSet(a), Set(b) | FrozenSet(b)) => self.inclusion(a, b)?,
+            (Value::Dict(a), Value::Dict(b)) if a.len() != b.len() => Some(a.len().cmp(&b.len())),
+            (Value::Dict(a), Value::Dict(b)) => self.inclusion(a, b)?,
+            (Value::WeakRef(a), Value::WeakRef(b))
+                if let (Some(a), Some(b)) = (a.get(), b.get()) =>
+            {
+                self.same_or_equal(&a, &b)?.then_some(Ordering::Equal)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(holds(op, ordering)))
+    }
+
+    fn compare_items(&mut self, op: CompareOp, left: &[Value], right: &[Value]) -> Result<bool> {
+        self.nested(|vm| {
+            for (a, b) in left.iter().zip(right) {
+                if !vm.same_or_equal(a, b)? {
+                    return match op {
+                        CompareOp::Eq | CompareOp::Ne => Ok(op == CompareOp::Ne),
+                        _ => vm.holds(op, a, b),
+                    };
+                }
+            }
+            Ok(holds(op, Some(left.len().cmp(&right.len()))))
+        })
+    }
+
+    /// The order of two dicts or sets of which one has all the items of the other.
+    fn inclusion(&mut self, a: &Dict, b: &Dict) -> Result<Option<Ordering>> {
+        let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        self.nested(|vm| {
+            for (key, value) in small.items() {
+                match large.get(vm, &key)? {
+                    Some(other) if vm.same_or_equal(&value, &other)? => {}
+                    _ => return Ok(None),
+                }
+            }
+            Ok(Some(a.len().cmp(&b.len())))
+        })
+    }
+
+    pub fn truth(&mut self, value: &Value) -> Result<bool> {
+        Ok(match value {
+            Value::None => false,
+            Value::Bool(flag) => *flag,
+            Value::Int(number) => *number != 0,
+            Value::Long(number) => !number.is_zero(),
+            Value::Float(number) => *number != 0.0,
+            _ if value.is_overloadable() => {
+                for method in ["__nonzero__", "__len__"] {
+                    if let Some(answer) = self.call_special(value, method, &[])? {
+                        return Ok(self.clamped_int(&answer)? != 0);
+                    }
+                }
+                true
+            }
+            _ => super::items::builtin_len(value) != Some(0),
+        })
+    }
+
+    pub fn hash(&mut self, value: &Value) -> Result<i64> {
+        if !value.is_overloadable() {
+            return self.builtin_hash(value);
+        }
+        let Some(method) = self.bound_special(value, "__hash__")?.filter(|m| !m.is_none()) else {
+            raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value));
+        };
+        match Number::of(&self.call(&method, &[])?) {
+            Some(number) => Ok(number.hash()),
+            None => raise!(self, TypeError, "__hash__() should return an int"),
+        }
+    }
+
+    pub(crate) fn builtin_hash(&mut self, value: &Value) -> Result<i64> {
+        Ok(match value {
+            Value::Str(text) => hash_text(text),
+            Value::Unicode(text) => hash_text(text),
+            Value::Tuple(items) => self.fold_hashes(items, |a, b| a.wrapping_mul(1_000_003) ^ b)?,
+            Value::FrozenSet(members) => self.fold_hashes(&members.keys(), i64::wrapping_add)?,
+            Value::Method(method) => {
+                let id = |value: &Value| value.object_id().map_or(0, |id| id.0 as i64);
+                id(&method.function) << 24 ^ method.receiver.as_ref().map_or(0, id)
+            }
+            Value::WeakRef(reference) => reference.referent_id.0 as i64,
+            Value::List(_)
+            | Value::Dict(_)
+            | Value::Set(_)
+            | Value::ByteArray(_)
+            | Value::Slice(_) => {
+                raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value))
+            }
+            _ if let Some(id) = value.object_id() => id.0 as i64,
+            _ => Number::of(value).map_or(0, |number| number.hash()),
+        })
+    }
+
+    fn fold_hashes(&mut self, items: &[Value], mix: fn(i64, i64) -> i64) -> Result<i64> {
+        self.nested(|vm| {
+            items.iter().try_fold(0x345678, |hash, item| Ok(mix(hash, vm.hash(item)?)))
+        })
+    }
+}

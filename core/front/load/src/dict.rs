@@ -1,0 +1,273 @@
+//! The insertion-ordered hash table behind dicts, sets and namespaces.
+//!
+//! Hashing and comparing keys can run Python code, which can change the table, so no borrow is held
+//! across either.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use kindling_syntax::Name;
+
+use crate::object::release;
+use crate::{Interpreter, ObjectId, Result, Value};
+
+pub struct Dict {
+    pub id: ObjectId,
+    table: RefCell<Table>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    hash: i64,
+    key: Value,
+    value: Value,
+}
+
+#[derive(Clone, Default)]
+struct Table {
+    /// In order of insertion. A removal leaves a hole until the next rebuild.
+    entries: Vec<Option<Entry>>,
+    /// Open addressing into `entries`. Its length is zero or a power of two.
+    index: Vec<u32>,
+    live: usize,
+    /// The places of `index` that are not `FREE`.
+    filled: usize,
+}
+
+const FREE: u32 = u32::MAX;
+
+/// CPython 2's hash of a string, so that `'a'` and `u'a'` agree.
+pub(crate) fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
+    let Some(&first) = text.first() else { return 0 };
+    let mut hash = i64::from(first.into()) << 7;
+    for &unit in text {
+        hash = hash.wrapping_mul(1_000_003) ^ i64::from(unit.into());
+    }
+    hash ^ text.len() as i64
+}
+
+impl Table {
+    fn place(&self, hash: i64, step: usize) -> usize {
+        let start = ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
+        start.wrapping_add(step) & (self.index.len() - 1)
+    }
+
+    /// The next entry with this hash, from `step` places into its chain.
+    fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &Entry)> {
+        while !self.index.is_empty() {
+            let position = self.index[self.place(hash, *step)];
+            *step += 1;
+            if position == FREE {
+                break;
+            }
+            if let Some(Some(entry)) = self.entries.get(position as usize)
+                && entry.hash == hash
+            {
+                return Some((position as usize, entry));
+            }
+        }
+        None
+    }
+
+    fn find_name(&self, hash: i64, name: &str) -> Option<(usize, &Entry)> {
+        let mut step = 0;
+        loop {
+            let (position, entry) = self.probe(hash, &mut step)?;
+            let matches = match entry.key.plain() {
+                Value::Str(key) => **key == *name.as_bytes(),
+                Value::Unicode(key) => key.iter().copied().eq(name.bytes().map(u32::from)),
+                _ => false,
+            };
+            if matches {
+                return Some((position, entry));
+            }
+        }
+    }
+
+    fn link(&mut self, hash: i64, position: usize) {
+        let mut step = 0;
+        while self.index[self.place(hash, step)] != FREE {
+            step += 1;
+        }
+        let place = self.place(hash, step);
+        self.index[place] = position as u32;
+        self.filled += 1;
+    }
+
+    fn push(&mut self, entry: Entry) {
+        if (self.filled + 1) * 3 > self.index.len() * 2 {
+            self.entries.retain(Option::is_some);
+            self.index = vec![FREE; (self.live * 3).next_power_of_two().max(8)];
+            self.filled = 0;
+            for position in 0..self.entries.len() {
+                self.link(self.entries[position].as_ref().map_or(0, |entry| entry.hash), position);
+            }
+        }
+        self.link(entry.hash, self.entries.len());
+        self.entries.push(Some(entry));
+        self.live += 1;
+    }
+
+    fn take(&mut self, position: usize) -> Option<Entry> {
+        let entry = self.entries.get_mut(position)?.take()?;
+        self.live -= 1;
+        while matches!(self.entries.last(), Some(None)) {
+            self.entries.pop();
+        }
+        Some(entry)
+    }
+}
+
+impl Dict {
+    pub fn new() -> Rc<Dict> {
+        Rc::new(Dict { id: ObjectId::next(), table: RefCell::default() })
+    }
+
+    pub fn copy(&self) -> Rc<Dict> {
+        Rc::new(Dict { id: ObjectId::next(), table: self.table.clone() })
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.borrow().live
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn collect<T>(&self, part: impl FnMut(&Entry) -> T) -> Vec<T> {
+        self.table.borrow().entries.iter().flatten().map(part).collect()
+    }
+
+    pub fn keys(&self) -> Vec<Value> {
+        self.collect(|entry| entry.key.clone())
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.collect(|entry| entry.value.clone())
+    }
+
+    pub fn items(&self) -> Vec<(Value, Value)> {
+        self.collect(|entry| (entry.key.clone(), entry.value.clone()))
+    }
+
+    /// The items whose keys are strings: the attributes, if this is a namespace.
+    pub fn named_items(&self) -> Vec<(Name, Value)> {
+        let name = |key: &Value| match key.plain() {
+            Value::Str(key) => Some(Name::from_bytes(key)),
+            Value::Unicode(key) => {
+                Some(Name::new(&key.iter().filter_map(|&c| char::from_u32(c)).collect::<String>()))
+            }
+            _ => None,
+        };
+        self.items().into_iter().filter_map(|(key, value)| Some((name(&key)?, value))).collect()
+    }
+
+    pub fn get_name(&self, name: &str) -> Option<Value> {
+        let table = self.table.borrow();
+        table.find_name(hash_text(name.as_bytes()), name).map(|(_, entry)| entry.value.clone())
+    }
+
+    pub(crate) fn first_with_name<'a>(
+        dicts: impl IntoIterator<Item = &'a Rc<Dict>>,
+        name: &str,
+    ) -> Option<Value> {
+        let hash = hash_text(name.as_bytes());
+        for dict in dicts {
+            if let Some((_, entry)) = dict.table.borrow().find_name(hash, name) {
+                return Some(entry.value.clone());
+            }
+        }
+        None
+    }
+
+    pub fn set_name(&self, name: &str, value: Value) {
+        let hash = hash_text(name.as_bytes());
+        let position = self.table.borrow().find_name(hash, name).map(|(position, _)| position);
+        self.store(position, hash, || Value::str(name), value);
+    }
+
+    pub fn remove_name(&self, name: &str) -> Option<Value> {
+        let mut table = self.table.borrow_mut();
+        let (position, _) = table.find_name(hash_text(name.as_bytes()), name)?;
+        table.take(position).map(|entry| entry.value)
+    }
+
+    fn store(&self, position: Option<usize>, hash: i64, key: impl FnOnce() -> Value, value: Value) {
+        let mut table = self.table.borrow_mut();
+        match position.and_then(|position| table.entries.get_mut(position)?.as_mut()) {
+            Some(entry) => entry.value = value,
+            None => table.push(Entry { hash, key: key(), value }),
+        }
+    }
+
+    fn find(&self, vm: &mut Interpreter, key: &Value) -> Result<(i64, Option<usize>)> {
+        let (hash, mut step) = (vm.hash(key)?, 0);
+        loop {
+            let table = self.table.borrow();
+            let Some((position, entry)) = table.probe(hash, &mut step) else {
+                return Ok((hash, None));
+            };
+            let candidate = entry.key.clone();
+            drop(table);
+            if vm.same_or_equal(&candidate, key)? {
+                return Ok((hash, Some(position)));
+            }
+        }
+    }
+
+    pub fn get(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
+        let (_, position) = self.find(vm, key)?;
+        let table = self.table.borrow();
+        Ok(position.and_then(|at| Some(table.entries.get(at)?.as_ref()?.value.clone())))
+    }
+
+    pub fn contains(&self, vm: &mut Interpreter, key: &Value) -> Result<bool> {
+        Ok(self.find(vm, key)?.1.is_some())
+    }
+
+    pub fn set(&self, vm: &mut Interpreter, key: Value, value: Value) -> Result<()> {
+        let (hash, position) = self.find(vm, &key)?;
+        if self.len().is_power_of_two() {
+            vm.reserve::<Entry>(self.len() as u64 * 2)?;
+        }
+        self.store(position, hash, || key, value);
+        Ok(())
+    }
+
+    pub fn remove(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
+        let (_, position) = self.find(vm, key)?;
+        Ok(position.and_then(|at| self.table.borrow_mut().take(at)).map(|entry| entry.value))
+    }
+
+    pub fn pop_last(&self) -> Option<(Value, Value)> {
+        let mut table = self.table.borrow_mut();
+        let last = table.entries.len().checked_sub(1)?;
+        table.take(last).map(|entry| (entry.key, entry.value))
+    }
+
+    pub fn clear(&self) {
+        let entries = self.table.take().entries;
+        if !entries.is_empty() {
+            release(entries);
+        }
+    }
+
+    /// The first item at or after `position`, which is moved past it.
+    pub fn next_item(&self, position: &mut usize) -> Option<(Value, Value)> {
+        let table = self.table.borrow();
+        loop {
+            let entry = table.entries.get(*position)?;
+            *position += 1;
+            if let Some(entry) = entry {
+                return Some((entry.key.clone(), entry.value.clone()));
+            }
+        }
+    }
+}
+
+impl Drop for Dict {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,289 @@
+//! Statements.
+
+use kindling_syntax::ast::{Expr, Handler, Stmt, StmtKind};
+
+use super::{Evaluator, Flow, Note, Unwind};
+use crate::{Exception, Type, Value};
+
+impl Evaluator<'_> {
+    /// Where to go on from: the start, unless a generator is being resumed.
+    fn recall(&mut self) -> Note {
+        self.progress.notes.pop().unwrap_or_default()
+    }
+
+    /// Leaves a note if `flow` is a `yield` on its way out.
+    fn noting<T>(&mut self, flow: Flow<T>, step: usize, value: &Value) -> Flow<T> {
+        if let Err(Unwind::Yield) = flow {
+            self.progress.notes.push(Note { step, value: value.clone(), pending: None });
+        }
+        flow
+    }
+
+    fn part(&mut self, step: usize, body: &[Stmt]) -> Flow {
+        let flow = self.block(body);
+        self.noting(flow, step, &Value::None)
+    }
+
+    fn forget_operands(&mut self) {
+        if self.logging && self.progress.incoming.is_none() {
+            self.progress.log.clear();
+        }
+    }
+
+    pub(super) fn block(&mut self, body: &[Stmt]) -> Flow {
+        let first = self.progress.notes.pop().map_or(0, |note| note.step);
+        for (step, statement) in body.iter().enumerate().skip(first) {
+            self.frame.position.set(statement.span);
+            self.forget_operands();
+            if let Err(unwind) = self.statement(statement) {
+                if let Unwind::Raise(exception) = &unwind {
+                    exception.passes(self.frame, statement.span);
+                }
+                return self.noting(Err(unwind), step, &Value::None);
+            }
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Flow {
+        match &statement.kind {
+            StmtKind::Expr(value) => self.eval(value).map(drop),
+            StmtKind::Assign { targets, value } => self.assignment(targets, value),
+            StmtKind::AugAssign { target, op, value } => self.augment(target, *op, value),
+            StmtKind::Delete(targets) => targets.iter().try_for_each(|target| self.delete(target)),
+            StmtKind::Print { dest, values, newline } => self.print(dest, values, *newline),
+            StmtKind::Pass | StmtKind::Global(_) => Ok(()),
+            StmtKind::Break => Err(Unwind::Break),
+            StmtKind::Continue => Err(Unwind::Continue),
+            StmtKind::Return(value) => {
+                self.result = self.eval_or_none(value.as_ref())?;
+                Err(Unwind::Return)
+            }
+            StmtKind::Raise(operands) => self.raise(operands),
+            StmtKind::Assert { test, message } => self.assert(test, message.as_deref()),
+            StmtKind::If { branches, orelse } => self.branch(branches, orelse),
+            StmtKind::While { test, body, orelse } => self.while_loop(test, body, orelse),
+            StmtKind::For { target, iterable, body, orelse } => {
+                self.for_loop(target, iterable, body, orelse)
+            }
+            StmtKind::TryExcept { body, handlers, orelse } => {
+                self.try_except(body, handlers, orelse)
+            }
+            StmtKind::TryFinally { body, finally } => self.try_finally(body, finally),
+            StmtKind::With { manager, target, body } => self.with(manager, target.as_deref(), body),
+            StmtKind::Import { path, target, aliased } => self.import(path, *target, *aliased),
+            StmtKind::ImportFrom { level, path, names } => self.import_from(*level, path, names),
+            StmtKind::ImportStar { level, path } => self.import_star(*level, path),
+            StmtKind::Exec { code, globals, locals } => {
+                self.exec(code, globals.as_deref(), locals.as_deref())
+            }
+        }
+    }
+
+    fn assignment(&mut self, targets: &[Expr], value: &Expr) -> Flow {
+        let value = self.eval(value)?;
+        targets.iter().try_for_each(|target| self.assign(target, value.clone()))
+    }
+
+    fn print(&mut self, dest: &Option<Box<Expr>>, values: &[Expr], newline: bool) -> Flow {
+        let first = self.recall().step;
+        let dest = self.eval_or_none(dest.as_deref());
+        let dest = self.noting(dest, 0, &Value::None)?;
+        for (step, value) in values.iter().enumerate().skip(first) {
+            let value = self.eval(value);
+            let value = self.noting(value, step, &Value::None)?;
+            self.vm.print_item(&dest, &value)?;
+        }
+        if newline {
+            self.vm.print_text(&dest, b"\n", false)?;
+        }
+        Ok(())
+    }
+
+    fn raise(&mut self, operands: &[Expr]) -> Flow {
+        let operands = self.eval_all(operands)?;
+        Err(Unwind::Raise(match (&operands[..], &self.vm.handling) {
+            ([], Some(handling)) => handling.clone(),
+            ([], None) => raise!(self.vm, TypeError, "there is no exception to raise again"),
+            ([_, value, _], Some(handling)) if value.is(handling.value()) => handling.clone(),
+            ([raised, rest @ ..], _) => {
+                self.vm.instantiate_exception(raised, rest.first().unwrap_or(&Value::None))?
+            }
+        }))
+    }
+
+    fn assert(&mut self, test: &Expr, message: Option<&Expr>) -> Flow {
+        if self.test(test)? {
+            return Ok(());
+        }
+        let message = message.map(|message| self.eval(message)).transpose()?;
+        Err(self.vm.error_with_args(Type::AssertionError, message.as_slice()).into())
+    }
+
+    /// Step `2 * i` is the test of branch `i`, and the next one its body.
+    fn branch(&mut self, branches: &[(Expr, Vec<Stmt>)], orelse: &[Stmt]) -> Flow {
+        let from = self.recall().step;
+        for (index, (test, body)) in branches.iter().enumerate().skip(from / 2) {
+            let taken = from == 2 * index + 1 || {
+                let taken = self.test(test);
+                self.noting(taken, 2 * index, &Value::None)?
+            };
+            if taken {
+                return self.part(2 * index + 1, body);
+            }
+        }
+        self.part(2 * branches.len(), orelse)
+    }
+
+    fn while_loop(&mut self, test: &Expr, body: &[Stmt], orelse: &[Stmt]) -> Flow {
+        const TEST: usize = 0;
+        const BODY: usize = 1;
+        const ELSE: usize = 2;
+        let mut step = self.recall().step;
+        while step != ELSE {
+            if step == TEST {
+                self.vm.tick()?;
+                self.forget_operands();
+                let again = self.test(test);
+                if !self.noting(again, TEST, &Value::None)? {
+                    break;
+                }
+            }
+            match self.part(BODY, body) {
+                Ok(()) | Err(Unwind::Continue) => step = TEST,
+                Err(Unwind::Break) => return Ok(()),
+                leaving => return leaving,
+            }
+        }
+        self.part(ELSE, orelse)
+    }
+
+    fn for_loop(&mut self, target: &Expr, iterable: &Expr, body: &[Stmt], orelse: &[Stmt]) -> Flow {
+        const NEXT: usize = 0;
+        const BODY: usize = 1;
+        const ELSE: usize = 2;
+        let Note { mut step, value: mut iterator, .. } = self.recall();
+        if step == NEXT {
+            let iterable = self.eval(iterable);
+            let iterable = self.noting(iterable, NEXT, &Value::None)?;
+            iterator = self.vm.iter(&iterable)?;
+        }
+        while step != ELSE {
+            if step == NEXT {
+                let Some(item) = self.vm.next(&iterator)? else { break };
+                self.without_yield(|this| this.assign(target, item))?;
+            }
+            let flow = self.block(body);
+            match self.noting(flow, BODY, &iterator) {
+                Ok(()) | Err(Unwind::Continue) => step = NEXT,
+                Err(Unwind::Break) => return Ok(()),
+                leaving => return leaving,
+            }
+        }
+        self.part(ELSE, orelse)
+    }
+
+    fn try_except(&mut self, body: &[Stmt], handlers: &[Handler], orelse: &[Stmt]) -> Flow {
+        const BODY: usize = 0;
+        const ELSE: usize = 1;
+        const HANDLERS: usize = 2;
+        let note = self.recall();
+        let (index, exception) = match note.pending {
+            Some(Unwind::Raise(exception)) => (note.step - HANDLERS, exception),
+            _ if note.step == ELSE => return self.part(ELSE, orelse),
+            _ => match self.with_fallback(body, handlers, |this| this.part(BODY, body)) {
+                Ok(()) => return self.part(ELSE, orelse),
+                Err(Unwind::Raise(exception)) if !exception.is_timeout() => {
+                    (self.without_yield(|this| this.catch(handlers, &exception))?, exception)
+                }
+                leaving => return leaving,
+            },
+        };
+        self.vm.handling = Some(exception.clone());
+        let flow = self.block(&handlers[index].body);
+        if let Err(Unwind::Yield) = flow {
+            let pending = Some(Unwind::Raise(exception));
+            self.progress.notes.push(Note { step: HANDLERS + index, value: Value::None, pending });
+        }
+        flow
+    }
+
+    /// Finds the handler of an exception and binds its target, or raises the exception again.
+    fn catch(&mut self, handlers: &[Handler], exception: &Exception) -> Flow<usize> {
+        fn matches(exception: &Exception, classes: &Value) -> bool {
+            match classes {
+                Value::Class(class) => exception.class().is_subclass(class),
+                Value::Tuple(classes) => classes.iter().any(|class| matches(exception, class)),
+                _ => false,
+            }
+        }
+        for (index, handler) in handlers.iter().enumerate() {
+            if let Some(class) = &handler.class
+                && !matches(exception, &self.eval(class)?)
+            {
+                continue;
+            }
+            if let Some(target) = &handler.target {
+                self.assign(target, exception.value().clone())?;
+            }
+            return Ok(index);
+        }
+        Err(exception.clone().into())
+    }
+
+    fn try_finally(&mut self, body: &[Stmt], finally: &[Stmt]) -> Flow {
+        const BODY: usize = 0;
+        const FINALLY: usize = 1;
+        let mut note = self.recall();
+        if note.step == BODY {
+            let pending = match self.part(BODY, body) {
+                Err(Unwind::Yield) => return Err(Unwind::Yield),
+                Err(Unwind::Raise(timeout)) if timeout.is_timeout() => return Err(timeout.into()),
+                flow => flow.err(),
+            };
+            note = Note { step: FINALLY, value: std::mem::take(&mut self.result), pending };
+        }
+        let flow = self.block(finally);
+        match flow {
+            Ok(()) => {
+                self.result = note.value;
+                return note.pending.map_or(Ok(()), Err);
+            }
+            Err(Unwind::Yield) => self.progress.notes.push(note),
+            Err(_) => {}
+        }
+        flow
+    }
+
+    fn with(&mut self, manager: &Expr, target: Option<&Expr>, body: &[Stmt]) -> Flow {
+        const ENTER: usize = 0;
+        const BODY: usize = 1;
+        let Note { step, value: mut exit, .. } = self.recall();
+        let mut flow = Ok(());
+        if step == ENTER {
+            let manager = self.eval(manager);
+            let manager = self.noting(manager, ENTER, &Value::None)?;
+            exit = self.vm.get_attr(&manager, "__exit__")?;
+            let entered = self.vm.call_method(&manager, "__enter__", &[])?;
+            if let Some(target) = target {
+                flow = self.without_yield(|this| this.assign(target, entered));
+            }
+        }
+        let flow = flow.and_then(|()| self.block(body));
+        match &flow {
+            Err(Unwind::Yield) => return self.noting(flow, BODY, &exit),
+            Err(Unwind::Raise(exception)) if exception.is_timeout() => {}
+            Err(Unwind::Raise(exception)) => {
+                self.vm.handling = Some(exception.clone());
+                let info =
+                    [Value::Class(exception.class()), exception.value().clone(), Value::None];
+                let swallow = self.vm.call(&exit, &info)?;
+                if self.vm.truth(&swallow)? {
+                    return Ok(());
+                }
+            }
+            _ => drop(self.vm.call(&exit, &[Value::None, Value::None, Value::None])?),
+        }
+        flow
+    }
+}

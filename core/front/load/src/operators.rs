@@ -1,0 +1,221 @@
+//! Unary and binary operators: on built-in values, and through special methods.
+
+use std::rc::Rc;
+
+use kindling_syntax::ast::{BinaryOp, UnaryOp};
+
+use crate::numbers::{self, Number};
+use crate::{Dict, Interpreter, Result, Value};
+
+macro_rules! binary_methods {
+    ($($op:ident $stem:literal)*) => {
+        pub(crate) const BINARY_OPS: &[BinaryOp] = &[$(BinaryOp::$op),*];
+
+        /// The names of an operator's methods: plain, reflected and in place.
+        pub(crate) fn binary_methods(op: BinaryOp) -> [&'static str; 3] {
+            match op {
+                $(BinaryOp::$op => [
+                    concat!("__", $stem, "__"),
+                    concat!("__r", $stem, "__"),
+                    concat!("__i", $stem, "__"),
+                ],)*
+            }
+        }
+    };
+}
+
+binary_methods! {
+    Add "add" Sub "sub" Mul "mul" Div "div" TrueDiv "truediv" FloorDiv "floordiv" Mod "mod"
+    Pow "pow" LShift "lshift" RShift "rshift" And "and" Or "or" Xor "xor"
+}
+
+pub(crate) fn unary_method(op: UnaryOp) -> &'static str {
+    match op {
+        UnaryOp::Neg => "__neg__",
+        UnaryOp::Pos => "__pos__",
+        UnaryOp::Invert => "__invert__",
+    }
+}
+
+impl Interpreter {
+    pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result {
+        let result = match value.is_overloadable() {
+            true => self.call_special(value, unary_method(op), &[])?,
+            false => Number::of(value).and_then(|number| numbers::unary(op, number)),
+        };
+        let Some(result) = result else {
+            let (symbol, found) = (op.symbol(), self.type_name(value));
+            raise!(self, TypeError, "bad operand type for unary {symbol}: '{found}'");
+        };
+        Ok(result)
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
+        let result = if left.is_overloadable() || right.is_overloadable() {
+            let [method, reflected, _] = binary_methods(op);
+            self.overloaded(method, reflected, left, right)?
+        } else {
+            self.builtin_binary(op, left, right)?
+        };
+        let Some(result) = result else {
+            let (symbol, left, right) = (op.symbol(), self.type_name(left), self.type_name(right));
+            raise!(
+                self,
+                TypeError,
+                "unsupported operand type(s) for {symbol}: '{left}' and '{right}'"
+            );
+        };
+        Ok(result)
+    }
+
+    /// `left op= right`
+    pub fn in_place(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
+        if matches!(left, Value::List(_) | Value::Set(_) | Value::ByteArray(_) | Value::Instance(_))
+            && let Some(result) = self.try_operator(left, binary_methods(op)[2], right)?
+        {
+            return Ok(result);
+        }
+        self.binary(op, left, right)
+    }
+
+    /// None if the method is missing or gives `NotImplemented`.
+    pub(crate) fn try_operator(
+        &mut self,
+        value: &Value,
+        method: &str,
+        other: &Value,
+    ) -> Result<Option<Value>> {
+        let result = self.call_special(value, method, std::slice::from_ref(other))?;
+        Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
+    }
+
+    /// Asks both operands in turn: the right one first if it is of a subclass that has its own say.
+    pub(crate) fn overloaded(
+        &mut self,
+        method: &str,
+        reflected: &str,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let (left_class, right_class) = (self.class_of(left), self.class_of(right));
+        let mut attempts = [(left, method, right), (right, reflected, left)];
+        // A built-in sequence gives way too, as in `[0] * x` where `x` has `__rmul__`.
+        let is_sequence = matches!(left, Value::List(_) | Value::Tuple(_));
+        if left_class != right_class
+            && (is_sequence || right_class.is_subclass(&left_class))
+            && right_class
+                .lookup_with_owner(reflected)
+                .is_some_and(|(owner, _)| !left_class.is_subclass(&owner))
+        {
+            attempts.reverse();
+        }
+        for (value, method, other) in attempts {
+            if let Some(result) = self.try_operator(value, method, other)? {
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The operator as built-in classes have it, whatever subclasses the operands are of.
+    pub(crate) fn builtin_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        use BinaryOp::{Add, And, Mod, Mul, Or, Sub, Xor};
+        Ok(Some(match (op, left.plain(), right.plain()) {
+            (And, Value::Bool(a), Value::Bool(b)) => Value::Bool(a & b),
+            (Or, Value::Bool(a), Value::Bool(b)) => Value::Bool(a | b),
+            (Xor, Value::Bool(a), Value::Bool(b)) => Value::Bool(a ^ b),
+            _ if let (Some(a), Some(b)) = (Number::of(left), Number::of(right)) => {
+                return self.arithmetic(op, &a, &b);
+            }
+            (Mod, format @ (Value::Str(_) | Value::Unicode(_)), _) => {
+                self.percent(format, right)?
+            }
+            (Add, a, b) => return self.concatenate(a, b),
+            (Mul, Value::Int(_) | Value::Long(_) | Value::Bool(_), sequence) => {
+                return self.repeat(sequence, left);
+            }
+            (Mul, sequence, _) => return self.repeat(sequence, right),
+            (And | Or | Sub | Xor, Value::Set(a), Value::Set(b) | Value::FrozenSet(b)) => {
+                Value::Set(self.combine_sets(op, a, b)?)
+            }
+            (And | Or | Sub | Xor, Value::FrozenSet(a), Value::Set(b) | Value::FrozenSet(b)) => {
+                Value::FrozenSet(self.combine_sets(op, a, b)?)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn joined<T: Clone>(&self, a: &[T], b: &[T]) -> Result<Vec<T>> {
+        self.reserve::<T>(a.len() as u64 + b.len() as u64).map(|()| [a, b].concat())
+    }
+
+    fn concatenate(&mut self, left: &Value, right: &Value) -> Result<Option<Value>> {
+        Ok(Some(match (left, right) {
+            (Value::Str(a), Value::Str(b)) => Value::str(self.joined(a, b)?),
+            (Value::Str(_) | Value::Unicode(_), Value::Str(_) | Value::Unicode(_)) => {
+                let (a, b) = (self.text::<u32>(left)?, self.text::<u32>(right)?);
+                Value::Unicode(self.joined(&a, &b)?.into())
+            }
+            (Value::Str(_) | Value::ByteArray(_), Value::Str(_) | Value::ByteArray(_)) => {
+                let (a, b) = (self.text::<u8>(left)?, self.text::<u8>(right)?);
+                Value::bytearray(self.joined(&a, &b)?)
+            }
+            (Value::Tuple(a), Value::Tuple(b)) => Value::tuple(self.joined(a, b)?),
+            (Value::List(a), Value::List(b)) => {
+                Value::list(self.joined(&a.items.borrow(), &b.items.borrow())?)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(crate) fn repeated<T: Clone>(&self, items: &[T], count: i64) -> Result<Vec<T>> {
+        let total = (items.len() as u64).saturating_mul(count.max(0) as u64);
+        self.reserve::<T>(total)?;
+        let mut result = Vec::with_capacity(total as usize);
+        result.extend_from_slice(&items[..items.len().min(total as usize)]);
+        while result.len() < total as usize {
+            result.extend_from_within(..result.len().min(total as usize - result.len()));
+        }
+        Ok(result)
+    }
+
+    fn repeat(&mut self, sequence: &Value, count: &Value) -> Result<Option<Value>> {
+        if self.as_index(count)?.is_none() {
+            return Ok(None);
+        }
+        let count = self.clamped_int(count)?;
+        Ok(Some(match sequence {
+            Value::Str(text) => Value::str(self.repeated(text, count)?),
+            Value::Unicode(text) => Value::Unicode(self.repeated(text, count)?.into()),
+            Value::ByteArray(array) => {
+                Value::bytearray(self.repeated(&array.bytes.borrow(), count)?)
+            }
+            Value::Tuple(items) => Value::tuple(self.repeated(items, count)?),
+            Value::List(list) => Value::list(self.repeated(&list.items.borrow(), count)?),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `&`, `|`, `-` or `^`.
+    pub(crate) fn combine_sets(&mut self, op: BinaryOp, a: &Dict, b: &Dict) -> Result<Rc<Dict>> {
+        let result = Dict::new();
+        for member in a.keys() {
+            if op == BinaryOp::Or || b.contains(self, &member)? == (op == BinaryOp::And) {
+                result.set(self, member, Value::None)?;
+            }
+        }
+        if matches!(op, BinaryOp::Or | BinaryOp::Xor) {
+            for member in b.keys() {
+                if !a.contains(self, &member)? {
+                    result.set(self, member, Value::None)?;
+                }
+            }
+        }
+        Ok(result)
+    }
+}

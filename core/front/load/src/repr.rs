@@ -1,0 +1,231 @@
+//! `repr`, `str`, `unicode` and the `print` statement.
+
+use std::io::Write;
+use std::rc::Rc;
+
+use kindling_system::float_text::{self, ADD_DOT_0};
+
+use crate::text::{Unit, encode_utf8};
+use crate::{Class, Interpreter, Result, Type, Value};
+
+/// The `repr` of a string with these code points.
+pub fn quoted(prefix: &str, codes: &[u32]) -> String {
+    String::from_utf8_lossy(&quote(prefix, codes)).into_owned()
+}
+
+fn quote<T: Unit>(prefix: &str, text: &[T]) -> Vec<u8> {
+    let has = |ascii| text.iter().any(|unit| unit.is(ascii));
+    let delimiter = if has(b'\'') && !has(b'"') { b'"' } else { b'\'' };
+    let mut quoted = [prefix.as_bytes(), &[delimiter]].concat();
+    for &unit in text {
+        let code: u32 = unit.into();
+        // Writing to a vector can't fail.
+        let _ = match u8::try_from(code) {
+            Ok(byte @ (b'\'' | b'"')) if byte != delimiter => quoted.write_all(&[byte]),
+            Ok(byte) => write!(quoted, "{}", byte.escape_ascii()),
+            Err(_) if code <= 0xffff => write!(quoted, "\\u{code:04x}"),
+            Err(_) => write!(quoted, "\\U{code:08x}"),
+        };
+    }
+    quoted.push(delimiter);
+    quoted
+}
+
+fn qualified_name(class: &Class) -> String {
+    match class.dict.get_name("__module__").as_ref().and_then(Value::as_str) {
+        Some(module) if module != "__builtin__" => format!("{module}.{}", class.name()),
+        _ if class.builtin.is_some_and(Type::is_exception) => {
+            format!("exceptions.{}", class.name())
+        }
+        _ => class.name().to_string(),
+    }
+}
+
+impl Interpreter {
+    pub fn repr(&mut self, value: &Value) -> Result<Vec<u8>> {
+        if value.is_overloadable() {
+            self.converted(value, "__repr__")
+        } else {
+            self.builtin_repr(value)
+        }
+    }
+
+    fn converted(&mut self, value: &Value, method: &str) -> Result<Vec<u8>> {
+        let text = self.call_special(value, method, &[])?.unwrap_or_default();
+        if !matches!(text.plain(), Value::Str(_) | Value::Unicode(_)) {
+            raise!(
+                self,
+                TypeError,
+                "{method} returned non-string (type {})",
+                self.type_name(&text)
+            );
+        }
+        self.str(text.plain())
+    }
+
+    pub fn str(&mut self, value: &Value) -> Result<Vec<u8>> {
+        Ok(match value {
+            Value::Str(bytes) => bytes.to_vec(),
+            Value::ByteArray(array) => array.bytes.borrow().clone(),
+            Value::Unicode(_) => match u8::extract(self, value)? {
+                Some(ascii) => ascii.to_vec(),
+                None => self
+                    .transcode("encode", std::slice::from_ref(value))
+                    .and_then(|text| self.str(&text))?,
+            },
+            Value::Long(number) => number.to_string().into(),
+            Value::Float(number) => float_text::format(*number, b'g', 12, ADD_DOT_0).into(),
+            Value::Class(class) if class.is_old_style => qualified_name(class).into(),
+            _ if value.is_overloadable() => self.converted(value, "__str__")?,
+            _ => self.builtin_repr(value)?,
+        })
+    }
+
+    pub(crate) fn unicode(&mut self, value: &Value) -> Result<Rc<[u32]>> {
+        let text = match value {
+            Value::Instance(_) => match self.call_special(value, "__unicode__", &[])? {
+                Some(text) => text,
+                None if matches!(value.plain(), Value::Unicode(_)) => value.clone(),
+                None => self.call_special(value, "__str__", &[])?.unwrap_or_default(),
+            },
+            Value::Unicode(_) => value.clone(),
+            _ => Value::str(self.str(value)?),
+        };
+        self.text(&text)
+    }
+
+    /// `object.__repr__`
+    pub(crate) fn default_repr(&self, value: &Value) -> String {
+        let (class, id) = (self.class_of(value), value.object_id().map_or(0, |id| id.0));
+        let noun = if class.is_old_style { "instance" } else { "object" };
+        format!("<{} {noun} at {id:#x}>", qualified_name(&class))
+    }
+
+    pub(crate) fn builtin_repr(&mut self, value: &Value) -> Result<Vec<u8>> {
+        let text = match value {
+            Value::None | Value::Bool(_) | Value::Int(_) | Value::Long(_) => format!("{value:?}"),
+            Value::NotImplemented => "NotImplemented".into(),
+            Value::Ellipsis => "Ellipsis".into(),
+            Value::Float(number) => float_text::format(*number, b'r', 0, ADD_DOT_0),
+            Value::Str(text) => return Ok(quote("", text)),
+            Value::Unicode(text) => return Ok(quote("u", text)),
+            Value::ByteArray(array) => {
+                return Ok([quote("bytearray(b", &array.bytes.borrow()), b")".into()].concat());
+            }
+            Value::Tuple(items) if items.len() == 1 => {
+                return self.listing(value, "(", items, ",)");
+            }
+            Value::Tuple(items) => return self.listing(value, "(", items, ")"),
+            Value::List(list) => return self.listing(value, "[", &list.to_vec(), "]"),
+            Value::Set(members) => return self.listing(value, "set([", &members.keys(), "])"),
+            Value::FrozenSet(members) => {
+                return self.listing(value, "frozenset([", &members.keys(), "])");
+            }
+            Value::Slice(parts) => return self.listing(value, "slice(", &**parts, ")"),
+            Value::Dict(dict) => {
+                let flat: Vec<Value> =
+                    dict.items().into_iter().flat_map(<[Value; 2]>::from).collect();
+                return self.listing(value, "{", &flat, "}");
+            }
+            Value::Range(range) => match (range.start, range.at(range.len), range.step) {
+                (0, stop, 1) => format!("xrange({stop})"),
+                (start, stop, 1) => format!("xrange({start}, {stop})"),
+                (start, stop, step) => format!("xrange({start}, {stop}, {step})"),
+            },
+            Value::Class(class) if class.builtin.is_some() => {
+                format!("<type '{}'>", qualified_name(class))
+            }
+            Value::Class(class) => format!("<class '{}'>", qualified_name(class)),
+            Value::Function(function) => {
+                format!("<function {} at {:#x}>", function.name(), function.id.0)
+            }
+            Value::Builtin(builtin) => format!("<built-in function {}>", builtin.qualified_name()),
+            Value::Module(module) => format!("<module '{}'>", module.name),
+            Value::Method(method) => {
+                let class = method.class.as_ref().map_or("?", |class| class.name().as_str());
+                let name = self.find_attr(&method.function, "__name__")?.unwrap_or_default();
+                let name = name.as_str().unwrap_or("?");
+                let Some(receiver) = &method.receiver else {
+                    return Ok(format!("<unbound method {class}.{name}>").into());
+                };
+                let open = format!("<bound method {class}.{name} of ");
+                return self.listing(value, &open, std::slice::from_ref(receiver), ">");
+            }
+            _ => self.default_repr(value),
+        };
+        Ok(text.into())
+    }
+
+    /// The items of a container between two brackets; those of a dict alternate keys and values.
+    fn listing(
+        &mut self,
+        container: &Value,
+        open: &str,
+        items: &[Value],
+        close: &str,
+    ) -> Result<Vec<u8>> {
+        let id = container.object_id();
+        if id.is_some_and(|id| self.printing.contains(&id)) {
+            return Ok(format!("{open}...{close}").into());
+        }
+        let outer = self.printing.len();
+        self.printing.extend(id);
+        let text = self.nested(|vm| {
+            let mut text = open.as_bytes().to_vec();
+            for (index, item) in items.iter().enumerate() {
+                if index > 0 {
+                    let after_key = matches!(container, Value::Dict(_)) && index % 2 == 1;
+                    text.extend(if after_key { b": " } else { b", " });
+                }
+                text.extend(vm.repr(item)?);
+                vm.reserve::<u8>(text.len() as u64)?;
+            }
+            text.extend(close.bytes());
+            Ok(text)
+        });
+        self.printing.truncate(outer);
+        text
+    }
+
+    /// The file that `print >>dest` means. None for the standard output, until a program touches it.
+    fn print_destination(&self, dest: &Value) -> Option<Value> {
+        if dest.is_none() { self.sys.dict.get_name("stdout") } else { Some(dest.clone()) }
+    }
+
+    pub(crate) fn print_item(&mut self, dest: &Value, value: &Value) -> Result<()> {
+        let text = self.printable(value)?;
+        let needs_space = match self.print_destination(dest) {
+            Some(file) => {
+                self.find_attr(&file, "softspace")?.and_then(|flag| flag.as_int()).unwrap_or(0) != 0
+            }
+            None => self.soft_space,
+        };
+        if needs_space {
+            self.print_text(dest, b" ", false)?;
+        }
+        let is_string = matches!(value.plain(), Value::Str(_) | Value::Unicode(_));
+        let ends_line =
+            is_string && text.last().is_some_and(|&last| last.is_space() && last != b' ');
+        self.print_text(dest, &text, !ends_line)
+    }
+
+    pub(crate) fn printable(&mut self, value: &Value) -> Result<Vec<u8>> {
+        match value {
+            Value::Unicode(text) => Ok(encode_utf8(text)),
+            _ => self.str(value),
+        }
+    }
+
+    pub(crate) fn print_text(&mut self, dest: &Value, text: &[u8], soft_space: bool) -> Result<()> {
+        let Some(file) = self.print_destination(dest) else {
+            self.soft_space = soft_space;
+            // The standard output belongs to the translated program.
+            return self.system.write(2, text).map_err(|errno| self.os_error(errno));
+        };
+        self.call_method(&file, "write", &[Value::str(text)])?;
+        match self.set_attr(&file, "softspace", Value::Int(soft_space.into())) {
+            Err(error) if error.is(Type::AttributeError) => Ok(()),
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What `str` and `unicode` share, and the conversions between them.
+
+use std::rc::Rc;
+
+use crate::{Interpreter, Result, Value};
+
+/// A byte of a `str` or a code point of a `unicode`.
+pub(crate) trait Unit: Copy + Ord + From<u8> + Into<u32> + 'static {
+    /// The units of a string that converts to this kind.
+    fn extract(vm: &mut Interpreter, value: &Value) -> Result<Option<Rc<[Self]>>>;
+    fn wrap(units: &[Self]) -> Value;
+    fn from_code(code: u32) -> Option<Self>;
+    /// The character, for classifying it. Bytes past ASCII belong to no class.
+    fn character(self) -> char;
+
+    fn is(self, ascii: u8) -> bool {
+        self == ascii.into()
+    }
+
+    fn is_space(self) -> bool {
+        self.character().is_whitespace()
+    }
+}
+
+impl Unit for u8 {
+    fn extract(_: &mut Interpreter, value: &Value) -> Result<Option<Rc<[u8]>>> {
+        Ok(match value.plain() {
+            Value::Str(bytes) => Some(bytes.clone()),
+            Value::ByteArray(array) => Some(array.bytes.borrow()[..].into()),
+            Value::Unicode(text) => {
+                text.iter().map(|&c| u8::try_from(c).ok().filter(u8::is_ascii)).collect()
+            }
+            _ => None,
+        })
+    }
+
+    fn wrap(units: &[u8]) -> Value {
+        Value::str(units)
+    }
+
+    fn from_code(code: u32) -> Option<u8> {
+        code.try_into().ok()
+    }
+
+    fn character(self) -> char {
+        if self.is_ascii() { self.into() } else { char::REPLACEMENT_CHARACTER }
+    }
+}
+
+impl Unit for u32 {
+    fn extract(vm: &mut Interpreter, value: &Value) -> Result<Option<Rc<[u32]>>> {
+        Ok(match value.plain() {
+            Value::Unicode(text) => Some(text.clone()),
+            Value::Str(bytes) if bytes.is_ascii() => Some(widen(bytes).collect()),
+            bytes @ Value::Str(_) => {
+                let decoded = vm.transcode("decode", std::slice::from_ref(bytes))?;
+                Some(vm.text(&decoded)?)
+            }
+            _ => None,
+        })
+    }
+
+    fn wrap(units: &[u32]) -> Value {
+        Value::Unicode(units.into())
+    }
+
+    fn from_code(code: u32) -> Option<u32> {
+        (code <= char::MAX as u32).then_some(code)
+    }
+
+    fn character(self) -> char {
+        char::from_u32(self).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+}
+
+pub(crate) fn widen<T: Unit>(bytes: &[u8]) -> impl Iterator<Item = T> {
+    bytes.iter().map(|&byte| byte.into())
+}
+
+pub(crate) fn find<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
+    let Some(first) = part.first() else { return Some(0) };
+    text.windows(part.len()).position(|window| window[0] == *first && window == part)
+}
+
+pub(crate) fn find_last<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
+    if part.is_empty() {
+        Some(text.len())
+    } else {
+        text.windows(part.len()).rposition(|w| w == part)
+    }
+}
+
+/// Surrogates are encoded like any other code point, as in Python 2.
+pub(crate) fn encode_utf8(text: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for &code in text {
+        match char::from_u32(code) {
+            Some(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+            None => {
+                bytes.extend([0xed, 0x80 | (code >> 6 & 0x3f) as u8, 0x80 | (code & 0x3f) as u8])
+            }
+        }
+    }
+    bytes
+}
+
+impl Interpreter {
+    /// A string argument, converted as ASCII if it is of the other kind.
+    pub(crate) fn text<T: Unit>(&mut self, value: &Value) -> Result<Rc<[T]>> {
+        match T::extract(self, value)? {
+            Some(text) => Ok(text),
+            None => raise!(self, TypeError, "expected a string, not {}", self.type_name(value)),
+        }
+    }
+
+    /// A string argument for the host, such as a path.
+    pub(crate) fn string(&mut self, value: &Value) -> Result<String> {
+        let bytes = match value.plain() {
+            Value::Unicode(text) => encode_utf8(text).into(),
+            _ => self.text::<u8>(value)?,
+        };
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// `encode` or `decode`, given the string and then the encoding and the error handler, if any.
+    pub(crate) fn transcode(&mut self, direction: &str, args: &[Value]) -> Result {
+        let is_utf8 =
+            matches!(args.get(1).and_then(Value::as_str), Some("utf-8" | "utf8" | "UTF-8"));
+        match (direction, args[0].plain()) {
+            ("encode", Value::Unicode(text)) if is_utf8 => Ok(Value::str(encode_utf8(text))),
+            ("decode", Value::Str(bytes)) if is_utf8 && let Ok(text) = str::from_utf8(bytes) => {
+                Ok(Value::Unicode(text.chars().map(u32::from).collect()))
+            }
+            _ => self.call_library("_codecs", direction, args),
+        }
+    }
+
+    /// For what is rare enough to be written in Python.
+    pub(crate) fn call_library(&mut self, module: &str, name: &str, args: &[Value]) -> Result {
+        let function = self.import_name(module, name)?;
+        self.call(&function, args)
+    }
+}

@@ -1,0 +1,112 @@
+//! Interned identifiers.
+
+use std::cell::RefCell;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::marker::PhantomData;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+struct Entry {
+    hash: u32,
+    text: Box<str>,
+}
+
+/// An identifier: one word, compared by address. Its hash and its order depend on its text alone.
+///
+/// Each thread has its own table, which lives as long as the process, so a name is not `Send`.
+#[derive(Clone, Copy)]
+pub struct Name(&'static Entry, PhantomData<*const ()>);
+
+thread_local! {
+    static TABLE: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
+}
+
+impl Name {
+    pub fn new(text: &str) -> Name {
+        TABLE.with_borrow_mut(|table| {
+            if let Some(&name) = table.get(text) {
+                return name;
+            }
+            let hash = FxBuildHasher.hash_one(text) as u32;
+            let name = Name(Box::leak(Box::new(Entry { hash, text: text.into() })), PhantomData);
+            table.insert(name.as_str(), name);
+            name
+        })
+    }
+
+    /// The name that a Python `str` spells, as in `getattr`.
+    pub fn from_bytes(bytes: &[u8]) -> Name {
+        Name::new(&String::from_utf8_lossy(bytes))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        &self.0.text
+    }
+}
+
+/// The [`Name`] of a literal, looked up once for each place that uses it.
+#[macro_export]
+macro_rules! name {
+    ($text:literal) => {{
+        thread_local!(static NAME: $crate::Name = $crate::Name::new($text));
+        NAME.with(|name| *name)
+    }};
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Name {
+        Name::new(text)
+    }
+}
+
+impl std::ops::Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.hash);
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Name) -> std::cmp::Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Name) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl std::fmt::Debug for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}

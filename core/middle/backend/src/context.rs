@@ -1,0 +1,82 @@
+//! What the passes share: the functions to transform, their effects, and the helpers made so far.
+
+use kindling_analysis::{Effects, ProgramEffects};
+use kindling_ir::{
+    Builder, CallGraph, FuncId, Function, Gc, Op, Origin, Program, Routine, Signature, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+
+pub struct Context<'p> {
+    pub program: &'p mut Program,
+    pub options: Options,
+    pub gc: Gc,
+    pub effects: ProgramEffects,
+    /// Those that are reachable and not raw.
+    pub functions: Vec<FuncId>,
+    helpers: FxHashMap<String, FuncId>,
+    /// For code that stands nowhere in the source.
+    pub origin: Origin,
+}
+
+impl<'p> Context<'p> {
+    pub fn new(program: &'p mut Program, options: Options) -> Self {
+        let graph = CallGraph::new(program);
+        let effects = ProgramEffects::within(program, &graph);
+        let functions = graph.bottom_up().filter(|&id| !program.functions[id].hints.raw).collect();
+        let origin = program.synthetic_origin("run time");
+        let gc = program.gc();
+        Context { program, options, gc, effects, functions, helpers: FxHashMap::default(), origin }
+    }
+
+    /// Lends each function in turn. Meanwhile the program holds an empty one in its place.
+    pub fn each_function(&mut self, mut change: impl FnMut(&mut Self, FuncId, &mut Function)) {
+        let mut lent = Function::new("", Signature::default(), self.origin);
+        for id in self.functions.clone() {
+            std::mem::swap(&mut lent, &mut self.program.functions[id]);
+            change(self, id, &mut lent);
+            std::mem::swap(&mut lent, &mut self.program.functions[id]);
+        }
+    }
+
+    /// The function of that name, which is built when it is first needed. If it raises, later passes
+    /// see to that; it gets no other treatment.
+    pub fn helper(
+        &mut self,
+        name: &str,
+        (params, result): (&[Type], Option<Type>),
+        effects: Effects,
+        build: impl FnOnce(&mut Self, &mut Builder, &[Value]),
+    ) -> FuncId {
+        if let Some(&id) = self.helpers.get(name) {
+            return id;
+        }
+        let signature = Signature { params: params.to_vec(), result };
+        let mut function = Function::new(format!("<{name}>"), signature, self.origin);
+        let params = function.params().to_vec();
+        build(self, &mut Builder::new(&mut function), &params);
+        let id = self.program.functions.push(function);
+        if effects.raises != Default::default() {
+            self.functions.push(id);
+        }
+        self.effects.functions.push(effects);
+        self.helpers.insert(name.into(), id);
+        id
+    }
+
+    pub fn existing_helper(&self, name: &str) -> Option<FuncId> {
+        self.helpers.get(name).copied()
+    }
+
+    pub fn is_helper(&self, id: FuncId) -> bool {
+        self.program.functions[id].origin == self.origin
+            && self.helpers.values().any(|&it| it == id)
+    }
+
+    /// Calls the collector, with arguments of any type, and gives its `int`.
+    pub fn call_routine(&self, builder: &mut Builder, routine: Routine, args: &[Value]) -> Value {
+        let args: Vec<Value> = args.iter().map(|&arg| builder.encode_bits(arg)).collect();
+        builder.value(Op::Call(self.program.routine(routine)), &args, Type::Int)
+    }
+}

@@ -1,0 +1,46 @@
+//! Builds `start`, which tells the collector of the image, sets up the heap and runs `main`.
+
+use kindling_abi::cell;
+use kindling_analysis::Effects;
+use kindling_ir::{Const, Op, Prim, Routine, Storage, Terminator, Type};
+
+use crate::{Context, countdown, gc};
+
+pub fn run(context: &mut Context) {
+    let Some(main) = context.program.main else { return };
+    let cells = [
+        (cell::TYPE_TABLE, gc::tables::types(context.program)),
+        (cell::PREBUILT_ROOTS, gc::tables::prebuilt_roots(context.program)),
+        (cell::IMAGE_END, context.program.image.end()),
+    ];
+    let signature = (&[][..], Some(Type::Int));
+    let start = context.helper("start", signature, Effects::default(), |context, builder, _| {
+        for (cell, value) in cells {
+            let value = builder.word(value);
+            builder.store_cell(Storage::Word, cell, value);
+        }
+        let no_length = builder.int(-1);
+        builder.store_cell(Storage::I64, cell::DETAILS + 8, no_length);
+        if context.options.poll {
+            builder.effect(Op::Call(countdown::poll(context)), &[]);
+        }
+        let outcome = context.call_routine(builder, Routine::Setup, &[]);
+        let has_failed = builder.prim_with(Prim::IntEq, outcome, 0);
+        let (failure, success) = (builder.add_cold_block(&[]), builder.add_block(&[]));
+        builder.branch(has_failed, failure, success);
+
+        builder.switch_to(failure);
+        let exception = builder.constant(Const::object(context.program.memory_error));
+        builder.store_cell(Storage::Ref, cell::EXCEPTION, exception);
+        builder.terminate(Terminator::Return(Some(outcome)));
+
+        builder.switch_to(success);
+        let [limit, withheld] = [cell::SHADOW_LIMIT, cell::STACK_WITHHELD]
+            .map(|cell| builder.load_cell(Storage::Word, cell));
+        let limit = builder.prim(Prim::WordSub, &[limit, withheld]);
+        builder.store_cell(Storage::Word, cell::SHADOW_LIMIT, limit);
+        let status = builder.value(Op::Call(main), &[], Type::Int);
+        builder.terminate(Terminator::Return(Some(status)));
+    });
+    context.program.start = Some(start);
+}

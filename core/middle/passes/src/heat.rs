@@ -1,0 +1,78 @@
+//! Guesses what runs often: blocks by the shape of their function, and functions by their callers.
+
+use cranelift_entity::EntityRef;
+use kindling_ir::{Callee, Cfg, FuncId, Function, Program, Terminator};
+
+use crate::Context;
+use crate::graph::LoopWalker;
+
+/// More calls than this away from a hot loop, most functions are for rare cases.
+const MAX_DISTANCE: usize = 5;
+/// The most ops in hot functions, which grow by inlining and so cost the engine more.
+const MAX_HOT_OPS: usize = 30_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heat {
+    InLoop,
+    Plain,
+    Cold,
+}
+
+/// By block. A block is cold if it is marked so, or if every way on from it raises or stops.
+pub fn of_blocks(function: &Function, cfg: &Cfg) -> Vec<Heat> {
+    let mut heats = vec![Heat::Plain; function.blocks.len()];
+    let mut loops = LoopWalker::default();
+    for &header in &cfg.order {
+        if heats[header.index()] == Heat::Plain && cfg.is_loop_header(header) {
+            for block in loops.body(function, cfg, header) {
+                heats[block.index()] = Heat::InLoop;
+            }
+        }
+    }
+    for &block in cfg.order.iter().rev() {
+        let data = &function.blocks[block];
+        let returns = matches!(data.terminator, Terminator::Return(_))
+            || Callee::of_terminator(&data.terminator).is_some();
+        let mut targets = data.terminator.targets();
+        if data.cold || (!returns && targets.all(|it| heats[it.block.index()] == Heat::Cold)) {
+            heats[block.index()] = Heat::Cold;
+        }
+    }
+    heats
+}
+
+/// Marks what hot functions call as hot too, the nearest first.
+pub fn spread(program: &mut Program, _: &mut Context) {
+    let is_hot = |(id, function): (FuncId, &Function)| function.hints.hot.then_some(id);
+    let mut nearest: Vec<FuncId> = program.functions.iter().filter_map(is_hot).collect();
+    let mut ops = 0;
+    for _ in 0..MAX_DISTANCE {
+        let callees = nearest.iter().flat_map(|&id| usual_callees(program, id));
+        nearest = callees.collect();
+        nearest.retain(|&id| {
+            let function = &mut program.functions[id];
+            let is_new = !function.hints.hot && !function.hints.raw && ops < MAX_HOT_OPS;
+            if is_new {
+                function.hints.hot = true;
+                ops += function.insts.len();
+            }
+            is_new
+        });
+    }
+}
+
+fn usual_callees(program: &Program, caller: FuncId) -> Vec<FuncId> {
+    let (function, mut callees) = (&program.functions[caller], Vec::new());
+    let cfg = Cfg::new(function);
+    let heats = of_blocks(function, &cfg);
+    for &block in cfg.order.iter().filter(|block| heats[block.index()] != Heat::Cold) {
+        for &inst in &function.blocks[block].insts {
+            match Callee::of_op(function.insts[inst].op) {
+                Some(Callee::Direct(callee)) => callees.push(callee),
+                Some(Callee::Indirect(all)) => callees.extend(&program.callees[all].functions),
+                None => {}
+            }
+        }
+    }
+    callees
+}

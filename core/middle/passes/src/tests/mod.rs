@@ -1,0 +1,50 @@
+//! Each file here holds cases of one pass. A case is `=== what it shows`, a program, and then
+//! `--- passes` with the functions that those passes change. What stands before the first case is
+//! part of every program.
+
+use kindling_ir::text::testing::{assert_becomes, find, program};
+
+use crate::{Context, PASSES};
+
+fn check(file: &str) {
+    let mut cases = file.split("\n=== ");
+    let prelude = cases.next().unwrap();
+    for case in cases {
+        let (title, texts) = case.split_once('\n').unwrap();
+        let (before, after) = texts.split_once("\n--- ").unwrap();
+        let (names, after) = after.split_once('\n').unwrap_or((after, ""));
+        println!("{title}");
+        let run = |program: &mut _| {
+            for name in names.split(' ') {
+                let (phase, _, pass) = PASSES.iter().find(|pass| pass.1 == name).unwrap();
+                let mut context = Context::new(program, *phase);
+                pass.run(program, &mut context);
+            }
+        };
+        assert_becomes(&format!("{prelude}\n{before}"), run, after);
+    }
+}
+
+macro_rules! files {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            check(include_str!(concat!(stringify!($name), ".ir")));
+        }
+    )*};
+}
+
+files!(tidy fold memory thread inline escape switches merge_points hot);
+
+#[test]
+fn an_inlined_op_remembers_the_calls_that_it_came_through() {
+    let text = "fn inner(c: word) { / check assert, c / return / }
+        fn middle(c: word) { / call inner, c / return / }
+        fn outer(c: word) { / call middle, c / return / }";
+    let mut program = program(&text.replace(" / ", "\n"));
+    super::run(&mut program, super::Phase::Shared, &mut ());
+    let outer = &program.functions[find(&program, "outer")];
+    let check = &outer.insts[outer.blocks[outer.entry].insts[0]];
+    let chain: Vec<&str> = program.inlining_chain(check.origin).map(|it| &*it.function).collect();
+    assert_eq!(chain, ["inner", "middle", "outer"]);
+}

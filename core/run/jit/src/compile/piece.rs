@@ -1,0 +1,270 @@
+//! Lowers the ops of one piece.
+
+use kindling_abi::cell;
+use kindling_ir::sequences::invalidate_if_watched;
+use kindling_ir::{Builder, Op, Origin, Prim, Service, Storage, Target, Terminator, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Unit, transfer_slot};
+use crate::trace::{End, ExitId, Kind, Operand, Optimized, Piece, PieceId, Var};
+
+const COUNTER: Var = Var { id: u32::MAX, ty: Type::Word };
+
+/// The state along a piece.
+#[derive(Default)]
+pub(super) struct Line {
+    /// Of the op that is being lowered.
+    pub index: usize,
+    pub values: FxHashMap<Var, Value>,
+    /// In the order of definition, and not yet rid of the dead.
+    defined: Vec<Var>,
+    last_uses: FxHashMap<Var, usize>,
+    /// Objects that need no write barrier until the next collection.
+    pub unbarred: FxHashSet<Operand>,
+    /// Arrays whose first items need none.
+    pub near: FxHashSet<Operand>,
+    pub nursery: Option<super::memory::Reservation>,
+    /// What [`Kind::Forced`] gives.
+    pub holder: Option<Value>,
+    /// The indexes of guards and checks that wait for the failing path of the next guard.
+    implied: Vec<usize>,
+}
+
+pub(super) fn last_uses(piece: &Piece) -> FxHashMap<Var, usize> {
+    let inner =
+        piece.ops.iter().enumerate().flat_map(|(at, op)| op.uses().map(move |var| (var, at)));
+    let at_end = piece.end.operands().iter().filter_map(|operand| operand.var());
+    inner.chain(at_end.chain([COUNTER]).map(|var| (var, piece.ops.len()))).collect()
+}
+
+impl Line {
+    pub fn define(&mut self, var: Var, value: Value) {
+        self.values.insert(var, value);
+        self.defined.push(var);
+    }
+
+    /// The variables that the op at `index`, or a later one, needs.
+    pub fn live_from(&mut self, index: usize) -> Vec<Var> {
+        let last_use = |var: &Var| self.last_uses.get(var).copied();
+        self.defined.retain(|var| last_use(var).is_some_and(|last| last >= self.index));
+        self.defined.iter().copied().filter(|var| last_use(var) >= Some(index)).collect()
+    }
+}
+
+impl Unit<'_> {
+    pub(super) fn value(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Var(var) => self.line.values[&var],
+            Operand::Const(constant) => self.builder.constant(constant),
+        }
+    }
+
+    pub(super) fn values(&mut self, operands: &[Operand]) -> Vec<Value> {
+        operands.iter().map(|&operand| self.value(operand)).collect()
+    }
+
+    pub(super) fn piece(&mut self, id: PieceId, piece: &Piece) {
+        self.line = Line { last_uses: last_uses(piece), ..Line::default() };
+        let member = &self.members[&id];
+        let vars = member.used.iter().map(|&at| piece.inputs[at]).chain([COUNTER]);
+        for (var, &param) in vars.zip(&self.builder.function.blocks[member.block].params) {
+            self.line.define(var, param);
+        }
+        self.builder.switch_to(member.block);
+        self.count_run(id);
+        for (index, op) in piece.ops.iter().enumerate() {
+            (self.line.index, self.builder.origin) = (index, op.full_origin);
+            self.mark(Some((id, index)));
+            let result = self.op(op, &piece.ops);
+            if let Some((var, value)) = op.step.result.zip(result) {
+                self.line.define(var, value);
+            }
+            self.sample(id, index, &op.step);
+        }
+        self.mark(Some((id, piece.ops.len())));
+        self.end(id, piece);
+    }
+
+    fn op(&mut self, op: &Optimized, ops: &[Optimized]) -> Option<Value> {
+        let step = &op.step;
+        match step.kind {
+            _ if op.implied => self.line.implied.push(self.line.index),
+            Kind::Guard(_) => self.guard(op, ops),
+            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) | Kind::NewText(layout) => {
+                return Some(self.allocate(layout, ops));
+            }
+            Kind::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_)) | Kind::CallExit(..) => {
+                return self.call(op, ops);
+            }
+            Kind::Ir(Op::ForceVirtualizable(token)) => self.force(step.args[0], token),
+            Kind::Ir(Op::RecordExactClass | Op::JitDebug) | Kind::Location(_) => {}
+            Kind::Ir(Op::Prim(prim)) => return Some(self.prim(prim, op)),
+            Kind::Ir(plain) => {
+                self.barrier(plain, &step.args);
+                let args = self.values(&step.args);
+                return self.builder.insert(plain, &args, step.result.map(|var| var.ty));
+            }
+            Kind::Raised => return Some(self.raised()),
+            Kind::Catch => {
+                let exception = self.builder.load_cell(Storage::Ref, cell::EXCEPTION);
+                let null = self.builder.null();
+                self.builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
+                return Some(exception);
+            }
+            Kind::Forced => return self.line.holder,
+            Kind::Invalidated(trace) => {
+                return Some(
+                    self.builder.load_cell(Storage::Word, self.registry.traces[trace].flag),
+                );
+            }
+            Kind::InDebt => return Some(self.must_leave()),
+            Kind::Invalidate(place) => {
+                let object = self.value(step.args[0]);
+                invalidate_if_watched(&mut self.builder, object, place);
+            }
+            Kind::Own(_) | Kind::Copy | Kind::CallPortal(_) => unreachable!("only in recordings"),
+        }
+        None
+    }
+
+    fn must_leave(&mut self) -> Value {
+        let in_debt = self.builder.load_cell(Storage::Word, cell::IN_DEBT);
+        if !self.context.codes.glue.finalizes {
+            return in_debt;
+        }
+        let is_due = self.builder.load_cell(Storage::Word, cell::FINALIZERS_DUE);
+        self.builder.prim(Prim::WordOr, &[in_debt, is_due])
+    }
+
+    pub(super) fn raised(&mut self) -> Value {
+        let exception = self.builder.load_cell(Storage::Ref, cell::EXCEPTION);
+        self.builder.prim_with(Prim::RefNe, exception, 0)
+    }
+
+    fn guard(&mut self, guard: &Optimized, ops: &[Optimized]) {
+        let implied = std::mem::take(&mut self.line.implied);
+        let rest = self.builder.add_block(&[]);
+        let failure = self.failure(guard);
+        if implied.is_empty() {
+            self.branch_on(guard, rest.into(), failure);
+            return self.builder.switch_to(rest);
+        }
+        let is_cold = self.builder.function.blocks[failure.block].cold;
+        let add_block = if is_cold { Builder::add_cold_block } else { Builder::add_block };
+        let weaker = add_block(&mut self.builder, &[]);
+        self.branch_on(guard, rest.into(), weaker.into());
+        self.builder.switch_to(weaker);
+        for op in implied.into_iter().map(|index| &ops[index]) {
+            self.builder.origin = op.full_origin;
+            if let Kind::Ir(Op::Check(fault)) = op.step.kind {
+                let args = self.values(&op.step.args);
+                self.builder.effect(Op::Check(fault), &args);
+            } else {
+                let (next, failure) = (add_block(&mut self.builder, &[]), self.failure(op));
+                self.branch_on(op, next.into(), failure);
+                self.builder.switch_to(next);
+            }
+        }
+        self.builder.terminate(Terminator::Jump(failure));
+        self.builder.switch_to(rest);
+    }
+
+    fn branch_on(&mut self, guard: &Optimized, holds: Target, fails: Target) {
+        let condition = self.value(guard.step.args[0]);
+        match guard.step.kind {
+            Kind::Guard(true) => self.builder.branch(condition, holds, fails),
+            _ => self.builder.branch(condition, fails, holds),
+        }
+    }
+
+    fn failure(&mut self, guard: &Optimized) -> Target {
+        let (exit, resume) = guard.exit.zip(guard.resume.as_ref()).expect("a registered guard");
+        let values = resume.inputs.iter().map(|var| self.line.values[var]).collect();
+        self.edge(exit, values)
+    }
+
+    fn edge(&mut self, exit: ExitId, values: Vec<Value>) -> Target {
+        let Some(member) = self.member(exit).map(|member| &self.members[&member]) else {
+            return self.spill(exit, values).into();
+        };
+        let used = member.used.iter().map(|&at| values[at]);
+        Target {
+            block: member.block,
+            args: used.chain(self.line.values.get(&COUNTER).copied()).collect(),
+        }
+    }
+
+    fn end(&mut self, id: PieceId, piece: &Piece) {
+        let end = &piece.end;
+        let values = self.values(end.operands());
+        match *end {
+            End::Jump(target, _) => {
+                let exit = self.registry.pieces[id].end_exit.expect("a jump has an exit");
+                // Every cycle has a jump that does not go on to a newer piece.
+                if self.counts_down && self.member(exit).is_some() && target <= id {
+                    self.count_down(exit, &values);
+                }
+                let edge = self.edge(exit, values);
+                self.builder.terminate(Terminator::Jump(edge));
+            }
+            End::Interpret(key, _) => {
+                let key = &self.registry.keys[key];
+                let greens: Vec<_> =
+                    key.greens.iter().map(|&it| self.builder.constant(it)).collect();
+                for (at, &value) in values.iter().chain(&greens).enumerate() {
+                    let storage = self.builder.function.ty(value).storage();
+                    self.builder.store_cell(storage, transfer_slot(at), value);
+                }
+                let zero = self.builder.word(0);
+                self.builder.store_cell(Storage::Word, cell::LOOP_HEADER, zero);
+                let (callee, args) =
+                    (self.context.codes.glue.resume[&key.driver].0, <_>::default());
+                self.builder.terminate(Terminator::TailCall { callee, args });
+            }
+            End::Return(_) => {
+                let bits = values.first().map(|&result| self.builder.encode_bits(result));
+                let bits = bits.unwrap_or_else(|| self.builder.int(0));
+                self.builder.terminate(Terminator::Return(Some(bits)));
+            }
+            End::Raise(_) => {
+                if let Some((origin, starts_here)) = piece.raised_at {
+                    self.add_to_traceback(values[0], origin, starts_here);
+                }
+                self.builder.store_cell(Storage::Ref, cell::EXCEPTION, values[0]);
+                let propagate = self.propagate();
+                self.builder.jump(propagate, &[]);
+            }
+            End::Unreached => self.builder.terminate(Terminator::Unreachable),
+        }
+    }
+
+    /// A record that is of another class is no longer this exception's, and starts afresh too.
+    fn add_to_traceback(&mut self, exception: Value, origin: Origin, starts_here: bool) {
+        let builder = &mut self.builder;
+        let class = builder.value(Op::ClassOf, &[exception], Type::Word);
+        let mut length = builder.word(0);
+        if !starts_here {
+            let [recorded, so_far] = [cell::TRACEBACK_CLASS, cell::TRACEBACK_LENGTH]
+                .map(|cell| builder.load_cell(Storage::Word, cell));
+            let goes_on = builder.prim(Prim::WordEq, &[class, recorded]);
+            length = builder.value(Op::Select, &[goes_on, so_far, length], Type::Word);
+        }
+        builder.store_cell(Storage::Word, cell::TRACEBACK_CLASS, class);
+        let origin = builder.word(origin.as_u32());
+        kindling_ir::sequences::append_to_traceback(builder, length, origin);
+    }
+
+    fn count_down(&mut self, exit: ExitId, values: &[Value]) {
+        let left = self.builder.prim_with(Prim::WordSub, self.line.values[&COUNTER], 1);
+        self.line.values.insert(COUNTER, left);
+        let (rest, due) = (self.builder.add_block(&[]), self.builder.add_cold_block(&[]));
+        self.builder.branch(left, rest, due);
+        // The values are stored first, so that none is live across the call.
+        self.builder.switch_to(due);
+        self.store_transfer(0, values);
+        self.builder.value(Op::Host(Service::Poll), &[], Type::Int);
+        let record = self.builder.word(self.registry.exits[exit].record);
+        self.leave(record);
+        self.builder.switch_to(rest);
+    }
+}

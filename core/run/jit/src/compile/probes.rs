@@ -1,0 +1,73 @@
+//! What a watched run adds to a module: counters, and notes of which code is for which op.
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use kindling_emit::Site;
+use kindling_ir::{Block, Prim, Storage};
+
+use super::Unit;
+use crate::profile::{sampled, value_set_offset};
+use crate::trace::{PieceId, Step};
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// How far a function was built when the code for an op began.
+pub struct Mark {
+    pub function: Rc<str>,
+    insts: usize,
+    blocks: usize,
+    block: Block,
+    /// The piece and the index in it, where one past its ops is its end.
+    pub op: Option<(PieceId, usize)>,
+}
+
+impl Mark {
+    /// Among the marks of one function: that of each instruction and terminator.
+    pub fn finder<'m>(marks: &'m [Mark]) -> impl Fn(Site) -> Option<&'m Mark> {
+        let last_in: rustc_hash::FxHashMap<Block, &Mark> =
+            marks.iter().map(|mark| (mark.block, mark)).collect();
+        let last =
+            |is_before: &dyn Fn(&Mark) -> bool| marks[..marks.partition_point(is_before)].last();
+        move |site| match site {
+            Site::Inst(inst, _) => last(&|mark| mark.insts <= inst.index()),
+            Site::End(block, _) => {
+                last_in.get(&block).copied().or_else(|| last(&|mark| mark.blocks <= block.index()))
+            }
+        }
+    }
+}
+
+impl Unit<'_> {
+    pub(super) fn mark(&mut self, op: Option<(PieceId, usize)>) {
+        if self.registry.probe.watch.modules {
+            let function = &self.builder.function;
+            let (insts, blocks) = (function.insts.len(), function.blocks.len());
+            let block = if op.is_some() { self.builder.block() } else { function.entry };
+            let function = function.name.clone();
+            self.registry.probe.marks.push(Mark { function, insts, blocks, block, op });
+        }
+    }
+
+    pub(super) fn count_run(&mut self, piece: PieceId) {
+        if self.registry.probe.watch.counts_runs() {
+            self.mark(None);
+            self.builder.increment(self.registry.probe.records[piece]);
+        }
+    }
+
+    pub(super) fn sample(&mut self, piece: PieceId, index: usize, step: &Step) {
+        let Some(var) = self.registry.probe.watch.findings.then(|| sampled(step)).flatten() else {
+            return;
+        };
+        let address = self.registry.probe.records[piece] + value_set_offset(index);
+        let builder = &mut self.builder;
+        let bits = builder.encode_bits(self.line.values[&var]);
+        let scrambled = builder.prim_with(Prim::IntMul, bits, GOLDEN_RATIO);
+        let (one, hash) = (builder.int(1), builder.prim_with(Prim::UintShr, scrambled, 58));
+        let member = builder.prim(Prim::IntShl, &[one, hash]);
+        let set = builder.load_cell(Storage::I64, address);
+        let set = builder.prim(Prim::IntOr, &[set, member]);
+        builder.store_cell(Storage::I64, address, set);
+    }
+}

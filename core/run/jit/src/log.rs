@@ -1,0 +1,209 @@
+//! Everything that the JIT decides, as plain data.
+
+use kindling_source::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::params::Pass;
+
+/// Raised whenever a reader of the last version could misread a log.
+pub const LOG_VERSION: u32 = 1;
+
+/// What a run reports beyond the JIT's own decisions.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Watch {
+    /// Compiled code counts its runs, which slows it.
+    pub counts: bool,
+    pub collections: bool,
+    /// The bytes of each module, and the op that each part of them is for.
+    pub modules: bool,
+    /// The coach's, for which the whole program counts what it does.
+    pub findings: bool,
+}
+
+impl Watch {
+    pub(crate) fn counts_runs(self) -> bool {
+        self.counts || self.findings
+    }
+}
+
+/// An offset in a module, and the trace and the optimized op that the code from there on is for.
+pub type OpOffset = (u32, Option<(u32, u32)>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Stats {
+    /// Function-entry traces too.
+    pub loops: u64,
+    pub bridges: u64,
+    pub aborts: u64,
+    /// Only those that went through the blackhole.
+    pub guard_failures: u64,
+    pub invalidations: u64,
+    pub fusions: u64,
+    pub modules: u64,
+    /// In all traces, once optimized.
+    pub trace_ops: u64,
+    pub wasm_bytes: u64,
+    /// Recording and optimizing.
+    pub record_ms: f64,
+    /// Emitting, and waiting for the engine.
+    pub compile_ms: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Event {
+    /// Since the program started.
+    pub ms: f64,
+    #[serde(flatten)]
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum EventKind {
+    /// Always first.
+    Start {
+        version: u32,
+    },
+    Recording {
+        trace: u32,
+        driver: String,
+        location: String,
+        guard: Option<u32>,
+    },
+    Aborted {
+        trace: u32,
+        reason: String,
+        #[serde(default)]
+        duration_ms: f64,
+    },
+    Compiled {
+        trace: u32,
+        kind: TraceKind,
+        location: String,
+        /// The guard that a bridge starts from.
+        guard: Option<u32>,
+        recorded: Vec<LoggedOp>,
+        optimized: Vec<LoggedOp>,
+        /// The optimized ops, a line each. In a peeled loop, the last `label` starts the body.
+        text: String,
+        /// Since its recording began.
+        #[serde(default)]
+        duration_ms: f64,
+    },
+    /// A module was handed to the engine. It is fused if it holds several traces.
+    Module {
+        #[serde(default)]
+        module: u64,
+        traces: Vec<u32>,
+        #[serde(default)]
+        pieces: Vec<u32>,
+        bytes: usize,
+        #[serde(default)]
+        duration_ms: f64,
+        /// In Base64.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        wasm: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ops: Option<Vec<OpOffset>>,
+    },
+    /// The run has waited this long for the engine.
+    Installed {
+        module: u64,
+        duration_ms: f64,
+    },
+    /// The collections since the last such event. Each major one starts with a minor one.
+    Collection {
+        minor: u64,
+        major: u64,
+        duration_ms: f64,
+    },
+    /// At the end: how often a piece was entered.
+    Count {
+        trace: u32,
+        piece: u32,
+        runs: u64,
+    },
+    Invalidated {
+        trace: u32,
+        field: String,
+        position: Option<Position>,
+    },
+    /// The budget of modules is spent, and nothing more is compiled.
+    BudgetSpent {
+        modules: u64,
+    },
+    /// At the end, for each guard that failed: how often. Failures within a fused module are
+    /// among them only with [`Watch::counts`].
+    Guard {
+        guard: u32,
+        trace: u32,
+        failures: u64,
+        bridge: Option<u32>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TraceKind {
+    Loop,
+    /// From a portal's entry.
+    Function,
+    Bridge,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LoggedOp {
+    pub text: String,
+    /// The line of the interpreter that it comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// Of an optimized op: the index of the recorded op that gave rise to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guard: Option<u32>,
+    /// Of a recorded op that left nothing in the trace, or in the body of its peeled loop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed_by: Option<Pass>,
+    /// Of a call: why it was not recorded through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Of a merge point: the place in the guest program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// Of a label: the piece that it starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piece: Option<u32>,
+    /// Of an optimized guard: the frames, objects and stores that it rebuilds, a line each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebuilds: Option<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn is_within(old: &Value, new: &Value) -> bool {
+        match (old, new) {
+            (Value::Object(old), _) => old.iter().all(|(key, old)| is_within(old, &new[key])),
+            (Value::Array(old), _) => {
+                old.iter().enumerate().all(|(at, old)| is_within(old, &new[at]))
+            }
+            _ => old == new,
+        }
+    }
+
+    #[test]
+    fn a_log_of_version_1_still_reads_and_loses_nothing() {
+        let lines: Vec<_> = include_str!("../../../../tests/logs/version1.jsonl").lines().collect();
+        assert!(lines[0].contains(&format!(r#""version":{LOG_VERSION}"#)));
+        for line in lines {
+            let event: Event = serde_json::from_str(line).unwrap();
+            let old: Value = serde_json::from_str(line).unwrap();
+            assert!(is_within(&old, &serde_json::to_value(event).unwrap()), "{line}");
+        }
+    }
+}

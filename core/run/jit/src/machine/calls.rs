@@ -1,0 +1,229 @@
+//! Calls: into a jitcode, out to compiled code, or of a portal.
+
+use std::rc::Rc;
+
+use kindling_abi::cell;
+use kindling_analysis::Raises;
+use kindling_ir::{Const, DriverId, Fault, FuncId, InstData, Op, Type};
+use kindling_jitcodes::CallClass;
+use kindling_runtime::Stop;
+
+use super::{Flow, Machine, Reg};
+use crate::trace::{KeyId, Kind, Operands, Snapshot};
+
+/// In a virtualizable's token: a recorder wants to know whether the call forces it.
+pub const RECORDING: u32 = 1;
+
+/// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
+const MAX_RECURSIVE_SIZE: usize = 400;
+
+/// The oopspec of the library's function that the recorder answers itself.
+const TRACE_LENGTH: &str = "jit.trace_length";
+
+/// What a compiled function gave, or the exception that it left.
+struct Outcome {
+    bits: u64,
+    exception: Option<u32>,
+    forced: bool,
+}
+
+impl Machine<'_> {
+    pub(super) fn call(&mut self, inst: &InstData) -> Flow {
+        let (jit, recording) = (self.jit, self.recorder.is_some());
+        let skipped = usize::from(!matches!(inst.op, Op::Call(_)));
+        let values = &inst.args[skipped..];
+        let callee = match inst.op.callee() {
+            Some(callee) => callee,
+            None => {
+                self.promote(inst.args[0])?;
+                let pointee = jit.program.pointee(self.read(inst.args[0]).bits as u32);
+                pointee.ok_or(Stop::Fault { fault: Fault::NoneUsed, origin: inst.origin })?
+            }
+        };
+        if let Op::CallIf(_) | Op::CallIfZero(_) = inst.op {
+            let tested = self.read(inst.args[0]);
+            let wanted = (tested.bits != 0) == matches!(inst.op, Op::CallIf(_));
+            if recording && tested.operand.var().is_some() {
+                let args = self.read_all(&inst.args);
+                self.advance(inst);
+                return self.call_out(inst.op.into(), callee, &args, wanted.then_some(1));
+            } else if !wanted {
+                self.advance(inst);
+                return self.deliver(Some(tested));
+            }
+        }
+        let class = jit.codes.class(callee);
+        if let CallClass::Recursive(driver) = class {
+            let greens = &values[..jit.program.drivers[driver].greens.len()];
+            greens.iter().try_for_each(|&green| self.promote(green))?;
+            let key = if recording { Some(self.key(driver, greens)?) } else { None };
+            let args = self.read_all(values);
+            self.advance(inst);
+            if !key.is_some_and(|key| self.may_inline(key)) {
+                return self.call_portal(driver, key, &args, cell::ENTRY_INCREMENT);
+            }
+            self.enter(callee, &args);
+            self.top_mut().activation.key = key;
+            return Ok(None);
+        }
+        let args = self.read_all(values);
+        self.advance(inst);
+        let is_compiled = || jit.codes.glue.handles.contains_key(&callee);
+        let is_constant = args.iter().all(|arg| arg.operand.bits().is_some());
+        match class {
+            CallClass::Regular if recording || !is_compiled() => {
+                self.enter(callee, &args);
+                self.arguments = args;
+                Ok(None)
+            }
+            CallClass::Elidable if recording && is_constant => self.fold_call(callee, &args),
+            CallClass::NotInTrace if recording => {
+                let outcome = self.invoke(callee, &args)?;
+                let Some(exception) = outcome.exception else { return Ok(None) };
+                self.abort("a not_in_trace function raised", None)?;
+                self.raise(Const::object(exception).into())
+            }
+            _ if let Some(recorder) = &self.recorder
+                && jit.program.functions[callee].hints.oopspec.as_deref() == Some(TRACE_LENGTH) =>
+            {
+                self.deliver(Some(Const { ty: Type::Int, bits: recorder.size as u64 }.into()))
+            }
+            _ => self.call_out(Op::Call(callee).into(), callee, &args, Some(0)),
+        }
+    }
+
+    fn may_inline(&self, key: KeyId) -> bool {
+        let settings = self.jit.settings.get();
+        let running = self.frames.iter().filter(|frame| frame.activation.key == Some(key)).count();
+        let size = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        let may_recur =
+            running as i64 <= settings.max_unroll_recursion && size < MAX_RECURSIVE_SIZE;
+        settings.inlining != 0
+            && !self.jit.registry.borrow().keys[key].dont_inline
+            && (running == 0 || may_recur)
+    }
+
+    /// `increment` is the cell that says how much the call counts toward the key's being hot.
+    pub(super) fn call_portal(
+        &mut self,
+        driver: DriverId,
+        key: Option<KeyId>,
+        args: &[Reg],
+        increment: u32,
+    ) -> Flow {
+        let increment = self.guest.word(increment);
+        self.guest.set_word(cell::LOOP_HEADER, increment);
+        let portal = self.jit.codes.portals[&driver].function;
+        self.call_out(key.map_or(Op::Call(portal).into(), Kind::CallPortal), portal, args, Some(0))
+    }
+
+    fn fold_call(&mut self, callee: FuncId, args: &[Reg]) -> Flow {
+        let outcome = self.invoke(callee, args)?;
+        if outcome.exception.is_some() {
+            return self.record_call(Op::Call(callee).into(), callee, args, outcome);
+        }
+        let ty = self.jit.program.functions[callee].signature.result;
+        let result = ty.map(|ty| self.constant(ty, outcome.bits)).transpose()?;
+        self.deliver(result.map(Reg::from))
+    }
+
+    /// `first` is where the callee's arguments start, unless the call is not made in this run.
+    fn call_out(&mut self, kind: Kind, callee: FuncId, args: &[Reg], first: Option<usize>) -> Flow {
+        let outcome = match first {
+            Some(first) => self.invoke(callee, &args[first..])?,
+            None => Outcome { bits: args[0].bits, exception: None, forced: false },
+        };
+        self.record_call(kind, callee, args, outcome)
+    }
+
+    fn invoke(&mut self, callee: FuncId, args: &[Reg]) -> Result<Outcome, Stop> {
+        let effects = self.jit.codes.effects(callee);
+        let bits: smallvec::SmallVec<[u64; 6]> = args.iter().map(|arg| arg.bits).collect();
+        if effects.forces {
+            self.swap_tokens(RECORDING);
+        }
+        let paused = self.recorder.as_ref().map(|_| self.jit.system.now_ms());
+        let bits = match effects.collects {
+            true => self.collecting(&mut 0, |guest| guest.call(callee, &bits))?,
+            false => self.guest.call(callee, &bits)?,
+        };
+        if let Some((recorder, paused)) = self.recorder.as_mut().zip(paused) {
+            recorder.started_ms += self.jit.system.now_ms() - paused;
+        }
+        let forced = effects.forces && self.swap_tokens(0);
+        let exception = (effects.raises != Raises::Never).then(|| self.guest.take_exception());
+        Ok(Outcome { bits, exception: exception.flatten(), forced })
+    }
+
+    /// Sets the token of each virtualizable that the trace holds. Says whether any was clear.
+    fn swap_tokens(&mut self, token: u32) -> bool {
+        let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
+        let offset = |field| self.jit.program.fields[field].offset;
+        let tokens: Vec<u32> =
+            held.map(|held| held.object.bits as u32 + offset(held.token)).collect();
+        let clear = tokens.iter().any(|&address| self.guest.word(address) == 0);
+        tokens.iter().for_each(|&address| self.guest.set_word(address, token));
+        clear
+    }
+
+    fn record_call(&mut self, kind: Kind, callee: FuncId, args: &[Reg], outcome: Outcome) -> Flow {
+        let (jit, origin) = (self.jit, self.origin);
+        let effects = jit.codes.effects(callee);
+        let ty = self.pending_result().map(|value| self.top().code.function.ty(value));
+        let bits = if outcome.exception.is_some() { 0 } else { outcome.bits };
+        let mut result = ty.map(|ty| Reg::from(Const { ty, bits }));
+        let Some(recorder) = &mut self.recorder else {
+            self.deliver(result)?;
+            return self.after_call(outcome.exception, None);
+        };
+        let greens = match kind {
+            Kind::CallPortal(key) => jit.registry.borrow().keys[key].greens.len(),
+            _ => 0,
+        };
+        let operands: Operands = args[greens..].iter().map(|arg| arg.operand).collect();
+        let operand = recorder.call(kind, callee, &operands, ty, origin);
+        result = result.map(|result| Reg { operand, ..result });
+        self.deliver(result)?;
+        // A portal's says which of its arguments the caller still needs.
+        let is_portal = matches!(kind, Kind::CallPortal(_));
+        let is_needed = is_portal || effects.forces || effects.raises != Raises::Never;
+        let snapshot = is_needed.then(|| self.snapshot(true));
+        let recorder = self.recorder.as_mut().expect("tested");
+        recorder.complete_call(snapshot.clone(), outcome.forced);
+        if effects.raises == Raises::Never {
+            return Ok(None);
+        }
+        self.after_call(outcome.exception, snapshot)
+    }
+
+    /// Guards that a call raised, or did not, and goes on accordingly.
+    pub(super) fn after_call(
+        &mut self,
+        exception: Option<u32>,
+        snapshot: Option<Rc<Snapshot>>,
+    ) -> Flow {
+        let mut exception = exception.map(|exception| Reg::from(Const::object(exception)));
+        if self.recorder.is_some() {
+            let snapshot = snapshot.unwrap_or_else(|| self.snapshot(true));
+            let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
+            let raised = recorder.append(Kind::Raised, &[], Some(Type::Word), origin);
+            recorder.guard(raised, exception.is_some(), snapshot, origin);
+            if let Some(exception) = &mut exception {
+                exception.operand = recorder.append(Kind::Catch, &[], Some(Type::Ref), origin);
+            }
+        }
+        exception.map_or(Ok(None), |exception| self.raise(exception))
+    }
+
+    /// Leaves an inlined portal at a merge point, and calls compiled code for the rest of it.
+    pub(super) fn call_rest_of_portal(
+        &mut self,
+        driver: DriverId,
+        key: Option<KeyId>,
+        args: &[Reg],
+    ) -> Flow {
+        self.pop_frame();
+        self.origin = self.top().last_inst().origin;
+        self.call_portal(driver, key, args, cell::LOOP_INCREMENT)
+    }
+}

@@ -1,0 +1,158 @@
+//! Merge points: where the blackhole stops, and where a recording finds its loops and its end.
+
+use kindling_abi::cell;
+use kindling_ir::{Callback, Const, DriverId, FuncId, InstData, Value};
+use kindling_runtime::Stop;
+
+use super::{Flow, Machine, Reg};
+use crate::guest::read_string;
+use crate::record::{Arrival, Source};
+use crate::trace::{Close, KeyId, Kind, Operand};
+
+impl Machine<'_> {
+    pub(super) fn merge_point(&mut self, driver: DriverId, inst: &InstData) -> Flow {
+        let (greens, reds) = inst.args.split_at(self.jit.program.drivers[driver].greens.len());
+        let (looping, outermost) = (self.top().activation.looping, self.frames.len() == 1);
+        greens.iter().try_for_each(|&green| self.promote(green))?;
+        let key = if self.recorder.is_some() { Some(self.key(driver, greens)?) } else { None };
+        let stays = match key {
+            Some(key) if outermost => self.pass_outermost(key, driver, reds)?,
+            Some(key) => !looping || self.unrolls_once(key, driver, greens)?,
+            None => false,
+        };
+        if let Some((key, recorder)) = key.zip(self.recorder.as_mut()).filter(|_| stays) {
+            recorder.effect(Kind::Location(key), &[], inst.origin);
+            self.top_mut().activation.looping = false;
+            self.advance(inst);
+            return Ok(None);
+        }
+        let values = self.read_all(&inst.args);
+        if !outermost {
+            return self.call_rest_of_portal(driver, key, &values);
+        }
+        let increment = if looping { self.guest.word(cell::LOOP_INCREMENT) } else { 0 };
+        Ok(Some(self.resume(driver, &values, increment)))
+    }
+
+    /// The key of greens that are constants.
+    pub(super) fn key(&mut self, driver: DriverId, greens: &[Value]) -> Result<KeyId, Stop> {
+        let (jit, function) = (self.jit, &self.top().code.function);
+        let constant =
+            |&green: &Value| Const { ty: function.ty(green), bits: self.read(green).bits };
+        let (key, is_new) =
+            jit.registry.borrow_mut().key(driver, greens.iter().map(constant).collect());
+        let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
+        if let Some(printer) = printer.filter(|_| is_new && jit.listener.is_some())
+            && let Some(text @ 1..) = self.ask(printer, greens)?
+        {
+            let location = read_string(self.guest.engine, text as u32);
+            jit.registry.borrow_mut().keys[key].location = Some(location);
+        }
+        if let Some(test) = jit.program.drivers[driver].callback(Callback::NeverInline)
+            && is_new
+            && let Some(1..) = self.ask(test, greens)?
+        {
+            jit.registry.borrow_mut().keys[key].dont_inline = true;
+        }
+        Ok(key)
+    }
+
+    /// Calls one of the driver's callbacks, whose exceptions the program must not see.
+    fn ask(&mut self, callback: FuncId, greens: &[Value]) -> Result<Option<u64>, Stop> {
+        let bits: Vec<u64> = greens.iter().map(|&green| self.read(green).bits).collect();
+        let answer = self.collecting(&mut 0, |guest| guest.call(callback, &bits))?;
+        Ok(self.guest.take_exception().is_none().then_some(answer))
+    }
+
+    fn unrolls_once(
+        &mut self,
+        key: KeyId,
+        driver: DriverId,
+        greens: &[Value],
+    ) -> Result<bool, Stop> {
+        let Some(callback) =
+            self.jit.program.drivers[driver].callback(Callback::UnrollOneIteration)
+        else {
+            return Ok(false);
+        };
+        let is_first = self.recorder.as_mut().is_some_and(|recorder| recorder.unrolled.insert(key));
+        Ok(is_first && self.ask(callback, greens)?.is_some_and(|answer| answer != 0))
+    }
+
+    /// Whether the recording goes on.
+    fn pass_outermost(
+        &mut self,
+        key: KeyId,
+        driver: DriverId,
+        reds: &[Value],
+    ) -> Result<bool, Stop> {
+        let (jit, looping) = (self.jit, self.top().activation.looping);
+        let snapshot = self.snapshot(false);
+        let operands: Vec<Operand> = reds.iter().map(|&red| self.read(red).operand).collect();
+        let recorder = self.recorder.as_mut().expect("only a recording has keys");
+        let is_start = recorder.last_arrival.is_none() && matches!(recorder.source, Source::Key(_));
+        let arrival = Arrival { key, position: recorder.ops.len(), reds: operands, snapshot };
+        let is_compiled = jit.registry.borrow().keys[key].target.is_some();
+        let seen = recorder.headers.iter().position(|header| header.arrival.key == key);
+        if looping && (is_compiled || seen.is_some()) {
+            self.finish(arrival.jump(), seen.filter(|_| !is_compiled))?;
+            return Ok(false);
+        }
+        if recorder.is_long() {
+            if recorder.culprit().is_some() {
+                self.abort_too_long()?;
+            } else {
+                let first = (!recorder.headers.is_empty()).then_some(0);
+                self.finish(Close::Leave(arrival.snapshot), first)?;
+            }
+            return Ok(false);
+        }
+        recorder.last_arrival = Some(arrival.clone());
+        if looping || is_start {
+            let names = recorder.start_header(arrival, is_start, self.origin);
+            let greens = jit.registry.borrow().keys[key].greens.clone();
+            let code = self.top().code;
+            let params = &code.function.blocks[self.top().activation.place.block].params;
+            for (&param, green) in params.iter().zip(greens) {
+                self.write(param, green.into());
+            }
+            for (&red, name) in reds.iter().zip(names) {
+                self.write(red, Reg { operand: name.into(), ..self.read(red) });
+            }
+        }
+        if let Some((red, class)) = jit.program.drivers[driver].virtualizable
+            && let Some(token) = jit.program.layouts[class].token
+        {
+            let (object, origin) = (self.read(reds[red]), self.origin);
+            self.recorder.as_mut().expect("tested").take_virtualizable(object, token, origin);
+        }
+        Ok(true)
+    }
+
+    /// Ends the recording. `header` is the one of its loop headers where a new loop starts.
+    pub(super) fn finish(&mut self, close: Close, header: Option<usize>) -> Result<(), Stop> {
+        match self.recorder.take() {
+            Some(recorder) => self.jit.compile(&mut self.guest, *recorder, close, header),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn abort_too_long(&mut self) -> Result<(), Stop> {
+        let recorder = self.recorder.as_mut().expect("only a recording grows");
+        for frame in &self.frames[1..] {
+            if let Some(key) = frame.activation.key {
+                recorder.note_inlined(key, frame.entered_at);
+            }
+        }
+        let culprit = recorder.culprit();
+        self.abort("the trace is too long", culprit)
+    }
+
+    /// `culprit` is a guest function that had better not be inlined.
+    pub(super) fn abort(&mut self, reason: &str, culprit: Option<KeyId>) -> Result<(), Stop> {
+        match self.recorder.take() {
+            Some(recorder) => self.jit.give_up(&mut self.guest, *recorder, reason, culprit),
+            None => Ok(()),
+        }
+    }
+}

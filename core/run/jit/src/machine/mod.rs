@@ -1,0 +1,377 @@
+//! Interprets jitcodes on the real heap. With a [`Recorder`] attached that is recording; without
+//! one it is the blackhole, which runs from a failed guard to the next merge point. A recording that
+//! gives up simply drops its recorder.
+//!
+//! **Every instruction guards first and acts second**, so a guard resumes before its instruction
+//! and runs it again. The one exception is the test of what a call left behind.
+
+mod calls;
+mod merge;
+mod ops;
+mod plain;
+mod rebuild;
+mod roots;
+mod start;
+mod unwind;
+
+use std::rc::Rc;
+
+pub use calls::RECORDING;
+use cranelift_entity::EntityRef;
+use kindling_ir::{
+    BlockData, Const, DriverId, Fault, FuncId, InstData, Origin, Prim, Routine, Target, Terminator,
+    Type, Value,
+};
+use kindling_jitcodes::{JitCode, Place};
+use kindling_runtime::Stop;
+pub use rebuild::Rebuilt;
+
+use crate::Jit;
+use crate::callers::{Call, Chain, Surroundings, Way};
+use crate::guest::Guest;
+use crate::record::Recorder;
+use crate::trace::{Activation, Close, Operand, Snapshot};
+
+/// Steps between two looks at the clock, for a blackhole that finds itself in a long loop.
+const POLL_INTERVAL: u64 = 1 << 16;
+
+/// A value: what it is in this run, and what it is called in the trace.
+#[derive(Clone, Copy)]
+pub struct Reg {
+    pub bits: u64,
+    pub operand: Operand,
+}
+
+impl From<Const> for Reg {
+    fn from(constant: Const) -> Reg {
+        Reg { bits: constant.bits, operand: constant.into() }
+    }
+}
+
+struct Frame<'a> {
+    activation: Activation,
+    code: &'a JitCode,
+    /// Where its registers start.
+    base: usize,
+    /// While it waits for a callee.
+    snapshot: Option<Rc<Snapshot>>,
+    /// The size of the recording when it was entered.
+    entered_at: usize,
+    /// While recording: the calls that led to it.
+    calls: Chain,
+}
+
+impl Frame<'_> {
+    /// The instruction before its place, such as the call that it waits for.
+    fn last_inst(&self) -> &InstData {
+        let (function, place) = (&self.code.function, self.activation.place);
+        &function.insts[function.blocks[place.block].insts[place.index as usize - 1]]
+    }
+}
+
+/// The pointer of the function that the guest goes on with, once there is one.
+type Flow = Result<Option<u32>, Stop>;
+
+pub struct Machine<'a> {
+    jit: &'a Jit,
+    guest: Guest<'a>,
+    frames: Vec<Frame<'a>>,
+    /// A register that is not live holds rubbish, even from an earlier run.
+    regs: Vec<Reg>,
+    /// Lent out for the arguments of each instruction and jump.
+    arguments: Vec<Reg>,
+    parking: roots::Parking,
+    way: Option<Rc<Way>>,
+    recorder: Option<Box<Recorder<'a>>>,
+    origin: Origin,
+}
+
+impl Drop for Machine<'_> {
+    fn drop(&mut self) {
+        self.jit.spare_registers.borrow_mut().push(std::mem::take(&mut self.regs));
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// The shadow stack is its own from `top` on.
+    pub fn new(jit: &'a Jit, guest: Guest<'a>, top: u32) -> Machine<'a> {
+        Machine {
+            jit,
+            guest,
+            frames: Vec::new(),
+            regs: jit.spare_registers.borrow_mut().pop().unwrap_or_default(),
+            arguments: Vec::new(),
+            parking: roots::Parking::at(top),
+            way: None,
+            recorder: None,
+            origin: Origin::new(0),
+        }
+    }
+
+    fn run(&mut self) -> Result<u32, Stop> {
+        self.run_steps().inspect_err(|_| {
+            let callers = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
+            let frames = std::iter::once(self.origin).chain(callers).collect();
+            self.jit.registry.borrow_mut().tracebacks.machine_frames = frames;
+        })
+    }
+
+    fn run_steps(&mut self) -> Result<u32, Stop> {
+        let mut steps = 0;
+        loop {
+            if self.recorder.is_none() {
+                self.hurry();
+            }
+            let frame = self.top();
+            let (function, place) = (&frame.code.function, frame.activation.place);
+            let block = &function.blocks[place.block];
+            let flow = match block.insts.get(place.index as usize) {
+                Some(&inst) => self.inst(&function.insts[inst]),
+                None => self.terminator(block),
+            };
+            if let Some(next) = flow? {
+                return Ok(next);
+            }
+            steps += 1;
+            if steps % POLL_INTERVAL == 0 {
+                self.guest.call(self.jit.codes.glue.poll, &[])?;
+            }
+            if self.recorder.as_ref().is_some_and(|it| it.is_too_long(steps, self.frames.len())) {
+                self.abort_too_long()?;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn top(&self) -> &Frame<'a> {
+        self.frames.last().expect("the machine stops when its last frame returns")
+    }
+
+    #[inline(always)]
+    fn top_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("the machine stops when its last frame returns")
+    }
+
+    fn push_frame(&mut self, activation: Activation) {
+        let base = self.frames.last().map_or(0, |top| top.base + top.code.function.value_count());
+        let code = self.jit.codes.code(activation.function);
+        let end = base + code.function.value_count();
+        if self.regs.len() < end {
+            self.regs.resize(end, Const::NULL.into());
+        }
+        let entered_at = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        let caller = self.frames.last().filter(|_| self.recorder.is_some());
+        let calls = caller
+            .map(|it| Rc::new(Call { origin: it.last_inst().origin, caller: it.calls.clone() }));
+        self.frames.push(Frame { activation, code, base, snapshot: None, entered_at, calls });
+    }
+
+    fn enter(&mut self, function: FuncId, args: &[Reg]) {
+        let place = Place { block: self.jit.codes.code(function).function.entry, index: 0 };
+        self.push_frame(Activation { function, place, key: None, looping: false });
+        self.arrive(place.block, args);
+        self.note_callers();
+    }
+
+    fn note_callers(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            let calls = self.frames.last().and_then(|top| top.calls.clone());
+            recorder
+                .surroundings
+                .note(recorder.ops.len(), Surroundings { calls, way: self.way.clone() });
+        }
+        if let (Some(_), Some(recorder)) = (&self.jit.listener, &mut self.recorder) {
+            let calls = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
+            recorder.callers.note(recorder.ops.len(), calls);
+        }
+    }
+
+    fn pop_frame(&mut self) {
+        let frame = self.frames.pop().expect("a frame is running");
+        if let (Some(recorder), Some(key)) = (&mut self.recorder, frame.activation.key)
+            && !self.frames.is_empty()
+        {
+            recorder.note_inlined(key, frame.entered_at);
+        }
+        if let Some(caller) = self.frames.last_mut() {
+            caller.snapshot = None;
+        }
+        self.unpark_caller();
+        self.note_callers();
+    }
+
+    #[inline(always)]
+    fn read_in(&self, frame: &Frame, value: Value) -> Reg {
+        if let Some(constant) = frame.code.function.as_const(value) {
+            return constant.into();
+        }
+        let reg = self.regs[frame.base + value.index()];
+        match &self.recorder {
+            Some(recorder) => Reg { operand: recorder.knowledge.resolve(reg.operand), ..reg },
+            None => reg,
+        }
+    }
+
+    fn read(&self, value: Value) -> Reg {
+        self.read_in(self.top(), value)
+    }
+
+    /// Give the vector back to `arguments`, and the next call allocates nothing.
+    fn read_all(&mut self, values: &[Value]) -> Vec<Reg> {
+        let mut regs = std::mem::take(&mut self.arguments);
+        regs.clear();
+        let frame = self.top();
+        for &value in values {
+            regs.push(self.read_in(frame, value));
+        }
+        regs
+    }
+
+    #[inline(always)]
+    fn write(&mut self, value: Value, reg: Reg) {
+        let index = self.top().base + value.index();
+        self.regs[index] = reg;
+    }
+
+    fn arrive(&mut self, block: kindling_ir::Block, args: &[Reg]) {
+        self.top_mut().activation.place = Place { block, index: 0 };
+        let code = self.top().code;
+        for (&param, &arg) in code.function.blocks[block].params.iter().zip(args) {
+            self.write(param, arg);
+        }
+    }
+
+    fn jump(&mut self, target: &Target) {
+        if target.args.is_empty() {
+            self.top_mut().activation.place = Place { block: target.block, index: 0 };
+            return;
+        }
+        let args = self.read_all(&target.args);
+        self.arrive(target.block, &args);
+        self.arguments = args;
+    }
+
+    fn terminator(&mut self, block: &BlockData) -> Flow {
+        self.origin = block.origin;
+        match &block.terminator {
+            Terminator::Jump(target) | Terminator::Try { normal: target, .. } => self.jump(target),
+            Terminator::Branch { condition, yes, no } => {
+                let condition = self.read(*condition);
+                self.guard(condition.operand, condition.bits != 0);
+                self.jump(if condition.bits != 0 { yes } else { no });
+            }
+            Terminator::Switch { value, cases, default } => {
+                let value = self.read(*value);
+                let found = cases.binary_search_by_key(&(value.bits as i64), |case| case.0).ok();
+                for &(case, _) in found.map_or(&cases[..], |index| &cases[index..=index]) {
+                    self.guard_that(
+                        Prim::IntEq,
+                        value.operand,
+                        Operand::int(case),
+                        found.is_some(),
+                    );
+                }
+                self.jump(found.map_or(default, |index| &cases[index].1));
+            }
+            Terminator::Return(value) => {
+                let result = value.map(|value| self.read(value));
+                self.pop_frame();
+                return self.deliver(result);
+            }
+            Terminator::Raise(value) => return self.throw(*value),
+            _ => return Err(Stop::Fault { fault: Fault::Unreachable, origin: block.origin }),
+        }
+        Ok(None)
+    }
+
+    /// The value that the instruction before the top frame's place defines.
+    fn pending_result(&self) -> Option<Value> {
+        self.top().last_inst().result
+    }
+
+    /// Gives a call its result.
+    fn deliver(&mut self, result: Option<Reg>) -> Flow {
+        if self.frames.is_empty() {
+            self.finish(Close::Return(result.map(|result| result.operand)), None)?;
+            self.guest.write_slots(kindling_abi::TRANSFER, result.iter().map(|result| result.bits));
+            return Ok(Some(self.jit.codes.glue.finish));
+        }
+        if let Some((value, result)) = self.pending_result().zip(result) {
+            self.write(value, result);
+        }
+        Ok(None)
+    }
+
+    fn snapshot(&mut self, after_call: bool) -> Rc<Snapshot> {
+        let last = self.frames.len() - 1;
+        let cached = self.frames.iter().rposition(|frame| frame.snapshot.is_some());
+        let mut caller = cached.and_then(|index| self.frames[index].snapshot.clone());
+        for index in cached.map_or(0, |index| index + 1)..=last {
+            let frame = &self.frames[index];
+            let live = frame.code.live_at(frame.activation.place);
+            let values = live.iter().map(|&value| self.read_in(frame, value).operand).collect();
+            let (activation, after_call) = (frame.activation, after_call && index == last);
+            caller = Some(Rc::new(Snapshot { activation, values, caller, after_call }));
+            self.frames[index].snapshot = caller.clone().filter(|_| index < last);
+        }
+        caller.expect("there is a frame")
+    }
+
+    fn guard(&mut self, condition: Operand, expected: bool) {
+        if self.recorder.as_ref().is_some_and(|recorder| !recorder.knows(condition)) {
+            let snapshot = self.snapshot(false);
+            let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
+            recorder.guard(condition, expected, snapshot, origin);
+        }
+    }
+
+    fn guard_that(&mut self, prim: Prim, a: Operand, b: Operand, expected: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            let condition = recorder.compute(prim.into(), &[a, b], Type::Word, self.origin);
+            self.guard(condition, expected);
+        }
+    }
+
+    /// A value as a constant of traces. An object is moved out of the nursery, and kept alive.
+    fn constant(&mut self, ty: Type, bits: u64) -> Result<Const, Stop> {
+        let mut object = bits as u32;
+        if ty != Type::Ref || self.jit.registry.borrow().is_retained(self.guest.context, object) {
+            return Ok(Const { ty, bits });
+        }
+        if self.guest.is_young(object) {
+            self.collecting(&mut object, |guest| guest.run(Routine::CollectMinor, &[]))?;
+        }
+        self.jit.registry.borrow_mut().retain(&mut self.guest, object)?;
+        Ok(Const::object(object))
+    }
+
+    /// Guards that a value is what it is now, and takes it as a constant from here on.
+    fn promote(&mut self, value: Value) -> Result<(), Stop> {
+        let reg = self.read(value);
+        if self.recorder.is_none() || reg.operand.var().is_none() {
+            return Ok(());
+        }
+        let constant = self.constant(reg.operand.ty(), reg.bits)?;
+        if constant.ty == Type::Float {
+            let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
+            let bits =
+                recorder.compute(Prim::FloatToBits.into(), &[reg.operand], Type::Int, origin);
+            self.guard_that(Prim::IntEq, bits, Operand::int(constant.bits as i64), true);
+        } else {
+            self.guard_that(Prim::equality(constant.ty), reg.operand, constant.into(), true);
+        }
+        self.recorder.as_mut().expect("tested").equate(reg.operand, constant.into());
+        Ok(())
+    }
+
+    /// Goes on in the compiled interpreter, at a merge point whose greens and reds these are.
+    fn resume(&mut self, driver: DriverId, values: &[Reg], increment: u32) -> u32 {
+        let (greens, reds) = values.split_at(self.jit.program.drivers[driver].greens.len());
+        self.guest
+            .write_slots(kindling_abi::TRANSFER, reds.iter().chain(greens).map(|reg| reg.bits));
+        // The interpreter must get as far as its safepoint before it enters compiled code again.
+        let increment = if self.guest.has_finalizers_due() { 0 } else { increment };
+        self.guest.set_word(kindling_abi::cell::LOOP_HEADER, increment);
+        self.jit.codes.glue.resume[&driver].1
+    }
+}

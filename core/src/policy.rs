@@ -1,0 +1,33 @@
+//! The target's `jitpolicy`, which says what functions the JIT must not trace into.
+
+use kindling_infer::Inferred;
+use kindling_load::{Interpreter, Module, Result, Value};
+
+const MARK: &str = "_jit_look_inside_";
+
+/// The `look_inside_function` of the policy that the module's `jitpolicy(driver)` returns.
+pub fn find(interpreter: &mut Interpreter, module: &Module) -> Result<Option<Value>> {
+    let Some(make) = module.dict.get_name("jitpolicy") else { return Ok(None) };
+    let driver = interpreter.import_name("_driver", "driver")?;
+    let policy = interpreter.call(&make, &[driver])?;
+    interpreter.find_attr(&policy, "look_inside_function")
+}
+
+/// Marks each of the user's functions that `look_inside` rejects. A function's own hint wins.
+pub fn apply(
+    interpreter: &mut Interpreter,
+    look_inside: &Value,
+    inferred: &Inferred,
+) -> Result<()> {
+    for body in inferred.bodies.values() {
+        let is_users = !interpreter.sources.is_builtin(body.function.code.span);
+        if is_users && !body.is_portal && body.function.dict.get_name(MARK).is_none() {
+            let function = Value::Function(body.function.clone());
+            let answer = interpreter.call(look_inside, std::slice::from_ref(&function))?;
+            if !interpreter.truth(&answer)? {
+                interpreter.set_attr(&function, MARK, Value::Bool(false))?;
+            }
+        }
+    }
+    Ok(())
+}

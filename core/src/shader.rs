@@ -1,0 +1,290 @@
+//! A module's `shader` as GLSL, and as a running program that gives the uniforms of each frame.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use kindling_ir::{Function, Program, Storage};
+use kindling_runtime::{Engine, Export, Host, Services, Stop};
+pub use kindling_shader::Kind as UniformType;
+use kindling_shader::serializer::{self, MAILBOX, VALUES};
+use kindling_shader::{Compiled, Kind};
+use kindling_source::{Diagnostic, Report, Sources};
+use kindling_system::System;
+use kindling_system::process::Process;
+use serde::Serialize;
+
+use crate::failure::{Failure, cause};
+use crate::run::{Router, max_pages, set_cells};
+use crate::translate::{Checked, Translation, optimize};
+use crate::{Options, Runtime, Target};
+
+const LAYOUT_VERSION: u32 = 1;
+/// The cells along each side of the square, for a shader that has a `vertex`.
+const GRID: u32 = 64;
+const LARGEST_PICTURE: u32 = 4096;
+
+/// As `kindling/shader/stages.py` numbers them.
+enum Command {
+    Start = 1,
+    Animate,
+    Render,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct UniformLayout {
+    pub version: u32,
+    /// The geometry: so many cells along each side of the square from (-1, -1) to (1, 1).
+    pub grid: u32,
+    pub uniforms: Vec<Uniform>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Uniform {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: UniformType,
+    /// What it holds, as Python would write that.
+    pub path: String,
+    /// For a type id: what each value stands for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<UniformClass>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct UniformClass {
+    pub id: u32,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum UniformValue {
+    /// The components, those of a matrix column by column. A bool is 0 or 1.
+    Numbers(Vec<f64>),
+    /// Rows of RGBA, that of `v = 0` first.
+    Texture { width: u32, height: u32, texels: Vec<u8> },
+}
+
+#[derive(Serialize)]
+pub struct Shader {
+    pub fragment: String,
+    pub vertex: String,
+    pub layout: UniformLayout,
+    pub warnings: Vec<Report>,
+    #[serde(skip)]
+    recipe: Recipe,
+}
+
+/// All that starting it needs.
+struct Recipe {
+    /// Lowered, with the serializer.
+    program: Program,
+    sources: Rc<Sources>,
+    options: Options,
+    system: Rc<dyn System>,
+}
+
+/// Imports the target and compiles its `shader`. The timeout holds for this, and then anew for
+/// each call of the [`LiveShader`].
+pub fn compile_shader(
+    target: &Target,
+    options: &Options,
+    system: Rc<dyn System>,
+    runtime: &dyn Runtime,
+) -> Result<Shader, Vec<Report>> {
+    let mut translation = Translation::new(target, options, system.clone(), runtime);
+    let translated = translate(&mut translation, &mut |_, _, _| {});
+    let (mut program, compiled) = translated.map_err(|errors| translation.reports(&errors))?;
+    serializer::add(&mut program, &compiled.uniforms);
+    let describe = |uniform: kindling_shader::Uniform| Uniform {
+        name: uniform.name,
+        ty: uniform.kind,
+        path: uniform.path,
+        classes: uniform.classes.into_iter().map(|(id, name)| UniformClass { id, name }).collect(),
+    };
+    let layout = UniformLayout {
+        version: LAYOUT_VERSION,
+        grid: if compiled.has_vertex { GRID } else { 1 },
+        uniforms: compiled.uniforms.into_iter().map(describe).collect(),
+    };
+    let warnings = translation.warnings();
+    let sources = Rc::new(std::mem::take(&mut translation.interpreter.sources));
+    let recipe = Recipe { program, sources, options: options.clone(), system };
+    Ok(Shader { fragment: compiled.fragment, vertex: compiled.vertex, layout, warnings, recipe })
+}
+
+/// What [`dump`](super::dump) and [`shader_pipeline`](super::shader_pipeline) show of `fragment`.
+pub fn shader_stages() -> Vec<&'static str> {
+    kindling_shader::STAGES.into()
+}
+
+/// All that is wrong with a program. Of a shader, that takes in what a GPU can't do.
+pub(crate) fn errors_of(
+    translation: &mut Translation,
+    program: Checked<Program>,
+) -> Vec<Diagnostic> {
+    match program {
+        Ok(program) if translation.shader.is_none() => {
+            translation.review(program);
+            Vec::new()
+        }
+        Ok(program) => for_gpu(translation, &program, &mut |_, _, _| {}).err().unwrap_or_default(),
+        Err(errors) => errors,
+    }
+}
+
+type StageObserver<'o> = &'o mut dyn FnMut(&'static str, &Program, &Function);
+
+/// The lowered program, and what the GPU gets of it.
+pub(crate) fn translate(
+    translation: &mut Translation,
+    observer: StageObserver,
+) -> Checked<(Program, Compiled)> {
+    translation.wants_shader = true;
+    let program = translation.checked_program()?;
+    let compiled = for_gpu(translation, &program, observer)?;
+    Ok((program, compiled))
+}
+
+fn for_gpu(
+    translation: &mut Translation,
+    program: &Program,
+    observer: StageObserver,
+) -> Checked<Compiled> {
+    let (sources, paths) = (&translation.interpreter.sources, &translation.paths);
+    let compiled = kindling_shader::compile(program.clone(), sources, paths, observer);
+    compiled.map_err(|error| translation.placed_in_shader(vec![*error]))
+}
+
+impl Shader {
+    /// Compiles `animate`, the serializer and `fragment` to WebAssembly, with the objects as import
+    /// time left them.
+    pub fn start(&self, runtime: &dyn Runtime) -> Result<LiveShader, String> {
+        let Recipe { program, sources, options, system } = &self.recipe;
+        let mut program = program.clone();
+        let poll = runtime.needs_poll() || options.timeout.is_some();
+        optimize(&mut program, false, &kindling_backend::Options { poll }, &mut ());
+        let pages = max_pages(&program, options).map_err(|mut errors| errors.remove(0).message)?;
+        let host = Rc::new(Renewed(RefCell::new(router(system, options))));
+        let engine =
+            runtime.instantiate(&kindling_emit::program_module(&program, pages), host.clone());
+        let mut engine = engine.map_err(|stop| cause(&stop, options))?;
+        set_cells(&mut *engine, runtime, options, pages);
+        let mut live = LiveShader {
+            engine,
+            host,
+            program,
+            uniforms: self.layout.uniforms.clone(),
+            sources: sources.clone(),
+            options: options.clone(),
+            system: system.clone(),
+            failure: None,
+        };
+        live.command(Command::Start, [0, 0])?;
+        Ok(live)
+    }
+}
+
+fn router(system: &Rc<dyn System>, options: &Options) -> Router {
+    let deadline_ms = options.start_deadline(&**system);
+    let process = RefCell::new(Process::new(system.clone()));
+    Router::new(Services::new(process.into(), Vec::new(), deadline_ms))
+}
+
+/// Services that are replaced for each call, which so has its own deadline.
+struct Renewed(RefCell<Router>);
+
+impl Host for Renewed {
+    fn serve(&self, engine: &mut dyn Engine, service: u32, args: [u64; 4]) -> Result<u64, Stop> {
+        self.0.borrow().serve(engine, service, args)
+    }
+}
+
+/// The shader's objects, alive in an instance of WebAssembly. An error is a traceback, and once
+/// there has been one every call gives it again.
+pub struct LiveShader {
+    engine: Box<dyn Engine>,
+    host: Rc<Renewed>,
+    program: Program,
+    uniforms: Vec<Uniform>,
+    sources: Rc<Sources>,
+    options: Options,
+    system: Rc<dyn System>,
+    failure: Option<String>,
+}
+
+impl LiveShader {
+    /// Calls `animate`, and gives a value for each uniform of the layout.
+    pub fn animate(&mut self, time: f64) -> Result<Vec<UniformValue>, String> {
+        let count: usize = self.uniforms.iter().map(|uniform| uniform.ty.components()).sum();
+        self.engine.write(VALUES, &vec![0; count * 8]);
+        self.command(Command::Animate, [time.to_bits(), 0])?;
+        let (engine, mut addresses) = (&mut *self.engine, (VALUES..).step_by(8));
+        let mut values = Vec::new();
+        for Uniform { ty, path, .. } in &self.uniforms {
+            let slots = addresses.by_ref().take(ty.components());
+            let bits: Vec<u64> = slots.map(|address| engine.load(address, Storage::I64)).collect();
+            values.push(match (ty, bits[0] as i64) {
+                (Kind::Sampler2D, address) => texture(engine, address as u32),
+                (Kind::Int | Kind::Bool, number) => match i32::try_from(number) {
+                    Ok(number) => UniformValue::Numbers(vec![number.into()]),
+                    Err(_) => {
+                        let why = format!(
+                            "fatal error: `{path}` is {number}, and a GPU's integers have 32 bits\n"
+                        );
+                        return Err(self.failure.insert(why).clone());
+                    }
+                },
+                _ => UniformValue::Numbers(bits.into_iter().map(f64::from_bits).collect()),
+            });
+        }
+        Ok(values)
+    }
+
+    /// Calls `fragment` for each pixel of the square. Gives rows of RGBA, bottom first.
+    pub fn render(&mut self, width: u32, height: u32) -> Result<Vec<u8>, String> {
+        if [width, height].iter().any(|side| !(1..=LARGEST_PICTURE).contains(side)) {
+            return Err(format!("each side of a picture has from 1 to {LARGEST_PICTURE} pixels"));
+        }
+        let address = self.command(Command::Render, [width.into(), height.into()])? as u32;
+        let mut pixels = vec![0; (width * height * 4) as usize];
+        self.engine.read(address + kindling_abi::CHARS_OFFSET, &mut pixels);
+        Ok(pixels)
+    }
+
+    fn command(&mut self, command: Command, args: [u64; 2]) -> Result<u64, String> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let export = if matches!(command, Command::Start) { Export::Start } else { Export::Invoke };
+        let engine = &mut *self.engine;
+        for (address, bits) in (MAILBOX..).step_by(8).zip([command as u64, args[0], args[1]]) {
+            engine.store(address, Storage::I64, bits);
+        }
+        self.host.0.replace(router(&self.system, &self.options));
+        let ending = engine.call(export, 0);
+        // A shader prints only to be debugged, so lost output is no reason to stop it.
+        let _ = self.host.0.borrow().services.finish();
+        match ending {
+            Ok(result) if engine.load(kindling_abi::cell::EXCEPTION, Storage::Ref) == 0 => {
+                Ok(result)
+            }
+            _ => {
+                let (program, options) = (&self.program, &self.options);
+                let failure = Failure { engine, program, jit: None, options };
+                let why = failure.describe(ending.as_ref().err(), &self.sources);
+                Err(self.failure.insert(why).clone())
+            }
+        }
+    }
+}
+
+/// `kindling/shader/texels.py` has the format. One that does not exist on this frame is black.
+fn texture(engine: &mut dyn Engine, address: u32) -> UniformValue {
+    if address == 0 {
+        return UniformValue::Texture { width: 1, height: 1, texels: vec![0; 4] };
+    }
+    let start = address + kindling_abi::CHARS_OFFSET;
+    let [width, height] = [start, start + 2].map(|at| engine.load(at, Storage::U16) as u32);
+    let mut texels = vec![0; (width * height * 4) as usize];
+    engine.read(start + 4, &mut texels);
+    UniformValue::Texture { width, height, texels }
+}

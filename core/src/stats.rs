@@ -1,0 +1,89 @@
+//! What a run cost.
+
+use std::rc::Rc;
+
+use kindling_abi::cell;
+use kindling_ir::Storage;
+use kindling_runtime::Engine;
+use kindling_system::System;
+use serde::Serialize;
+
+use crate::{Follower, Progress};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Stats {
+    /// From reading the source to the program's first instruction.
+    pub translate_ms: f64,
+    pub run_ms: f64,
+    pub jit: kindling_jit::Stats,
+    pub gc: GcStats,
+    /// The parts of `translate_ms`, in order.
+    pub stages: Vec<StageTime>,
+    /// The size of the program module.
+    pub wasm_bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StageTime {
+    pub name: String,
+    pub ms: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct GcStats {
+    pub minor: u64,
+    pub major: u64,
+    pub allocated_bytes: u64,
+    /// Under reference counting: the objects that were allocated, and not freed when the run ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_objects: Option<u64>,
+    /// Under reference counting: how often the heap was walked to merge its free blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heap_walks: Option<u64>,
+}
+
+impl GcStats {
+    pub(crate) fn read(engine: &mut dyn Engine) -> GcStats {
+        let top = engine.load(cell::NURSERY_TOP, Storage::U32);
+        let young = top.saturating_sub(engine.load(cell::NURSERY_START, Storage::U32));
+        GcStats {
+            minor: engine.load(cell::MINOR_COLLECTIONS, Storage::I64),
+            major: engine.load(cell::MAJOR_COLLECTIONS, Storage::I64),
+            allocated_bytes: engine.load(cell::ALLOCATED_BYTES, Storage::I64) + young,
+            ..GcStats::default()
+        }
+    }
+}
+
+/// Splits the time since it was made among stages.
+pub(crate) struct Stopwatch {
+    system: Rc<dyn System>,
+    started_ms: f64,
+    lap_ms: f64,
+    pub stages: Vec<StageTime>,
+    pub follower: Option<Rc<dyn Follower>>,
+}
+
+impl Stopwatch {
+    pub fn start(system: Rc<dyn System>, follower: Option<Rc<dyn Follower>>) -> Stopwatch {
+        let now = system.now_ms();
+        Stopwatch { system, started_ms: now, lap_ms: now, stages: Vec::new(), follower }
+    }
+
+    pub fn tell(&self, progress: Progress) {
+        self.follower.as_ref().inspect(|follower| follower.progress(progress));
+    }
+
+    /// Gives the time since the last lap to `stage`.
+    pub fn lap(&mut self, stage: &str) {
+        let now = self.system.now_ms();
+        let stage = StageTime { name: stage.to_owned(), ms: now - self.lap_ms };
+        self.tell(Progress::Stage(&stage));
+        self.stages.push(stage);
+        self.lap_ms = now;
+    }
+
+    pub fn elapsed_ms(&self) -> f64 {
+        self.system.now_ms() - self.started_ms
+    }
+}

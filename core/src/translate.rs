@@ -1,0 +1,274 @@
+//! The pipeline: each stage in its turn, timed.
+
+use std::rc::Rc;
+
+use kindling_infer::Inferred;
+use kindling_ir::{Gc, Program};
+use kindling_jitcodes::JitCodes;
+use kindling_load::{Interpreter, Module, Value};
+use kindling_passes::{Observer, Phase};
+use kindling_shader::Paths;
+use kindling_source::{Diagnostic, Report, Sources, Span};
+use kindling_system::System;
+
+use crate::stats::Stopwatch;
+use crate::{Lowered, Options, Progress, Runtime, Target, policy};
+
+pub type Checked<T> = Result<T, Vec<Diagnostic>>;
+
+pub struct Translation<'t> {
+    target: &'t Target,
+    /// The target's file, from when it is read until it is used. It may be a pipe, so it is read once.
+    file: Option<Vec<u8>>,
+    pub interpreter: Interpreter,
+    pub stopwatch: Stopwatch,
+    /// On the clock of [`System::now_ms`].
+    pub deadline_ms: Option<f64>,
+    /// The target is to be taken as a shader, though it may have an entry point too.
+    pub wants_shader: bool,
+    /// The target's module and its `shader`, once it has been taken as one.
+    pub shader: Option<(Rc<Module>, Value)>,
+    /// Of a shader's objects, once it is lowered.
+    pub paths: Paths,
+}
+
+impl<'t> Translation<'t> {
+    pub fn new(
+        target: &'t Target,
+        options: &Options,
+        system: Rc<dyn System>,
+        runtime: &dyn Runtime,
+    ) -> Translation<'t> {
+        let stopwatch = Stopwatch::start(system.clone(), runtime.follower());
+        let deadline_ms = options.start_deadline(&*system);
+        let mut config = kindling_load::Config {
+            path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
+            // Programs tell that they are being translated by the command's name.
+            argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
+            stack_bytes: runtime.import_stack(),
+            allocated: Some(runtime.heap_gauge()),
+            deadline_ms,
+            gc: target.gc.unwrap_or_default(),
+            ..Default::default()
+        };
+        if let Some(bytes) = options.max_memory {
+            config.max_memory = bytes.try_into().unwrap_or(usize::MAX);
+        }
+        let interpreter = Interpreter::new(system, config);
+        let (file, wants_shader, shader, paths) = Default::default();
+        Translation {
+            target,
+            file,
+            interpreter,
+            stopwatch,
+            deadline_ms,
+            wants_shader,
+            shader,
+            paths,
+        }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline_ms.is_some_and(|deadline| self.interpreter.system.now_ms() >= deadline)
+    }
+
+    fn read(&mut self) -> Checked<Vec<u8>> {
+        let file = self.file.take();
+        let file = file.map_or_else(|| self.interpreter.read_main(&self.target.main), Ok);
+        self.diagnose(file)
+    }
+
+    /// The target's file, if it is a built one.
+    pub fn built_file(&mut self) -> Checked<Option<Vec<u8>>> {
+        self.file = Some(self.read()?);
+        Ok(self.file.take_if(|file| kindling_built::is_built(file)))
+    }
+
+    /// What [`Self::checked_program`] gives, from a built file.
+    pub fn open(&mut self, file: &[u8]) -> Checked<Program> {
+        let refuse =
+            |why: kindling_built::Refusal| vec![Diagnostic::error(Span::NONE, why.to_string())];
+        let (program, sources) = kindling_built::decode(file).map_err(refuse)?;
+        self.stopwatch.lap("read");
+        if let Some(wanted) = self.target.gc.filter(|&wanted| wanted != program.gc()) {
+            let message = format!("this file was built with `--gc {}`", program.gc());
+            let help = format!("build it again with `--gc {wanted}`, or run it without `--gc`");
+            return Err(vec![Diagnostic::error(Span::NONE, message).help(help)]);
+        }
+        // No file is written that fails here.
+        let program =
+            self.split_portals(program).map_err(|_| refuse(kindling_built::Refusal::Damaged))?;
+        self.interpreter.sources = sources;
+        Ok(program)
+    }
+
+    /// The same from what the host has kept of an earlier run, if it has.
+    pub fn recall(&mut self) -> Option<Program> {
+        let Lowered { file, texts } = self.stopwatch.follower.as_ref()?.recall()?;
+        let program = self.open(&file).ok()?;
+        self.interpreter.sources.restore_texts(texts);
+        Some(program)
+    }
+
+    /// Imports the target, and gives its entry point and its JIT policy.
+    fn load(&mut self, source: Vec<u8>) -> kindling_load::Result<(Value, Option<Value>)> {
+        let module = self.interpreter.run_main_source(&self.target.main, source)?;
+        if self.wants_shader || kindling_load::is_only_a_shader(&module) {
+            let (entry, object) =
+                self.interpreter.shader_entry(&module, kindling_shader::serializer::MAILBOX)?;
+            self.shader = Some((module, object));
+            return Ok((entry, None));
+        }
+        let mut entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
+        if let Some(get_hooks) = module.dict.get_name("get_gchooks") {
+            let hooks = self.interpreter.call(&get_hooks, &[])?;
+            let around = self.interpreter.import_name("kindling.gc_hooks", "around")?;
+            entry = self.interpreter.call(&around, &[entry, hooks])?;
+        }
+        Ok((entry, policy::find(&mut self.interpreter, &module)?))
+    }
+
+    pub fn infer(&mut self) -> Checked<Inferred> {
+        let source = self.read()?;
+        if kindling_built::is_built(&source) {
+            let message = "this is a built file, which has no source: it can only be run";
+            return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        }
+        let loaded = self.load(source);
+        self.stopwatch.lap("load");
+        let (entry, policy) = self.diagnose(loaded)?;
+
+        let inferred = kindling_infer::infer(&mut self.interpreter, entry);
+        self.stopwatch.lap("infer");
+        let inferred = inferred.map_err(|errors| self.placed_in_shader(errors))?;
+        self.interpreter.warnings.extend_from_slice(&inferred.warnings);
+        if let Some(policy) = policy {
+            let applied = policy::apply(&mut self.interpreter, &policy, &inferred);
+            self.diagnose(applied)?;
+        }
+        Ok(inferred)
+    }
+
+    /// What is wrong in the code that calls a shader's method is shown at that method. Where in
+    /// the library a fault was found is of no help.
+    pub fn placed_in_shader(&mut self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let Some((_, object)) = &self.shader else { return errors };
+        for error in &mut errors {
+            let mut named = ["vertex", "animate"].into_iter();
+            let method = named.find(|name| error.message.contains(name)).unwrap_or("fragment");
+            error.notes.retain(|note| !note.contains("kindling/shader/"));
+            if self.interpreter.sources.is_builtin(error.span) {
+                error.span = self.interpreter.method_span(object, method).unwrap_or(error.span);
+                error.labels.retain(|label| !self.interpreter.sources.is_builtin(label.span));
+            }
+        }
+        errors
+    }
+
+    fn diagnose<T>(&mut self, result: kindling_load::Result<T>) -> Checked<T> {
+        result.map_err(|exception| vec![self.interpreter.diagnostic(&exception, Span::NONE)])
+    }
+
+    pub fn lower(&mut self) -> Checked<Program> {
+        let inferred = self.infer()?;
+        self.lower_inferred(inferred)
+    }
+
+    pub fn lower_inferred(&mut self, inferred: Inferred) -> Checked<Program> {
+        let mut addresses = self.shader.as_ref().map(|_| kindling_lower::Addresses::default());
+        let program =
+            kindling_lower::lower_with_names(&mut self.interpreter, inferred, addresses.as_mut());
+        if let Some(((module, _), addresses)) = self.shader.as_ref().zip(addresses) {
+            self.paths = kindling_shader::paths(module, &addresses);
+        }
+        self.stopwatch.lap("lower");
+        program
+    }
+
+    /// Runs every stage that can refuse a program.
+    pub fn checked_program(&mut self) -> Checked<Program> {
+        self.checked_program_after(|_, _| {})
+    }
+
+    /// The same, with a look at the types before lowering uses them up.
+    pub fn checked_program_after(
+        &mut self,
+        look: impl FnOnce(&Inferred, &Sources),
+    ) -> Checked<Program> {
+        let inferred = self.infer()?;
+        look(&inferred, &self.interpreter.sources);
+        let program = self.lower_inferred(inferred)?;
+        let sources = &self.interpreter.sources;
+        if !self.interpreter.process.borrow().has_open_files() {
+            self.stopwatch.tell(Progress::Lowered(&|| Lowered {
+                file: kindling_built::encode(&program, sources),
+                texts: kindling_built::texts(&program, sources),
+            }));
+        }
+        self.split_portals(program)
+    }
+
+    fn split_portals(&mut self, mut program: Program) -> Checked<Program> {
+        kindling_codewriter::split_portals(&mut program)?;
+        self.stopwatch.lap("portals");
+        Ok(program)
+    }
+
+    /// Adds the warnings that take the optimizer to find.
+    pub fn review(&mut self, program: Program) {
+        let warnings = kindling_passes::late_write_warnings(program, &self.interpreter.sources);
+        self.interpreter.warnings.extend(warnings);
+    }
+
+    pub fn warnings(&self) -> Vec<Report> {
+        self.reports(&[&self.interpreter.failed_imports[..], &self.interpreter.warnings].concat())
+    }
+
+    pub fn reports(&self, diagnostics: &[Diagnostic]) -> Vec<Report> {
+        let Target { main, color, .. } = self.target;
+        let report = |diagnostic| Report::new(diagnostic, &self.interpreter.sources, main, *color);
+        diagnostics.iter().map(report).collect()
+    }
+}
+
+/// Takes a checked program to the form that is emitted.
+pub fn optimize(
+    program: &mut Program,
+    with_jit: bool,
+    options: &kindling_backend::Options,
+    observer: &mut dyn Observer,
+) -> Option<JitCodes> {
+    let codes = run_passes(program, with_jit, observer);
+    kindling_backend::run(program, options, observer);
+    codes
+}
+
+/// All of [`optimize`] but the back end.
+pub fn run_passes(
+    program: &mut Program,
+    with_jit: bool,
+    observer: &mut dyn Observer,
+) -> Option<JitCodes> {
+    kindling_passes::mark_raises(program);
+    kindling_passes::run(program, Phase::Shared, observer);
+    let codes = kindling_codewriter::link(program, with_jit && program.gc() != Gc::Refcount);
+    observer.after(LINK, program);
+    kindling_passes::run(program, Phase::Program, observer);
+    codes
+}
+
+/// The step of [`optimize`] that takes the jitcodes and leaves the program without JIT ops.
+pub const LINK: &str = "link";
+
+impl Observer for Stopwatch {
+    fn after(&mut self, pass: &'static str, _: &Program) {
+        self.lap(pass);
+    }
+}
+
+fn python_path(system: &dyn System) -> Vec<String> {
+    let separator = if cfg!(windows) { ';' } else { ':' };
+    let variable = system.python_path();
+    let roots = variable.iter().flat_map(|value| value.split(separator));
+    roots.filter(|root| !root.is_empty()).map(str::to_owned).collect()
+}

@@ -1,0 +1,215 @@
+//! The coach: says what keeps a program's traces slow, and which hint would help.
+//!
+//! In go what one run did (the JIT's [`Profile`], and a [`Census`] of the compiled program) and
+//! what is true of every run (the program before inlining, with its effects). Out come
+//! [`Finding`]s, ranked by the ops that they account for.
+//!
+//! **The run says what is worth doing; only the program says what is safe.** `folding`, `frames`
+//! and `troubles` read the run. `construction`, `sharing` and `purity` prove things of the program,
+//! and a finding has edits only if they do. `bundles` ranks them.
+
+mod advice;
+mod bundles;
+mod census;
+mod construction;
+mod edits;
+mod facts;
+mod folding;
+mod frames;
+mod gains;
+mod outline;
+mod purity;
+mod sharing;
+mod syntax;
+mod troubles;
+
+use std::collections::BTreeSet;
+
+pub use census::Census;
+use census::Counts;
+use edits::Editor;
+pub use edits::{Edit, apply_edits};
+use facts::Facts;
+use gains::{Hint, Hints};
+use kindling_ir::{Op, OriginData, Program};
+use kindling_jit::Kind;
+use kindling_jit::profile::{Executed, Profile};
+use kindling_jitcodes::JitCodes;
+use kindling_source::{Place, Sources, Span, place};
+use kindling_system::System;
+pub use outline::Outline;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+/// What going back to the interpreter costs, in ops.
+const RESUME_COST: u64 = 300;
+/// Advice is left out if it accounts for less than one op in so many, or for few in all.
+const SMALLEST_SHARE: u64 = 1000;
+const SMALLEST_COST: u64 = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    UnrollSafe,
+    ImmutableField,
+    Elidable,
+    Promote,
+    FailingPromote,
+    Escape,
+    Virtualizable,
+    Abort,
+    NoDriver,
+    ImpureElidable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Urgency {
+    /// A hint can make the program wrong.
+    Warning,
+    Advice,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub severity: Urgency,
+    #[serde(flatten)]
+    pub place: Place,
+    /// What was seen.
+    pub message: String,
+    /// What to do about it.
+    pub fix: String,
+    /// An estimate of the executed ops that it accounts for, or that its edits would save.
+    pub cost: u64,
+    pub traces: Vec<u32>,
+    /// Empty unless they are proved to leave the output as it is.
+    pub edits: Vec<Edit>,
+    /// The indexes of the findings without which its fix does little. `edits` includes theirs.
+    pub needs: Vec<usize>,
+}
+
+/// Executed ops, and the traces that they are in.
+#[derive(Clone, Default)]
+struct Cost {
+    ops: u64,
+    traces: BTreeSet<u32>,
+}
+
+impl Cost {
+    fn of(ops: u64) -> Cost {
+        Cost { ops, traces: BTreeSet::new() }
+    }
+
+    fn add(&mut self, ops: u64, trace: u32) {
+        self.ops += ops;
+        self.traces.extend((ops > 0).then_some(trace));
+    }
+
+    fn merge(&mut self, other: &Cost) {
+        self.ops += other.ops;
+        self.traces.extend(&other.traces);
+    }
+}
+
+/// All that is kept of a translation and its run.
+pub struct Evidence<'a> {
+    pub outline: &'a Outline,
+    /// Tidied, and not yet inlined.
+    pub source_program: &'a Program,
+    /// As it was emitted. It has the origins of all ops.
+    pub program: &'a Program,
+    pub codes: Option<&'a JitCodes>,
+    pub counts: Counts<'a>,
+    pub profile: Profile,
+    pub sources: &'a Sources,
+    pub system: &'a dyn System,
+}
+
+struct Coach<'a> {
+    run: &'a Evidence<'a>,
+    facts: Facts<'a>,
+    editor: Editor<'a>,
+    executed_ops: u64,
+    findings: Vec<Finding>,
+    /// The finding whose edits give each hint.
+    fixes: FxHashMap<Hint, usize>,
+    /// Each finding that makes a virtualizable, with the hints that make its indexes constant.
+    frames: Vec<(usize, Hints)>,
+}
+
+/// Warnings, then advice with the costliest first; and the ops that the run executed.
+pub fn review(run: &Evidence) -> (Vec<Finding>, u64) {
+    let traced = run.profile.pieces.iter().flat_map(|piece| &piece.ops);
+    let traced: u64 = traced.map(|op| op.runs * own_cost(op.step.kind)).sum();
+    let executed_ops = run.counts.total + traced + run.profile.resumed * RESUME_COST;
+    let mut coach = Coach {
+        run,
+        facts: Facts::new(run.source_program, run.outline, run.sources),
+        editor: Editor::new(run.sources, run.system),
+        executed_ops,
+        findings: Vec::new(),
+        fixes: FxHashMap::default(),
+        frames: Vec::new(),
+    };
+    let gains = folding::study(&coach);
+    let held = coach.advise_frames(&gains);
+    coach.advise(&gains, &held);
+    coach.report_troubles();
+    (coach.ranked(&gains), executed_ops)
+}
+
+fn own_cost(kind: Kind) -> u64 {
+    match kind {
+        Kind::Location(_) => 0,
+        Kind::Ir(Op::New(_) | Op::NewArray(_)) => 8,
+        _ => 1,
+    }
+}
+
+impl Coach<'_> {
+    /// With all that it calls.
+    fn cost_of(&self, op: &Executed) -> u64 {
+        let called = match op.step.kind {
+            Kind::Ir(Op::Call(callee)) => 10 + self.run.counts.cost_of_a_call(callee),
+            _ => 0,
+        };
+        op.runs.saturating_mul(own_cost(op.step.kind) + called).min(self.executed_ops)
+    }
+
+    fn matters(&self, cost: &Cost) -> bool {
+        cost.ops >= SMALLEST_COST.max(self.executed_ops / SMALLEST_SHARE)
+    }
+
+    /// The innermost place in the user's own source.
+    fn own<'o>(&self, mut chain: impl Iterator<Item = &'o OriginData>) -> Option<&'o OriginData> {
+        chain.find(|origin| !self.run.sources.is_builtin(origin.span))
+    }
+
+    fn report(
+        &mut self,
+        kind: FindingKind,
+        span: Span,
+        cost: &Cost,
+        (message, fix): (String, String),
+        edits: Option<Vec<Edit>>,
+    ) {
+        let is_warning = kind == FindingKind::ImpureElidable;
+        self.findings.extend(place(self.run.sources, span).map(|place| Finding {
+            kind,
+            severity: if is_warning { Urgency::Warning } else { Urgency::Advice },
+            place,
+            message,
+            fix,
+            cost: cost.ops.min(self.executed_ops),
+            traces: cost.traces.iter().copied().collect(),
+            edits: edits.unwrap_or_default(),
+            needs: Vec::new(),
+        }));
+    }
+
+    /// The index, if a finding with edits has been reported there.
+    fn fix_at(&self, index: usize) -> Option<usize> {
+        self.findings.get(index).filter(|it| !it.edits.is_empty()).map(|_| index)
+    }
+}
