@@ -8,13 +8,9 @@ import { installChromium, installLinters, installPackages, installWasmTarget } f
 import { die, root, run, tool } from "./shell.js";
 import { buildSite } from "./steps.js";
 
-// The corpus is too much for unoptimized code, so the checked build gets some optimization. From
-// cold, that is quicker in a few large units.
-const SETTINGS = ["opt-level=1", "incremental=false", "codegen-units=4"];
-const OPTIMIZED = ["kindling-core", "kindling"].flatMap((name) =>
-  SETTINGS.flatMap((setting) => ["--config", `profile.release.package.${name}.${setting}`]),
-);
-const END_TO_END = ["checked-test", "--locked", ...OPTIMIZED, "--test", "*"];
+/** The native command, in the configuration of the tests. A plain build has other features. */
+const buildCommand = () =>
+  run("cargo", ["checked-test", "--locked", "--test", "corpus", "--no-run"]);
 
 const GROUPS = {
   lint() {
@@ -26,14 +22,12 @@ const GROUPS = {
   },
 
   rust() {
-    run("cargo", ["checked-test", "--locked", "--lib"]);
-    run("cargo", [...END_TO_END, "--no-fail-fast"]);
-    run("cargo", ["checked-test", "--locked", ...OPTIMIZED, "--doc"]);
+    run("cargo", ["checked-test", "--locked", "--no-fail-fast"]);
   },
 
   async node() {
-    // The two commands share their tests. A plain build has other features, and would start over.
-    run("cargo", [...END_TO_END, "--no-run"]);
+    // The two commands share their tests.
+    buildCommand();
     await packageIsBuilt();
     const files = readdirSync(join(root, "web/tests")).filter((name) => name.endsWith(".test.js"));
     const paths = files.map((name) => join("web/tests", name));
@@ -42,7 +36,7 @@ const GROUPS = {
 
   async browser() {
     // The page opens a log that the native command writes.
-    run("cargo", [...END_TO_END, "--no-run"]);
+    buildCommand();
     await packageIsBuilt();
     tool("tsc", ["-p", "www"]);
     buildSite();

@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use kindling_analysis::{Effects, ProgramEffects, Raises};
-use kindling_ir::{CallGraph, Cfg, FieldId, FuncId, LayoutId, Op, Program};
+use kindling_ir::{CallGraph, FieldId, FuncId, LayoutId, Op, Program};
 use kindling_jitcodes::{CallClass, JitCodes};
 use kindling_passes::Phase;
 use kindling_source::{Position, Report, Sources, Span};
@@ -114,7 +114,7 @@ impl<'a> Builder<'a> {
     /// The callee, whether the call is indirect, and its span.
     fn calls(&self, caller: FuncId) -> Vec<(FuncId, bool, Span)> {
         let (function, mut calls) = (&self.program.functions[caller], Vec::new());
-        for &inst in Cfg::new(function).order.iter().flat_map(|&it| &function.blocks[it].insts) {
+        for &inst in function.cfg().order.iter().flat_map(|&it| &function.blocks[it].insts) {
             let inst = &function.insts[inst];
             let span = self.program.origins[inst.origin].span;
             if let Op::CallIndirect(callees) = inst.op {

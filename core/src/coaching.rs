@@ -2,18 +2,17 @@
 
 use kindling_coach::{Census, Evidence, Finding, Outline};
 use kindling_ir::Program;
-use kindling_jit::profile::Profile;
 use kindling_jitcodes::JitCodes;
 use kindling_passes::Observer;
-use kindling_runtime::Engine;
-use kindling_source::Sources;
 use kindling_system::System;
+use kindling_vm::{Executable, Instance};
 
 use crate::translate::run_passes;
 
 pub(crate) struct Notes {
     outline: Outline,
     tidied: Program,
+    emitted: Program,
     census: Census,
 }
 
@@ -34,39 +33,42 @@ impl Observer for FirstPass<'_> {
 }
 
 impl Notes {
-    /// Runs the passes. With an outline it takes notes, and makes the program count what it does.
+    /// Runs the passes and the back end. With an outline it takes notes, and makes the program count
+    /// what it does.
     pub fn take(
         outline: Option<Outline>,
         program: &mut Program,
         with_jit: bool,
+        backend: &kindling_backend::Options,
         observer: &mut dyn Observer,
     ) -> (Option<JitCodes>, Option<Notes>) {
         let mut first = FirstPass { is_wanted: outline.is_some(), program: None, next: observer };
         let codes = run_passes(program, with_jit, &mut first);
-        let notes =
-            |(outline, tidied)| Notes { outline, tidied, census: Census::instrument(program) };
-        (codes, outline.zip(first.program).map(notes))
+        let noted = outline.zip(first.program).map(|it| (it, Census::instrument(program)));
+        kindling_backend::run(program, backend, observer);
+        let notes = |((outline, tidied), census)| Notes {
+            outline,
+            tidied,
+            emitted: program.clone(),
+            census,
+        };
+        (codes, noted.map(notes))
     }
 
     pub fn review(
         &self,
-        engine: &mut dyn Engine,
-        program: &Program,
-        codes: Option<&JitCodes>,
-        profile: Profile,
-        sources: &Sources,
+        instance: &mut Instance,
+        executable: &Executable,
         system: &dyn System,
     ) -> (Vec<Finding>, u64) {
-        let (outline, source_program, counts) =
-            (&self.outline, &self.tidied, self.census.read(engine));
         kindling_coach::review(&Evidence {
-            outline,
-            source_program,
-            program,
-            codes,
-            counts,
-            profile,
-            sources,
+            outline: &self.outline,
+            source_program: &self.tidied,
+            program: &self.emitted,
+            codes: executable.jitcodes.as_deref(),
+            counts: self.census.read(instance.engine()),
+            profile: instance.jit_profile(),
+            sources: &executable.sources,
             system,
         })
     }

@@ -117,7 +117,7 @@ fn optimized(mut program: Program, dump: &Dump, runtime: &dyn Runtime) -> String
     match dump.stage.as_str() {
         "jitcodes" => codes.map(|codes| jitcodes(&codes, &program, function)).unwrap_or_default(),
         "wasm" => {
-            let module = kindling_emit::program_module(&program, u16::MAX.into());
+            let module = kindling_emit::program_module(&program, u16::MAX.into()).0;
             sections(runtime.disassemble(&module), function, wasm_function)
         }
         _ => snapshot.text,

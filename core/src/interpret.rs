@@ -10,8 +10,8 @@ use kindling_runtime::{Services, Stop};
 use kindling_source::{Diagnostic, Report, Span};
 use kindling_system::process::Process;
 use kindling_system::{Errno, System};
+use kindling_vm::Router;
 
-use crate::run::Router;
 use crate::translate::{Translation, optimize};
 use crate::{Options, Runtime, Target};
 
@@ -27,9 +27,7 @@ pub fn interpret(
     let mut translation = Translation::new(target, options, system.clone(), runtime);
     let mut program =
         translation.checked_program().map_err(|errors| translation.reports(&errors))?;
-    let name = target.main.clone().into_bytes();
-    let argv = std::iter::once(name).chain(options.args.iter().cloned()).collect();
-    let process = Some(translation.interpreter.process.clone());
+    let (argv, process) = (options.argv(target), Some(translation.process()));
     let mut runner =
         Runner { system, process, failure: None, argv, deadline_ms: translation.deadline_ms };
     runner.after("portals", &program);
@@ -67,7 +65,8 @@ impl Observer for Runner {
             .process
             .take()
             .unwrap_or_else(|| RefCell::new(Process::new(self.system.clone())).into());
-        let router = Router::new(Services::new(process, self.argv.clone(), self.deadline_ms));
+        let router = Router::new(Services::new(process));
+        router.services.begin(self.argv.clone(), self.deadline_ms);
         let ending = kindling_reference::run(program, &router);
         let written = router.services.finish();
         let ending = match ending {

@@ -7,19 +7,17 @@
 mod build;
 mod call_graph;
 mod coaching;
-mod collections;
 mod dump;
-mod failure;
-mod guest_values;
+mod finish;
 mod interpret;
 mod options;
 mod pipeline;
 mod policy;
 mod progress;
 mod run;
+mod runtime;
 mod shader;
 mod stats;
-mod traceback;
 mod translate;
 mod types;
 
@@ -28,6 +26,7 @@ use std::rc::Rc;
 pub use build::{Built, build, check_built};
 pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
+pub use finish::compile;
 pub use interpret::interpret;
 pub use kindling_abi::{Gc, link};
 pub use kindling_coach::{Edit, Finding, FindingKind, Urgency, apply_edits};
@@ -38,15 +37,17 @@ pub use kindling_source::{Report, Severity};
 pub use kindling_system::{
     Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names,
 };
+pub use kindling_vm::GcStats;
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
 pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
-pub use progress::{Follower, Lowered, Progress};
-pub use run::{Outcome, Runtime, run, run_built};
+pub use progress::{Follower, Lowered, Progress, Variant};
+pub use run::{Outcome, run, run_built};
+pub use runtime::Runtime;
 pub use shader::{
     LiveShader, Shader, Uniform, UniformClass, UniformLayout, UniformType, UniformValue,
     compile_shader, shader_stages,
 };
-pub use stats::{GcStats, StageTime, Stats};
+pub use stats::{StageTime, Stats};
 use translate::Translation;
 pub use types::{CheckResult, TypedPlace, check_types};
 

@@ -5,6 +5,9 @@ use std::str::FromStr;
 use kindling_ir::Gc;
 use kindling_jit::{Params, Watch};
 use kindling_system::System;
+use kindling_vm::{Invocation, Setup};
+
+use crate::Runtime;
 
 /// A program's source, and how to import it.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +50,22 @@ impl Options {
     pub(crate) fn start_deadline(&self, system: &dyn System) -> Option<f64> {
         let deadline_ms = self.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
         deadline_ms.inspect(|&ms| system.set_deadline(ms))
+    }
+
+    /// The setup of an instance that nobody listens to.
+    pub(crate) fn setup(&self, runtime: &dyn Runtime) -> Setup {
+        let params =
+            if let JitMode::On(params) = &self.jit { params.clone() } else { Params::default() };
+        let (stack_budget, gc_stress, watch) = (runtime.stack_budget(), self.gc_stress, self.watch);
+        Setup { stack_budget, gc_stress, params, watch, ..Setup::default() }
+    }
+
+    pub(crate) fn argv(&self, target: &Target) -> Vec<Vec<u8>> {
+        std::iter::once(target.main.clone().into_bytes()).chain(self.args.clone()).collect()
+    }
+
+    pub(crate) fn invocation(&self, argv: Vec<Vec<u8>>, deadline_ms: Option<f64>) -> Invocation {
+        Invocation { argv, deadline_ms, timeout: self.timeout }
     }
 }
 

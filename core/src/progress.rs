@@ -1,6 +1,8 @@
 //! What a host can learn of a run while it goes on.
 
-use crate::{GcStats, StageTime};
+use kindling_vm::{Activity, GcStats};
+
+use crate::StageTime;
 
 /// A program after lowering, which a host may keep to spare a later run the front end.
 #[derive(Clone, Debug)]
@@ -9,6 +11,15 @@ pub struct Lowered {
     pub file: Vec<u8>,
     /// The texts of the sources that it names, in its order. Tracebacks quote them.
     pub texts: Vec<Vec<u8>>,
+}
+
+/// What decides the executable that is made of a built file.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub has_jit: bool,
+    /// Whether loops and recursion count down to visits of the host.
+    pub polls: bool,
+    pub max_memory: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,9 +36,24 @@ pub enum Progress<'p> {
     Gc(GcStats),
 }
 
+impl From<Activity> for Progress<'_> {
+    fn from(activity: Activity) -> Self {
+        match activity {
+            Activity::Jit(stats) => Progress::Jit(stats),
+            Activity::Gc(stats) => Progress::Gc(stats),
+        }
+    }
+}
+
 /// Follows a run, on its thread.
 pub trait Follower {
     fn progress(&self, progress: Progress);
     /// The program that translating the target would give, if an earlier run has left it.
     fn recall(&self) -> Option<Lowered>;
+    /// An executable has been made of a built file. The function encodes it, for this build of Kindling alone.
+    fn offer_executable(&self, _file: &[u8], _variant: Variant, _encode: &dyn Fn() -> Vec<u8>) {}
+    /// What an earlier run has offered for this file and variant.
+    fn recall_executable(&self, _file: &[u8], _variant: Variant) -> Option<Vec<u8>> {
+        None
+    }
 }

@@ -4,19 +4,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use kindling_ir::{Function, Program, Storage};
-use kindling_runtime::{Engine, Export, Host, Services, Stop};
+use kindling_runtime::{Engine, Stop};
 pub use kindling_shader::Kind as UniformType;
 use kindling_shader::serializer::{self, MAILBOX, VALUES};
 use kindling_shader::{Compiled, Kind};
 use kindling_source::{Diagnostic, Report, Sources};
 use kindling_system::System;
 use kindling_system::process::Process;
+use kindling_vm::{Ending, Executable, Instance, cause};
 use serde::Serialize;
 
-use crate::failure::{Failure, cause};
-use crate::run::{Router, max_pages, set_cells};
 use crate::translate::{Checked, Translation, optimize};
-use crate::{Options, Runtime, Target};
+use crate::{Options, Runtime, Target, Variant};
 
 const LAYOUT_VERSION: u32 = 1;
 /// The cells along each side of the square, for a shader that has a `vertex`.
@@ -25,8 +24,7 @@ const LARGEST_PICTURE: u32 = 4096;
 
 /// As `kindling/shader/stages.py` numbers them.
 enum Command {
-    Start = 1,
-    Animate,
+    Animate = 1,
     Render,
 }
 
@@ -79,7 +77,7 @@ pub struct Shader {
 struct Recipe {
     /// Lowered, with the serializer.
     program: Program,
-    sources: Rc<Sources>,
+    sources: Sources,
     options: Options,
     system: Rc<dyn System>,
 }
@@ -108,7 +106,7 @@ pub fn compile_shader(
         uniforms: compiled.uniforms.into_iter().map(describe).collect(),
     };
     let warnings = translation.warnings();
-    let sources = Rc::new(std::mem::take(&mut translation.interpreter.sources));
+    let sources = translation.take_sources();
     let recipe = Recipe { program, sources, options: options.clone(), system };
     Ok(Shader { fragment: compiled.fragment, vertex: compiled.vertex, layout, warnings, recipe })
 }
@@ -161,53 +159,30 @@ impl Shader {
     /// time left them.
     pub fn start(&self, runtime: &dyn Runtime) -> Result<LiveShader, String> {
         let Recipe { program, sources, options, system } = &self.recipe;
-        let mut program = program.clone();
-        let poll = runtime.needs_poll() || options.timeout.is_some();
-        optimize(&mut program, false, &kindling_backend::Options { poll }, &mut ());
-        let pages = max_pages(&program, options).map_err(|mut errors| errors.remove(0).message)?;
-        let host = Rc::new(Renewed(RefCell::new(router(system, options))));
-        let engine =
-            runtime.instantiate(&kindling_emit::program_module(&program, pages), host.clone());
-        let mut engine = engine.map_err(|stop| cause(&stop, options))?;
-        set_cells(&mut *engine, runtime, options, pages);
-        let mut live = LiveShader {
-            engine,
-            host,
-            program,
+        let (mut program, variant) = (program.clone(), Variant::new(options, runtime));
+        optimize(&mut program, false, &kindling_backend::Options { poll: variant.polls }, &mut ());
+        let pages = variant.max_pages(&program).map_err(|mut errors| errors.remove(0).message)?;
+        let executable = Rc::new(Executable::new(program, None, sources.clone(), pages));
+        let process = RefCell::new(Process::new(system.clone())).into();
+        let instance =
+            Instance::new(executable, process, options.setup(runtime), |module, host| {
+                runtime.instantiate(module, host)
+            });
+        Ok(LiveShader {
+            instance: instance.map_err(|stop| cause(&stop, options.timeout))?,
             uniforms: self.layout.uniforms.clone(),
-            sources: sources.clone(),
             options: options.clone(),
             system: system.clone(),
             failure: None,
-        };
-        live.command(Command::Start, [0, 0])?;
-        Ok(live)
+        })
     }
 }
 
-fn router(system: &Rc<dyn System>, options: &Options) -> Router {
-    let deadline_ms = options.start_deadline(&**system);
-    let process = RefCell::new(Process::new(system.clone()));
-    Router::new(Services::new(process.into(), Vec::new(), deadline_ms))
-}
-
-/// Services that are replaced for each call, which so has its own deadline.
-struct Renewed(RefCell<Router>);
-
-impl Host for Renewed {
-    fn serve(&self, engine: &mut dyn Engine, service: u32, args: [u64; 4]) -> Result<u64, Stop> {
-        self.0.borrow().serve(engine, service, args)
-    }
-}
-
-/// The shader's objects, alive in an instance of WebAssembly. An error is a traceback, and once
-/// there has been one every call gives it again.
+/// The shader's objects, alive in an instance. An error is a traceback, and once there has been one
+/// every call gives it again.
 pub struct LiveShader {
-    engine: Box<dyn Engine>,
-    host: Rc<Renewed>,
-    program: Program,
+    instance: Instance,
     uniforms: Vec<Uniform>,
-    sources: Rc<Sources>,
     options: Options,
     system: Rc<dyn System>,
     failure: Option<String>,
@@ -217,9 +192,9 @@ impl LiveShader {
     /// Calls `animate`, and gives a value for each uniform of the layout.
     pub fn animate(&mut self, time: f64) -> Result<Vec<UniformValue>, String> {
         let count: usize = self.uniforms.iter().map(|uniform| uniform.ty.components()).sum();
-        self.engine.write(VALUES, &vec![0; count * 8]);
+        self.instance.engine().write(VALUES, &vec![0; count * 8]);
         self.command(Command::Animate, [time.to_bits(), 0])?;
-        let (engine, mut addresses) = (&mut *self.engine, (VALUES..).step_by(8));
+        let (engine, mut addresses) = (self.instance.engine(), (VALUES..).step_by(8));
         let mut values = Vec::new();
         for Uniform { ty, path, .. } in &self.uniforms {
             let slots = addresses.by_ref().take(ty.components());
@@ -248,32 +223,26 @@ impl LiveShader {
         }
         let address = self.command(Command::Render, [width.into(), height.into()])? as u32;
         let mut pixels = vec![0; (width * height * 4) as usize];
-        self.engine.read(address + kindling_abi::CHARS_OFFSET, &mut pixels);
+        self.instance.engine().read(address + kindling_abi::CHARS_OFFSET, &mut pixels);
         Ok(pixels)
     }
 
     fn command(&mut self, command: Command, args: [u64; 2]) -> Result<u64, String> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let export = if matches!(command, Command::Start) { Export::Start } else { Export::Invoke };
-        let engine = &mut *self.engine;
         for (address, bits) in (MAILBOX..).step_by(8).zip([command as u64, args[0], args[1]]) {
-            engine.store(address, Storage::I64, bits);
+            self.instance.engine().store(address, Storage::I64, bits);
         }
-        self.host.0.replace(router(&self.system, &self.options));
-        let ending = engine.call(export, 0);
+        let deadline_ms = self.options.start_deadline(&*self.system);
         // A shader prints only to be debugged, so lost output is no reason to stop it.
-        let _ = self.host.0.borrow().services.finish();
-        match ending {
-            Ok(result) if engine.load(kindling_abi::cell::EXCEPTION, Storage::Ref) == 0 => {
-                Ok(result)
-            }
-            _ => {
-                let (program, options) = (&self.program, &self.options);
-                let failure = Failure { engine, program, jit: None, options };
-                let why = failure.describe(ending.as_ref().err(), &self.sources);
-                Err(self.failure.insert(why).clone())
-            }
-        }
+        let why =
+            match self.instance.run_main(self.options.invocation(Vec::new(), deadline_ms)).ending {
+                Ending::Returned(result) => return Ok(result),
+                Ending::Exited(status) => {
+                    format!("fatal error: {}\n", cause(&Stop::Exit(status), None))
+                }
+                Ending::Interrupted(why) | Ending::Failed(why) => why,
+            };
+        Err(self.failure.insert(why).clone())
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::rc::Rc;
 
-use kindling_abi::cell;
-use kindling_ir::Storage;
-use kindling_runtime::Engine;
 use kindling_system::System;
+use kindling_vm::GcStats;
 use serde::Serialize;
 
 use crate::{Follower, Progress};
@@ -27,32 +25,6 @@ pub struct Stats {
 pub struct StageTime {
     pub name: String,
     pub ms: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct GcStats {
-    pub minor: u64,
-    pub major: u64,
-    pub allocated_bytes: u64,
-    /// Under reference counting: the objects that were allocated, and not freed when the run ended.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub live_objects: Option<u64>,
-    /// Under reference counting: how often the heap was walked to merge its free blocks.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub heap_walks: Option<u64>,
-}
-
-impl GcStats {
-    pub(crate) fn read(engine: &mut dyn Engine) -> GcStats {
-        let top = engine.load(cell::NURSERY_TOP, Storage::U32);
-        let young = top.saturating_sub(engine.load(cell::NURSERY_START, Storage::U32));
-        GcStats {
-            minor: engine.load(cell::MINOR_COLLECTIONS, Storage::I64),
-            major: engine.load(cell::MAJOR_COLLECTIONS, Storage::I64),
-            allocated_bytes: engine.load(cell::ALLOCATED_BYTES, Storage::I64) + young,
-            ..GcStats::default()
-        }
-    }
 }
 
 /// Splits the time since it was made among stages.

@@ -1,5 +1,6 @@
 //! The pipeline: each stage in its turn, timed.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use kindling_infer::Inferred;
@@ -10,6 +11,7 @@ use kindling_passes::{Observer, Phase};
 use kindling_shader::Paths;
 use kindling_source::{Diagnostic, Report, Sources, Span};
 use kindling_system::System;
+use kindling_system::process::Process;
 
 use crate::stats::Stopwatch;
 use crate::{Lowered, Options, Progress, Runtime, Target, policy};
@@ -90,11 +92,7 @@ impl<'t> Translation<'t> {
             |why: kindling_built::Refusal| vec![Diagnostic::error(Span::NONE, why.to_string())];
         let (program, sources) = kindling_built::decode(file).map_err(refuse)?;
         self.stopwatch.lap("read");
-        if let Some(wanted) = self.target.gc.filter(|&wanted| wanted != program.gc()) {
-            let message = format!("this file was built with `--gc {}`", program.gc());
-            let help = format!("build it again with `--gc {wanted}`, or run it without `--gc`");
-            return Err(vec![Diagnostic::error(Span::NONE, message).help(help)]);
-        }
+        self.check_gc(program.gc())?;
         // No file is written that fails here.
         let program =
             self.split_portals(program).map_err(|_| refuse(kindling_built::Refusal::Damaged))?;
@@ -102,12 +100,14 @@ impl<'t> Translation<'t> {
         Ok(program)
     }
 
-    /// The same from what the host has kept of an earlier run, if it has.
-    pub fn recall(&mut self) -> Option<Program> {
-        let Lowered { file, texts } = self.stopwatch.follower.as_ref()?.recall()?;
-        let program = self.open(&file).ok()?;
-        self.interpreter.sources.restore_texts(texts);
-        Some(program)
+    /// Refuses a built file of another policy than the target asks for.
+    pub fn check_gc(&self, built_with: Gc) -> Checked<()> {
+        let Some(wanted) = self.target.gc.filter(|&wanted| wanted != built_with) else {
+            return Ok(());
+        };
+        let message = format!("this file was built with `--gc {built_with}`");
+        let help = format!("build it again with `--gc {wanted}`, or run it without `--gc`");
+        Err(vec![Diagnostic::error(Span::NONE, message).help(help)])
     }
 
     /// Imports the target, and gives its entry point and its JIT policy.
@@ -218,6 +218,30 @@ impl<'t> Translation<'t> {
     pub fn review(&mut self, program: Program) {
         let warnings = kindling_passes::late_write_warnings(program, &self.interpreter.sources);
         self.interpreter.warnings.extend(warnings);
+    }
+
+    /// The process of import time, which a run goes on with.
+    pub fn process(&self) -> Rc<RefCell<Process>> {
+        self.interpreter.process.clone()
+    }
+
+    /// After this, no message can point into the source.
+    pub fn take_sources(&mut self) -> Sources {
+        std::mem::take(&mut self.interpreter.sources)
+    }
+
+    /// Writes to the program's stderr.
+    pub fn complain(&self, text: &str) {
+        self.process().borrow_mut().complain(text);
+    }
+
+    pub fn complain_of(&self, reports: &[Report]) {
+        reports.iter().for_each(|report| self.complain(&format!("{}\n", report.rendered)));
+    }
+
+    /// The warnings that a run shows too.
+    pub fn failed_imports(&self) -> Vec<Report> {
+        self.reports(&self.interpreter.failed_imports)
     }
 
     pub fn warnings(&self) -> Vec<Report> {

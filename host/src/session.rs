@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kindling_core::{
     Built, Engine, Event, Follower, Host, Lowered, Options, Outcome, Progress, Report, Runtime,
-    Shader, Stop, System, Target,
+    Shader, Stop, System, Target, Variant,
 };
 
 use crate::cache::{Cache, CachedRun};
@@ -121,6 +121,14 @@ impl Follower for Parties {
 
     fn recall(&self) -> Option<Lowered> {
         self.cached.as_ref()?.recall(|access| self.tell_observer(access))
+    }
+
+    fn offer_executable(&self, file: &[u8], variant: Variant, encode: &dyn Fn() -> Vec<u8>) {
+        self.cached.as_ref().inspect(|cached| cached.keep_executable(file, variant, encode));
+    }
+
+    fn recall_executable(&self, file: &[u8], variant: Variant) -> Option<Vec<u8>> {
+        self.cached.as_ref()?.recall_executable(file, variant)
     }
 }
 

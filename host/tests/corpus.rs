@@ -37,7 +37,7 @@ fn main() -> std::process::ExitCode {
         trials.push(prints(&[&program], COUNTED, &[]));
     }
     trials.extend(programs("tests/refcount").into_iter().map(leaves_nothing));
-    for program in programs("tests/programs/jit") {
+    for program in programs("tests/programs/in_traces") {
         trials.push(prints(&[&program], &["--jit", "background=0"], &[]));
         trials.push(prints(&[&program], &["--jit", EAGER], &[]));
     }

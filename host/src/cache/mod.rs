@@ -1,8 +1,9 @@
 //! Spares a run the slow parts of a translation that an earlier run has done.
 //!
-//! There are two kinds of entry. A *program* is what the front end made of a target, with the digest
-//! of each [input](inputs) that import time looked at. *Code* is what Cranelift made of a module,
-//! under the digest of that module. **A run does the same with or without the cache**: import time
+//! There are three kinds of entry. A *program* is what the front end made of a target, with the digest
+//! of each [input](inputs) that import time looked at. An *executable* is what the passes and the back
+//! end made of such a program or of a built file, and *code* is what Cranelift made of a module: each
+//! stands under the digest of what it was made of. **A run does the same with or without the cache**: import time
 //! that has an effect or reads a clock is never kept, and an entry that can't be used is a miss.
 
 mod inputs;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use etcetera::BaseStrategy;
-use kindling_core::{Lowered, Options, Progress, Target};
+use kindling_core::{Lowered, Options, Progress, Target, Variant};
 use wasmtime::Module;
 
 use crate::system::{Access, platform, write_all};
@@ -117,6 +118,21 @@ impl CachedRun {
         let record = serde_json::to_vec(&record).ok().filter(|_| record.is_current())?;
         let parts = [&record, &lowered.file].into_iter().chain(&lowered.texts);
         self.store.save(&self.program_key, &parts.map(Vec::as_slice).collect::<Vec<_>>()).ok()
+    }
+
+    pub fn keep_executable(&self, file: &[u8], variant: Variant, encode: &dyn Fn() -> Vec<u8>) {
+        if self.is_slow() {
+            // A cache that can't be written only makes the next run slower.
+            let _ = self.store.save(&self.executable_key(file, variant), &[&encode()]);
+        }
+    }
+
+    pub fn recall_executable(&self, file: &[u8], variant: Variant) -> Option<Vec<u8>> {
+        self.store.load(&self.executable_key(file, variant))?.pop()
+    }
+
+    fn executable_key(&self, file: &[u8], variant: Variant) -> Digest {
+        digest(&[b"executable", self.build.as_bytes(), format!("{variant:?}").as_bytes(), file])
     }
 
     pub fn compile(&self, engine: &wasmtime::Engine, wasm: &[u8]) -> wasmtime::Result<Module> {

@@ -13,6 +13,8 @@ mod service;
 pub use gc::{Gc, Routine};
 pub use service::Service;
 
+/// The unit in which a WebAssembly memory grows.
+pub const PAGE: u32 = 1 << 16;
 /// Objects start and end at multiples of this.
 pub const ALIGNMENT: u32 = 8;
 /// Where an array or a string keeps its length, as a `u32`.
@@ -180,10 +182,12 @@ pub mod link {
     pub const HOST: &str = "host";
     pub const MEMORY: &str = "memory";
     pub const TABLE: &str = "table";
-    /// The program's `() -> i64` that sets up the heap and runs it. It may leave an exception.
+    /// The program's `() -> i64` that sets up the heap, once. It may leave a `MemoryError`.
     pub const START: &str = "start";
-    /// The program's `(i64) -> i64` through which the JIT calls any of its functions.
+    /// The program's `(handle: i64) -> i64` that calls one of its functions. It may leave an exception.
     pub const INVOKE: &str = "invoke";
+    /// The handle of the entry point. The other handles are the JIT's.
+    pub const MAIN_HANDLE: u64 = 0;
     /// A trace module's `() -> i64`.
     pub const ENTRY: &str = "entry";
     /// A module's name is this and its number: 0 for the program, and from 1 for those of the JIT.

@@ -42,6 +42,7 @@ impl Span {
     }
 }
 
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: String,
     pub bytes: Rc<[u8]>,
@@ -103,7 +104,7 @@ impl std::fmt::Display for Position {
 }
 
 /// Every text that was parsed, `exec` strings included.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     files: PrimaryMap<FileId, SourceFile>,
 }
@@ -137,10 +138,13 @@ impl Sources {
         self.files.keys().filter(|&id| !self.files[id].builtin).collect()
     }
 
-    pub fn position(&self, span: Span) -> Option<Position> {
+    pub fn line_and_column(&self, span: Span) -> Option<(u32, u32)> {
         let file = self.file(span.file)?;
-        let (line, column) =
-            if file.has_text { file.line_and_column(span.start) } else { (span.start, span.end) };
-        Some(Position { file: file.path.clone(), line, column })
+        Some(if file.has_text { file.line_and_column(span.start) } else { (span.start, span.end) })
+    }
+
+    pub fn position(&self, span: Span) -> Option<Position> {
+        let (line, column) = self.line_and_column(span)?;
+        Some(Position { file: self.files[span.file].path.clone(), line, column })
     }
 }

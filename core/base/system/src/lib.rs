@@ -5,6 +5,7 @@ pub mod float_text;
 pub mod math;
 pub mod names;
 pub mod process;
+pub mod quoting;
 mod status;
 pub mod testing;
 

@@ -47,7 +47,7 @@ impl Exposure {
 
 /// The control flow of a function, and where it defines each value.
 struct Index {
-    cfg: Cfg,
+    cfg: Rc<Cfg>,
     definitions: FxHashMap<Value, At>,
 }
 
@@ -115,7 +115,7 @@ impl<'p> Construction<'p> {
         let program = self.program;
         let index = self.indexes.entry(id).or_insert_with(|| {
             let results = instructions(program, id).filter_map(|(at, it)| Some((it.result?, at)));
-            Rc::new(Index { cfg: Cfg::new(&program.functions[id]), definitions: results.collect() })
+            Rc::new(Index { cfg: program.functions[id].cfg(), definitions: results.collect() })
         });
         index.clone()
     }

@@ -128,7 +128,7 @@ impl Referents {
         for (&param, set) in function.params().iter().zip(&self.params[id]) {
             sets[param] = set.clone();
         }
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         let mut again = true;
         while std::mem::take(&mut again) {
             for &block in &cfg.order {

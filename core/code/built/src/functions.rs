@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use kindling_ir::text::hint_flags;
-use kindling_ir::{BlockData, Const, Function, Hints, InstData, Signature, Target, Type, Value};
+use kindling_ir::{
+    BlockData, Const, Function, Hints, InstData, Oopspec, Signature, Target, Type, Value,
+};
 
 use crate::wire::{Read, Reader, Stored, Writer, records, require, stored, unknown};
 
@@ -18,7 +20,7 @@ impl Stored for Hints {
         let mut hints = self.clone();
         let set = hint_flags(&mut hints).into_iter().filter(|(_, is_set)| **is_set);
         writer.put(&set.map(|(name, _)| Rc::from(name)).collect::<Vec<Rc<str>>>());
-        writer.put(&self.oopspec);
+        writer.put(&self.oopspec.as_ref().map(|it| Rc::<str>::from(it.to_string())));
     }
 
     fn read(reader: &mut Reader) -> Read<Hints> {
@@ -27,7 +29,9 @@ impl Stored for Hints {
             let flag = hint_flags(&mut hints).into_iter().find(|(name, _)| **name == *word);
             *flag.ok_or_else(|| unknown(&word))?.1 = true;
         }
-        Ok(Hints { oopspec: reader.get()?, ..hints })
+        // An oopspec only allows optimizations, so a function runs as well without an unknown one.
+        let oopspec = reader.get::<Option<Rc<str>>>()?.and_then(|text| Oopspec::parse(&text));
+        Ok(Hints { oopspec, ..hints })
     }
 }
 

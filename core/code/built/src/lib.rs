@@ -1,16 +1,20 @@
-//! The file that `kindling build` writes. `docs/built-files.md` has its format.
+//! The two forms in which a program is stored: the file that `kindling build` writes, and a finished
+//! [`Executable`], which only the release that wrote it reads. `docs/built-files.md` has the first's format.
 //!
-//! In goes a lowered [`Program`] with its sources; out come the same program and the positions of
+//! For a built file, in goes a lowered [`Program`] with its sources; out come the same program and the positions of
 //! its code, with none of the text. **The file holds nothing that a pass, the back end or the JIT
 //! has decided**, and names ops by words rather than by numbers, so it outlives changes to all those.
 
+mod executable;
 mod functions;
+mod jitcodes;
 mod ops;
 mod program;
 #[cfg(test)]
 mod tests;
 mod wire;
 
+pub use executable::Executable;
 use kindling_ir::Program;
 use kindling_source::Sources;
 use wire::{Reader, Writer};
@@ -70,7 +74,11 @@ pub fn texts(program: &Program, sources: &Sources) -> Vec<Vec<u8>> {
 
 pub fn decode(bytes: &[u8]) -> Result<(Program, Sources), Refusal> {
     match unseal(bytes)? {
-        (version @ 1..=VERSION, body) => program::read(&mut Reader::new(body, version)),
+        (version @ 1..=VERSION, body) => {
+            let reader = &mut Reader::new(body, version);
+            let read = program::read(reader)?;
+            reader.finish().map(|()| read)
+        }
         (version, _) => Err(Refusal::Version(version)),
     }
 }

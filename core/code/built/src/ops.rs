@@ -50,6 +50,8 @@ macro_rules! variants {
     };
 }
 
+pub(crate) use variants;
+
 variants!(write_op, read_op: Op {
     "prim" Prim(prim),
     "select" Select,

@@ -128,7 +128,12 @@ pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
             program.item_mutability[layout] = Mutability::Immutable;
         }
     }
-    reader.finish()?;
+    // Version 1 has stored the oopspecs of the user's functions too.
+    for id in program.functions.keys() {
+        if program.is_users(program.functions[id].origin) {
+            program.functions[id].hints.oopspec = None;
+        }
+    }
     require(program.main.is_some() && verify::program(&program).is_ok())?;
     Ok((program, sources))
 }
@@ -161,8 +166,8 @@ fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources)
     writer.count(origins.len());
     for OriginData { span, function, caller } in origins {
         writer.count(ids.binary_search(&span.file).map_or(0, |index| index + 1));
-        if let Some(file) = sources.file(span.file) {
-            writer.put(&file.line_and_column(span.start));
+        if let Some(position) = sources.line_and_column(*span) {
+            writer.put(&position);
         }
         writer.put(function);
         writer.put(caller);

@@ -1,9 +1,9 @@
 //! Writes one function: its labels, its branches and the moves on its edges.
 
 use cranelift_entity::SecondaryMap;
-use kindling_ir::loops::{Loops, make_reducible};
+use kindling_ir::loops::make_reducible;
 use kindling_ir::{
-    Block, Cfg, Const, Function, Inst, InstData, Op, Origin, Prim, Target, Terminator, Type, Value,
+    Block, Const, Function, Inst, InstData, Op, Origin, Prim, Target, Terminator, Type, Value,
 };
 use smallvec::SmallVec;
 use wasm_encoder::{BlockType, BranchHint, InstructionSink, ValType};
@@ -16,24 +16,24 @@ use crate::trees::Trees;
 /// What a stretch of code computes: an instruction, or the terminator of a block. The origin is here
 /// because they may belong to a copy of the function, which was made reducible.
 #[derive(Clone, Copy)]
-pub enum Site {
+pub enum Emitted {
     Inst(Inst, Origin),
     End(Block, Origin),
 }
 
 /// Rising offsets, each with the site of the code from there on.
-pub type Sites = Vec<(u32, Option<Site>)>;
+pub type EmittedAt = Vec<(u32, Option<Emitted>)>;
 
 pub struct Body {
-    /// From the start of the code, if the linker asks for them.
-    pub sites: Sites,
+    /// The offsets count from the start of the code.
+    pub sites: EmittedAt,
     pub code: wasm_encoder::Function,
     pub hints: Vec<BranchHint>,
 }
 
 pub fn emit(function: &Function, linker: &mut Linker) -> Body {
-    let cfg = Cfg::new(function);
-    let Ok(loops) = Loops::new(&cfg) else {
+    let cfg = function.cfg();
+    let Ok(loops) = function.loops() else {
         let mut function = function.clone();
         make_reducible(&mut function);
         return emit(&function, linker);
@@ -42,7 +42,7 @@ pub fn emit(function: &Function, linker: &mut Linker) -> Body {
     let trees = Trees::new(function, &cfg);
     let mut emitter = Emitter {
         function,
-        sites: linker.notes_sites.then(Sites::new),
+        sites: EmittedAt::new(),
         linker,
         locals: Locals::new(function, &cfg, &trees),
         trees: &trees,
@@ -73,7 +73,7 @@ pub struct Emitter<'a, 'p> {
     /// The latest `local.set`: its local, and where it starts and ends.
     last_set: Option<(u32, usize, usize)>,
     scratch: Option<u32>,
-    sites: Option<Sites>,
+    sites: EmittedAt,
 }
 
 impl<'a> Emitter<'a, '_> {
@@ -82,8 +82,8 @@ impl<'a> Emitter<'a, '_> {
     }
 
     /// Gives the site that ends here.
-    fn begin(&mut self, site: Option<Site>) -> Option<Site> {
-        let sites = self.sites.as_mut()?;
+    fn begin(&mut self, site: Option<Emitted>) -> Option<Emitted> {
+        let sites = &mut self.sites;
         let before = sites.last().and_then(|last| last.1);
         sites.push((self.bytes.len() as u32, site));
         before
@@ -110,11 +110,11 @@ impl<'a> Emitter<'a, '_> {
             let data = &function.blocks[step.block];
             for (index, &inst) in data.insts.iter().enumerate() {
                 if self.trees.root(inst) == Some(index) {
-                    self.begin(Some(Site::Inst(inst, function.insts[inst].origin)));
+                    self.begin(Some(Emitted::Inst(inst, function.insts[inst].origin)));
                     self.statement(&function.insts[inst]);
                 }
             }
-            self.begin(Some(Site::End(step.block, data.origin)));
+            self.begin(Some(Emitted::End(step.block, data.origin)));
             self.terminator(&data.terminator, order.steps.get(position + 1).map(|next| next.block));
             self.begin(None);
             (0..step.ends).for_each(|_| self.end());
@@ -131,7 +131,7 @@ impl<'a> Emitter<'a, '_> {
         let declared = self.locals.types.drain(self.function.params().len()..);
         let mut code = wasm_encoder::Function::new_with_locals_types(declared);
         self.hints.iter_mut().for_each(|hint| hint.branch_func_offset += code.byte_len() as u32);
-        let mut sites = self.sites.unwrap_or_default();
+        let mut sites = self.sites;
         sites.iter_mut().for_each(|site| site.0 += code.byte_len() as u32);
         code.raw(self.bytes);
         Body { code, sites, hints: self.hints }
@@ -173,7 +173,7 @@ impl<'a> Emitter<'a, '_> {
                 Type::Ref | Type::Word => self.code().i32_const(bits as i32),
             };
         } else if let Some(inst) = self.trees.nested(value) {
-            let outer = self.begin(Some(Site::Inst(inst, self.function.insts[inst].origin)));
+            let outer = self.begin(Some(Emitted::Inst(inst, self.function.insts[inst].origin)));
             self.operation(&self.function.insts[inst]);
             self.begin(outer);
         } else {

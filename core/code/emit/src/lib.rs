@@ -21,16 +21,16 @@ mod support;
 mod switch;
 mod trees;
 
-pub use body::Site;
-use kindling_ir::{Cfg, Function, Type};
+pub use body::Emitted;
+use kindling_ir::{Function, Type};
 pub use listing::listing;
-pub use module::{program_module, program_origins, trace_module, trace_sites};
+pub use module::{program_module, trace_module, trace_sites};
 pub use origins::OriginMap;
 
 /// An estimate of the bytes that a call of the function takes on the engine's stack. A baseline
 /// compiler gives each local a slot, and an optimizing one spills more the longer the code is.
 pub fn frame_bytes(function: &Function) -> u32 {
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let locals = locals::Locals::new(function, &cfg, &trees::Trees::new(function, &cfg));
     let length: usize = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();
     (80 + 16 * locals.types.len() + length / 4) as u32

@@ -3,7 +3,7 @@
 //! parameter shares with its arguments where it can, so that the edge needs no move.
 
 use cranelift_entity::EntityRef;
-use kindling_ir::{Cfg, Function, Liveness, Value};
+use kindling_ir::{Cfg, Function, Value};
 use wasm_encoder::ValType;
 
 use crate::trees::Trees;
@@ -18,7 +18,7 @@ pub struct Locals {
 impl Locals {
     /// Colours values in an order of dominance, which in SSA form never has to go back.
     pub fn new(function: &Function, cfg: &Cfg, trees: &Trees) -> Locals {
-        let liveness = Liveness::new(function, cfg);
+        let liveness = function.liveness();
         let mut allocator = Allocator {
             locals: Locals { types: Vec::new(), homes: vec![None; function.value_count()] },
             webs: Webs::new(function, cfg, trees),

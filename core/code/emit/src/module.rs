@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
-use kindling_abi::link;
+use kindling_abi::{PAGE, link};
 use kindling_ir::{FuncId, Function, Image, Op, Program, Signature, Terminator, Type};
 use rustc_hash::FxBuildHasher;
 use wasm_encoder::{
@@ -13,26 +13,19 @@ use wasm_encoder::{
     NameMap, NameSection, RefType, TableSection, TableType, TypeSection, ValType,
 };
 
-use crate::body::{self, Sites};
+use crate::body::{self, EmittedAt};
 use crate::{OriginMap, support, value_type};
 
-const PAGE: u32 = 1 << 16;
-
-/// The whole program, which has been through the back end.
-pub fn program_module(program: &Program, max_pages: u32) -> Vec<u8> {
-    link_program(Linker::new(program, &[]), max_pages).0
-}
-
-/// The origins of that module's code. Only a run that has failed needs them, so they are found anew.
-pub fn program_origins(program: &Program, max_pages: u32) -> OriginMap {
-    let linker = Linker { notes_sites: true, ..Linker::new(program, &[]) };
-    OriginMap::new(link_program(linker, max_pages).1)
+/// The whole program, which has been through the back end, and the origins of its code.
+pub fn program_module(program: &Program, max_pages: u32) -> (Vec<u8>, OriginMap) {
+    let (module, sites) = link_program(Linker::new(program, &[]), max_pages);
+    (module, OriginMap::new(sites))
 }
 
 /// Each function with what its code computes, by offsets in the module.
-type FunctionSites<'p> = Vec<(&'p Function, Sites)>;
+type FunctionCode<'p> = Vec<(&'p Function, EmittedAt)>;
 
-fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionSites<'_>) {
+fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionCode<'_>) {
     let program = linker.program;
     linker.host();
     let imports = linker.imports();
@@ -89,7 +82,7 @@ pub fn trace_module(
 }
 
 /// For each function of that module, by name: what its code computes, by offsets in the module.
-pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, Sites)> {
+pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, EmittedAt)> {
     let sites = link_trace(program, functions, 0).1.into_iter();
     sites.map(|(function, sites)| (function.name.clone(), sites)).collect()
 }
@@ -98,8 +91,8 @@ fn link_trace<'p>(
     program: &'p Program,
     functions: &'p [Function],
     number: u32,
-) -> (Vec<u8>, FunctionSites<'p>) {
-    let mut linker = Linker { notes_sites: true, ..Linker::new(program, functions) };
+) -> (Vec<u8>, FunctionCode<'p>) {
+    let mut linker = Linker::new(program, functions);
     for function in functions {
         linker.import_for(function);
     }
@@ -140,7 +133,6 @@ impl Callee {
 /// Numbers functions and types as they are first named, so that only what is reached is emitted.
 pub struct Linker<'p> {
     pub program: &'p Program,
-    pub notes_sites: bool,
     traces: &'p [Function],
     callees: IndexSet<Callee, FxBuildHasher>,
     types: IndexSet<(Vec<ValType>, Option<ValType>), FxBuildHasher>,
@@ -152,7 +144,7 @@ struct Code<'p> {
     hints: BranchHints,
     bodies: CodeSection,
     names: NameSection,
-    sites: FunctionSites<'p>,
+    sites: FunctionCode<'p>,
 }
 
 impl Code<'_> {
@@ -166,13 +158,7 @@ impl Code<'_> {
 
 impl<'p> Linker<'p> {
     fn new(program: &'p Program, traces: &'p [Function]) -> Self {
-        Linker {
-            program,
-            traces,
-            notes_sites: false,
-            callees: IndexSet::default(),
-            types: IndexSet::default(),
-        }
+        Linker { program, traces, callees: IndexSet::default(), types: IndexSet::default() }
     }
 
     pub fn definition(&self, id: FuncId) -> &'p Function {
@@ -257,11 +243,9 @@ impl<'p> Linker<'p> {
                     code.hints.function_hints(index, body.hints);
                 }
                 code.bodies.function(&body.code);
-                if self.notes_sites {
-                    let start = (code.bodies.byte_len() - body.code.byte_len()) as u32;
-                    let sites = body.sites.iter().map(|&(offset, site)| (start + offset, site));
-                    code.sites.push((function, sites.collect()));
-                }
+                let start = (code.bodies.byte_len() - body.code.byte_len()) as u32;
+                let sites = body.sites.iter().map(|&(offset, site)| (start + offset, site));
+                code.sites.push((function, sites.collect()));
                 names.append(index, &function.name);
             } else {
                 let is_copy = callee == Callee::Copy;

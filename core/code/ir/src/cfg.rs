@@ -15,7 +15,7 @@ pub struct Cfg {
 }
 
 impl Cfg {
-    pub fn new(function: &Function) -> Cfg {
+    pub(crate) fn new(function: &Function) -> Cfg {
         let count = function.blocks.len();
         let mut predecessors = vec![SmallVec::new(); count];
         let order = search(function, |from, to| predecessors[to.index()].push(from));
@@ -114,7 +114,7 @@ pub struct Dominators {
 }
 
 impl Dominators {
-    pub fn new(cfg: &Cfg) -> Dominators {
+    pub(crate) fn new(cfg: &Cfg) -> Dominators {
         let by_rank = parents_by_rank(cfg);
         let count = cfg.ranks.len();
         let mut parents = vec![None; count];

@@ -6,7 +6,10 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Block, CalleesId, Const, FuncId, Inst, Op, Origin, Type, Value};
+use crate::analyses::Analyses;
+use crate::{
+    Block, Builtin, CalleesId, Const, FuncId, Inst, Oopspec, Op, Origin, Tracked, Type, Value,
+};
 
 pub type Args = SmallVec<[Value; 4]>;
 
@@ -32,14 +35,17 @@ pub struct Hints {
     pub not_in_trace: bool,
     pub unroll_safe: bool,
     pub dont_look_inside: bool,
-    /// The name in its `oopspec`, such as `list.append`.
-    pub oopspec: Option<Rc<str>>,
+    pub oopspec: Option<Oopspec>,
 }
 
 impl Hints {
     /// `TYPE FORM`, if the function is an operation of GLSL, whose result its arguments decide.
     pub fn glsl(&self) -> Option<&str> {
-        self.oopspec.as_deref()?.strip_prefix("glsl ")
+        if let Some(Oopspec::Glsl(operation)) = &self.oopspec { Some(operation) } else { None }
+    }
+
+    pub fn builtin(&self) -> Option<Builtin> {
+        if let Some(Oopspec::Builtin(builtin)) = self.oopspec { Some(builtin) } else { None }
     }
 
     /// Whether the JIT must see calls of the function as calls.
@@ -203,7 +209,7 @@ pub struct BlockData {
 }
 
 /// Passes unlink blocks and instructions rather than delete them, so walk a function by its
-/// [`Cfg`](super::Cfg). No terminator targets the entry block.
+/// [`cfg`](Function::cfg). No terminator targets the entry block.
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Rc<str>,
@@ -212,12 +218,13 @@ pub struct Function {
     /// Where it is defined.
     pub origin: Origin,
     pub entry: Block,
-    pub blocks: PrimaryMap<Block, BlockData>,
-    pub insts: PrimaryMap<Inst, InstData>,
+    pub blocks: Tracked<PrimaryMap<Block, BlockData>>,
+    pub insts: Tracked<PrimaryMap<Inst, InstData>>,
     /// The source's names for values: in a function with a merge point, and in all of a shader.
     pub variable_names: FxHashMap<Value, Rc<str>>,
     /// The passes have folded it, and it has no op that linking the JIT will replace.
     pub is_settled: bool,
+    pub(crate) analyses: Analyses,
     values: PrimaryMap<Value, ValueDef>,
     constants: FxHashMap<Const, Value>,
 }
@@ -232,8 +239,9 @@ impl Function {
             hints: Hints::default(),
             origin,
             entry: Block::from_u32(0),
-            blocks: PrimaryMap::new(),
-            insts: PrimaryMap::new(),
+            blocks: Tracked::default(),
+            insts: Tracked::default(),
+            analyses: Analyses::default(),
             variable_names: FxHashMap::default(),
             is_settled: false,
             values: PrimaryMap::new(),

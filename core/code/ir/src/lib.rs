@@ -8,6 +8,7 @@
 //! `lower` puts a `check` before each. Exceptions are implicit until the back end makes them
 //! explicit: an instruction that raises leaves the function, unless [`Terminator::Try`] follows it.
 
+mod analyses;
 mod builder;
 mod call_graph;
 mod cfg;
@@ -17,6 +18,7 @@ mod heap;
 mod liveness;
 pub mod loops;
 pub mod message;
+mod oopspec;
 mod op;
 mod prim;
 mod program;
@@ -25,6 +27,7 @@ mod signature;
 pub mod text;
 pub mod verify;
 
+pub use analyses::Tracked;
 pub use builder::Builder;
 pub use call_graph::{CallGraph, Callee, entries, roots};
 pub use cfg::{Cfg, Dominators};
@@ -38,7 +41,8 @@ pub use function::{
 pub use heap::{Field, Image, Items, Layout, Mutability, Place, first_word};
 pub use kindling_abi::{Gc, Routine, Service};
 pub use liveness::Liveness;
+pub use oopspec::{Builtin, Oopspec, ShaderStage};
 pub use op::{Fault, Op, Purity};
 pub use prim::Prim;
-pub use program::{Callback, Callees, Driver, OriginData, Program};
+pub use program::{Callback, Callees, Declarations, Driver, OriginData, Program};
 pub use signature::OpSignature;

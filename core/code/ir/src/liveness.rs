@@ -9,7 +9,7 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, cfg: &Cfg) -> Liveness {
+    pub(crate) fn new(function: &Function, cfg: &Cfg) -> Liveness {
         let mut homes = vec![None; function.value_count()];
         let mut uses = Vec::new();
         for &block in &cfg.order {

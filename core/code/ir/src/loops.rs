@@ -1,5 +1,7 @@
 //! The nesting of a function's loops, and the repair of cycles that have several entries.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use fixedbitset::FixedBitSet;
 
@@ -12,8 +14,7 @@ pub struct Loops {
 }
 
 impl Loops {
-    /// Fails with the first block of a cycle that has several entries.
-    pub fn new(cfg: &Cfg) -> Result<Loops, Block> {
+    pub(crate) fn new(cfg: &Cfg) -> Result<Loops, Block> {
         let mut loops = Loops { innermost: SecondaryMap::new(), parents: SecondaryMap::new() };
         let mut stack = Vec::new();
         for &header in cfg.order.iter().rev() {
@@ -53,10 +54,10 @@ impl Loops {
 }
 
 /// Gives every cycle a single entry.
-pub fn make_reducible(function: &mut Function) -> (Cfg, Loops) {
+pub fn make_reducible(function: &mut Function) -> (Rc<Cfg>, Rc<Loops>) {
     loop {
-        let cfg = Cfg::new(function);
-        match Loops::new(&cfg) {
+        let cfg = function.cfg();
+        match function.loops() {
             Ok(loops) => return (cfg, loops),
             Err(first) => add_header(function, &cfg, first),
         }

@@ -1,5 +1,6 @@
 //! A whole program: its functions and the tables that they refer to.
 
+use std::mem::take;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -100,9 +101,10 @@ pub struct Program {
     pub exports: IndexSet<FuncId, FxBuildHasher>,
     /// `() -> int`: builds `argv` and runs the entry point.
     pub main: Option<FuncId>,
-    /// Exported as `kindling_abi::link::START`, once the back end has built it around `main`.
+    /// Sets up the heap. The back end builds it, and it is exported as `link::START`.
     pub start: Option<FuncId>,
-    /// Exported as `kindling_abi::link::INVOKE`, once the JIT has built it.
+    /// Calls a function by its handle, and is exported as `link::INVOKE`. The codewriter builds it
+    /// for the JIT's callees, and the back end adds `main`.
     pub invoke: Option<FuncId>,
     /// Whether loops and recursion count down to visits of the host, as the back end was told.
     pub polls: bool,
@@ -209,5 +211,29 @@ impl Program {
     pub fn inlining_chain(&self, origin: Origin) -> impl Iterator<Item = &OriginData> {
         let caller = |data: &&OriginData| data.caller.map(|caller| &self.origins[caller]);
         std::iter::successors(Some(&self.origins[origin]), caller)
+    }
+}
+
+/// A finished program's tables, and the names, signatures and hints of its functions, without their
+/// code. It is all that the JIT and a traceback need of a program once that is emitted.
+pub struct Declarations(Program);
+
+impl Declarations {
+    pub fn of(mut program: Program) -> Declarations {
+        for function in program.functions.values_mut() {
+            let (signature, hints) = (take(&mut function.signature), take(&mut function.hints));
+            *function = Function::new(function.name.clone(), signature, function.origin);
+            function.hints = hints;
+        }
+        Declarations(program)
+    }
+}
+
+impl std::ops::Deref for Declarations {
+    type Target = Program;
+
+    #[inline]
+    fn deref(&self) -> &Program {
+        &self.0
     }
 }

@@ -14,6 +14,8 @@
 //!
 //! And in the program, each member of a set of callees has the set's signature.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 
 use crate::text::Printer;
@@ -38,8 +40,8 @@ pub fn program(program: &Program) -> Verdict {
 
 /// The function need not be one of the program's own.
 pub fn function(program: &Program, function: &Function) -> Verdict {
-    let cfg = Cfg::new(function);
-    let (dominators, homes) = (Dominators::new(&cfg), SecondaryMap::new());
+    let cfg = function.cfg();
+    let (dominators, homes) = (function.dominators(), SecondaryMap::new());
     let mut verifier = Verifier { program, function, cfg: &cfg, dominators, homes };
     cfg.order.iter().try_for_each(|&block| {
         verifier.block(block).map_err(|problem| {
@@ -70,7 +72,7 @@ struct Verifier<'a> {
     program: &'a Program,
     function: &'a Function,
     cfg: &'a Cfg,
-    dominators: Dominators,
+    dominators: Rc<Dominators>,
     /// The block from which on each variable seen so far may be used.
     homes: SecondaryMap<Value, Option<Block>>,
 }

@@ -1,21 +1,18 @@
 //! How the JIT treats a call of each function that a portal reaches.
 
-use std::collections::BTreeSet;
-
-use kindling_analysis::ProgramEffects;
+use cranelift_entity::SecondaryMap;
+use kindling_analysis::Effects;
 use kindling_ir::{DriverId, FuncId, LayoutId};
 use rustc_hash::FxHashMap;
 
 use crate::JitCode;
 
+#[derive(Default)]
 pub struct CallTable {
     pub codes: FxHashMap<FuncId, JitCode>,
     pub classes: FxHashMap<FuncId, CallClass>,
-    pub effects: ProgramEffects,
-    /// What a trace may call.
-    pub residual: BTreeSet<FuncId>,
-    /// Jitcodes that can run for long, which the blackhole had better call than interpret.
-    pub lengthy: BTreeSet<FuncId>,
+    /// Filled in for the functions that have a class.
+    pub effects: SecondaryMap<FuncId, Effects>,
     /// The kind of string that each builtin makes.
     pub texts: FxHashMap<FuncId, LayoutId>,
 }

@@ -53,6 +53,8 @@ pub struct Glue {
     pub finish: u32,
     /// For each driver, to interpret from the merge point whose values are in the transfer buffer.
     pub resume: BTreeMap<DriverId, (FuncId, u32)>,
+    /// The functions that the portals' loops were moved into.
+    pub interpreters: Vec<FuncId>,
     /// What `invoke` takes to call a function. A portal, called so, gives its result's bits.
     pub handles: FxHashMap<FuncId, u64>,
     /// An array of `ref`s, for the objects that forcing builds.

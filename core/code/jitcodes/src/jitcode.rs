@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::SecondaryMap;
-use kindling_ir::{Block, Cfg, Function, Liveness, Type, Value};
+use kindling_ir::{Block, Function, Type, Value};
 
 /// Before an instruction of a block, or before its terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,10 +16,10 @@ pub struct Place {
 pub struct JitCode {
     pub function: Function,
     // Most jitcodes never run, so liveness waits until it is asked for.
-    liveness: OnceCell<(Liveness, SecondaryMap<Block, OnceCell<Places>>)>,
+    live: OnceCell<SecondaryMap<Block, OnceCell<Places>>>,
 }
 
-/// Of a block, by index.
+/// What is live before each instruction of a block, and before its terminator.
 type Places = Box<[OnceCell<Live>]>;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ struct Live {
 
 impl JitCode {
     pub fn new(function: Function) -> JitCode {
-        JitCode { function, liveness: OnceCell::new() }
+        JitCode { function, live: OnceCell::new() }
     }
 
     pub fn live_at(&self, place: Place) -> &[Value] {
@@ -43,15 +43,16 @@ impl JitCode {
 
     fn live(&self, Place { block, index }: Place) -> &Live {
         let function = &self.function;
-        let (liveness, blocks) = self.liveness.get_or_init(|| {
+        let blocks = self.live.get_or_init(|| {
             let mut blocks = SecondaryMap::new();
             blocks.resize(function.blocks.len());
-            (Liveness::new(function, &Cfg::new(function)), blocks)
+            blocks
         });
         let count = function.blocks[block].insts.len() + 1;
         let places = blocks[block].get_or_init(|| vec![OnceCell::new(); count].into());
         places[index as usize].get_or_init(|| {
-            let all: Box<[Value]> = liveness.live_before(function, block, index as usize).into();
+            let all: Box<[Value]> =
+                function.liveness().live_before(function, block, index as usize).into();
             let refs = all.iter().copied().filter(|&it| function.ty(it) == Type::Ref).collect();
             Live { all, refs }
         })

@@ -20,7 +20,7 @@ use kindling_ir::{Block, DriverId, FuncId, LayoutId};
 pub struct Portal {
     pub driver: DriverId,
     pub function: FuncId,
-    /// Starts with the merge point, whose arguments are its parameters.
+    /// The block that starts with the merge point, whose arguments are its parameters.
     pub header: Block,
 }
 
@@ -56,6 +56,6 @@ impl JitCodes {
     }
 
     pub fn effects(&self, callee: FuncId) -> &Effects {
-        &self.calls.effects.functions[callee]
+        &self.calls.effects[callee]
     }
 }

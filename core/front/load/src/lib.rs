@@ -56,7 +56,6 @@ pub use object::{
     Cell, Code, CodeBody, Function, Instance, Method, Module, ObjectId, Property, Range, Super,
     Tuple, WeakRef, Wrapper,
 };
-pub use repr::quoted;
 pub use target::is_only_a_shader;
 pub use types::Type;
 pub use value::{Identity, Value};

@@ -1,35 +1,12 @@
 //! `repr`, `str`, `unicode` and the `print` statement.
 
-use std::io::Write;
 use std::rc::Rc;
 
 use kindling_system::float_text::{self, ADD_DOT_0};
+use kindling_system::quoting::quote;
 
 use crate::text::{Unit, encode_utf8};
 use crate::{Class, Interpreter, Result, Type, Value};
-
-/// The `repr` of a string with these code points.
-pub fn quoted(prefix: &str, codes: &[u32]) -> String {
-    String::from_utf8_lossy(&quote(prefix, codes)).into_owned()
-}
-
-fn quote<T: Unit>(prefix: &str, text: &[T]) -> Vec<u8> {
-    let has = |ascii| text.iter().any(|unit| unit.is(ascii));
-    let delimiter = if has(b'\'') && !has(b'"') { b'"' } else { b'\'' };
-    let mut quoted = [prefix.as_bytes(), &[delimiter]].concat();
-    for &unit in text {
-        let code: u32 = unit.into();
-        // Writing to a vector can't fail.
-        let _ = match u8::try_from(code) {
-            Ok(byte @ (b'\'' | b'"')) if byte != delimiter => quoted.write_all(&[byte]),
-            Ok(byte) => write!(quoted, "{}", byte.escape_ascii()),
-            Err(_) if code <= 0xffff => write!(quoted, "\\u{code:04x}"),
-            Err(_) => write!(quoted, "\\U{code:08x}"),
-        };
-    }
-    quoted.push(delimiter);
-    quoted
-}
 
 fn qualified_name(class: &Class) -> String {
     match class.dict.get_name("__module__").as_ref().and_then(Value::as_str) {

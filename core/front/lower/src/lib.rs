@@ -30,7 +30,9 @@ use cranelift_entity::SecondaryMap;
 use kindling_infer::typed::{Body, BodyId};
 use kindling_infer::types::{ConstId, Type, Types};
 use kindling_infer::{Inferred, Namer, is_marked};
-use kindling_ir::{DriverId, FuncId, Function, Hints, Origin, OriginData, Program, Signature};
+use kindling_ir::{
+    DriverId, FuncId, Function, Hints, Oopspec, Origin, OriginData, Program, Signature,
+};
 use kindling_load::{Identity, Interpreter, Value};
 use kindling_source::{Diagnostic, Sources, Span};
 use rustc_hash::FxHashMap;
@@ -100,8 +102,6 @@ fn hints(body: &Body, sources: &Sources) -> Hints {
     let is_set = |name| is_marked(marks, name);
     let oopspec = marks.get_name("oopspec").unwrap_or_default();
     let oopspec = oopspec.as_str().and_then(|spec| spec.split('(').next());
-    // The JIT gives a meaning to the library's names. A user's own is only a name.
-    let prefix = if sources.is_builtin(body.graph.span) { "" } else { "user " };
     Hints {
         // The value 'try' leaves the decision to the inliner.
         always_inline: marks.get_name("_always_inline_").and_then(|mark| mark.as_int()) == Some(1),
@@ -114,7 +114,7 @@ fn hints(body: &Body, sources: &Sources) -> Hints {
         not_in_trace: is_set("_jit_not_in_trace_") || oopspec == Some("jit.not_in_trace"),
         unroll_safe: is_set("_jit_unroll_safe_"),
         dont_look_inside: matches!(marks.get_name("_jit_look_inside_"), Some(Value::Bool(false))),
-        oopspec: oopspec.map(|name| format!("{prefix}{name}").into()),
+        oopspec: oopspec.filter(|_| sources.is_builtin(body.graph.span)).and_then(Oopspec::parse),
     }
 }
 

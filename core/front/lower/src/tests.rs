@@ -1,5 +1,5 @@
 use kindling_infer::infer;
-use kindling_ir::{Cfg, Function, Layout, Mutability, Op, Program, Terminator};
+use kindling_ir::{Function, Layout, Mutability, Op, Program, Terminator};
 use kindling_load::testing::import;
 use kindling_passes::Phase;
 
@@ -26,7 +26,7 @@ fn layout<'p>(program: &'p Program, name: &str) -> &'p Layout {
 fn ops(program: &Program, name: &str) -> String {
     let function = function(program, name);
     let insts =
-        Cfg::new(function).order.into_iter().flat_map(|block| &function.blocks[block].insts);
+        function.cfg().order.clone().into_iter().flat_map(|block| &function.blocks[block].insts);
     insts.map(|&inst| function.insts[inst].op.name()).collect::<Vec<_>>().join(" ")
 }
 

@@ -3,7 +3,7 @@ from kindling.intrinsics import address_of, raw_load, raw_store
 from kindling.shader.operations import boxed, operate
 from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, vec4, with_alpha
 
-RUN, START, ANIMATE, RENDER = range(4)
+RUN, ANIMATE, RENDER = range(3)
 
 
 class _Picture(object):
@@ -51,7 +51,7 @@ def entry_point(shader, mailbox):
                 animate(number)
         elif command == RENDER:
             return render(raw_load('i64', mailbox + 8), raw_load('i64', mailbox + 16))
-        elif command != START:
+        else:
             # Never run. It gives `vertex` its types, and every kind of value all its fields.
             _make_each_kind(number)
             if has_vertex:

@@ -3,7 +3,7 @@
 
 use kindling_abi::cell;
 use kindling_analysis::Effects;
-use kindling_ir::{Builder, Cfg, FuncId, Op, Prim, Service, Storage, Terminator};
+use kindling_ir::{Builder, FuncId, Op, Prim, Service, Storage, Terminator};
 
 use crate::Context;
 
@@ -12,7 +12,7 @@ pub fn run(context: &mut Context) {
         return;
     }
     context.each_function(|context, id, function| {
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         let recursive = context.effects.functions[id].recursive.then_some(function.entry);
         let headers = cfg.order.iter().copied().filter(|&block| cfg.is_loop_header(block));
         for block in headers.chain(recursive) {

@@ -16,10 +16,10 @@ use crate::Context;
 
 pub fn run(context: &mut Context) {
     context.each_function(|context, _, function| {
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         let passes_on = blocks_that_pass_on(function, &cfg);
         let mut pass = Pass { context, function, passes_on, propagating: None, raising: None };
-        cfg.order.into_iter().for_each(|block| pass.block(block));
+        cfg.order.iter().for_each(|&block| pass.block(block));
     });
 }
 

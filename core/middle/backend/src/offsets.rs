@@ -2,7 +2,7 @@
 //! **Raw code must not add a positive constant to a negative `int` to get an address.**
 
 use cranelift_entity::SecondaryMap;
-use kindling_ir::{Builder, Cfg, Function, Inst, InstData, Op, Prim, Value};
+use kindling_ir::{Builder, Function, Inst, InstData, Op, Prim, Value};
 
 use crate::Context;
 
@@ -12,7 +12,7 @@ pub fn run(context: &mut Context) {
 
 fn fold(function: &mut Function) {
     let mut definitions = SecondaryMap::<Value, Option<Inst>>::new();
-    for block in Cfg::new(function).order {
+    for &block in &function.cfg().order {
         let builder = &mut Builder::at(function, block, 0, function.origin);
         for inst in std::mem::take(&mut builder.function.blocks[block].insts) {
             let InstData { mut op, ref args, result, .. } = builder.function.insts[inst];

@@ -213,11 +213,11 @@ impl Host for Auditor<'_> {
 
 fn audited_behaviour(program: &mut Program) -> (kindling_reference::Ending, Vec<[u64; 4]>) {
     let audit = program.routine(Routine::NextToFinalize);
-    let start = &mut program.functions[program.start.unwrap()];
-    for block in Cfg::reachable(start) {
-        if let Terminator::Return(_) = start.blocks[block].terminator {
-            let (end, origin) = (start.blocks[block].insts.len(), start.origin);
-            Builder::at(start, block, end, origin).effect(Op::Call(audit), &[]);
+    let invoke = &mut program.functions[program.invoke.unwrap()];
+    for block in Cfg::reachable(invoke) {
+        if let Terminator::Return(_) = invoke.blocks[block].terminator {
+            let (end, origin) = (invoke.blocks[block].insts.len(), invoke.origin);
+            Builder::at(invoke, block, end, origin).effect(Op::Call(audit), &[]);
         }
     }
     let (alive, requests) = Default::default();
@@ -242,7 +242,7 @@ fn check_random_programs(gc: Gc) {
             Gc::Refcount => audited_behaviour(&mut program),
         };
         assert!(actual == expected, "{seed}:\n{}", Printer::new(&program).program());
-        let module = kindling_emit::program_module(&program, 1024);
+        let module = kindling_emit::program_module(&program, 1024).0;
         wasmparser::validate(&module).unwrap_or_else(|error| panic!("{seed}: {error}"));
     }
 }

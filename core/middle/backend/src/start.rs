@@ -1,20 +1,42 @@
-//! Builds `start`, which tells the collector of the image, sets up the heap and runs `main`.
+//! Builds the two functions that a host calls: `start`, which sets up the heap, and `invoke`, which
+//! then runs `main` as often as the host likes.
 
-use kindling_abi::cell;
+use kindling_abi::{cell, link};
 use kindling_analysis::Effects;
-use kindling_ir::{Const, Op, Prim, Routine, Storage, Terminator, Type};
+use kindling_ir::{Const, FuncId, Op, Prim, Routine, Storage, Terminator, Type};
 
 use crate::{Context, countdown, gc};
 
 pub fn run(context: &mut Context) {
     let Some(main) = context.program.main else { return };
+    context.program.start = Some(start(context));
+    context.program.invoke = Some(invoke(context, main));
+}
+
+fn invoke(context: &mut Context, main: FuncId) -> FuncId {
+    let signature = (&[Type::Int][..], Some(Type::Int));
+    context.helper("invoke", signature, Effects::default(), |context, builder, params| {
+        if let Some(for_jit) = context.program.invoke {
+            let is_main = builder.prim_with(Prim::IntEq, params[0], link::MAIN_HANDLE);
+            let (to_main, to_other) = (builder.add_cold_block(&[]), builder.add_block(&[]));
+            builder.branch(is_main, to_main, to_other);
+            builder.switch_to(to_other);
+            builder.terminate(Terminator::TailCall { callee: for_jit, args: params.into() });
+            builder.switch_to(to_main);
+        }
+        let status = builder.value(Op::Call(main), &[], Type::Int);
+        builder.terminate(Terminator::Return(Some(status)));
+    })
+}
+
+fn start(context: &mut Context) -> FuncId {
     let cells = [
         (cell::TYPE_TABLE, gc::tables::types(context.program)),
         (cell::PREBUILT_ROOTS, gc::tables::prebuilt_roots(context.program)),
         (cell::IMAGE_END, context.program.image.end()),
     ];
     let signature = (&[][..], Some(Type::Int));
-    let start = context.helper("start", signature, Effects::default(), |context, builder, _| {
+    context.helper("start", signature, Effects::default(), |context, builder, _| {
         for (cell, value) in cells {
             let value = builder.word(value);
             builder.store_cell(Storage::Word, cell, value);
@@ -39,8 +61,6 @@ pub fn run(context: &mut Context) {
             .map(|cell| builder.load_cell(Storage::Word, cell));
         let limit = builder.prim(Prim::WordSub, &[limit, withheld]);
         builder.store_cell(Storage::Word, cell::SHADOW_LIMIT, limit);
-        let status = builder.value(Op::Call(main), &[], Type::Int);
-        builder.terminate(Terminator::Return(Some(status)));
-    });
-    context.program.start = Some(start);
+        builder.terminate(Terminator::Return(Some(outcome)));
+    })
 }

@@ -5,21 +5,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use kindling_analysis::ProgramEffects;
 use kindling_ir::{Cfg, DriverId, FuncId, Function, LayoutId, Op, Program};
 use kindling_jitcodes::{CallClass, CallTable, JitCode, Portal, Residual};
-use rustc_hash::FxHashMap;
 
-pub fn classify_from(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> CallTable {
-    let mut calls = CallTable {
-        codes: FxHashMap::default(),
-        classes: portals.values().map(|p| (p.function, CallClass::Recursive(p.driver))).collect(),
-        effects: ProgramEffects::of(program),
-        residual: BTreeSet::new(),
-        lengthy: BTreeSet::new(),
-        texts: FxHashMap::default(),
-    };
+/// The JIT's table, and what linking needs to know besides.
+#[derive(Default)]
+pub struct Calls {
+    pub table: CallTable,
+    /// The functions that a trace may call.
+    pub residual: BTreeSet<FuncId>,
+    /// Jitcodes that can run for long, which the blackhole had better call than interpret.
+    pub lengthy: BTreeSet<FuncId>,
+}
+
+pub fn classify_from(program: &Program, portals: &BTreeMap<DriverId, Portal>) -> Calls {
+    let (mut calls, mut effects) = (Calls::default(), ProgramEffects::of(program));
+    let recursive = |portal: &Portal| (portal.function, CallClass::Recursive(portal.driver));
+    calls.table.classes.extend(portals.values().map(recursive));
     let mut pending: Vec<FuncId> = portals.values().map(|portal| portal.function).collect();
     while let Some(id) = pending.pop() {
         let function = &program.functions[id];
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         for op in ops(function, &cfg) {
             let callees = match &op {
                 Op::Call(callee) | Op::CallIf(callee) | Op::CallIfZero(callee) => &[*callee][..],
@@ -27,7 +31,7 @@ pub fn classify_from(program: &Program, portals: &BTreeMap<DriverId, Portal>) ->
                 _ => continue,
             };
             for &callee in callees {
-                let class = *calls.classes.entry(callee).or_insert_with(|| {
+                let class = *calls.table.classes.entry(callee).or_insert_with(|| {
                     let class = classify(&program.functions[callee]);
                     pending.extend((class == CallClass::Regular).then_some(callee));
                     class
@@ -38,14 +42,17 @@ pub fn classify_from(program: &Program, portals: &BTreeMap<DriverId, Portal>) ->
                 }
             }
         }
-        let lengthy = cfg.has_loop() || calls.effects.functions[id].recursive;
-        if lengthy && calls.classes[&id] == CallClass::Regular {
+        let lengthy = cfg.has_loop() || effects.functions[id].recursive;
+        if lengthy && calls.table.classes[&id] == CallClass::Regular {
             calls.lengthy.insert(id);
         }
-        calls.codes.insert(id, JitCode::new(function.clone()));
+        calls.table.codes.insert(id, JitCode::new(function.clone()));
     }
     for &id in calls.residual.iter().filter(|&&id| program.functions[id].hints.oopspec.is_some()) {
-        calls.texts.extend(allocated_array(program, id, 2).map(|layout| (id, layout)));
+        calls.table.texts.extend(allocated_array(program, id, 2).map(|layout| (id, layout)));
+    }
+    for &id in calls.table.classes.keys() {
+        calls.table.effects[id] = std::mem::take(&mut effects.functions[id]);
     }
     calls
 }
@@ -58,7 +65,7 @@ fn ops<'f>(function: &'f Function, cfg: &'f Cfg) -> impl Iterator<Item = Op> + '
 /// What a function allocates itself, or through calls down to this depth.
 fn allocated_array(program: &Program, id: FuncId, depth: u32) -> Option<LayoutId> {
     let function = &program.functions[id];
-    ops(function, &Cfg::new(function)).find_map(|op| match op {
+    ops(function, &function.cfg()).find_map(|op| match op {
         Op::NewArray(layout) => Some(layout),
         Op::Call(callee) => allocated_array(program, callee, depth.checked_sub(1)?),
         _ => None,
@@ -67,7 +74,7 @@ fn allocated_array(program: &Program, id: FuncId, depth: u32) -> Option<LayoutId
 
 fn classify(function: &Function) -> CallClass {
     let hints = &function.hints;
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     if hints.not_in_trace {
         CallClass::NotInTrace
     } else if hints.elidable {

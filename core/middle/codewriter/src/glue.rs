@@ -9,18 +9,16 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use kindling_abi::cell;
 use kindling_ir::{
-    Builder, Callback, Callees, CalleesId, Cfg, DriverId, Fault, FuncId, Function, Op, Origin,
-    Prim, Program, Routine, Service, Signature, Storage, Target, Terminator, Type, Value,
+    Builder, Callback, Callees, CalleesId, DriverId, Fault, FuncId, Function, Op, Origin, Prim,
+    Program, Routine, Service, Signature, Storage, Target, Terminator, Type, Value,
 };
+use kindling_jitcodes::Portal;
 use kindling_jitcodes::glue::{Glue, HASH_FACTOR, HOT, hash_seed, record};
-use kindling_jitcodes::{CallTable, Portal};
 use rustc_hash::FxHashMap;
 
-pub fn build(
-    program: &mut Program,
-    portals: &BTreeMap<DriverId, Portal>,
-    calls: &CallTable,
-) -> Glue {
+use crate::calls::Calls;
+
+pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, calls: &Calls) -> Glue {
     let signature = Signature { params: Vec::new(), result: Some(Type::Int) };
     let callees = Callees { signature, functions: Vec::new(), reaches_traces: true };
     let continuations = program.callees.push(callees);
@@ -38,13 +36,14 @@ pub fn build(
     });
 
     let mut invoked = vec![(poll, poll)];
-    let mut resume = BTreeMap::new();
+    let (mut resume, mut interpreters) = (BTreeMap::new(), Vec::new());
     for portal in portals.values() {
         let interpreter = writer.interpreter(portal);
         let entry = writer.resume(portal.driver, interpreter);
         writer.program.exports.insert(entry.0);
         resume.insert(portal.driver, entry);
         invoked.push((portal.function, interpreter));
+        interpreters.push(interpreter);
     }
 
     let requests = writer.requests;
@@ -68,6 +67,7 @@ pub fn build(
         poll,
         finish,
         resume,
+        interpreters,
         handles,
         holder,
         requests,
@@ -221,7 +221,7 @@ impl Writer<'_> {
 
         body.signature.result = Some(Type::Int);
         body.hints.dont_inline = true;
-        for block in Cfg::new(&body).order {
+        for &block in &body.cfg().order {
             if let Terminator::Return(result) = body.blocks[block].terminator {
                 let (end, origin) = (body.blocks[block].insts.len(), body.blocks[block].origin);
                 let mut builder = Builder::at(&mut body, block, end, origin);

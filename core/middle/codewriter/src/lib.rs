@@ -28,12 +28,12 @@ pub fn link(program: &mut Program, enabled: bool) -> Option<JitCodes> {
     let calls = calls::classify_from(program, &portals);
     // A call that leads back to a portal keeps the interpreter at work under the traces.
     for &callee in &calls.residual {
-        program.functions[callee].hints.hot |= calls.effects.functions[callee].enters_portal;
+        program.functions[callee].hints.hot |= calls.table.effects[callee].enters_portal;
     }
     for portal in portals.values() {
         virtualizable::force_at_header(program, portal);
     }
     lower_jit_ops(program, true);
     let glue = glue::build(program, &portals, &calls);
-    Some(JitCodes { calls, portals, glue })
+    Some(JitCodes { calls: calls.table, portals, glue })
 }

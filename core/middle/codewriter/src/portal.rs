@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use kindling_ir::{
-    Block, Builder, Cfg, DriverId, FieldId, FuncId, Function, Inst, InstData, Liveness, Op, Origin,
-    Program, Signature, Terminator, Type, Value,
+    Block, Builder, DriverId, FieldId, FuncId, Function, Inst, InstData, Op, Origin, Program,
+    Signature, Terminator, Type, Value,
 };
 use kindling_jitcodes::Portal;
 use kindling_source::{Diagnostic, Span};
@@ -31,7 +31,7 @@ fn sites(program: &Program, op: Op) -> Vec<Site> {
         if !function.insts.values().any(|inst| inst.op == op) {
             continue;
         }
-        for block in Cfg::new(function).order {
+        for &block in &function.cfg().order {
             let insts = function.blocks[block].insts.iter().enumerate();
             let found = insts.filter(|&(_, &inst)| function.insts[inst].op == op);
             sites.extend(found.map(|(index, &inst)| Site { function: id, block, index, inst }));
@@ -159,7 +159,7 @@ fn carried_values(
 ) -> Result<Vec<Value>, Diagnostic> {
     let function = &program.functions[site.function];
     let mut args = function.insts[site.inst].args.to_vec();
-    let liveness = Liveness::new(function, &Cfg::new(function));
+    let liveness = function.liveness();
     let mut others = liveness.live_before(function, site.block, site.index + 1);
     others.retain(|value| !args.contains(value));
     let name = |value: &Value| function.variable_names.get(value).cloned();
@@ -190,8 +190,8 @@ fn carried_values(
 /// Makes each key of `renamed` a parameter of every block that it is live into. In `header`, it is
 /// the value that it maps to.
 fn pass_along_edges(function: &mut Function, header: Block, renamed: &FxHashMap<Value, Value>) {
-    let cfg = Cfg::new(function);
-    let liveness = Liveness::new(function, &cfg);
+    let cfg = function.cfg();
+    let liveness = function.liveness();
     let passed = |block: Block| {
         let live = if block == header { &[] } else { liveness.live_in(block) };
         live.iter().copied().filter(|value| renamed.contains_key(value))
@@ -227,7 +227,7 @@ fn escaping_virtualizable_arrays(program: &Program) -> Vec<Diagnostic> {
         if arrays.is_empty() {
             continue;
         }
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         for target in cfg.order.iter().flat_map(|&it| function.blocks[it].terminator.targets()) {
             let params = function.blocks[target.block].params.iter().rev();
             for (&param, arg) in params.zip(target.args.iter().rev()) {
@@ -251,8 +251,7 @@ fn escaping_virtualizable_arrays(program: &Program) -> Vec<Diagnostic> {
                         refuse(&args[args.len() - 1..], *origin, "stored elsewhere")
                     }
                     Op::MergePoint(_) => {
-                        let live =
-                            Liveness::new(function, &cfg).live_before(function, block, index);
+                        let live = function.liveness().live_before(function, block, index);
                         refuse(&live, *origin, "kept in a variable across this merge point")
                     }
                     _ => {}

@@ -1,6 +1,6 @@
 //! Where the interpreter forces its virtualizable.
 
-use kindling_ir::{Builder, Cfg, Op, Program, Terminator};
+use kindling_ir::{Builder, Op, Program, Terminator};
 use kindling_jitcodes::Portal;
 
 /// Forces the portal's virtualizable when it arrives, rather than at each use. It stays forced: a
@@ -12,7 +12,7 @@ pub fn force_at_header(program: &mut Program, portal: &Portal) {
     let (position, force) = (driver.greens.len() + red, Op::ForceVirtualizable(token));
     let function = &mut program.functions[portal.function];
     let frame = function.blocks[portal.header].params[position];
-    for block in Cfg::new(function).order {
+    for &block in &function.cfg().order {
         let insts = &function.insts;
         let data = &mut function.blocks[block];
         data.insts.retain(|&inst| insts[inst].op != force || insts[inst].args[0] != frame);

@@ -5,8 +5,8 @@
 
 use cranelift_entity::EntityRef;
 use kindling_ir::{
-    Args, Block, Builder, CallGraph, Callee, CalleesId, Cfg, Fault, FuncId, Function, Op, Prim,
-    Program, Target, Terminator, Value,
+    Args, Block, Builder, CallGraph, Callee, CalleesId, Fault, FuncId, Function, Op, Prim, Program,
+    Target, Terminator, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,7 +30,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
         edit(program, id, |function, _| {
-            let cfg = Cfg::new(function);
+            let cfg = function.cfg();
             let heats = heat::of_blocks(function, &cfg);
             for &block in cfg.order.iter().filter(|block| heats[block.index()] != Heat::Cold) {
                 // From the end, since splitting a block moves what follows.
@@ -58,7 +58,7 @@ fn choose(program: &mut Program, callees: CalleesId) -> Option<Choice> {
     let all = &program.callees[callees];
     let returns = |&id: &FuncId| {
         let function = &program.functions[id];
-        heat::of_blocks(function, &Cfg::new(function))[function.entry.index()] != Heat::Cold
+        heat::of_blocks(function, &function.cfg())[function.entry.index()] != Heat::Cold
     };
     let usual: Vec<FuncId> =
         all.functions.iter().copied().filter(returns).take(MAX_CALLEES + 1).collect();

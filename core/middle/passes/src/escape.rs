@@ -50,7 +50,7 @@ type Objects = FxHashMap<Value, Shape>;
 pub fn dissolve_objects(function: &mut Function, program: &Program) -> bool {
     let objects = confined_objects(function, program);
     if !objects.is_empty() {
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         let (variables, aliases) = (Variables::new(&cfg), Aliases::default());
         Dissolver { function, program, objects: &objects, variables, aliases }.run(&cfg);
     }

@@ -34,7 +34,7 @@ pub fn place_calls(program: &mut Program, context: &mut Context) {
 
 fn safepoints(function: &Function, id: FuncId, program: &Program, context: &Context) -> Vec<Block> {
     let is_users = program.is_users(function.origin);
-    let (cfg, mut loops) = (Cfg::new(function), LoopWalker::default());
+    let (cfg, mut loops) = (function.cfg(), LoopWalker::default());
     let collects = |block: Block| {
         let mut insts = function.blocks[block].insts.iter();
         insts.any(|&inst| context.effects.collects(function.insts[inst].op))

@@ -63,7 +63,7 @@ pub fn spread(program: &mut Program, _: &mut Context) {
 
 fn usual_callees(program: &Program, caller: FuncId) -> Vec<FuncId> {
     let (function, mut callees) = (&program.functions[caller], Vec::new());
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let heats = of_blocks(function, &cfg);
     for &block in cfg.order.iter().filter(|block| heats[block.index()] != Heat::Cold) {
         for &inst in &function.blocks[block].insts {

@@ -3,8 +3,8 @@
 use kindling_abi::cell;
 use kindling_ir::sequences::invalidate_if_watched;
 use kindling_ir::{
-    Block, Builder, Cfg, Const, FuncId, Function, InstData, Op, Prim, Program, Service, Storage,
-    Target, Terminator, Type, Value,
+    Block, Builder, Const, FuncId, Function, InstData, Op, Prim, Program, Service, Storage, Target,
+    Terminator, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     fn function(&mut self, function: &mut Function) {
-        for block in Cfg::new(function).order {
+        for &block in &function.cfg().order {
             // Backward, since lowering an instruction may move the later ones to a new block.
             for index in (0..function.blocks[block].insts.len()).rev() {
                 let inst = &function.insts[function.blocks[block].insts[index]];

@@ -5,6 +5,8 @@
 //! **A finalizer runs between two operations of the source, never inside one.** The library's
 //! functions get no `finalize`, so a list or a dict is whole whenever a finalizer sees it.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use kindling_ir::{
     Block, Builder, Cfg, Function, Gc, InstData, Layout, Liveness, Op, Program, Terminator, Type,
@@ -26,8 +28,8 @@ pub fn pin(program: &mut Program, context: &mut Context) {
             continue;
         }
         edit(program, id, |function, program| {
-            let cfg = Cfg::new(function);
-            let (liveness, due) = (Liveness::new(function, &cfg), SecondaryMap::new());
+            let cfg = function.cfg();
+            let (liveness, due) = (function.liveness(), SecondaryMap::new());
             let mut pass = Pass { program, function, cfg: &cfg, liveness, finalizes, due };
             cfg.order.iter().for_each(|&block| pass.block(block));
         });
@@ -43,7 +45,7 @@ struct Pass<'a> {
     program: &'a Program,
     function: &'a mut Function,
     cfg: &'a Cfg,
-    liveness: Liveness,
+    liveness: Rc<Liveness>,
     finalizes: bool,
     due: SecondaryMap<Block, Due>,
 }

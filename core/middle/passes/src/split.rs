@@ -8,8 +8,8 @@
 use cranelift_entity::SecondaryMap;
 use kindling_analysis::ProgramEffects;
 use kindling_ir::{
-    Args, Block, Builder, Cfg, Const, Function, InstData, LayoutId, Liveness, Op, Origin, Prim,
-    Program, Terminator, Type, Value,
+    Args, Block, Builder, Cfg, Const, Function, InstData, LayoutId, Op, Origin, Prim, Program,
+    Terminator, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -87,7 +87,7 @@ pub fn parameters(
     effects: &ProgramEffects,
     answers: &mut Answers,
 ) -> bool {
-    let cfg = &Cfg::new(function);
+    let cfg = &function.cfg();
     let mut splitter = Splitter {
         definitions: Definitions::new(function, &cfg.order),
         function,
@@ -140,7 +140,7 @@ impl Splitter<'_> {
     /// Gives the questions that parameters are asked, and the calls.
     fn survey(&mut self) -> (Vec<Asked>, Vec<Op>) {
         let (function, cfg) = (&*self.function, self.cfg);
-        let liveness = Liveness::new(function, cfg);
+        let liveness = function.liveness();
         let (mut asked, mut calls) = (Vec::new(), Vec::new());
         for &block in &cfg.order {
             let data = &function.blocks[block];

@@ -18,7 +18,7 @@ pub fn recover(function: &mut Function) -> bool {
     if function.blocks.len() <= MIN_CASES {
         return false;
     }
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let definitions = Definitions::new(function, &cfg.order);
     let mut found = false;
     for &head in &cfg.order {

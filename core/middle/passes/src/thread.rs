@@ -37,7 +37,7 @@ pub fn jumps(function: &mut Function, program: &Program, effects: &ProgramEffect
     if !Cfg::reachable(function).into_iter().any(|block| is_candidate(function, block)) {
         return false;
     }
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let definitions = Definitions::new(function, &cfg.order);
     let mut duplicates = Vec::new();
     for &from in &cfg.order {
@@ -184,7 +184,7 @@ fn duplicate(function: &mut Function, original: Block, mut exit: Target) -> Dupl
 
 /// Makes each later use of a copied value see the definition that was run.
 fn repair(function: &mut Function, duplicates: &[Duplicate]) {
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let mut variables = Variables::new(&cfg);
     let mut homes = FxHashMap::default();
     for Duplicate { original, copy, values } in duplicates {

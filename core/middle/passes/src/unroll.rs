@@ -4,7 +4,6 @@
 //! the meaning whatever the count is. Folding then finds the counter constant and the loop dead.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use kindling_ir::loops::Loops;
 use kindling_ir::{Block, Cfg, Function, InstData, Op, Target, Value};
 use rustc_hash::FxHashMap;
 
@@ -21,8 +20,8 @@ pub fn loops(
     mut room: usize,
     gains: &dyn Fn(&Function, &InstData) -> bool,
 ) -> bool {
-    let cfg = Cfg::new(function);
-    let Ok(loops) = Loops::new(&cfg) else { return false };
+    let cfg = function.cfg();
+    let Ok(loops) = function.loops() else { return false };
     let definitions = Definitions::new(function, &cfg.order);
     let mut chosen: Vec<(Vec<Block>, usize)> = Vec::new();
     for &header in cfg.order.iter().filter(|&&block| loops.is_header(block)) {
@@ -166,7 +165,7 @@ fn peel(function: &mut Function, body: &[Block], copies: usize) {
         edges.filter(|edge| edge.block == header).for_each(|edge| edge.block = next);
     }
 
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let mut variables = Variables::new(&cfg);
     for (value, home, version) in versions {
         home.inspect(|&home| variables.assign(value, home, version));

@@ -30,7 +30,7 @@ use std::rc::Rc;
 
 use guest::{Guest, read_string};
 use kindling_abi::{cell, shadow};
-use kindling_ir::{DriverId, LayoutId, Origin, Place, Program, Service, Storage};
+use kindling_ir::{Declarations, DriverId, LayoutId, Origin, Place, Program, Service, Storage};
 use kindling_jitcodes::{HOT, JitCodes, record as layout};
 use kindling_runtime::{Engine, Stop};
 use kindling_source::{Position, Span};
@@ -79,7 +79,7 @@ pub struct Listener {
 }
 
 pub struct Jit {
-    program: Rc<Program>,
+    program: Rc<Declarations>,
     codes: Rc<JitCodes>,
     system: Rc<dyn System>,
     listener: Option<Listener>,
@@ -96,9 +96,9 @@ pub struct Jit {
 }
 
 impl Jit {
-    /// `program` is the one that was emitted. `params` win over the program's own.
+    /// `params` win over the program's own.
     pub fn new(
-        program: Rc<Program>,
+        program: Rc<Declarations>,
         codes: Rc<JitCodes>,
         params: Params,
         system: Rc<dyn System>,

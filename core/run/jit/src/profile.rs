@@ -177,10 +177,7 @@ impl Jit {
         }
         let guards = registry.exits.iter().filter(|it| matches!(it.1.kind, ExitKind::Guard(..)));
         let resumed = guards.map(|(id, _)| probe.resumed[id]).sum();
-        // The glue has moved each portal's loop into a function that the portal calls.
-        let entries = self.codes.portals.values().map(|it| &self.program.functions[it.function]);
-        let calls = entries.flat_map(|entry| entry.insts.values());
-        let portals = calls.filter_map(|inst| inst.op.callee()).collect();
+        let portals = self.codes.glue.interpreters.clone();
         Profile { pieces, aborts: self.waits(&registry, failures), portals, resumed }
     }
 

@@ -23,9 +23,9 @@ pub enum Stop {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Export {
-    /// [`kindling_abi::link::START`], which takes no argument.
+    /// [`kindling_abi::link::START`], which sets up the heap and takes no argument.
     Start,
-    /// [`kindling_abi::link::INVOKE`].
+    /// [`kindling_abi::link::INVOKE`], which calls the function whose handle it is given.
     Invoke,
 }
 

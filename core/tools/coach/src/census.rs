@@ -2,9 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
-use kindling_ir::loops::Loops;
 use kindling_ir::{
-    Block, Builder, CallGraph, Cfg, FuncId, Function, InstData, Op, OriginData, Program, Storage,
+    Block, Builder, CallGraph, FuncId, Function, InstData, Op, OriginData, Program, Storage,
     Terminator,
 };
 use kindling_runtime::Engine;
@@ -47,7 +46,7 @@ impl Census {
         let mut census = Census { program: program.clone(), functions, counters: ByBlock::new() };
         for &id in &census.functions {
             let (function, counters) = (&mut program.functions[id], &mut census.counters[id]);
-            let cfg = Cfg::new(function);
+            let cfg = function.cfg();
             for &block in &cfg.order {
                 let follows = |&before: &Block| match &function.blocks[before].terminator {
                     Terminator::Jump(to) | Terminator::Try { normal: to, .. } => to.block == block,
@@ -129,8 +128,8 @@ impl<'a> Counts<'a> {
     pub fn loops(&self, id: FuncId) -> Vec<CountedLoop<'a>> {
         let program = &self.census.program;
         let function = &program.functions[id];
-        let cfg = Cfg::new(function);
-        let Ok(loops) = Loops::new(&cfg) else { return Vec::new() };
+        let cfg = function.cfg();
+        let Ok(loops) = function.loops() else { return Vec::new() };
         let depth = |block: Block| program.inlining_chain(function.blocks[block].origin).count();
         // By header: the cost, and the least depth of inlining.
         let mut found = IndexMap::<Block, (u64, usize), FxBuildHasher>::default();

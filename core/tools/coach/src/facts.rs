@@ -48,7 +48,7 @@ pub struct Facts<'a> {
     pub(crate) settled_fields: RefCell<FxHashMap<FieldId, bool>>,
     pub(crate) frozen_fields: RefCell<FxHashMap<FieldId, bool>>,
     sources: &'a Sources,
-    cfgs: FxHashMap<FuncId, Cfg>,
+    cfgs: FxHashMap<FuncId, Rc<Cfg>>,
     calls: SecondaryMap<FuncId, Vec<At>>,
     /// Something other than a plain call can reach them.
     exposed: FxHashSet<FuncId>,
@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
             settled_fields: <_>::default(),
             frozen_fields: <_>::default(),
             sources,
-            cfgs: graph.bottom_up().map(|id| (id, Cfg::new(&program.functions[id]))).collect(),
+            cfgs: graph.bottom_up().map(|id| (id, program.functions[id].cfg())).collect(),
             calls: SecondaryMap::new(),
             exposed: kindling_ir::roots(program).chain(pointees).collect(),
         };

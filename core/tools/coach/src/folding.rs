@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use kindling_ir::{FieldId, FuncId, Mutability, Op, Purity, Terminator, Type};
+use kindling_ir::{Builtin, FieldId, FuncId, Mutability, Op, Purity, Terminator, Type};
 use kindling_jit::profile::{PieceProfile, Recording};
 use kindling_jit::{Kind, Operand, Step, Var};
 use kindling_jitcodes::{CallClass, Residual};
@@ -356,7 +356,7 @@ impl Replay<'_, '_> {
         let class = self.coach.run.codes?.class_if_reached(callee)?;
         let (is_own, function) = (facts.is_own(callee), &facts.program.functions[callee]);
         if let Some(hints) = self.firm_needs(&step.args) {
-            let is_lookup = function.hints.oopspec.as_deref() == Some("dict.lookup")
+            let is_lookup = function.hints.builtin() == Some(Builtin::DictLookup)
                 && !facts.container_writes.contains(&span);
             let definition = if is_own {
                 Some(facts.definition(callee))

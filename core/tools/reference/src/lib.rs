@@ -11,6 +11,7 @@ mod memory;
 mod ops;
 
 use cranelift_entity::EntityRef;
+use kindling_abi::link;
 use kindling_ir::{Block, FuncId, Function, Program, Service, Target, Terminator, Value};
 use kindling_runtime::{Host, Stop};
 use memory::Memory;
@@ -27,12 +28,18 @@ pub enum Ending {
     Stopped(Stop),
 }
 
-/// Runs `start` if the back end has built it, else `main`.
+/// Runs `main`: through `start` and `invoke`, if the back end has built those.
 pub fn run(program: &Program, host: &dyn Host) -> Ending {
     let memory = Memory::new(program);
     let mut machine = Machine { program, host, memory, frames: Vec::new() };
-    let entry = program.start.or(program.main).expect("a program has a main function");
-    match machine.run(entry).and_then(|result| machine.memory.outcome(result)) {
+    let mut call = |function: FuncId, args: &[u64]| {
+        machine.run(function, args).and_then(|result| machine.memory.outcome(result))
+    };
+    let outcome = match program.start.zip(program.invoke) {
+        Some((start, invoke)) => call(start, &[]).and_then(|_| call(invoke, &[link::MAIN_HANDLE])),
+        None => call(program.main.expect("a program has a main function"), &[]),
+    };
+    match outcome {
         Ok(result) => Ending::Returned(result),
         Err(Abrupt::Raise(exception)) => match machine.memory.layout_of(exception) {
             Ok(class) => Ending::Raised(program.layouts[class].name.to_string()),
@@ -127,8 +134,8 @@ struct Machine<'p> {
 }
 
 impl Machine<'_> {
-    fn run(&mut self, entry: FuncId) -> Result<u64, Abrupt> {
-        self.frames.push(Frame::new(&self.program.functions[entry], &[]));
+    fn run(&mut self, entry: FuncId, args: &[u64]) -> Result<u64, Abrupt> {
+        self.frames.push(Frame::new(&self.program.functions[entry], args));
         loop {
             for _ in 0..BLOCKS_BETWEEN_POLLS {
                 match self.advance() {

@@ -42,7 +42,7 @@ fn spell_out_switch(function: &mut Function, block: Block) {
 
 /// Leaves one of the parameters of a block that are always given the same.
 fn merge_twins(function: &mut Function) -> bool {
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let (mut aliases, mut changed) = (Aliases::default(), false);
     for &block in &cfg.order[1..] {
         let sources = cfg.predecessors(block).iter().map(|&from| &function.blocks[from].terminator);
@@ -65,7 +65,7 @@ fn merge_twins(function: &mut Function) -> bool {
 
 /// Makes `&&` and `||` of nested tests, and `?:` of a branch that only chooses a value.
 fn merge_branches(function: &mut Function) -> bool {
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let mut changed = false;
     for &block in cfg.order.iter().rev() {
         let Terminator::Branch { condition, yes, no } = function.blocks[block].terminator.clone()

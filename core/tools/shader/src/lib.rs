@@ -26,7 +26,7 @@ pub mod serializer;
 mod uniforms;
 
 use kindling_analysis::{Effects, ProgramEffects, Referents};
-use kindling_ir::{CallGraph, Callee, FuncId, Function, Program, verify};
+use kindling_ir::{CallGraph, Callee, FuncId, Function, Oopspec, Program, ShaderStage, verify};
 use kindling_passes::Phase;
 use kindling_source::{Diagnostic, Sources};
 pub use marks::Kind;
@@ -55,7 +55,8 @@ pub fn compile(
     observer: &mut dyn FnMut(&'static str, &Program, &Function),
 ) -> Refusable<Compiled> {
     let [fragment, vertex, animate] =
-        ["fragment", "vertex", "animate"].map(|it| stage(&program, it));
+        [ShaderStage::Fragment, ShaderStage::Vertex, ShaderStage::Animate]
+            .map(|it| stage(&program, it));
     integers::check_signed([fragment, vertex], &Refusals { program: &program, sources })?;
     marks::prepare(&mut program, sources);
     kindling_passes::run(&mut program, Phase::Shared, &mut ());
@@ -108,9 +109,7 @@ pub fn compile(
     })
 }
 
-fn stage(program: &Program, name: &str) -> Option<FuncId> {
-    let is_it = |it: &Function| {
-        it.hints.oopspec.as_deref().and_then(|it| it.strip_prefix("stage ")) == Some(name)
-    };
+fn stage(program: &Program, stage: ShaderStage) -> Option<FuncId> {
+    let is_it = |it: &Function| it.hints.oopspec == Some(Oopspec::Stage(stage));
     program.functions.iter().find(|(_, function)| is_it(function)).map(|(id, _)| id)
 }

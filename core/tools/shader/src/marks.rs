@@ -1,6 +1,6 @@
 //! GLSL's types and operations, as `kindling.shader` marks them in the IR.
 
-use kindling_ir::{Const, FieldId, LayoutId, Op, Origin, Program, Storage, Type};
+use kindling_ir::{Const, FieldId, LayoutId, Oopspec, Op, Origin, Program, Storage, Type};
 use kindling_source::Sources;
 use serde::Serialize;
 
@@ -136,8 +136,7 @@ pub fn library_module<'s>(
 }
 
 /// The functions behind Python's own operators that GLSL has too.
-const OPERATORS: [(&str, &str); 2] =
-    [("float_mod", "glsl float mod"), ("float_floordiv", "glsl float //")];
+const OPERATORS: [(&str, &str); 2] = [("float_mod", "float mod"), ("float_floordiv", "float //")];
 
 pub fn prepare(program: &mut Program, sources: &Sources) {
     for id in program.functions.keys() {
@@ -146,7 +145,7 @@ pub fn prepare(program: &mut Program, sources: &Sources) {
         if let Some((_, mark)) = OPERATORS.iter().find(|it| function.name.ends_with(it.0))
             && module == Some("arithmetic")
         {
-            function.hints.oopspec = Some((*mark).into());
+            function.hints.oopspec = Some(Oopspec::Glsl((*mark).into()));
         }
         // The effect analysis then sees that a constructor only fills a new object.
         function.hints.always_inline |= function.name.contains("__init__");

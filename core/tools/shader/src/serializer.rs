@@ -15,10 +15,10 @@ pub const MAILBOX: u32 = kindling_abi::TRANSFER;
 /// zeroes them: a uniform whose place does not exist on this frame is not written.
 pub const VALUES: u32 = MAILBOX + 24;
 
-/// Makes it the program's `invoke`, which gives the command's result.
+/// Makes it the program's `main`, which gives the command's result.
 pub fn add(program: &mut Program, uniforms: &[Uniform]) {
     marks::remove(program);
-    let signature = Signature { params: vec![Type::Int], result: Some(Type::Int) };
+    let signature = Signature { params: Vec::new(), result: Some(Type::Int) };
     let mut function =
         Function::new("shader.frame", signature, program.synthetic_origin("serializer"));
     let builder = &mut Builder::new(&mut function);
@@ -49,7 +49,7 @@ pub fn add(program: &mut Program, uniforms: &[Uniform]) {
         builder.switch_to(next);
     }
     builder.terminate(Terminator::Return(Some(result)));
-    program.invoke = Some(program.functions.push(function));
+    program.main = Some(program.functions.push(function));
 }
 
 fn require(builder: &mut Builder, test: Prim, value: Value, bits: u64, otherwise: Block) {

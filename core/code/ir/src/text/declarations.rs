@@ -6,7 +6,7 @@ use super::lexer::{Line, Parsed};
 use super::print::flags;
 use crate::{
     Callees, CalleesId, Const, Driver, DriverId, Field, FieldId, FuncId, Function, Items, Layout,
-    LayoutId, Mutability, Program, Signature, Type,
+    LayoutId, Mutability, Oopspec, Program, Signature, Type,
 };
 
 #[derive(Default)]
@@ -74,7 +74,9 @@ impl<'t> Scope<'t> {
         let mut function = Function::new(name, signature, self.program.synthetic_origin(name));
         while !line.eat("{") {
             if line.eat("oopspec") {
-                function.hints.oopspec = Some(line.name()?.into());
+                let name = line.name()?;
+                let known = Oopspec::parse(name).ok_or_else(|| line.expected("a known oopspec"));
+                function.hints.oopspec = Some(known?);
             } else {
                 let mut flags = flags(&mut function.hints).into_iter();
                 *line.word("a hint or `{`", |word| flags.find(|flag| flag.0 == word))?.1 = true;

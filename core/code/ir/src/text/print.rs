@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::is_name;
 use crate::{
-    Block, CallGraph, Cfg, Const, DriverId, FieldId, FuncId, Function, Hints, Inst, LayoutId,
+    Block, CallGraph, Const, DriverId, FieldId, FuncId, Function, Hints, Inst, LayoutId,
     Mutability, Op, Program, Signature, Storage, Target, Terminator, Type, Value,
 };
 
@@ -207,7 +207,7 @@ struct Numbers {
 
 impl<'a> Body<'a> {
     fn new(printer: &'a Printer, function: &'a Function) -> Body<'a> {
-        let order = Cfg::new(function).order;
+        let order = function.cfg().order.clone();
         let mut numbers = Numbers::default();
         let mut count = 0;
         for (rank, &block) in order.iter().enumerate() {
@@ -251,7 +251,9 @@ impl<'a> Body<'a> {
         let mut hints = self.function.hints.clone();
         let set = flags(&mut hints).into_iter().filter(|(_, is_set)| **is_set);
         let text: String = set.flat_map(|(name, _)| [" ", name]).collect();
-        text + &hints.oopspec.map_or(String::new(), |name| format!(" oopspec {}", quote(&name)))
+        text + &hints
+            .oopspec
+            .map_or(String::new(), |name| format!(" oopspec {}", quote(&name.to_string())))
     }
 
     fn inst(&self, inst: Inst) -> String {

@@ -7,7 +7,7 @@ layout Ints [i64]
 driver loop greens(pc: int) reds(p: ref)
 callees callees0(ref) traces = drop
 
-fn drop(v0: ref) dont_inline oopspec list.clear {
+fn drop(v0: ref) dont_inline oopspec str.hash {
     tail_call_indirect callees0, 1w, v0
 }
 

@@ -5,11 +5,13 @@
 //! a result is owned. What is loaded is only *lent* until something could free it, so a load that
 //! is soon done with costs nothing.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use kindling_analysis::Raises;
 use kindling_ir::{
-    Block, Builder, Cfg, FuncId, Function, Inst, InstData, Liveness, Op, Storage, Target,
-    Terminator, Type, Value,
+    Block, Builder, FuncId, Function, Inst, InstData, Liveness, Op, Storage, Target, Terminator,
+    Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +23,7 @@ use crate::Context;
 pub fn run(context: &mut Context) {
     let (helpers, raise) = (refcount::helpers(context), context.existing_helper("raise"));
     context.each_function(|context, _, function| {
-        let cfg = Cfg::new(function);
+        let cfg = function.cfg();
         let mut holds = SecondaryMap::new();
         function.params().iter().for_each(|&param| holds[param] = Hold::Borrowed);
         for &inst in cfg.order.iter().flat_map(|&block| &function.blocks[block].insts) {
@@ -31,7 +33,7 @@ pub fn run(context: &mut Context) {
                 holds[result] = Hold::Uncounted;
             }
         }
-        let liveness = Liveness::new(function, &cfg);
+        let liveness = function.liveness();
         let mut cleanups = Cleanups::new(helpers.release, &cfg, &liveness);
         let counter = Counter { context, helpers, raise, liveness, holds };
         cfg.order.iter().for_each(|&block| counter.block(function, block, &mut cleanups));
@@ -52,7 +54,7 @@ struct Counter<'a, 'p> {
     context: &'a Context<'p>,
     helpers: Helpers,
     raise: Option<FuncId>,
-    liveness: Liveness,
+    liveness: Rc<Liveness>,
     holds: SecondaryMap<Value, Hold>,
 }
 

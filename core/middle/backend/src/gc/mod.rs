@@ -2,6 +2,8 @@
 //! what code stands for each. Once exceptions are explicit, the policy sees to the `ref`s in
 //! variables: [`generational`] shows them to its collector, and [`refcount`] counts them.
 
+use std::rc::Rc;
+
 mod allocation;
 mod cleanups;
 mod counts;
@@ -83,8 +85,8 @@ pub fn inline_counts(context: &mut Context) {
 
 /// Where in a function speed is worth more than bytes.
 struct Heat {
-    cfg: Cfg,
-    loops: Loops,
+    cfg: Rc<Cfg>,
+    loops: Rc<Loops>,
     cold: SecondaryMap<Block, bool>,
     is_usual: bool,
 }

@@ -26,7 +26,7 @@ pub fn run(context: &mut Context) {
         let words = || frame_bytes(function).div_ceil(4 * shadow::STACK_RATIO);
         let recursive = effects.recursive.then(words);
         let (cfg, loops) = make_reducible(function);
-        let liveness = Liveness::new(function, &cfg);
+        let liveness = function.liveness();
         let frame = Frame::new(function, &cfg, &liveness, &context.effects, recursive);
         if !frame.safepoints.values().any(Safepoint::needs_frame) {
             return;

@@ -68,8 +68,8 @@ struct Folder<'a> {
 }
 
 pub fn run(function: &mut Function, program: &Program, context: &Context) {
-    let cfg = Cfg::new(function);
-    let dominators = Dominators::new(&cfg);
+    let cfg = function.cfg();
+    let dominators = function.dominators();
     let inst_count = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();
     let mut pending = vec![function.entry];
     let mut folder = Folder {

@@ -126,7 +126,7 @@ pub fn choose(
     {
         return Vec::new();
     }
-    let cfg = Cfg::new(function);
+    let cfg = function.cfg();
     let mut sites = Vec::new();
     for &block in &cfg.order {
         for &call in &function.blocks[block].insts {

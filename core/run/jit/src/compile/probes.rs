@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
-use kindling_emit::Site;
+use kindling_emit::Emitted;
 use kindling_ir::{Block, Prim, Storage};
 
 use super::Unit;
@@ -24,14 +24,14 @@ pub struct Mark {
 
 impl Mark {
     /// Among the marks of one function: that of each instruction and terminator.
-    pub fn finder<'m>(marks: &'m [Mark]) -> impl Fn(Site) -> Option<&'m Mark> {
+    pub fn finder<'m>(marks: &'m [Mark]) -> impl Fn(Emitted) -> Option<&'m Mark> {
         let last_in: rustc_hash::FxHashMap<Block, &Mark> =
             marks.iter().map(|mark| (mark.block, mark)).collect();
         let last =
             |is_before: &dyn Fn(&Mark) -> bool| marks[..marks.partition_point(is_before)].last();
         move |site| match site {
-            Site::Inst(inst, _) => last(&|mark| mark.insts <= inst.index()),
-            Site::End(block, _) => {
+            Emitted::Inst(inst, _) => last(&|mark| mark.insts <= inst.index()),
+            Emitted::End(block, _) => {
                 last_in.get(&block).copied().or_else(|| last(&|mark| mark.blocks <= block.index()))
             }
         }

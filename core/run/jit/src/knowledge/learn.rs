@@ -1,7 +1,7 @@
 //! What each op that runs, and each guard that holds, adds to the knowledge.
 
 use kindling_analysis::Raises;
-use kindling_ir::{Const, FuncId, LayoutId, Op, Prim, Type};
+use kindling_ir::{Builtin, Const, FuncId, LayoutId, Op, Prim, Type};
 use kindling_jitcodes::CallClass;
 
 use super::{Expr, Knowledge, Location, Range, range};
@@ -132,9 +132,9 @@ impl Knowledge<'_> {
         self.learn_effects(callee, &step.args, suspended);
         self.unconfirmed = None;
         // All that a lookup writes is the index of a prebuilt dict, which changes no answer.
-        let oopspec = self.context.program.functions[callee].hints.oopspec.as_deref();
+        let builtin = self.context.program.functions[callee].hints.builtin();
         let is_plain = effects.raises == Raises::Never;
-        match step.result.filter(|_| is_plain && oopspec == Some("dict.lookup")) {
+        match step.result.filter(|_| is_plain && builtin == Some(Builtin::DictLookup)) {
             Some(entry) => self.remember_lookup(Expr::new(step.kind, &step.args), entry.into()),
             None => self.forget_lookups(|lookup| {
                 !lookup.fields_read.is_disjoint(&effects.fields_written)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kindling_abi::cell;
 use kindling_analysis::Raises;
-use kindling_ir::{Const, DriverId, Fault, FuncId, InstData, Op, Type};
+use kindling_ir::{Builtin, Const, DriverId, Fault, FuncId, InstData, Op, Type};
 use kindling_jitcodes::CallClass;
 use kindling_runtime::Stop;
 
@@ -16,9 +16,6 @@ pub const RECORDING: u32 = 1;
 
 /// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
 const MAX_RECURSIVE_SIZE: usize = 400;
-
-/// The oopspec of the library's function that the recorder answers itself.
-const TRACE_LENGTH: &str = "jit.trace_length";
 
 /// What a compiled function gave, or the exception that it left.
 struct Outcome {
@@ -84,7 +81,7 @@ impl Machine<'_> {
                 self.raise(Const::object(exception).into())
             }
             _ if let Some(recorder) = &self.recorder
-                && jit.program.functions[callee].hints.oopspec.as_deref() == Some(TRACE_LENGTH) =>
+                && jit.program.functions[callee].hints.builtin() == Some(Builtin::TraceLength) =>
             {
                 self.deliver(Some(Const { ty: Type::Int, bits: recorder.size as u64 }.into()))
             }

@@ -1,6 +1,6 @@
 //! Concatenations and slices that are not made until their text is needed.
 
-use kindling_ir::{Const, FuncId, Op, Prim, Type};
+use kindling_ir::{Builtin, Const, FuncId, Op, Prim, Type};
 
 use super::Optimizer;
 use super::calls::LastCall;
@@ -26,9 +26,9 @@ struct Run {
 impl Optimizer<'_> {
     fn text(&self, callee: FuncId, args: &[Operand]) -> Option<Text> {
         let resolve = |operand| self.knowledge.resolve(operand);
-        match (self.context.program.functions[callee].hints.oopspec.as_deref()?, args) {
-            ("str.concat", &[a, b]) => Some(Text::Concat(resolve(a), resolve(b))),
-            ("str.slice", &[s, start, stop]) => {
+        match (self.context.program.functions[callee].hints.builtin()?, args) {
+            (Builtin::StrConcat, &[a, b]) => Some(Text::Concat(resolve(a), resolve(b))),
+            (Builtin::StrSlice, &[s, start, stop]) => {
                 Some(Text::Slice(resolve(s), resolve(start), resolve(stop)))
             }
             _ => None,

@@ -30,8 +30,8 @@ pub const INTERRUPTED: i32 = 130;
 pub struct Services {
     system: Rc<dyn System>,
     process: Rc<RefCell<Process>>,
-    argv: Vec<Vec<u8>>,
-    deadline_ms: Option<f64>,
+    argv: RefCell<Vec<Vec<u8>>>,
+    deadline_ms: Cell<Option<f64>>,
     started_ms: f64,
     flushed_ms: Cell<f64>,
     grants: Grants,
@@ -42,26 +42,28 @@ pub struct Services {
 }
 
 impl Services {
-    /// `argv` starts with the program's name. The deadline is on the clock of [`System::now_ms`].
-    pub fn new(
-        process: Rc<RefCell<Process>>,
-        argv: Vec<Vec<u8>>,
-        deadline_ms: Option<f64>,
-    ) -> Services {
+    pub fn new(process: Rc<RefCell<Process>>) -> Services {
         process.borrow_mut().start();
         let system = process.borrow().system.clone();
         let now = system.now_ms();
         Services {
             system,
             process,
-            argv,
-            deadline_ms,
+            argv: RefCell::default(),
+            deadline_ms: Cell::default(),
             started_ms: now,
             flushed_ms: Cell::new(now),
             grants: Grants::default(),
             replies: RefCell::default(),
             line: RefCell::default(),
         }
+    }
+
+    /// Before each call of the guest. `argv` starts with the program's name, and the deadline is on
+    /// the clock of [`System::now_ms`].
+    pub fn begin(&self, argv: Vec<Vec<u8>>, deadline_ms: Option<f64>) {
+        self.argv.replace(argv);
+        self.deadline_ms.set(deadline_ms);
     }
 
     pub fn serve(
@@ -90,9 +92,9 @@ impl Services {
             Service::PrintText => {
                 return self.encode(self.end_line(|line| append_string(engine, a, line)));
             }
-            Service::ArgumentCount => Answer::Int(self.argv.len() as u64),
+            Service::ArgumentCount => Answer::Int(self.argv.borrow().len() as u64),
             Service::Argument => {
-                Answer::Reply(self.argv.get(a as usize).cloned().unwrap_or_default())
+                Answer::Reply(self.argv.borrow().get(a as usize).cloned().unwrap_or_default())
             }
             Service::Clock => Answer::float((self.system.now_ms() - self.started_ms) / 1000.0),
             Service::Sleep => self.sleep(float(a))?,
@@ -116,7 +118,7 @@ impl Services {
         self.encode(Ok(answer))
     }
 
-    /// Writes what the program has left unwritten, however the run has ended. Fails if any of the
+    /// Writes what the program has left unwritten, however a call has ended. Fails if any of the
     /// program's output was lost.
     pub fn finish(&self) -> Result<(), Errno> {
         let line = if self.line.borrow().is_empty() { Ok(Answer::DONE) } else { self.print_line() };
@@ -157,7 +159,7 @@ impl Services {
     }
 
     fn go_on(&self, now: f64) -> Result<(), Stop> {
-        match self.deadline_ms {
+        match self.deadline_ms.get() {
             _ if self.system.is_interrupted() => Err(Stop::Exit(INTERRUPTED)),
             Some(deadline) if now >= deadline => Err(Stop::Timeout),
             _ => Ok(()),
@@ -166,7 +168,8 @@ impl Services {
 
     fn sleep(&self, seconds: f64) -> Result<Answer, Stop> {
         const LONGEST: f64 = 1e9;
-        let left = self.deadline_ms.map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
+        let left =
+            self.deadline_ms.get().map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
         self.process.borrow_mut().sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
         self.go_on(self.system.now_ms())?;
         if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }

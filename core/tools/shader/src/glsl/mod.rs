@@ -14,7 +14,7 @@ mod variables;
 mod wide;
 
 use expressions::Speller;
-use kindling_ir::{Cfg, Function};
+use kindling_ir::Function;
 use kindling_passes::Definitions;
 use variables::Variables;
 
@@ -68,7 +68,7 @@ pub fn write(
     refusals: &Refusals,
 ) -> Refusable<String> {
     let [.., input, output] = stage.interface();
-    let cfg = &Cfg::new(function);
+    let cfg = &function.cfg();
     let definitions = &Definitions::new(function, &cfg.order);
     let mut identifiers = Identifiers::default();
     let mut declarations = String::new();

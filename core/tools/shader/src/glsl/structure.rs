@@ -7,9 +7,11 @@
 //! WebGL2 refuses code that nests deeply. A block that would lie too deep is *deferred*: it becomes
 //! a follower at the end of its loop's body, or of `main`, and so do the followers on the way there.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use kindling_ir::loops::Loops;
-use kindling_ir::{Block, Cfg, Dominators, Function, Target, Terminator, Value};
+use kindling_ir::{Block, Cfg, Function, Target, Terminator, Value};
 use rustc_hash::FxHashMap;
 
 use super::expressions::Speller;
@@ -67,7 +69,7 @@ struct Mark {
 struct Nester<'n, 's> {
     function: &'n Function,
     cfg: &'n Cfg,
-    loops: Loops,
+    loops: Rc<Loops>,
     speller: &'n mut Speller<'s>,
     output: Variable,
     after_block: SecondaryMap<Block, Vec<Block>>,
@@ -89,7 +91,7 @@ pub fn build(
     speller: &mut Speller,
     output: &str,
 ) -> Refusable<Vec<Statement>> {
-    let loops = Loops::new(cfg).expect("`conditions` has made it reducible");
+    let loops = function.loops().expect("`conditions` has made it reducible");
     let output = speller.variables.global(output, Kind::Vec4);
     let (after_block, after_loop, levels, open, flags) = Default::default();
     let mut nester = Nester {
@@ -116,7 +118,7 @@ pub fn build(
 
 impl Nester<'_, '_> {
     fn find_followers(&mut self) {
-        let (cfg, dominators) = (self.cfg, Dominators::new(self.cfg));
+        let (cfg, dominators) = (self.cfg, self.function.dominators());
         let mut sizes = SecondaryMap::<Block, usize>::new();
         for &block in cfg.order[1..].iter().rev() {
             let Some(parent) = dominators.parent(block) else { continue };

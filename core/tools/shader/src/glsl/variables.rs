@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use kindling_ir::{Block, Cfg, Function, InstData, Liveness, Op, Program, Type, Value, entities};
+use kindling_ir::{Block, Cfg, Function, InstData, Op, Program, Type, Value, entities};
 use kindling_passes::Definitions;
 
 use crate::integers::Widths;
@@ -259,7 +259,7 @@ impl Sharing {
         variables: &Variables,
         matters: &SecondaryMap<Value, bool>,
     ) {
-        let liveness = Liveness::new(function, cfg);
+        let liveness = function.liveness();
         for &block in &cfg.order {
             let data = &function.blocks[block];
             let mut live = Vec::new();

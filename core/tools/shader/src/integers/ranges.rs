@@ -1,5 +1,7 @@
 //! The range of each integer of a stage, from its ops and from the branches that lead to them.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use kindling_analysis::range::{self, Range};
 use kindling_ir::{
@@ -40,7 +42,7 @@ struct Analysis<'a> {
     cfg: &'a Cfg,
     program: &'a Program,
     definitions: Definitions,
-    dominators: Dominators,
+    dominators: Rc<Dominators>,
     ranges: SecondaryMap<Value, Range>,
     magnitudes: SecondaryMap<Value, Magnitude>,
     /// For each value: narrower ranges, each for what a block dominates.
@@ -63,7 +65,7 @@ pub fn find(
         cfg,
         program,
         definitions: Definitions::new(function, &cfg.order),
-        dominators: Dominators::new(cfg),
+        dominators: function.dominators(),
         ranges,
         magnitudes,
         facts,

@@ -76,7 +76,7 @@ fn kind(program: &Program, name: &str, detail: &str) -> Kind {
     };
     let function = || {
         let is_named = |it: &kindling_ir::Function| {
-            &*it.name == detail || it.hints.oopspec.as_deref() == Some(detail)
+            &*it.name == detail || it.hints.builtin().is_some_and(|it| it.name() == detail)
         };
         program.functions.iter().find(|(_, it)| is_named(it)).unwrap().0
     };

@@ -1,0 +1,18 @@
+//! A finished program at work.
+//!
+//! In come an [`Executable`], a process and a host's engine. Out comes an [`Instance`], whose heap and
+//! compiled traces live on from one call to the next. **Nothing here translates**: the crate builds
+//! without the front end, the passes and the back end.
+
+mod collections;
+mod failure;
+mod guest_values;
+mod instance;
+mod router;
+mod traceback;
+
+pub use collections::GcStats;
+pub use failure::cause;
+pub use instance::{Ending, Instance, Invocation, Returned, Setup};
+pub use kindling_built::Executable;
+pub use router::{Activity, Router};

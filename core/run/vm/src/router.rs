@@ -1,0 +1,63 @@
+//! The guest's one import.
+
+use kindling_ir::Service;
+use kindling_jit::Jit;
+use kindling_runtime::{Engine, Host, Services, Stop};
+
+use crate::collections::{Collections, GcStats};
+
+/// What an instance tells of a call while that goes on.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    /// The JIT has had a turn.
+    Jit(kindling_jit::Stats),
+    /// A collection is about to start.
+    Gc(GcStats),
+}
+
+/// Sends each request of the guest to the part that serves it.
+pub struct Router {
+    pub services: Services,
+    pub(crate) jit: Option<Jit>,
+    pub(crate) collections: Option<Collections>,
+    pub(crate) on_activity: Option<Box<dyn Fn(Activity)>>,
+}
+
+impl Router {
+    pub fn new(services: Services) -> Router {
+        Router { services, jit: None, collections: None, on_activity: None }
+    }
+
+    fn tell(&self, activity: impl FnOnce() -> Activity) {
+        self.on_activity.as_ref().inspect(|tell| tell(activity()));
+    }
+
+    fn collection(&self, engine: &mut dyn Engine, has_ended: bool) -> Result<u64, Stop> {
+        if !has_ended {
+            self.tell(|| Activity::Gc(GcStats::read(engine)));
+            // A loop that makes huge objects takes long over the few turns until its next poll.
+            self.services.serve(engine, Service::Poll, [0; 4])?;
+        }
+        self.collections.as_ref().inspect(|it| it.serve(engine, has_ended));
+        Ok(0)
+    }
+}
+
+impl Host for Router {
+    fn serve(&self, engine: &mut dyn Engine, id: u32, args: [u64; 4]) -> Result<u64, Stop> {
+        let unknown = || Stop::Engine(format!("there is no service {id}"));
+        let service = *Service::ALL.get(id as usize).ok_or_else(unknown)?;
+        match &self.jit {
+            Some(jit) if service.is_jit() => {
+                let answer = jit.serve(engine, service, args);
+                self.tell(|| Activity::Jit(jit.stats()));
+                answer
+            }
+            _ if service == Service::JitSetParams => {
+                Ok(kindling_jit::check_params(engine, args[0] as u32))
+            }
+            _ if service == Service::Collection => self.collection(engine, args[0] != 0),
+            _ => self.services.serve(engine, service, args),
+        }
+    }
+}

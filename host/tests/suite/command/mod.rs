@@ -1,0 +1,13 @@
+//! What only the native command has, from end to end. `web/tests` has what both commands share.
+
+mod cache;
+mod docs;
+mod endings;
+mod limits;
+mod outputs;
+mod shaders;
+mod sources;
+mod support;
+mod terminal;
+mod usage;
+mod watch;

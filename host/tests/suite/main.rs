@@ -1,0 +1,21 @@
+//! The native tests, all but the corpus. They are one binary, since each must be linked with Wasmtime.
+
+mod coach;
+mod collector;
+#[cfg(unix)]
+mod command;
+#[path = "../common/mod.rs"]
+mod common;
+mod emitter;
+mod examples;
+mod fuzzer;
+mod generated;
+mod hints;
+mod instances;
+mod library;
+mod mutants;
+mod traces;
+
+/// It lets `max_memory` stop a mutant that allocates without end at import time.
+#[global_allocator]
+static ALLOCATOR: kindling::Allocator = kindling::Allocator;
