@@ -1,36 +1,14 @@
 """`format` and `str.format`."""
-
-
-def _take(text, allowed):
-    """Splits off the first character, if it is one of those allowed."""
-    return (text[0], text[1:]) if text and text[0] in allowed else ('', text)
-
-
-def _take_number(text):
-    rest = text.lstrip('0123456789')
-    return (None if rest == text else int(text[:len(text) - len(rest)])), rest
+import _host
 
 
 class _Spec(object):
     """`[[fill]align][sign][#][0][width][,][.precision][code]`"""
 
     def __init__(self, text):
-        self.fill = ''
-        if text[1:2] and text[1] in '<>=^':
-            self.fill, text = text[0], text[1:]
-        self.align, text = _take(text, '<>=^')
-        self.sign, text = _take(text, '+- ')
-        self.alternate, text = _take(text, '#')
-        if text.startswith('0'):
-            self.fill, self.align = self.fill or '0', self.align or '='
-        self.width, text = _take_number(text)
-        self.comma, text = _take(text, ',')
-        self.precision = None
-        if text.startswith('.'):
-            self.precision, text = _take_number(text[1:])
-        if len(text) > 1:
-            raise ValueError("Invalid conversion specification")
-        self.code = str(text)
+        (self.fill, self.align, self.sign, self.alternate, self.width, self.comma, self.precision,
+         code) = _host.parse_format_spec(text)
+        self.code = str(code)
 
     def pad(self, prefix, text, default_align):
         missing = max((self.width or 0) - len(prefix) - len(text), 0)
@@ -66,7 +44,6 @@ def _integer_text(value, spec):
 def _float_text(value, spec):
     precision = 6 if spec.precision is None else spec.precision
     if not spec.code:
-        import _host
         return _host.format_float(value, 'g', 12 if spec.precision is None else precision, 2)
     if spec.code == '%':
         return '%.*f%%' % (precision, value * 100)

@@ -1,9 +1,8 @@
 //! The target's `jitpolicy`, which says what functions the JIT must not trace into.
 
 use kindling_infer::Inferred;
+use kindling_load::rpython::Mark;
 use kindling_load::{Interpreter, Module, Result, Value};
-
-const MARK: &str = "_jit_look_inside_";
 
 /// The `look_inside_function` of the policy that the module's `jitpolicy(driver)` returns.
 pub fn find(interpreter: &mut Interpreter, module: &Module) -> Result<Option<Value>> {
@@ -21,11 +20,11 @@ pub fn apply(
 ) -> Result<()> {
     for body in inferred.bodies.values() {
         let is_users = !interpreter.sources.is_builtin(body.function.code.span);
-        if is_users && !body.is_portal && body.function.dict.get_name(MARK).is_none() {
+        if is_users && !body.is_portal && Mark::LookInside.get(&body.function.dict).is_none() {
             let function = Value::Function(body.function.clone());
             let answer = interpreter.call(look_inside, std::slice::from_ref(&function))?;
             if !interpreter.truth(&answer)? {
-                interpreter.set_attr(&function, MARK, Value::Bool(false))?;
+                Mark::LookInside.set(&body.function.dict, Value::Bool(false));
             }
         }
     }

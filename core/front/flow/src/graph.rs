@@ -12,6 +12,7 @@ use kindling_load::{Identity, Value};
 use kindling_source::{Diagnostic, Span};
 use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
+use kindling_syntax::format::percent;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -243,14 +244,7 @@ pub struct Message {
 
 impl Message {
     pub(crate) fn push_text(&mut self, text: &[u8]) {
-        push_escaped(&mut self.format, text);
-    }
-}
-
-/// Adds text to a format for `%`.
-pub(crate) fn push_escaped(format: &mut Vec<u8>, text: &[u8]) {
-    for &byte in text {
-        format.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'%')));
+        percent::push_literal(&mut self.format, text);
     }
 }
 

@@ -17,6 +17,7 @@ mod tests;
 mod text;
 
 pub use graph::*;
+use kindling_load::rpython::Mark;
 use kindling_load::{Identity, Interpreter, Value};
 use rustc_hash::FxHashSet;
 
@@ -40,7 +41,7 @@ pub fn build(
     let Value::Function(live) = function else {
         panic!("{function:?} has no source to build a graph from")
     };
-    let resumed = live.dict.get_name("_resumes_");
+    let resumed = Mark::Resumes.get(&live.dict);
     let Built { mut graph, yields } = match &resumed {
         Some(Value::Function(generator)) => {
             builder::run(vm, generator, written_tables, |builder| builder.generator_body())

@@ -8,10 +8,8 @@ use std::rc::Rc;
 use kindling_source::Span;
 use kindling_syntax::Name;
 
+use crate::rpython::Mark;
 use crate::{Interpreter, Module, Result, Value};
-
-/// On such a module: whether calls at import time pass. On a stand-in: its full name.
-const MARK: &str = "_absent_";
 
 /// What only translates, tests or logs. A call at import time gives another stand-in. These win over
 /// the path, where they would bring in all of the translator.
@@ -44,16 +42,16 @@ fn lists(list: &str, name: &str) -> bool {
 
 /// The name of what a stand-in, or a class that derives from one, stands for.
 pub fn absent_name(value: &Value) -> Option<Name> {
-    value.as_class()?.lookup(MARK)?.as_str().map(Name::new)
+    Mark::Absent.inherited(value.as_class()?)?.as_str().map(Name::new)
 }
 
 pub(crate) fn is_absent(module: &Value) -> bool {
-    matches!(module, Value::Module(module) if module.dict.get_name(MARK).is_some())
+    matches!(module, Value::Module(module) if Mark::Absent.get(&module.dict).is_some())
 }
 
 fn module(name: &str, is_tool: bool) -> Rc<Module> {
     let module = Module::new(name);
-    module.dict.set_name(MARK, is_tool.into());
+    Mark::Absent.set(&module.dict, is_tool.into());
     module
 }
 
@@ -72,7 +70,8 @@ pub(crate) fn after_path(name: &str) -> Option<Rc<Module>> {
 impl Interpreter {
     /// Any attribute of an absent module, but those that ask what kind of module it is.
     pub(crate) fn stand_in(&mut self, module: &Module, name: &str) -> Result<Option<Value>> {
-        let Some(is_tool) = module.dict.get_name(MARK).filter(|_| !name.starts_with("__")) else {
+        let Some(is_tool) = Mark::Absent.get(&module.dict).filter(|_| !name.starts_with("__"))
+        else {
             return Ok(None);
         };
         let make = self.import_name("_absent", "stand_in")?;

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use kindling_syntax::Name;
 
 use crate::exception::Detail;
-use crate::{Class, Dict, Exception, Interpreter, Method, Result, Super, Type, Value};
+use crate::{
+    Class, Dict, Exception, Interpreter, Method, Result, SpecialMethod, Super, Type, Value,
+};
 
 /// The dict that holds a value's own attributes.
 pub(crate) fn namespace(value: &Value) -> Option<Rc<Dict>> {
@@ -24,7 +26,10 @@ fn is_data_descriptor(value: &Value) -> bool {
         Value::Property(_) => true,
         Value::Instance(instance) => {
             let class = instance.class();
-            class.lookup("__set__").or_else(|| class.lookup("__delete__")).is_some()
+            class
+                .special(SpecialMethod::Set)
+                .or_else(|| class.special(SpecialMethod::Delete))
+                .is_some()
         }
         _ => false,
     }
@@ -67,22 +72,22 @@ impl Interpreter {
     }
 
     /// A method such as `__getattr__`, if the program has written one for this value.
-    fn hook(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+    fn hook(&mut self, value: &Value, method: SpecialMethod) -> Result<Option<Value>> {
         if !value.is_overloadable() {
             return Ok(None);
         }
         let class = self.class_of(value);
-        let written = class.lookup(name).filter(|found| !matches!(found, Value::Builtin(_)));
+        let written = class.special(method).filter(|found| !matches!(found, Value::Builtin(_)));
         written.map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
     fn attribute(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
-        let found = match self.hook(value, "__getattribute__")? {
+        let found = match self.hook(value, SpecialMethod::GetAttribute)? {
             Some(hook) => self.call(&hook, &[Value::str(name)]).map(Some),
             None => self.default_attribute(value, name),
         };
         let missing = found.as_ref().map_or_else(|e| e.is(Type::AttributeError), Option::is_none);
-        if missing && let Some(hook) = self.hook(value, "__getattr__")? {
+        if missing && let Some(hook) = self.hook(value, SpecialMethod::GetAttr)? {
             return self.call(&hook, &[Value::str(name)]).map(Some);
         }
         found
@@ -156,7 +161,8 @@ impl Interpreter {
             }
             (Value::Instance(_), _) => {
                 let args = [receiver.cloned().unwrap_or_default(), Value::Class(class.clone())];
-                self.nested(|vm| vm.call_special(&found, "__get__", &args))?.unwrap_or(found)
+                self.nested(|vm| vm.call_special(&found, SpecialMethod::Get, &args))?
+                    .unwrap_or(found)
             }
             _ => found,
         })
@@ -173,7 +179,10 @@ impl Interpreter {
         name: &str,
         new: Option<Value>,
     ) -> Result<()> {
-        match self.hook(value, if new.is_some() { "__setattr__" } else { "__delattr__" })? {
+        match self.hook(
+            value,
+            if new.is_some() { SpecialMethod::SetAttr } else { SpecialMethod::DelAttr },
+        )? {
             Some(hook) => {
                 self.call(&hook, &super::call::prepend(&Value::str(name), new.as_slice())).map(drop)
             }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::frame::Frame;
 use crate::generator::Generator;
-use crate::{Class, Dict, Function, Interpreter, Method, Result, Type, Value};
+use crate::{Class, Dict, Function, Interpreter, Method, Result, SpecialMethod, Type, Value};
 
 pub(crate) type Keywords = [(Name, Value)];
 
@@ -48,7 +48,7 @@ impl Interpreter {
             Value::Class(class) if class.metaclass.is_none() => {
                 self.construct(class, args, keywords)
             }
-            _ => match self.bound_special(callee, "__call__")? {
+            _ => match self.bound_special(callee, SpecialMethod::Call)? {
                 Some(call) => self.nested(|vm| vm.call_with_keywords(&call, args, keywords)),
                 None => {
                     raise!(self, TypeError, "'{}' object is not callable", self.type_name(callee))
@@ -81,19 +81,23 @@ impl Interpreter {
     }
 
     /// A method that is looked up on the class alone, as those of operators are.
-    pub(crate) fn bound_special(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+    pub(crate) fn bound_special(
+        &mut self,
+        value: &Value,
+        method: SpecialMethod,
+    ) -> Result<Option<Value>> {
         let class = self.class_of(value);
-        class.lookup(name).map(|found| self.bind(found, Some(value), &class)).transpose()
+        class.special(method).map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
     /// Calls such a method, if the class has it.
     pub(crate) fn call_special(
         &mut self,
         value: &Value,
-        name: &str,
+        method: SpecialMethod,
         args: &[Value],
     ) -> Result<Option<Value>> {
-        self.bound_special(value, name)?.map(|method| self.call(&method, args)).transpose()
+        self.bound_special(value, method)?.map(|bound| self.call(&bound, args)).transpose()
     }
 
     /// `type.__call__`
@@ -107,14 +111,14 @@ impl Interpreter {
             return Ok(Value::Class(self.class_of(value)));
         }
         self.nested(|vm| {
-            let new = match class.lookup("__new__").unwrap_or_default() {
+            let new = match class.special(SpecialMethod::New).unwrap_or_default() {
                 Value::StaticMethod(wrapper) => wrapper.function.clone(),
                 new => new,
             };
             let all = prepend(&Value::Class(class.clone()), args);
             let object = vm.call_with_keywords(&new, &all, keywords)?;
             if vm.class_of(&object).is_subclass(class)
-                && let Some(init) = vm.bound_special(&object, "__init__")?
+                && let Some(init) = vm.bound_special(&object, SpecialMethod::Init)?
                 && !vm.call_with_keywords(&init, args, keywords)?.is_none()
             {
                 raise!(vm, TypeError, "__init__() should return None");

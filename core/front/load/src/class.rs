@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use kindling_source::Span;
 use kindling_syntax::Name;
 
-use crate::{Dict, ObjectId, Type, Value};
+use crate::{Dict, ObjectId, SpecialMethod, Type, Value};
 
 pub struct Class {
     pub id: ObjectId,
@@ -62,6 +62,10 @@ impl Class {
     pub fn lookup(&self, name: &str) -> Option<Value> {
         let inherited = self.ancestors.iter().map(|class| &class.dict);
         Dict::first_with_name(std::iter::once(&self.dict).chain(inherited), name)
+    }
+
+    pub fn special(&self, method: SpecialMethod) -> Option<Value> {
+        self.lookup(method.name())
     }
 
     /// As [`Class::lookup`], with the class that has the attribute.

@@ -7,17 +7,7 @@ use num_traits::Zero;
 
 use crate::dict::hash_text;
 use crate::numbers::Number;
-use crate::{Dict, Interpreter, Result, Value};
-
-/// The operators that have special methods: each with its method and that of its mirror image.
-pub(crate) const RICH_COMPARISONS: [(CompareOp, &str, &str); 6] = [
-    (CompareOp::Eq, "__eq__", "__eq__"),
-    (CompareOp::Ne, "__ne__", "__ne__"),
-    (CompareOp::Lt, "__lt__", "__gt__"),
-    (CompareOp::Le, "__le__", "__ge__"),
-    (CompareOp::Gt, "__gt__", "__lt__"),
-    (CompareOp::Ge, "__ge__", "__le__"),
-];
+use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
 /// None stands for operands that differ but have no order.
 fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
@@ -47,14 +37,14 @@ impl Interpreter {
     }
 
     fn compare_overloaded(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
-        if let Some((_, method, mirrored)) = RICH_COMPARISONS.iter().find(|row| row.0 == op)
+        if let Some((method, mirrored)) = SpecialMethod::comparison(op)
             && let Some(answer) = self.overloaded(method, mirrored, left, right)?
         {
             return Ok(answer);
         }
-        let ordering = if let Some(sign) = self.try_operator(left, "__cmp__", right)? {
+        let ordering = if let Some(sign) = self.try_operator(left, SpecialMethod::Cmp, right)? {
             self.clamped_int(&sign)?.cmp(&0)
-        } else if let Some(sign) = self.try_operator(right, "__cmp__", left)? {
+        } else if let Some(sign) = self.try_operator(right, SpecialMethod::Cmp, left)? {
             0.cmp(&self.clamped_int(&sign)?)
         } else {
             self.arbitrary_order(left, right)
@@ -167,7 +157,7 @@ impl Interpreter {
             Value::Long(number) => !number.is_zero(),
             Value::Float(number) => *number != 0.0,
             _ if value.is_overloadable() => {
-                for method in ["__nonzero__", "__len__"] {
+                for method in [SpecialMethod::NonZero, SpecialMethod::Len] {
                     if let Some(answer) = self.call_special(value, method, &[])? {
                         return Ok(self.clamped_int(&answer)? != 0);
                     }
@@ -182,7 +172,8 @@ impl Interpreter {
         if !value.is_overloadable() {
             return self.builtin_hash(value);
         }
-        let Some(method) = self.bound_special(value, "__hash__")?.filter(|m| !m.is_none()) else {
+        let Some(method) = self.bound_special(value, SpecialMethod::Hash)?.filter(|m| !m.is_none())
+        else {
             raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value));
         };
         match Number::of(&self.call(&method, &[])?) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::text::find;
-use crate::{Dict, Exception, Interpreter, Range, Result, Type, Value};
+use crate::{Dict, Exception, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 pub(crate) fn builtin_len(value: &Value) -> Option<i64> {
     Some(match value {
@@ -92,7 +92,7 @@ impl Interpreter {
     pub fn len(&mut self, value: &Value) -> Result<usize> {
         let len = match builtin_len(value) {
             Some(len) => len,
-            None => match self.call_special(value, "__len__", &[])? {
+            None => match self.call_special(value, SpecialMethod::Len, &[])? {
                 Some(len) => self.int(&len)?,
                 None => raise!(
                     self,
@@ -118,8 +118,11 @@ impl Interpreter {
             }
             _ => {
                 if container.is_overloadable()
-                    && let Some(answer) =
-                        self.call_special(container, "__contains__", std::slice::from_ref(item))?
+                    && let Some(answer) = self.call_special(
+                        container,
+                        SpecialMethod::Contains,
+                        std::slice::from_ref(item),
+                    )?
                 {
                     return self.truth(&answer);
                 }
@@ -185,7 +188,12 @@ impl Interpreter {
             _ if is_sequence(value) => {
                 item_at(value, self.position_in(value, index)?).unwrap_or_default()
             }
-            _ => match self.overloaded_item(value, ["__getslice__", "__getitem__"], index, None)? {
+            _ => match self.overloaded_item(
+                value,
+                [SpecialMethod::GetSlice, SpecialMethod::GetItem],
+                index,
+                None,
+            )? {
                 Some(item) => item,
                 None => raise!(
                     self,
@@ -200,7 +208,7 @@ impl Interpreter {
     fn overloaded_item(
         &mut self,
         value: &Value,
-        [slice_method, item_method]: [&str; 2],
+        [slice_method, item_method]: [SpecialMethod; 2],
         index: &Value,
         new: Option<Value>,
     ) -> Result<Option<Value>> {
@@ -208,7 +216,7 @@ impl Interpreter {
         let mut method = item_method;
         if let Value::Slice(parts) = index
             && parts[2].is_none()
-            && self.class_of(value).lookup(slice_method).is_some()
+            && self.class_of(value).special(slice_method).is_some()
         {
             let bounds = self.bounds(parts)?;
             (method, args) = (slice_method, Vec::new());
@@ -255,8 +263,8 @@ impl Interpreter {
             }
             (_, _, new) => {
                 let (methods, action) = match new {
-                    Some(_) => (["__setslice__", "__setitem__"], "assignment"),
-                    None => (["__delslice__", "__delitem__"], "deletion"),
+                    Some(_) => ([SpecialMethod::SetSlice, SpecialMethod::SetItem], "assignment"),
+                    None => ([SpecialMethod::DelSlice, SpecialMethod::DelItem], "deletion"),
                 };
                 if self.overloaded_item(value, methods, index, new)?.is_none() {
                     let found = self.type_name(value);

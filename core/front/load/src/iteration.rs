@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::items::{is_sequence, item_at};
-use crate::{Dict, Interpreter, ObjectId, Result, Type, Value};
+use crate::{Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
 
 pub struct NativeIterator {
     pub id: ObjectId,
@@ -86,8 +86,10 @@ impl Interpreter {
                 Source::table(dict, |key, _| key)
             }
             _ if is_sequence(value) => Source::Indexed(value.clone(), 1).iterate(0),
-            _ if let Some(iterator) = self.call_special(value, "__iter__", &[])? => iterator,
-            _ if self.class_of(value).lookup("__getitem__").is_some() => {
+            _ if let Some(iterator) = self.call_special(value, SpecialMethod::Iter, &[])? => {
+                iterator
+            }
+            _ if self.class_of(value).special(SpecialMethod::GetItem).is_some() => {
                 Source::Indexed(value.clone(), 1).iterate(0)
             }
             _ => raise!(self, TypeError, "'{}' object is not iterable", self.type_name(value)),
@@ -100,7 +102,7 @@ impl Interpreter {
         let item = match iterator {
             Value::Iterator(iterator) => iterator.next(self),
             Value::Generator(generator) => generator.resume(self, Ok(Value::None)),
-            _ => match self.bound_special(iterator, "next")? {
+            _ => match self.bound_special(iterator, SpecialMethod::Next)? {
                 Some(next) => self.call(&next, &[]).map(Some),
                 None => raise!(
                     self,

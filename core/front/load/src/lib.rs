@@ -33,11 +33,13 @@ mod introspection;
 mod items;
 mod iteration;
 mod metaclass;
+mod names;
 mod numbers;
 mod object;
 mod operators;
 mod percent;
 mod repr;
+pub mod rpython;
 mod target;
 pub mod testing;
 #[cfg(test)]
@@ -52,6 +54,7 @@ pub use class::Class;
 pub use dict::Dict;
 pub use exception::{Exception, closest_name};
 pub use interpreter::{Config, Interpreter};
+pub use names::{BuiltinFunction, BuiltinMethod, OperatorMethods, SpecialMethod};
 pub use object::{
     Cell, Code, CodeBody, Function, Instance, Method, Module, ObjectId, Property, Range, Super,
     Tuple, WeakRef, Wrapper,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kindling_source::Span;
 use kindling_syntax::Name;
 
-use crate::{Class, Dict, Interpreter, ObjectId, Result, Type, Value, Wrapper};
+use crate::{Class, Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value, Wrapper};
 
 /// The C3 linearization of some bases, if they have one.
 fn merge_ancestors(bases: &[Rc<Class>]) -> Option<Vec<Rc<Class>>> {
@@ -185,21 +185,21 @@ impl Interpreter {
 
     /// The statement that asks for a class, rather than the metaclass's code that makes it.
     fn defining_span(&self, metaclass: &Class) -> Span {
-        let skipped = |name: Name| metaclass.builtin.is_none() && name == "__new__";
+        let skipped = |name: Name| metaclass.builtin.is_none() && name == SpecialMethod::New.name();
         let frame = self.frames.iter().rev().find(|frame| !skipped(frame.name));
         frame.map_or(Span::NONE, |frame| frame.position.get())
     }
 
     /// `classes` is a class or a tuple, as for `isinstance`.
     pub fn is_instance(&mut self, value: &Value, classes: &Value) -> Result<bool> {
-        self.derives(value, &self.class_of(value), classes, "__instancecheck__")
+        self.derives(value, &self.class_of(value), classes, SpecialMethod::InstanceCheck)
     }
 
     pub fn is_subclass(&mut self, class: &Value, classes: &Value) -> Result<bool> {
         let Value::Class(derived) = class else {
             raise!(self, TypeError, "issubclass() arg 1 must be a class");
         };
-        self.derives(class, derived, classes, "__subclasscheck__")
+        self.derives(class, derived, classes, SpecialMethod::SubclassCheck)
     }
 
     fn derives(
@@ -207,7 +207,7 @@ impl Interpreter {
         subject: &Value,
         class: &Class,
         classes: &Value,
-        hook: &str,
+        hook: SpecialMethod,
     ) -> Result<bool> {
         match classes {
             Value::Class(base) if base.metaclass.is_none() => Ok(class.is_subclass(base)),

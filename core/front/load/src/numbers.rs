@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
-use crate::{Interpreter, Result, Type, Value};
+use crate::{Interpreter, Result, SpecialMethod, Type, Value};
 
 #[derive(Clone)]
 pub(crate) enum Number {
@@ -246,7 +246,9 @@ impl Interpreter {
     /// What `__index__` gives: an int or a long. None if the value has no such method.
     pub(crate) fn as_index(&mut self, value: &Value) -> Result<Option<Rc<BigInt>>> {
         let number = match Number::of(value) {
-            None => self.call_special(value, "__index__", &[])?.as_ref().and_then(Number::of),
+            None => {
+                self.call_special(value, SpecialMethod::Index, &[])?.as_ref().and_then(Number::of)
+            }
             number => number,
         };
         Ok(number.and_then(|number| number.integer()))
@@ -284,7 +286,7 @@ impl Interpreter {
                 self.error(class, format!("cannot convert float {number} to integer"))
             }),
             None => {
-                for method in ["__int__", "__long__", "__trunc__"] {
+                for method in [SpecialMethod::Int, SpecialMethod::Long, SpecialMethod::Trunc] {
                     if let Some(result) = self.call_special(value, method, &[])? {
                         return self.nested(|vm| vm.truncate(&result));
                     }
@@ -296,7 +298,7 @@ impl Interpreter {
 
     pub(crate) fn float(&mut self, value: &Value) -> Result<f64> {
         let converted = match value {
-            Value::Instance(_) => self.call_special(value, "__float__", &[])?,
+            Value::Instance(_) => self.call_special(value, SpecialMethod::Float, &[])?,
             _ => None,
         };
         match Number::of(converted.as_ref().unwrap_or(value)) {

@@ -5,42 +5,12 @@ use std::rc::Rc;
 use kindling_syntax::ast::{BinaryOp, UnaryOp};
 
 use crate::numbers::{self, Number};
-use crate::{Dict, Interpreter, Result, Value};
-
-macro_rules! binary_methods {
-    ($($op:ident $stem:literal)*) => {
-        pub(crate) const BINARY_OPS: &[BinaryOp] = &[$(BinaryOp::$op),*];
-
-        /// The names of an operator's methods: plain, reflected and in place.
-        pub(crate) fn binary_methods(op: BinaryOp) -> [&'static str; 3] {
-            match op {
-                $(BinaryOp::$op => [
-                    concat!("__", $stem, "__"),
-                    concat!("__r", $stem, "__"),
-                    concat!("__i", $stem, "__"),
-                ],)*
-            }
-        }
-    };
-}
-
-binary_methods! {
-    Add "add" Sub "sub" Mul "mul" Div "div" TrueDiv "truediv" FloorDiv "floordiv" Mod "mod"
-    Pow "pow" LShift "lshift" RShift "rshift" And "and" Or "or" Xor "xor"
-}
-
-pub(crate) fn unary_method(op: UnaryOp) -> &'static str {
-    match op {
-        UnaryOp::Neg => "__neg__",
-        UnaryOp::Pos => "__pos__",
-        UnaryOp::Invert => "__invert__",
-    }
-}
+use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
 impl Interpreter {
     pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result {
         let result = match value.is_overloadable() {
-            true => self.call_special(value, unary_method(op), &[])?,
+            true => self.call_special(value, SpecialMethod::unary(op), &[])?,
             false => Number::of(value).and_then(|number| numbers::unary(op, number)),
         };
         let Some(result) = result else {
@@ -52,8 +22,8 @@ impl Interpreter {
 
     pub fn binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         let result = if left.is_overloadable() || right.is_overloadable() {
-            let [method, reflected, _] = binary_methods(op);
-            self.overloaded(method, reflected, left, right)?
+            let methods = SpecialMethod::binary(op);
+            self.overloaded(methods.plain, methods.reflected, left, right)?
         } else {
             self.builtin_binary(op, left, right)?
         };
@@ -71,7 +41,8 @@ impl Interpreter {
     /// `left op= right`
     pub fn in_place(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         if matches!(left, Value::List(_) | Value::Set(_) | Value::ByteArray(_) | Value::Instance(_))
-            && let Some(result) = self.try_operator(left, binary_methods(op)[2], right)?
+            && let Some(result) =
+                self.try_operator(left, SpecialMethod::binary(op).in_place, right)?
         {
             return Ok(result);
         }
@@ -82,7 +53,7 @@ impl Interpreter {
     pub(crate) fn try_operator(
         &mut self,
         value: &Value,
-        method: &str,
+        method: SpecialMethod,
         other: &Value,
     ) -> Result<Option<Value>> {
         let result = self.call_special(value, method, std::slice::from_ref(other))?;
@@ -92,8 +63,8 @@ impl Interpreter {
     /// Asks both operands in turn: the right one first if it is of a subclass that has its own say.
     pub(crate) fn overloaded(
         &mut self,
-        method: &str,
-        reflected: &str,
+        method: SpecialMethod,
+        reflected: SpecialMethod,
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
@@ -104,7 +75,7 @@ impl Interpreter {
         if left_class != right_class
             && (is_sequence || right_class.is_subclass(&left_class))
             && right_class
-                .lookup_with_owner(reflected)
+                .lookup_with_owner(reflected.name())
                 .is_some_and(|(owner, _)| !left_class.is_subclass(&owner))
         {
             attempts.reverse();

@@ -1,143 +1,107 @@
 //! `format % values`
 
+use kindling_syntax::format::percent::{Code, Conversion, Count, Flags, Malformed, Piece, pieces};
 use kindling_system::float_text::{self, ALTERNATE};
 use num_traits::Signed;
 
 use crate::text::{Unit, widen};
-use crate::{Interpreter, Result, Type, Value};
+use crate::{Interpreter, Result, SpecialMethod, Type, Value};
 
-/// One conversion: `%-08.3f`.
-#[derive(Default)]
-struct Spec {
-    flags: Vec<u8>,
+/// A conversion with its width and precision worked out.
+struct Field {
+    flags: Flags,
     width: usize,
     precision: Option<usize>,
-    code: u8,
+    code: Code,
 }
 
-impl Spec {
-    fn has(&self, flag: u8) -> bool {
-        self.flags.contains(&flag)
-    }
-}
-
+/// Builds the result, in bytes or in code points.
 struct Formatter<'a, T> {
     vm: &'a mut Interpreter,
-    rest: &'a [T],
+    /// The right operand of `%`.
     values: &'a Value,
     unused: std::slice::Iter<'a, Value>,
     output: Vec<T>,
 }
 
 impl<T: Unit> Formatter<'_, T> {
-    /// Consumes the next unit if it is one of `choices`.
-    fn take(&mut self, choices: &[u8]) -> Option<u8> {
-        let found = *choices.iter().find(|&&choice| self.rest.first() == Some(&choice.into()))?;
-        self.rest = &self.rest[1..];
-        Some(found)
-    }
-
     fn argument(&mut self) -> Result {
         let missing = "not enough arguments for format string";
         self.unused.next().cloned().ok_or_else(|| self.vm.error(Type::TypeError, missing))
     }
 
-    fn count(&mut self) -> Result<i64> {
-        let mut count = 0i64;
-        if self.take(b"*").is_some() {
-            count = self.argument().and_then(|count| self.vm.int(&count))?;
-        }
-        while let Some(digit) = self.take(b"0123456789") {
-            count = count.saturating_mul(10).saturating_add((digit - b'0').into());
-        }
+    fn count(&mut self, count: Count) -> Result<i64> {
+        let count = match count {
+            Count::Fixed(count) => count,
+            Count::Star => self.argument().and_then(|count| self.vm.int(&count))?,
+        };
         self.vm.reserve::<T>(count.unsigned_abs()).map(|()| count)
     }
 
-    fn keyed_argument(&mut self) -> Result<Option<Value>> {
-        if self.take(b"(").is_none() {
-            return Ok(None);
-        }
-        let mut depth = 1;
-        let Some(end) = self.rest.iter().position(|unit| {
-            depth += i32::from(unit.is(b'(')) - i32::from(unit.is(b')'));
-            depth == 0
-        }) else {
-            raise!(self.vm, ValueError, "incomplete format key");
-        };
-        let key = T::wrap(&self.rest[..end]);
-        self.rest = &self.rest[end + 1..];
-        self.vm.get_item(self.values, &key).map(Some)
+    fn field(&mut self, conversion: &Conversion<'_, T>) -> Result<Field> {
+        let width = conversion.width.map_or(Ok(0), |width| self.count(width))?;
+        let precision = conversion.precision.map(|precision| self.count(precision)).transpose()?;
+        Ok(Field {
+            flags: Flags { left: conversion.flags.left || width < 0, ..conversion.flags },
+            width: width.unsigned_abs() as usize,
+            precision: precision.map(|precision| precision.max(0) as usize),
+            code: conversion.code,
+        })
     }
 
-    fn spec(&mut self) -> Result<Spec> {
-        let mut flags: Vec<u8> = std::iter::from_fn(|| self.take(b"-+ #0")).collect();
-        let width = self.count()?;
-        flags.extend((width < 0).then_some(b'-'));
-        let precision = self.take(b".").map(|_| self.count()).transpose()?;
-        self.take(b"hlL");
-        match (self.take(b"%srcdiuxXoeEfFgG"), self.rest.first()) {
-            (Some(code), _) => {
-                let precision = precision.map(|precision| precision.max(0) as usize);
-                Ok(Spec { flags, width: width.unsigned_abs() as usize, precision, code })
-            }
-            (None, Some(unit)) => {
-                raise!(self.vm, ValueError, "unsupported format character '{}'", unit.character())
-            }
-            (None, None) => raise!(self.vm, ValueError, "incomplete format"),
-        }
-    }
-
-    fn pad(&mut self, spec: &Spec, text: &[T]) {
-        let padding = std::iter::repeat_n(T::from(b' '), spec.width.saturating_sub(text.len()));
-        if spec.has(b'-') {
+    fn pad(&mut self, field: &Field, text: &[T]) {
+        let padding = std::iter::repeat_n(T::from(b' '), field.width.saturating_sub(text.len()));
+        if field.flags.left {
             self.output.extend(text.iter().copied().chain(padding));
         } else {
             self.output.extend(padding.chain(text.iter().copied()));
         }
     }
 
-    fn number(&mut self, spec: &Spec, value: &Value) -> Result<()> {
-        let (negative, prefix, mut digits) = if b"diuxXo".contains(&spec.code) {
+    fn number(&mut self, field: &Field, value: &Value) -> Result<()> {
+        let Field { flags, width, precision, code } = *field;
+        let (negative, prefix, mut digits) = if let Code::Float(letter) = code {
+            let (number, letter) = (self.vm.float(value)?, letter.to_ascii_lowercase());
+            let style = if flags.alternate { ALTERNATE } else { 0 };
+            let digits =
+                float_text::format(number.abs(), letter, precision.unwrap_or(6) as i64, style);
+            (number.is_sign_negative() && !number.is_nan(), "", digits)
+        } else {
             let number = self.vm.truncate(value)?;
-            let (radix, prefix) = match spec.code {
-                b'x' | b'X' => (16, "0x"),
-                b'o' => (8, if number.bits() == 0 { "" } else { "0" }),
+            let (radix, prefix) = match code {
+                Code::Hex { .. } => (16, "0x"),
+                Code::Octal => (8, "0"),
                 _ => (10, ""),
             };
             let digits = number.magnitude().to_str_radix(radix);
-            let zeros = "0".repeat(spec.precision.unwrap_or(0).saturating_sub(digits.len()));
-            (number.is_negative(), if spec.has(b'#') { prefix } else { "" }, zeros + &digits)
-        } else {
-            let (number, code) = (self.vm.float(value)?, spec.code.to_ascii_lowercase());
-            let (precision, flags) =
-                (spec.precision.unwrap_or(6), if spec.has(b'#') { ALTERNATE } else { 0 });
-            let digits = float_text::format(number.abs(), code, precision as i64, flags);
-            (number.is_sign_negative() && !number.is_nan(), "", digits)
+            let digits = "0".repeat(precision.unwrap_or(0).saturating_sub(digits.len())) + &digits;
+            let has_prefix = flags.alternate && !digits.starts_with(prefix);
+            (number.is_negative(), if has_prefix { prefix } else { "" }, digits)
         };
         let sign = match () {
             () if negative => "-",
-            () if spec.has(b'+') => "+",
-            () if spec.has(b' ') => " ",
+            () if flags.plus => "+",
+            () if flags.space => " ",
             () => "",
         };
-        if spec.has(b'0') && !spec.has(b'-') {
+        if flags.zero && !flags.left {
             let len = sign.len() + prefix.len() + digits.len();
-            digits.insert_str(0, &"0".repeat(spec.width.saturating_sub(len)));
+            digits.insert_str(0, &"0".repeat(width.saturating_sub(len)));
         }
         let mut text = format!("{sign}{prefix}{digits}");
-        if spec.code.is_ascii_uppercase() {
+        if code.letter().is_ascii_uppercase() {
             text.make_ascii_uppercase();
         }
-        self.pad(spec, &widen(text.as_bytes()).collect::<Vec<T>>());
+        self.pad(field, &widen(text.as_bytes()).collect::<Vec<T>>());
         Ok(())
     }
 
-    fn string(&mut self, spec: &Spec, value: &Value) -> Result<()> {
+    fn string(&mut self, field: &Field, value: &Value) -> Result<()> {
         let is_unicode = size_of::<T>() > 1;
-        let text = match spec.code {
-            b'r' => Value::str(self.vm.repr(value)?),
-            b's' if is_unicode => Value::Unicode(self.vm.unicode(value)?),
-            b's' => Value::str(self.vm.str(value)?),
+        let text = match field.code {
+            Code::Repr => Value::str(self.vm.repr(value)?),
+            Code::Str if is_unicode => Value::Unicode(self.vm.unicode(value)?),
+            Code::Str => Value::str(self.vm.str(value)?),
             _ => match value.as_int().map(|code| T::from_code(code.try_into().ok()?)) {
                 Some(Some(unit)) => T::wrap(&[unit]),
                 Some(None) => raise!(self.vm, OverflowError, "%c argument is out of range"),
@@ -146,36 +110,51 @@ impl<T: Unit> Formatter<'_, T> {
             },
         };
         let text = self.vm.text::<T>(&text)?;
-        self.pad(spec, &text[..text.len().min(spec.precision.unwrap_or(usize::MAX))]);
+        self.pad(field, &text[..text.len().min(field.precision.unwrap_or(usize::MAX))]);
         Ok(())
     }
 
     /// None if a `str` format meets a `unicode` value, and has to start again as `unicode`.
-    fn run(mut self) -> Result<Option<Value>> {
-        while let Some(start) = self.rest.iter().position(|unit| unit.is(b'%')) {
-            self.output.extend_from_slice(&self.rest[..start]);
-            self.rest = &self.rest[start + 1..];
-            let (keyed, spec) = (self.keyed_argument()?, self.spec()?);
-            if spec.code == b'%' {
-                self.output.push(b'%'.into());
-                continue;
-            }
-            let value = keyed.map_or_else(|| self.argument(), Ok)?;
-            match (spec.code, value.plain()) {
-                (b's' | b'c', Value::Unicode(_)) if size_of::<T>() == 1 => return Ok(None),
-                (b's' | b'r' | b'c', _) => self.string(&spec, &value)?,
-                _ => self.number(&spec, &value)?,
+    fn run(mut self, format: &[T]) -> Result<Option<Value>> {
+        for piece in pieces(format) {
+            let conversion = match piece {
+                Ok(Piece::Text(text)) => {
+                    self.output.extend_from_slice(text);
+                    continue;
+                }
+                Ok(Piece::Conversion(conversion)) => conversion,
+                Err(Malformed::Incomplete) => raise!(self.vm, ValueError, "incomplete format"),
+                Err(Malformed::IncompleteKey) => {
+                    raise!(self.vm, ValueError, "incomplete format key")
+                }
+                Err(Malformed::UnknownCode(code)) => {
+                    let letter = code.character();
+                    raise!(self.vm, ValueError, "unsupported format character '{letter}'")
+                }
+            };
+            let keyed = conversion.key.map(|key| self.vm.get_item(self.values, &T::wrap(key)));
+            let (keyed, field) = (keyed.transpose()?, self.field(&conversion)?);
+            if field.code == Code::Percent {
+                self.pad(&field, &[b'%'.into()]);
+            } else {
+                let value = keyed.map_or_else(|| self.argument(), Ok)?;
+                match (field.code, value.plain()) {
+                    (Code::Str | Code::Char, Value::Unicode(_)) if size_of::<T>() == 1 => {
+                        return Ok(None);
+                    }
+                    (Code::Str | Code::Repr | Code::Char, _) => self.string(&field, &value)?,
+                    _ => self.number(&field, &value)?,
+                }
             }
             self.vm.reserve::<T>(self.output.len() as u64)?;
         }
         let is_mapping = || {
             !matches!(self.values.plain(), Value::Tuple(_) | Value::Str(_) | Value::Unicode(_))
-                && self.vm.class_of(self.values).lookup("__getitem__").is_some()
+                && self.vm.class_of(self.values).special(SpecialMethod::GetItem).is_some()
         };
         if self.unused.len() > 0 && !is_mapping() {
             raise!(self.vm, TypeError, "not all arguments converted during string formatting");
         }
-        self.output.extend_from_slice(self.rest);
         Ok(Some(T::wrap(&self.output)))
     }
 }
@@ -196,6 +175,6 @@ impl Interpreter {
             Value::Tuple(items) => items.iter(),
             _ => std::slice::from_ref(values).iter(),
         };
-        Formatter { vm: self, rest: format, values, unused, output: Vec::new() }.run()
+        Formatter { vm: self, values, unused, output: Vec::new() }.run(format)
     }
 }

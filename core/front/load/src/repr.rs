@@ -6,7 +6,7 @@ use kindling_system::float_text::{self, ADD_DOT_0};
 use kindling_system::quoting::quote;
 
 use crate::text::{Unit, encode_utf8};
-use crate::{Class, Interpreter, Result, Type, Value};
+use crate::{Class, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn qualified_name(class: &Class) -> String {
     match class.dict.get_name("__module__").as_ref().and_then(Value::as_str) {
@@ -21,13 +21,13 @@ fn qualified_name(class: &Class) -> String {
 impl Interpreter {
     pub fn repr(&mut self, value: &Value) -> Result<Vec<u8>> {
         if value.is_overloadable() {
-            self.converted(value, "__repr__")
+            self.converted(value, SpecialMethod::Repr)
         } else {
             self.builtin_repr(value)
         }
     }
 
-    fn converted(&mut self, value: &Value, method: &str) -> Result<Vec<u8>> {
+    fn converted(&mut self, value: &Value, method: SpecialMethod) -> Result<Vec<u8>> {
         let text = self.call_special(value, method, &[])?.unwrap_or_default();
         if !matches!(text.plain(), Value::Str(_) | Value::Unicode(_)) {
             raise!(
@@ -53,17 +53,17 @@ impl Interpreter {
             Value::Long(number) => number.to_string().into(),
             Value::Float(number) => float_text::format(*number, b'g', 12, ADD_DOT_0).into(),
             Value::Class(class) if class.is_old_style => qualified_name(class).into(),
-            _ if value.is_overloadable() => self.converted(value, "__str__")?,
+            _ if value.is_overloadable() => self.converted(value, SpecialMethod::Str)?,
             _ => self.builtin_repr(value)?,
         })
     }
 
     pub(crate) fn unicode(&mut self, value: &Value) -> Result<Rc<[u32]>> {
         let text = match value {
-            Value::Instance(_) => match self.call_special(value, "__unicode__", &[])? {
+            Value::Instance(_) => match self.call_special(value, SpecialMethod::Unicode, &[])? {
                 Some(text) => text,
                 None if matches!(value.plain(), Value::Unicode(_)) => value.clone(),
-                None => self.call_special(value, "__str__", &[])?.unwrap_or_default(),
+                None => self.call_special(value, SpecialMethod::Str, &[])?.unwrap_or_default(),
             },
             Value::Unicode(_) => value.clone(),
             _ => Value::str(self.str(value)?),

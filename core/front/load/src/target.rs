@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kindling_source::{Diagnostic, Span};
 
 use crate::import::{ModuleSource, is_library_module};
-use crate::{Interpreter, Module, Result, Type, Value};
+use crate::{Interpreter, Module, Result, SpecialMethod, Type, Value};
 
 impl Interpreter {
     pub fn run_main(&mut self, path: &str) -> Result<Rc<Module>> {
@@ -41,7 +41,7 @@ impl Interpreter {
     pub fn entry_point(&mut self, module: &Module, target_args: &[String]) -> Result {
         let named = |name| module.dict.get_name(name);
         let (entry, span) = match named("target") {
-            Some(target) if self.class_of(&target).lookup("__call__").is_some() => {
+            Some(target) if self.class_of(&target).special(SpecialMethod::Call).is_some() => {
                 let driver = self.import_name("_driver", "driver")?;
                 let args = [driver, Value::list(target_args.iter().map(Value::str))];
                 let (count, span) = self.parameters_of(&target).unwrap_or((2, module.start.get()));

@@ -178,6 +178,13 @@ impl Value {
         }
     }
 
+    pub fn as_function(&self) -> Option<&Rc<Function>> {
+        match self {
+            Value::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
     /// The items of a tuple or a list.
     pub fn as_sequence(&self) -> Option<Vec<Value>> {
         match self.plain() {

@@ -366,6 +366,8 @@ macro_rules! operators {
         }
 
         impl $name {
+            pub const ALL: &[$name] = &[$($name::$variant),*];
+
             /// As it is written in a program.
             pub fn symbol(self) -> &'static str {
                 match self {

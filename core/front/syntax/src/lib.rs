@@ -7,6 +7,7 @@
 pub mod ast;
 mod dump;
 mod encoding;
+pub mod format;
 mod lexer;
 mod name;
 mod parser;

@@ -5,7 +5,6 @@
 
 use kindling_syntax::ast::{self, BinaryOp, Expr, ExprKind, FormatPart, Literal};
 
-use super::constants::builtin_name;
 use super::*;
 
 impl Builder<'_> {
@@ -26,7 +25,8 @@ impl Builder<'_> {
     /// A message must keep no other variable than the greens and reds alive across a merge point.
     pub(super) fn note_merge_point(&mut self, statement: &Expr) {
         let ExprKind::Call(call) = &statement.kind else { return };
-        if !matches!(call.callee.kind, ExprKind::Attribute(_, name) if name == "jit_merge_point") {
+        let ExprKind::Attribute(_, method) = call.callee.kind else { return };
+        if Intrinsic::from_name(&method) != Some(Intrinsic::JitMergePoint) {
             return;
         }
         self.first_after_merge_point = Some(self.graph.vars.next_key());
@@ -85,7 +85,9 @@ impl Builder<'_> {
     fn conversion(&mut self, call: &ast::Call) -> Option<u8> {
         let callee = self.peek(&call.callee).filter(|_| call.args.len() == 1)?;
         let is_str = callee.is(&self.builtin_class(Type::Str));
-        is_str.then_some(b's').or((builtin_name(&callee) == Some("repr")).then_some(b'r'))
+        is_str
+            .then_some(b's')
+            .or((BuiltinFunction::of(&callee) == Some(BuiltinFunction::Repr)).then_some(b'r'))
     }
 
     fn glance_at(&mut self, expr: &Expr) -> Option<Operand> {
@@ -116,7 +118,12 @@ impl Builder<'_> {
                 })
             }
             ExprKind::Call(call) if let [argument] = &call.args[..] => {
-                let is_plain = |it: &Value| matches!(builtin_name(it), Some("len" | "ord"));
+                let is_plain = |it: &Value| {
+                    matches!(
+                        BuiltinFunction::of(it),
+                        Some(BuiltinFunction::Len | BuiltinFunction::Ord)
+                    )
+                };
                 let callee = self.peek(&call.callee).filter(is_plain)?;
                 let args = vec![Operand::Const(callee), self.glance_at(argument)?];
                 Some(glance(self, Op::Call(CallShape::default()), args))

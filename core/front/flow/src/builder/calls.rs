@@ -1,10 +1,18 @@
 //! Calls, and the few callees that mean something before types are known.
 
+use kindling_load::rpython::OperatorFunction;
 use kindling_syntax::ast::{BinaryOp, Call, Expr, ExprKind, UnaryOp};
 
-use super::constants::{builtin_name, intrinsic_name};
 use super::statements::Place;
 use super::*;
+
+kindling_load::name_table! {
+    /// The methods that `sys.stdout` and `sys.stderr` have at run time.
+    enum StreamMethod {
+        Write = "write",
+        Flush = "flush",
+    }
+}
 
 pub struct Arguments {
     pub positional: Vec<Operand>,
@@ -32,8 +40,8 @@ impl Builder<'_> {
                     }
                     Operand::Const(file)
                         if matches!(
-                            (name.as_str(), call.args.len()),
-                            ("write", 1) | ("flush", 0)
+                            (StreamMethod::from_name(name), call.args.len()),
+                            (Some(StreamMethod::Write), 1) | (Some(StreamMethod::Flush), 0)
                         ) && let Some(descriptor) = self.standard_stream(&file) =>
                     {
                         return self.stream_method(descriptor, call.args.first(), span);
@@ -81,7 +89,7 @@ impl Builder<'_> {
     fn apply(&mut self, callee: Operand, arguments: Arguments, span: Span) -> Flow {
         let callee = self.run_time_callee(&callee).map_or(callee, Operand::Const);
         if let Operand::Const(callee) = &callee {
-            if builtin_name(callee) == Some("print") {
+            if BuiltinFunction::of(callee) == Some(BuiltinFunction::Print) {
                 return self.print_function(arguments, span).map(|()| NONE);
             }
             if let Some(args) = arguments.only_positional()
@@ -99,7 +107,7 @@ impl Builder<'_> {
 
     /// A class that exists only at import time may name the function that a call of it stands for.
     fn run_time_callee(&mut self, callee: &Operand) -> Option<Value> {
-        let place = callee.as_const()?.as_class()?.dict.get_name("_run_time_call_")?;
+        let place = Mark::RunTimeCall.get(&callee.as_const()?.as_class()?.dict)?;
         let [module, name] = &place.as_sequence()?[..] else { return None };
         self.vm.import_name(module.as_str()?, name.as_str()?).ok()
     }
@@ -111,9 +119,14 @@ impl Builder<'_> {
         args: &[Operand],
         span: Span,
     ) -> Flow<Option<Operand>> {
-        match (intrinsic_name(callee).as_ref().and_then(Value::as_str), args) {
-            (Some("we_are_translated"), []) => return Ok(Some(Operand::Const(Value::Bool(true)))),
-            (Some("ovfcheck"), [result]) => return self.check_overflow(result, span).map(Some),
+        use BuiltinFunction::{Eval, GetAttr, Globals, HasAttr, Locals, SetAttr, Vars};
+        match (Intrinsic::of_value(callee), args) {
+            (Some(Intrinsic::WeAreTranslated), []) => {
+                return Ok(Some(Operand::Const(Value::Bool(true))));
+            }
+            (Some(Intrinsic::Ovfcheck), [result]) => {
+                return self.check_overflow(result, span).map(Some);
+            }
             _ => {}
         }
         if let Some(result) = self.operator(callee, args, span) {
@@ -121,20 +134,20 @@ impl Builder<'_> {
         }
         let name = args.get(1).and_then(|name| self.import_time_value(name));
         let name = name.and_then(|name| name.as_bytes().map(Name::from_bytes));
-        let names_attribute =
-            matches!(builtin_name(callee), Some("getattr" | "setattr" | "hasattr"));
+        let function = BuiltinFunction::of(callee);
+        let names_attribute = matches!(function, Some(GetAttr | SetAttr | HasAttr));
         if names_attribute && name.is_some() && args[1].as_var().is_some() {
             self.graph.folded_tables.append(&mut self.tables_read);
         }
-        Ok(Some(match (builtin_name(callee), args, name) {
-            (Some("getattr"), [object, _], Some(name)) => {
+        Ok(Some(match (function, args, name) {
+            (Some(GetAttr), [object, _], Some(name)) => {
                 self.get_attr(object.clone(), name, span)?
             }
-            (Some("setattr"), [object, _, value], Some(name)) => {
+            (Some(SetAttr), [object, _, value], Some(name)) => {
                 self.write(Place::Attribute(object.clone(), name), value.clone(), span)?;
                 NONE
             }
-            (Some("getattr"), [Operand::Const(object), _, default], Some(name))
+            (Some(GetAttr), [Operand::Const(object), _, default], Some(name))
                 if self.has_constant_attributes(object) =>
             {
                 match self.vm.find_attr(object, &name) {
@@ -142,16 +155,16 @@ impl Builder<'_> {
                     _ => self.get_attr(args[0].clone(), name, span)?,
                 }
             }
-            (Some("hasattr"), [Operand::Const(object), _], Some(name))
+            (Some(HasAttr), [Operand::Const(object), _], Some(name))
                 if self.has_constant_attributes(object) =>
             {
                 Operand::Const(matches!(self.vm.find_attr(object, &name), Ok(Some(_))).into())
             }
-            (Some(name @ ("locals" | "globals" | "vars" | "eval" | "execfile")), ..) => {
+            (Some(function @ (Locals | Globals | Vars | Eval)), ..) => {
                 let help = "do it at import time, and keep the result in a variable or a dict";
                 return self.refuse_with_help(
                     span,
-                    format!("`{name}` can't be used at run time"),
+                    format!("`{function}` can't be used at run time"),
                     help,
                 );
             }
@@ -159,26 +172,25 @@ impl Builder<'_> {
         }))
     }
 
-    /// A call of one of those functions of `operator` that `ovfcheck` or an `except` around the call
-    /// must see as the operation itself.
+    /// Turns a call such as `operator.add(a, b)` into the operation itself.
     fn operator(&mut self, callee: &Value, args: &[Operand], span: Span) -> Option<Operand> {
-        let Value::Function(function) = callee else { return None };
-        let op = match (function.dict.get_name("_operator_")?.as_str()?, args) {
-            ("neg", [x]) => return Some(self.unary(UnaryOp::Neg, x.clone(), span)),
-            ("abs", [x]) => {
-                let abs = self.vm.import_name("__builtin__", "abs").ok()?;
+        use OperatorFunction::*;
+        let op = match (OperatorFunction::of(callee.as_function()?)?, args) {
+            (Neg, [x]) => return Some(self.unary(UnaryOp::Neg, x.clone(), span)),
+            (Abs, [x]) => {
+                let abs = self.vm.import_name("__builtin__", BuiltinFunction::Abs.name()).ok()?;
                 return Some(self.emit_call(Operand::Const(abs), [x.clone()], span));
             }
-            ("getitem", [_, _]) => return Some(self.emit(Op::GetItem, args.to_vec(), span)),
-            ("setitem", [_, _, _]) => return Some(self.emit(Op::SetItem, args.to_vec(), span)),
-            ("delitem", [_, _]) => return Some(self.emit(Op::DelItem, args.to_vec(), span)),
-            ("add", _) => BinaryOp::Add,
-            ("sub", _) => BinaryOp::Sub,
-            ("mul", _) => BinaryOp::Mul,
-            ("div", _) => BinaryOp::Div,
-            ("floordiv", _) => BinaryOp::FloorDiv,
-            ("mod", _) => BinaryOp::Mod,
-            ("lshift", _) => BinaryOp::LShift,
+            (GetItem, [_, _]) => return Some(self.emit(Op::GetItem, args.to_vec(), span)),
+            (SetItem, [_, _, _]) => return Some(self.emit(Op::SetItem, args.to_vec(), span)),
+            (DelItem, [_, _]) => return Some(self.emit(Op::DelItem, args.to_vec(), span)),
+            (Add, _) => BinaryOp::Add,
+            (Sub, _) => BinaryOp::Sub,
+            (Mul, _) => BinaryOp::Mul,
+            (Div, _) => BinaryOp::Div,
+            (FloorDiv, _) => BinaryOp::FloorDiv,
+            (Mod, _) => BinaryOp::Mod,
+            (LShift, _) => BinaryOp::LShift,
             _ => return None,
         };
         let [a, b] = args else { return None };
@@ -207,7 +219,7 @@ impl Builder<'_> {
                 }
                 (Op::Unary(UnaryOp::Neg), _) => Some(Op::CheckedNeg),
                 (Op::Call(_), [Operand::Const(callee), _])
-                    if builtin_name(callee) == Some("abs") =>
+                    if BuiltinFunction::of(callee) == Some(BuiltinFunction::Abs) =>
                 {
                     inst.args.remove(0);
                     Some(Op::CheckedAbs)
@@ -255,9 +267,7 @@ impl Builder<'_> {
     ) -> Flow {
         let help = format!("name the base class: `Base.{name}(self, ...)`");
         let class = match self.expr(class)? {
-            Operand::Const(Value::Class(class)) if class.dict.get_name("_mixin_").is_none() => {
-                class
-            }
+            Operand::Const(Value::Class(class)) if Mark::Mixin.get(&class.dict).is_none() => class,
             _ => {
                 return self.refuse_with_help(
                     class.span,

@@ -198,9 +198,9 @@ impl Builder<'_> {
             && call.keywords.is_empty()
             && call.star.is_none()
             && call.double_star.is_none()
-            && self
-                .peek(&call.callee)
-                .is_some_and(|callee| constants::builtin_name(&callee) == Some("isinstance"))
+            && self.peek(&call.callee).is_some_and(|callee| {
+                BuiltinFunction::of(&callee) == Some(BuiltinFunction::IsInstance)
+            })
     }
 
     /// A class, or those of a tuple.

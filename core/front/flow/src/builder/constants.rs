@@ -10,29 +10,22 @@ use super::*;
 /// Folding makes no sequence, and no number of bits, much longer than this.
 const MAX_REPEAT: i64 = 4096;
 
-/// The name of a function of `__builtin__`.
-pub fn builtin_name(value: &Value) -> Option<&'static str> {
-    match value {
-        Value::Builtin(builtin) if builtin.owner.is_none() && builtin.module == "__builtin__" => {
-            Some(builtin.name)
-        }
-        _ => None,
-    }
+pub fn is_unrolling(class: &Class) -> bool {
+    IntrinsicClass::of(class) == Some(IntrinsicClass::UnrollingIterable)
 }
 
-pub fn intrinsic_name(value: &Value) -> Option<Value> {
-    match value {
-        Value::Function(function) => function.dict.get_name("_intrinsic_"),
-        _ => None,
-    }
+/// Whether the function's result depends on its arguments alone, and can be a constant.
+fn is_pure_function(function: BuiltinFunction) -> bool {
+    use BuiltinFunction::*;
+    matches!(function, Abs | Cmp | DivMod | Max | Min | Callable | IsSubclass | Len)
+        || matches!(function, Bin | Hex | Oct | Repr | Chr | UniChr | Ord)
 }
 
-pub fn intrinsic_instance(value: &Value, name: &str) -> bool {
-    matches!(value, Value::Instance(instance) if intrinsic_class(&instance.class(), name))
-}
-
-fn intrinsic_class(class: &Class, name: &str) -> bool {
-    class.lookup("_intrinsic_").is_some_and(|mark| mark.as_str() == Some(name))
+/// Whether programs build or test attribute names with this string method, so that it must fold.
+fn is_folded_method(method: BuiltinMethod) -> bool {
+    use BuiltinMethod::*;
+    matches!(method, Capitalize | Lower | Upper | Strip | LStrip | RStrip)
+        || matches!(method, Decode | Join | Replace | StartsWith | EndsWith)
 }
 
 /// The leaves of nested tuples.
@@ -107,8 +100,8 @@ fn would_be_huge(op: BinaryOp, left: &Value, right: &Value) -> bool {
 
 impl Builder<'_> {
     pub(super) fn is_frozen(&mut self, value: &Value) -> bool {
-        matches!(value, Value::Instance(instance) if instance.class().lookup("_freeze_").is_some())
-            && matches!(self.vm.call_method(value, "_freeze_", &[]), Ok(Value::Bool(true)))
+        matches!(value, Value::Instance(instance) if Mark::Freeze.inherited(&instance.class()).is_some())
+            && matches!(self.vm.call_method(value, Mark::Freeze.name(), &[]), Ok(Value::Bool(true)))
     }
 
     pub(super) fn has_constant_attributes(&mut self, value: &Value) -> bool {
@@ -172,8 +165,8 @@ impl Builder<'_> {
             Value::Instance(instance) if instance.base.is_none() => {
                 let class = instance.class();
                 class
-                    .lookup("__len__")
-                    .or_else(|| class.lookup("__nonzero__"))
+                    .special(SpecialMethod::Len)
+                    .or_else(|| class.special(SpecialMethod::NonZero))
                     .is_none()
                     .then_some(true)
             }
@@ -363,31 +356,18 @@ impl Builder<'_> {
     }
 
     pub(super) fn fold_call(&mut self, callee: &Value, args: &[Operand]) -> Option<Value> {
-        const PURE: [&str; 14] = [
-            "abs",
-            "bin",
-            "callable",
-            "chr",
-            "cmp",
-            "divmod",
-            "hex",
-            "issubclass",
-            "max",
-            "min",
-            "oct",
-            "ord",
-            "repr",
-            "unichr",
-        ];
         let is_pure = match callee {
             Value::Builtin(builtin)
-                if builtin.owner == Some(Type::Object) && builtin.name == "__init__" =>
+                if builtin.owner == Some(Type::Object)
+                    && builtin.special_method() == Some(SpecialMethod::Init) =>
             {
                 return (args.len() == 1).then_some(Value::None);
             }
-            Value::Builtin(_) => match (builtin_name(callee)?, args) {
-                ("len", [Operand::Const(Value::Tuple(items))]) => return Some(items.len().into()),
-                (name, _) => name == "len" || PURE.contains(&name),
+            Value::Builtin(builtin) => match (builtin.function?, args) {
+                (BuiltinFunction::Len, [Operand::Const(Value::Tuple(items))]) => {
+                    return Some(items.len().into());
+                }
+                (function, _) => is_pure_function(function),
             },
             Value::Class(class) => match (class.builtin, args) {
                 (Some(Type::Type), [Operand::Const(object)]) => {
@@ -397,12 +377,9 @@ impl Builder<'_> {
                     use Type::{Bool, Float, Int, Long, Str, Unicode};
                     matches!(builtin, Bool | Int | Long | Float | Str | Unicode)
                 }
-                (None, _) => {
-                    class.lookup("_integer_").is_some()
-                        || intrinsic_class(class, "unrolling_iterable")
-                }
+                (None, _) => Mark::Integer.inherited(class).is_some() || is_unrolling(class),
             },
-            _ => intrinsic_name(callee)?.as_str() == Some("intmask"),
+            _ => Intrinsic::of_value(callee) == Some(Intrinsic::Intmask),
         };
         let args = is_pure.then(|| self.all_immutable(args))??;
         let result = self.vm.call(callee, &args).ok()?;
@@ -410,27 +387,14 @@ impl Builder<'_> {
         (wants_long || !overflowed(&args.iter().collect::<Vec<_>>(), &result)).then_some(result)
     }
 
-    /// Only the methods that names are put together with, and tested by.
     pub(super) fn fold_string_method(
         &mut self,
         text: &Operand,
         name: Name,
         args: &[Operand],
     ) -> Option<Value> {
-        const PURE: [&str; 11] = [
-            "capitalize",
-            "decode",
-            "endswith",
-            "join",
-            "lower",
-            "lstrip",
-            "replace",
-            "rstrip",
-            "startswith",
-            "strip",
-            "upper",
-        ];
-        let args = PURE.contains(&name.as_str()).then(|| self.all_immutable(args))??;
+        let args = is_folded_method(BuiltinMethod::from_name(&name)?)
+            .then(|| self.all_immutable(args))??;
         self.vm.call_method(text.as_const()?, &name, &args).ok()
     }
 

@@ -2,7 +2,6 @@
 
 use kindling_load::Class;
 use kindling_syntax::ast::{self, Expr, ExprKind, Stmt};
-use kindling_syntax::name;
 
 use super::conditions::Outcomes;
 use super::paths::FrameKind;
@@ -208,7 +207,7 @@ impl Builder<'_> {
         body: &[Stmt],
     ) -> Flow<()> {
         let (span, manager) = (manager.span, self.expr(manager)?);
-        let value = self.call_method(manager.clone(), name!("__enter__"), [], span)?;
+        let value = self.call_method(manager.clone(), SpecialMethod::Enter.into(), [], span)?;
         self.with_cleanup(
             |builder| {
                 target.map_or(Ok(()), |target| builder.assign(target, value))?;
@@ -217,7 +216,9 @@ impl Builder<'_> {
             |builder, exception| {
                 let exception = exception.cloned().unwrap_or(NONE);
                 let args = [exception.clone(), exception, NONE];
-                builder.call_method(manager.clone(), name!("__exit__"), args, span).map(drop)
+                builder
+                    .call_method(manager.clone(), SpecialMethod::Exit.into(), args, span)
+                    .map(drop)
             },
         )
     }

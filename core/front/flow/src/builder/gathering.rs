@@ -36,7 +36,8 @@ impl Builder<'_> {
     pub(super) fn note_append(&mut self, statement: &Expr) {
         if let ExprKind::Call(call) = &statement.kind
             && let ExprKind::Attribute(object, name) = &call.callee.kind
-            && let (ExprKind::Variable(variable), "append") = (&object.kind, name.as_str())
+            && let ExprKind::Variable(variable) = &object.kind
+            && BuiltinMethod::from_name(name) == Some(BuiltinMethod::Append)
             && let Some(slot) = self.slot_of(*variable)
         {
             self.gatherings.iter_mut().filter(|it| it.slot == slot).for_each(|it| it.appends += 1);

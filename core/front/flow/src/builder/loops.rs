@@ -146,9 +146,7 @@ impl<'a> Builder<'a> {
                 Some(list) => self.iterate(key, target, Operand::Const(list), span, body, filled),
                 None => self.unroll(target, items, span, body),
             },
-            Err(Operand::Const(object))
-                if constants::intrinsic_instance(&object, "unrolling_iterable") =>
-            {
+            Err(Operand::Const(object)) if constants::is_unrolling(&self.vm.class_of(&object)) => {
                 let items = self.vm.collect(&object);
                 let items = self.require(items, span)?.into_iter().map(Operand::Const).collect();
                 self.unroll(target, items, span, body)
@@ -240,7 +238,12 @@ impl<'a> Builder<'a> {
         let Some((clause, inner)) = clauses.split_first() else {
             let item = self.expr(element)?;
             return self
-                .call_method(list.clone(), kindling_syntax::name!("append"), [item], element.span)
+                .call_method(
+                    list.clone(),
+                    BuiltinMethod::Append.name().into(),
+                    [item],
+                    element.span,
+                )
                 .map(drop);
         };
         let mut body = |builder: &mut Self| {

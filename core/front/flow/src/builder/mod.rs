@@ -15,7 +15,10 @@ mod text;
 
 use std::rc::Rc;
 
-use kindling_load::{Function, Identity, Interpreter, Type, Value};
+use kindling_load::rpython::{Intrinsic, IntrinsicClass, Mark};
+use kindling_load::{
+    BuiltinFunction, BuiltinMethod, Function, Identity, Interpreter, SpecialMethod, Type, Value,
+};
 use kindling_source::{Diagnostic, Span};
 use kindling_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -211,7 +214,7 @@ impl Builder<'_> {
     fn check_definition(&mut self) -> Flow<()> {
         let (code, name) = (&self.function.code, self.function.name());
         // Inference drops the keywords that such a function has no parameter for.
-        let drops_keywords = self.function.dict.get_name("_drops_keywords_").is_some();
+        let drops_keywords = Mark::DropsKeywords.is_set(&self.function.dict);
         if let Some(param) = code.double_star.filter(|_| !drops_keywords) {
             let message =
                 format!("`{name}` is called at run time, so it can't take `**{}`", param.name);
@@ -223,9 +226,7 @@ impl Builder<'_> {
         }
         let says_so =
             code.doc.as_ref().is_some_and(|doc| doc.trim_ascii_start().starts_with(b"NOT_RPYTHON"));
-        if says_so
-            || matches!(self.function.dict.get_name("_not_rpython_"), Some(Value::Bool(true)))
-        {
+        if says_so || Mark::NotRPython.is_set(&self.function.dict) {
             let message = format!("`{name}` is marked as not RPython, but is called at run time");
             let help = "call it at import time only, or under `if not we_are_translated():`";
             return self.refuse_with_help(code.span, message, help);

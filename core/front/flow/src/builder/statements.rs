@@ -168,7 +168,7 @@ impl Builder<'_> {
             {
                 let args = [self.expr(object)?, self.expr(name)?, value];
                 let object = self.builtin_class(Type::Object);
-                let store = self.vm.get_attr(&object, "__setattr__");
+                let store = self.vm.get_attr(&object, SpecialMethod::SetAttr.name());
                 let store = self.require(store, target.span)?;
                 self.emit_call(Operand::Const(store), args, target.span);
                 Ok(())

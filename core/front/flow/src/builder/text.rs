@@ -1,6 +1,8 @@
 //! `print` and f-strings, spelt with `%` and calls of the library.
 
 use kindling_syntax::ast::{BinaryOp, Expr, FormatPart};
+use kindling_syntax::format::percent::{self, Code, Flags};
+use kindling_syntax::format::spec::{Align, FormatSpec};
 
 use super::calls::Arguments;
 use super::*;
@@ -21,7 +23,7 @@ struct Template {
 
 impl Template {
     fn text(&mut self, text: &[u8]) {
-        push_escaped(&mut self.format, text);
+        percent::push_literal(&mut self.format, text);
     }
 
     fn value(&mut self, value: Operand) {
@@ -37,49 +39,46 @@ impl Template {
     }
 }
 
-/// The part of Python's format specifications that `%` and padding can do.
-struct Spec<'a> {
-    fill: u8,
-    align: Option<u8>,
-    /// Of `+`, space, `#` and `0`.
-    flags: &'a [u8],
-    /// Digits, or [`Spec::COMPUTED`].
-    width: &'a [u8],
-    /// With its dot.
-    precision: &'a [u8],
-    /// `None` leaves it to the value's type.
-    code: Option<u8>,
+kindling_load::name_table! {
+    /// The keyword parameters of the `print` function.
+    enum PrintKeyword {
+        Separator = "sep",
+        End = "end",
+        File = "file",
+        Flush = "flush",
+    }
 }
 
-impl<'a> Spec<'a> {
-    /// Stands for a width that is given by a field.
-    const COMPUTED: u8 = 0;
+/// The format specification of an f-string's field, in terms of a `%` conversion and padding.
+struct FieldFormat {
+    flags: Flags,
+    precision: Option<i64>,
+    /// None leaves it to the value's type.
+    code: Option<Code>,
+    fill: u8,
+    /// None leaves it to the value's type.
+    align: Option<Align>,
+}
 
-    fn parse(spec: &'a [u8]) -> Option<Spec<'a>> {
-        let (fill, align, mut rest) = match spec {
-            [fill, align @ (b'<' | b'>' | b'^'), rest @ ..] if *fill != Self::COMPUTED => {
-                (*fill, Some(*align), rest)
+impl FieldFormat {
+    /// None for a specification that `%` and padding can't express.
+    fn new(spec: FormatSpec, has_computed_width: bool) -> Option<FieldFormat> {
+        let code = match spec.code {
+            Some(letter) if b"sdxXofFeEgGc".contains(&letter.try_into().ok()?) => {
+                Code::from_letter(letter)
             }
-            [align @ (b'<' | b'>' | b'^'), rest @ ..] => (b' ', Some(*align), rest),
-            _ => (b' ', None, spec),
-        };
-        let mut take = |wanted: &[u8]| {
-            let taken;
-            (taken, rest) =
-                rest.split_at(rest.iter().take_while(|byte| wanted.contains(byte)).count());
-            taken
-        };
-        let (flags, width, precision) =
-            (take(b"+ #0"), take(b"0123456789\0"), take(b".0123456789"));
-        let code = match *rest {
-            [] if !precision.is_empty() => return None,
-            [] => None,
-            [code] if b"sdxXofFeEgGc".contains(&code) => Some(code),
+            None if spec.precision.is_none() => None,
             _ => return None,
         };
-        let is_computed = width.contains(&Self::COMPUTED);
-        let is_valid = !(is_computed && (width.len() > 1 || flags.contains(&b'0')));
-        is_valid.then_some(Spec { fill, align, flags, width, precision, code })
+        let fill = spec.fill.map_or(Ok(b' '), u8::try_from).ok()?;
+        // Only `%05d` pads between the sign and the digits: with zeros, and to a constant width.
+        let zero = spec.align == Some(Align::AfterSign);
+        if spec.groups_thousands || zero && (fill != b'0' || has_computed_width) {
+            return None;
+        }
+        let (plus, space) = (spec.sign == Some(b'+'), spec.sign == Some(b' '));
+        let flags = Flags { left: false, plus, space, alternate: spec.alternate, zero };
+        Some(FieldFormat { flags, precision: spec.precision, code, fill, align: spec.align })
     }
 }
 
@@ -124,25 +123,29 @@ impl Builder<'_> {
         spec: &[FormatPart],
         span: Span,
     ) -> Flow<()> {
-        let (mut text, mut computed) = (Vec::new(), None);
+        // Each nested field that is not a constant, with the text before it.
+        let (mut text, mut computed) = (Vec::new(), Vec::new());
         for part in spec {
             match part {
                 FormatPart::Text(piece) => text.extend(piece.iter()),
                 FormatPart::Field { value, .. } => match self.expr(value)? {
                     Operand::Const(Value::Int(number)) => text.extend(number.to_string().bytes()),
                     Operand::Const(Value::Str(piece)) => text.extend(piece.iter()),
-                    width => {
-                        text.push(Spec::COMPUTED);
-                        computed = Some(width);
-                    }
+                    other => computed.push((std::mem::take(&mut text), other)),
                 },
             }
         }
-        if text.is_empty() {
-            template.field(b"%s", value);
-            return Ok(());
-        }
-        let Some(spec) = Spec::parse(&text) else {
+        let spec = match &computed[..] {
+            [] if text.is_empty() => {
+                template.field(b"%s", value);
+                return Ok(());
+            }
+            [] => FormatSpec::parse(&text),
+            [(before, _)] => FormatSpec::parse_around_width(before, &text),
+            _ => None,
+        };
+        let Some(format) = spec.and_then(|spec| FieldFormat::new(spec, !computed.is_empty()))
+        else {
             let help = "give fill and alignment, sign, width, precision and one of `s d x X o f e g c`; only the width can vary";
             return self.refuse_with_help(
                 span,
@@ -150,30 +153,30 @@ impl Builder<'_> {
                 help,
             );
         };
-        let digits = spec.width.iter().fold(0i64, |width, digit| {
-            width.saturating_mul(10).saturating_add(i64::from(digit.wrapping_sub(b'0')))
-        });
-        let pads_itself =
-            spec.width.is_empty() || spec.flags.contains(&b'0') && spec.align.is_none();
-        let piece = match spec.code {
+        let int = |number| Operand::Const(Value::Int(number));
+        let (zero_padded_to, width) = match spec.and_then(|spec| spec.width) {
+            fixed if format.flags.zero => (fixed, None),
+            fixed => (None, computed.pop().map(|(_, width)| width).or(fixed.map(int))),
+        };
+        let flags = format.flags.to_string();
+        let mut piece = match format.code {
             Some(code) => {
-                let width = if pads_itself { spec.width } else { b"" };
-                let format = [b"%", spec.flags, width, spec.precision, &[code]].concat();
-                self.format(format, vec![value.clone()], span)
+                let width = zero_padded_to.map_or(String::new(), |width| width.to_string());
+                let precision = format.precision.map_or(String::new(), |it| format!(".{it}"));
+                let conversion = format!("%{flags}{width}{precision}{}", char::from(code.letter()));
+                self.format(conversion.into(), vec![value.clone()], span)
             }
             None => {
-                let width = Operand::Const(Value::Int(if pads_itself { digits } else { 0 }));
-                let args = [value.clone(), string(spec.flags), width];
+                let args = [value.clone(), string(flags), int(zero_padded_to.unwrap_or(0))];
                 self.call_library("kindling.fields", "untyped", args, span)?
             }
         };
-        if pads_itself {
-            template.value(piece);
-            return Ok(());
+        if let Some(width) = width {
+            let side = format.align.map_or(b' ', |align| align as u8);
+            let args = [value, piece, string([format.fill]), string([side]), width];
+            piece = self.call_library("kindling.fields", "align", args, span)?;
         }
-        let width = computed.unwrap_or(Operand::Const(Value::Int(digits)));
-        let args = [value, piece, string([spec.fill]), string([spec.align.unwrap_or(b' ')]), width];
-        template.value(self.call_library("kindling.fields", "align", args, span)?);
+        template.value(piece);
         Ok(())
     }
 
@@ -230,11 +233,12 @@ impl Builder<'_> {
         }
         let (mut descriptor, mut separator, mut end) = (STDOUT, string(" "), string("\n"));
         for (name, value) in arguments.keywords {
-            match (name.as_str(), value) {
-                ("flush", _) | ("sep" | "end", Operand::Const(Value::None)) => {}
-                ("sep", value) => separator = value,
-                ("end", value) => end = value,
-                ("file", file) => descriptor = self.descriptor(file, span)?,
+            use PrintKeyword::{End, File, Flush, Separator};
+            match (PrintKeyword::from_name(&name), value) {
+                (Some(Flush), _) | (Some(Separator | End), Operand::Const(Value::None)) => {}
+                (Some(Separator), value) => separator = value,
+                (Some(End), value) => end = value,
+                (Some(File), file) => descriptor = self.descriptor(file, span)?,
                 _ => {
                     return self.refuse(Diagnostic::error(
                         span,

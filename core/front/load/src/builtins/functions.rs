@@ -9,9 +9,10 @@ use kindling_syntax::{Mode, Name};
 use rustc_hash::FxBuildHasher;
 
 use super::{Table, optional, split_keywords};
+use crate::BuiltinFunction as Function;
 use crate::iteration::Source;
 use crate::text::Unit;
-use crate::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, Type, Value};
+use crate::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
 
 pub(super) fn install(vm: &Interpreter) {
     let table = Table::of_module(&vm.builtins);
@@ -81,15 +82,17 @@ fn print(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 fn of_values(table: &Table) {
-    table.def("len(object)", |vm, args| vm.len(&args[0]).map(Value::from));
-    table.def("repr(object)", |vm, args| vm.repr(&args[0]).map(Value::str));
-    table.def("hash(object)", |vm, args| vm.hash(&args[0]).map(Value::Int));
-    table.def("id(object)", |vm, args| id(vm, &args[0]).map(Value::Int));
-    table.def("cmp(x, y)", |vm, args| vm.three_way(&args[0], &args[1]).map(Value::Int));
-    table.def("intern(string)", |vm, args| vm.text(&args[0]).map(Value::Str));
-    table.def("chr(i)", character::<u8>);
-    table.def("unichr(i)", character::<u32>);
-    table.def("ord(c)", |vm, args| match args[0].plain() {
+    table.def_function(Function::Len, "object", |vm, args| vm.len(&args[0]).map(Value::from));
+    table.def_function(Function::Repr, "object", |vm, args| vm.repr(&args[0]).map(Value::str));
+    table.def_function(Function::Hash, "object", |vm, args| vm.hash(&args[0]).map(Value::Int));
+    table.def_function(Function::Id, "object", |vm, args| id(vm, &args[0]).map(Value::Int));
+    table.def_function(Function::Cmp, "x, y", |vm, args| {
+        vm.three_way(&args[0], &args[1]).map(Value::Int)
+    });
+    table.def_function(Function::Intern, "string", |vm, args| vm.text(&args[0]).map(Value::Str));
+    table.def_function(Function::Chr, "i", character::<u8>);
+    table.def_function(Function::UniChr, "i", character::<u32>);
+    table.def_function(Function::Ord, "c", |vm, args| match args[0].plain() {
         Value::Unicode(text) if text.len() == 1 => Ok(Value::Int(text[0].into())),
         _ if let [byte] = *vm.text::<u8>(&args[0])? => Ok(Value::Int(byte.into())),
         text => {
@@ -97,21 +100,21 @@ fn of_values(table: &Table) {
             raise!(vm, TypeError, "ord() expected a character, but string of length {len} found")
         }
     });
-    table.def("format(value, format_spec?)", |vm, args| {
+    table.def_function(Function::Format, "value, format_spec?", |vm, args| {
         let spec = args.get(1).cloned().unwrap_or_else(|| Value::str(""));
-        vm.call_special(&args[0], "__format__", &[spec]).map(Option::unwrap_or_default)
+        vm.call_special(&args[0], SpecialMethod::Format, &[spec]).map(Option::unwrap_or_default)
     });
-    table.def("print(*, **)", print);
-    table.def("isinstance(object, classes)", |vm, args| {
+    table.def_function(Function::Print, "*, **", print);
+    table.def_function(Function::IsInstance, "object, classes", |vm, args| {
         vm.is_instance(&args[0], &args[1]).map(Value::Bool)
     });
-    table.def("issubclass(class, classes)", |vm, args| {
+    table.def_function(Function::IsSubclass, "class, classes", |vm, args| {
         vm.is_subclass(&args[0], &args[1]).map(Value::Bool)
     });
-    table.def("callable(object)", |vm, args| {
-        Ok(vm.class_of(&args[0]).lookup("__call__").is_some().into())
+    table.def_function(Function::Callable, "object", |vm, args| {
+        Ok(vm.class_of(&args[0]).special(SpecialMethod::Call).is_some().into())
     });
-    table.def("apply(function, args?, kwargs?)", |vm, args| {
+    table.def_function(Function::Apply, "function, args?, kwargs?", |vm, args| {
         let positional = args.get(1).map_or(Ok(Vec::new()), |given| vm.collect(given))?;
         let keywords = args.get(2).map_or(Ok(Vec::new()), |given| vm.keywords_of(given))?;
         vm.call_with_keywords(&args[0], &positional, &keywords)
@@ -119,7 +122,7 @@ fn of_values(table: &Table) {
 }
 
 fn of_attributes(table: &Table) {
-    table.def("getattr(object, name, default?)", |vm, args| {
+    table.def_function(Function::GetAttr, "object, name, default?", |vm, args| {
         match (vm.name_of(&args[1])?, args.get(2)) {
             (name, None) => vm.get_attr(&args[0], &name),
             (name, Some(default)) => {
@@ -127,22 +130,24 @@ fn of_attributes(table: &Table) {
             }
         }
     });
-    table.def("hasattr(object, name)", |vm, args| {
+    table.def_function(Function::HasAttr, "object, name", |vm, args| {
         let name = vm.name_of(&args[1])?;
         match vm.find_attr(&args[0], &name) {
             Err(error) if error.is(Type::Exception) => Ok(Value::Bool(false)),
             found => Ok(found?.is_some().into()),
         }
     });
-    for signature in ["setattr(object, name, value)", "delattr(object, name)"] {
-        table.def(signature, |vm, args| {
+    for (function, params) in
+        [(Function::SetAttr, "object, name, value"), (Function::DelAttr, "object, name")]
+    {
+        table.def_function(function, params, |vm, args| {
             let name = vm.name_of(&args[1])?;
             vm.change_attr(&args[0], &name, args.get(2).cloned()).map(|()| Value::None)
         });
     }
-    table.def("dir(object?)", |vm, args| {
+    table.def_function(Function::Dir, "object?", |vm, args| {
         let mut names = match args.first() {
-            Some(value) if let Some(own) = vm.call_special(value, "__dir__", &[])? => {
+            Some(value) if let Some(own) = vm.call_special(value, SpecialMethod::Dir, &[])? => {
                 return Ok(own);
             }
             Some(value) => vm.attribute_names(value),
@@ -153,7 +158,7 @@ fn of_attributes(table: &Table) {
         names.sort();
         Ok(Value::list(names.iter().map(|name| Value::str(&**name))))
     });
-    table.def("vars(object?)", |vm, args| match args.first() {
+    table.def_function(Function::Vars, "object?", |vm, args| match args.first() {
         Some(value) => vm.get_attr(value, "__dict__"),
         None => Ok(Value::Dict(vm.current_frame()?.locals())),
     });
@@ -233,16 +238,16 @@ fn filter(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 fn of_iterables(table: &Table) {
-    table.def("iter(source, sentinel?)", |vm, args| match args.get(1) {
+    table.def_function(Function::Iter, "source, sentinel?", |vm, args| match args.get(1) {
         Some(sentinel) => Ok(Source::Calls(args[0].clone(), sentinel.clone()).iterate(0)),
         None => vm.iter(&args[0]),
     });
-    table.def("next(iterator, default?)", |vm, args| {
+    table.def_function(Function::Next, "iterator, default?", |vm, args| {
         let item = vm.next(&args[0])?.or_else(|| args.get(1).cloned());
         item.ok_or_else(|| vm.error_with_args(Type::StopIteration, &[]))
     });
-    for (signature, decisive) in [("any(iterable)", true), ("all(iterable)", false)] {
-        table.def(signature, move |vm, args| {
+    for (function, decisive) in [(Function::Any, true), (Function::All, false)] {
+        table.def_function(function, "iterable", move |vm, args| {
             let iterator = vm.iter(&args[0])?;
             while let Some(item) = vm.next(&iterator)? {
                 if vm.truth(&item)? == decisive {
@@ -252,13 +257,13 @@ fn of_iterables(table: &Table) {
             Ok(Value::Bool(!decisive))
         });
     }
-    table.def("min(first, *, **)", |vm, args| extreme(vm, args, CompareOp::Lt));
-    table.def("max(first, *, **)", |vm, args| extreme(vm, args, CompareOp::Gt));
-    table.def("sum(iterable, start?)", |vm, args| {
+    table.def_function(Function::Min, "first, *, **", |vm, args| extreme(vm, args, CompareOp::Lt));
+    table.def_function(Function::Max, "first, *, **", |vm, args| extreme(vm, args, CompareOp::Gt));
+    table.def_function(Function::Sum, "iterable, start?", |vm, args| {
         let (iterator, start) = (vm.iter(&args[0])?, args.get(1).cloned().unwrap_or(Value::Int(0)));
         fold(vm, &iterator, start, |vm, total, item| vm.binary(BinaryOp::Add, &total, &item))
     });
-    table.def("reduce(function, iterable, initial?)", |vm, args| {
+    table.def_function(Function::Reduce, "function, iterable, initial?", |vm, args| {
         let iterator = vm.iter(&args[1])?;
         let Some(start) =
             args.get(2).map_or_else(|| vm.next(&iterator), |start| Ok(Some(start.clone())))?
@@ -267,9 +272,9 @@ fn of_iterables(table: &Table) {
         };
         fold(vm, &iterator, start, |vm, total, item| vm.call(&args[0], &[total, item]))
     });
-    table.def("zip(*)", zip);
-    table.def("map(function, iterable, *)", map);
-    table.def("filter(function, iterable)", filter);
+    table.def_function(Function::Zip, "*", zip);
+    table.def_function(Function::Map, "function, iterable, *", map);
+    table.def_function(Function::Filter, "function, iterable", filter);
 }
 
 fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -297,23 +302,29 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 fn of_code(table: &Table) {
-    table.def("globals()", |vm, _| Ok(Value::Dict(vm.current_frame()?.globals.clone())));
-    table.def("locals()", |vm, _| Ok(Value::Dict(vm.current_frame()?.locals())));
-    table.def("eval(source, globals?, locals?)", |vm, args| {
+    table.def_function(Function::Globals, "", |vm, _| {
+        Ok(Value::Dict(vm.current_frame()?.globals.clone()))
+    });
+    table.def_function(Function::Locals, "", |vm, _| Ok(Value::Dict(vm.current_frame()?.locals())));
+    table.def_function(Function::Eval, "source, globals?, locals?", |vm, args| {
         let [globals, locals] = [1, 2].map(|index| args.get(index).unwrap_or(&Value::None));
         vm.run_dynamic(&args[0], globals, locals, Mode::Eval)
     });
-    table.def("compile(source, filename, mode, flags?, dont_inherit?)", |vm, args| {
-        let mode = match args[2].as_str() {
-            Some("exec" | "single") => Mode::Exec,
-            Some("eval") => Mode::Eval,
-            _ => raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
-        };
-        let path = vm.string(&args[1])?;
-        let module = vm.compile(&args[0], Some(path), mode)?;
-        let span = module.body.first().map_or(Span::NONE, |first| first.span);
-        let (name, body) = (kindling_syntax::name!("<module>"), CodeBody::Module(module));
-        Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body, name, span })))
-    });
-    table.def("__import__(name, globals?, locals?, fromlist?, level?)", import);
+    table.def_function(
+        Function::Compile,
+        "source, filename, mode, flags?, dont_inherit?",
+        |vm, args| {
+            let mode = match args[2].as_str() {
+                Some("exec" | "single") => Mode::Exec,
+                Some("eval") => Mode::Eval,
+                _ => raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
+            };
+            let path = vm.string(&args[1])?;
+            let module = vm.compile(&args[0], Some(path), mode)?;
+            let span = module.body.first().map_or(Span::NONE, |first| first.span);
+            let (name, body) = (kindling_syntax::name!("<module>"), CodeBody::Module(module));
+            Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body, name, span })))
+        },
+    );
+    table.def_function(Function::Import, "name, globals?, locals?, fromlist?, level?", import);
 }

@@ -5,10 +5,12 @@
 use std::rc::Rc;
 
 use kindling_abi::Gc;
+use kindling_syntax::format::spec::FormatSpec;
 use kindling_system::float_text;
 use kindling_system::math::{BINARY, UNARY};
 
 use super::{Table, process};
+use crate::text::Unit;
 use crate::{Interpreter, Module, Result, Type, Value};
 
 fn math(table: &Table) {
@@ -54,6 +56,26 @@ fn math(table: &Table) {
     });
 }
 
+/// The fields of a [`FormatSpec`] in order. A missing character is '', and a missing number None.
+fn parse_format_spec<T: Unit>(vm: &mut Interpreter, text: &Value) -> Result {
+    let Some(spec) = FormatSpec::parse(&vm.text::<T>(text)?) else {
+        raise!(vm, ValueError, "Invalid conversion specification");
+    };
+    let character = |code: Option<u32>| T::wrap(code.and_then(T::from_code).as_slice());
+    let ascii = |byte: Option<u8>| Value::str(byte.as_slice());
+    let number = |number: Option<i64>| number.map_or(Value::None, Value::Int);
+    Ok(Value::tuple([
+        character(spec.fill),
+        ascii(spec.align.map(|align| align as u8)),
+        ascii(spec.sign),
+        spec.alternate.into(),
+        number(spec.width),
+        spec.groups_thousands.into(),
+        number(spec.precision),
+        character(spec.code),
+    ]))
+}
+
 pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
     Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
 }
@@ -70,6 +92,10 @@ pub(crate) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> 
     } else {
         process::install(&table);
         math(&table);
+        table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {
+            Value::Unicode(_) => parse_format_spec::<u32>(vm, &args[0]),
+            _ => parse_format_spec::<u8>(vm, &args[0]),
+        });
         table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
     }
     Some(module)

@@ -6,8 +6,7 @@ use kindling_syntax::ast::{BinaryOp, CompareOp};
 
 use super::{Table, split_keywords, wrapper};
 use crate::iteration::Source;
-use crate::operators::binary_methods;
-use crate::{Dict, Interpreter, Result, Type, Value};
+use crate::{Dict, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn table_of(receiver: &Value) -> &Rc<Dict> {
     match receiver.plain() {
@@ -43,7 +42,7 @@ fn dict(table: &Table) {
     table.def("__getitem__(this, key)", |vm, args| match table_of(&args[0]).get(vm, &args[1])? {
         Some(value) => Ok(value),
         None => vm
-            .call_special(&args[0], "__missing__", &args[1..])?
+            .call_special(&args[0], SpecialMethod::Missing, &args[1..])?
             .ok_or_else(|| vm.key_error(&args[1])),
     });
     table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
@@ -153,14 +152,16 @@ fn mutable_set(table: &Table) {
     table.def("__init__(self, iterable?)", |vm, args| combine_in_place(vm, BinaryOp::Or, args));
     for (op, _, name) in SET_OPERATORS {
         table.def_named(name, "self, *", move |vm, args| combine_in_place(vm, op, args));
-        table.def_named(binary_methods(op)[2], "this, other", move |vm, args| {
-            match args[1].plain() {
+        table.def_named(
+            SpecialMethod::binary(op).in_place.name(),
+            "this, other",
+            move |vm, args| match args[1].plain() {
                 Value::Set(_) | Value::FrozenSet(_) => {
                     combine_in_place(vm, op, args).map(|_| args[0].clone())
                 }
                 _ => Ok(Value::NotImplemented),
-            }
-        });
+            },
+        );
     }
     table.def("add(self, member)", |vm, args| {
         table_of(&args[0]).set(vm, args[1].clone(), Value::None).map(|()| Value::None)

@@ -27,7 +27,10 @@ pub(crate) use objects::initialize_exception;
 use smallvec::SmallVec;
 
 use crate::call::{Keywords, arity_mismatch};
-use crate::{Dict, Instance, Interpreter, ObjectId, Result, Type, Value, Wrapper};
+use crate::{
+    BuiltinFunction, Dict, Instance, Interpreter, ObjectId, Result, SpecialMethod, Type, Value,
+    Wrapper,
+};
 
 type Run = dyn Fn(&mut Interpreter, &[Value]) -> Result;
 
@@ -37,6 +40,8 @@ pub struct Builtin {
     pub id: ObjectId,
     /// `len`, `join`, `sqrt`.
     pub name: &'static str,
+    /// Which function of `__builtin__` it is.
+    pub function: Option<BuiltinFunction>,
     /// The class that it is a method of.
     pub owner: Option<Type>,
     /// `__builtin__`, `sys` or `_host`.
@@ -68,6 +73,11 @@ impl Shape {
 }
 
 impl Builtin {
+    /// Which special method of its class it is.
+    pub fn special_method(&self) -> Option<SpecialMethod> {
+        self.owner.and_then(|_| SpecialMethod::from_name(self.name))
+    }
+
     /// `len`, `str.join`, `_host.sqrt`.
     pub fn qualified_name(&self) -> String {
         match (self.owner, self.module) {
@@ -129,8 +139,8 @@ impl Builtin {
 
     /// The name under which a program calls it.
     fn title(&self) -> &'static str {
-        match (self.owner, self.name) {
-            (Some(owner), "__new__" | "__init__") => owner.name(),
+        match (self.owner, self.special_method()) {
+            (Some(owner), Some(SpecialMethod::New | SpecialMethod::Init)) => owner.name(),
             _ => self.name,
         }
     }
@@ -173,6 +183,17 @@ impl Table {
         self.declare(signature, Box::new(run), |builtin| builtin);
     }
 
+    fn def_function(
+        &self,
+        function: BuiltinFunction,
+        params: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+    ) {
+        let builtin = self.builtin(function.name(), params, Box::new(run));
+        let builtin = Builtin { function: Some(function), ..builtin };
+        self.dict.set_name(function.name(), Value::Builtin(Rc::new(builtin)));
+    }
+
     /// For a name that is computed.
     fn def_named(
         &self,
@@ -180,7 +201,8 @@ impl Table {
         params: &'static str,
         run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
     ) {
-        self.dict.set_name(name, self.builtin(name, params, Box::new(run)));
+        self.dict
+            .set_name(name, Value::Builtin(Rc::new(self.builtin(name, params, Box::new(run)))));
     }
 
     fn def_static(
@@ -205,20 +227,13 @@ impl Table {
 
     fn declare(&self, signature: &'static str, run: Box<Run>, decorate: fn(Value) -> Value) {
         let (name, params) = signature.split_once('(').expect("a signature has parentheses");
-        self.dict.set_name(name, decorate(self.builtin(name, &params[..params.len() - 1], run)));
+        let builtin = self.builtin(name, &params[..params.len() - 1], run);
+        self.dict.set_name(name, decorate(Value::Builtin(Rc::new(builtin))));
     }
 
-    fn builtin(&self, name: &'static str, params: &'static str, run: Box<Run>) -> Value {
+    fn builtin(&self, name: &'static str, params: &'static str, run: Box<Run>) -> Builtin {
         let (id, owner, module) = (ObjectId::next(), self.owner, self.module);
-        Value::Builtin(Rc::new(Builtin {
-            id,
-            name,
-            owner,
-            module,
-            params,
-            shape: Default::default(),
-            run,
-        }))
+        Builtin { id, name, function: None, owner, module, params, shape: Default::default(), run }
     }
 }
 

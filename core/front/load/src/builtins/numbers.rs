@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 
 use super::{Table, optional};
 use crate::numbers::{Number, narrowed};
-use crate::{Interpreter, Result, Type, Value};
+use crate::{BuiltinFunction, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn is_text(value: &Value) -> bool {
     matches!(value.plain(), Value::Str(_) | Value::Unicode(_) | Value::ByteArray(_))
@@ -38,7 +38,7 @@ fn integer(vm: &mut Interpreter, args: &[Value], class: Type) -> Result<BigInt> 
         if args.len() > 1 {
             raise!(vm, TypeError, "{name}() can't convert non-string with explicit base");
         }
-        let method = if class == Type::Long { "__long__" } else { "__int__" };
+        let method = if class == Type::Long { SpecialMethod::Long } else { SpecialMethod::Int };
         let converted =
             if value.is_overloadable() { vm.call_special(value, method, &[])? } else { None };
         return vm.truncate(converted.as_ref().unwrap_or(value));
@@ -86,15 +86,6 @@ fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {
     let power = base.modpow(&exponent, &modulus).mod_floor(&modulus);
     let is_long = args.iter().any(|arg| matches!(arg.plain(), Value::Long(_)));
     Ok(if is_long { Value::long(power) } else { narrowed(power) })
-}
-
-fn special(vm: &mut Interpreter, value: &Value, function: &str) -> Result {
-    match vm.call_special(value, &format!("__{function}__"), &[])? {
-        Some(result) => Ok(result),
-        None => {
-            raise!(vm, TypeError, "bad operand type for {function}(): '{}'", vm.type_name(value))
-        }
-    }
 }
 
 pub(super) fn install(vm: &Interpreter) {
@@ -153,23 +144,36 @@ pub(super) fn install(vm: &Interpreter) {
 }
 
 fn functions(table: &Table) {
-    for name in ["abs", "hex", "oct"] {
-        table.def_named(name, "number", move |vm, args| special(vm, &args[0], name));
+    for (function, method) in [
+        (BuiltinFunction::Abs, SpecialMethod::Abs),
+        (BuiltinFunction::Hex, SpecialMethod::Hex),
+        (BuiltinFunction::Oct, SpecialMethod::Oct),
+    ] {
+        table.def_function(function, "number", move |vm, args| {
+            match vm.call_special(&args[0], method, &[])? {
+                Some(result) => Ok(result),
+                None => {
+                    let found = vm.type_name(&args[0]);
+                    raise!(vm, TypeError, "bad operand type for {function}(): '{found}'")
+                }
+            }
+        });
     }
-    table.def("bin(number)", |vm, args| match vm.as_index(&args[0])? {
+    table.def_function(BuiltinFunction::Bin, "number", |vm, args| match vm.as_index(&args[0])? {
         Some(number) => Ok(Value::str(in_radix(&number, "0b", 2))),
         None => raise!(vm, TypeError, "bin() takes an integer, not {}", vm.type_name(&args[0])),
     });
-    table.def("divmod(a, b)", |vm, args| {
-        let result = vm.overloaded("__divmod__", "__rdivmod__", &args[0], &args[1])?;
+    table.def_function(BuiltinFunction::DivMod, "a, b", |vm, args| {
+        let result =
+            vm.overloaded(SpecialMethod::DivMod, SpecialMethod::RDivMod, &args[0], &args[1])?;
         result.ok_or_else(|| vm.error(Type::TypeError, "unsupported operand type(s) for divmod()"))
     });
-    table.def("pow(x, y, z?)", |vm, args| match optional(args, 2) {
+    table.def_function(BuiltinFunction::Pow, "x, y, z?", |vm, args| match optional(args, 2) {
         None => vm.binary(BinaryOp::Pow, &args[0], &args[1]),
         Some(_) if Number::of(&args[0]).is_some() => modular_power(vm, args),
         Some(_) => vm.call_method(&args[0], "__pow__", &args[1..]),
     });
-    table.def("round(number, ndigits?)", |vm, args| {
+    table.def_function(BuiltinFunction::Round, "number, ndigits?", |vm, args| {
         Ok(float_text::round(vm.float(&args[0])?, vm.int_or(args.get(1), 0)?, false).into())
     });
 }

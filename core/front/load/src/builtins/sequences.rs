@@ -7,7 +7,7 @@ use kindling_syntax::ast::{BinaryOp, CompareOp};
 use super::{Table, optional};
 use crate::items::{builtin_len, is_sequence, item_at};
 use crate::iteration::Source;
-use crate::{Interpreter, Range, Result, Type, Value};
+use crate::{BuiltinFunction, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 fn slice(start: Value, stop: Value, step: Value) -> Value {
     Value::Slice(Rc::new([start, stop, step]))
@@ -93,7 +93,7 @@ fn range(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 fn reversed(vm: &mut Interpreter, args: &[Value]) -> Result {
-    if let Some(iterator) = vm.call_special(&args[0], "__reversed__", &[])? {
+    if let Some(iterator) = vm.call_special(&args[0], SpecialMethod::Reversed, &[])? {
         return Ok(iterator);
     }
     if !is_sequence(&args[0]) && !args[0].is_overloadable() {
@@ -180,8 +180,8 @@ pub(super) fn install(vm: &Interpreter) {
     });
 
     let functions = Table::of_module(&vm.builtins);
-    functions.def("sorted(iterable, cmp?, key?, reverse?)", sorted);
-    functions.def("range(start, stop?, step?)", |vm, args| {
+    functions.def_function(BuiltinFunction::Sorted, "iterable, cmp?, key?, reverse?", sorted);
+    functions.def_function(BuiltinFunction::Range, "start, stop?, step?", |vm, args| {
         range(vm, args).and_then(|range| vm.collect(&range)).map(Value::list)
     });
 }

@@ -1,12 +1,10 @@
 //! The operators of built-in classes as special methods, for subclasses to inherit and to call.
 
-use kindling_syntax::ast::{BinaryOp, UnaryOp};
+use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
 use super::Table;
-use crate::compare::RICH_COMPARISONS;
 use crate::numbers::Number;
-use crate::operators::{BINARY_OPS, binary_methods, unary_method};
-use crate::{Interpreter, Value};
+use crate::{Interpreter, SpecialMethod, Value};
 
 /// A number leaves an operation with a wider one to that one's class.
 fn defers(receiver: &Value, other: &Value) -> bool {
@@ -16,9 +14,9 @@ fn defers(receiver: &Value, other: &Value) -> bool {
 
 fn binary(table: &Table, ops: &[BinaryOp]) {
     for &op in ops {
-        let [method, reflected, _] = binary_methods(op);
-        for (name, left) in [(method, 0), (reflected, 1)] {
-            table.def_named(name, "self, other", move |vm, args| {
+        let methods = SpecialMethod::binary(op);
+        for (method, left) in [(methods.plain, 0), (methods.reflected, 1)] {
+            table.def_named(method.name(), "self, other", move |vm, args| {
                 let applies = !defers(&args[0], &args[1]);
                 let result = if applies {
                     vm.builtin_binary(op, &args[left], &args[1 - left])?
@@ -32,8 +30,9 @@ fn binary(table: &Table, ops: &[BinaryOp]) {
 }
 
 fn comparable(table: &Table, hashable: bool) {
-    for (op, name, _) in RICH_COMPARISONS {
-        table.def_named(name, "self, other", move |vm, args| {
+    for &op in CompareOp::ALL {
+        let Some((method, _)) = SpecialMethod::comparison(op) else { continue };
+        table.def_named(method.name(), "self, other", move |vm, args| {
             let applies = !defers(&args[0], &args[1]);
             let answer = if applies { vm.builtin_compare(op, &args[0], &args[1])? } else { None };
             Ok(answer.map_or(Value::NotImplemented, Value::Bool))
@@ -51,9 +50,11 @@ pub(super) fn install(vm: &Interpreter) {
     let tables =
         |types: &'static [crate::Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
     for table in tables(&[Int, Long, Float]) {
-        binary(&table, BINARY_OPS);
-        for op in [UnaryOp::Neg, UnaryOp::Pos, UnaryOp::Invert] {
-            table.def_named(unary_method(op), "self", move |vm, args| vm.unary(op, &args[0]));
+        binary(&table, BinaryOp::ALL);
+        for &op in UnaryOp::ALL {
+            table.def_named(SpecialMethod::unary(op).name(), "self", move |vm, args| {
+                vm.unary(op, &args[0])
+            });
         }
         table.def("__nonzero__(self)", |vm, args| vm.truth(&args[0]).map(Value::Bool));
     }

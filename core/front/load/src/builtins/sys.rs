@@ -1,7 +1,7 @@
 //! The module `sys`. Its streams and records are written in Python, and loaded when first used.
 
 use super::Table;
-use crate::{Interpreter, Type, Value};
+use crate::{BuiltinFunction, Interpreter, Type, Value};
 
 pub(super) fn install(vm: &Interpreter) {
     vm.modules.set_name("__builtin__", Value::Module(vm.builtins.clone()));
@@ -24,7 +24,9 @@ pub(super) fn install(vm: &Interpreter) {
     ] {
         table.dict.set_name(name, value);
     }
-    table.def("exit(status?)", |vm, args| Err(vm.error_with_args(Type::SystemExit, args)));
+    table.def_function(BuiltinFunction::Exit, "status?", |vm, args| {
+        Err(vm.error_with_args(Type::SystemExit, args))
+    });
     for name in ["exit", "quit"] {
         vm.builtins.dict.set_name(name, table.dict.get_name("exit").unwrap_or_default());
     }
