@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use kindling_flow::Exit;
-use kindling_infer::typed::reachable;
+
 use kindling_infer::{Inferred, Namer};
 use kindling_ir::text::Printer;
 use kindling_ir::{CallGraph, Function, Program, Terminator};
@@ -121,7 +121,7 @@ impl Steps<'_> {
         let name = self.wanted.trim_end_matches(".portal");
         let (name, namer) =
             (name.rsplit_once('#').map_or(name, |it| it.0), Namer::new(&inferred.types));
-        let entries = reachable(&inferred.bodies, &inferred.roots).into_iter();
+        let entries = inferred.bodies.reachable().into_iter();
         let entries = entries.filter(|site| site.block == kindling_flow::Graph::ENTRY);
         let bodies = entries.map(|site| &inferred.bodies[site.body]);
         let named: Vec<_> = bodies.filter(|body| namer.full_name(body) == name).collect();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cranelift_entity::EntityRef;
 use kindling_flow::{Exit, Graph, Op};
 use kindling_infer::Inferred;
-use kindling_infer::typed::reachable;
+
 use kindling_source::{Place, Report, Sources, Span, place};
 use kindling_system::System;
 use serde::Serialize;
@@ -45,7 +45,7 @@ pub fn check_types(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtim
 fn typed_places(inferred: &Inferred, sources: &Sources) -> Vec<TypedPlace> {
     let types = &inferred.types;
     let mut found = BTreeMap::<Span, Vec<String>>::new();
-    for site in reachable(&inferred.bodies, &inferred.roots) {
+    for site in inferred.bodies.reachable() {
         let body = &inferred.bodies[site.body];
         if sources.is_builtin(body.graph.span) {
             continue;

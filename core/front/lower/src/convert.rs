@@ -1,17 +1,18 @@
 //! Conversions from a type to a wider one.
 
-use kindling_infer::types::{Integer, Kind, Type};
+use kindling_infer::types::{Integer, Type, TypeKind};
 use kindling_ir::{Const, Op, Prim, Value};
 
-use crate::Lowering;
-use crate::function::{Emitter, Held};
+use crate::ProgramLowering;
+use crate::function::{FunctionWriter, SlotValue};
 
-impl Lowering<'_> {
+impl ProgramLowering<'_> {
     /// Whether a value of one type is, as it is, a value of the other.
     pub(crate) fn is_compatible(&self, from: Type, to: Type) -> bool {
         self.value_type(from) == self.value_type(to)
             && match (from.kind, to.kind) {
-                (Kind::Tuple(a), Kind::Tuple(b)) | (Kind::Cursor(_, a), Kind::Cursor(_, b))
+                (TypeKind::Tuple(a), TypeKind::Tuple(b))
+                | (TypeKind::Cursor(_, a), TypeKind::Cursor(_, b))
                     if a != b =>
                 {
                     let fits = |(&from, &to): (&Type, &Type)| {
@@ -25,31 +26,31 @@ impl Lowering<'_> {
     }
 }
 
-impl Emitter<'_, '_, '_> {
+impl FunctionWriter<'_, '_, '_> {
     /// What a slot of one type holds, as a value of another, unless that has no content.
-    pub fn convert(&mut self, held: &Held, from: Type, to: Type) -> Option<Value> {
+    pub fn convert(&mut self, held: &SlotValue, from: Type, to: Type) -> Option<Value> {
         let (types, wanted) = (self.lowering.types, self.lowering.value_type(to)?);
         if let Some(value) = types.value(from) {
-            let keeps_own = from.kind.is_number() || to.kind == Kind::Erased;
+            let keeps_own = from.kind.is_number() || to.kind == TypeKind::Erased;
             let constant = self.lowering.constant(value, if keeps_own { from } else { to })?;
             let value = self.builder.constant(constant);
             return Some(self.change_representation(value, from, wanted));
         }
         let value = match held {
-            &Held::One(value) if from.kind != Kind::None => value,
-            Held::Parts(parts) => {
+            &SlotValue::One(value) if from.kind != TypeKind::None => value,
+            SlotValue::Parts(parts) => {
                 return Some(self.record(parts, if to.kind.parts().is_some() { to } else { from }));
             }
             _ => return Some(self.builder.constant(Const::zero(wanted))),
         };
         Some(match (from.kind, to.kind) {
             _ if self.lowering.is_compatible(from, to) => value,
-            (Kind::Method(..), Kind::Method(..)) => self.convert(
+            (TypeKind::Method(..), TypeKind::Method(..)) => self.convert(
                 held,
                 self.lowering.parts(from)[0].varying(),
                 self.lowering.parts(to)[0],
             )?,
-            (Kind::Tuple(_) | Kind::Cursor(..), _) => {
+            (TypeKind::Tuple(_) | TypeKind::Cursor(..), _) => {
                 let parts: Vec<_> = (0..self.lowering.parts(to).len())
                     .map(|index| self.part(held, from, index))
                     .collect();
@@ -69,10 +70,11 @@ impl Emitter<'_, '_, '_> {
         let prim = match (self.builder.function.ty(value), wanted) {
             (Word, Int | Float) => Prim::WordToInt,
             (Int, Word) => Prim::IntToWord,
-            (Int, Float) if from.kind == Kind::Int(Integer::UINT) => Prim::UintToFloat,
+            (Int, Float) if from.kind == TypeKind::Int(Integer::UINT) => Prim::UintToFloat,
             (Int, Float) => Prim::IntToFloat,
             (Int, Ref) => {
-                let widen = self.lowering.inferred.widen[usize::from(from.kind == Kind::UniChar)];
+                let widen =
+                    self.lowering.inferred.widen[usize::from(from.kind == TypeKind::UniChar)];
                 let widen =
                     self.lowering.function_id(widen.expect("inference has seen the character"));
                 return self.builder.value(Op::Call(widen), &[value], Ref);

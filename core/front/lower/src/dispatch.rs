@@ -4,33 +4,37 @@
 //! Each call has its own signature. A function that fits it is in the table itself, and any other
 //! behind an adapter, so the types of one function never widen those of another.
 
-use kindling_infer::typed::{Action, BodyId, Case, End, Operand, Path, SharedDispatch};
+use kindling_infer::typed::{
+    Action, BodyId, DispatchCase, DispatchId, Operand, PathEnd, TypedPath,
+};
 use kindling_infer::types::Type;
 use kindling_ir::{Callees, CalleesId, FuncId, Function, Op, Prim, Signature, Storage, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Lowering;
-use crate::function::Emitter;
+use crate::ProgramLowering;
+use crate::function::FunctionWriter;
 
 /// A call with no other steps, as far as its code goes: the callee, each input's type with the
 /// places that it is passed in, the constant arguments, and the type of the result.
 type SimpleCall = (BodyId, Vec<(Type, Vec<usize>)>, Vec<(usize, Type)>, Type);
 
 #[derive(Default)]
-pub(crate) struct Tables {
-    /// The offset to add to a scaled key.
+pub(crate) struct DispatchTables {
+    /// For the entries of each table, the offset to add to a scaled key.
     tables: FxHashMap<(Storage, Vec<(u32, u64)>), u32>,
     callees: FxHashMap<(Signature, Vec<FuncId>), CalleesId>,
     adapters: FxHashMap<SimpleCall, FuncId>,
-    shared: FxHashMap<*const SharedDispatch, FuncId>,
+    shared: FxHashMap<DispatchId, FuncId>,
+    /// The table of how many subclasses each class has, once a test needs it.
+    subclass_counts: Option<u32>,
 }
 
 /// The callee and the arguments, if the path is one call whose result is the path's.
-fn only_call(path: &Path) -> Option<(BodyId, &[Operand])> {
+fn only_call(path: &TypedPath) -> Option<(BodyId, &[Operand])> {
     let [step] = &path.steps[..] else { return None };
     let gives_result = match path.end {
-        End::Yield(value) => value.slot == Some(step.result),
+        PathEnd::Yield(value) => value.slot == Some(step.result),
         _ => step.ty.is_never(),
     };
     match step.action {
@@ -39,7 +43,7 @@ fn only_call(path: &Path) -> Option<(BodyId, &[Operand])> {
     }
 }
 
-impl<'a> Lowering<'a> {
+impl<'a> ProgramLowering<'a> {
     fn table(&mut self, storage: Storage, mut entries: Vec<(u32, u64)>) -> u32 {
         entries.sort();
         let (image, size) = (&mut self.program.image, storage.size());
@@ -52,10 +56,21 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    fn subclass_counts(&mut self) -> u32 {
+        let table = self.tables.subclass_counts.unwrap_or_else(|| {
+            let classes = 1..=self.layouts.last_class;
+            self.table(
+                Storage::Half,
+                classes.map(|id| (id, self.subclass_count(id).into())).collect(),
+            )
+        });
+        *self.tables.subclass_counts.insert(table)
+    }
+
     /// A function of the inputs that have content, which does what the path does.
     pub(crate) fn function_for(
         &mut self,
-        path: &'a Path,
+        path: &'a TypedPath,
         inputs: &[Operand],
         result: Type,
     ) -> FuncId {
@@ -88,7 +103,7 @@ impl<'a> Lowering<'a> {
         adapter
     }
 
-    fn adapter(&mut self, path: &'a Path, inputs: &[Operand], result: Type) -> FuncId {
+    fn adapter(&mut self, path: &'a TypedPath, inputs: &[Operand], result: Type) -> FuncId {
         let target = path.steps.iter().rev().find_map(|step| step.action.callee());
         let name =
             target.map_or("case".into(), |callee| self.namer.name(&self.inferred.bodies[callee]));
@@ -96,14 +111,14 @@ impl<'a> Lowering<'a> {
         let signature = self.signature_of(inputs, result);
         let mut function = Function::new(&*name, signature, self.program.synthetic_origin(&name));
         let mut params = function.params().to_vec().into_iter();
-        let mut emitter = Emitter::new(self, &mut function, result);
+        let mut writer = FunctionWriter::new(self, &mut function, result);
         for input in inputs {
-            let value = emitter.lowering.value_type(input.ty).and_then(|_| params.next());
+            let value = writer.lowering.value_type(input.ty).and_then(|_| params.next());
             if let Some(slot) = input.slot {
-                emitter.hold(slot.0, value.into());
+                writer.hold(slot.0, value.into());
             }
         }
-        emitter.path(path);
+        writer.path(path);
         self.program.functions.push(function)
     }
 
@@ -130,9 +145,8 @@ impl<'a> Lowering<'a> {
     }
 }
 
-impl<'a> Emitter<'_, 'a, '_> {
-    fn look_up(&mut self, key: Value, storage: Storage, entries: Vec<(u32, u64)>) -> Value {
-        let offset = self.lowering.table(storage, entries);
+impl<'a> FunctionWriter<'_, 'a, '_> {
+    fn look_up(&mut self, key: Value, storage: Storage, offset: u32) -> Value {
         let scaled = match storage.size().trailing_zeros() {
             0 => key,
             shift => self.builder.prim_with(Prim::WordShl, key, shift.into()),
@@ -142,8 +156,8 @@ impl<'a> Emitter<'_, 'a, '_> {
 
     fn entries(
         &mut self,
-        cases: &'a [Case],
-        mut entry: impl FnMut(&mut Self, &'a Path) -> u64,
+        cases: &'a [DispatchCase],
+        mut entry: impl FnMut(&mut Self, &'a TypedPath) -> u64,
     ) -> Vec<(u32, u64)> {
         let mut entries = Vec::new();
         for case in cases {
@@ -162,11 +176,11 @@ impl<'a> Emitter<'_, 'a, '_> {
         &mut self,
         selector: Operand,
         inputs: &[Operand],
-        cases: &'a [Case],
+        cases: &'a [DispatchCase],
         result: Type,
     ) -> Option<Value> {
-        let constant = |path: &Path| match path.end {
-            End::Yield(value) if path.steps.is_empty() && value.ty.is_known() => Some(value),
+        let constant = |path: &TypedPath| match path.end {
+            PathEnd::Yield(value) if path.steps.is_empty() && value.ty.is_known() => Some(value),
             _ => None,
         };
         let key = self.value(selector);
@@ -178,7 +192,8 @@ impl<'a> Emitter<'_, 'a, '_> {
                     .and_then(|value| this.builder.function.as_const(value))
                     .map_or(0, |constant| constant.bits)
             });
-            return Some(self.look_up(key, storage, entries));
+            let table = self.lowering.table(storage, entries);
+            return Some(self.look_up(key, storage, table));
         }
         let mut functions = Vec::new();
         let entries = self.entries(cases, |this, path| {
@@ -188,7 +203,7 @@ impl<'a> Emitter<'_, 'a, '_> {
         });
         functions.sort();
         functions.dedup();
-        let Lowering { program, tables, .. } = &mut *self.lowering;
+        let ProgramLowering { program, tables, .. } = &mut *self.lowering;
         let signature = program.functions[functions[0]].signature.clone();
         let callees = *tables.callees.entry((signature, functions)).or_insert_with_key(
             |(signature, functions)| {
@@ -200,22 +215,23 @@ impl<'a> Emitter<'_, 'a, '_> {
             },
         );
         let mut args = self.values(inputs);
-        args.insert(0, self.look_up(key, Storage::Word, entries));
+        let table = self.lowering.table(Storage::Word, entries);
+        args.insert(0, self.look_up(key, Storage::Word, table));
         self.risky(Op::CallIndirect(callees), &args, self.lowering.value_type(result))
     }
 
     /// The dispatch is lowered once, into a function that is inlined at each use.
     pub fn shared_dispatch(
         &mut self,
-        dispatch: &'a SharedDispatch,
+        dispatch: DispatchId,
         args: &[Operand],
         result: Type,
     ) -> Option<Value> {
-        let Some((inputs, path)) = dispatch.typed.get() else {
+        let Some((inputs, path)) = &self.lowering.inferred.bodies.dispatches[dispatch].typed else {
             unreachable!("inference types each dispatch that is used")
         };
         let lowering = &mut *self.lowering;
-        let known = lowering.tables.shared.get(&std::ptr::from_ref(dispatch)).copied();
+        let known = lowering.tables.shared.get(&dispatch).copied();
         let function = known.unwrap_or_else(|| lowering.adapter(path, inputs, result));
         lowering.tables.shared.insert(dispatch, function);
         lowering.program.functions[function].hints.always_inline = true;
@@ -228,17 +244,17 @@ impl<'a> Emitter<'_, 'a, '_> {
     /// Classes are numbered in preorder, so this tests a range.
     pub fn is_subclass(&mut self, class: Operand, base: Operand) -> Value {
         let (class, first) = (self.value(class), self.value(base));
-        let extra = |lowering: &Lowering, id: u32| u64::from(lowering.last_subclass(id) - id);
+
         let width = match self.builder.function.as_const(first) {
-            Some(kindling_ir::Const { bits, .. }) => match extra(self.lowering, bits as u32) {
-                0 => return self.builder.prim(Prim::WordEq, &[class, first]),
-                width => self.builder.word(width as u32),
-            },
+            Some(kindling_ir::Const { bits, .. }) => {
+                match self.lowering.subclass_count(bits as u32) {
+                    0 => return self.builder.prim(Prim::WordEq, &[class, first]),
+                    width => self.builder.word(width),
+                }
+            }
             None => {
-                let widths = (1..=self.lowering.layouts.last_class)
-                    .map(|id| (id, extra(self.lowering, id)))
-                    .collect();
-                self.look_up(first, Storage::Half, widths)
+                let table = self.lowering.subclass_counts();
+                self.look_up(first, Storage::Half, table)
             }
         };
         let distance = self.builder.prim(Prim::WordSub, &[class, first]);

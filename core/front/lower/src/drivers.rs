@@ -7,10 +7,10 @@ use kindling_infer::types::{ConstId, Type};
 use kindling_ir::{Callback, Driver, DriverId, Op};
 use kindling_syntax::Name;
 
-use crate::Lowering;
-use crate::function::{Emitter, Held};
+use crate::ProgramLowering;
+use crate::function::{FunctionWriter, SlotValue};
 
-impl Lowering<'_> {
+impl ProgramLowering<'_> {
     /// The driver stays blank until its merge point is lowered.
     fn driver(&mut self, object: ConstId) -> DriverId {
         *self.drivers.entry(object).or_insert_with(|| {
@@ -26,14 +26,14 @@ impl Lowering<'_> {
     }
 }
 
-impl<'a> Emitter<'_, 'a, '_> {
-    pub fn loop_header(&mut self, driver: ConstId, greens: &[Operand]) -> Held {
+impl<'a> FunctionWriter<'_, 'a, '_> {
+    pub fn loop_header(&mut self, driver: ConstId, greens: &[Operand]) -> SlotValue {
         let (driver, greens) = (self.lowering.driver(driver), self.values(greens));
         self.builder.effect(Op::LoopHeader(driver), &greens);
-        Held::Nothing
+        SlotValue::Nothing
     }
 
-    pub fn merge_point(&mut self, point: &'a MergePoint, args: &[Operand]) -> Held {
+    pub fn merge_point(&mut self, point: &'a MergePoint, args: &[Operand]) -> SlotValue {
         let lowering = &mut *self.lowering;
         let (greens, reds) = args.split_at(point.greens.len());
         let variables = |names: &[Name], values: &[Operand]| -> Vec<(Rc<str>, _)> {
@@ -66,6 +66,6 @@ impl<'a> Emitter<'_, 'a, '_> {
         self.builder.jump(own_block, &[]);
         self.builder.switch_to(own_block);
         self.builder.effect(Op::MergePoint(id), &values);
-        Held::Nothing
+        SlotValue::Nothing
     }
 }

@@ -3,53 +3,56 @@
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
-use kindling_infer::typed::{Action, Body, BodyId, End, Operand, Path, Step, Try};
-use kindling_infer::types::{Kind, Type};
+use kindling_infer::typed::{
+    Action, BodyId, Operand, PathEnd, TryPaths, TypedBody, TypedPath, TypedStep,
+};
+use kindling_infer::types::{Type, TypeKind};
 use kindling_ir::{Args, Block, Builder, Const, Function, Op, Target, Terminator, Value};
 use kindling_source::Span;
 use kindling_syntax::Name;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Lowering;
+use crate::ProgramLowering;
 
-/// What a slot holds.
+/// The IR values that stand for a slot of the typed block.
 #[derive(Clone, Default)]
-pub(crate) enum Held {
+pub(crate) enum SlotValue {
     /// A value with no content, or one that its type tells.
     #[default]
     Nothing,
     One(Value),
     /// A tuple or a cursor that is allocated only where something needs the object.
-    Parts(Rc<[(Held, Type)]>),
+    Parts(Rc<[(SlotValue, Type)]>),
 }
 
-impl From<Option<Value>> for Held {
-    fn from(value: Option<Value>) -> Held {
-        value.map_or(Held::Nothing, Held::One)
+impl From<Option<Value>> for SlotValue {
+    fn from(value: Option<Value>) -> SlotValue {
+        value.map_or(SlotValue::Nothing, SlotValue::One)
     }
 }
 
 /// Where the value of a path goes.
 #[derive(Clone, Copy)]
-enum Destination {
+enum YieldTarget {
     Block(Block, Type),
     Caller,
 }
 
-pub(crate) struct Emitter<'l, 'a, 'f> {
-    pub lowering: &'l mut Lowering<'a>,
+/// Writes the IR of one function.
+pub(crate) struct FunctionWriter<'l, 'a, 'f> {
+    pub lowering: &'l mut ProgramLowering<'a>,
     pub builder: Builder<'f>,
-    pub slots: Vec<Held>,
-    body: Option<&'a Body>,
+    pub slots: Vec<SlotValue>,
+    body: Option<&'a TypedBody>,
     result: Type,
     /// By the graph's block: how many edges lead to it.
     edges: Vec<u32>,
     /// The IR block of each block that several edges lead to, once one has been lowered.
     joins: Vec<Option<Block>>,
     /// Blocks to lower, each with where its code goes and what its parameters hold.
-    waiting: Vec<(kindling_flow::Block, Block, Vec<Held>)>,
-    destination: Destination,
+    waiting: Vec<(kindling_flow::Block, Block, Vec<SlotValue>)>,
+    destination: YieldTarget,
     /// Inside a `try`: the handler's block, once something can reach it.
     handler: Option<Option<Block>>,
     name: Rc<str>,
@@ -58,39 +61,47 @@ pub(crate) struct Emitter<'l, 'a, 'f> {
     assigned: FxHashMap<Span, Name>,
 }
 
-pub(crate) fn lower_body<'a>(lowering: &mut Lowering<'a>, function: &mut Function, body: &'a Body) {
+pub(crate) fn lower_body<'a>(
+    lowering: &mut ProgramLowering<'a>,
+    function: &mut Function,
+    body: &'a TypedBody,
+) {
     let result = lowering.types.content(body.result);
     let keeps_names =
         lowering.keeps_names && !lowering.interpreter.sources.is_builtin(body.graph.span);
-    let mut emitter = Emitter::new(lowering, function, result);
+    let mut writer = FunctionWriter::new(lowering, function, result);
     if keeps_names {
         let insts = body.graph.blocks.values().flat_map(|block| &block.insts);
         let results = insts.map(|inst| body.graph.vars[inst.result]);
-        emitter.assigned.extend(results.filter_map(|var| Some((var.span, var.name?))));
+        writer.assigned.extend(results.filter_map(|var| Some((var.span, var.name?))));
     }
     let count = body.blocks.len();
-    (emitter.body, emitter.edges, emitter.joins) = (Some(body), vec![0; count], vec![None; count]);
+    (writer.body, writer.edges, writer.joins) = (Some(body), vec![0; count], vec![None; count]);
     for edge in body.graph.blocks.values().flat_map(|block| block.exit.edges()) {
-        emitter.edges[edge.block.index()] += 1;
+        writer.edges[edge.block.index()] += 1;
     }
-    let mut values = emitter.builder.function.params().iter().copied();
-    let param = |&ty: &Type| emitter.lowering.value_type(ty).and_then(|_| values.next()).into();
+    let mut values = writer.builder.function.params().iter().copied();
+    let param = |&ty: &Type| writer.lowering.value_type(ty).and_then(|_| values.next()).into();
     let params = body.params().iter().map(param).collect();
-    emitter.waiting.push((kindling_flow::Graph::ENTRY, emitter.builder.block(), params));
-    while let Some((block, target, params)) = emitter.waiting.pop() {
-        emitter.builder.switch_to(target);
-        emitter.slots = params;
-        emitter.path(&body.blocks[block.index()].path);
+    writer.waiting.push((kindling_flow::Graph::ENTRY, writer.builder.block(), params));
+    while let Some((block, target, params)) = writer.waiting.pop() {
+        writer.builder.switch_to(target);
+        writer.slots = params;
+        writer.path(&body.blocks[block.index()].path);
         if body.is_portal || keeps_names {
-            emitter.name_variables(body, block);
+            writer.name_variables(body, block);
         }
     }
 }
 
-impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
-    pub fn new(lowering: &'l mut Lowering<'a>, function: &'f mut Function, result: Type) -> Self {
+impl<'l, 'a, 'f> FunctionWriter<'l, 'a, 'f> {
+    pub fn new(
+        lowering: &'l mut ProgramLowering<'a>,
+        function: &'f mut Function,
+        result: Type,
+    ) -> Self {
         let name = lowering.program.origins[function.origin].function.clone();
-        Emitter {
+        FunctionWriter {
             lowering,
             builder: Builder::new(function),
             slots: Vec::new(),
@@ -99,7 +110,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             edges: Vec::new(),
             joins: Vec::new(),
             waiting: Vec::new(),
-            destination: Destination::Caller,
+            destination: YieldTarget::Caller,
             handler: None,
             name,
             span: Span::NONE,
@@ -107,9 +118,9 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    fn name_variables(&mut self, body: &Body, block: kindling_flow::Block) {
+    fn name_variables(&mut self, body: &TypedBody, block: kindling_flow::Block) {
         for (var, held) in body.graph.blocks[block].params.iter().zip(&self.slots) {
-            if let (Some(name), &Held::One(value)) = (body.graph.vars[*var].name, held) {
+            if let (Some(name), &SlotValue::One(value)) = (body.graph.vars[*var].name, held) {
                 let names = &mut self.builder.function.variable_names;
                 names.entry(value).or_insert_with(|| name.as_str().into());
             }
@@ -120,17 +131,17 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     fn edge_types(&self, ty: Type, types: &mut Vec<kindling_ir::Type>) {
         match ty.kind {
             _ if ty.is_known() => {}
-            Kind::Cursor(..) => {
+            TypeKind::Cursor(..) => {
                 self.lowering.parts(ty).iter().for_each(|&part| self.edge_types(part, types))
             }
             _ => types.extend(self.lowering.value_type(ty)),
         }
     }
 
-    fn receive(&self, ty: Type, values: &mut impl Iterator<Item = Value>) -> Held {
+    fn receive(&self, ty: Type, values: &mut impl Iterator<Item = Value>) -> SlotValue {
         match ty.kind {
-            _ if ty.is_known() => Held::Nothing,
-            Kind::Cursor(..) => Held::Parts(
+            _ if ty.is_known() => SlotValue::Nothing,
+            TypeKind::Cursor(..) => SlotValue::Parts(
                 self.lowering
                     .parts(ty)
                     .iter()
@@ -141,10 +152,10 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    fn send(&mut self, held: &Held, from: Type, to: Type, args: &mut Args) {
+    fn send(&mut self, held: &SlotValue, from: Type, to: Type, args: &mut Args) {
         match to.kind {
             _ if to.is_known() => {}
-            Kind::Cursor(..) => {
+            TypeKind::Cursor(..) => {
                 for (index, &part) in self.lowering.parts(to).iter().enumerate() {
                     let (held, ty) = self.part(held, from, index);
                     self.send(&held, ty, part, args);
@@ -154,13 +165,13 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    pub fn held(&self, operand: Operand) -> Held {
+    pub fn held(&self, operand: Operand) -> SlotValue {
         operand.slot.and_then(|slot| self.slots.get(slot.0 as usize).cloned()).unwrap_or_default()
     }
 
-    pub fn hold(&mut self, slot: u32, held: Held) {
+    pub fn hold(&mut self, slot: u32, held: SlotValue) {
         if self.slots.len() <= slot as usize {
-            self.slots.resize(slot as usize + 1, Held::Nothing);
+            self.slots.resize(slot as usize + 1, SlotValue::Nothing);
         }
         self.slots[slot as usize] = held;
     }
@@ -188,14 +199,14 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    fn steps(&mut self, steps: &'a [Step]) {
+    fn steps(&mut self, steps: &'a [TypedStep]) {
         for (index, step) in steps.iter().enumerate() {
             if !matches!(step.action, Action::Copy) {
                 self.set_span(step.span);
             }
             let held = self.step(step);
-            // Of the steps that one expression takes, the last gives its value.
-            if let (Held::One(value), Some(name)) = (&held, self.assigned.get(&step.span))
+            // The last step of an expression gives its value.
+            if let (SlotValue::One(value), Some(name)) = (&held, self.assigned.get(&step.span))
                 && steps.get(index + 1).is_none_or(|next| next.span != step.span)
             {
                 self.builder.function.variable_names.entry(*value).or_insert(name.as_str().into());
@@ -204,15 +215,15 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    pub fn path(&mut self, path: &'a Path) {
+    pub fn path(&mut self, path: &'a TypedPath) {
         self.steps(&path.steps);
         self.set_span(path.span);
         match &path.end {
-            End::Jump(block, args) => self.jump(*block, args),
-            End::Branch(test, paths) => self.branch(*test, paths),
-            End::Try(parts) => self.guarded(parts),
-            End::Yield(value) | End::Return(value) => match (&path.end, self.destination) {
-                (End::Yield(_), Destination::Block(block, ty)) => {
+            PathEnd::Jump(block, args) => self.jump(*block, args),
+            PathEnd::Branch(test, paths) => self.branch(*test, paths),
+            PathEnd::Try(parts) => self.guarded(parts),
+            PathEnd::Yield(value) | PathEnd::Return(value) => match (&path.end, self.destination) {
+                (PathEnd::Yield(_), YieldTarget::Block(block, ty)) => {
                     let mut args = Args::new();
                     self.send(&self.held(*value), value.ty, ty, &mut args);
                     self.builder.jump(block, &args);
@@ -222,7 +233,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
                     self.builder.terminate(Terminator::Return(value));
                 }
             },
-            End::Raise(exception) => {
+            PathEnd::Raise(exception) => {
                 let exception = self.value(*exception);
                 self.mark_cold();
                 match self.handler_block() {
@@ -230,7 +241,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
                     None => self.builder.terminate(Terminator::Raise(exception)),
                 }
             }
-            End::Unreachable => {
+            PathEnd::Unreachable => {
                 self.mark_cold();
                 self.builder.terminate(Terminator::Unreachable);
             }
@@ -271,7 +282,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         self.builder.jump(target, &args);
     }
 
-    fn branch(&mut self, test: Operand, paths: &'a [Path; 2]) {
+    fn branch(&mut self, test: Operand, paths: &'a [TypedPath; 2]) {
         let (condition, blocks) = (self.value(test), [(); 2].map(|()| self.builder.add_block(&[])));
         self.builder.branch(condition, blocks[0], blocks[1]);
         for (block, path) in blocks.into_iter().zip(paths) {
@@ -280,14 +291,14 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         }
     }
 
-    fn guarded(&mut self, parts: &'a Try) {
+    fn guarded(&mut self, parts: &'a TryPaths) {
         let outer = self.handler.replace(None);
         self.steps(&parts.guarded);
         let handler = std::mem::replace(&mut self.handler, outer).flatten();
         self.path(&parts.normal);
         if let Some(handler) = handler {
             self.builder.switch_to(handler);
-            self.hold(parts.exception.0, Held::One(self.builder.param(handler, 0)));
+            self.hold(parts.exception.0, SlotValue::One(self.builder.param(handler, 0)));
             self.path(&parts.handler);
         }
     }
@@ -319,11 +330,11 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
     }
 
     /// The value of one of two paths.
-    fn conditional(&mut self, test: Operand, paths: &'a [Path; 2], ty: Type) -> Held {
+    fn conditional(&mut self, test: Operand, paths: &'a [TypedPath; 2], ty: Type) -> SlotValue {
         let mut types = Vec::new();
         self.edge_types(ty, &mut types);
         let after = self.builder.add_block(&types);
-        let outer = std::mem::replace(&mut self.destination, Destination::Block(after, ty));
+        let outer = std::mem::replace(&mut self.destination, YieldTarget::Block(after, ty));
         self.branch(test, paths);
         self.destination = outer;
         self.builder.switch_to(after);
@@ -340,7 +351,7 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
             .collect()
     }
 
-    fn call(&mut self, step: &Step, callee: BodyId) -> Held {
+    fn call(&mut self, step: &TypedStep, callee: BodyId) -> SlotValue {
         let function = self.lowering.function_id(callee);
         let result = self.lowering.types.content(self.lowering.inferred.bodies[callee].result);
         let (op, first) = match step.action {
@@ -356,27 +367,27 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
         let gives = self.lowering.value_type(result).filter(|_| !matches!(op, Op::CallIf(_)));
         let value = self.risky(op, &args, gives);
         if step.ty.is_known() {
-            Held::Nothing
+            SlotValue::Nothing
         } else {
             self.convert(&value.into(), result, step.ty).into()
         }
     }
 
-    fn step(&mut self, step: &'a Step) -> Held {
+    fn step(&mut self, step: &'a TypedStep) -> SlotValue {
         let (args, ty) = (&step.args[..], step.ty);
         let gives = self.lowering.value_type(ty);
         match step.action {
-            Action::Op(Op::ClassOf) if gives.is_none() => Held::Nothing,
+            Action::Op(Op::ClassOf) if gives.is_none() => SlotValue::Nothing,
             Action::Op(op) => {
                 let values = self.values(args);
                 self.builder.insert(op, &values, gives).into()
             }
             Action::Copy => match (args.first(), gives) {
-                (_, None) => Held::Nothing,
+                (_, None) => SlotValue::Nothing,
                 (Some(&source), _) if self.lowering.value_type(source.ty).is_some() => {
-                    Held::One(self.value(source))
+                    SlotValue::One(self.value(source))
                 }
-                (_, Some(gives)) => Held::One(self.builder.constant(Const::zero(gives))),
+                (_, Some(gives)) => SlotValue::One(self.builder.constant(Const::zero(gives))),
             },
             Action::Convert => self.value_as(args[0], ty).into(),
             Action::If(ref paths) => self.conditional(args[0], paths, ty),
@@ -384,8 +395,8 @@ impl<'l, 'a, 'f> Emitter<'l, 'a, 'f> {
                 self.call(step, callee)
             }
             Action::Dispatch(ref cases) => self.dispatch(args[0], &args[1..], cases, ty).into(),
-            Action::Shared(ref dispatch) => self.shared_dispatch(dispatch, args, ty).into(),
-            Action::IsSubclass => Held::One(self.is_subclass(args[0], args[1])),
+            Action::Shared(id) => self.shared_dispatch(id, args, ty).into(),
+            Action::IsSubclass => SlotValue::One(self.is_subclass(args[0], args[1])),
             Action::MergePoint(ref point) => self.merge_point(point, args),
             Action::LoopHeader(driver) => self.loop_header(driver, args),
             _ => self.object_step(step),

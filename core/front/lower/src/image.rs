@@ -1,17 +1,17 @@
 //! The prebuilt heap: live objects, written as the guest will find them.
 
-use kindling_infer::dict_entries;
-use kindling_infer::typed::Member;
-use kindling_infer::types::{ArrayRole, Integer, Kind, Type, scalar_bits};
+use kindling_infer::typed::ContainerField;
+use kindling_infer::types::{ArrayRole, Integer, Type, TypeKind, scalar_bits};
+use kindling_infer::{PrebuiltAttribute, dict_entries};
 use kindling_ir::{Const, FieldId, LayoutId, Storage};
 use kindling_load::{Identity, Value};
 use kindling_source::Span;
 use rustc_hash::FxHashMap;
 
-use crate::Lowering;
+use crate::ProgramLowering;
 
 #[derive(Default)]
-pub(crate) struct Heap {
+pub(crate) struct ImageObjects {
     /// A tuple may be needed in several layouts. Every other object has one.
     addresses: FxHashMap<(Identity, Option<LayoutId>), u32>,
     /// Objects that have an address and no contents yet.
@@ -20,7 +20,7 @@ pub(crate) struct Heap {
     words: FxHashMap<Identity, u32>,
 }
 
-impl Heap {
+impl ImageObjects {
     pub fn list_into(&self, addresses: &mut super::Addresses) {
         for ((identity, _), &address) in &self.addresses {
             let first = addresses.entry(identity.clone()).or_insert(address);
@@ -29,22 +29,24 @@ impl Heap {
     }
 }
 
-impl Lowering<'_> {
+impl ProgramLowering<'_> {
     /// A live value as a value of a type that admits it, unless that has no content.
     pub(crate) fn constant(&mut self, value: &Value, ty: Type) -> Option<Const> {
         let value_type = self.value_type(ty)?;
         let bits = match (ty.kind, value) {
             (_, Value::None) => 0,
-            (Kind::Method(..), Value::Method(method)) => {
+            (TypeKind::Method(..), Value::Method(method)) => {
                 return self.constant(method.receiver.as_ref()?, self.parts(ty)[0]);
             }
             (kind, _) => match scalar_bits(value, kind) {
                 Some(bits) => bits,
-                None if matches!(kind, Kind::Choice(_) | Kind::Word) => self.word(value).into(),
+                None if matches!(kind, TypeKind::Choice(_) | TypeKind::Word) => {
+                    self.word(value).into()
+                }
                 None => self.address(value, ty).into(),
             },
         };
-        let bits = if ty.kind == Kind::Word { Storage::Word.extend(bits) } else { bits };
+        let bits = if ty.kind == TypeKind::Word { Storage::Word.extend(bits) } else { bits };
         Some(Const { ty: value_type, bits })
     }
 
@@ -72,9 +74,9 @@ impl Lowering<'_> {
     pub(crate) fn address(&mut self, value: &Value, ty: Type) -> u32 {
         // The place that holds an object may know it by a base class, or by a snapshot.
         let ty = self.types.prebuilt.get(&value.identity()).copied().unwrap_or(ty);
-        if ty.kind == Kind::Erased {
-            let [key, content] = ["key", "value"]
-                .map(|name| self.interpreter.get_attr(value, name).unwrap_or_default());
+        if ty.kind == TypeKind::Erased {
+            let [key, content] = [PrebuiltAttribute::ErasedKey, PrebuiltAttribute::ErasedValue]
+                .map(|name| self.interpreter.get_attr(value, name.name()).unwrap_or_default());
             let Some(&cell) = self.types.erased.get(&key.identity()) else { return 0 };
             return self
                 .constant(&content, self.types.content(cell))
@@ -83,7 +85,7 @@ impl Lowering<'_> {
         let record = ty.kind.parts().map(|_| self.record_layout(ty));
         let key = (value.identity(), record);
         // Tuples with one layout can still differ in those of the tuples within them.
-        let is_shared = !self.parts(ty).iter().any(|part| matches!(part.kind, Kind::Tuple(_)));
+        let is_shared = !self.parts(ty).iter().any(|part| matches!(part.kind, TypeKind::Tuple(_)));
         if let Some(&address) = self.heap.addresses.get(&key).filter(|_| is_shared) {
             return address;
         }
@@ -101,7 +103,7 @@ impl Lowering<'_> {
                 let mut length = 0;
                 let layout = match (kind, record, self.container_layout(ty)) {
                     (_, Some(layout), _) | (_, _, Some(layout)) => layout,
-                    (Kind::Instance(class), ..) => self.class_layout(class),
+                    (TypeKind::Instance(class), ..) => self.class_layout(class),
                     _ => {
                         length = self.interpreter.len(value).unwrap_or_default();
                         self.items_layout(ty)
@@ -134,7 +136,7 @@ impl Lowering<'_> {
 
     fn fill(&mut self, address: u32, value: &Value, ty: Type) -> kindling_load::Result<()> {
         match (ty.kind, value) {
-            (Kind::Instance(class), Value::Instance(instance)) => {
+            (TypeKind::Instance(class), Value::Instance(instance)) => {
                 let dict = instance.dict();
                 for (name, field, ty) in self.attributes(class) {
                     let default =
@@ -144,14 +146,14 @@ impl Lowering<'_> {
                     }
                 }
             }
-            (Kind::List(_), _) => {
+            (TypeKind::List(_), _) => {
                 let (items, array) = (self.interpreter.collect(value)?, self.items_layout(ty));
                 match self.container_layout(ty) {
                     Some(list) => {
-                        self.write_count(address, list, Member::Length, items.len());
+                        self.write_count(address, list, ContainerField::Length, items.len());
                         self.write_array(
                             address,
-                            (list, Member::Items),
+                            (list, ContainerField::Items),
                             array,
                             &items,
                             self.item_type(ty),
@@ -160,8 +162,8 @@ impl Lowering<'_> {
                     None => self.write_items(address, array, &items, self.item_type(ty)),
                 }
             }
-            (Kind::Dict(_), _) => self.fill_dict(address, value, ty)?,
-            (Kind::WeakRef(_), Value::WeakRef(reference)) => {
+            (TypeKind::Dict(_), _) => self.fill_dict(address, value, ty)?,
+            (TypeKind::WeakRef(_), Value::WeakRef(reference)) => {
                 let layout = self.record_layout(ty);
                 self.write_field(
                     address,
@@ -183,13 +185,16 @@ impl Lowering<'_> {
 
     /// The index is left to be built on first use, so that nothing is hashed here.
     fn fill_dict(&mut self, address: u32, value: &Value, ty: Type) -> kindling_load::Result<()> {
-        let (Kind::Dict(dict), Some(layout)) = (ty.kind, self.container_layout(ty)) else {
+        let (TypeKind::Dict(dict), Some(layout)) = (ty.kind, self.container_layout(ty)) else {
             return Ok(());
         };
         let def = self.types.dict(dict);
         if def.functions.is_some() {
-            for (member, name) in [(Member::Eq, "key_eq"), (Member::Hash, "key_hash")] {
-                let function = self.interpreter.get_attr(value, name)?;
+            for (member, name) in [
+                (ContainerField::Eq, PrebuiltAttribute::KeyEq),
+                (ContainerField::Hash, PrebuiltAttribute::KeyHash),
+            ] {
+                let function = self.interpreter.get_attr(value, name.name())?;
                 self.write_field(
                     address,
                     self.member(layout, member as usize),
@@ -203,17 +208,19 @@ impl Lowering<'_> {
         if keys.is_empty() {
             return Ok(());
         }
-        self.write_count(address, layout, Member::Length, keys.len());
-        self.write_count(address, layout, Member::Used, keys.len());
-        // The first lookup fills these. Their being there keeps lookups from allocating.
+        self.write_count(address, layout, ContainerField::Length, keys.len());
+        self.write_count(address, layout, ContainerField::Used, keys.len());
+        // The first lookup fills the hashes and the index. They are made here so that no lookup allocates.
         let slots = (keys.len() * 3).div_ceil(2).next_power_of_two();
-        let table = self.array_layout(Type::of(Kind::Int(Integer::I32)), ArrayRole::Plain);
-        for (member, length) in [(Member::Hashes, keys.len()), (Member::Index, slots)] {
+        let table = self.array_layout(Type::of(TypeKind::Int(Integer::I32)), ArrayRole::Plain);
+        for (member, length) in
+            [(ContainerField::Hashes, keys.len()), (ContainerField::Index, slots)]
+        {
             let array = self.allocate(table, length);
             self.write_bits(address, self.member(layout, member as usize), array.into());
         }
         for (member, items, cell) in
-            [(Member::Keys, keys, def.keys), (Member::Values, values, def.values)]
+            [(ContainerField::Keys, keys, def.keys), (ContainerField::Values, values, def.values)]
         {
             let item = self.types.content(cell);
             let array = self.array_layout(item, ArrayRole::Plain);
@@ -234,7 +241,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn write_count(&mut self, object: u32, layout: LayoutId, member: Member, count: usize) {
+    fn write_count(&mut self, object: u32, layout: LayoutId, member: ContainerField, count: usize) {
         self.write_bits(object, self.member(layout, member as usize), count as u64);
     }
 
@@ -242,7 +249,7 @@ impl Lowering<'_> {
     fn write_array(
         &mut self,
         object: u32,
-        (layout, member): (LayoutId, Member),
+        (layout, member): (LayoutId, ContainerField),
         array: LayoutId,
         items: &[Value],
         item: Type,

@@ -6,26 +6,26 @@
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use kindling_infer::is_marked;
-use kindling_infer::typed::Member;
-use kindling_infer::types::{ArrayRole, ClassId, Integer, Kind, Type};
+use kindling_infer::typed::ContainerField;
+use kindling_infer::types::{ArrayRole, ClassId, Integer, Type, TypeKind};
 use kindling_ir::{Field, FieldId, Items, Layout, LayoutId, Mutability, Storage};
+use kindling_load::rpython::Mark;
 use kindling_syntax::Name;
 use rustc_hash::FxHashMap;
 
-use crate::Lowering;
+use crate::ProgramLowering;
 
 /// What tells the items of containers apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct ItemClass {
     storage: Storage,
-    kind: std::mem::Discriminant<Kind>,
+    kind: std::mem::Discriminant<TypeKind>,
     class: Option<ClassId>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Key {
-    Text(Kind),
+enum LayoutKey {
+    Text(TypeKind),
     Array(ItemClass, ArrayRole),
     List(LayoutId),
     Dict([LayoutId; 2], [Option<Storage>; 2]),
@@ -37,25 +37,25 @@ enum Key {
 #[derive(Default)]
 pub(crate) struct Layouts {
     classes: SecondaryMap<ClassId, Option<LayoutId>>,
-    /// The last layout of a class.
+    /// The number of the last layout that belongs to a class.
     pub last_class: u32,
     attributes: FxHashMap<(ClassId, Name), FieldId>,
-    shared: FxHashMap<Key, LayoutId>,
-    /// The field of each part or [`Member`] that has one.
+    shared: FxHashMap<LayoutKey, LayoutId>,
+    /// The field of each part or [`ContainerField`] that has one.
     members: FxHashMap<(LayoutId, usize), FieldId>,
 }
 
 /// Packs fields, filling the gaps that alignment leaves.
 #[derive(Clone)]
-struct Packer {
+struct FieldPacker {
     end: u32,
     /// The free bytes before `end`.
     gaps: Vec<u32>,
 }
 
-impl Packer {
-    fn new() -> Packer {
-        Packer { end: kindling_abi::header::SIZE, gaps: Vec::new() }
+impl FieldPacker {
+    fn new() -> FieldPacker {
+        FieldPacker { end: kindling_abi::header::SIZE, gaps: Vec::new() }
     }
 
     fn place(&mut self, size: u32) -> u32 {
@@ -73,7 +73,7 @@ impl Packer {
     }
 }
 
-impl Lowering<'_> {
+impl ProgramLowering<'_> {
     fn add_layout(&mut self, name: impl Into<Rc<str>>, parent: Option<LayoutId>) -> LayoutId {
         let inherited = parent.map(|parent| &self.program.layouts[parent]);
         let layout = Layout {
@@ -93,7 +93,7 @@ impl Lowering<'_> {
     fn add_field(
         &mut self,
         owner: LayoutId,
-        packer: &mut Packer,
+        packer: &mut FieldPacker,
         name: &str,
         storage: Storage,
         mutability: Mutability,
@@ -118,11 +118,12 @@ impl Lowering<'_> {
     pub(crate) fn lay_out_classes(&mut self) {
         let classes = &self.types.classes;
         self.add_layout("none", None);
-        let roots = classes.defs.keys().rev().filter(|&class| classes[class].parent.is_none());
-        let mut stack: Vec<_> = roots.map(|class| (class, Packer::new())).collect();
+        let mut packers = FxHashMap::<ClassId, FieldPacker>::default();
         let mut arrays = Vec::new();
-        while let Some((class, mut packer)) = stack.pop() {
+        for class in classes.preorder() {
             let def = &classes[class];
+            let mut packer =
+                def.parent.map_or_else(FieldPacker::new, |parent| packers[&parent].clone());
             let name = self.unique_name(format!("class {}", def.object.name()));
             let layout = self.add_layout(
                 &name["class ".len()..],
@@ -159,7 +160,7 @@ impl Lowering<'_> {
             }
             self.program.layouts[layout].finalizer =
                 def.finalizer.map(|body| self.function_id(body));
-            stack.extend(def.children.iter().rev().map(|&child| (child, packer.clone())));
+            packers.insert(class, packer);
         }
         for (field, ty) in arrays {
             self.program.fields[field].virtualizable_items = Some(self.items_layout(ty));
@@ -170,23 +171,21 @@ impl Lowering<'_> {
     /// holds a virtualizable's array.
     fn apply_markings(&mut self, class: ClassId, name: Name, field: FieldId, ty: Type) -> bool {
         let (classes, field) = (&self.types.classes, &mut self.program.fields[field]);
-        let is_list = matches!(ty.kind, Kind::List(_));
-        if let Some(marking) = classes.marking(class, "_virtualizable_", name) {
+        let is_list = matches!(ty.kind, TypeKind::List(_));
+        if let Some(marking) = classes.marking(class, Mark::Virtualizable, name) {
             field.virtualizable = true;
-            return is_list && marking == "[*]";
+            return is_list && marking.covers_items && !marking.is_quasi;
         }
-        match classes.marking(class, "_immutable_fields_", name) {
+        match classes.marking(class, Mark::ImmutableFields, name) {
             Some(marking) => {
-                let is_quasi = marking.starts_with('?');
-                field.mutability =
-                    if is_quasi { Mutability::QuasiImmutable } else { Mutability::Immutable };
-                field.frozen_items = is_list && marking.ends_with("[*]");
+                field.mutability = if marking.is_quasi {
+                    Mutability::QuasiImmutable
+                } else {
+                    Mutability::Immutable
+                };
+                field.frozen_items = is_list && marking.covers_items;
             }
-            None if classes[class]
-                .object
-                .mro()
-                .any(|base| is_marked(&base.dict, "_immutable_")) =>
-            {
+            None if classes[class].object.mro().any(|base| Mark::Immutable.is_set(&base.dict)) => {
                 field.mutability = Mutability::Immutable;
             }
             None => {}
@@ -213,7 +212,11 @@ impl Lowering<'_> {
             .collect()
     }
 
-    fn shared_layout(&mut self, key: Key, make: impl FnOnce(&mut Self) -> LayoutId) -> LayoutId {
+    fn shared_layout(
+        &mut self,
+        key: LayoutKey,
+        make: impl FnOnce(&mut Self) -> LayoutId,
+    ) -> LayoutId {
         if let Some(&layout) = self.layouts.shared.get(&key) {
             return layout;
         }
@@ -236,7 +239,7 @@ impl Lowering<'_> {
         members: &[(usize, &str, Option<Storage>, Mutability)],
     ) -> LayoutId {
         let name = self.unique_name(name);
-        let (layout, mut packer) = (self.add_layout(name, None), Packer::new());
+        let (layout, mut packer) = (self.add_layout(name, None), FieldPacker::new());
         for &(index, name, storage, mutability) in members {
             if let Some(storage) = storage {
                 let field = self.add_field(layout, &mut packer, name, storage, mutability);
@@ -246,7 +249,7 @@ impl Lowering<'_> {
         layout
     }
 
-    /// The field that holds a part of a tuple or the like, or a [`Member`] of a container.
+    /// The field that holds a part of a tuple or the like, or a [`ContainerField`] of a container.
     pub(crate) fn member(&self, layout: LayoutId, index: usize) -> Option<FieldId> {
         self.layouts.members.get(&(layout, index)).copied()
     }
@@ -255,19 +258,23 @@ impl Lowering<'_> {
     pub(crate) fn array_layout(&mut self, item: Type, role: ArrayRole) -> LayoutId {
         let storage = self.types.storage(item);
         let kind = match (storage, item.kind) {
-            (None, _) => Kind::None,
+            (None, _) => TypeKind::None,
             // Snapshots don't see the depths of nested containers.
-            (_, Kind::List(_) | Kind::Dict(_)) => Kind::Erased,
+            (_, TypeKind::List(_) | TypeKind::Dict(_)) => TypeKind::Erased,
             (_, kind) => kind,
         };
-        let class = if let Kind::Instance(class) = kind { Some(class) } else { None };
+        let class = if let TypeKind::Instance(class) = kind { Some(class) } else { None };
         let storage = storage.unwrap_or(Storage::Byte);
-        let key =
-            Key::Array(ItemClass { storage, kind: std::mem::discriminant(&kind), class }, role);
+        let key = LayoutKey::Array(
+            ItemClass { storage, kind: std::mem::discriminant(&kind), class },
+            role,
+        );
         self.shared_layout(key, |this| {
             let name = match kind {
-                Kind::Erased | Kind::Choice(_) | Kind::Method(..) => storage.name().into(),
-                Kind::Tuple(_) => "tuple".into(),
+                TypeKind::Erased | TypeKind::Choice(_) | TypeKind::Method(..) => {
+                    storage.name().into()
+                }
+                TypeKind::Tuple(_) => "tuple".into(),
                 kind => this.types.spell(Type::of(kind)),
             };
             let layout =
@@ -282,27 +289,27 @@ impl Lowering<'_> {
     /// The type of the items of a string or a list, as they are stored.
     pub(crate) fn item_type(&self, sequence: Type) -> Type {
         match sequence.kind {
-            Kind::List(list) => self.types.content(self.types.list(list).items),
-            Kind::Unicode => Type::of(Kind::UniChar),
-            _ => Type::of(Kind::Char),
+            TypeKind::List(list) => self.types.content(self.types.list(list).items),
+            TypeKind::Unicode => Type::of(TypeKind::UniChar),
+            _ => Type::of(TypeKind::Char),
         }
     }
 
     /// The layout that holds the items of a string or a list.
     pub(crate) fn items_layout(&mut self, sequence: Type) -> LayoutId {
         let item = self.item_type(sequence);
-        if let Kind::List(list) = sequence.kind {
+        if let TypeKind::List(list) = sequence.kind {
             return self.array_layout(item, self.types.list(list).role());
         }
         let storage = self.types.storage(item).unwrap_or(Storage::U8);
-        self.shared_layout(Key::Text(sequence.kind), |this| {
+        self.shared_layout(LayoutKey::Text(sequence.kind), |this| {
             this.add_array(this.types.spell(sequence), storage, kindling_abi::CHARS_OFFSET)
         })
     }
 
     /// The struct of a resizable list or of a dict.
     pub(crate) fn container_layout(&mut self, container: Type) -> Option<LayoutId> {
-        let plain = |member: Member, storage| {
+        let plain = |member: ContainerField, storage| {
             (member as usize, member.name(), Some(storage), Mutability::Mutable)
         };
         let inner = |this: &Self, array: LayoutId| {
@@ -310,31 +317,40 @@ impl Lowering<'_> {
             name["array<".len()..name.rfind('>').unwrap_or(name.len())].to_owned()
         };
         match container.kind {
-            Kind::List(list) if self.types.list(list).resized.is_some() => {
+            TypeKind::List(list) if self.types.list(list).resized.is_some() => {
                 let array = self.items_layout(container);
-                let members =
-                    [plain(Member::Length, Storage::U32), plain(Member::Items, Storage::Ref)];
-                Some(self.shared_layout(Key::List(array), |this| {
+                let members = [
+                    plain(ContainerField::Length, Storage::U32),
+                    plain(ContainerField::Items, Storage::Ref),
+                ];
+                Some(self.shared_layout(LayoutKey::List(array), |this| {
                     this.add_struct(format!("list<{}>", inner(this, array)), &members)
                 }))
             }
-            Kind::Dict(dict) => {
+            TypeKind::Dict(dict) => {
                 let (def, types) = (self.types.dict(dict), self.types);
                 let arrays = [def.keys, def.values]
                     .map(|cell| self.array_layout(types.content(cell), ArrayRole::Plain));
                 let functions = def.functions.map_or([None; 2], |cells| {
                     cells.map(|cell| types.storage(types.content(cell)))
                 });
-                Some(self.shared_layout(Key::Dict(arrays, functions), |this| {
-                    let counters = [Member::Length, Member::Used, Member::Filled]
-                        .map(|member| plain(member, Storage::U32));
-                    let tables = [Member::Keys, Member::Values, Member::Hashes, Member::Index]
-                        .map(|member| plain(member, Storage::Ref));
-                    let callable = |(member, storage): (Member, _)| {
+                Some(self.shared_layout(LayoutKey::Dict(arrays, functions), |this| {
+                    let counters =
+                        [ContainerField::Length, ContainerField::Used, ContainerField::Filled]
+                            .map(|member| plain(member, Storage::U32));
+                    let tables = [
+                        ContainerField::Keys,
+                        ContainerField::Values,
+                        ContainerField::Hashes,
+                        ContainerField::Index,
+                    ]
+                    .map(|member| plain(member, Storage::Ref));
+                    let callable = |(member, storage): (ContainerField, _)| {
                         (member as usize, member.name(), storage, Mutability::Immutable)
                     };
                     let callables =
-                        [(Member::Eq, functions[0]), (Member::Hash, functions[1])].map(callable);
+                        [(ContainerField::Eq, functions[0]), (ContainerField::Hash, functions[1])]
+                            .map(callable);
                     let name =
                         format!("dict<{},{}>", inner(this, arrays[0]), inner(this, arrays[1]));
                     this.add_struct(name, &[&counters[..], &tables, &callables].concat())
@@ -345,27 +361,27 @@ impl Lowering<'_> {
     }
 
     /// The type that a member of a container is stored as. Null fits any of its arrays.
-    pub(crate) fn member_type(&self, container: Type, member: Member) -> Type {
-        let functions = if let Kind::Dict(dict) = container.kind {
+    pub(crate) fn member_type(&self, container: Type, member: ContainerField) -> Type {
+        let functions = if let TypeKind::Dict(dict) = container.kind {
             self.types.dict(dict).functions
         } else {
             None
         };
         match (member, functions) {
-            (Member::Length | Member::Used | Member::Filled, _) => {
-                Type::of(Kind::Int(Integer::INT))
+            (ContainerField::Length | ContainerField::Used | ContainerField::Filled, _) => {
+                Type::of(TypeKind::Int(Integer::INT))
             }
-            (Member::Eq, Some([cell, _])) | (Member::Hash, Some([_, cell])) => {
+            (ContainerField::Eq, Some([cell, _])) | (ContainerField::Hash, Some([_, cell])) => {
                 self.types.content(cell)
             }
-            _ => Type::of(Kind::Erased),
+            _ => Type::of(TypeKind::Erased),
         }
     }
 
     /// The object that holds the parts of a tuple, a cursor, an iterator or a weak reference.
     pub(crate) fn record_layout(&mut self, ty: Type) -> LayoutId {
-        if let Kind::WeakRef(_) = ty.kind {
-            return self.shared_layout(Key::WeakRef, |this| {
+        if let TypeKind::WeakRef(_) = ty.kind {
+            return self.shared_layout(LayoutKey::WeakRef, |this| {
                 let layout = this.add_struct(
                     "weakref".into(),
                     &[(0, "target", Some(Storage::Ref), Mutability::Mutable)],
@@ -376,8 +392,8 @@ impl Lowering<'_> {
         }
         let storages: Vec<_> =
             self.parts(ty).iter().map(|&part| self.types.storage(part)).collect();
-        let is_iterator = matches!(ty.kind, Kind::Iterator(..));
-        self.shared_layout(Key::Record(storages.clone(), is_iterator), |this| {
+        let is_iterator = matches!(ty.kind, TypeKind::Iterator(..));
+        self.shared_layout(LayoutKey::Record(storages.clone(), is_iterator), |this| {
             let (noun, mutability) = if is_iterator {
                 ("iterator", Mutability::Mutable)
             } else {
@@ -399,18 +415,18 @@ impl Lowering<'_> {
         ty.kind.parts().map_or(Rc::default(), |parts| self.types.parts(parts))
     }
 
-    pub(crate) fn last_subclass(&self, class: u32) -> u32 {
-        self.program.layouts[LayoutId::new(class as usize)].last_subclass.as_u32()
+    pub(crate) fn subclass_count(&self, class: u32) -> u32 {
+        self.program.layouts[LayoutId::new(class as usize)].last_subclass.as_u32() - class
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Packer;
+    use super::FieldPacker;
 
     #[test]
     fn small_fields_fill_the_gap_after_the_header() {
-        let mut packer = Packer::new();
+        let mut packer = FieldPacker::new();
         assert_eq!([8, 1, 2, 4, 1].map(|size| packer.place(size)), [8, 4, 6, 16, 5]);
         assert_eq!(packer.end, 20);
     }

@@ -27,37 +27,38 @@ mod tests;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use kindling_infer::typed::{Body, BodyId};
+use kindling_infer::typed::{BodyId, TypedBody};
 use kindling_infer::types::{ConstId, Type, Types};
-use kindling_infer::{Inferred, Namer, is_marked};
+use kindling_infer::{Inferred, Namer};
 use kindling_ir::{
     DriverId, FuncId, Function, Hints, Oopspec, Origin, OriginData, Program, Signature,
 };
-use kindling_load::{Identity, Interpreter, Value};
+use kindling_load::rpython::Mark;
+use kindling_load::{Identity, Interpreter, Value, name_table};
 use kindling_source::{Diagnostic, Sources, Span};
 use rustc_hash::FxHashMap;
 
-struct Lowering<'a> {
+struct ProgramLowering<'a> {
     interpreter: &'a mut Interpreter,
     inferred: &'a Inferred,
     types: &'a Types,
     program: Program,
     layouts: layouts::Layouts,
-    heap: image::Heap,
-    tables: dispatch::Tables,
+    heap: image::ImageObjects,
+    tables: dispatch::DispatchTables,
     drivers: FxHashMap<ConstId, DriverId>,
 
     functions: SecondaryMap<BodyId, Option<FuncId>>,
     /// The bodies that have an id and no code yet.
     waiting: Vec<BodyId>,
     namer: Namer,
-    /// How many functions have asked for each name.
+    /// How many functions and layouts have asked for each name.
     names: FxHashMap<String, u32>,
     errors: Vec<Diagnostic>,
     keeps_names: bool,
 }
 
-/// Where each prebuilt object is.
+/// The address of each prebuilt object in the image.
 pub type Addresses = FxHashMap<Identity, u32>;
 
 pub fn lower(
@@ -67,13 +68,13 @@ pub fn lower(
     lower_with_names(interpreter, inferred, None)
 }
 
-/// Given `addresses`, it fills that, and keeps the names of all the user's variables.
+/// As [`lower`]. Given `addresses`, it also fills them in and keeps the names of the user's variables.
 pub fn lower_with_names(
     interpreter: &mut Interpreter,
     inferred: Inferred,
     addresses: Option<&mut Addresses>,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let mut lowering = Lowering {
+    let mut lowering = ProgramLowering {
         interpreter,
         inferred: &inferred,
         types: &inferred.types,
@@ -97,28 +98,36 @@ pub fn lower_with_names(
     if lowering.errors.is_empty() { Ok(lowering.program) } else { Err(lowering.errors) }
 }
 
-fn hints(body: &Body, sources: &Sources) -> Hints {
+name_table! {
+    /// The one `oopspec` that RPython documents as a hint, and so that counts on a user's function.
+    enum HintOopspec {
+        NotInTrace = "jit.not_in_trace",
+    }
+}
+
+fn hints(body: &TypedBody, sources: &Sources) -> Hints {
     let marks = &body.function.dict;
-    let is_set = |name| is_marked(marks, name);
-    let oopspec = marks.get_name("oopspec").unwrap_or_default();
+    let is_set = |mark: Mark| mark.is_set(marks);
+    let oopspec = Mark::Oopspec.get(marks).unwrap_or_default();
     let oopspec = oopspec.as_str().and_then(|spec| spec.split('(').next());
     Hints {
         // The value 'try' leaves the decision to the inliner.
-        always_inline: marks.get_name("_always_inline_").and_then(|mark| mark.as_int()) == Some(1),
-        dont_inline: is_set("_dont_inline_"),
+        always_inline: Mark::AlwaysInline.get(marks).and_then(|mark| mark.as_int()) == Some(1),
+        dont_inline: is_set(Mark::DontInline),
         raw: body.raw,
-        collects: is_set("_collects_"),
+        collects: is_set(Mark::Collects),
         hot: false,
-        elidable: is_set("_elidable_function_"),
-        loop_invariant: is_set("_jit_loop_invariant_"),
-        not_in_trace: is_set("_jit_not_in_trace_") || oopspec == Some("jit.not_in_trace"),
-        unroll_safe: is_set("_jit_unroll_safe_"),
-        dont_look_inside: matches!(marks.get_name("_jit_look_inside_"), Some(Value::Bool(false))),
+        elidable: is_set(Mark::Elidable),
+        loop_invariant: is_set(Mark::LoopInvariant),
+        not_in_trace: is_set(Mark::NotInTrace)
+            || oopspec.and_then(HintOopspec::from_name) == Some(HintOopspec::NotInTrace),
+        unroll_safe: is_set(Mark::UnrollSafe),
+        dont_look_inside: matches!(Mark::LookInside.get(marks), Some(Value::Bool(false))),
         oopspec: oopspec.filter(|_| sources.is_builtin(body.graph.span)).and_then(Oopspec::parse),
     }
 }
 
-impl Lowering<'_> {
+impl ProgramLowering<'_> {
     fn lower_all(&mut self) {
         let inferred = self.inferred;
         self.lay_out_classes();
@@ -146,7 +155,7 @@ impl Lowering<'_> {
         self.types.storage(ty).map(kindling_ir::Storage::ty)
     }
 
-    fn signature(&self, body: &Body) -> Signature {
+    fn signature(&self, body: &TypedBody) -> Signature {
         let params = body.params().iter().filter_map(|&ty| self.value_type(ty)).collect();
         Signature { params, result: self.value_type(self.types.content(body.result)) }
     }

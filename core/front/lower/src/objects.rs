@@ -1,17 +1,17 @@
 //! Making, reading and writing instances, tuples, strings and containers.
 
-use kindling_infer::typed::{Action, Member, Operand, Step};
-use kindling_infer::types::{ClassId, Kind, Type};
+use kindling_infer::typed::{Action, ContainerField, Operand, TypedStep};
+use kindling_infer::types::{ClassId, Type, TypeKind};
 use kindling_ir::{Fault, FieldId, LayoutId, Op, Prim, Storage, Value};
 use kindling_syntax::Name;
 
-use crate::function::{Emitter, Held};
+use crate::function::{FunctionWriter, SlotValue};
 
-impl Emitter<'_, '_, '_> {
-    pub fn object_step(&mut self, step: &Step) -> Held {
+impl FunctionWriter<'_, '_, '_> {
+    pub fn object_step(&mut self, step: &TypedStep) -> SlotValue {
         let (args, ty) = (&step.args[..], step.ty);
         match step.action {
-            Action::New => return Held::One(self.new_instance(ty)),
+            Action::New => return SlotValue::One(self.new_instance(ty)),
             Action::GetAttr(class, name) => return self.get_attribute(args[0], class, name),
             Action::SetAttr(class, name) => {
                 if let Some((field, ty)) = self.lowering.attribute(class, name) {
@@ -21,7 +21,7 @@ impl Emitter<'_, '_, '_> {
                 }
             }
             Action::Force => {
-                if let Kind::Instance(class) = args[0].ty.kind {
+                if let TypeKind::Instance(class) = args[0].ty.kind {
                     let object = self.value(args[0]);
                     self.force(self.lowering.class_layout(class), object);
                 }
@@ -29,14 +29,14 @@ impl Emitter<'_, '_, '_> {
             Action::Pack => {
                 let parts: Vec<_> = args.iter().map(|&arg| (self.held(arg), arg.ty)).collect();
                 return match ty.kind {
-                    Kind::Tuple(_) | Kind::Cursor(..) => Held::Parts(parts.into()),
-                    _ => Held::One(self.record(&parts, ty)),
+                    TypeKind::Tuple(_) | TypeKind::Cursor(..) => SlotValue::Parts(parts.into()),
+                    _ => SlotValue::One(self.record(&parts, ty)),
                 };
             }
             Action::Part(index) => {
                 let (held, own) = self.part(&self.held(args[0]), args[0].ty, index);
                 let is_lazy =
-                    matches!(held, Held::Parts(_)) || own.kind == ty.kind && !own.is_known();
+                    matches!(held, SlotValue::Parts(_)) || own.kind == ty.kind && !own.is_known();
                 return if is_lazy { held } else { self.convert(&held, own, ty).into() };
             }
             Action::SetPart(index) => {
@@ -47,7 +47,7 @@ impl Emitter<'_, '_, '_> {
                 let (object, value) = (self.value(args[0]), self.value_as(args[1], part));
                 self.set_field(self.lowering.member(layout, index), object, value);
             }
-            Action::NewSequence => return Held::One(self.new_sequence(args[0], ty)),
+            Action::NewSequence => return SlotValue::One(self.new_sequence(args[0], ty)),
             Action::NewDict => {
                 return self
                     .lowering
@@ -57,8 +57,8 @@ impl Emitter<'_, '_, '_> {
             }
             Action::Length => {
                 let object = self.value(args[0]);
-                let stored = self.get_member(object, args[0].ty, Member::Length);
-                return Held::One(stored.unwrap_or_else(|| {
+                let stored = self.get_member(object, args[0].ty, ContainerField::Length);
+                return SlotValue::One(stored.unwrap_or_else(|| {
                     self.builder.value(Op::Length, &[object], kindling_ir::Type::Int)
                 }));
             }
@@ -86,7 +86,7 @@ impl Emitter<'_, '_, '_> {
             }
             _ => unreachable!("not a step on an object"),
         }
-        Held::Nothing
+        SlotValue::Nothing
     }
 
     fn new_object(&mut self, layout: LayoutId) -> Value {
@@ -105,7 +105,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     fn new_instance(&mut self, ty: Type) -> Value {
-        let Kind::Instance(class) = ty.kind else { unreachable!("only an instance is new") };
+        let TypeKind::Instance(class) = ty.kind else { unreachable!("only an instance is new") };
         let object = self.new_object(self.lowering.class_layout(class));
         for (name, field, ty) in self.lowering.attributes(class) {
             let default = self.lowering.types.classes.lookup(class, &name);
@@ -128,8 +128,10 @@ impl Emitter<'_, '_, '_> {
         }
     }
 
-    fn get_attribute(&mut self, object: Operand, class: ClassId, name: Name) -> Held {
-        let Some((field, _)) = self.lowering.attribute(class, name) else { return Held::Nothing };
+    fn get_attribute(&mut self, object: Operand, class: ClassId, name: Name) -> SlotValue {
+        let Some((field, _)) = self.lowering.attribute(class, name) else {
+            return SlotValue::Nothing;
+        };
         let object = self.value(object);
         self.force_for(field, object);
         let value = self.get_field(field, object);
@@ -140,11 +142,11 @@ impl Emitter<'_, '_, '_> {
                 self.builder.prim_with(if is_ref { Prim::RefNe } else { Prim::WordNe }, value, 0);
             self.builder.check(Fault::Unassigned, is_set);
         }
-        Held::One(value)
+        SlotValue::One(value)
     }
 
     /// Allocates the object that holds some parts.
-    pub fn record(&mut self, parts: &[(Held, Type)], ty: Type) -> Value {
+    pub fn record(&mut self, parts: &[(SlotValue, Type)], ty: Type) -> Value {
         let (layout, types) = (self.lowering.record_layout(ty), self.lowering.parts(ty));
         let values: Vec<_> = parts
             .iter()
@@ -159,39 +161,44 @@ impl Emitter<'_, '_, '_> {
     }
 
     /// One part of a tuple or the like, and the type that it is held as.
-    pub fn part(&mut self, whole: &Held, ty: Type, index: usize) -> (Held, Type) {
+    pub fn part(&mut self, whole: &SlotValue, ty: Type, index: usize) -> (SlotValue, Type) {
         let part = self.lowering.parts(ty)[index];
-        if let Held::Parts(parts) = whole {
+        if let SlotValue::Parts(parts) = whole {
             return parts[index].clone();
         }
         let layout = self.lowering.record_layout(ty);
         let field = self.lowering.member(layout, index).filter(|_| !part.is_known());
         let (Some(field), Some(object)) = (field, field.and_then(|_| self.convert(whole, ty, ty)))
         else {
-            return (Held::Nothing, part);
+            return (SlotValue::Nothing, part);
         };
         let value = match ty.kind {
-            Kind::WeakRef(_) => {
+            TypeKind::WeakRef(_) => {
                 self.builder.load(Storage::Ref, object, self.lowering.program.fields[field].offset)
             }
             _ => self.get_field(field, object),
         };
-        (Held::One(value), part)
+        (SlotValue::One(value), part)
     }
 
-    fn member_field(&mut self, container: Type, member: Member) -> Option<FieldId> {
+    fn member_field(&mut self, container: Type, member: ContainerField) -> Option<FieldId> {
         let layout = self.lowering.container_layout(container)?;
         self.lowering.member(layout, member as usize)
     }
 
-    fn get_member(&mut self, object: Value, container: Type, member: Member) -> Option<Value> {
+    fn get_member(
+        &mut self,
+        object: Value,
+        container: Type,
+        member: ContainerField,
+    ) -> Option<Value> {
         self.member_field(container, member).map(|field| self.get_field(field, object))
     }
 
-    /// The array that has the items of a string or a list.
+    /// The array that holds the items of a string or a list.
     fn items(&mut self, sequence: Operand) -> (Value, LayoutId) {
         let object = self.value(sequence);
-        let array = self.get_member(object, sequence.ty, Member::Items).unwrap_or(object);
+        let array = self.get_member(object, sequence.ty, ContainerField::Items).unwrap_or(object);
         (array, self.lowering.items_layout(sequence.ty))
     }
 
@@ -202,7 +209,7 @@ impl Emitter<'_, '_, '_> {
             .expect("it has a result");
         let Some(layout) = self.lowering.container_layout(ty) else { return array };
         let list = self.new_object(layout);
-        for (member, value) in [(Member::Length, length), (Member::Items, array)] {
+        for (member, value) in [(ContainerField::Length, length), (ContainerField::Items, array)] {
             self.set_field(self.lowering.member(layout, member as usize), list, Some(value));
         }
         list
@@ -211,8 +218,8 @@ impl Emitter<'_, '_, '_> {
     fn get_item(&mut self, sequence: Operand, index: Operand, item: Type) -> Option<Value> {
         let gives = self.lowering.value_type(item)?;
         let is_frozen = match sequence.ty.kind {
-            Kind::List(list) => !self.lowering.types.list(list).mutated,
-            kind => kind != Kind::ByteArray,
+            TypeKind::List(list) => !self.lowering.types.list(list).mutated,
+            kind => kind != TypeKind::ByteArray,
         };
         let ((array, layout), index) = (self.items(sequence), self.value(index));
         let op = if is_frozen { Op::GetFrozenItem(layout) } else { Op::GetItem(layout) };

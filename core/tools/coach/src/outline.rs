@@ -1,8 +1,8 @@
 //! What the coach needs of the inferred types, which lowering does not keep.
 
 use kindling_infer::Inferred;
-use kindling_infer::typed::{Action, reachable};
-use kindling_infer::types::{ClassId, Kind, Type};
+use kindling_infer::typed::Action;
+use kindling_infer::types::{ClassId, Type, TypeKind};
 use kindling_ir::LayoutId;
 use kindling_source::{Sources, Span};
 use kindling_syntax::Name;
@@ -37,20 +37,21 @@ impl Outline {
     pub fn new(inferred: &Inferred, sources: &Sources) -> Outline {
         let (types, classes) = (&inferred.types, &inferred.types.classes);
         // Layouts number the classes in preorder, from 1.
-        let mut layouts = FxHashMap::<ClassId, LayoutId>::default();
-        let mut stack: Vec<_> =
-            classes.defs.keys().rev().filter(|&it| classes[it].parent.is_none()).collect();
-        while let Some(class) = stack.pop() {
-            layouts.insert(class, LayoutId::from_u32(layouts.len() as u32 + 1));
-            stack.extend(classes[class].children.iter().rev());
-        }
+        let layouts: FxHashMap<ClassId, LayoutId> =
+            classes.preorder().zip((1..).map(LayoutId::from_u32)).collect();
         let content = |ty: Type| Content {
-            class: if let Kind::Instance(class) = ty.kind { Some(layouts[&class]) } else { None },
+            class: if let TypeKind::Instance(class) = ty.kind {
+                Some(layouts[&class])
+            } else {
+                None
+            },
             nullable: ty.nullable,
             list: match ty.kind {
-                Kind::List(list) if types.list(list).resized.is_some() => Some(ListUse::Resized),
-                Kind::List(list) if types.list(list).mutated => Some(ListUse::Written),
-                Kind::List(_) => Some(ListUse::Read),
+                TypeKind::List(list) if types.list(list).resized.is_some() => {
+                    Some(ListUse::Resized)
+                }
+                TypeKind::List(list) if types.list(list).mutated => Some(ListUse::Written),
+                TypeKind::List(_) => Some(ListUse::Read),
                 _ => None,
             },
         };
@@ -65,8 +66,8 @@ impl Outline {
                 .map(|(&name, &cell)| ((layout, name), content(types.content(cell))));
             outline.fields.extend(fields);
         }
-        for site in reachable(&inferred.bodies, &inferred.roots) {
-            let path = &inferred.bodies[site.body].blocks[site.block.as_u32() as usize].path;
+        for site in inferred.bodies.reachable() {
+            let path = &inferred.bodies.block(site).path;
             path.visit(&mut |steps, _| {
                 for step in steps {
                     if let Action::MergePoint(point) = &step.action {

@@ -1,3 +1,5 @@
+mod growth;
+mod library;
 mod rewriting;
 
 use kindling_load::testing::import;

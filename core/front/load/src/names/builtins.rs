@@ -64,6 +64,7 @@ crate::name_table! {
         Copy = "copy",
         Count = "count",
         Decode = "decode",
+        Encode = "encode",
         EndsWith = "endswith",
         Extend = "extend",
         Format = "format",
