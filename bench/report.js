@@ -11,12 +11,12 @@ function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
-function figure(value, digits = 0) {
+export function figure(value, digits = 0) {
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   return Number.isFinite(value) ? value.toLocaleString("en", options) : "";
 }
 
-function table(title, head, rows) {
+export function table(title, head, rows) {
   const widths = head.map((_, at) => Math.max(...[head, ...rows].map((row) => row[at].length)));
   const pad = (cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at]));
   const rule = widths.map((width, at) => (at === 0 ? "-" : ":").padStart(width, "-"));
