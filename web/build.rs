@@ -1,6 +1,6 @@
 //! Sizes the stack that Rust keeps in its own linear memory.
 
-/// As much as the largest engine stack that a run gets. Untouched pages cost nothing.
+/// Rust's stack must be as large as the largest engine stack of a run. Untouched pages cost nothing.
 const STACK_BYTES: u32 = 64 << 20;
 
 fn main() {

@@ -1,4 +1,4 @@
-//! A quick allocator that counts, so that a limit of memory also holds at import time.
+//! A fast allocator that counts bytes, so that `max_memory` also holds at import time.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -25,7 +25,7 @@ fn count(bytes: isize) {
 /// If the address space that `ulimit -v` allows runs out, it ends the process with a message.
 pub struct Allocator;
 
-/// `MiMalloc` reserves a gigabyte at a time, so the system's serves where address space is scarce.
+/// `MiMalloc` reserves a gigabyte at a time, so the system's allocator serves where address space is scarce.
 macro_rules! chosen {
     ($method:ident $args:tt) => {
         unsafe { if room::is_scarce() { System.$method $args } else { MiMalloc.$method $args } }

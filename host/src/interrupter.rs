@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wasmtime::Module;
 
-/// A hold on a running program.
+/// A handle that stops a running program from another thread.
 #[derive(Clone, Default)]
-pub struct Interrupter(Arc<Mutex<Target>>);
+pub struct Interrupter(Arc<Mutex<GuestThread>>);
 
 #[derive(Default)]
-struct Target {
-    /// While the program is there to be stopped.
+struct GuestThread {
+    /// The program's thread, while the program runs.
     thread: Option<usize>,
     modules: Vec<Module>,
 }
@@ -34,7 +34,7 @@ impl Interrupter {
         }
     }
 
-    /// On the program's thread, for each of its modules.
+    /// Makes a module's functions interruptible. Call it on the program's thread.
     pub(crate) fn cover(&self, module: &Module) {
         let mut target = self.target();
         target.thread = signal::this_thread();
@@ -42,10 +42,10 @@ impl Interrupter {
     }
 
     pub(crate) fn release(&self) {
-        *self.target() = Target::default();
+        *self.target() = GuestThread::default();
     }
 
-    /// After a trap: if the signal has caused it, the module and the offset that it has left.
+    /// The module and the offset at which the signal stopped the guest, if it caused the last trap.
     pub(crate) fn take_place(&self) -> Option<(Module, Option<u32>)> {
         let address = LEFT_AT.take()?;
         let target = self.target();
@@ -54,7 +54,7 @@ impl Interrupter {
         Some((module.clone(), before.filter_map(|(_, offset)| offset).last()))
     }
 
-    fn target(&self) -> MutexGuard<'_, Target> {
+    fn target(&self) -> MutexGuard<'_, GuestThread> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -80,7 +80,7 @@ mod signal {
 
     /// The trap's module, which is never unloaded, and its address.
     static DESTINATION: OnceLock<Option<(Module, usize)>> = OnceLock::new();
-    /// The functions that may be left. Wasmtime's trampolines lie between them, and may not.
+    /// The code that may be interrupted. Wasmtime's trampolines lie between these ranges.
     static FUNCTIONS: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
 
     pub fn this_thread() -> Option<usize> {
@@ -116,7 +116,7 @@ mod signal {
         Some((module, address))
     }
 
-    /// Neither allocates nor waits.
+    /// A signal handler, so it must neither allocate nor wait for a lock.
     extern "C" fn handle(_: i32, _: *mut libc::siginfo_t, context: *mut c_void) {
         let (Some(Some((_, trap))), Ok(functions)) = (DESTINATION.get(), FUNCTIONS.try_lock())
         else {
@@ -130,7 +130,7 @@ mod signal {
     }
 
     unsafe fn program_counter(context: *mut libc::ucontext_t) -> *mut usize {
-        // SAFETY: the caller's.
+        // SAFETY: the caller passes a valid context.
         let registers = unsafe { &mut (*context).uc_mcontext };
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         let counter = &raw mut registers.gregs[libc::REG_RIP as usize];

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::THREAD_STACK;
 use crate::system::platform;
 
-/// From here on, everything gets its usual share.
+/// With this much address space, no reservation is scaled down.
 const PLENTY: u64 = 8 << 30;
 /// The compiler, its threads and a small program fit into this.
 const LEAST: u64 = 256 << 20;
@@ -37,7 +37,7 @@ pub fn check_address_space() -> Result<(), String> {
     }
 }
 
-/// What there is room for of a part of [`THREAD_STACK`].
+/// Scales a share of [`THREAD_STACK`] down to what the address space allows.
 pub fn stack(usual: usize) -> usize {
     let whole = LIMIT.map_or(u64::MAX, |bytes| bytes / 8).min(THREAD_STACK as u64);
     (usual as u64 * whole / THREAD_STACK as u64) as usize & !0xffff

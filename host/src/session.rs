@@ -12,7 +12,7 @@ use crate::cache::{Cache, CachedRun};
 use crate::system::{Access, Listener};
 use crate::{Interrupter, NativeSystem, THREAD_STACK, Wasmtime, engine, room};
 
-/// Hears of all that the JIT decides.
+/// Receives each event of the JIT's log.
 pub type Log = Box<dyn Fn(Event) + Send>;
 
 /// Follows work while it is under way. It is called on the thread that does the work.
@@ -26,11 +26,11 @@ pub trait Observer: Send + Sync {
     fn is_interrupted(&self) -> bool {
         false
     }
-    /// Gives the means to stop a program that asks nothing, before it starts.
+    /// Called before the program starts, with a handle that stops it even if it never polls.
     fn running(&self, _program: Interrupter) {}
 }
 
-/// The crate's functions, with what they lack by default.
+/// The crate's functions, with an optional cache and observer.
 #[derive(Clone, Default)]
 pub struct Session {
     /// Where [`Session::run`] keeps translations that were slow.
@@ -78,7 +78,7 @@ impl Session {
     ) -> T {
         let observer = self.observer.clone();
         let start = move || {
-            let parties = Rc::new(Parties { observer, cached });
+            let parties = Rc::new(Subscribers { observer, cached });
             work(Rc::new(NativeSystem::with_listener(parties.clone())), &Followed(parties))
         };
         std::thread::scope(|scope| {
@@ -90,19 +90,19 @@ impl Session {
     }
 }
 
-/// Those who hear of one piece of work.
-struct Parties {
+/// The observer and the cache entry of one call, which both follow its progress and accesses.
+struct Subscribers {
     observer: Option<Arc<dyn Observer>>,
     cached: Option<CachedRun>,
 }
 
-impl Parties {
+impl Subscribers {
     fn tell_observer(&self, access: Access) {
         self.observer.as_ref().inspect(|observer| observer.access(access));
     }
 }
 
-impl Listener for Parties {
+impl Listener for Subscribers {
     fn access(&self, access: Access) {
         self.tell_observer(access);
         self.cached.as_ref().inspect(|cached| cached.access(access));
@@ -113,7 +113,7 @@ impl Listener for Parties {
     }
 }
 
-impl Follower for Parties {
+impl Follower for Subscribers {
     fn progress(&self, progress: Progress) {
         self.cached.as_ref().inspect(|cached| cached.progress(progress));
         self.observer.as_ref().inspect(|observer| observer.progress(progress));
@@ -133,7 +133,7 @@ impl Follower for Parties {
 }
 
 /// [`Wasmtime`], with a follower.
-struct Followed(Rc<Parties>);
+struct Followed(Rc<Subscribers>);
 
 impl Runtime for Followed {
     fn stack_budget(&self) -> u32 {

@@ -1,4 +1,4 @@
-/** Bytes that grow. */
+/** A growable byte buffer. */
 export class Bytes {
   #buffer: Uint8Array;
   size: number;
@@ -9,7 +9,7 @@ export class Bytes {
     this.size = this.#buffer.length;
   }
 
-  /** Good until the next write. */
+  /** A view that is valid until the next write. */
   get bytes(): Uint8Array {
     return this.#buffer.subarray(0, this.size);
   }
@@ -25,7 +25,7 @@ export class Bytes {
     this.size = Math.max(this.size, end);
   }
 
-  /** Cuts it short, or fills it up with zeros. */
+  /** Truncates the buffer, or pads it with zeros. */
   resize(size: number): void {
     const resized = new Uint8Array(size);
     resized.set(this.bytes.subarray(0, size));

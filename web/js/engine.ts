@@ -25,7 +25,7 @@ function transfer(
   else for (let offset = 0; offset < bytes; offset++) to[at + offset] = from[start + offset] ?? 0;
 }
 
-/** Finds out by passing that many bytes of arguments. */
+/** Whether so many bytes of stack are free. It probes with a call that has that many of arguments. */
 export function hasStack(bytes: number): boolean {
   try {
     Reflect.apply(() => {}, undefined, new Array(bytes >> 3));

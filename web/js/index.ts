@@ -35,7 +35,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
 /** Every error and warning of a program, which is imported but not run. */
 export async function check(source: Source): Promise<Diagnostic[]>;
-/** Those, and the types that were inferred. */
+/** Every error and warning of a program, and its inferred types. */
 export async function check(source: Source, wanted: { types: true }): Promise<CheckResult>;
 export async function check(source: Source, wanted?: { types: true }) {
   const host = { system: new MemorySystem(source) };

@@ -17,11 +17,11 @@ export interface Results {
   build: compiler.Built;
 }
 
-export type Kind = keyof Results;
+export type JobKind = keyof Results;
 
 type Work<Result> = (job: Job, listener: Listener, stackSize?: number) => Promise<Result>;
 
-export const WORK: { [Name in Kind]: Work<Results[Name]> } = {
+export const WORK: { [Name in JobKind]: Work<Results[Name]> } = {
   async run(job, listener, stackSize) {
     const [system, { onJitEvent }] = [new MemorySystem(job, listener), listener];
     const outcome = await compiler.run({ ...job, onJitEvent }, { system, stackSize });
@@ -35,17 +35,17 @@ export const WORK: { [Name in Kind]: Work<Results[Name]> } = {
 
 /** What a worker is sent. */
 export interface Order {
-  kind: Kind;
+  kind: JobKind;
   job: Job;
   compiler: WebAssembly.Module;
-  /** That of a `Link`, where memory can be shared. */
+  /** The memory of a `WorkerLink`, where memory can be shared. */
   memory: SharedArrayBuffer | undefined;
   hasInput: boolean;
   wantsEvents: boolean;
 }
 
-export type Report = { bytes: Uint8Array; stream: "stdout" | "stderr" } | { event: JitEvent };
+export type RunReport = { bytes: Uint8Array; stream: "stdout" | "stderr" } | { event: JitEvent };
 
 /** What a worker sends. */
 export type Message =
-  { reports: Report[] } | { wants: "input" } | { result: Results[Kind] } | { error: unknown };
+  { reports: RunReport[] } | { wants: "input" } | { result: Results[JobKind] } | { error: unknown };

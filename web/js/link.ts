@@ -16,7 +16,7 @@ const WAITING = -1;
 const INPUT_BYTES = 64 << 10;
 const LONGEST_BACKLOG = 8;
 
-export class Link {
+export class WorkerLink {
   readonly memory: SharedArrayBuffer;
   readonly #cells: Int32Array;
   readonly #input: Uint8Array;
@@ -37,7 +37,7 @@ export class Link {
     this.#set(INTERRUPTED, 1);
   }
 
-  /** Readies the link for another worker. */
+  /** Clears the interruption, for the next worker. */
   resume(): void {
     this.#set(INTERRUPTED, 0);
   }

@@ -9,7 +9,7 @@ import {
   KINDS,
   Link,
   locate,
-  type Place,
+  type ResolvedPath,
   UMASK,
 } from "./memory-tree.js";
 import { fromPublic, toPublic } from "./names.js";
@@ -27,7 +27,7 @@ import {
 } from "./system.js";
 import type { Files, RunResult, Stream } from "./types.js";
 
-/** What a system starts with. */
+/** The files, environment and input that a `MemorySystem` starts with. */
 export interface Contents {
   files?: Files;
   env?: Record<string, string>;
@@ -35,18 +35,18 @@ export interface Contents {
   maxFileSpace?: number;
 }
 
-/** Its connection with the host. */
+/** A `MemorySystem`'s streams and interruption, which the host provides. */
 export interface Terminal {
   write(bytes: Uint8Array, stream: Stream): void;
   isInterrupted(): boolean;
-  /** In place of `stdin`. */
+  /** Reads interactive input, in place of `Contents.stdin`. */
   read?(into: Uint8Array, deadline: number): number;
   sleep?(seconds: number): void;
 }
 
 export const DEAF: Terminal = { write() {}, isInterrupted: () => false };
 const FILE_SPACE = 256 << 20;
-/** What a file or a folder counts as, beside its name and its content. */
+/** The bytes that each file or folder counts against `maxFileSpace`, beside its name and content. */
 const ENTRY_SIZE = 512;
 const MOST_OPEN = 1024;
 const EXECUTE = 1;
@@ -66,16 +66,16 @@ function namesOf(path: string): string[] {
   return names;
 }
 
-/** The folder that holds a place, and its name there. */
-function slotOf({ folders, names }: Place): [Folder, string] {
+/** The parent folder of a path, and the path's last name. */
+function slotOf({ folders, names }: ResolvedPath): [Folder, string] {
   const [folder, name] = [folders.at(-1), names.at(-1)];
   return folder && name !== undefined ? [folder, name] : fail("EBUSY");
 }
 
-/** The program is the superuser here: permissions are kept, and keep it from nothing. */
+/** The program is the superuser here: permissions are stored but never enforced. */
 export class MemorySystem implements System {
   readonly #root = new Folder();
-  /** It is in no listing. */
+  /** `/dev/null`, which no folder lists. */
   readonly #null = new Entry(KINDS.device, 0o666);
   readonly #given = new Set<string>();
   readonly #open = new Map<number, OpenFile>();
@@ -98,7 +98,7 @@ export class MemorySystem implements System {
     this.#freeSpace = maxFileSpace ?? FILE_SPACE;
   }
 
-  /** The files that are not as they were given. */
+  /** The files that the program has created, changed or deleted. */
   changes(): Pick<RunResult, "files" | "deleted"> {
     const present = new Map(this.#root.files());
     const written = [...present].filter(([path, file]) => file.givenAs !== path);
@@ -110,13 +110,13 @@ export class MemorySystem implements System {
     };
   }
 
-  /** Takes space, or gives it back. */
+  /** Counts bytes against `maxFileSpace`. A negative count frees them. */
   #spend(bytes: number): void {
     if (bytes > this.#freeSpace) fail("ENOSPC");
     this.#freeSpace -= bytes;
   }
 
-  #create(place: Place, entry: Entry): Entry {
+  #create(place: ResolvedPath, entry: Entry): Entry {
     if (place.entry) fail("EEXIST");
     const [folder, name] = slotOf(place);
     this.#spend(ENTRY_SIZE + name.length + (entry.links === 0 ? entry.size : 0));
@@ -124,7 +124,7 @@ export class MemorySystem implements System {
     return entry;
   }
 
-  #delete(place: Place): void {
+  #delete(place: ResolvedPath): void {
     const [[folder, name], { entry }] = [slotOf(place), place];
     if (!entry) return;
     folder.entries.delete(name);
@@ -163,7 +163,7 @@ export class MemorySystem implements System {
     folder.set(last, file);
   }
 
-  #locate(path: string, followsLast = false): Place {
+  #locate(path: string, followsLast = false): ResolvedPath {
     if (path === "/dev/null") return { folders: [], names: ["dev", "null"], entry: this.#null };
     return locate(this.#root, path, followsLast);
   }

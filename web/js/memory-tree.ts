@@ -16,7 +16,7 @@ export class Entry {
   readonly #kind: number;
   readonly #inode = ++inodes;
   permissions: number;
-  /** The names that it has. */
+  /** The number of hard links. */
   links = 0;
   openings = 0;
   user = 0;
@@ -53,7 +53,7 @@ export class Entry {
 
 export class File extends Entry {
   readonly content: Bytes;
-  /** Where it was given, as long as it is unchanged. */
+  /** The file's key in the caller's `files`, as long as it is unchanged. */
   givenAs: string | undefined;
 
   constructor(permissions = 0o644, content = new Bytes()) {
@@ -113,17 +113,17 @@ export function asFolder(entry: Entry): Folder {
 }
 
 /** Where a path ends. Only its last name may be missing. */
-export interface Place {
+export interface ResolvedPath {
   /** The folders from the root to the one that holds the entry. The root has none. */
   folders: Folder[];
-  /** Those of the folders below the root, and the entry's own. */
+  /** The names of the folders below the root, and then the entry's own. */
   names: string[];
   entry: Entry | undefined;
 }
 
-export function locate(root: Folder, path: string, followsLast: boolean): Place {
+export function locate(root: Folder, path: string, followsLast: boolean): ResolvedPath {
   if (path === "") fail("ENOENT");
-  let place: Place = { folders: [], names: [], entry: root };
+  let place: ResolvedPath = { folders: [], names: [], entry: root };
   const left = path.split("/").reverse();
   for (let links = 0, name = left.pop(); name !== undefined; name = left.pop()) {
     // A slash at the end is for a folder, which may be about to be made.

@@ -1,7 +1,7 @@
 import { Bytes } from "./bytes.js";
 
 const DEFAULT_LIMIT = 64 << 20;
-/** V8's strings end at twice this. */
+/** The cap on `maxOutput`: half the length of V8's longest string. */
 const HIGHEST_LIMIT = 256 << 20;
 /** The most bytes that a listener hears at once. */
 const PIECE = 1 << 20;
@@ -30,7 +30,7 @@ export class Output {
     }
   }
 
-  /** What was kept. */
+  /** The start of the stream, up to its limit. */
   get bytes(): Uint8Array {
     return this.#kept.bytes.slice();
   }

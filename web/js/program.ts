@@ -13,7 +13,7 @@ export interface Program {
   run(options?: ProgramOptions): Promise<RunResult>;
   /** The file that `kindling build` would write, for `load` and `kindling run`. */
   bytes(): Uint8Array<ArrayBuffer>;
-  /** Those of its source. A program that is loaded has none. */
+  /** The warnings about the source. A program from `load` has none. */
   readonly warnings: Diagnostic[];
 }
 

@@ -1,8 +1,8 @@
-/** Has a job done in a worker, which is the only way to stop code that never returns to the host. */
+/** Runs a job in a worker, since only terminating one stops code that never returns to the host. */
 
 import { load } from "./compiler.js";
-import type { Job, Kind, Listener, Message, Results } from "./jobs.js";
-import { Link } from "./link.js";
+import type { Job, JobKind, Listener, Message, Results } from "./jobs.js";
+import { WorkerLink } from "./link.js";
 import { startThread, type Thread } from "./thread.js";
 
 export interface Controls {
@@ -15,19 +15,19 @@ let spare: Thread | undefined;
 
 let starter = startThread;
 
-/** Takes workers of another kind than a browser's. */
+/** Lets Node use its own workers in place of a browser's. */
 export function startThreadsWith(other: () => Thread): void {
   starter = other;
 }
 
-/** What the listener throws ends the job. */
-export async function inWorker<Name extends Kind>(
+/** An exception from the listener ends the job, and rejects. */
+export async function inWorker<Name extends JobKind>(
   kind: Name,
   job: Job,
   listener: Listener,
   { signal, input }: Controls,
 ): Promise<Results[Name]> {
-  const link = typeof SharedArrayBuffer === "function" ? new Link() : undefined;
+  const link = typeof SharedArrayBuffer === "function" ? new WorkerLink() : undefined;
   if (input && !link) {
     throw new TypeError("`stdin` can come in pieces only on a cross-origin isolated page");
   }
@@ -79,7 +79,7 @@ export async function inWorker<Name extends Kind>(
     throw error;
   } finally {
     signal?.removeEventListener("abort", onAbort);
-    // Not awaited: it queues behind a `next()` that may never settle.
+    // `return()` is not awaited: it queues behind a `next()` that may never settle.
     pieces?.return?.().catch(() => {});
   }
 }

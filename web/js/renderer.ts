@@ -66,7 +66,7 @@ export class ShaderRenderer {
     gl.drawArrays(gl.TRIANGLES, 0, this.#count);
   }
 
-  /** Frees what it holds in the context. */
+  /** Frees the renderer's WebGL objects. */
   dispose(): void {
     const gl = this.#gl;
     gl.deleteProgram(this.#program);
@@ -75,7 +75,7 @@ export class ShaderRenderer {
     for (const texture of this.#textures) gl.deleteTexture(texture);
   }
 
-  /** Gives the compiler's log. */
+  /** Compiles and attaches one stage. Returns the GLSL compiler's log. */
   #attach(stage: GLenum, source: string): string {
     const gl = this.#gl;
     const shader = gl.createShader(stage);
@@ -115,7 +115,7 @@ export class ShaderRenderer {
       const { width, height, texels } = value as Texture;
       gl.activeTexture(gl.TEXTURE0 + unit);
       gl.bindTexture(gl.TEXTURE_2D, texture);
-      // It repeats, and is magnified linearly, by default.
+      // WebGL's defaults already give repeating and linear magnification.
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
       gl.texImage2D(
         gl.TEXTURE_2D,

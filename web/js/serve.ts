@@ -1,8 +1,8 @@
 /** A worker's side of `remote.ts`. */
 
 import { loadWith } from "./compiler.js";
-import { type Listener, type Message, type Order, type Report, WORK } from "./jobs.js";
-import { Link } from "./link.js";
+import { type Listener, type Message, type Order, type RunReport, WORK } from "./jobs.js";
+import { WorkerLink } from "./link.js";
 import { sleep } from "./system.js";
 
 /** Reports go in batches, since a program can write faster than messages are delivered. */
@@ -10,8 +10,8 @@ const BATCH_MS = 5;
 const BATCH_BYTES = 1 << 18;
 
 export async function serve(order: Order, send: (message: Message) => void, stackSize?: number) {
-  const link = order.memory && new Link(order.memory, () => send({ wants: "input" }));
-  let [reports, size, sentAt]: [Report[], number, number] = [[], 0, -Infinity];
+  const link = order.memory && new WorkerLink(order.memory, () => send({ wants: "input" }));
+  let [reports, size, sentAt]: [RunReport[], number, number] = [[], 0, -Infinity];
 
   function flush(): void {
     if (reports.length === 0) return;
@@ -22,7 +22,7 @@ export async function serve(order: Order, send: (message: Message) => void, stac
   function flushIfDue(): void {
     if (size >= BATCH_BYTES || performance.now() - sentAt >= BATCH_MS) flush();
   }
-  function report(item: Report, bytes = 0): void {
+  function report(item: RunReport, bytes = 0): void {
     reports.push(item);
     size += bytes;
     flushIfDue();

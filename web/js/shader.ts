@@ -14,7 +14,7 @@ export interface ShaderOptions extends Source, Limits {
   onOutput?: (text: string, stream: Stream) => void;
 }
 
-/** Its methods work on the calling thread, and throw a `ShaderError` if the Python code fails. */
+/** A compiled shader. Its methods work on the calling thread, and throw a `ShaderError` if the Python code fails. */
 export interface Shader extends ShaderCode {
   /** Runs the object's `animate`, and gives a value for each of `layout.uniforms`. */
   animate(time: number): UniformValue[];
@@ -25,7 +25,7 @@ export interface Shader extends ShaderCode {
   render(width: number, height: number): Uint8Array<ArrayBuffer>;
 }
 
-/** Its message is the traceback. The shader can't go on, and each later call throws it again. */
+/** A shader's Python code has failed. The message is the traceback; each later call throws it again. */
 export class ShaderError extends Error {
   override readonly name = "ShaderError";
 }

@@ -75,9 +75,9 @@ export interface System {
   identity(which: Identity): number;
   sleep(seconds: number): void;
 
-  /** Whether the run should end now. It must not throw. */
+  /** Whether the run should end now. This method must not throw. */
   isInterrupted(): boolean;
-  /** The compiler sets it, on the clock of `performance.now()`. No read waits beyond it. */
+  /** When the run times out, on the clock of `performance.now()`. No read waits beyond it. */
   deadline: number;
 }
 

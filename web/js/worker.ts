@@ -1,4 +1,4 @@
-/** What `thread.ts` starts. */
+/** The entry point of a browser's worker. */
 
 import { serve } from "./serve.js";
 

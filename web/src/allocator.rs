@@ -7,12 +7,12 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
 
-/// Of every small block's size and address.
+/// The unit of small blocks' sizes, and their alignment.
 const GRAIN: usize = 16;
 const LARGEST: usize = 512;
 const CHUNK: Layout = Layout::new::<[u128; 4096]>();
 
-struct Pool {
+struct FreeLists {
     /// By size in grains: the first free block, which holds the address of the next.
     free: [Cell<*mut u8>; LARGEST / GRAIN + 1],
     /// What is left of the latest chunk.
@@ -21,8 +21,8 @@ struct Pool {
 }
 
 thread_local! {
-    static POOL: Pool = const {
-        Pool {
+    static POOL: FreeLists = const {
+        FreeLists {
             free: [const { Cell::new(ptr::null_mut()) }; _],
             next: Cell::new(ptr::null_mut()),
             left: Cell::new(0),
@@ -34,7 +34,7 @@ fn grains(layout: Layout) -> Option<usize> {
     (layout.size() <= LARGEST && layout.align() <= GRAIN).then(|| layout.size().div_ceil(GRAIN))
 }
 
-impl Pool {
+impl FreeLists {
     fn carve(&self, bytes: usize) -> *mut u8 {
         if self.left.get() < bytes {
             // SAFETY: the layout is not empty.

@@ -11,7 +11,7 @@ use wasm_encoder::{
 };
 
 // Numbers cross as 32 bits where they can: a `u64` is a `BigInt`, which is an allocation.
-// So is the view that a slice crosses as.
+// A slice would allocate a typed array, so the hot calls take a pointer and a length.
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
@@ -59,7 +59,7 @@ pub struct WebRuntime {
 }
 
 impl Runtime for WebRuntime {
-    /// The guest only estimates its frames.
+    /// A quarter is held back, since the guest only estimates the size of its frames.
     fn stack_budget(&self) -> u32 {
         self.stack_size.saturating_sub(STACK_RESERVE) / 4 * 3
     }
@@ -84,13 +84,13 @@ impl Runtime for WebRuntime {
         for (address, bytes) in heap {
             self.engine.write(address, bytes.as_ptr(), bytes.len());
         }
-        let guest = Rc::new(Guest {
+        let guest = Rc::new(JsGuest {
             engine: self.engine.clone(),
             modules: RefCell::default(),
             stack: Cell::new(None),
         });
         RUNNING.set(Some((host, guest.clone())));
-        Ok(Box::new(Handle(guest)))
+        Ok(Box::new(GuestHandle(guest)))
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
@@ -103,7 +103,7 @@ fn engine_error(error: js_sys::Error) -> Stop {
     Stop::Engine(error.message().into())
 }
 
-type Running = (Rc<dyn Host>, Rc<Guest>);
+type Running = (Rc<dyn Host>, Rc<JsGuest>);
 
 thread_local! {
     static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
@@ -115,7 +115,7 @@ thread_local! {
 #[wasm_bindgen]
 pub fn serve(service: u32, a: u64, b: u64, c: u64, d: u64) -> u64 {
     let (host, guest) = RUNNING.with_borrow(Clone::clone).expect("only an instance can call");
-    let mut handle = Handle(guest);
+    let mut handle = GuestHandle(guest);
     host.serve(&mut handle, service, [a, b, c, d]).unwrap_or_else(|stop| {
         handle.0.note_stack();
         STOP.set(Some(stop));
@@ -156,15 +156,16 @@ fn gate() -> Vec<u8> {
     module.finish()
 }
 
-struct Guest {
+struct JsGuest {
     engine: JsEngine,
-    /// By ticket, until they are installed. The engine compiles lazily, so nothing starts sooner.
+    /// Trace modules by ticket, until they are installed. The engine compiles lazily, so handing
+    /// them over sooner would gain nothing.
     modules: RefCell<Vec<Vec<u8>>>,
-    /// Where it was when it began to be unwound.
+    /// The guest's call stack at the moment that unwinding began.
     stack: Cell<Option<CallStack>>,
 }
 
-impl Guest {
+impl JsGuest {
     fn note_stack(&self) {
         let stack = self.stack.take().unwrap_or_else(|| {
             let numbers = self.engine.call_stack(link::NAME_PREFIX, CallStack::LIMIT);
@@ -176,9 +177,9 @@ impl Guest {
     }
 }
 
-struct Handle(Rc<Guest>);
+struct GuestHandle(Rc<JsGuest>);
 
-impl Engine for Handle {
+impl Engine for GuestHandle {
     fn read(&mut self, address: u32, into: &mut [u8]) {
         self.0.engine.read(address, into.as_mut_ptr(), into.len());
     }

@@ -95,7 +95,7 @@ const DRAIN_PATIENCE_MS: f64 = 10_000.0;
 fn errno(error: SystemError) -> Errno {
     match error.code().unwrap_or_default().as_str() {
         "ERR_INVALID_ARG_VALUE" | "ERR_INVALID_ARG_TYPE" | "ERR_OUT_OF_RANGE" => Errno::INVALID,
-        // Node has no name for some.
+        // Node gives some errors only a number.
         name => Errno::from_name(name)
             .or(error.negated_number().map(|it| Errno(-it)))
             .unwrap_or(Errno::IO),
@@ -104,9 +104,9 @@ fn errno(error: SystemError) -> Errno {
 
 pub struct WebSystem {
     system: JsSystem,
-    /// Held back on this side, so that a small write does not cross into JavaScript.
+    /// Standard output is buffered in Rust, so that a small write does not cross into JavaScript.
     stdout: RefCell<Vec<u8>>,
-    /// A failure to write that, of which no call has told yet.
+    /// An error in writing standard output that no call has returned yet.
     failure: Cell<Option<Errno>>,
     deadline_ms: Cell<f64>,
     drain_patience_ms: Cell<f64>,
@@ -119,7 +119,7 @@ impl WebSystem {
         WebSystem { system, stdout, failure, deadline_ms, drain_patience_ms }
     }
 
-    /// Writes as much of standard output as its reader takes until that time.
+    /// Writes as much of standard output as its reader takes before `until_ms`.
     fn send(&self, until_ms: f64) {
         let mut stdout = self.stdout.borrow_mut();
         if !stdout.is_empty() {
@@ -130,7 +130,7 @@ impl WebSystem {
         }
     }
 
-    /// Writes all of it, or gives up that long after the deadline.
+    /// Writes all of standard output, or gives up `patience_ms` after the deadline.
     fn send_all(&self, patience_ms: f64) -> Result<(), Errno> {
         self.send(self.deadline_ms.get() + patience_ms);
         if !self.stdout.borrow().is_empty() {

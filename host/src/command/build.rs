@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kindling::Options;
 
 use crate::args::{Imports, parse_seconds};
-use crate::outputs::{Content, Output};
+use crate::outputs::{Output, OutputKind};
 use crate::supervisor::Supervisor;
 use crate::{Status, existing, print_reports};
 
@@ -34,7 +34,7 @@ pub struct Build {
 pub fn build(args: Build, supervisor: &Arc<Supervisor>) -> Status {
     let Build { output, max_memory, timeout, imports, target } = args;
     let target = imports.of(existing(target)?);
-    let output = Arc::new(Output::new(&output, Content::Program, &[target.main.as_ref()])?);
+    let output = Arc::new(Output::new(&output, OutputKind::Program, &[target.main.as_ref()])?);
     supervisor.guard(output.clone());
     let options = Options { max_memory, timeout, ..Options::default() };
     supervisor.enforce_timeout(timeout);

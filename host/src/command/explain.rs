@@ -11,7 +11,7 @@ use crate::supervisor::Supervisor;
 use crate::terminal::{HEADING, WARNING, colored};
 use crate::{Status, args, print, run};
 
-/// Of a longer trace, only so many ops are printed.
+/// The most ops that are printed for one trace.
 const SHOWN_OPS: usize = 80;
 
 pub fn explain(args: args::Explain, supervisor: &Arc<Supervisor>) -> Status {

@@ -1,4 +1,4 @@
-//! What the parent process has handed on, before Rust's start-up code changes it.
+//! The signals and descriptors that the command inherits, before Rust's start-up code changes them.
 
 use std::fs::File;
 use std::os::fd::AsRawFd;
@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use libc::{SIGPIPE, c_int};
 
-/// Rust ignores that signal in every program.
+/// Recorded before `main`, since Rust's start-up code ignores `SIGPIPE` in every program.
 static WAS_SIGPIPE_IGNORED: AtomicBool = AtomicBool::new(false);
 
 #[used]

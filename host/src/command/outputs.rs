@@ -17,19 +17,19 @@ const BUILT_MAGIC: &[u8] = b"\x89Kindling";
 const SOURCE_STARTS: [&str; 5] = ["#!", "def ", "class ", "import ", "from "];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Content {
+pub enum OutputKind {
     Program,
     Report,
 }
 
 pub struct Output {
-    /// As the user gave it.
+    /// The path as the user gave it.
     pub name: PathBuf,
-    place: Place,
+    destination: Destination,
     is_input: AtomicBool,
 }
 
-enum Place {
+enum Destination {
     /// A device, a pipe or a descriptor, which can't be replaced.
     Stream(File),
     /// A regular file with nothing to lose. It is filled in place, since whoever made it may hold it open.
@@ -38,12 +38,12 @@ enum Place {
     File(PathBuf, Option<Handle>),
 }
 
-/// Opening anything else may wait, or have an effect.
+/// A handle only for a regular file, since opening anything else may block or have an effect.
 fn regular(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// Also follows a link to a file that does not exist yet.
+/// Canonicalizes a path, also through a link to a file that does not exist yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     match (fs::canonicalize(path), path.parent().zip(path.file_name())) {
         (Err(error), Some((folder, name))) if error.kind() == io::ErrorKind::NotFound => {
@@ -56,11 +56,11 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-impl Place {
+impl Destination {
     fn path(&self) -> Option<&Path> {
         match self {
-            Place::Stream(_) => None,
-            Place::Empty(_, path) | Place::File(path, _) => Some(path),
+            Destination::Stream(_) => None,
+            Destination::Empty(_, path) | Destination::File(path, _) => Some(path),
         }
     }
 
@@ -68,20 +68,20 @@ impl Place {
     fn undo(&self) {
         // The failure that led here is the one to report.
         let _ = match self {
-            Place::Empty(file, _) => file.set_len(0),
-            Place::File(path, None) => fs::remove_file(path),
+            Destination::Empty(file, _) => file.set_len(0),
+            Destination::File(path, None) => fs::remove_file(path),
             _ => Ok(()),
         };
     }
 
-    fn of(name: &Path) -> io::Result<Place> {
+    fn of(name: &Path) -> io::Result<Destination> {
         let old = regular(name);
         for (path, stream) in [("/dev/stdout", Handle::stdout()), ("/dev/stderr", Handle::stderr())]
         {
             if let Ok(stream) = stream
                 && (name == Path::new(path) || old.as_ref() == Some(&stream))
             {
-                return stream.as_file().try_clone().map(Place::Stream);
+                return stream.as_file().try_clone().map(Destination::Stream);
             }
         }
         let is_descriptor = name.starts_with("/dev/fd") || name.starts_with("/proc/self/fd");
@@ -89,24 +89,24 @@ impl Place {
             // This also refuses a folder, and a file that is protected.
             let file = File::options().append(true).open(name)?;
             if is_descriptor || !name.is_file() {
-                return Ok(Place::Stream(file));
+                return Ok(Destination::Stream(file));
             }
             if file.metadata()?.len() == 0 {
-                return Ok(Place::Empty(file, resolve(name)?));
+                return Ok(Destination::Empty(file, resolve(name)?));
             }
         }
         let path = resolve(name)?;
         Draft::beside(&path)?;
-        Ok(Place::File(path, old))
+        Ok(Destination::File(path, old))
     }
 }
 
 impl Output {
     /// Refuses, before any work is done, a file that can't or must not be written.
-    pub fn new(name: &Path, content: Content, inputs: &[&Path]) -> Result<Output, String> {
-        let place = Place::of(name).map_err(|error| complaint(name, &error))?;
-        let output = Output { name: name.to_owned(), place, is_input: false.into() };
-        if let Some(path) = output.place.path() {
+    pub fn new(name: &Path, content: OutputKind, inputs: &[&Path]) -> Result<Output, String> {
+        let destination = Destination::of(name).map_err(|error| complaint(name, &error))?;
+        let output = Output { name: name.to_owned(), destination, is_input: false.into() };
+        if let Some(path) = output.destination.path() {
             let mut start = Vec::new();
             // What can't be read is not the program's source either.
             let _ = File::open(path).map(|file| file.take(64 << 10).read_to_end(&mut start));
@@ -119,7 +119,7 @@ impl Output {
             if is_python(name) || is_python(path) || !is_built && lines.any(is_code) {
                 return Err(output.refusal("source"));
             }
-            if is_built && content == Content::Report {
+            if is_built && content == OutputKind::Report {
                 return Err(output.refusal("a built program"));
             }
             inputs.iter().for_each(|input| output.note_input(input));
@@ -134,11 +134,11 @@ impl Output {
         format!("`{}` is {what}; write to another file", self.name.display())
     }
 
-    /// The program reads this path.
+    /// Notes that the program reads `path`, which this output must then not replace.
     pub fn note_input(&self, path: &Path) {
-        let is_same = match &self.place {
-            Place::Empty(_, own) => fs::canonicalize(path).is_ok_and(|it| it == *own),
-            Place::File(_, old @ Some(_)) => regular(path) == *old,
+        let is_same = match &self.destination {
+            Destination::Empty(_, own) => fs::canonicalize(path).is_ok_and(|it| it == *own),
+            Destination::File(_, old @ Some(_)) => regular(path) == *old,
             _ => false,
         };
         if is_same {
@@ -152,17 +152,17 @@ impl Output {
     }
 
     pub fn is_same_file(&self, other: &Output) -> bool {
-        self.place.path().is_some() && self.place.path() == other.place.path()
+        self.destination.path().is_some() && self.destination.path() == other.destination.path()
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
         self.check()?;
-        match &self.place {
-            Place::Stream(file) => kindling::write_all(file, bytes),
-            Place::Empty(file, _) => {
-                kindling::write_all(file, bytes).inspect_err(|_| self.place.undo())
+        match &self.destination {
+            Destination::Stream(file) => kindling::write_all(file, bytes),
+            Destination::Empty(file, _) => {
+                kindling::write_all(file, bytes).inspect_err(|_| self.destination.undo())
             }
-            Place::File(path, _) => Draft::of(path, bytes).and_then(Draft::commit),
+            Destination::File(path, _) => Draft::of(path, bytes).and_then(Draft::commit),
         }
         .map_err(|error| complaint(&self.name, &error))
     }
@@ -182,10 +182,12 @@ pub struct Journal {
 
 impl Journal {
     pub fn start(output: Arc<Output>) -> Result<Journal, String> {
-        let file = match &output.place {
-            Place::Stream(file) | Place::Empty(file, _) => file.try_clone(),
-            Place::File(path, None) => File::create(path),
-            Place::File(path, Some(_)) => tempfile::tempfile_in(path.parent().unwrap_or(path)),
+        let file = match &output.destination {
+            Destination::Stream(file) | Destination::Empty(file, _) => file.try_clone(),
+            Destination::File(path, None) => File::create(path),
+            Destination::File(path, Some(_)) => {
+                tempfile::tempfile_in(path.parent().unwrap_or(path))
+            }
         };
         let file = file.map_err(|error| complaint(&output.name, &error))?;
         Ok(Journal { output, file, failure: None })
@@ -198,13 +200,13 @@ impl Journal {
     }
 
     pub fn finish(mut self) -> Result<(), String> {
-        self.output.check().inspect_err(|_| self.output.place.undo())?;
-        match (self.failure, &self.output.place) {
-            (Some(error), place) => {
-                place.undo();
+        self.output.check().inspect_err(|_| self.output.destination.undo())?;
+        match (self.failure, &self.output.destination) {
+            (Some(error), destination) => {
+                destination.undo();
                 Err(error)
             }
-            (None, Place::File(path, Some(_))) => {
+            (None, Destination::File(path, Some(_))) => {
                 self.file.rewind().and_then(|()| Draft::of(path, &self.file)?.commit())
             }
             _ => Ok(()),
@@ -213,7 +215,7 @@ impl Journal {
     }
 }
 
-/// A file's next content. It is removed when it is dropped.
+/// A temporary file that replaces its target on `commit`, and is removed if it is dropped.
 pub struct Draft {
     file: NamedTempFile,
     path: PathBuf,
@@ -222,13 +224,13 @@ pub struct Draft {
 impl Draft {
     fn beside(path: &Path) -> io::Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
-        // Made by hand, to get the permissions of any new file and an error without the draft's name.
+        // `make_in` gives the permissions of any new file and an error without the draft's name.
         builder
             .prefix(DRAFT_PREFIX)
             .make_in(path.parent().unwrap_or(path), |it| File::create_new(it))
     }
 
-    /// It takes over the permissions of the file that the path leads to.
+    /// Writes a draft with the owner and permissions of the file that the path leads to.
     pub fn of(path: &Path, mut content: impl Read) -> io::Result<Draft> {
         let path = resolve(path)?;
         let mut file = Draft::beside(&path)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kindling::{Cache, Event, Log, Options, Outcome, Watch};
 
-use crate::outputs::{Content, Journal, Output};
+use crate::outputs::{Journal, Output, OutputKind};
 use crate::supervisor::Supervisor;
 use crate::{Status, args, existing, terminal, watch};
 
@@ -13,7 +13,7 @@ pub fn command(args: args::RunOrWatch, supervisor: &Arc<Supervisor>) -> Status {
     if args.watch {
         watch::start(supervisor)?;
     } else {
-        // This ends the process, and the watch would end with it.
+        // Enforcing a timeout ends the process, which would end `--watch` too.
         supervisor.enforce_timeout(args.run.timeout);
     }
     let status = run(args.run, Watch::default(), None, supervisor)?.exit_code;
@@ -33,7 +33,7 @@ pub fn run(
     let inputs: Vec<&Path> = args.argv.iter().map(Path::new).collect();
     let [stats, log] = [&args.stats, &args.jit_log].map(|name| {
         name.as_ref()
-            .map(|name| Output::new(name, Content::Report, &inputs).map(Arc::new))
+            .map(|name| Output::new(name, OutputKind::Report, &inputs).map(Arc::new))
             .transpose()
     });
     let (stats, log) = (stats?, log?);

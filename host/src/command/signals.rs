@@ -26,15 +26,15 @@ impl Signals {
         }
     }
 
-    /// `last_words` runs on another thread, whatever the program is doing.
+    /// After a signal, `clean_up` runs on another thread, whatever the program is doing.
     #[cfg(unix)]
-    pub fn install(&self, last_words: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    pub fn install(&self, clean_up: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
         use signal_hook::flag;
         use signal_hook::low_level::emulate_default_handler;
 
-        /// Last words may be stuck in a write that nobody reads.
-        const LONGEST_GOODBYE: std::time::Duration = std::time::Duration::from_secs(2);
+        /// Cleaning up is cut short after this, since it may block in a write that nobody reads.
+        const CLEAN_UP_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
 
         /// One Ctrl-C may come twice: `timeout` sends it to its child, and then to its group.
         const ECHO: std::time::Duration = std::time::Duration::from_millis(100);
@@ -51,10 +51,10 @@ impl Signals {
             let _ = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(ECHO);
                 ends_at_once.store(true, Ordering::SeqCst);
-                std::thread::sleep(LONGEST_GOODBYE);
+                std::thread::sleep(CLEAN_UP_LIMIT);
                 emulate_default_handler(signal)
             });
-            last_words();
+            clean_up();
             let _ = emulate_default_handler(signal);
         })?;
         if handled.contains(&SIGINT) {

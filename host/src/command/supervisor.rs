@@ -1,4 +1,4 @@
-//! Looks after a translation and a run from outside their thread, which may be busy for ever: shows
+//! Supervises a translation and a run from outside their thread, which may never return: shows
 //! progress, keeps the timeout, and sees that the stats are written however the process ends.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -16,7 +16,7 @@ const PROGRESS_AFTER: Duration = Duration::from_secs(1);
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// How long a run gets to notice its timeout by itself, which lets it say where it was.
 const GRACE: Duration = Duration::from_secs(1);
-/// The same for a signal, and how long output then waits for its reader.
+/// How long a run gets to notice a signal, and how long output then waits for its reader.
 const SIGNAL_GRACE: Duration = Duration::from_millis(200);
 /// How long output waits for its reader after the timeout.
 const READER_PATIENCE: Duration = Duration::from_secs(10);
@@ -27,12 +27,12 @@ pub struct Supervisor {
     began: Instant,
     /// The files that the command will write, which the program must not have read.
     guarded: Mutex<Vec<Arc<Output>>>,
-    state: Mutex<State>,
+    state: Mutex<WorkState>,
 }
 
 #[derive(Default)]
-pub struct State {
-    /// As last heard of.
+pub struct WorkState {
+    /// The latest stats that the core has reported.
     stats: Stats,
     stats_file: Option<Arc<Output>>,
     log: Option<Journal>,
@@ -79,7 +79,7 @@ impl Supervisor {
         self.guarded.lock().unwrap_or_else(PoisonError::into_inner).push(output);
     }
 
-    /// Both are finished however the work ends.
+    /// Sets the files of `--stats` and `--jit-log`, which are completed however the work ends.
     pub fn report_to(&self, stats: Option<Arc<Output>>, log: Option<Journal>) {
         stats
             .iter()
@@ -122,16 +122,16 @@ impl Supervisor {
         });
     }
 
-    /// The work has ended by itself, with these stats if it was a run.
+    /// Completes the outputs of work that has ended by itself. A run passes its final stats.
     pub fn finish(&self, stats: Option<&Stats>) -> Result<(), String> {
         let mut state = self.state();
         stats.inspect(|&stats| state.stats.clone_from(stats));
         state.end()
     }
 
-    /// The process is about to end under the work, unless that is over. While the result is held,
-    /// the work can't finish.
-    pub fn cut_short(&self) -> Option<MutexGuard<'_, State>> {
+    /// Completes the outputs of unfinished work, before the process ends. Returns `None` if the
+    /// work is over, and otherwise a lock that keeps it from finishing.
+    pub fn cut_short(&self) -> Option<MutexGuard<'_, WorkState>> {
         let mut state = Some(self.state()).filter(|state| !state.is_over)?;
         match state.started {
             Some(started) => state.stats.run_ms = milliseconds_since(started),
@@ -147,7 +147,7 @@ impl Supervisor {
         thread::sleep(PROGRESS_AFTER);
         loop {
             let mut state = self.state();
-            let State { started: None, is_over: false, stats, line, .. } = &mut *state else {
+            let WorkState { started: None, is_over: false, stats, line, .. } = &mut *state else {
                 return;
             };
             line.show(stats.stages.last().map(|stage| &*stage.name), self.began.elapsed());
@@ -156,12 +156,12 @@ impl Supervisor {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, WorkState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl WorkState {
     fn end(&mut self) -> Result<(), String> {
         self.is_over = true;
         self.line.hide(b"");
@@ -192,7 +192,7 @@ impl Observer for Supervisor {
     fn access(&self, access: Access) {
         match access {
             Access::Stderr(text) => self.state().line.hide(text),
-            // A restart needs them.
+            // Under `--watch`, the next run needs the inherited descriptors.
             #[cfg(unix)]
             Access::Release(descriptor) if !self.watched.is_on() => {
                 crate::inheritance::release(descriptor)
@@ -215,7 +215,7 @@ impl Observer for Supervisor {
     }
 }
 
-/// Writes what the program has left in buffers, before the process ends under it.
+/// Writes what the program has left in buffers, before the process ends abruptly.
 pub fn rescue_output() {
     kindling::flush_stdout_within(SIGNAL_GRACE);
     kindling::flush_files();

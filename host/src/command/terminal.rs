@@ -1,4 +1,4 @@
-//! The command's own words on stderr, in colour where that is wanted.
+//! The command's own messages on stderr, in colour where that is wanted.
 
 use std::io::IsTerminal;
 use std::time::Duration;
@@ -12,7 +12,7 @@ const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const NEWS: Style = AnsiColor::Green.on_default().bold();
 const ERASE_LINE: &str = "\r\x1b[K";
 
-/// Not in a pipe, nor with `NO_COLOR`, unless `CLICOLOR_FORCE` asks for it.
+/// Colour is off in a pipe and with `NO_COLOR`, unless `CLICOLOR_FORCE` asks for it.
 pub fn has_color() -> bool {
     anstream::AutoStream::choice(&std::io::stderr()) != ColorChoice::Never
 }
@@ -34,7 +34,7 @@ pub fn say(line: &str) {
     draw(&colored(&format!("{line}\n"), has_color()));
 }
 
-/// A line that says what a slow translation is at, and is gone before anything else is written.
+/// Shows the stage of a slow translation. The line is erased before anything else is written.
 #[derive(Default)]
 pub struct ProgressLine {
     is_shown: bool,
@@ -63,7 +63,7 @@ impl ProgressLine {
         }
     }
 
-    /// Makes way for `text`.
+    /// Erases the line, before `text` is written to stderr.
     pub fn hide(&mut self, text: &[u8]) {
         if std::mem::take(&mut self.is_shown) {
             draw(ERASE_LINE);

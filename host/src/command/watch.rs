@@ -39,16 +39,16 @@ fn absolute(path: &Path) -> PathBuf {
 
 /// Files and folders as they were when they were first looked at.
 #[derive(Default)]
-struct Seen {
+struct Snapshots {
     files: BTreeMap<PathBuf, Stamp>,
     folders: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
-    /// A change of these is the program's or the command's own doing.
+    /// The paths that the program or the command writes. Their changes cause no restart.
     outputs: BTreeSet<PathBuf>,
 }
 
-/// Empty unless the command watches.
+/// The paths that `--watch` follows. Without that option it stays empty.
 #[derive(Default)]
-pub struct Watched(OnceLock<Mutex<Seen>>);
+pub struct Watched(OnceLock<Mutex<Snapshots>>);
 
 impl Watched {
     pub fn is_on(&self) -> bool {
@@ -114,7 +114,7 @@ pub fn wait(status: i32) -> ! {
     }
 }
 
-/// That also ends a program that is still running, whatever it does.
+/// `exec` also ends a program that is still running, whatever it does.
 #[cfg(unix)]
 fn replace_process(command: &mut Command) -> std::io::Error {
     std::os::unix::process::CommandExt::exec(command)

@@ -1,4 +1,4 @@
-//! What a program does to the world, for those who follow it.
+//! A program's accesses to the system, which the cache and `--watch` observe.
 
 /// Something that a program is about to do, at import time or at run time. Paths are
 /// [names](kindling_core::names).

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-type Entry = (Weak<File>, Weak<Mutex<Vec<u8>>>);
+type BufferedFile = (Weak<File>, Weak<Mutex<Vec<u8>>>);
 
-static SHARED: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+static SHARED: Mutex<Vec<BufferedFile>> = Mutex::new(Vec::new());
 
 pub fn share(file: &Arc<File>, buffer: &Arc<Mutex<Vec<u8>>>) {
     let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);

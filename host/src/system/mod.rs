@@ -22,19 +22,19 @@ pub use access::Access;
 pub(crate) use access::Listener;
 use platform::path_of;
 
-/// More than any source or built file has, and less than a device without end would give.
+/// The cap on a source or built file, so that reading an endless device fails.
 const LARGEST_FILE: u64 = 1 << 30;
-/// How often a wait looks up, to see whether the run should end.
+/// How often a blocking call checks whether the run should end.
 const GLANCE: Duration = Duration::from_millis(50);
 /// After the timeout: how long a write may still wait for room, and how long finished output may
 /// wait for its reader.
 const WRITE_PATIENCE: Duration = Duration::from_secs(1);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(10);
 
-struct Opened {
+struct OpenedFile {
     file: Arc<File>,
     path: String,
-    /// It is no regular file, so a read may wait.
+    /// Whether a read may block, as it may on anything but a regular file.
     can_wait: bool,
 }
 
@@ -43,8 +43,9 @@ struct Opened {
 /// Standard output is buffered, and flushed within milliseconds whatever the program does.
 pub struct NativeSystem {
     inherited: Vec<i32>,
-    /// Their numbers follow those that are inherited, and are not the process's own.
-    opened: RefCell<BTreeMap<i32, Opened>>,
+    /// The files that the program opened. Their numbers follow the inherited descriptors, and are
+    /// not the process's own.
+    opened: RefCell<BTreeMap<i32, OpenedFile>>,
     /// Copies of inherited descriptors that have a buffered file.
     copies: RefCell<BTreeMap<i32, Arc<File>>>,
     epoch: Instant,
@@ -76,7 +77,7 @@ impl NativeSystem {
         self.listener.as_ref().inspect(|listener| listener.access(access));
     }
 
-    /// The path, once the listener has heard what is done to it.
+    /// Reports an access to the listener, and returns the native path.
     fn told<'a>(&self, access: fn(&'a str) -> Access<'a>, path: &'a str) -> std::path::PathBuf {
         self.tell(access(path));
         path_of(path)
@@ -97,7 +98,7 @@ impl NativeSystem {
         }
     }
 
-    /// Tells of the path that a descriptor was opened by.
+    /// Calls `tell` with the path that a descriptor was opened by.
     fn tell_of(&self, descriptor: i32, tell: impl FnOnce(&str)) {
         self.opened.borrow().get(&descriptor).inspect(|opened| tell(&opened.path));
     }
@@ -278,7 +279,10 @@ impl System for NativeSystem {
         let highest = opened.keys().next_back().or(self.inherited.last());
         let descriptor =
             highest.map_or(2, |&it| it.max(2)).checked_add(1).ok_or(Errno::TOO_MANY_FILES)?;
-        opened.insert(descriptor, Opened { file: Arc::new(file), path: path.to_owned(), can_wait });
+        opened.insert(
+            descriptor,
+            OpenedFile { file: Arc::new(file), path: path.to_owned(), can_wait },
+        );
         self.tell(Access::OpenFiles(opened.len()));
         Ok(descriptor)
     }

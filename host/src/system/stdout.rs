@@ -1,6 +1,6 @@
 //! Standard output, buffered so that a write is cheap and flushed so that nobody waits for it.
 //!
-//! No lock is held while bytes are written, so a reader that has stopped keeps nobody from giving up.
+//! No lock is held while bytes are written, so other threads can time out behind a stalled reader.
 
 use std::io::{self, Write};
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -13,20 +13,20 @@ const CAPACITY: usize = 64 << 10;
 /// The longest that output is held back.
 const DELAY: Duration = Duration::from_millis(10);
 
-struct Buffer {
+struct StdoutBuffer {
     bytes: Vec<u8>,
     /// Some thread is writing the bytes that came before these.
     is_busy: bool,
-    /// Somebody waits for the flusher.
+    /// A thread is waiting for the flusher, which must then skip its delay.
     is_urgent: bool,
-    /// A failure that no writer has heard of yet.
+    /// A write error that no call has returned yet.
     error: Option<io::Error>,
 }
 
-type Locked = MutexGuard<'static, Buffer>;
+type Locked = MutexGuard<'static, StdoutBuffer>;
 
-static BUFFER: Mutex<Buffer> =
-    Mutex::new(Buffer { bytes: Vec::new(), is_busy: false, is_urgent: false, error: None });
+static BUFFER: Mutex<StdoutBuffer> =
+    Mutex::new(StdoutBuffer { bytes: Vec::new(), is_busy: false, is_urgent: false, error: None });
 static CHANGED: Condvar = Condvar::new();
 static HAS_FLUSHER: LazyLock<bool> =
     LazyLock::new(|| thread::Builder::new().spawn(flush_when_filled).is_ok());
@@ -35,7 +35,11 @@ fn lock() -> Locked {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn wait_while(buffer: Locked, most: Duration, holds: impl FnMut(&mut Buffer) -> bool) -> Locked {
+fn wait_while(
+    buffer: Locked,
+    most: Duration,
+    holds: impl FnMut(&mut StdoutBuffer) -> bool,
+) -> Locked {
     CHANGED.wait_timeout_while(buffer, most, holds).unwrap_or_else(PoisonError::into_inner).0
 }
 
@@ -56,11 +60,11 @@ fn write_out(buffer: Locked) -> Locked {
     buffer
 }
 
-/// Has the buffer written, for as long as it `is_behind`. With a limit that is left to the flusher.
+/// Waits while the buffer `is_behind`. With a limit the flusher writes, and otherwise this thread.
 fn catch_up(
     mut buffer: Locked,
     limit: Option<Instant>,
-    is_behind: fn(&mut Buffer) -> bool,
+    is_behind: fn(&mut StdoutBuffer) -> bool,
 ) -> io::Result<Locked> {
     if !is_behind(&mut buffer) {
         return Ok(buffer);
@@ -74,7 +78,7 @@ fn catch_up(
     if is_behind(&mut buffer) { Err(io::ErrorKind::TimedOut.into()) } else { Ok(buffer) }
 }
 
-/// Waits for room until `limit`.
+/// Buffers `bytes`, waiting for room until `limit`.
 pub fn write(bytes: &[u8], limit: Option<Instant>) -> io::Result<()> {
     let mut buffer = catch_up(lock(), limit, |it| it.bytes.len() >= CAPACITY)?;
     buffer.error.take().map_or(Ok(()), Err)?;
@@ -85,7 +89,7 @@ pub fn write(bytes: &[u8], limit: Option<Instant>) -> io::Result<()> {
     Ok(())
 }
 
-fn is_pending(buffer: &mut Buffer) -> bool {
+fn is_pending(buffer: &mut StdoutBuffer) -> bool {
     buffer.is_busy || !buffer.bytes.is_empty()
 }
 
@@ -99,7 +103,7 @@ pub fn flush() {
     drop(catch_up(lock(), None, is_pending));
 }
 
-/// The same as [`flush_stdout`](crate::flush_stdout), but it waits only so long for a slow reader.
+/// Like [`flush_stdout`](crate::flush_stdout), but waits at most `patience` for a slow reader.
 pub fn flush_within(patience: Duration) {
     drop(catch_up(lock(), Some(Instant::now() + patience), is_pending));
 }

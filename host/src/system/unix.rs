@@ -1,4 +1,4 @@
-//! What the standard library does not offer alike on every system, for Unix.
+//! The Unix side of the calls that the standard library does not offer portably.
 
 use std::ffi::{CString, OsStr, OsString};
 use std::fs::{self, File};
@@ -27,7 +27,7 @@ fn c_path(path: &Path) -> io::Result<CString> {
     Ok(CString::new(OsStr::as_bytes(path.as_ref()))?)
 }
 
-/// Other systems number their errors differently, but for the oldest.
+/// Converts to Linux's error numbers. Other systems share only the oldest ones.
 pub fn errno(number: i32) -> Option<Errno> {
     match number {
         _ if cfg!(target_os = "linux") => Some(Errno(number)),
@@ -40,7 +40,7 @@ pub fn errno(number: i32) -> Option<Errno> {
     }
 }
 
-/// The descriptors that a child process would inherit too. Those that Rust opens are not among them.
+/// The descriptors that a child process would inherit too. Rust opens its own with `O_CLOEXEC`.
 pub fn inherited() -> Vec<i32> {
     let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let listed = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
@@ -156,7 +156,7 @@ pub fn identity(which: Identity) -> u32 {
             Identity::Group => libc::getgid(),
             Identity::EffectiveGroup => libc::getegid(),
             Identity::Umask => {
-                // It can be read only by setting it. Meanwhile other threads get the strictest.
+                // The umask can be read only by setting it. Meanwhile it is the strictest.
                 let mask = libc::umask(0o077);
                 libc::umask(mask);
                 mask as _

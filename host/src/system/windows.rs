@@ -1,4 +1,4 @@
-//! What `unix.rs` has, as far as Windows has it too.
+//! The Windows side of the calls in `unix.rs`, as far as Windows has them.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};

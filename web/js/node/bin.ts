@@ -4,7 +4,7 @@
 import { writeSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
-import { Link } from "../link.js";
+import { WorkerLink } from "../link.js";
 import {
   commandArguments,
   inheritedDescriptors,
@@ -19,7 +19,7 @@ const CLOSED_PIPE = 141;
 const STACK_MB = 48;
 /** How long a run that is interrupted has for its last output and its stats. */
 const GRACE_MS = 2000;
-/** The same for one that waits in a call that can't be cut short. */
+/** The grace of a run that is blocked in an uninterruptible call. */
 const IDLE_GRACE_MS = 200;
 /** One signal may come twice: `timeout` sends it to its child, and then to its group. */
 const ECHO_MS = 100;
@@ -43,7 +43,7 @@ if (lack) {
   process.exit(FATAL);
 }
 const [inherited, args] = [inheritedDescriptors(), commandArguments()];
-const [module, link] = [await loadCompiler(), new Link()];
+const [module, link] = [await loadCompiler(), new WorkerLink()];
 /** Set by a signal, and called once the run is over. */
 let die: (() => void) | undefined;
 let isRunning = false;

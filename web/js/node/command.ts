@@ -4,10 +4,10 @@ import { readFileSync, statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
-import { Link } from "../link.js";
+import { WorkerLink } from "../link.js";
 import type { Diagnostic, DumpSettings, GcPolicy, Limits } from "../types.js";
 import { type CommandLine, HELP, parse } from "./args.js";
-import { Output } from "./outputs.js";
+import { OutputFile } from "./outputs.js";
 import { NodeSystem, pathOf } from "./system.js";
 import { reporter } from "./watch.js";
 
@@ -17,7 +17,7 @@ const REFUSED = 65;
 const CLOSED_PIPE = 141;
 
 const tell = (message: unknown) => parentPort?.postMessage(message);
-const system = new NodeSystem(new Link(workerData.memory), workerData.inherited);
+const system = new NodeSystem(new WorkerLink(workerData.memory), workerData.inherited);
 const host: compiler.Host = {
   system,
   color: !process.env.NO_COLOR && system.isTerminal(2),
@@ -82,7 +82,9 @@ async function run(line: CommandLine): Promise<number> {
     system.keepsInherited = true;
   }
   const [statsFile, log] = [last("stats"), last("jit-log")].map((name) =>
-    name === undefined ? undefined : new Output(system, name, "report", [line.main, ...line.args]),
+    name === undefined
+      ? undefined
+      : new OutputFile(system, name, "report", [line.main, ...line.args]),
   );
   if (log?.path !== undefined && log.path === statsFile?.path) {
     throw new TypeError("`--stats` and `--jit-log` name the same file");
@@ -102,7 +104,7 @@ async function run(line: CommandLine): Promise<number> {
 async function build(line: CommandLine): Promise<number> {
   const [target, name] = [targetOf(line), line.options.output?.at(-1)];
   if (name === undefined) throw new TypeError("`--output FILE` is missing");
-  const output = new Output(system, name, "program", [target.main]);
+  const output = new OutputFile(system, name, "program", [target.main]);
   const { file, diagnostics } = await compiler.build({ ...target, ...limitsOf(line) }, host);
   printDiagnostics(diagnostics);
   if (typeof file === "number") return file;

@@ -2,12 +2,12 @@
 
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
-import type { Link } from "../link.js";
+import type { WorkerLink } from "../link.js";
 import { fail, seekTarget, sleep, type Whence } from "../system.js";
 
 const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOCTTY, O_APPEND } = fs.constants;
 const ACCESS_MODE = 3;
-/** A wait looks again after this long at first, and ever less often. In seconds. */
+/** The bounds, in seconds, of the backoff between two polls of a descriptor. */
 const [SHORTEST_PAUSE, LONGEST_PAUSE] = [0.00005, 0.01];
 
 /** For modules that are loaded only when needed, since they bring all of Node's networking along. */
@@ -39,7 +39,12 @@ export interface Descriptor {
 }
 
 /** `isShared` if other processes have the descriptor too. */
-export function adopt(number: number, link: Link, isShared: boolean, appends = false): Descriptor {
+export function adopt(
+  number: number,
+  link: WorkerLink,
+  isShared: boolean,
+  appends = false,
+): Descriptor {
   const stats = fs.fstatSync(number);
   if (!stats.isFile()) return new Stream(number, stats, link);
   return new RegularFile(
@@ -57,9 +62,9 @@ class RegularFile implements Descriptor {
   readonly number: number;
   readonly #isShared: boolean;
   readonly #appends: boolean;
-  /** `null` while it is the kernel's offset. */
+  /** The program's position, or `null` while that equals the kernel's offset. */
   #position: number | null = null;
-  /** How far this process has moved that offset. */
+  /** How far this process has moved the kernel's offset. */
   #moved = 0;
 
   constructor(number: number, isShared: boolean, appends: boolean) {
@@ -116,7 +121,7 @@ class RegularFile implements Descriptor {
         this.#moved += count;
       }
     } catch {
-      // It is not open for reading.
+      // The descriptor is not open for reading.
     }
     if (behind === 0) this.#position = null;
   }
@@ -129,12 +134,12 @@ class RegularFile implements Descriptor {
 class Stream implements Descriptor {
   readonly number: number;
   readonly #stats: fs.Stats;
-  readonly #link: Link;
-  /** By the direction's flag of `open`. */
+  readonly #link: WorkerLink;
+  /** The non-blocking way to read and to write, by `O_RDONLY` or `O_WRONLY`. */
   readonly #ways = new Map<number, (transfer: Transfer) => number>();
   readonly #twins: number[] = [];
 
-  constructor(number: number, stats: fs.Stats, link: Link) {
+  constructor(number: number, stats: fs.Stats, link: WorkerLink) {
     this.number = number;
     this.#stats = stats;
     this.#link = link;
@@ -154,7 +159,7 @@ class Stream implements Descriptor {
         return (transfer) => transfer(twin);
       }
     } catch {
-      // Only Linux can, and only for the file's owner.
+      // Reopening through `/proc` works only on Linux, and only for the file's owner.
     }
     const setBlocking = this.#blockingSwitch();
     if (!setBlocking) return (transfer) => this.#link.idly(() => transfer(number));
@@ -176,7 +181,7 @@ class Stream implements Descriptor {
       const socket = new Socket({ fd: this.number, readable: false, writable: false });
       return (isBlocking) => socket._handle.setBlocking(isBlocking);
     } catch {
-      // It is a socket for datagrams.
+      // Node refuses to wrap a datagram socket.
       return undefined;
     }
   }

@@ -1,4 +1,4 @@
-/** What the parent process has handed on, as far as Node's start-up leaves it to be seen. */
+/** What the command inherits from its parent process, as far as Node's start-up leaves it visible. */
 
 import * as fs from "node:fs";
 import { constants } from "node:os";
@@ -8,7 +8,7 @@ import { nameOfBytes } from "../names.js";
 const NEEDED_ADDRESS_SPACE = 24 * 2 ** 30;
 const FRUGAL_FLAG = "--disable-wasm-trap-handler";
 
-/** A file that only Linux has, with a character for each byte. */
+/** Reads a file of `/proc` as Latin-1. Gives "" on systems that have none. */
 function fromProc(path: string): string {
   try {
     return fs.readFileSync(`/proc/${path}`, "latin1");
@@ -17,16 +17,16 @@ function fromProc(path: string): string {
   }
 }
 
-interface Found {
+interface OpenDescriptor {
   number: number;
   stats: fs.Stats;
-  /** Whether it is open to read, to write or both. */
+  /** Whether the descriptor is open to read, to write or both. */
   direction: number;
 }
 
-/** Ask before anything is opened. Node has its own by then: event queues, and pipes with both ends. */
+/** Call this before opening anything. It skips Node's own event queues and two-ended pipes. */
 export function inheritedDescriptors(): number[] {
-  const found: Found[] = [];
+  const found: OpenDescriptor[] = [];
   for (const name of fs.existsSync("/dev/fd") ? fs.readdirSync("/dev/fd") : []) {
     try {
       const [number, stats] = [Number(name), fs.fstatSync(Number(name))];
@@ -36,7 +36,7 @@ export function inheritedDescriptors(): number[] {
       // The listing's own descriptor is closed by now.
     }
   }
-  const isOtherEnd = (a: Found, b: Found) =>
+  const isOtherEnd = (a: OpenDescriptor, b: OpenDescriptor) =>
     a.stats.isFIFO() && a.stats.ino === b.stats.ino && a.direction !== b.direction;
   const inherited = found.filter((one) => !found.some((other) => isOtherEnd(one, other)));
   return [0, 1, 2, ...inherited.map(({ number }) => number)];

@@ -21,7 +21,7 @@ const MODE = {
   truncate: false,
 };
 
-/** What tells a regular file from every other. */
+/** A regular file's device and inode. */
 function identityOf(file: string | number): string | undefined {
   try {
     const exact = { bigint: true } as const;
@@ -45,7 +45,7 @@ function startOf(path: string): string {
   }
 }
 
-/** Also follows a link to a file that does not exist yet. */
+/** Canonicalizes a path, also through a link to a file that does not exist yet. */
 function resolve(system: NodeSystem, path: string): string {
   try {
     return system.realPath(path);
@@ -58,12 +58,12 @@ function resolve(system: NodeSystem, path: string): string {
   return resolve(system, isAbsolute(target) ? target : `${folder}/${target}`);
 }
 
-export class Output {
+export class OutputFile {
   readonly #system: NodeSystem;
   readonly #name: string;
-  /** Without links. A device, a pipe or a descriptor has none, and can't be replaced. */
+  /** The canonical path. A device, a pipe or a descriptor has none, and can't be replaced. */
   readonly path: string | undefined;
-  /** Of the regular file that is there. */
+  /** The identity of the regular file that exists under the name. */
   readonly #old: string | undefined;
   /** What is written in place: a stream, or a file that has nothing to lose and may be held open. */
   #descriptor: number | undefined;
@@ -145,7 +145,7 @@ export class Output {
     if (this.#isInput) this.#refuse("an input of the program");
   }
 
-  /** For a file that grows with the run. Unless it replaces one, it can be followed as it does. */
+  /** Opens a file that grows with the run. It grows in place unless it replaces an existing file. */
   start(): void {
     const { path } = this;
     if (this.#descriptor !== undefined || path === undefined) return;
@@ -155,7 +155,7 @@ export class Output {
     });
   }
 
-  /** A failure waits for `finish`. */
+  /** Appends bytes. A failure is kept for `finish` to throw. */
   add(bytes: Uint8Array): void {
     try {
       const descriptor = this.#spool ?? this.#descriptor;

@@ -1,7 +1,7 @@
 /** The process's own files, streams and environment. */
 
 import * as fs from "node:fs";
-import type { Link } from "../link.js";
+import type { WorkerLink } from "../link.js";
 import { bytesOfName, nameOfBytes } from "../names.js";
 import {
   type Change,
@@ -42,20 +42,20 @@ function statusOf(stats: fs.BigIntStats): Status {
 }
 
 export class NodeSystem implements System {
-  /** By the process's own numbers. An inherited one is added when it is first used. */
+  /** The open descriptors, by the process's own numbers. An inherited one is added when it is first used. */
   readonly #open = new Map<number, Descriptor>();
   readonly #inherited: number[];
-  readonly #link: Link;
+  readonly #link: WorkerLink;
   #interruptedAt: number | undefined;
   deadline = Infinity;
   /** Whether a write has found that nobody reads it. */
   hasClosedPipe = false;
   /** Whether an inherited descriptor stays open when the program closes it, for the next run. */
   keepsInherited = false;
-  /** They hear of each path before it is used. */
+  /** Called with each path before it is used, for `--watch` and the guards of outputs. */
   readonly listeners: ((path: string, use: Use) => void)[] = [];
 
-  constructor(link: Link, inherited: number[]) {
+  constructor(link: WorkerLink, inherited: number[]) {
     this.#link = link;
     this.#inherited = inherited;
   }

@@ -1,4 +1,4 @@
-/** What `thread.ts` starts. */
+/** The entry point of the API's worker under Node. */
 
 import { parentPort, resourceLimits } from "node:worker_threads";
 import { serve } from "../serve.js";

@@ -13,7 +13,7 @@ import { notify } from "./Notice";
 
 const disk = () => import("../workspace/disk");
 
-/** With more files than this, the user is told what was made of them. */
+/** Opening more files than this shows a notice of how they were imported. */
 const FEW_FILES = 8;
 
 async function openFiles(chosen: File[]): Promise<void> {

@@ -20,7 +20,7 @@ export function Header() {
       event.stopPropagation();
       start();
     }
-    // Captured, or an editor would take it for a new line.
+    // Ctrl-Enter is captured, or an editor would take it for a new line.
     addEventListener("keydown", onKey, true);
     return () => removeEventListener("keydown", onKey, true);
   }, []);

@@ -1,4 +1,4 @@
-/** Says for as long as it is so that work is not saved. */
+/** Tells the user whether work is saved. */
 
 import { useStore } from "../store";
 import { desk } from "../workspace/desk";
@@ -7,14 +7,14 @@ import { saveZip } from "./FileMenu";
 
 const STATES = { saved: "Saved in this browser", saving: "Saving…", refused: "Not saved" };
 
-/** Of the open workspace, in the status bar. */
+/** The open workspace's save state, for the status bar. */
 export function SaveState() {
   const { id } = useStore(desk);
   const state = useStore(savedWork).find((work) => work.id === id)?.state;
   return state ? <span className={`save-state ${state}`}>{STATES[state]}</span> : null;
 }
 
-/** Of every workspace that the browser refuses to save. */
+/** A banner for each workspace that the browser refuses to save. */
 export function UnsavedWork() {
   const refused = useStore(savedWork).filter(({ state }) => state === "refused");
   if (refused.length === 0) return null;

@@ -20,7 +20,7 @@ interface Props {
   file: SourceFile;
   /** The numbers of lines that are marked as new when the file is first shown. */
   marked?: number[];
-  /** Of the text as it is now. */
+  /** The errors and types of the current text. */
   check?: CheckResult;
 }
 
@@ -72,7 +72,7 @@ export function Editor({ label, file, marked = [], check }: Props) {
     return () => created.destroy();
   }, []);
 
-  // Not put off until after the paint, when the user may have typed on and `file` would be stale.
+  // A layout effect, since after the paint the user may have typed on and `file` would be stale.
   useLayoutEffect(() => {
     if (!view) return;
     if (shown.current !== file.name) {
@@ -108,7 +108,7 @@ export function Editor({ label, file, marked = [], check }: Props) {
     const from = here ? doc.line(spot.line).from : undefined;
     view.dispatch({ effects: setLitLine.of(from) });
     if (from === undefined) return;
-    // Only the editor scrolls: on a phone the page must stay at the view that points.
+    // Only the editor scrolls: on a phone the page must stay at the view that the user is touching.
     const { top, height } = view.lineBlockAt(from);
     const { scrollTop, clientHeight } = view.scrollDOM;
     if (top < scrollTop || top + 2 * height > scrollTop + clientHeight) {

@@ -206,7 +206,7 @@ function GcField() {
   );
 }
 
-/** `renamed` is the file that is to get the name, if it has one. */
+/** `renamed` is the file's current name, when an existing file is being renamed. */
 function askForName(suggestion: string, renamed?: string): string | undefined {
   const name = prompt("File name", suggestion)?.trim();
   if (!name || name === renamed) return undefined;

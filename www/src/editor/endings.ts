@@ -16,7 +16,7 @@ const BOM = "\uFEFF";
 const BREAKS = /\r\n?|\n/g;
 
 /** A line break that differs from the usual one, by its offset in the document. */
-interface Odd {
+interface OddBreak {
   at: number;
   ending: string;
 }
@@ -24,10 +24,10 @@ interface Odd {
 interface Endings {
   mark: string;
   usual: string;
-  odd: Odd[];
+  odd: OddBreak[];
 }
 
-/** A file's text as the document has it. */
+/** A file's text with LF endings and no byte-order mark, as CodeMirror holds it. */
 export const documentText = (text: string) =>
   text.slice(text.startsWith(BOM) ? 1 : 0).replace(BREAKS, "\n");
 
@@ -46,19 +46,19 @@ export function endingsOf(text: string): Endings {
 }
 
 /** Where a line break is after the changes, unless they delete it. */
-const moved = ({ at }: Odd, changes: ChangeDesc) => changes.mapPos(at, 1, MapMode.TrackAfter);
+const moved = ({ at }: OddBreak, changes: ChangeDesc) => changes.mapPos(at, 1, MapMode.TrackAfter);
 
-const allMoved = (odd: Odd[], changes: ChangeDesc) =>
+const allMoved = (odd: OddBreak[], changes: ChangeDesc) =>
   odd.flatMap((one) => {
     const at = moved(one, changes);
     return at === null ? [] : [{ ...one, at }];
   });
 
-/** For a text that comes from outside the editor. */
+/** Replaces the endings, when the text is replaced from outside the editor. */
 export const setEndings = StateEffect.define<Endings>();
 
-/** Undo gives these back to the line breaks that it brings back. */
-const restoreOdd = StateEffect.define<Odd[]>({ map: allMoved });
+/** Lets Undo restore the endings of deleted line breaks. */
+const restoreOdd = StateEffect.define<OddBreak[]>({ map: allMoved });
 
 const endings = StateField.define<Endings>({
   create: () => endingsOf(""),
@@ -80,7 +80,7 @@ export const keepEndings = (text: string) => [
   }),
 ];
 
-/** The document as the file has it. */
+/** The document with the file's own endings and byte-order mark. */
 export function fileText(state: EditorState): string {
   const { mark, usual, odd } = state.field(endings);
   const others = new Map(odd.map(({ at, ending }) => [at, ending]));

@@ -1,5 +1,5 @@
 /**
- * What the panes remember of the open workspace. It is kept outside them, since they are made anew
+ * What the panes remember of the open workspace. It is kept outside them, since they are remounted
  * when the window gets narrow or wide.
  */
 

@@ -11,9 +11,9 @@ import {
 } from "kindling-jit";
 import type { Progress } from "./run";
 
-/** For the translation, and for each frame. */
+/** The timeout of the translation, and of each frame. */
 const SECONDS = 10;
-/** Characters, where a write counts as at least `LEAST_COST`. */
+/** The cap on output, in characters. A write counts as at least `LEAST_COST`. */
 const MOST_OUTPUT = 1 << 18;
 const LEAST_COST = 32;
 

@@ -1,4 +1,4 @@
-/** Asks a worker. One that is done is kept, since it is warm; one that is not wanted is ended. */
+/** Calls to workers. A finished worker is reused, since it is warm; a cancelled one is terminated. */
 
 import { useEffect, useState } from "react";
 import type { Progress } from "./run";
@@ -49,7 +49,7 @@ export function ask<Name extends keyof Services>(
   });
 }
 
-/** For services that keep something: all go to one worker, in turn, until `signal` ends it. */
+/** For stateful services: all calls go to one worker, in order, until `signal` terminates it. */
 export function converse(signal: AbortSignal, onProgress: (progress: Progress) => void) {
   const worker = takeWorker();
   const waiting: { resolve(result: never): void; reject(error: unknown): void }[] = [];
@@ -76,7 +76,7 @@ interface Answer<Name extends keyof Services> {
   error?: string;
 }
 
-/** The latest answer, with the input that it is for. It asks once the input has rested. */
+/** The latest answer, with the input that it is for. Calls are debounced by `restMs`. */
 export function useAnswer<Name extends keyof Services>(
   service: Name,
   input: Input<Name> | undefined,

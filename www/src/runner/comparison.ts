@@ -38,7 +38,7 @@ function otherInput(a: Workspace, b: Workspace): string | undefined {
 /** What a comparison calls its two runs, as in "the run with the fix". */
 export type Names = readonly [string, string];
 
-/** Why two runs can't be compared, as a phrase. Nothing if they can. */
+/** Why two runs can't be compared, as a phrase, or undefined if they can. */
 export function objection(trials: readonly [Trial, Trial], names: Names): string | undefined {
   const [a, b] = trials;
   for (const at of [1, 0] as const) {
@@ -52,7 +52,7 @@ export function objection(trials: readonly [Trial, Trial], names: Names): string
 
 export interface Contestant {
   workspace: Workspace;
-  /** `false` runs it without the JIT. */
+  /** `false` runs the workspace without the JIT. */
   jit?: false;
 }
 
@@ -87,7 +87,7 @@ async function sample({ workspace, jit }: Contestant, signal: AbortSignal): Prom
 
 interface Rules {
   names: Names;
-  /** An objection of this comparison's own, to the latest run of the last contestant. */
+  /** An extra check of the last contestant's latest run. It returns why the run is unfit. */
   check?(sample: Sample): string | undefined;
 }
 

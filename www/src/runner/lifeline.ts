@@ -20,7 +20,7 @@ function holds(address: string): boolean {
   }
 }
 
-/** In the worker: whether it has been cut. Undefined where a page may not fetch blobs at all. */
+/** Gives the worker's test of whether the page has revoked the address. Undefined where a page may not fetch blobs at all. */
 export function watchLifeline(address: string): (() => boolean) | undefined {
   if (!holds(address)) return undefined;
   let [due, isCut] = [performance.now() + EVERY_MS, false];

@@ -5,22 +5,22 @@ import * as v from "valibot";
 
 export interface Trace {
   compiled: CompiledTrace;
-  /** How many bridges lead from a loop to it. */
+  /** The number of bridges between the root loop and this trace. */
   depth: number;
   bridges: Trace[];
   modules: CompiledModule[];
   /** How often each piece was entered, if the run counted. */
   runs: Map<number, number>;
-  /** The field whose change threw it away. */
+  /** The quasi-immutable field whose change invalidated the trace. */
   invalidatedBy?: string;
 }
 
 export interface Log {
-  /** Each is followed by its bridges. */
+  /** The traces in preorder: each is followed by its bridges. */
   tree: Trace[];
   traces: Map<number, Trace>;
   failures: Map<number, number>;
-  /** By guard. */
+  /** Each bridge, by the guard that it starts from. */
   bridges: Map<number, Trace>;
   aborts: string[];
 }

@@ -19,7 +19,7 @@ function isFull(block: Block): boolean {
   return length >= BLOCK_SIZE * slack || block.length >= MOST_SPANS * slack;
 }
 
-/** A terminal's codes for clearing the screen do so, and its other codes are dropped. */
+/** ANSI codes that clear the screen clear the output. Other escape codes are dropped. */
 export function appendOutput(earlier: Block[], spans: Span[]): Block[] {
   let blocks = [...earlier];
   for (const { stream, text } of spans) {

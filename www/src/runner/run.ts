@@ -2,7 +2,7 @@
 
 import { type JitEvent, type Outcome, type RunOptions, run, type Stream } from "kindling-jit";
 
-/** Characters of each stream that are sent as they come, and that are sent from its end. */
+/** A stream's first `HEAD` characters are sent as they come, and its last `TAIL` when the run ends. */
 const HEAD = 1 << 20;
 const TAIL = 1 << 14;
 /** What a message counts as at least, so that tiny writes can't flood the page either. */

@@ -19,7 +19,7 @@ export interface Run {
   output: Block[];
   events: JitEvent[];
   log: Log;
-  /** A stopped run has one too, unless its worker had to be ended. */
+  /** A stopped run has an outcome too, unless its worker had to be terminated. */
   outcome?: Finished;
   /** Only if the workspace is a shader. */
   shader?: ShaderRun;
@@ -35,10 +35,10 @@ const EMPTY = { output: [], events: [], log: readLog([]) };
 
 export const latestRun = new Store<Run>({ ...EMPTY, serial: 0, phase: "running" });
 
-/** Whatever runs the program: the run itself, or a measurement. One goes on at a time. */
+/** Aborts the current run or measurement. Only one is active at a time. */
 export const activity = new Store<AbortController | undefined>(undefined);
 
-/** Ends what goes on, and does `work` instead. */
+/** Aborts the current activity, and makes `work` the new one. */
 export async function occupy(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   stop();
   const controller = new AbortController();

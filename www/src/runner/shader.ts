@@ -16,7 +16,7 @@ export interface LiveShader {
 export interface ShaderRun {
   live?: LiveShader;
   diagnostics: Diagnostic[];
-  /** The traceback that ended it. */
+  /** The traceback that ended the run. */
   failure?: string;
 }
 

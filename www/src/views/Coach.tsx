@@ -24,7 +24,7 @@ const TITLES: Record<FindingKind, string> = {
 };
 
 interface Fix {
-  /** The run that tries it. */
+  /** The serial of the run that tries the fix. */
   serial: number;
   files: SourceFile[];
   /** The run that the finding came from. */
@@ -116,10 +116,10 @@ function Silence({ run }: { run: Run }) {
 
 interface CardProps {
   finding: Finding;
-  /** The findings whose fixes its own includes. */
+  /** The other findings whose edits this finding's fix includes. */
   needed: Finding[];
   isNeeded: boolean;
-  /** Of all executed ops. */
+  /** The finding's cost, as a share of all executed ops. */
   share: number;
   disabled: boolean;
   onApply(): void;

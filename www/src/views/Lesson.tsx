@@ -11,7 +11,7 @@ import { newLines, STEPS } from "../workspace/examples";
 import { isPython } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 
-/** With the run that it is for. */
+/** The latest timing, with the serial of the run that it belongs to. */
 const latestTiming = new Store<{ serial: number; timing?: Timing } | undefined>(undefined);
 
 /** Times a run's program on the step before, if there is one, and on this one. */
@@ -33,7 +33,7 @@ function timeStep({ serial, workspace }: Run, before: Workspace | undefined): vo
 
 interface EffectProps {
   run: Run;
-  /** What the bars are called: that of the step before, if there is one, and this step's. */
+  /** The bars' labels: the previous step's, if there is one, and this step's. */
   labels: string[];
   before: Workspace | undefined;
 }

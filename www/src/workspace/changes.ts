@@ -2,7 +2,7 @@
 
 import { diffLines } from "diff";
 
-/** After this long, one change stands for all. */
+/** A diff that takes longer is given up for a single change that spans all differences. */
 const DIFF_MS = 50;
 
 interface Change {
@@ -20,7 +20,7 @@ function changeTo(text: string, wanted: string): Change {
   return { from: head, to: text.length - tail, insert: wanted.slice(head, wanted.length - tail) };
 }
 
-/** Each changed stretch by itself, so that the cursor and the undo history between them stay. */
+/** One change for each differing stretch, so that the cursor and the undo history between them stay. */
 export function changesTo(text: string, wanted: string): Change[] {
   const parts = diffLines(text, wanted, { timeout: DIFF_MS });
   if (!parts) return [changeTo(text, wanted)];

@@ -5,7 +5,7 @@ import { checkWorkspace, type Workspace } from "./workspace";
 
 export interface Entry {
   workspace: Workspace;
-  /** When it was written, in milliseconds. It rises with each write, whatever the clock does. */
+  /** When the entry was written, in milliseconds. It rises with each write, whatever the clock does. */
   written: number;
 }
 

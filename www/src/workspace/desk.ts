@@ -15,14 +15,14 @@ export interface Opened {
   workspace: Workspace;
   /** Rises each time that another workspace is opened. */
   serial: number;
-  /** Where it is saved, once it is. */
+  /** The workspace's id in the database, once it is saved. */
   id?: string;
-  /** The example that it is, or began as. */
+  /** The example that the workspace is, or began as. */
   example?: string;
 }
 
-/** In the history entry of a link that this tab made: what it was made from. */
-type Origin = Pick<Opened, "id" | "example">;
+/** The workspace that this tab made a link from. It is kept in the link's history entry. */
+type LinkOrigin = Pick<Opened, "id" | "example">;
 
 export const desk = new Store<Opened>({ workspace: DEFAULT.workspace, serial: 0 });
 
@@ -33,7 +33,7 @@ function open(opened: Omit<Opened, "serial">): void {
 /** Puts the open workspace's link into the address bar. A reload then stays on that workspace. */
 export function showLink(fragment: string): void {
   const { id, example } = desk.get();
-  history.replaceState({ id, example } satisfies Origin, "", fragment);
+  history.replaceState({ id, example } satisfies LinkOrigin, "", fragment);
 }
 
 function dropLink(): void {
@@ -79,14 +79,14 @@ export function edit(change: (workspace: Workspace) => Workspace): void {
   dropLink();
 }
 
-/** A change that is too small to make a copy of an example for. */
+/** Like `edit`, but for a change too small to be worth saving a copy of an example. */
 export function adjust(change: (workspace: Workspace) => Workspace): void {
   const opened = desk.get();
   if (opened.id) edit(change);
   else desk.set({ ...opened, workspace: change(opened.workspace) });
 }
 
-/** At once, so that no keystroke goes to a workspace that is deleted. */
+/** Leaves a deleted workspace synchronously, so that no keystroke goes to it. */
 function leaveDeleted(): void {
   open({ workspace: DEFAULT.workspace, example: DEFAULT.id });
   setLatest(DEFAULT.id);
@@ -101,7 +101,7 @@ export function deleteWork(): void {
 
 async function openLink(): Promise<boolean> {
   if (!isLink(location.hash)) return false;
-  const { id, example }: Origin = history.state ?? {};
+  const { id, example }: LinkOrigin = history.state ?? {};
   const work = id && (await saved.load(id));
   try {
     if (work) open({ workspace: work, id, example });

@@ -6,11 +6,11 @@ import { download } from "./download";
 import { bytesOf, clashAmong, fileOf, type SourceFile, topFolder } from "./files";
 import { projectOf } from "./project";
 import { parseWorkspace, settingsJson, type Workspace } from "./workspace";
-import { filesInZip, type Unread, zipOf } from "./zip";
+import { filesInZip, type UnreadFile, zipOf } from "./zip";
 
-/** In a zip, the workspace without its files. It gets a number if a file of the user's has the name. */
+/** The name of a zip's settings file. It gets a number if a file of the user's has the name. */
 const SETTINGS = /^kindling(\.\d+)?\.json$/;
-/** Every edit saves the whole workspace, and every check copies it to a worker. */
+/** A workspace's size is capped, since every edit saves it and every check copies it to a worker. */
 const MOST_BYTES = 100e6;
 /** Version control's own folders, and the resource forks that macOS adds to a zip. */
 const LEFT_OUT = /(^|\/)(\.git|\.hg|\.svn|__MACOSX)\//;
@@ -33,7 +33,7 @@ export async function downloadZip(workspace: Workspace): Promise<void> {
 
 const isZip = (file: File) => /\.zip$/i.test(file.name) && !file.webkitRelativePath;
 
-async function listed(file: File): Promise<Unread[]> {
+async function listed(file: File): Promise<UnreadFile[]> {
   const read = async () => new Uint8Array(await file.arrayBuffer());
   if (!isZip(file)) return [{ path: file.webkitRelativePath || file.name, size: file.size, read }];
   const entries = await filesInZip(file);
@@ -52,14 +52,14 @@ function unwrapped(files: SourceFile[]): SourceFile[] {
   return isImported ? files : files.map((file) => ({ ...file, name: file.name.slice(top.length) }));
 }
 
-export interface Read {
+export interface DiskFiles {
   files: SourceFile[];
   /** The kinds of folder that were passed over, such as `.git`. */
   leftOut: string[];
 }
 
-/** Rejects with a phrase that says why, and then nothing is to be opened. */
-export async function readFiles(chosen: File[]): Promise<Read> {
+/** Reads all the files or none. It rejects with a phrase for the user. */
+export async function readFiles(chosen: File[]): Promise<DiskFiles> {
   if (chosen.length === 0) throw new Error("the folder is empty");
   // Each zip has a top folder of its own.
   const groups = [
@@ -89,7 +89,7 @@ export async function readFiles(chosen: File[]): Promise<Read> {
 export function workspaceOf(all: SourceFile[], folder?: string): Workspace | undefined {
   for (const file of all.filter(({ name }) => SETTINGS.test(name))) {
     const settings = attempt(() => parseWorkspace(file.text.replace(/^\uFEFF/, "")));
-    // One that has files is a whole workspace, which the user keeps as a file like any other.
+    // A settings file that lists files is a whole saved workspace, and is kept as an ordinary file.
     if (settings?.files.length === 0) {
       return { ...settings, files: all.filter((other) => other !== file) };
     }

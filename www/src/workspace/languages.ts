@@ -1,4 +1,4 @@
-/** The examples that the first screen does without. */
+/** The examples that are fetched only when they are opened. */
 
 export const TEXTS = import.meta.glob<string>(
   [

@@ -1,4 +1,4 @@
-/** Joins what this tab and another have each made of one workspace. Neither's typing is lost. */
+/** A three-way merge of this tab's and another tab's version of a workspace. No typing is lost. */
 
 import { mergeTexts } from "./changes";
 import { byName, type SourceFile, sameContent, unusedName } from "./files";
@@ -33,7 +33,7 @@ function mergeFiles(base: SourceFile[], ours: SourceFile[], theirs: SourceFile[]
   return isAsItWas ? ours : files;
 }
 
-/** Both began as `base`. Of two changes of one setting, ours wins. */
+/** `base` is the common ancestor. If both change one setting, ours wins. */
 export function merge(base: Workspace, ours: Workspace, theirs: Workspace): Workspace {
   const keys = Object.keys({ ...ours, ...theirs }) as (keyof Workspace)[];
   const isChanged = (key: keyof Workspace, { [key]: value }: Workspace) =>

@@ -10,7 +10,7 @@ const LATEST = "kindling.latest";
 const DELETED = "kindling.deleted.";
 const WORK = "kindling.work.";
 
-/** What this tab had open, or else what any tab had. */
+/** The workspace that this tab last had open, or else that any tab had. */
 export const latest = () =>
   attempt(() => sessionStorage.getItem(LATEST) ?? localStorage.getItem(LATEST));
 
@@ -19,7 +19,7 @@ export function setLatest(choice: string): void {
   attempt(() => localStorage.setItem(LATEST, choice));
 }
 
-/** This tells a deleted workspace from one that the browser has evicted, and that a tab may save anew. */
+/** Tells a deleted workspace from one that the browser has evicted, which a tab may save again. */
 export const isDeleted = (id: string) => attempt(() => localStorage.getItem(DELETED + id)) === "";
 
 export const setDeleted = (id: string) => attempt(() => localStorage.setItem(DELETED + id, ""));
@@ -32,7 +32,7 @@ export interface Leftover {
   left?: number;
 }
 
-/** Gives whether there was room for it. */
+/** Stores a leftover in `localStorage`. Returns whether it fitted. */
 export function leave({ id, workspace, left }: Leftover): boolean {
   const stamped = { ...workspace, left };
   const write = () => {

@@ -1,4 +1,4 @@
-/** Guesses how to run the files of a project that says nothing of it. */
+/** Guesses how to run a project that has no settings file. */
 
 import { join } from "shlex";
 import { folderOf, isPython, type SourceFile } from "./files";
@@ -6,13 +6,13 @@ import { newWorkspace, type Workspace } from "./workspace";
 
 const isHidden = (name: string) => /(^|\/)(\.|__pycache__\/)/.test(name);
 
-/** Such files are no part of the program that is to run. */
+/** Hidden files and tests, which are no part of the program to run. */
 const isAside = (name: string) => isHidden(name) || /(^|\/)(tests?\/|test_)/.test(name);
 
 const PAPERWORK =
   /(^|\/)(readme|licen[cs]e|copying|changelog|makefile|requirements|kindling\.)[^/]*$|\.(md|rst|toml|cfg|pyc)$/i;
 
-/** The one file that can be a guest program: no paperwork, and none that the source opens by name. */
+/** The only candidate for a guest program, leaving out project metadata and files that the source names. */
 function onlyGuest(files: SourceFile[]): string[] {
   const modules = files.filter(isPython);
   const isOpened = (name: string) => {
@@ -36,7 +36,7 @@ function mainOf(modules: SourceFile[]): SourceFile | undefined {
     ?.file;
 }
 
-/** The folders that hold outermost packages. That of the main file is searched anyway. */
+/** The folders that hold outermost packages. The main file's folder is searched anyway. */
 function rootsOf(modules: SourceFile[], main: string): string[] {
   const inits = modules.filter(({ name }) => name.endsWith("/__init__.py") && !isAside(name));
   const packages = new Set(inits.map(({ name }) => folderOf(name)));

@@ -22,20 +22,20 @@ export interface Listed {
 /** All the user's workspaces, the newest first. */
 export const savedWork = new Store<Listed[]>([]);
 
-/** The latest that another tab has done to a workspace. One that it deleted has no `workspace`. */
+/** The latest change that another tab has made. A deletion has no `workspace`. */
 export const news = new Store<{ id: string; workspace?: Workspace } | undefined>(undefined);
 
 const drafts = new Map<string, Workspace>();
 const refused = new Set<string>();
 /** The entry that this tab's version of each workspace stems from. */
 const bases = new Map<string, database.Entry>();
-/** For a draft that `localStorage` has too: its id there. */
+/** The `localStorage` id of each draft that is kept there too. */
 const leftoverIds = new Map<string, string>();
 let names = new Map<string, string>();
 
 const tabs = new BroadcastChannel("kindling.work");
 
-/** They sort by age. */
+/** Ids sort by age. */
 export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
 
 export const unusedWorkspaceName = (name: string) =>
@@ -73,7 +73,7 @@ export function save(id: string, workspace: Workspace): void {
   void writeDrafts();
 }
 
-/** Only this tab's own: one that another tab has left holds edits that this one has not seen. */
+/** Drops only this tab's leftover. Another tab's holds edits that this tab has not seen. */
 function dropLeftover(id: string): void {
   const own = leftoverIds.get(id);
   if (own !== undefined) notes.dropLeftover(own);
@@ -125,7 +125,7 @@ async function writeDrafts(): Promise<void> {
 
 let hasAskedToPersist = false;
 
-/** Without this a browser may evict the database when the disk runs low. */
+/** Without persistence a browser may evict the database when the disk runs low. */
 function askToPersist(): void {
   if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
   hasAskedToPersist = true;
@@ -150,7 +150,7 @@ function hearOfDeletion(id: string): void {
   news.set({ id });
 }
 
-/** Takes over what another tab has written. If there is a draft, its write does that. */
+/** Loads what another tab has written. If this tab has a draft, writing the draft merges instead. */
 async function catchUp(id: string): Promise<void> {
   if (notes.isDeleted(id)) return hearOfDeletion(id);
   const entry = await database.read(id).catch(() => undefined);
@@ -193,7 +193,7 @@ export async function startSaving(): Promise<void> {
   addEventListener("beforeunload", (event) => {
     if (drafts.size === 0) return;
     event.preventDefault();
-    // Chrome before 119 asks only if this is set.
+    // Chrome before 119 asks before leaving only if `returnValue` is set.
     event.returnValue = true;
   });
   addEventListener("pagehide", () => {

@@ -39,7 +39,7 @@ const Workspace = v.pipe(
     name: v.string(),
     files: v.array(File),
     main: v.string(),
-    /** These four are words, quoted as in a shell. */
+    /** The next four fields are lists of words, quoted as in a shell. */
     args: v.string(),
     path: v.string(),
     env: v.string(),
@@ -85,7 +85,7 @@ export function workspaceJson(workspace: Workspace): string {
 export const settingsJson = (workspace: Workspace) =>
   JSON.stringify(checkWorkspace({ ...workspace, files: [] }), null, 2);
 
-/** If it does, it runs without the JIT. */
+/** Reference counting runs without the JIT. */
 export const countsReferences = (workspace?: Workspace) => workspace?.gc === "refcount";
 
 const ENTRY_POINT = /^(def |from .* import .*)?\b(target|entry_point|main)\b/m;

@@ -5,7 +5,7 @@ import * as zip from "@zip.js/zip.js/lib/zip-core-native.js";
 zip.configure({ useWebWorkers: false });
 
 /** A file that is not read until it is known to be wanted. */
-export interface Unread {
+export interface UnreadFile {
   path: string;
   size: number;
   read(): Promise<Uint8Array>;
@@ -18,7 +18,7 @@ function cleanPath(path: string): string {
   return parts.join("/");
 }
 
-export async function filesInZip(file: File): Promise<Unread[]> {
+export async function filesInZip(file: File): Promise<UnreadFile[]> {
   const damaged = () => Promise.reject(new Error(`${file.name} is no zip file, or is damaged`));
   const reader = new zip.ZipReader(new zip.BlobReader(file), { filenameValidation: "tolerant" });
   const entries = await reader.getEntries().catch(damaged);

@@ -31,14 +31,14 @@ export function ShaderPasses({ source }: { source: Source }) {
 function Steps({ result, error }: { result?: Pipeline; error?: string }) {
   const [wanted, go] = useState<number>();
   const steps = result?.steps ?? [];
-  // A portal is made on the way, so it has no text at first.
+  // A portal function is created by a later stage, so its first steps have no text.
   const born = Math.max(
     0,
     steps.findIndex(({ text }) => text),
   );
   const index = Math.min(wanted ?? born, steps.length - 1);
   const step = steps[index];
-  // A text without blocks is in another language than the one before.
+  // A step without blocks is Wasm or GLSL, so a diff against the IR before it would be noise.
   const before = step?.text && step.blocks.length === 0 ? undefined : steps[index - 1];
   const drawing = useMemo(() => step && drawingOf(step), [step]);
   const lines = useMemo(

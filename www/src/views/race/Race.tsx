@@ -7,7 +7,7 @@ import { activity, occupy, type Run } from "../../runner/runs";
 import { Store, useStore } from "../../store";
 import { Timeline } from "./Timeline";
 
-/** With the run that is raced. */
+/** The latest race, with the serial of the run that it belongs to. */
 const latestRace = new Store<{ serial: number; timing?: Timing } | undefined>(undefined);
 
 const RULES = {
@@ -25,7 +25,7 @@ function race({ serial, workspace }: Run): void {
   );
 }
 
-/** For a run that did not end well, and for a log. */
+/** Shown in place of the race for a failed run, and for an imported log. */
 function Unraced({ run }: { run: Run }) {
   return (
     <div className="page">

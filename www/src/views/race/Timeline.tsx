@@ -8,7 +8,7 @@ import { dark } from "../../theme";
 import { LANES, type Mark, marksOf } from "./marks";
 
 const HEIGHT = 250;
-/** The lanes take one unit each below zero, and the curve of compiled traces this many above. */
+/** The height of the curve of compiled traces, above zero. Each lane takes one unit below zero. */
 const CURVE = 2.4;
 const FONT = "11px system-ui, sans-serif";
 const laneY = (lane: Mark["lane"]) => -0.7 - LANES.findIndex(([name]) => name === lane);

@@ -1,7 +1,7 @@
 import type { JitEvent } from "kindling-jit";
 import { count, size } from "../../format";
 
-/** From the top, each with its colour's name. */
+/** The timeline's lanes from the top, each with the name of its colour. */
 export const LANES = [
   ["Recording", "recording"],
   ["Compiling", "compiling"],
@@ -39,7 +39,7 @@ function describe(event: JitEvent): [Mark["lane"], string] | undefined {
   }
 }
 
-/** The events that take time, or that undo what did. */
+/** The timeline's marks: events with a duration, and invalidations. */
 export function marksOf(events: JitEvent[]): Mark[] {
   return events.flatMap((event) => {
     const described = describe(event);

@@ -4,7 +4,7 @@ import { Tabs } from "../../components/Tabs";
 
 const STAGES = ["Fragment", "Vertex"] as const;
 
-/** Each group is a class of the style sheet. */
+/** GLSL's tokens. Each named group is a CSS class. */
 const TOKEN = new RegExp(
   [
     "(?<comment>//.*|#.*)",
@@ -16,7 +16,7 @@ const TOKEN = new RegExp(
   "g",
 );
 
-/** In characters. A longer text would be too many elements. */
+/** A text of more characters is not highlighted, since it would need too many elements. */
 const MOST_COLORED = 100_000;
 
 function Colored({ text }: { text: string }) {

@@ -14,7 +14,7 @@ const TROUBLES: Record<Trouble["kind"], [title: string, advice: string]> = {
   refused: ["The GPU can't run this shader", ""],
 };
 
-/** It holds for later runs too, so that an edit can be judged on a still picture. */
+/** Pausing holds for later runs too, so that an edit can be judged on a still picture. */
 const paused = new Store(matchMedia("(prefers-reduced-motion: reduce)").matches);
 
 interface Props {

@@ -41,7 +41,7 @@ export class Player {
     this.#gl = canvas.getContext("webgl2", { antialias: live.code.layout.grid > 1 });
     const { signal } = this.#closed;
     const onLost = (event: Event) => {
-      // Asks the browser to restore it.
+      // Asks the browser to restore the lost WebGL context.
       event.preventDefault();
       this.#renderer = undefined;
       listener.onTrouble({ kind: "lost" });

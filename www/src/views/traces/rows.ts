@@ -1,4 +1,4 @@
-/** The lines of a trace's three columns, each with what ties it to its twins. */
+/** The lines of a trace's three columns, with the indexes that link them across columns. */
 
 import type { CompiledModule, CompiledTrace, TraceOp, WasmLine } from "kindling-jit";
 import type { Log, Trace } from "../../runner/log";
@@ -9,7 +9,7 @@ export interface Row {
   /** Indexes of the recorded and the optimized op that the line stands for. */
   recorded?: number;
   optimized?: number;
-  /** Whether it begins a guest location or a module. */
+  /** Whether the row begins a guest location or a module. */
   heading?: boolean;
   /** How many guest locations just before this one have no ops left. */
   emptied?: number;
@@ -31,7 +31,7 @@ export function bodyStart({ optimized }: CompiledTrace): number {
 export const countBody = (trace: CompiledTrace) =>
   countOps(trace.optimized.slice(bodyStart(trace)));
 
-/** What unrolling removes from a loop's body is still done once, before it. */
+/** Whether the op was optimized away. One that unrolling hoisted still runs, in the preamble. */
 export const isGone = ({ op }: Row) => op?.removed_by !== undefined && op.removed_by !== "unroll";
 
 function row(op: TraceOp): Row {
@@ -96,7 +96,7 @@ export function guardsOf({ op, recorded, optimized }: Row, trace: CompiledTrace,
   const guards = copies.flatMap((copy) => copy?.guard ?? []);
   const counts = guards.map((guard) => log.failures.get(guard) ?? 0);
   return {
-    /** How often each failed, the one in the loop's body last. */
+    /** Each guard's failures. The copy in the loop's body is last. */
     counts,
     failures: counts.reduce((sum, count) => sum + count, 0),
     bridges: guards.flatMap((guard) => log.bridges.get(guard)?.compiled.trace ?? []),
