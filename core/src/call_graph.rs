@@ -18,6 +18,7 @@ use crate::translate::Translation;
 use crate::{Options, Runtime, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum CallKind {
     Regular,
@@ -30,6 +31,7 @@ pub enum CallKind {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Call {
     /// An index of the functions.
     pub callee: usize,
@@ -42,6 +44,7 @@ pub struct Call {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FunctionNode {
     pub name: String,
     /// Nothing for a function of the library, which is also given no calls.
@@ -54,6 +57,7 @@ pub struct FunctionNode {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CallGraph"))]
 pub struct CallGraphView {
     /// The user's in the order of the source, then those of the library that they call.
     pub functions: Vec<FunctionNode>,

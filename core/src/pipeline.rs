@@ -18,6 +18,7 @@ use crate::translate::{Checked, Translation, optimize};
 use crate::{Options, Runtime, Target};
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphBlock {
     pub name: String,
     pub text: String,
@@ -26,6 +27,7 @@ pub struct GraphBlock {
 
 /// Between indexes of blocks.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphEdge {
     pub from: usize,
     pub to: usize,
@@ -33,6 +35,7 @@ pub struct GraphEdge {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PipelineStep {
     pub stage: &'static str,
     /// Whether the text differs from that of the step before.
@@ -45,6 +48,7 @@ pub struct PipelineStep {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Pipeline {
     pub steps: Vec<PipelineStep>,
     /// Why the steps end early, if they do.

@@ -14,6 +14,7 @@ use crate::translate::{Checked, Translation};
 use crate::{JitMode, Options, Progress, Runtime, Stats, Target, exit};
 
 #[derive(Clone, Debug, Default, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     /// The program's own, or one of [`exit`].

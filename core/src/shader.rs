@@ -29,6 +29,7 @@ enum Command {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct UniformLayout {
     pub version: u32,
     /// The geometry: so many cells along each side of the square from (-1, -1) to (1, 1).
@@ -37,6 +38,7 @@ pub struct UniformLayout {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Uniform {
     pub name: String,
     #[serde(rename = "type")]
@@ -45,10 +47,12 @@ pub struct Uniform {
     pub path: String,
     /// For a type id: what each value stands for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub classes: Vec<UniformClass>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct UniformClass {
     pub id: u32,
     pub name: String,
@@ -64,6 +68,7 @@ pub enum UniformValue {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ShaderCode"))]
 pub struct Shader {
     pub fragment: String,
     pub vertex: String,

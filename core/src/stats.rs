@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::{Follower, Progress};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stats {
     /// From reading the source to the program's first instruction.
     pub translate_ms: f64,
@@ -22,6 +23,7 @@ pub struct Stats {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StageTime {
     pub name: String,
     pub ms: f64,

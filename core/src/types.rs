@@ -15,6 +15,7 @@ use crate::translate::Translation;
 use crate::{Options, Runtime, Target};
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TypedPlace {
     #[serde(flatten)]
     pub place: Place,
@@ -23,6 +24,7 @@ pub struct TypedPlace {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct CheckResult {
     pub diagnostics: Vec<Report>,
     /// Empty if inference fails.

@@ -29,6 +29,9 @@
 
 mod allocator;
 mod cache;
+// Public only for the command, and for the test that generates its counterpart in the npm package.
+#[doc(hidden)]
+pub mod command_line;
 mod engine;
 mod interrupter;
 mod room;
@@ -40,10 +43,10 @@ pub use cache::Cache;
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use interrupter::Interrupter;
 pub use kindling_core::{
-    Built, Dump, DumpError, Edit, Event, EventKind, Finding, FindingKind, Format, Gc, JitMode,
-    LiveShader, Options, Outcome, Progress, Report, Severity, Shader, Stats, Target, Uniform,
-    UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch, apply_edits, exit,
-    parse_size, shader_stages, stages,
+    Built, Dump, DumpError, Edit, EditMisfit, Event, EventKind, Finding, FindingKind, Format, Gc,
+    JitMode, LiveShader, Options, Outcome, Progress, Report, Severity, Shader, Stats, Target,
+    Uniform, UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch, apply_edits,
+    exit, parse_size, shader_stages, stages,
 };
 pub use room::check_address_space;
 pub use session::{Log, Observer, Session};

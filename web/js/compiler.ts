@@ -1,20 +1,22 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
-import { bindings } from "./bindings.js";
 import { Engine, hasStack } from "./engine.js";
-import { compileCompiler, requireTailCalls } from "./load.js";
-import type { ShaderCode } from "./shader-types.js";
+import { loadPrinter } from "./listing.js";
+import { loadWasm, requireTailCalls, type WasmFile, type WasmModules } from "./load.js";
 import type { System } from "./system.js";
 import type {
+  CallGraph,
+  CheckResult,
   Diagnostic,
   DumpResult,
   DumpSettings,
   GcPolicy,
   Limits,
   Outcome,
+  Pipeline,
   RunSettings,
 } from "./types.js";
-import type { CallGraph, CheckResult, CompiledModule, Pipeline, WasmLine } from "./views.js";
+import { bindings } from "./web.bindings.js";
 
 export interface Target {
   main: string;
@@ -31,28 +33,34 @@ export interface Host {
   stackSize?: number;
 }
 
-let loader = compileCompiler;
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** A part of the compiler that has a file of its own. `web/bindgen` says what is in each. */
+type Tool = Exclude<WasmFile, "compiler" | "listing">;
 
-/** The compiler's module, which is compiled once. */
-export function load(): Promise<WebAssembly.Module> {
-  compiled ??= loader().catch((error: unknown) => {
-    compiled = undefined;
-    throw error;
-  });
-  return compiled;
+export function toolsOfRun({ watch }: Pick<RunSettings, "watch">): Tool[] {
+  return watch?.findings ? ["coach"] : [];
 }
 
-/** Takes the compiler's module from elsewhere than the network. */
-export function loadWith(other: () => Promise<WebAssembly.Module>): void {
-  loader = other;
+/** Fetches the compiler and these tools, all at once. */
+export async function loadCompiler(tools: Tool[]): Promise<WasmModules> {
+  const files = ["compiler" as const, ...tools];
+  return Object.fromEntries(await Promise.all(files.map(async (it) => [it, await loadWasm(it)])));
 }
 
-async function instantiate() {
-  const compiler = bindings();
+async function instantiate(tools: Tool[] = []) {
+  const { compiler: module, ...toolModules } = await loadCompiler(tools);
+  const instance = bindings();
   // The other way looks at `Response`, for which Node takes a tenth of a second to load its `fetch`.
-  compiler.initSync({ module: await load() });
-  return compiler;
+  const exports: object = instance.initSync({ module: module as WebAssembly.Module });
+  const imports = { compiler: exports as WebAssembly.ModuleImports };
+  for (const [name, tool] of Object.entries(toolModules)) {
+    try {
+      new WebAssembly.Instance(tool, imports);
+    } catch (cause) {
+      if (!(cause instanceof WebAssembly.LinkError)) throw cause;
+      throw new Error(`${name}.wasm and kindling.wasm are of different builds`, { cause });
+    }
+  }
+  return instance;
 }
 
 /** About 1 MB on a main thread, and half that in a worker. */
@@ -64,11 +72,12 @@ function measureStack(): number {
 
 let measuredStack: number | undefined;
 
-async function open({ main, path = [], targetArgs = [], gc }: Target, host: Host) {
-  const { Session } = await instantiate();
+async function open(target: Target, host: Host, tools: Tool[] = [], engine = new Engine()) {
+  const { Session } = await instantiate(tools);
   measuredStack ??= host.stackSize ? undefined : measureStack();
+  const { main, path = [], targetArgs = [], gc } = target;
   const { system, color = false, stackSize = measuredStack } = host;
-  return new Session({ main, path, targetArgs, gc, color, stackSize }, system, new Engine());
+  return new Session({ main, path, targetArgs, gc, color, stackSize }, system, engine);
 }
 
 function jitText(jit: RunSettings["jit"]): string | undefined {
@@ -93,7 +102,8 @@ export async function run(
   host: Host,
 ): Promise<Outcome> {
   requireTailCalls();
-  return (await open(options, host)).run(request(options), options.built, options.onJitEvent);
+  const session = await open(options, host, toolsOfRun(options));
+  return session.run(request(options), options.built, options.onJitEvent);
 }
 
 export interface Built {
@@ -113,43 +123,41 @@ export async function refusal(file: Uint8Array): Promise<string | undefined> {
   return (await instantiate()).refusal(file);
 }
 
+/** Only import time tells whether the target is a shader, so a check always has that tool. */
 export async function check(target: Target, host: Host): Promise<Diagnostic[]> {
-  return (await open(target, host)).check();
+  return (await open(target, host, ["shader"])).check();
 }
 
 export async function dump(options: Target & DumpSettings, host: Host): Promise<DumpResult> {
   const { stage, format = "text" } = options;
-  const result = (await open(options, host)).dump({ stage, function: options.function, format });
+  const engine = new Engine();
+  if (stage === "wasm") engine.print = await loadPrinter();
+  const session = await open(options, host, ["views", "shader"], engine);
+  const result = session.dump({ stage, function: options.function, format });
   if (typeof result === "string") return { text: result, diagnostics: [] };
   return { text: "", diagnostics: result };
 }
 
-/** The stages that `dump` can show, in the order in which they run. */
 export async function stages(): Promise<string[]> {
   return (await instantiate()).stages();
 }
 
 export async function checkTypes(target: Target, host: Host): Promise<CheckResult> {
-  return (await open(target, host)).checkTypes();
+  return (await open(target, host, ["shader"])).checkTypes();
 }
 
 export async function pipeline(
   options: Target & { function: string; jit?: boolean },
   host: Host,
 ): Promise<Pipeline> {
-  return (await open(options, host)).pipeline(options.function, options.jit ?? true);
+  return (await open(options, host, ["views"])).pipeline(options.function, options.jit ?? true);
 }
 
 export async function callGraph(target: Target, host: Host): Promise<CallGraph> {
-  return (await open(target, host)).callGraph();
+  return (await open(target, host, ["views"])).callGraph();
 }
 
-/** A call that fails throws its traceback, as a string. */
-export interface ShaderSession {
-  code(): ShaderCode;
-  animate(time: number): (number[] | [width: number, height: number, texels: Uint8Array])[];
-  render(width: number, height: number): Uint8Array<ArrayBuffer>;
-}
+type ShaderSession = ReturnType<typeof bindings>["ShaderSession"]["prototype"];
 
 /** Gives the diagnostics of a module that is refused. */
 export async function shader(
@@ -158,29 +166,9 @@ export async function shader(
 ): Promise<ShaderSession | Diagnostic[]> {
   requireTailCalls();
   const { maxMemory, timeout } = options;
-  return (await open(options, host)).shader(request({ maxMemory, timeout }));
+  return (await open(options, host, ["shader"])).shader(request({ maxMemory, timeout }));
 }
 
 export async function shaderPipeline(target: Target, host: Host): Promise<Pipeline> {
-  return (await open(target, host)).shaderPipeline();
-}
-
-/** The bytes of a module from a run with `watch.modules`. */
-export function moduleBytes({ wasm }: Pick<CompiledModule, "wasm">): Uint8Array<ArrayBuffer> {
-  if (wasm === undefined) throw new TypeError("a module has its bytes only with `watch.modules`");
-  return Uint8Array.from(atob(wasm), (character) => character.charCodeAt(0));
-}
-
-/** Such a module in WebAssembly's text format, each line with the op that it is for. */
-export async function disassemble(
-  module: Pick<CompiledModule, "wasm" | "ops">,
-): Promise<WasmLine[]> {
-  const { ops = [] } = module;
-  let next = 0;
-  return (await instantiate()).disassemble(moduleBytes(module)).map(([offset, text]) => {
-    if (offset === null) return { text };
-    while ((ops[next]?.[0] ?? Infinity) <= offset) next++;
-    const op = ops[next - 1]?.[1];
-    return op ? { text, op } : { text };
-  });
+  return (await open(target, host, ["views", "shader"])).shaderPipeline();
 }

@@ -60,6 +60,8 @@ export class Engine {
   #bytes = new Uint8Array(0);
   #view = new DataView(this.#bytes.buffer);
   #failure: string | undefined;
+  /** Gives a module's text. Only a request that has loaded `listing.wasm` has it. */
+  print?: (module: Uint8Array) => string;
 
   instantiate(program: BufferSource, gate: BufferSource, compiler: WebAssembly.Exports): void {
     this.#own = compiler.memory as WebAssembly.Memory;

@@ -10,23 +10,24 @@ import * as compiler from "./compiler.js";
 import { MemorySystem } from "./memory-system.js";
 import { start } from "./run.js";
 import type {
+  CallGraph,
+  CheckResult,
   Diagnostic,
   DumpOptions,
   DumpResult,
+  Pipeline,
+  PipelineOptions,
   RunOptions,
   RunResult,
   Source,
 } from "./types.js";
-import type { CallGraph, CheckResult, Pipeline, PipelineOptions } from "./views.js";
 
-export { disassemble, moduleBytes, stages } from "./compiler.js";
 export { applyEdits } from "./edits.js";
+export { disassemble, moduleBytes } from "./listing.js";
 export { CompileError, compile, load, type Program } from "./program.js";
 export { ShaderRenderer } from "./renderer.js";
 export { compileShader, type Shader, ShaderError, type ShaderOptions } from "./shader.js";
-export type * from "./shader-types.js";
 export type * from "./types.js";
-export type * from "./views.js";
 
 /** Translates a program and runs it. If a callback throws, the run ends and the call rejects. */
 export async function run(options: RunOptions): Promise<RunResult> {
@@ -55,6 +56,11 @@ export async function shaderPipeline(source: Source): Promise<Pipeline> {
 /** The program's functions with their effects, and what becomes of each call. */
 export async function callGraph(source: Source): Promise<CallGraph> {
   return compiler.callGraph(source, { system: new MemorySystem(source) });
+}
+
+/** The stages that `dump` can show, in the order in which they run. */
+export async function stages(): Promise<string[]> {
+  return compiler.stages();
 }
 
 /** A program as it is after one stage of translation. */

@@ -1,6 +1,7 @@
 /** The work that can be done on the calling thread or in a worker. A job is plain data. */
 
 import * as compiler from "./compiler.js";
+import type { WasmModules } from "./load.js";
 import { type Contents, MemorySystem, type Terminal } from "./memory-system.js";
 import type { JitEvent, Outcome, RunResult, RunSettings } from "./types.js";
 
@@ -37,7 +38,8 @@ export const WORK: { [Name in JobKind]: Work<Results[Name]> } = {
 export interface Order {
   kind: JobKind;
   job: Job;
-  compiler: WebAssembly.Module;
+  /** All that the job needs, so that the worker fetches and compiles nothing. */
+  modules: WasmModules;
   /** The memory of a `WorkerLink`, where memory can be shared. */
   memory: SharedArrayBuffer | undefined;
   hasInput: boolean;

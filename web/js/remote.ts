@@ -1,6 +1,6 @@
 /** Runs a job in a worker, since only terminating one stops code that never returns to the host. */
 
-import { load } from "./compiler.js";
+import { loadCompiler, toolsOfRun } from "./compiler.js";
 import type { Job, JobKind, Listener, Message, Results } from "./jobs.js";
 import { WorkerLink } from "./link.js";
 import { startThread, type Thread } from "./thread.js";
@@ -31,7 +31,7 @@ export async function inWorker<Name extends JobKind>(
   if (input && !link) {
     throw new TypeError("`stdin` can come in pieces only on a cross-origin isolated page");
   }
-  const compiler = await load();
+  const modules = await loadCompiler(toolsOfRun(job));
   signal?.throwIfAborted();
 
   const thread = spare ?? starter();
@@ -64,7 +64,7 @@ export async function inWorker<Name extends JobKind>(
         }
       };
       const [hasInput, wantsEvents] = [Boolean(input), Boolean(listener.onJitEvent)];
-      const order = { kind, job, compiler, memory: link?.memory, hasInput, wantsEvents };
+      const order = { kind, job, modules, memory: link?.memory, hasInput, wantsEvents };
       thread.start(order, guarded, reject);
     });
     thread.rest();

@@ -1,6 +1,6 @@
 /** Draws a shader with WebGL2. It needs only plain data, so `animate` may run on another thread. */
 
-import type { ShaderCode, Texture, Uniform, UniformValue } from "./shader-types.js";
+import type { ShaderCode, Texture, Uniform, UniformValue } from "./types.js";
 
 type Setter = (value: UniformValue) => void;
 

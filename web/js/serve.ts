@@ -1,8 +1,8 @@
 /** A worker's side of `remote.ts`. */
 
-import { loadWith } from "./compiler.js";
 import { type Listener, type Message, type Order, type RunReport, WORK } from "./jobs.js";
 import { WorkerLink } from "./link.js";
+import { adoptWasm } from "./load.js";
 import { sleep } from "./system.js";
 
 /** Reports go in batches, since a program can write faster than messages are delivered. */
@@ -48,7 +48,7 @@ export async function serve(order: Order, send: (message: Message) => void, stac
   }
 
   try {
-    loadWith(async () => order.compiler);
+    adoptWasm(order.modules);
     const result = await WORK[order.kind](order.job, listener, stackSize);
     flush();
     send({ result });

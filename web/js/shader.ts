@@ -5,8 +5,7 @@ import { DEAF, MemorySystem } from "./memory-system.js";
 import { Output } from "./output.js";
 import { refusalOf } from "./program.js";
 import { jobOf } from "./run.js";
-import type { ShaderCode, UniformValue } from "./shader-types.js";
-import type { Limits, Source, Stream } from "./types.js";
+import type { Limits, ShaderCode, Source, Stream, UniformValue } from "./types.js";
 
 /** The `timeout` holds for the translation, and anew for each call. */
 export interface ShaderOptions extends Source, Limits {

@@ -1,44 +1,8 @@
 /** What a program sees of the world. `web/src/system.rs` is its only caller. */
 
-type Count = number | bigint;
+import type { Change, Identity, OpenMode, Status, Subject } from "./generated/system.types.js";
 
-/** POSIX's `struct stat`. Times are in seconds since 1970. */
-export interface Status {
-  mode: number;
-  inode: Count;
-  device: Count;
-  links: Count;
-  user: number;
-  group: number;
-  size: Count;
-  accessed: number;
-  modified: number;
-  changed: number;
-  blockSize: Count;
-  blocks: Count;
-  specialDevice: Count;
-}
-
-/** The file that a call is about. A symbolic link at the end of `link` is not followed. */
-export type Subject = { path: string } | { link: string } | { descriptor: number };
-
-export type Change =
-  | { permissions: number }
-  | { owner: [user: number | null, group: number | null] }
-  | { times: [accessed: number, modified: number] }
-  | { size: number };
-
-export type Identity =
-  "process" | "parent" | "user" | "effectiveUser" | "group" | "effectiveGroup" | "umask";
-
-export interface OpenMode {
-  read: boolean;
-  write: boolean;
-  append: boolean;
-  create: boolean;
-  exclusive: boolean;
-  truncate: boolean;
-}
+export type * from "./generated/system.types.js";
 
 export type Whence = "start" | "current" | "end";
 

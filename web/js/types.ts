@@ -1,6 +1,15 @@
-/** The plain data that goes in and out of the API. */
+/** The options and results that exist only in JavaScript. The core's own are in `generated/data.types.ts`. */
 
-import type { CompiledModule, Finding, Watch } from "./views.js";
+import type {
+  Diagnostic,
+  GcPolicy,
+  JitEvent,
+  JitEventKind,
+  Outcome,
+  WatchSwitches,
+} from "./generated/data.types.js";
+
+export type * from "./generated/data.types.js";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -19,8 +28,8 @@ export interface Source {
   gc?: GcPolicy;
 }
 
-/** `generational` is the default. `refcount` frees at once, leaves cycles, and has no JIT. */
-export type GcPolicy = "generational" | "refcount";
+/** What a run reports beyond the JIT's own decisions. Each is off unless it is asked for. */
+export type Watch = Partial<WatchSwitches>;
 
 /** RPython's parameters, and a few of Kindling's own. They win over those that the program sets. */
 export interface JitParams {
@@ -74,7 +83,7 @@ export interface ProgramOptions extends RunSettings, Placement {
   stdin?: string | Uint8Array | AsyncIterable<string | Uint8Array>;
   /** Hears of all output within milliseconds of its being written. */
   onOutput?: (text: string, stream: Stream) => void;
-  /** The same, with the bytes as they were written. */
+  /** Like `onOutput`, with the bytes as they were written. */
   onBytes?: (bytes: Uint8Array, stream: Stream) => void;
   /** The bytes of each stream that the result keeps. 64 MiB by default, and at most 256 MiB. */
   maxOutput?: number;
@@ -90,20 +99,6 @@ export interface ProgramOptions extends RunSettings, Placement {
 export interface RunOptions extends Source, Omit<ProgramOptions, keyof Source> {}
 
 export type Stream = "stdout" | "stderr";
-
-export interface Outcome {
-  /** The program's own; 65 if it was refused; 70 after a fatal error or a timeout. */
-  exitCode: number;
-  stats: Stats;
-  /** Why the program was refused, if it was. */
-  diagnostics: Diagnostic[];
-  /** With `watch.findings`: warnings, then advice with the costliest first. */
-  findings: Finding[];
-  /** With `watch.findings`: an estimate of the work done, which is the same on every run. */
-  executedOps: number;
-  /** After an interruption: where the program was, as text. */
-  interruptedAt: string;
-}
 
 export interface RunResult extends Outcome {
   /** Decoded as UTF-8. */
@@ -135,113 +130,30 @@ export interface DumpResult {
   diagnostics: Diagnostic[];
 }
 
-/** Lines and columns count characters from 1. */
-export interface Position {
-  file: string;
-  line: number;
-  column: number;
-}
+export type CompiledTrace = Extract<JitEventKind, { event: "compiled" }>;
 
-/** The end is exclusive. */
-export interface Place extends Position {
-  endLine: number;
-  endColumn: number;
-}
+/** A module that was handed to the engine. It is fused if it holds several pieces. */
+export type CompiledModule = Extract<JitEventKind, { event: "module" }>;
 
-export interface Diagnostic extends Place {
-  severity: "error" | "warning";
-  message: string;
-  /** Other places that explain the message. */
-  labels: (Place & { message: string })[];
-  notes: string[];
-  /** What to write instead. */
-  help: string | null;
-  /** All of the above, as the command prints it. */
-  rendered: string;
-}
-
-export interface Stats {
-  /** From reading the source to the program's first instruction. */
-  translate_ms: number;
-  run_ms: number;
-  jit: {
-    /** Function-entry traces too. */
-    loops: number;
-    bridges: number;
-    aborts: number;
-    /** Only those that left compiled code. */
-    guard_failures: number;
-    invalidations: number;
-    fusions: number;
-    modules: number;
-    trace_ops: number;
-    wasm_bytes: number;
-    record_ms: number;
-    compile_ms: number;
-  };
-  gc: {
-    minor: number;
-    major: number;
-    allocated_bytes: number;
-    /** Only under `refcount`: the objects that were allocated, and not freed when the run ended. */
-    live_objects?: number;
-    /** Only under `refcount`: how often the heap was walked to merge its free blocks. */
-    heap_walks?: number;
-  };
-  /** The parts of `translate_ms`, in order. */
-  stages: { name: string; ms: number }[];
-  /** The size of the program module. */
-  wasm_bytes: number;
-}
-
-export interface TraceOp {
+export interface WasmLine {
   text: string;
-  /** The line of the interpreter that it comes from. */
-  position?: Position;
-  /** Of an optimized op: the index of the recorded op that gave rise to it. */
-  recorded?: number;
-  guard?: number;
-  /** Of a recorded op: the optimizer pass that removed it. */
-  removed_by?: string;
-  /** Of a call: why it was not recorded through. */
-  reason?: string;
-  /** Of a merge point: the place in the guest program that the ops after it are for. */
-  location?: string;
-  /** Of a label: the piece that starts here. A peeled loop has two, its preamble and its body. */
-  piece?: number;
-  /** Of an optimized guard: the frames, objects and stores that it rebuilds, a line each. */
-  rebuilds?: string;
+  /** The trace, and the index among its `optimized` ops, that the line is for. */
+  op?: [trace: number, optimized: number];
 }
 
-export interface CompiledTrace {
-  event: "compiled";
-  trace: number;
-  kind: "loop" | "function" | "bridge";
-  location: string;
-  /** The guard that a bridge starts from. */
-  guard: number | null;
-  recorded: TraceOp[];
-  optimized: TraceOp[];
-  /** The optimized ops, a line each. */
-  text: string;
-  /** The time since its recording began. */
-  duration_ms: number;
+export interface PipelineOptions extends Source {
+  /** The `name` of one of the call graph's functions. */
+  function: string;
+  /** Whether it is compiled to run with the JIT, as it is by default unless `gc` is `refcount`. */
+  jit?: boolean;
 }
 
-/** `ms` counts from the program's first instruction. */
-export type JitEvent = { ms: number } & (
-  | { event: "start"; version: number }
-  | { event: "recording"; trace: number; driver: string; location: string; guard: number | null }
-  | { event: "aborted"; trace: number; reason: string; duration_ms: number }
-  | CompiledTrace
-  | CompiledModule
-  /** The run waited `duration_ms` for the engine. */
-  | { event: "installed"; module: number; duration_ms: number }
-  /** The collections since the last such event, and the time that they took. */
-  | { event: "collection"; minor: number; major: number; duration_ms: number }
-  /** At the end: how often a piece of a trace was entered. */
-  | { event: "count"; trace: number; piece: number; runs: number }
-  | { event: "invalidated"; trace: number; field: string; position: Position | null }
-  | { event: "budget_spent"; modules: number }
-  | { event: "guard"; guard: number; trace: number; failures: number; bridge: number | null }
-);
+export interface Texture {
+  width: number;
+  height: number;
+  /** RGBA, a byte each. The first row is at v = 0. */
+  texels: Uint8Array;
+}
+
+/** A scalar is one number, and a matrix goes by columns. */
+export type UniformValue = number[] | Texture;

@@ -15,6 +15,7 @@ use wasm_encoder::{
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
+    #[wasm_bindgen(typescript_type = "Engine")]
     pub type JsEngine;
 
     #[wasm_bindgen(method, catch)]
@@ -34,6 +35,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = callStack)]
     fn call_stack(this: &JsEngine, prefix: &str, limit: usize) -> Vec<u32>;
+
+    #[wasm_bindgen(method, catch)]
+    fn print(this: &JsEngine, module: &[u8]) -> Result<String, js_sys::Error>;
 
     #[wasm_bindgen(method, js_name = hasStack)]
     fn has_stack(this: &JsEngine, bytes: u32) -> bool;
@@ -94,8 +98,7 @@ impl Runtime for WebRuntime {
     }
 
     fn disassemble(&self, module: &[u8]) -> String {
-        let lines = kindling_emit::listing(module).expect("it knows all that is emitted");
-        lines.into_iter().map(|(_, line)| line + "\n").collect()
+        self.engine.print(module).unwrap_or_else(|error| error.message().into())
     }
 }
 

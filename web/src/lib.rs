@@ -24,7 +24,7 @@ static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Request {
+struct TargetRequest {
     main: String,
     path: Vec<String>,
     target_args: Vec<String>,
@@ -75,7 +75,7 @@ fn start() {
 }
 
 thread_local! {
-    /// The stack and the constants.
+    /// The bytes of memory that the stack and the constants take.
     static MEMORY_AT_START: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -103,7 +103,7 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
-        let Request { main, path, target_args, gc, color, stack_size } = from_js(request)?;
+        let TargetRequest { main, path, target_args, gc, color, stack_size } = from_js(request)?;
         let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {
             target: Target { main, path, target_args, gc, color },
@@ -112,10 +112,12 @@ impl Session {
         })
     }
 
+    #[wasm_bindgen(unchecked_return_type = "api.Outcome")]
     pub fn run(
         &self,
         request: JsValue,
         built: Option<Vec<u8>>,
+        #[wasm_bindgen(unchecked_optional_param_type = "(event: api.JitEvent) => void")]
         log: Option<js_sys::Function>,
     ) -> Result<JsValue, JsValue> {
         let options = RunRequest::options(request)?;
@@ -127,6 +129,7 @@ impl Session {
     }
 
     /// Gives the file or an exit status, and the diagnostics.
+    #[wasm_bindgen(unchecked_return_type = "[Uint8Array<ArrayBuffer> | number, api.Diagnostic[]]")]
     pub fn build(&self, request: JsValue) -> Result<Vec<JsValue>, JsValue> {
         let (options, system) = (RunRequest::options(request)?, self.system.clone());
         let built = kindling_core::build(&self.target, &options, system, &self.runtime);
@@ -134,27 +137,30 @@ impl Session {
         Ok(vec![built.file.map_or_else(JsValue::from, bytes), to_js(&built.diagnostics)])
     }
 
+    #[wasm_bindgen(unchecked_return_type = "api.Diagnostic[]")]
     pub fn check(&self) -> JsValue {
         to_js(&kindling_core::check(&self.target, self.system.clone(), &self.runtime))
     }
 
-    #[wasm_bindgen(js_name = checkTypes)]
+    #[wasm_bindgen(js_name = checkTypes, unchecked_return_type = "api.CheckResult")]
     pub fn check_types(&self) -> JsValue {
         to_js(&kindling_core::check_types(&self.target, self.system.clone(), &self.runtime))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "api.Pipeline")]
     pub fn pipeline(&self, function: &str, with_jit: bool) -> Result<JsValue, JsValue> {
         let (target, system) = (&self.target, self.system.clone());
         let pipeline = kindling_core::pipeline(target, function, with_jit, system, &self.runtime);
         pipeline.map(|pipeline| to_js(&pipeline)).map_err(usage_error)
     }
 
-    #[wasm_bindgen(js_name = callGraph)]
+    #[wasm_bindgen(js_name = callGraph, unchecked_return_type = "api.CallGraph")]
     pub fn call_graph(&self) -> JsValue {
         to_js(&kindling_core::call_graph(&self.target, self.system.clone(), &self.runtime))
     }
 
     /// Gives the text, or the diagnostics of a program that does not get as far.
+    #[wasm_bindgen(unchecked_return_type = "string | api.Diagnostic[]")]
     pub fn dump(&self, request: JsValue) -> Result<JsValue, JsValue> {
         let DumpRequest { stage, function, format } = from_js(request)?;
         let dump = Dump { stage, function, format: format.parse().map_err(usage_error)? };
@@ -166,7 +172,7 @@ impl Session {
     }
 }
 
-#[wasm_bindgen]
+#[wasm_bindgen(unchecked_return_type = "string[]")]
 pub fn stages() -> JsValue {
     to_js(&kindling_core::stages())
 }
@@ -175,13 +181,6 @@ pub fn stages() -> JsValue {
 #[wasm_bindgen]
 pub fn refusal(file: &[u8]) -> Option<String> {
     kindling_core::check_built(file).err()
-}
-
-/// The lines of a module's text, each with the offset of its code.
-#[wasm_bindgen]
-pub fn disassemble(module: &[u8]) -> Result<JsValue, JsValue> {
-    let lines = kindling_emit::listing(module).map(|lines| to_js(&lines));
-    lines.ok_or_else(|| usage_error("this is no module that Kindling has compiled".to_owned()))
 }
 
 fn usage_error(message: String) -> JsValue {

@@ -18,6 +18,7 @@ pub struct ShaderSession {
 #[wasm_bindgen]
 impl Session {
     /// Gives a [`ShaderSession`], or the diagnostics of a module that is refused.
+    #[wasm_bindgen(unchecked_return_type = "ShaderSession | api.Diagnostic[]")]
     pub fn shader(self, request: JsValue) -> Result<JsValue, JsValue> {
         let (options, Session { target, system, runtime }) = (RunRequest::options(request)?, self);
         Ok(match kindling_core::compile_shader(&target, &options, system, &runtime) {
@@ -26,7 +27,7 @@ impl Session {
         })
     }
 
-    #[wasm_bindgen(js_name = shaderPipeline)]
+    #[wasm_bindgen(js_name = shaderPipeline, unchecked_return_type = "api.Pipeline")]
     pub fn shader_pipeline(&self) -> JsValue {
         to_js(&kindling_core::shader_pipeline(&self.target, self.system.clone(), &self.runtime))
     }
@@ -35,11 +36,13 @@ impl Session {
 /// A call that fails throws its traceback, as a string.
 #[wasm_bindgen]
 impl ShaderSession {
+    #[wasm_bindgen(unchecked_return_type = "api.ShaderCode")]
     pub fn code(&self) -> JsValue {
         to_js(&self.shader)
     }
 
     /// Each value is an array of numbers, or a texture's width, height and bytes.
+    #[wasm_bindgen(unchecked_return_type = "(number[] | [number, number, Uint8Array])[]")]
     pub fn animate(&mut self, time: f64) -> Result<Vec<JsValue>, String> {
         let plain = |value| match value {
             UniformValue::Numbers(numbers) => to_js(&numbers),

@@ -10,6 +10,7 @@ use crate::to_js;
 
 #[wasm_bindgen]
 extern "C" {
+    #[wasm_bindgen(typescript_type = "System")]
     pub type JsSystem;
     type SystemError;
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { dump } from "kindling-jit";
+import { COMMANDS as DECLARED } from "../../dist/generated/command.js";
 import { COMMANDS, finish, read, scratch, start } from "./support.js";
 
 const ENDINGS = "tests/command/endings.py";
@@ -41,6 +42,15 @@ for (const [host, command] of Object.entries(COMMANDS)) {
         ["run", "--gc", "manual", BF],
         ["dump", "--gc", "refcount", "--stage", "jitcodes", BF],
         ["run", "--stats", "missing/stats.json", BF],
+        ["run", "--stats", "--watch", BF],
+        ["run", "--no-cache=yes", BF],
+        ["run", "--format", "json", BF],
+        ["help", "walk"],
+        ["build", BF],
+        ["build", "--jit", "off", "-o", "/dev/null", BF],
+        ["shader", "--vertex", "--uniforms", BF],
+        ["check", "--timeout", "5", BF],
+        ["check", "--format", "dot", BF],
         ["check", BF, BF],
         ["dump", BF],
         ["dump", "--stage", "nothing", BF],
@@ -64,7 +74,12 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     });
 
     it("has help and a version", async () => {
-      assert.match((await kindling("run", "--help")).stdout, /--gc-stress/);
+      for (const args of [
+        ["run", "--help"],
+        ["help", "run"],
+      ]) {
+        assert.equal((await kindling(...args)).stdout, DECLARED.run.help);
+      }
       const { version } = JSON.parse(read("package.json"));
       assert.equal((await kindling("--version")).stdout, `kindling ${version}\n`);
     });
@@ -73,6 +88,14 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       const args = ["run", "--target-arg", "-x", ...ECHO, "--jit", "a b", "--help"];
       const { stdout, stderr } = await finish(command, args, { KINDLING_NAME: "ada" });
       assert.deepEqual([stdout, stderr], ["hello -x ada --jit|a b|--help\n", "importing\n"]);
+    });
+
+    it("takes the last of an option that is given twice, and values after `=`", async () => {
+      const options = ["--gc=refcount", "--gc", "generational", "--jit=on", "--target-arg=a"];
+      const { stdout, stderr } = await finish(command, ["run", ...options, ...ECHO, "--", "-x"], {
+        KINDLING_NAME: "ada",
+      });
+      assert.deepEqual([stdout, stderr], ["hello a ada --|-x\n", "importing\n"]);
     });
 
     it("imports from PYTHONPATH", async () => {

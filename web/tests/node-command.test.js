@@ -1,7 +1,6 @@
 // What the package's command does in its own way, between its main thread and its worker.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { check } from "kindling-jit";
 import { COMMANDS, finish, read, scratch, start } from "./support.js";
@@ -52,30 +51,6 @@ describe("the node command writes its stats", { timeout: 600_000 }, () => {
   });
 });
 
-it("it starts again when a file changes, with the input to come", {
-  timeout: 600_000,
-}, async (test) => {
-  const file = scratch(test, "watched.py");
-  const save = (step) => writeFileSync(file, `import os\ndef main():\n    ${step}\n`);
-  save("print 'first'; os.read(0, 9)");
-  const { child, printed, ended } = start(COMMANDS.node, ["run", "--watch", "--no-cache", file]);
-  await printed("first\n");
-  save("print 'second'; print os.read(0, 9)");
-  await printed("second\n");
-  const watching = new Promise((resolve) =>
-    child.stderr.on("data", (text) => /Watching/.test(text) && resolve()),
-  );
-  child.stdin.write("typed");
-  await printed("typed\n");
-  await watching;
-  save("print 'third'");
-  await printed("third\n");
-  child.kill("SIGINT");
-  const { signal, stderr } = await ended;
-  assert.equal(signal, "SIGINT");
-  assert.equal(stderr.match(/Restarting: `.*watched\.py` has changed/g).length, 2);
-});
-
 it("it checks into JSON", async () => {
   const file = "tests/corpus/errors/misspelt_attribute.py";
   const { status, stdout, stderr } = await finish(COMMANDS.node, [
@@ -86,5 +61,10 @@ it("it checks into JSON", async () => {
   ]);
   const expected = await check({ files: { [file]: read(file) }, main: file });
   assert.deepEqual([status, JSON.parse(stdout), stderr], [65, expected, ""]);
-  assert.equal((await finish(COMMANDS.node, ["check", "--format", "dot", file])).status, 2);
+});
+
+it("it names the commands that only the native one has", async () => {
+  const { status, stderr } = await finish(COMMANDS.node, ["explain", PROGRAM]);
+  assert.equal(status, 2);
+  assert.match(stderr, /only the native command has `explain`/);
 });

@@ -54,7 +54,9 @@ export function start([command, ...first], args, env = {}) {
   });
   const printed = (text) =>
     new Promise((resolve, reject) => {
-      child.stdout.on("data", () => result.stdout.includes(text) && resolve());
+      const check = () => result.stdout.includes(text) && resolve();
+      child.stdout.on("data", check);
+      check();
       ended.then(() => reject(new Error(`ended without printing ${text}\n${result.stderr}`)));
     });
   return { child, ended, printed };

@@ -1,7 +1,7 @@
 // Descriptors, files and signals as a shell hands them to both commands.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,6 +14,7 @@ const PROGRAMS = {
   "lib.py": "NAME = 'lib'\n",
   "uses_lib.py": `from lib import NAME\nopen('table').close()\n${main("print NAME")}`,
   table: "rows\n",
+  old_mac: "# Lines end in CR.\rimport os\r",
   "closes.py": main("os.write(1, 'before\\n')", "os.close(1)", "os.read(os.open('pipe', 0, 0), 1)"),
   "first_line.py": main("print sys.stdin.readline().strip()"),
   "numbers.py": main("print sum([int(line) for line in sys.stdin])"),
@@ -24,7 +25,6 @@ const PROGRAMS = {
     "os.lseek(1, 0, 2)",
   ),
   "names.py": main("print repr(open(argv[1]).read()), repr(os.environ['NAME'])"),
-  "lists.py": main("os.close(os.open('in/own', os.O_CREAT, 0644))", "print len(os.listdir('in'))"),
   "waits.py": main("print 'ready'", "print os.read(0, 9)"),
   "unheard.py": main("open('/dev/full', 'w').write('text')"),
 };
@@ -150,6 +150,9 @@ const FAILURES = [
   ["kindling --version >/dev/full", /can't write to stdout/],
   ["kindling run --stats hello.py table", /`hello.py` is source/],
   ["kindling run --jit-log hello.py table", /`hello.py` is source/],
+  ["kindling run --stats NEW.PY hello.py", /`NEW.PY` is source/],
+  ["kindling run --stats old_mac hello.py", /`old_mac` is source/],
+  ["kindling run --stats . hello.py", /can't write `\.`/],
   ["kindling run --stats script table", /`script` is source/],
   ["kindling run --stats built table", /`built` is a built program/],
   ["kindling run --stats table hello.py ./table", /`table` is an input/],
@@ -268,23 +271,6 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       await sleep(500);
       child.stdin.end("alive");
       assert.equal((await ended).stdout, "ready\nalive\n0\n");
-    });
-
-    it("--watch sees a new file in a listed folder, but not its own", async (test) => {
-      const { start, path } = shell(test);
-      mkdirSync(path("in"));
-      const { child, printed, ended } = start(
-        "exec kindling run --watch --stats in/stats lists.py 2>&1",
-      );
-      await printed("Watching");
-      await sleep(500);
-      assert.ok(existsSync(path("in/stats")));
-      writeFileSync(path("in/new"), "");
-      await printed("3\nWatching");
-      child.kill("SIGINT");
-      assert.deepEqual((await ended).stdout.match(/Restarting.*/g), [
-        "Restarting: `in/new` has changed",
-      ]);
     });
   });
 }

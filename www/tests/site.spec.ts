@@ -1,27 +1,28 @@
-import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "../../scripts/install.js";
 import { cachingHost } from "./host";
 import { COUNTER, ENDLESS, linkTo, Playground, read, test } from "./page";
 
-test("all that the first screen fetches is at most 1.5 MB gzipped", async ({
-  app,
-  page,
-  context,
-  request,
-}) => {
+test("a Wasm file is fetched only when a run or a view needs it", async ({ app, context }) => {
   // The context hears of the workers' requests too.
-  const urls = new Set<string>();
-  context.on("request", (sent) => sent.url().startsWith("http") && urls.add(sent.url()));
-  await page.goto("./");
-  await app.finished();
+  const fetched = new Set<string>();
+  context.on("request", (sent) => {
+    const name = /(\w+)-[\w-]{8}\.wasm$/.exec(sent.url())?.[1];
+    if (name) fetched.add(name);
+  });
+  await app.open({ "main.py": ENDLESS });
+  await expect(app.rows("Loops and bridges").first()).toBeVisible();
+  expect([...fetched].sort()).toEqual(["coach", "kindling"]);
+
+  await app.button("Stop").click();
   await expect(app.rows("Wasm ops").first()).toBeVisible();
-  expect([...urls].filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
-  let bytes = 0;
-  for (const url of urls) bytes += gzipSync(await (await request.get(url)).body()).length;
-  console.log(`The first load is ${bytes.toLocaleString("en")} bytes.`);
-  expect(bytes).toBeLessThanOrEqual(1_500_000);
+  expect(fetched).toContain("listing");
+  expect(fetched).not.toContain("views");
+
+  await app.tab("Pipeline").click();
+  await expect(app.region("Control-flow graph")).toBeVisible();
+  expect(fetched).toContain("views");
 });
 
 // Playwright drives only its own build of Firefox. Puppeteer drives any, over WebDriver BiDi.

@@ -1,39 +1,17 @@
 //! `kindling build`: translates a program ahead of time.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use kindling::Options;
+use kindling::command_line::BuildArgs;
 
-use crate::args::{Imports, parse_seconds};
 use crate::outputs::{Output, OutputKind};
 use crate::supervisor::Supervisor;
-use crate::{Status, existing, print_reports};
+use crate::{CommandResult, print_reports, target_of};
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:
-  kindling build bf.py -o bf.kindling
-  kindling run bf.kindling hello.bf")]
-pub struct Build {
-    /// The file to write
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// The memory that translation may use, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = kindling::parse_size)]
-    max_memory: Option<u64>,
-    /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    timeout: Option<f64>,
-    #[command(flatten)]
-    imports: Imports,
-    /// The program's file
-    #[arg(value_name = "TARGET.py")]
-    target: String,
-}
-
-pub fn build(args: Build, supervisor: &Arc<Supervisor>) -> Status {
-    let Build { output, max_memory, timeout, imports, target } = args;
-    let target = imports.of(existing(target)?);
+pub fn build(args: BuildArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
+    let BuildArgs { output, max_memory, timeout, imports, target } = args;
+    let target = target_of(imports, target)?;
     let output = Arc::new(Output::new(&output, OutputKind::Program, &[target.main.as_ref()])?);
     supervisor.guard(output.clone());
     let options = Options { max_memory, timeout, ..Options::default() };

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
 use std::sync::{Arc, mpsc};
 
+use kindling::command_line::ExplainArgs;
 use kindling::{Edit, EventKind, Finding, Outcome, Urgency, Watch, apply_edits, exit};
 
 use crate::outputs::Draft;
 use crate::supervisor::Supervisor;
 use crate::terminal::{HEADING, WARNING, colored};
-use crate::{Status, args, print, run};
+use crate::{CommandResult, print, run};
 
 /// The most ops that are printed for one trace.
 const SHOWN_OPS: usize = 80;
 
-pub fn explain(args: args::Explain, supervisor: &Arc<Supervisor>) -> Status {
+pub fn explain(args: ExplainArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
     let (sender, events) = mpsc::channel();
     let listener = Box::new(move |event: kindling::Event| _ = sender.send(event.kind));
     let watch = Watch { findings: true, ..Watch::default() };
@@ -122,7 +123,8 @@ fn apply(edits: &[&Edit]) -> Result<(), String> {
     // An edit may need those in other files, so none is replaced until all are written.
     let mut drafts = Vec::new();
     for (path, edits) in files {
-        let text = std::fs::read(path).map(|text| apply_edits(&text, edits));
+        let text = std::fs::read(path)
+            .and_then(|text| apply_edits(&text, edits).map_err(std::io::Error::other));
         let draft = text.and_then(|text| Draft::of(path.as_ref(), &text[..]));
         drafts.push((path, draft.map_err(complain(path))?));
     }

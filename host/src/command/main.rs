@@ -1,6 +1,5 @@
 //! The `kindling` command.
 
-mod args;
 mod build;
 mod explain;
 #[cfg(unix)]
@@ -17,9 +16,11 @@ mod watch;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
-use kindling::{DumpError, Options, Report, Severity, exit};
+use kindling::command_line::{
+    CheckArgs, Command, CompletionsArgs, DumpArgs, ImportArgs, InterpretArgs, ReportFormat,
+};
+use kindling::{DumpError, Options, Report, Severity, Target, exit};
 
-use args::{Command, ReportFormat};
 use supervisor::Supervisor;
 
 #[global_allocator]
@@ -60,10 +61,10 @@ fn main() {
 }
 
 /// The exit status, or what was wrong with the command line.
-type Status = Result<i32, String>;
+type CommandResult = Result<i32, String>;
 
-fn check(args: args::Check, supervisor: &Arc<Supervisor>) -> Status {
-    let mut target = args.imports.of(existing(args.target)?);
+fn check(args: CheckArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
+    let mut target = target_of(args.imports, args.target)?;
     target.color &= args.format == ReportFormat::Text;
     let reports = supervisor.session(None).check(&target);
     supervisor.finish(None)?;
@@ -75,29 +76,29 @@ fn check(args: args::Check, supervisor: &Arc<Supervisor>) -> Status {
     print(json.as_bytes()).and(Ok(status_of(&reports)))
 }
 
-fn dump(args: args::Dump) -> Status {
+fn dump(args: DumpArgs) -> CommandResult {
     let dump = kindling::Dump { stage: args.stage, function: args.function, format: args.format };
-    match kindling::dump(&args.imports.of(existing(args.target)?), &dump) {
+    match kindling::dump(&target_of(args.imports, args.target)?, &dump) {
         Ok(text) => print(text.as_bytes()),
         Err(DumpError::Refused(reports)) => Ok(print_reports(&reports)),
         Err(DumpError::Usage(message)) => Err(message),
     }
 }
 
-fn interpret(args: args::Interpret) -> Status {
-    let target = args.imports.of(existing(args.target)?);
+fn interpret(args: InterpretArgs) -> CommandResult {
+    let target = target_of(args.imports, args.target)?;
     let args = args.args.into_iter().map(|arg| arg.into_encoded_bytes()).collect();
     let refusal = kindling::interpret(&target, &Options { args, ..Options::default() }).err();
     Ok(print_reports(&refusal.unwrap_or_default()))
 }
 
-fn completions(args: args::Completions) -> Status {
+fn completions(args: CompletionsArgs) -> CommandResult {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Command::command(), "kindling", &mut script);
     print(&script)
 }
 
-fn print(bytes: &[u8]) -> Status {
+fn print(bytes: &[u8]) -> CommandResult {
     let written =
         same_file::Handle::stdout().and_then(|it| kindling::write_all(it.as_file(), bytes));
     written.map(|()| 0).map_err(|error| format!("can't write to stdout: {error}"))
@@ -112,10 +113,10 @@ fn status_of(reports: &[Report]) -> i32 {
     if reports.iter().any(|report| report.severity == Severity::Error) { exit::REFUSED } else { 0 }
 }
 
-fn existing(target: String) -> Result<String, String> {
+fn target_of(imports: ImportArgs, target: String) -> Result<Target, String> {
     match std::fs::metadata(&target) {
         Ok(metadata) if metadata.is_dir() => Err(format!("`{target}` is a folder, not a program")),
-        Ok(_) => Ok(target),
+        Ok(_) => Ok(imports.target(target, terminal::has_color())),
         Err(error) => Err(format!("can't read `{target}`: {error}")),
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::outputs::Draft;
-use crate::{Status, terminal};
+use crate::{CommandResult, terminal};
 
 const FILES: [(&str, &str); 5] = [
     ("README.md", include_str!("starter/README.md")),
@@ -14,7 +14,7 @@ const FILES: [(&str, &str); 5] = [
     ("target.py", include_str!("starter/target.py")),
 ];
 
-pub fn new(folder: &Path) -> Status {
+pub fn new(folder: &Path) -> CommandResult {
     let paths = FILES.map(|(name, _)| folder.join(name));
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(format!("`{}` already exists; choose another folder", taken.display()));

@@ -1,5 +1,6 @@
 //! The files that the command itself writes. **None takes the place of an input or of source, and each
-//! is replaced whole or not at all.**
+//! is replaced whole or not at all.** `web/js/node/outputs.ts` does the same on Node's file API, and the
+//! cases of `web/tests/system.test.js` test both.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -7,14 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use kindling::command_line::files::{BUILT_MAGIC, DRAFT_PREFIX, SNIFFED_BYTES, SOURCE_STARTS};
 use same_file::Handle;
 use tempfile::NamedTempFile;
-
-/// How the name of a file starts until it is whole.
-pub const DRAFT_PREFIX: &str = ".kindling-draft";
-const BUILT_MAGIC: &[u8] = b"\x89Kindling";
-/// A line that starts so is taken for source, whatever the file's name.
-const SOURCE_STARTS: [&str; 5] = ["#!", "def ", "class ", "import ", "from "];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
@@ -109,7 +105,7 @@ impl Output {
         if let Some(path) = output.destination.path() {
             let mut start = Vec::new();
             // What can't be read is not the program's source either.
-            let _ = File::open(path).map(|file| file.take(64 << 10).read_to_end(&mut start));
+            let _ = File::open(path).map(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start));
             let is_built = start.starts_with(BUILT_MAGIC);
             let mut lines = start.split(|byte| b"\r\n".contains(byte));
             let is_code =

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use kindling::command_line::{RunArgs, RunOrWatchArgs};
 use kindling::{Cache, Event, Log, Options, Outcome, Watch};
 
 use crate::outputs::{Journal, Output, OutputKind};
 use crate::supervisor::Supervisor;
-use crate::{Status, args, existing, terminal, watch};
+use crate::{CommandResult, target_of, terminal, watch};
 
-pub fn command(args: args::RunOrWatch, supervisor: &Arc<Supervisor>) -> Status {
+pub fn command(args: RunOrWatchArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
     if args.watch {
         watch::start(supervisor)?;
     } else {
@@ -25,7 +26,7 @@ pub fn command(args: args::RunOrWatch, supervisor: &Arc<Supervisor>) -> Status {
 }
 
 pub fn run(
-    args: args::Run,
+    args: RunArgs,
     watch: Watch,
     listener: Option<Log>,
     supervisor: &Arc<Supervisor>,
@@ -42,7 +43,7 @@ pub fn run(
     }
     let mut argv = args.argv.into_iter();
     let main = argv.next().unwrap_or_default().to_string_lossy().into_owned();
-    let target = args.imports.of(existing(main)?);
+    let target = target_of(args.imports, main)?;
     let options = Options {
         args: argv.map(|arg| arg.into_encoded_bytes()).collect(),
         jit: args.jit.unwrap_or_default(),

@@ -3,36 +3,14 @@
 use std::sync::Arc;
 
 use kindling::Options;
+use kindling::command_line::ShaderArgs;
 
-use crate::args::{Imports, parse_seconds};
 use crate::supervisor::Supervisor;
-use crate::{Status, existing, print, print_reports};
+use crate::{CommandResult, print, print_reports, target_of};
 
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  kindling shader scene.py > scene.frag
-  kindling shader scene.py --vertex > scene.vert
-  kindling shader scene.py --uniforms > scene.json")]
-pub struct Shader {
-    /// Print the vertex shader in place of the fragment shader
-    #[arg(long, conflicts_with = "uniforms")]
-    vertex: bool,
-    /// Print the layout of the uniforms as JSON
-    #[arg(long)]
-    uniforms: bool,
-    /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    timeout: Option<f64>,
-    #[command(flatten)]
-    imports: Imports,
-    /// The file whose `shader` is compiled
-    #[arg(value_name = "FILE.py")]
-    target: String,
-}
-
-pub fn shader(args: Shader, supervisor: &Arc<Supervisor>) -> Status {
-    let Shader { vertex, uniforms, timeout, imports, target } = args;
-    let target = imports.of(existing(target)?);
+pub fn shader(args: ShaderArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
+    let ShaderArgs { vertex, uniforms, timeout, imports, target } = args;
+    let target = target_of(imports, target)?;
     let options = Options { timeout, ..Options::default() };
     supervisor.enforce_timeout(timeout);
     let compiled = supervisor.session(None).with_shader(&target, &options, |shader| {

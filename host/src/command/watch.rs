@@ -1,7 +1,8 @@
 //! `kindling run --watch`: starts the command afresh when a file that the program has read changes.
 //!
 //! The files are polled. They are few, and that also sees a missing module appear, an editor that
-//! saves by renaming, and a folder on the network.
+//! saves by renaming, and a folder on the network. `web/js/node/watch.ts` does the same for Node,
+//! and `web/tests/watch.test.js` tests both.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -10,13 +11,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use kindling::command_line::files::{DRAFT_PREFIX, WATCH_PERIOD_MS};
 use kindling::{Access, exit, path_of};
 
-use crate::outputs::DRAFT_PREFIX;
 use crate::supervisor::{Supervisor, rescue_output};
 use crate::terminal;
 
-const PERIOD: Duration = Duration::from_millis(100);
+const PERIOD: Duration = Duration::from_millis(WATCH_PERIOD_MS);
 
 /// Whether a path exists, and the size and time of a regular file.
 type Stamp = Option<Option<(u64, SystemTime)>>;

@@ -186,3 +186,22 @@ fn it_names_each_trouble_at_its_line() {
     }
     assert!(workspace.source().contains("total += (i % 50)"));
 }
+
+/// The npm package's `applyEdits` is tested with the same cases.
+#[test]
+fn edits_are_applied_or_refused_as_the_shared_cases_say() {
+    #[derive(serde::Deserialize)]
+    struct EditCase {
+        name: String,
+        text: String,
+        edits: Vec<(u32, u32, String)>,
+        result: Option<String>,
+    }
+    let cases = serde_json::from_str::<Vec<_>>(include_str!("../../../tests/coach/edits.json"));
+    for EditCase { name, text, edits, result } in cases.unwrap() {
+        let edit = |(start, end, text)| kindling::Edit { file: "a.py".into(), start, end, text };
+        let edits: Vec<_> = edits.into_iter().map(edit).collect();
+        let edited = kindling::apply_edits(text.as_bytes(), &edits).ok();
+        assert_eq!(edited, result.map(String::into_bytes), "{name}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Emitted code, run on Wasmtime, agrees with the meaning of the IR, and is listed as it should be.
+//! Emitted code, run on Wasmtime, agrees with the meaning of the IR.
 
 use std::collections::HashMap;
 
@@ -10,21 +10,7 @@ use kindling_ir::{
 };
 use wasmtime::{Caller, Config, Engine, Func, Instance, Module, Store};
 
-/// The core's listing of a module is `wasmprinter`'s, with the same offset for each instruction.
-fn assert_listed_alike(module: &[u8]) {
-    let (config, mut text) = (wasmprinter::Config::new(), String::new());
-    let expected: Vec<_> = config.offsets_and_lines(module, &mut text).unwrap().collect();
-    let actual = emit::listing(module).expect("it knows all that is emitted");
-    for ((offset, line), &(expected_offset, expected)) in actual.iter().zip(&expected) {
-        assert_eq!(line, expected.trim_end());
-        let is_instruction = !line.trim_start().starts_with(['(', ')']);
-        assert!(!is_instruction || *offset == expected_offset, "{line}");
-    }
-    assert_eq!(actual.len(), expected.iter().filter(|(_, line)| !line.is_empty()).count());
-}
-
 fn compile(engine: &Engine, module: &[u8]) -> Module {
-    assert_listed_alike(module);
     Module::from_binary(engine, module).unwrap()
 }
 
@@ -357,7 +343,7 @@ fn a_copy_of_any_length_may_overlap() {
 }
 
 #[test]
-fn odd_names_floats_and_data_are_listed_and_damage_is_refused() {
+fn odd_names_floats_and_data_give_a_valid_module() {
     let mut program = Program::default();
     let address = program.image.reserve(256);
     program.image.write_bytes(address, &(0..=255).collect::<Vec<u8>>());
@@ -378,13 +364,5 @@ fn odd_names_floats_and_data_are_listed_and_damage_is_refused() {
         program.function_pointer(id);
     }
     let module = emit::program_module(&program, 16).0;
-    assert_listed_alike(&module);
-    assert_eq!(emit::listing(&module[..module.len() - 1]), None);
-    let mut random = Rng::with_seed(0);
-    let is_refused = |_: &u32| {
-        let mut damaged = module.clone();
-        damaged[random.usize(..module.len())] = random.u8(..);
-        emit::listing(&damaged).is_none()
-    };
-    assert!((0..500).filter(is_refused).count() > 50);
+    Module::validate(&Engine::default(), &module).unwrap();
 }

@@ -4,6 +4,7 @@ mod coach;
 mod collector;
 #[cfg(unix)]
 mod command;
+mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod emitter;

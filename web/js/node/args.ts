@@ -1,112 +1,106 @@
-/** The command line, which is the native command's. */
+/** Parses the command line by the table that is generated from the native command's declaration. */
 
 import { type ParseArgsConfig, parseArgs } from "node:util";
+import { COMMANDS, HELP, NATIVE_ONLY } from "../generated/command.js";
 
-export const HELP = `Runs an interpreter written in RPython as a virtual machine with a meta-tracing JIT
+export type Subcommand = keyof typeof COMMANDS;
 
-Usage: kindling run [OPTIONS] TARGET.py [ARG...]
-       kindling build [OPTIONS] TARGET.py -o FILE
-       kindling check [--format text|json] [OPTIONS] TARGET.py
-       kindling dump --stage NAME [--function NAME] [--format text|dot] [OPTIONS] TARGET.py
-       kindling shader [--vertex | --uniforms] [OPTIONS] TARGET.py
+interface OptionRule {
+  /** An option that is given twice keeps its last value, unless it is a `list`. */
+  kind: "flag" | "value" | "list";
+  short?: string;
+  required?: true;
+  default?: string;
+  choices?: readonly string[];
+  conflicts?: readonly string[];
+  /** Whether its value may look like an option. */
+  hyphens?: true;
+}
 
-Options:
-      --path DIR         One more import root, after the target's folder and before PYTHONPATH
-      --target-arg ARG   One more argument for the program's target() function
-      --gc POLICY        How memory is managed: \`generational\`, or \`refcount\`, which has no JIT
-  -h, --help             Print help
-  -V, --version          Print version
+type ValueOf<Rule> = Rule extends { kind: "flag" }
+  ? true | undefined
+  : Rule extends { kind: "list" }
+    ? string[] | undefined
+    : Rule extends { required: true } | { default: string }
+      ? string
+      : string | undefined;
 
-Options of run:
-      --jit PARAMS       \`off\`, or parameters such as threshold=3,trace_eagerness=2
-      --stats FILE       Write times and counts as JSON
-      --jit-log FILE     Write the JIT's events as JSON Lines
-      --max-memory SIZE  The memory that the program may use, such as 256M
-      --timeout SECONDS  Stop after this long, import time included
-      --gc-stress N      Collect garbage at every Nth allocation
-      --watch            Start again whenever a file that the program has read changes
-      --no-cache         Accepted as the native command does; this one keeps no cache
+type Values<Rules> = { [Name in keyof Rules]: ValueOf<Rules[Name]> };
 
-Options of build:
-  -o, --output FILE      The file to write, which \`run\` takes in place of TARGET.py
-      --max-memory SIZE, --timeout SECONDS
-
-Options of shader, which prints the module's fragment shader as GLSL:
-      --vertex           Print the vertex shader instead
-      --uniforms         Print the layout of the uniforms instead, as JSON
-      --timeout SECONDS
-
-Examples:
-  kindling run --jit threshold=100 --stats stats.json bf.py hello.bf
-  kindling build bf.py -o bf.kindling
-  kindling run bf.kindling hello.bf
-`;
-
-const COMMON = ["path", "target-arg", "gc"] as const;
-const OPTIONS = {
-  run: [...COMMON, "jit", "stats", "jit-log", "max-memory", "timeout", "gc-stress"],
-  build: [...COMMON, "output", "max-memory", "timeout"],
-  check: [...COMMON, "format"],
-  dump: [...COMMON, "stage", "function", "format"],
-  shader: [...COMMON, "timeout"],
-} as const;
-
-const FLAGS: Partial<Record<Command, string[]>> = {
-  run: ["watch", "no-cache"],
-  shader: ["vertex", "uniforms"],
-};
-
-type Command = keyof typeof OPTIONS;
-type Option = (typeof OPTIONS)[Command][number];
-
-export interface CommandLine {
-  command: Command;
-  options: Partial<Record<Option, string[]>>;
-  flags: string[];
+export interface CommandLine<Name extends Subcommand> {
+  command: Name;
+  options: Values<(typeof COMMANDS)[Name]["options"]>;
   main: string;
   /** What follows the target of `run`. */
   args: string[];
 }
 
-function isCommand(name: string): name is Command {
-  return Object.hasOwn(OPTIONS, name);
+function subcommand(name: string | undefined): Subcommand {
+  if (name === undefined) throw new TypeError("a command is missing");
+  if (Object.hasOwn(COMMANDS, name)) return name as Subcommand;
+  const isNative = NATIVE_ONLY.some((other) => other === name);
+  throw new TypeError(
+    isNative ? `only the native command has \`${name}\`` : `\`${name}\` is no command`,
+  );
 }
 
-/** Throws a `TypeError` for wrong usage. */
-export function parse([command = "", ...args]: string[]): CommandLine | "help" | "version" {
-  if (["-h", "--help", "help"].includes(command)) return "help";
-  if (["-V", "--version"].includes(command)) return "version";
-  if (!isCommand(command)) {
-    throw new TypeError(command ? `\`${command}\` is no command` : "a command is missing");
-  }
-  const known: readonly Option[] = OPTIONS[command];
-  const types: ParseArgsConfig["options"] = {};
-  for (const name of known)
-    types[name] = { type: "string", ...(name === "output" && { short: "o" }) };
-  const { tokens } = parseArgs({ args, options: types, strict: false, tokens: true });
+/** Returns the text to print for `--help` and `--version`. Throws a `TypeError` for wrong usage. */
+export function parse(
+  [first, ...words]: string[],
+  version: () => string,
+): CommandLine<Subcommand> | string {
+  if (first === "help" && words.length > 0) return COMMANDS[subcommand(words[0])].help;
+  if (first === "help" || first === "-h" || first === "--help") return HELP;
+  if (first === "-V" || first === "--version") return version();
+  const command = subcommand(first);
+  const { help, takesArguments } = COMMANDS[command];
+  const rules = new Map<string, OptionRule>(Object.entries(COMMANDS[command].options));
 
-  const options: CommandLine["options"] = {};
-  const flags: string[] = [];
-  let main: string | undefined;
+  const types: ParseArgsConfig["options"] = { help: { type: "boolean", short: "h" } };
+  for (const [name, { kind, short }] of rules) {
+    types[name] = { type: kind === "flag" ? "boolean" : "string", ...(short && { short }) };
+  }
+  // A strict parse would also refuse the program's own arguments.
+  const { tokens } = parseArgs({ args: words, options: types, strict: false, tokens: true });
+
+  const given = new Map<string, string[]>();
+  let [main, args]: [string | undefined, string[]] = [undefined, []];
   for (const token of tokens) {
     if (token.kind === "positional") {
       if (main !== undefined) throw new TypeError(`unexpected argument \`${token.value}\``);
       main = token.value;
-      if (command === "run")
-        return { command, options, flags, main, args: args.slice(token.index + 1) };
-    } else if (token.kind === "option") {
-      if (token.name === "h" || token.name === "help") return "help";
-      if (FLAGS[command]?.includes(token.name)) {
-        if (token.inlineValue) throw new TypeError(`\`${token.rawName}\` takes no value`);
-        flags.push(token.name);
-        continue;
-      }
-      const name = known.find((option) => option === token.name);
-      if (!name) throw new TypeError(`\`${command}\` has no option \`${token.rawName}\``);
-      if (token.value === undefined) throw new TypeError(`\`${token.rawName}\` needs a value`);
-      options[name] = [...(options[name] ?? []), token.value];
+      if (!takesArguments) continue;
+      args = words.slice(token.index + 1);
+      break;
     }
+    if (token.kind !== "option") continue;
+    const { name, rawName, value, inlineValue } = token;
+    if (name === "help") return help;
+    const rule = rules.get(name);
+    if (!rule) throw new TypeError(`\`${command}\` has no option \`${rawName}\``);
+    const isOption = !inlineValue && !rule.hyphens && /^-./.test(value ?? "");
+    if (rule.kind === "flag" ? inlineValue : value === undefined || isOption) {
+      throw new TypeError(`\`${rawName}\` ${rule.kind === "flag" ? "takes no" : "needs a"} value`);
+    }
+    given.set(name, [...(given.get(name) ?? []), value ?? ""]);
   }
-  if (main === undefined) throw new TypeError("TARGET.py is missing");
-  return { command, options, flags, main, args: [] };
+  if (main === undefined) throw new TypeError("the program's file is missing");
+  const options = [...rules].map(([name, rule]) => [name, checkedValue(name, rule, given)]);
+  return { command, options: Object.fromEntries(options), main, args };
+}
+
+function checkedValue(name: string, rule: OptionRule, given: Map<string, string[]>) {
+  const { kind, required, choices, conflicts } = rule;
+  const values = given.get(name);
+  if (!values && required) throw new TypeError(`\`--${name}\` is missing`);
+  if (!values) return rule.default;
+  const rival = conflicts?.find((other) => given.has(other));
+  if (rival) throw new TypeError(`give only one of \`--${name}\` and \`--${rival}\``);
+  const wrong = values.find((value) => choices && !choices.includes(value));
+  if (wrong !== undefined) {
+    throw new TypeError(
+      `\`${wrong}\` is no value of \`--${name}\`; they are ${choices?.join(", ")}`,
+    );
+  }
+  return kind === "flag" || (kind === "list" ? values : values.at(-1));
 }

@@ -4,6 +4,7 @@
 import { writeSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
+import { EXIT } from "../generated/command.js";
 import { WorkerLink } from "../link.js";
 import {
   commandArguments,
@@ -11,11 +12,10 @@ import {
   isIgnored,
   lackOfAddressSpace,
 } from "./inheritance.js";
-import { compileCompiler } from "./load.js";
+import { readWasm } from "./load.js";
+import { CLOSED_PIPE } from "./system.js";
 import { type Access, firstChange } from "./watch.js";
 
-const FATAL = 70;
-const CLOSED_PIPE = 141;
 const STACK_MB = 48;
 /** How long a run that is interrupted has for its last output and its stats. */
 const GRACE_MS = 2000;
@@ -31,7 +31,7 @@ const ECHO_MS = 100;
 async function loadCompiler(): Promise<WebAssembly.Module> {
   // Most of the compiler is never called in one run, so it is not validated either.
   setFlagsFromString("--wasm-tiering-budget=2000000000 --wasm-lazy-validation");
-  const module = await compileCompiler();
+  const module = await readWasm("compiler");
   // With other flags than the defaults, a worker can't use the compiled code that Node comes with.
   setFlagsFromString("--wasm-tiering-budget=1800000 --no-wasm-lazy-validation");
   return module;
@@ -40,7 +40,7 @@ async function loadCompiler(): Promise<WebAssembly.Module> {
 const lack = lackOfAddressSpace();
 if (lack) {
   writeSync(2, `error: ${lack}\n`);
-  process.exit(FATAL);
+  process.exit(EXIT.fatal);
 }
 const [inherited, args] = [inheritedDescriptors(), commandArguments()];
 const [module, link] = [await loadCompiler(), new WorkerLink()];
@@ -83,7 +83,7 @@ function launch(): void {
     // The engine has no room for a memory or a thread.
     const isLimit = error.name === "RangeError" || "code" in error;
     writeSync(2, `fatal error: ${isLimit ? error.message : error.stack}\n`);
-    process.exit(FATAL);
+    process.exit(EXIT.fatal);
   });
   worker.on("exit", (status) => {
     isRunning = false;

@@ -4,17 +4,15 @@ import { readFileSync, statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
+import { EXIT } from "../generated/command.js";
 import { WorkerLink } from "../link.js";
+import { adoptWasm, loadWasmWith } from "../load.js";
 import type { Diagnostic, DumpSettings, GcPolicy, Limits } from "../types.js";
-import { type CommandLine, HELP, parse } from "./args.js";
+import { type CommandLine, parse, type Subcommand } from "./args.js";
+import { readWasm } from "./load.js";
 import { OutputFile } from "./outputs.js";
-import { NodeSystem, pathOf } from "./system.js";
+import { CLOSED_PIPE, NodeSystem, pathOf } from "./system.js";
 import { reporter } from "./watch.js";
-
-const USAGE = 2;
-const REFUSED = 65;
-/** What a shell reports of a process that SIGPIPE has ended. */
-const CLOSED_PIPE = 141;
 
 const tell = (message: unknown) => parentPort?.postMessage(message);
 const system = new NodeSystem(new WorkerLink(workerData.memory), workerData.inherited);
@@ -40,15 +38,15 @@ function printDiagnostics(diagnostics: Diagnostic[]): number {
 }
 
 function statusOf(diagnostics: Diagnostic[]): number {
-  return diagnostics.some(({ severity }) => severity === "error") ? REFUSED : 0;
+  return diagnostics.some(({ severity }) => severity === "error") ? EXIT.refused : 0;
 }
 
-function targetOf({ main, options }: CommandLine): compiler.Target {
+function targetOf({ main, options }: CommandLine<Subcommand>): compiler.Target {
   const stats = statSync(pathOf(main), { throwIfNoEntry: false });
   if (!stats) throw new TypeError(`can't read \`${main}\`: no such file`);
   if (stats.isDirectory()) throw new TypeError(`\`${main}\` is a folder, not a program`);
   // The compiler refuses any other name.
-  const gc = options.gc?.at(-1) as GcPolicy | undefined;
+  const gc = options.gc as GcPolicy | undefined;
   return { main, path: options.path, targetArgs: options["target-arg"], gc };
 }
 
@@ -60,28 +58,27 @@ function number(text: string | undefined): number | undefined {
   return text === undefined ? undefined : Number(text);
 }
 
-function limitsOf({ options }: CommandLine): Limits {
-  return { maxMemory: options["max-memory"]?.at(-1), timeout: number(options.timeout?.at(-1)) };
+function limitsOf(options: { "max-memory"?: string; timeout?: string }): Limits {
+  return { maxMemory: options["max-memory"], timeout: number(options.timeout) };
 }
 
-async function run(line: CommandLine): Promise<number> {
-  const last = (name: keyof CommandLine["options"]) => line.options[name]?.at(-1);
-  const gcStress = number(last("gc-stress"));
+async function run(line: CommandLine<"run">): Promise<number> {
+  const gcStress = number(line.options["gc-stress"]);
   if (gcStress !== undefined && !(Number.isInteger(gcStress) && gcStress > 0)) {
     throw new TypeError("`--gc-stress` needs a positive whole number");
   }
   const options = {
     ...targetOf(line),
-    ...limitsOf(line),
+    ...limitsOf(line.options),
     args: line.args,
-    jit: last("jit"),
+    jit: line.options.jit,
     gcStress,
   };
-  if (line.flags.includes("watch")) {
+  if (line.options.watch) {
     system.listeners.push(reporter(tell));
     system.keepsInherited = true;
   }
-  const [statsFile, log] = [last("stats"), last("jit-log")].map((name) =>
+  const [statsFile, log] = [line.options.stats, line.options["jit-log"]].map((name) =>
     name === undefined
       ? undefined
       : new OutputFile(system, name, "report", [line.main, ...line.args]),
@@ -101,44 +98,39 @@ async function run(line: CommandLine): Promise<number> {
   return exitCode;
 }
 
-async function build(line: CommandLine): Promise<number> {
-  const [target, name] = [targetOf(line), line.options.output?.at(-1)];
-  if (name === undefined) throw new TypeError("`--output FILE` is missing");
-  const output = new OutputFile(system, name, "program", [target.main]);
-  const { file, diagnostics } = await compiler.build({ ...target, ...limitsOf(line) }, host);
+async function build(line: CommandLine<"build">): Promise<number> {
+  const target = targetOf(line);
+  const output = new OutputFile(system, line.options.output, "program", [target.main]);
+  const { file, diagnostics } = await compiler.build(
+    { ...target, ...limitsOf(line.options) },
+    host,
+  );
   printDiagnostics(diagnostics);
   if (typeof file === "number") return file;
   output.finish(file);
   return 0;
 }
 
-async function check(line: CommandLine): Promise<number> {
-  const format = line.options.format?.at(-1) ?? "text";
-  if (format === "text") return printDiagnostics(await compiler.check(targetOf(line), host));
-  if (format !== "json") throw new TypeError(`\`${format}\` is no format; they are text and json`);
+async function check(line: CommandLine<"check">): Promise<number> {
+  if (line.options.format === "text")
+    return printDiagnostics(await compiler.check(targetOf(line), host));
   const diagnostics = await compiler.check(targetOf(line), { ...host, color: false });
   print(1, `${JSON.stringify(diagnostics, null, 2)}\n`);
   return statusOf(diagnostics);
 }
 
-async function dump(line: CommandLine): Promise<number> {
+async function dump(line: CommandLine<"dump">): Promise<number> {
   const { options } = line;
-  const stage = options.stage?.at(-1);
-  if (stage === undefined) throw new TypeError("`--stage` is missing");
-  const format = options.format?.at(-1) as DumpSettings["format"];
-  const settings = { stage, format, function: options.function?.at(-1) };
+  const format = options.format as DumpSettings["format"];
+  const settings = { stage: options.stage, format, function: options.function };
   const { text, diagnostics } = await compiler.dump({ ...targetOf(line), ...settings }, host);
   print(1, text);
   return printDiagnostics(diagnostics);
 }
 
-async function shader(line: CommandLine): Promise<number> {
-  const [wantsVertex, wantsLayout] = ["vertex", "uniforms"].map((flag) =>
-    line.flags.includes(flag),
-  );
-  if (wantsVertex && wantsLayout)
-    throw new TypeError("give only one of `--vertex` and `--uniforms`");
-  const session = await compiler.shader({ ...targetOf(line), ...limitsOf(line) }, host);
+async function shader(line: CommandLine<"shader">): Promise<number> {
+  const { vertex: wantsVertex, uniforms: wantsLayout } = line.options;
+  const session = await compiler.shader({ ...targetOf(line), ...limitsOf(line.options) }, host);
   if (Array.isArray(session)) return printDiagnostics(session);
   const { fragment, vertex, layout, warnings } = session.code();
   print(1, wantsLayout ? `${JSON.stringify(layout, null, 2)}\n` : wantsVertex ? vertex : fragment);
@@ -150,22 +142,35 @@ function version(): string {
   return `kindling ${JSON.parse(manifest).version}\n`;
 }
 
+const SUBCOMMANDS: { [Name in Subcommand]: (line: CommandLine<Name>) => Promise<number> } = {
+  run,
+  build,
+  check,
+  dump,
+  shader,
+};
+
+function dispatch<Name extends Subcommand>(line: CommandLine<Name>): Promise<number> {
+  return SUBCOMMANDS[line.command](line);
+}
+
 async function main(): Promise<number> {
-  const line = parse(workerData.args);
+  const line = parse(workerData.args, version);
   if (typeof line === "string") {
-    print(1, line === "help" ? HELP : version());
+    print(1, line);
     return 0;
   }
   // V8 then optimizes the guest's functions a little sooner than it does by default.
   setFlagsFromString("--wasm-tiering-budget=1000000");
-  compiler.loadWith(async () => workerData.module);
-  return { run, build, check, dump, shader }[line.command](line);
+  adoptWasm({ compiler: workerData.module });
+  loadWasmWith(readWasm);
+  return dispatch(line);
 }
 
 const status = await main().catch((error: unknown) => {
   if (!(error instanceof TypeError)) throw error;
   print(2, `error: ${error.message}\n\nFor more information, try '--help'.\n`);
-  return USAGE;
+  return EXIT.usage;
 });
 system.release();
 process.exit(system.hasClosedPipe ? CLOSED_PIPE : status);

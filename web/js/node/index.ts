@@ -1,11 +1,11 @@
 /** The package as Node imports it. */
 
-import { loadWith } from "../compiler.js";
+import { loadWasmWith } from "../load.js";
 import { startThreadsWith } from "../remote.js";
-import { compileCompiler } from "./load.js";
+import { readWasm } from "./load.js";
 import { startThread } from "./thread.js";
 
-loadWith(compileCompiler);
+loadWasmWith(readWasm);
 startThreadsWith(startThread);
 
 export * from "../index.js";

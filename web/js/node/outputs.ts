@@ -1,17 +1,15 @@
 /**
  * The files that the command itself writes. None takes the place of an input or of source, and each is
- * replaced whole or not at all. The rules are those of the native command's `outputs.rs`.
+ * replaced whole or not at all. The rules are those of the native command's `outputs.rs`, and the
+ * cases of `web/tests/system.test.js` test both.
  */
 
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
+import { BUILT_MAGIC, DRAFT_PREFIX, SNIFFED_BYTES, SOURCE_STARTS } from "../generated/command.js";
 import { type NodeSystem, pathOf } from "./system.js";
 
-/** How the name of a file starts until it is whole. */
-export const DRAFT_PREFIX = ".kindling-draft";
-const BUILT_MAGIC = "\x89Kindling";
-/** A file with such a line is taken for source, whatever its name. */
-const SOURCE_LINE = /^(#!|def |class |import |from )/m;
+const SOURCE_LINE = new RegExp(`^(${SOURCE_STARTS.join("|")})`, "m");
 const MODE = {
   read: false,
   write: true,
@@ -35,7 +33,7 @@ function identityOf(file: string | number): string | undefined {
 
 function startOf(path: string): string {
   try {
-    const [file, start] = [fs.openSync(pathOf(path), "r"), Buffer.alloc(64 << 10)];
+    const [file, start] = [fs.openSync(pathOf(path), "r"), Buffer.alloc(SNIFFED_BYTES)];
     const count = fs.readSync(file, start);
     fs.closeSync(file);
     return start.toString("latin1", 0, count);

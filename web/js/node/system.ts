@@ -19,6 +19,9 @@ import { environment } from "./inheritance.js";
 /** How long a write still waits for a slow reader: after the timeout, and after a signal. */
 const [LATE_MS, INTERRUPTED_MS] = [1000, 200];
 
+/** What a shell reports of a process that SIGPIPE has ended. */
+export const CLOSED_PIPE = 141;
+
 export type Use = "read" | "look" | "list" | "change";
 
 export function pathOf(name: string): string | Buffer {

@@ -1,14 +1,12 @@
 /**
  * `run --watch`. The files are polled, as the native command's are: that also sees a missing module
- * appear, and an editor that saves by renaming.
+ * appear, and an editor that saves by renaming. `web/tests/watch.test.js` tests both.
  */
 
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { DRAFT_PREFIX } from "./outputs.js";
+import { DRAFT_PREFIX, WATCH_PERIOD_MS } from "../generated/command.js";
 import { listing, pathOf, type Use } from "./system.js";
-
-const PERIOD_MS = 100;
 
 /** A file or a folder as it was when the program first looked, or a path that it changes. */
 export type Access = { path: string } & (
@@ -57,7 +55,7 @@ function changesOf(access: Access): string[] {
 
 /** For the main thread: the path of the first file to change. `accesses` may grow meanwhile. */
 export async function firstChange(accesses: Access[]): Promise<string> {
-  const pause = () => new Promise((resolve) => setTimeout(resolve, PERIOD_MS));
+  const pause = () => new Promise((resolve) => setTimeout(resolve, WATCH_PERIOD_MS));
   function firstForeign(paths: string[]): string | undefined {
     const outputs = new Set(
       accesses.filter((it) => "isOutput" in it).map(({ path }) => resolve(path)),

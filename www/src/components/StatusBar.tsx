@@ -23,16 +23,18 @@ function status(run: Run): string {
   return outcome?.exitCode ? `Exited with status ${outcome.exitCode}` : "Finished";
 }
 
-function figures({ translate_ms, run_ms, jit, gc }: Stats): string[] {
-  return [
-    `translated in ${duration(translate_ms)}`,
-    `ran in ${duration(run_ms)}`,
-    count(jit.loops, "loop"),
-    count(jit.bridges, "bridge"),
-    count(jit.aborts, "abort"),
+function figures({ translate_ms, run_ms, jit, gc }: Stats): { figure: string; note?: string }[] {
+  const memory =
     gc.live_objects === undefined
       ? count(gc.minor + gc.major, "collection")
-      : `${count(gc.live_objects, "object")} left`,
+      : `${count(gc.live_objects, "object")} left`;
+  return [
+    { figure: `translated in ${duration(translate_ms)}` },
+    { figure: `ran in ${duration(run_ms)}`, note: "with counters" },
+    { figure: count(jit.loops, "loop") },
+    { figure: count(jit.bridges, "bridge") },
+    { figure: count(jit.aborts, "abort") },
+    { figure: memory },
   ];
 }
 
@@ -44,10 +46,10 @@ export function StatusBar() {
     <footer className="status">
       <output className={failed ? "failed" : run.phase}>{status(run)}</output>
       <ul aria-label="Statistics">
-        {shown.map((figure) => (
+        {shown.map(({ figure, note }) => (
           <li key={figure}>
             {figure}
-            {figure.startsWith("ran") && <span className="wide"> with counters</span>}
+            {note && <span className="wide"> {note}</span>}
           </li>
         ))}
       </ul>

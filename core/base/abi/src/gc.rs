@@ -5,6 +5,11 @@ use std::str::FromStr;
 
 /// How a program's memory is managed. It parses from, and prints as, `generational` or `refcount`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(rename = "GcPolicy", rename_all = "lowercase")
+)]
 pub enum Gc {
     /// A tracing collector with a nursery.
     #[default]

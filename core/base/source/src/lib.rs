@@ -91,6 +91,7 @@ impl SourceFile {
 
 /// A position as users see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     pub file: String,
     pub line: u32,

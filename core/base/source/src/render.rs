@@ -9,6 +9,7 @@ use crate::{Diagnostic, FileId, Position, Severity, SourceFile, Sources, Span};
 
 /// A stretch of source. Lines and columns count characters from 1, and the end is exclusive.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Place {
     #[serde(flatten)]
@@ -18,6 +19,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Remark {
     pub message: String,
     #[serde(flatten)]
@@ -26,6 +28,7 @@ pub struct Remark {
 
 /// A [`Diagnostic`] that needs no [`Sources`] to be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Diagnostic"))]
 pub struct Report {
     pub severity: Severity,
     pub message: String,

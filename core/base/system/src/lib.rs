@@ -15,6 +15,7 @@ pub use errno::Errno;
 pub use status::{Change, Metadata, Status, Subject};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct OpenMode {
     pub read: bool,
     pub write: bool,
@@ -26,6 +27,7 @@ pub struct OpenMode {
 
 /// A number that the process has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Identity {
     Process,

@@ -12,6 +12,7 @@ pub struct Metadata {
 
 /// The file that a call is about.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Subject<'a> {
     /// What a path leads to.
@@ -23,6 +24,7 @@ pub enum Subject<'a> {
 
 /// POSIX's `struct stat`. Times are in seconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     /// The kind of file and its permissions.
@@ -70,6 +72,7 @@ impl From<Status> for Metadata {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Change {
     Permissions(u32),

@@ -10,7 +10,6 @@
 //! height is bounded.
 
 mod body;
-mod listing;
 mod locals;
 mod module;
 mod ops;
@@ -23,7 +22,6 @@ mod trees;
 
 pub use body::Emitted;
 use kindling_ir::{Function, Type};
-pub use listing::listing;
 pub use module::{program_module, trace_module, trace_sites};
 pub use origins::OriginMap;
 

@@ -10,6 +10,7 @@ pub const LOG_VERSION: u32 = 1;
 
 /// What a run reports beyond the JIT's own decisions.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "WatchSwitches"))]
 #[serde(default)]
 pub struct Watch {
     /// Compiled code counts its runs, which slows it.
@@ -31,6 +32,7 @@ impl Watch {
 pub type OpOffset = (u32, Option<(u32, u32)>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "JitStats"))]
 pub struct Stats {
     /// Function-entry traces too.
     pub loops: u64,
@@ -51,6 +53,7 @@ pub struct Stats {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "JitEvent"))]
 pub struct Event {
     /// Since the program started.
     pub ms: f64,
@@ -59,6 +62,7 @@ pub struct Event {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "JitEventKind"))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum EventKind {
     /// Always first.
@@ -103,8 +107,10 @@ pub enum EventKind {
         duration_ms: f64,
         /// In Base64.
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         wasm: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         ops: Option<Vec<OpOffset>>,
     },
     /// The run has waited this long for the engine.
@@ -144,6 +150,7 @@ pub enum EventKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum TraceKind {
     Loop,
@@ -153,6 +160,7 @@ pub enum TraceKind {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "TraceOp", optional_fields))]
 pub struct LoggedOp {
     pub text: String,
     /// The line of the interpreter that it comes from.

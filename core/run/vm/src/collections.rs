@@ -11,6 +11,7 @@ use kindling_system::System;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct GcStats {
     pub minor: u64,
     pub major: u64,

@@ -17,6 +17,7 @@ use crate::syntax::Nodes;
 
 /// Replaces the bytes of a file from `start` up to `end`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Edit {
     pub file: String,
     pub start: u32,
@@ -24,19 +25,38 @@ pub struct Edit {
     pub text: String,
 }
 
-/// A file's text with edits of it from one run. An edit that is given twice is made once.
-pub fn apply_edits<'e>(text: &[u8], edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
-    let mut distinct: Vec<&Edit> = Vec::new();
-    edits.into_iter().for_each(|edit| distinct.extend((!distinct.contains(&edit)).then_some(edit)));
-    distinct.sort_by_key(|edit| (edit.start, edit.end));
-    let (mut edited, mut done) = (Vec::new(), 0);
-    for edit in distinct {
-        edited.extend(text.get(done..edit.start as usize).unwrap_or_default());
-        edited.extend(edit.text.as_bytes());
-        done = edit.end as usize;
+/// Edits overlap, or lie beyond the end of their file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EditMisfit;
+
+impl std::fmt::Display for EditMisfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the edits don't fit the file")
     }
-    edited.extend(text.get(done..).unwrap_or_default());
-    edited
+}
+
+impl std::error::Error for EditMisfit {}
+
+/// A file's text with edits of it from one run. An edit that is given twice is made once.
+///
+/// The npm package has its own `applyEdits`. The cases of `tests/coach/edits.json` test both.
+pub fn apply_edits<'e>(
+    text: &[u8],
+    edits: impl IntoIterator<Item = &'e Edit>,
+) -> Result<Vec<u8>, EditMisfit> {
+    let distinct =
+        edits.into_iter().map(|edit| (edit.start as usize, edit.end as usize, &edit.text));
+    let mut distinct: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> = distinct.collect();
+    distinct.sort_by_key(|&(start, end, _)| (start, end));
+    let (mut edited, mut done) = (Vec::new(), 0);
+    for (start, end, replacement) in distinct {
+        text.get(start..end).ok_or(EditMisfit)?;
+        edited.extend(text.get(done..start).ok_or(EditMisfit)?);
+        edited.extend(replacement.as_bytes());
+        done = end;
+    }
+    edited.extend(&text[done..]);
+    Ok(edited)
 }
 
 fn quoted(entries: &[String]) -> String {

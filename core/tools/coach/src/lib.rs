@@ -28,7 +28,7 @@ use std::collections::BTreeSet;
 pub use census::Census;
 use census::Counts;
 use edits::Editor;
-pub use edits::{Edit, apply_edits};
+pub use edits::{Edit, EditMisfit, apply_edits};
 use facts::Facts;
 use gains::{Hint, Hints};
 use kindling_ir::{Op, OriginData, Program};
@@ -48,6 +48,7 @@ const SMALLEST_SHARE: u64 = 1000;
 const SMALLEST_COST: u64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     UnrollSafe,
@@ -63,6 +64,7 @@ pub enum FindingKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Urgency {
     /// A hint can make the program wrong.
@@ -71,6 +73,7 @@ pub enum Urgency {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Finding {
     pub kind: FindingKind,
     pub severity: Urgency,
@@ -139,6 +142,8 @@ struct Coach<'a> {
 }
 
 /// Warnings, then advice with the costliest first; and the ops that the run executed.
+// An entry of `coach.wasm`, which `web/bindgen` splits off here.
+#[inline(never)]
 pub fn review(run: &Evidence) -> (Vec<Finding>, u64) {
     let traced = run.profile.pieces.iter().flat_map(|piece| &piece.ops);
     let traced: u64 = traced.map(|op| op.runs * own_cost(op.step.kind)).sum();

@@ -34,6 +34,8 @@ pub struct Outline {
 }
 
 impl Outline {
+    // An entry of `coach.wasm`, which `web/bindgen` splits off here.
+    #[inline(never)]
     pub fn new(inferred: &Inferred, sources: &Sources) -> Outline {
         let (types, classes) = (&inferred.types, &inferred.types.classes);
         // Layouts number the classes in preorder, from 1.

@@ -48,6 +48,8 @@ pub struct Compiled {
 }
 
 /// `program` is lowered, with its portals split. `observer` sees `fragment` after each stage.
+// An entry of `shader.wasm`, which `web/bindgen` splits off here.
+#[inline(never)]
 pub fn compile(
     mut program: Program,
     sources: &Sources,

@@ -9,6 +9,7 @@ const VALUE_FIELD: &str = "_glsl_";
 
 /// A type of GLSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "UniformType"))]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
     Float,

@@ -10,4 +10,3 @@ mod sources;
 mod support;
 mod terminal;
 mod usage;
-mod watch;

@@ -1,11 +1,15 @@
-//! The command line.
+//! The command line, declared once. The native command parses with it, and the npm package's command
+//! with `web/js/generated/command.ts`, which a test generates from it.
+
+pub mod files;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
-use kindling::{Format, Gc, JitMode, Target};
+
+use crate::{Format, Gc, JitMode, Target};
 
 const EXAMPLES: &str = "Examples:
   kindling new tiny
@@ -26,11 +30,20 @@ const RUN_EXAMPLES: &str = "Examples:
 
 Environment:
   PYTHONPATH          More import roots
-  KINDLING_CACHE_DIR  Where slow translations are kept, in place of the user's cache directory
+  KINDLING_CACHE_DIR  Where the native command keeps slow translations
   KINDLING_NO_CACHE   If set, the same as --no-cache
 
 Exit status:
   The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout";
+
+const BUILD_EXAMPLES: &str = "Example:
+  kindling build bf.py -o bf.kindling
+  kindling run bf.kindling hello.bf";
+
+const SHADER_EXAMPLES: &str = "Examples:
+  kindling shader scene.py > scene.frag
+  kindling shader scene.py --vertex > scene.vert
+  kindling shader scene.py --uniforms > scene.json";
 
 const EXPLAIN_EXAMPLES: &str = "Examples:
   kindling explain bf.py hello.bf
@@ -57,37 +70,39 @@ const COMPLETIONS_EXAMPLES: &str = "Examples:
 
 /// Runs an interpreter written in RPython as a virtual machine with a meta-tracing JIT.
 #[derive(Parser)]
-#[command(name = "kindling", version, after_help = EXAMPLES)]
+#[command(name = "kindling", version, args_override_self = true, after_help = EXAMPLES)]
 pub enum Command {
     /// Translate a program and run it
     #[command(after_help = RUN_EXAMPLES)]
-    Run(RunOrWatch),
+    Run(RunOrWatchArgs),
     /// Translate a program into one file, which `run` takes in place of the source
-    Build(crate::build::Build),
+    #[command(after_help = BUILD_EXAMPLES)]
+    Build(BuildArgs),
     /// Run a program, then print its hot traces and what would make them faster
     #[command(after_help = EXPLAIN_EXAMPLES)]
-    Explain(Explain),
+    Explain(ExplainArgs),
     /// Print every error and warning of a program, without running it
     #[command(after_help = CHECK_EXAMPLES)]
-    Check(Check),
+    Check(CheckArgs),
     /// Print a module's `shader` as GLSL ES 3.00
-    Shader(crate::shader::Shader),
+    #[command(after_help = SHADER_EXAMPLES)]
+    Shader(ShaderArgs),
     /// Start a language from a small working interpreter
     #[command(after_help = NEW_EXAMPLES)]
-    New(New),
+    New(NewArgs),
     /// Print a program as it is after one stage of translation
     #[command(after_help = DUMP_EXAMPLES)]
-    Dump(Dump),
+    Dump(DumpArgs),
     /// Run a program's IR slowly after each stage, to find one that changes what it does
     #[command(after_help = INTERPRET_EXAMPLES)]
-    Interpret(Interpret),
+    Interpret(InterpretArgs),
     /// Print the script that lets a shell complete this command's words
     #[command(after_help = COMPLETIONS_EXAMPLES)]
-    Completions(Completions),
+    Completions(CompletionsArgs),
 }
 
 #[derive(Args)]
-pub struct Imports {
+pub struct ImportArgs {
     /// One more import root, after the target's folder and before PYTHONPATH
     #[arg(long, value_name = "DIR")]
     path: Vec<String>,
@@ -99,24 +114,23 @@ pub struct Imports {
     gc: Option<Gc>,
 }
 
-impl Imports {
-    pub fn of(self, main: String) -> Target {
-        let color = crate::terminal::has_color();
+impl ImportArgs {
+    pub fn target(self, main: String, color: bool) -> Target {
         Target { main, path: self.path, target_args: self.target_arg, gc: self.gc, color }
     }
 }
 
 #[derive(Args)]
-pub struct RunOrWatch {
+pub struct RunOrWatchArgs {
     /// Start again whenever a file that the program has read changes
     #[arg(long)]
     pub watch: bool,
     #[command(flatten)]
-    pub run: Run,
+    pub run: RunArgs,
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArgs {
     /// `off`, or parameters such as threshold=3,trace_eagerness=2
     #[arg(long, value_name = "PARAMS")]
     pub jit: Option<JitMode>,
@@ -127,7 +141,7 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     pub jit_log: Option<PathBuf>,
     /// The memory that the program may use, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = kindling::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = crate::parse_size)]
     pub max_memory: Option<u64>,
     /// Stop after this long, import time included
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -139,7 +153,7 @@ pub struct Run {
     #[arg(long)]
     pub no_cache: bool,
     #[command(flatten)]
-    pub imports: Imports,
+    pub imports: ImportArgs,
     /// The program's file, then its arguments
     #[arg(value_names = ["TARGET.py", "ARG"], num_args = 1.., required = true)]
     #[arg(trailing_var_arg = true)]
@@ -147,7 +161,43 @@ pub struct Run {
 }
 
 #[derive(Args)]
-pub struct Explain {
+pub struct BuildArgs {
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The memory that translation may use, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = crate::parse_size)]
+    pub max_memory: Option<u64>,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub timeout: Option<f64>,
+    #[command(flatten)]
+    pub imports: ImportArgs,
+    /// The program's file
+    #[arg(value_name = "TARGET.py")]
+    pub target: String,
+}
+
+#[derive(Args)]
+pub struct ShaderArgs {
+    /// Print the vertex shader in place of the fragment shader
+    #[arg(long, conflicts_with = "uniforms")]
+    pub vertex: bool,
+    /// Print the layout of the uniforms as JSON
+    #[arg(long)]
+    pub uniforms: bool,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub timeout: Option<f64>,
+    #[command(flatten)]
+    pub imports: ImportArgs,
+    /// The file whose `shader` is compiled
+    #[arg(value_name = "FILE.py")]
+    pub target: String,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
     /// Write the fixes that are proved safe into the program's files
     #[arg(long)]
     pub apply: bool,
@@ -155,18 +205,18 @@ pub struct Explain {
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub traces: usize,
     #[command(flatten)]
-    pub run: Run,
+    pub run: RunArgs,
 }
 
 #[derive(Args)]
-pub struct New {
+pub struct NewArgs {
     /// The folder, which is made if it is missing
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
 }
 
 #[derive(Args)]
-pub struct Completions {
+pub struct CompletionsArgs {
     pub shell: clap_complete::Shell,
 }
 
@@ -177,21 +227,21 @@ pub enum ReportFormat {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Text on stderr, or an array on stdout
     #[arg(long, default_value = "text")]
     pub format: ReportFormat,
     #[command(flatten)]
-    pub imports: Imports,
+    pub imports: ImportArgs,
     /// The program's file
     #[arg(value_name = "TARGET.py")]
     pub target: String,
 }
 
 #[derive(Args)]
-pub struct Dump {
+pub struct DumpArgs {
     /// The stage whose result is printed
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new([kindling::stages(), kindling::shader_stages()].concat()))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new([crate::stages(), crate::shader_stages()].concat()))]
     pub stage: String,
     /// Only the functions of this name
     #[arg(long, value_name = "NAME")]
@@ -200,16 +250,16 @@ pub struct Dump {
     #[arg(long, default_value = "text")]
     pub format: Format,
     #[command(flatten)]
-    pub imports: Imports,
+    pub imports: ImportArgs,
     /// The program's file
     #[arg(value_name = "TARGET.py")]
     pub target: String,
 }
 
 #[derive(Args)]
-pub struct Interpret {
+pub struct InterpretArgs {
     #[command(flatten)]
-    pub imports: Imports,
+    pub imports: ImportArgs,
     /// The program's file
     #[arg(value_name = "TARGET.py")]
     pub target: String,
@@ -218,7 +268,7 @@ pub struct Interpret {
     pub args: Vec<OsString>,
 }
 
-pub fn parse_seconds(text: &str) -> Result<f64, String> {
+fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     seconds.ok_or_else(|| format!("`{text}` is no positive number of seconds"))
 }
