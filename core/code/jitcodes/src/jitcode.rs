@@ -7,7 +7,7 @@ use kindling_ir::{Block, Function, Type, Value};
 
 /// Before an instruction of a block, or before its terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct CodePoint {
     pub block: Block,
     pub index: u32,
 }
@@ -33,15 +33,15 @@ impl JitCode {
         JitCode { function, live: OnceCell::new() }
     }
 
-    pub fn live_at(&self, place: Place) -> &[Value] {
+    pub fn live_at(&self, place: CodePoint) -> &[Value] {
         &self.live(place).all
     }
 
-    pub fn refs_at(&self, place: Place) -> &[Value] {
+    pub fn refs_at(&self, place: CodePoint) -> &[Value] {
         &self.live(place).refs
     }
 
-    fn live(&self, Place { block, index }: Place) -> &Live {
+    fn live(&self, CodePoint { block, index }: CodePoint) -> &Live {
         let function = &self.function;
         let blocks = self.live.get_or_init(|| {
             let mut blocks = SecondaryMap::new();

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 pub use calls::{CallClass, CallTable, Residual};
 pub use glue::{Glue, HOT, green_bucket, record};
-pub use jitcode::{JitCode, Place};
+pub use jitcode::{CodePoint, JitCode};
 use kindling_analysis::Effects;
 use kindling_ir::{Block, DriverId, FuncId, LayoutId};
 

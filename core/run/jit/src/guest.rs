@@ -8,15 +8,38 @@ use kindling_ir::{FuncId, LayoutId, Routine, Storage, first_word};
 use kindling_jitcodes::record;
 use kindling_runtime::{Engine, Export, Stop};
 
-use crate::Context;
+use crate::program::JitProgram;
 
 pub struct Guest<'a> {
     pub engine: &'a mut dyn Engine,
-    pub context: Context<'a>,
+    pub context: JitProgram<'a>,
 }
 
 pub fn out_of_memory() -> Stop {
     Stop::Fatal { message: "out of memory while leaving compiled code".into(), origin: None }
+}
+
+/// The memory outside the heap in which the JIT keeps records that compiled code reads.
+pub trait Records {
+    fn word(&mut self, address: u32) -> u32;
+    fn set_word(&mut self, address: u32, value: u32);
+    /// Gives the address of so many zeroed bytes, which are never freed.
+    fn allocate_raw(&mut self, bytes: u32) -> Result<u32, Stop>;
+}
+
+impl Records for Guest<'_> {
+    fn word(&mut self, address: u32) -> u32 {
+        Guest::word(self, address)
+    }
+
+    fn set_word(&mut self, address: u32, value: u32) {
+        Guest::set_word(self, address, value);
+    }
+
+    fn allocate_raw(&mut self, bytes: u32) -> Result<u32, Stop> {
+        let address = self.run(Routine::AllocateRaw, &[bytes.into()])? as u32;
+        if address == 0 { Err(out_of_memory()) } else { Ok(address) }
+    }
 }
 
 impl Guest<'_> {

@@ -18,7 +18,7 @@ pub struct Watch {
     pub collections: bool,
     /// The bytes of each module, and the op that each part of them is for.
     pub modules: bool,
-    /// The coach's, for which the whole program counts what it does.
+    /// The coach's findings, for which the whole program counts what it does.
     pub findings: bool,
 }
 
@@ -28,22 +28,49 @@ impl Watch {
     }
 }
 
+/// Why a recording was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AbortReason {
+    TooLong,
+    /// A quasi-immutable field that the recording had read was written.
+    Invalidated,
+    NotInTraceRaised,
+    OutOfMemory,
+    /// The optimizer found a guard that must fail.
+    Contradiction,
+    /// A guard's values would not fit in the transfer buffer.
+    TooManyLiveValues,
+}
+
+impl std::fmt::Display for AbortReason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            AbortReason::TooLong => "the trace is too long",
+            AbortReason::Invalidated => "a quasi-immutable field changed while it was recorded",
+            AbortReason::NotInTraceRaised => "a not_in_trace function raised",
+            AbortReason::OutOfMemory => "memory ran out",
+            AbortReason::Contradiction => "the trace contradicts what is known at its start",
+            AbortReason::TooManyLiveValues => "too many values are live at a guard",
+        })
+    }
+}
+
 /// An offset in a module, and the trace and the optimized op that the code from there on is for.
 pub type OpOffset = (u32, Option<(u32, u32)>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "JitStats"))]
 pub struct Stats {
-    /// Function-entry traces too.
+    /// Traces of loops, and of functions from their entry.
     pub loops: u64,
     pub bridges: u64,
     pub aborts: u64,
-    /// Only those that went through the blackhole.
+    /// The failures that went on in the blackhole, and not in a bridge.
     pub guard_failures: u64,
     pub invalidations: u64,
     pub fusions: u64,
     pub modules: u64,
-    /// In all traces, once optimized.
+    /// The optimized ops of all traces.
     pub trace_ops: u64,
     pub wasm_bytes: u64,
     /// Recording and optimizing.
@@ -166,24 +193,24 @@ pub struct LoggedOp {
     /// The line of the interpreter that it comes from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<Position>,
-    /// Of an optimized op: the index of the recorded op that gave rise to it.
+    /// The index of the recorded op that gave rise to this optimized one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guard: Option<u32>,
-    /// Of a recorded op that left nothing in the trace, or in the body of its peeled loop.
+    /// The pass that left nothing of this recorded op in the trace, or in the body of its peeled loop.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub removed_by: Option<Pass>,
-    /// Of a call: why it was not recorded through.
+    /// Why this call was not recorded through.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// Of a merge point: the place in the guest program.
+    /// The place in the guest program that this merge point stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
-    /// Of a label: the piece that it starts.
+    /// The piece that this label starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub piece: Option<u32>,
-    /// Of an optimized guard: the frames, objects and stores that it rebuilds, a line each.
+    /// The frames, objects and stores that this optimized guard rebuilds, a line each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebuilds: Option<String>,
 }

@@ -8,11 +8,14 @@ use std::rc::Rc;
 use kindling_ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::knowledge::{Expr, Knowledge, Location};
-use crate::machine::Reg;
+use crate::knowledge::{Knowledge, Location};
 use crate::params::{Pass, Passes};
-use crate::trace::{Close, ExitId, KeyId, Kind, Operand, Recorded, Snapshot, Step, TraceId, Var};
-use crate::{Context, Jit};
+use crate::program::JitProgram;
+use crate::state::{Constants, JitState, Nesting};
+use crate::trace::{
+    Callers, Close, Expr, KeyId, Operand, Recorded, Snapshot, Step, TraceId, TraceOp, TraceStart,
+    Var,
+};
 
 const PASSES: Passes = Passes::of(Pass::Pure, Pass::Heap);
 /// Constants fold, so a recording can run long or deep and record nothing.
@@ -21,13 +24,20 @@ const MAX_DEPTH: usize = 500;
 /// Virtualizables whose tokens each call sets, the portal's and the newest others.
 const MAX_HELD: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Key(KeyId),
-    Exit(ExitId),
+/// A value: what it is in this run, and what it is called in the trace.
+#[derive(Clone, Copy)]
+pub struct Reg {
+    pub bits: u64,
+    pub operand: Operand,
 }
 
-/// At a merge point of the outermost frame.
+impl From<Const> for Reg {
+    fn from(constant: Const) -> Reg {
+        Reg { bits: constant.bits, operand: constant.into() }
+    }
+}
+
+/// The recording's state at a merge point of the outermost frame.
 #[derive(Clone)]
 pub struct Arrival {
     pub key: KeyId,
@@ -43,6 +53,7 @@ impl Arrival {
     }
 }
 
+/// A loop header that the recording has passed.
 pub struct Header {
     pub arrival: Arrival,
     /// The ops from here on depend on nothing older than `reds`.
@@ -50,6 +61,7 @@ pub struct Header {
     pub reds: Vec<Var>,
 }
 
+/// A virtualizable whose token the recorder sets around each call.
 #[derive(Clone, Copy)]
 pub struct Held {
     pub object: Reg,
@@ -59,7 +71,7 @@ pub struct Held {
 
 pub struct Recorder<'a> {
     pub trace: TraceId,
-    pub source: Source,
+    pub source: TraceStart,
     pub inputs: Vec<Var>,
     pub ops: Vec<Recorded>,
     pub headers: Vec<Header>,
@@ -72,10 +84,9 @@ pub struct Recorder<'a> {
     pub size: usize,
     /// Moved on by the time spent in calls.
     pub started_ms: f64,
-    pub surroundings: super::callers::Callers,
-    /// Kept only for a listener.
-    pub callers: super::profile::Callers,
-    context: Context<'a>,
+    pub callers: Callers,
+    constants: &'a Constants,
+    context: JitProgram<'a>,
     limit: usize,
     next_var: u32,
     unescaped: FxHashSet<Operand>,
@@ -84,13 +95,13 @@ pub struct Recorder<'a> {
     length_tests: FxHashMap<Operand, usize>,
     /// The inlined portal call with the most ops.
     largest: Option<(usize, KeyId)>,
-    _nesting: super::Nesting<'a>,
+    _nesting: Nesting<'a>,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(jit: &'a Jit, trace: TraceId, source: Source) -> Recorder<'a> {
+    pub fn new(jit: &'a JitState, source: TraceStart) -> Recorder<'a> {
         Recorder {
-            trace,
+            trace: jit.registry.borrow_mut().traces.push(Default::default()),
             source,
             inputs: Vec::new(),
             ops: Vec::new(),
@@ -101,7 +112,7 @@ impl<'a> Recorder<'a> {
             unrolled: FxHashSet::default(),
             size: 0,
             started_ms: jit.system.now_ms(),
-            surroundings: Default::default(),
+            constants: &jit.constants,
             callers: Default::default(),
             context: jit.context(),
             limit: jit.settings.get().trace_limit.clamp(1, 1 << 20) as usize,
@@ -110,7 +121,7 @@ impl<'a> Recorder<'a> {
             frozen: FxHashSet::default(),
             length_tests: FxHashMap::default(),
             largest: None,
-            _nesting: super::Nesting::new(&jit.recordings),
+            _nesting: Nesting::new(&jit.depth.recordings),
         }
     }
 
@@ -137,23 +148,29 @@ impl<'a> Recorder<'a> {
         self.unescaped.contains(&object)
     }
 
-    pub fn is_frozen(&self, jit: &Jit, array: Operand) -> bool {
+    pub fn is_frozen(&self, array: Operand) -> bool {
         match array.bits() {
-            Some(address) => jit.registry.borrow().frozen.contains(&(address as u32)),
+            Some(address) => self.constants.is_frozen(address as u32),
             None => self.frozen.contains(&array),
         }
     }
 
     /// The array came from a field declared `name[*]`.
-    pub fn note_frozen(&mut self, jit: &Jit, array: Operand) {
+    pub fn note_frozen(&mut self, array: Operand) {
         match array.bits() {
-            Some(address) => jit.registry.borrow_mut().frozen.insert(address as u32),
-            None => self.frozen.insert(array),
-        };
+            Some(address) => self.constants.freeze(address as u32),
+            None => _ = self.frozen.insert(array),
+        }
     }
 
     /// Records an op unless its result is known.
-    pub fn compute(&mut self, kind: Kind, args: &[Operand], ty: Type, origin: Origin) -> Operand {
+    pub fn compute(
+        &mut self,
+        kind: TraceOp,
+        args: &[Operand],
+        ty: Type,
+        origin: Origin,
+    ) -> Operand {
         let expr = Expr::new(kind, args);
         self.known(&expr).unwrap_or_else(|| self.append(kind, &expr.args, Some(ty), origin))
     }
@@ -161,22 +178,21 @@ impl<'a> Recorder<'a> {
     fn known(&self, expr: &Expr) -> Option<Operand> {
         let info = |operand| self.knowledge.info(operand);
         match (expr.kind, &expr.args[..]) {
-            (Kind::Ir(Op::Prim(prim)), &[Operand::Const(a), Operand::Const(b)]) => {
+            (TraceOp::Ir(Op::Prim(prim)), &[Operand::Const(a), Operand::Const(b)]) => {
                 Some(Const { ty: prim.result(), bits: prim.eval(&[a.bits, b.bits]) }.into())
             }
-            (Kind::Ir(Op::Prim(prim @ (Prim::RefEq | Prim::RefNe))), &[object, Operand::NULL])
-                if info(object).non_zero =>
-            {
-                Some(Operand::bool(prim == Prim::RefNe))
-            }
-            (Kind::Ir(Op::ClassOf), &[object]) if info(object).class.is_some() => {
+            (
+                TraceOp::Ir(Op::Prim(prim @ (Prim::RefEq | Prim::RefNe))),
+                &[object, Operand::NULL],
+            ) if info(object).non_zero => Some(Operand::bool(prim == Prim::RefNe)),
+            (TraceOp::Ir(Op::ClassOf), &[object]) if info(object).class.is_some() => {
                 info(object).class.map(|class| Const::word(class.as_u32()).into())
             }
             _ => self.knowledge.lookup(expr),
         }
     }
 
-    pub fn effect(&mut self, kind: Kind, args: &[Operand], origin: Origin) {
+    pub fn effect(&mut self, kind: TraceOp, args: &[Operand], origin: Origin) {
         if let Some(location) = Location::accessed(kind, args)
             && !self.is_virtual(location.object())
         {
@@ -188,7 +204,7 @@ impl<'a> Recorder<'a> {
     /// Gives the result, or null if there is none.
     pub fn append(
         &mut self,
-        kind: Kind,
+        kind: TraceOp,
         args: &[Operand],
         ty: Option<Type>,
         origin: Origin,
@@ -209,14 +225,14 @@ impl<'a> Recorder<'a> {
     /// mean here what it means there.
     fn counts(&self, step: &Step) -> bool {
         match step.kind {
-            Kind::Ir(Op::Prim(prim)) => prim.result() != Type::Word,
-            Kind::Ir(Op::GetField(field) | Op::SetField(field)) => {
+            TraceOp::Ir(Op::Prim(prim)) => prim.result() != Type::Word,
+            TraceOp::Ir(Op::GetField(field) | Op::SetField(field)) => {
                 !self.context.program.fields[field].virtualizable
             }
-            Kind::Ir(Op::GetItem(_) | Op::SetItem(_)) => {
+            TraceOp::Ir(Op::GetItem(_) | Op::SetItem(_)) => {
                 self.knowledge.info(step.args[0]).private.is_none()
             }
-            Kind::Ir(Op::Check(_) | Op::ClassOf) | Kind::Raised | Kind::Copy => false,
+            TraceOp::Ir(Op::Check(_) | Op::ClassOf) | TraceOp::Raised | TraceOp::Copy => false,
             _ => true,
         }
     }
@@ -228,13 +244,13 @@ impl<'a> Recorder<'a> {
         snapshot: Rc<Snapshot>,
         origin: Origin,
     ) {
-        self.append(Kind::Guard(expected), &[condition], None, origin);
+        self.append(TraceOp::Guard(expected), &[condition], None, origin);
         self.ops.last_mut().expect("just appended").snapshot = Some(snapshot);
     }
 
     pub fn call(
         &mut self,
-        kind: Kind,
+        kind: TraceOp,
         callee: FuncId,
         args: &[Operand],
         ty: Option<Type>,
@@ -305,7 +321,7 @@ impl<'a> Recorder<'a> {
             .is_none_or(|own| self.knowledge.resolve(own.object.operand) != object.operand);
         if is_new && object.bits != 0 {
             self.hold(object, token, true);
-            self.append(Kind::Own(token), &[object.operand], None, origin);
+            self.append(TraceOp::Own(token), &[object.operand], None, origin);
         }
     }
 
@@ -313,7 +329,9 @@ impl<'a> Recorder<'a> {
     pub fn start_header(&mut self, arrival: Arrival, is_start: bool, origin: Origin) -> Vec<Var> {
         let mut rename = |red: &Operand| match red {
             Operand::Var(input) if is_start => *input,
-            _ => self.append(Kind::Copy, &[*red], Some(red.ty()), origin).var().expect("a result"),
+            _ => {
+                self.append(TraceOp::Copy, &[*red], Some(red.ty()), origin).var().expect("a result")
+            }
         };
         let reds: Vec<Var> = arrival.reds.iter().map(&mut rename).collect();
         self.knowledge = Knowledge::new(self.context, PASSES);

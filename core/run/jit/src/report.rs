@@ -5,120 +5,146 @@ use std::rc::Rc;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use indexmap::IndexSet;
-use kindling_ir::{Function, Op, Origin, OriginData};
+use kindling_ir::{DriverId, Op, Origin, OriginData, Place};
 use kindling_jitcodes::record;
 use kindling_source::Position;
 use rustc_hash::FxBuildHasher;
 
-use crate::Jit;
-use crate::compile::Mark;
-use crate::fuse::Plan;
+use crate::compile::{Lowered, OpStart};
 use crate::guest::Guest;
-use crate::log::{Event, EventKind, LoggedOp, OpOffset, TraceKind};
+use crate::log::{AbortReason, Event, EventKind, LoggedOp, OpOffset, TraceKind};
 use crate::params::Pass;
-use crate::profile::{Abort, Recording};
-use crate::record::{Recorder, Source};
-use crate::registry::{ExitKind, Registry};
+use crate::record::Recorder;
+use crate::state::probe::{Abort, Recording};
+use crate::state::{ExitKind, JitState, Plan};
 use crate::trace::text::Printer;
-use crate::trace::{Kind, PieceId, Step};
+use crate::trace::{KeyId, PieceId, Step, TraceId, TraceOp, TraceStart};
 
-impl Jit {
-    pub(crate) fn report(&self, event: impl FnOnce() -> EventKind) {
-        if let Some(listener) = &self.listener {
-            (listener.send)(Event {
-                ms: self.system.now_ms() - self.started_ms.get(),
-                kind: event(),
-            });
+#[derive(Clone, Copy)]
+pub struct Reporter<'a> {
+    jit: &'a JitState,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(jit: &'a JitState) -> Reporter<'a> {
+        Reporter { jit }
+    }
+
+    pub fn report(&self, event: impl FnOnce() -> EventKind) {
+        if let Some(listener) = &self.jit.listener {
+            (listener.send)(Event { ms: self.since(self.jit.started_ms.get()), kind: event() });
         }
     }
 
-    pub(crate) fn printing<T>(&self, print: impl FnOnce(&Printer) -> T) -> T {
-        print(&Printer { program: &self.program, registry: &self.registry.borrow() })
+    fn since(&self, ms: f64) -> f64 {
+        self.jit.system.now_ms() - ms
+    }
+
+    fn location(&self, key: KeyId) -> String {
+        self.jit.keys.location(&self.jit.program, key)
+    }
+
+    fn printing<T>(&self, print: impl FnOnce(&Printer) -> T) -> T {
+        print(&Printer { program: &self.jit.program, location: &|key| self.location(key) })
+    }
+
+    pub fn recording(&self, recorder: &Recorder, driver: DriverId) {
+        self.report(|| {
+            let (location, guard) = self.describe(recorder.source);
+            let driver = self.jit.program.drivers[driver].name.to_string();
+            EventKind::Recording { trace: recorder.trace.as_u32(), driver, location, guard }
+        });
+    }
+
+    pub fn invalidated(&self, trace: TraceId, place: Place, origin: Origin) {
+        self.report(|| EventKind::Invalidated {
+            trace: trace.as_u32(),
+            field: self.jit.program.place_name(place),
+            position: self.position(origin),
+        });
     }
 
     /// The innermost place in the user's own source.
-    pub(crate) fn position(&self, origin: Origin) -> Option<Position> {
-        self.locate(self.program.inlining_chain(origin))
+    fn position(&self, origin: Origin) -> Option<Position> {
+        self.locate(self.jit.program.inlining_chain(origin))
     }
 
-    fn locate<'a>(&self, mut chain: impl Iterator<Item = &'a OriginData>) -> Option<Position> {
-        let locate = &self.listener.as_ref()?.locate;
+    fn locate<'o>(&self, mut chain: impl Iterator<Item = &'o OriginData>) -> Option<Position> {
+        let locate = &self.jit.listener.as_ref()?.locate;
         chain.find_map(|origin| locate(origin.span))
     }
 
     /// The place in the guest program that a recording starts at, or after, and its guard.
-    pub(crate) fn describe(&self, source: Source) -> (String, Option<u32>) {
-        self.printing(|printer| {
-            let registry = printer.registry;
-            let mut kind = match source {
-                Source::Key(key) => return (printer.location(key), None),
-                Source::Exit(exit) => registry.exits[exit].kind,
+    fn describe(&self, source: TraceStart) -> (String, Option<u32>) {
+        let registry = self.jit.registry.borrow();
+        let mut kind = match source {
+            TraceStart::Key(key) => return (self.location(key), None),
+            TraceStart::Exit(exit) => registry.exits[exit].kind,
+        };
+        let guard = match (source, kind) {
+            (TraceStart::Exit(exit), ExitKind::Guard(..)) => Some(exit.as_u32()),
+            _ => None,
+        };
+        let key = loop {
+            let ExitKind::Guard(piece, index) = kind else {
+                break if let ExitKind::Call(key) = kind { Some(key) } else { None };
             };
-            let guard = match (source, kind) {
-                (Source::Exit(exit), ExitKind::Guard(..)) => Some(exit.as_u32()),
+            let mut before = registry.pieces[piece].piece.ops[..index].iter().rev();
+            let passed = before.find_map(|op| match op.step.kind {
+                TraceOp::Location(key) => Some(key),
                 _ => None,
-            };
-            let key = loop {
-                let ExitKind::Guard(piece, index) = kind else {
-                    break if let ExitKind::Call(key) = kind { Some(key) } else { None };
-                };
-                let mut before = registry.pieces[piece].piece.ops[..index].iter().rev();
-                let passed = before.find_map(|op| match op.step.kind {
-                    Kind::Location(key) => Some(key),
-                    _ => None,
-                });
-                match (passed, registry.pieces[piece].from) {
-                    (None, Some(exit)) => kind = registry.exits[exit].kind,
-                    _ => break passed,
-                }
-            };
-            (key.map(|key| printer.location(key)).unwrap_or_default(), guard)
-        })
+            });
+            match (passed, registry.pieces[piece].from) {
+                (None, Some(exit)) => kind = registry.exits[exit].kind,
+                _ => break passed,
+            }
+        };
+        (key.map(|key| self.location(key)).unwrap_or_default(), guard)
     }
 
     /// `index` is that of the recorded op that the step is, or comes from.
     fn logged(&self, recorder: &Recorder, index: usize, step: &Step, text: String) -> LoggedOp {
-        let callee = step.kind.callee().filter(|_| matches!(step.kind, Kind::Ir(_)));
+        let callee = step.kind.callee().filter(|_| matches!(step.kind, TraceOp::Ir(_)));
         let reason = callee.map(|callee| match step.kind {
-            Kind::Ir(Op::Call(_)) => self.codes.class(callee).reason().to_owned(),
+            TraceOp::Ir(Op::Call(_)) => self.jit.codes.class(callee).reason().to_owned(),
             _ => "it is a conditional call".to_owned(),
         });
         let location = match step.kind {
-            Kind::Location(key) => Some(self.printing(|printer| printer.location(key))),
+            TraceOp::Location(key) => Some(self.location(key)),
             _ => None,
         };
-        let position = self.locate(recorder.callers.chain(&self.program, index, step.origin));
+        let position = self.locate(recorder.callers.chain(&self.jit.program, index, step.origin));
         LoggedOp { text, position, reason, location, ..LoggedOp::default() }
     }
 
     fn logged_piece(&self, recorder: &Recorder, id: PieceId, first: usize) -> Vec<LoggedOp> {
         self.printing(|printer| {
-            let piece = &printer.registry.pieces[id].piece;
+            let piece = &self.jit.registry.borrow().pieces[id].piece.clone();
             let line = |text| LoggedOp { text, ..LoggedOp::default() };
             let label = LoggedOp { piece: Some(id.as_u32()), ..line(printer.label(id, piece)) };
             let place = |origin| self.position(origin);
             let ops = piece.ops.iter().map(|op| LoggedOp {
                 recorded: op.source.checked_sub(first as u32),
                 guard: op.exit.map(|exit| exit.as_u32()),
-                rebuilds: op.resume.as_ref().map(|it| printer.resume(&self.codes, it, &place)),
+                rebuilds: op.resume.as_ref().map(|it| printer.resume(&self.jit.codes, it, &place)),
                 ..self.logged(recorder, op.source as usize, &op.step, printer.optimized(op))
             });
             std::iter::once(label).chain(ops).chain([line(printer.end(&piece.end))]).collect()
         })
     }
 
-    pub(crate) fn report_compiled(
+    pub fn compiled(
         &self,
         recorder: &Recorder,
         kind: TraceKind,
-        source: Source,
+        source: TraceStart,
         pieces: &[PieceId],
         first: usize,
         removals: &[Option<Pass>],
     ) {
         let trace = recorder.trace.as_u32();
         self.report(|| {
-            let duration_ms = self.system.now_ms() - recorder.started_ms;
+            let duration_ms = self.since(recorder.started_ms);
             let (location, guard) = self.describe(source);
             let ops = recorder.ops.iter().enumerate().skip(first).zip(removals);
             let recorded = ops.map(|((index, op), &removed_by)| {
@@ -141,11 +167,12 @@ impl Jit {
                 duration_ms,
             }
         });
-        let Registry { probe, pieces: compiled, .. } = &mut *self.registry.borrow_mut();
-        if let (&[preamble, body], true) = (pieces, probe.watch.modules) {
-            probe.labels[body] = compiled[preamble].piece.ops.len() as u32 + 2;
+        let (watch, mut probe) = (self.jit.watch(), self.jit.probe.borrow_mut());
+        if let (&[preamble, body], true) = (pieces, watch.modules) {
+            probe.labels[body] =
+                self.jit.registry.borrow().pieces[preamble].piece.ops.len() as u32 + 2;
         }
-        if probe.watch.findings {
+        if watch.findings {
             let recording = Recording {
                 trace,
                 steps: recorder.ops.iter().map(|op| op.step.clone()).collect(),
@@ -156,67 +183,66 @@ impl Jit {
         }
     }
 
-    pub(crate) fn report_aborted(&self, recorder: &Recorder, reason: &str) {
+    /// `culprit` is a guest function that is no longer inlined for it.
+    pub fn aborted(&self, recorder: &Recorder, reason: AbortReason, culprit: Option<KeyId>) {
         let trace = recorder.trace.as_u32();
         self.report(|| {
-            let duration_ms = self.system.now_ms() - recorder.started_ms;
-            EventKind::Aborted { trace, reason: reason.into(), duration_ms }
+            let duration_ms = self.since(recorder.started_ms);
+            let reason = match culprit {
+                Some(key) => format!("{reason}; {} is no longer inlined", self.location(key)),
+                None => reason.to_string(),
+            };
+            EventKind::Aborted { trace, reason, duration_ms }
         });
-        if self.registry.borrow().probe.watch.findings {
+        if self.jit.watch().findings {
             let (location, ops) = (self.describe(recorder.source).0, recorder.ops.len());
             let last = recorder.ops.last().into_iter();
             let chain =
-                last.flat_map(|op| recorder.callers.chain(&self.program, ops, op.step.origin));
+                last.flat_map(|op| recorder.callers.chain(&self.jit.program, ops, op.step.origin));
             let abort = Abort {
                 trace,
-                reason: reason.into(),
+                reason,
                 location,
                 chain: chain.cloned().collect(),
                 ops,
                 source: recorder.source,
             };
-            self.registry.borrow_mut().probe.aborts.push(abort);
+            self.jit.probe.borrow_mut().aborts.push(abort);
         }
     }
 
-    pub(crate) fn report_module(
-        &self,
-        registry: &mut Registry,
-        plan: &Plan,
-        functions: &[Function],
-        bytes: &[u8],
-        started_ms: f64,
-    ) {
+    pub fn module(&self, plan: &Plan, lowered: &Lowered, bytes: &[u8], started_ms: f64) {
         self.report(|| {
-            let duration_ms = self.system.now_ms() - started_ms;
-            let pieces = plan.iter().flatten();
+            let duration_ms = self.since(started_ms);
+            let (pieces, registry) = (plan.iter().flatten(), self.jit.registry.borrow());
             let traces: IndexSet<_, FxBuildHasher> =
                 pieces.clone().map(|&id| registry.pieces[id].trace.as_u32()).collect();
-            let is_wanted = registry.probe.watch.modules;
+            let is_wanted = self.jit.watch().modules;
             EventKind::Module {
-                module: self.stats().modules,
+                module: self.jit.stats.get().modules,
                 traces: traces.into_iter().collect(),
                 pieces: pieces.map(|id| id.as_u32()).collect(),
                 bytes: bytes.len(),
                 duration_ms,
                 wasm: is_wanted.then(|| BASE64_STANDARD.encode(bytes)),
-                ops: is_wanted.then(|| self.op_offsets(registry, functions)),
+                ops: is_wanted.then(|| self.op_offsets(lowered)),
             }
         });
     }
 
-    fn op_offsets(&self, registry: &mut Registry, functions: &[Function]) -> Vec<OpOffset> {
-        let marks = std::mem::take(&mut registry.probe.marks);
+    fn op_offsets(&self, Lowered { functions, op_starts }: &Lowered) -> Vec<OpOffset> {
+        let (registry, probe) = (self.jit.registry.borrow(), self.jit.probe.borrow());
         let logged = |(id, index): (PieceId, usize)| {
-            (registry.pieces[id].trace.as_u32(), registry.probe.labels[id] + 1 + index as u32)
+            (registry.pieces[id].trace.as_u32(), probe.labels[id] + 1 + index as u32)
         };
         let mut offsets: Vec<OpOffset> = Vec::new();
-        for (name, sites) in kindling_emit::trace_sites(&self.program, functions) {
-            let own =
-                marks.chunk_by(|a, b| a.function == b.function).find(|it| it[0].function == name);
-            let find = Mark::finder(own.unwrap_or_default());
+        for (name, sites) in kindling_emit::trace_sites(&self.jit.program, functions) {
+            let own = op_starts
+                .chunk_by(|a, b| a.function == b.function)
+                .find(|it| it[0].function == name);
+            let find = OpStart::finder(own.unwrap_or_default());
             for (offset, site) in sites {
-                let op = site.and_then(&find).and_then(|mark| mark.op).map(logged);
+                let op = site.and_then(&find).and_then(|start| start.op).map(logged);
                 offsets.pop_if(|last| last.0 == offset);
                 if offsets.last().is_none_or(|last| last.1 != op) {
                     offsets.push((offset, op));
@@ -227,22 +253,23 @@ impl Jit {
     }
 
     /// Modules are installed in the order in which they were made.
-    pub(crate) fn report_installed(&self, registry: &Registry, started_ms: f64) {
+    pub fn installed(&self, started_ms: f64) {
         self.report(|| EventKind::Installed {
-            module: self.stats().modules - registry.compiling.len() as u64 - 1,
-            duration_ms: self.system.now_ms() - started_ms,
+            module: self.jit.stats.get().modules - self.jit.compiling.borrow().len() as u64 - 1,
+            duration_ms: self.since(started_ms),
         });
     }
 
-    pub(crate) fn report_guards(&self, guest: &mut Guest) {
-        if self.listener.is_none() {
+    /// At the end of a log: how often each piece ran, and each guard failed.
+    pub fn guards(&self, guest: &mut Guest) {
+        if self.jit.listener.is_none() {
             return;
         }
-        let registry = self.registry.borrow();
+        let (registry, probe) = (self.jit.registry.borrow(), self.jit.probe.borrow());
         let trace = |piece: PieceId| registry.pieces[piece].trace.as_u32();
-        let exact = registry.probe.watch.counts_runs().then(|| registry.failures(guest.engine));
+        let exact = self.jit.watch().counts_runs().then(|| probe.failures(guest.engine, &registry));
         for id in registry.pieces.keys().filter(|_| exact.is_some()) {
-            let runs = registry.runs(guest.engine, id);
+            let runs = probe.runs(guest.engine, id);
             self.report(|| EventKind::Count { trace: trace(id), piece: id.as_u32(), runs });
         }
         for (id, exit) in &registry.exits {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use kindling_ir::{Builtin, FieldId, FuncId, Mutability, Op, Purity, Terminator, Type};
 use kindling_jit::profile::{PieceProfile, Recording};
-use kindling_jit::{Kind, Operand, Step, Var};
+use kindling_jit::{Operand, Step, TraceOp, Var};
 use kindling_jitcodes::{CallClass, Residual};
 use kindling_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -82,10 +82,10 @@ fn weigh(coach: &Coach, pieces: &[PieceProfile]) -> Vec<Weight> {
         let found = candidates
             .iter()
             .rposition(|it| it.origin == op.step.origin && it.kind == op.step.kind);
-        found.filter(|_| matches!(op.step.kind, Kind::Ir(Op::SetField(_) | Op::SetItem(_))))
+        found.filter(|_| matches!(op.step.kind, TraceOp::Ir(Op::SetField(_) | Op::SetItem(_))))
     };
     for op in pieces.iter().flat_map(|piece| &piece.ops) {
-        let is_store = matches!(op.step.kind, Kind::Ir(Op::SetField(_) | Op::SetItem(_)));
+        let is_store = matches!(op.step.kind, TraceOp::Ir(Op::SetField(_) | Op::SetItem(_)));
         let source = is_store.then(|| earlier(op)).flatten().unwrap_or(op.source);
         if let Some(weight) = weights.get_mut(source) {
             weight.cost += coach.cost_of(op);
@@ -106,7 +106,8 @@ fn count_writes(coach: &Coach) -> FxHashMap<FieldId, u64> {
     let traced = steps.map(|step| (step.kind, step.origin, FEW_WRITES + 1));
     let (mut writes, mut initializes) = (FxHashMap::default(), FxHashMap::default());
     for (kind, origin, runs) in compiled.chain(traced) {
-        let (Kind::Ir(Op::SetField(field)), span) = (kind, run.program.origins[origin].span) else {
+        let (TraceOp::Ir(Op::SetField(field)), span) = (kind, run.program.origins[origin].span)
+        else {
             continue;
         };
         let is_early = || {
@@ -132,7 +133,7 @@ fn traced_spans(coach: &Coach) -> FxHashSet<Span> {
 fn count_variety(coach: &Coach) -> FxHashMap<Span, (u64, u64)> {
     let mut variety = FxHashMap::<Span, (u64, u64)>::default();
     for op in coach.run.profile.pieces.iter().flat_map(|piece| &piece.ops) {
-        if let (Kind::Ir(Op::GetField(_)), Some(values)) = (op.step.kind, op.values) {
+        if let (TraceOp::Ir(Op::GetField(_)), Some(values)) = (op.step.kind, op.values) {
             let (few, many) =
                 variety.entry(coach.run.program.origins[op.step.origin].span).or_default();
             *(if values <= FEW_OBJECTS { few } else { many }) += op.runs;
@@ -156,7 +157,7 @@ impl Replay<'_, '_> {
         (self.needs, self.reds, self.loaded, self.allocated) = Default::default();
         let mut headers = recording.headers.iter().peekable();
         for (index, (step, &weight)) in recording.steps.iter().zip(weights).enumerate() {
-            if let Kind::Location(_) = step.kind
+            if let TraceOp::Location(_) = step.kind
                 && let Some((_, reds)) = headers.next_if(|(start, _)| *start <= index)
             {
                 self.header(self.coach.run.program.origins[step.origin].span, reds);
@@ -223,8 +224,8 @@ impl Replay<'_, '_> {
     /// The hints that would fold the op away.
     fn step(&mut self, step: &Step, span: Span, weight: Weight) -> Option<Hints> {
         let op = match step.kind {
-            Kind::Ir(op) => op,
-            Kind::Guard(_) => return self.needs(&step.args),
+            TraceOp::Ir(op) => op,
+            TraceOp::Guard(_) => return self.needs(&step.args),
             _ => return None,
         };
         match op {

@@ -32,7 +32,7 @@ pub use edits::{Edit, EditMisfit, apply_edits};
 use facts::Facts;
 use gains::{Hint, Hints};
 use kindling_ir::{Op, OriginData, Program};
-use kindling_jit::Kind;
+use kindling_jit::TraceOp;
 use kindling_jit::profile::{Executed, Profile};
 use kindling_jitcodes::JitCodes;
 use kindling_source::{Place, Sources, Span, place};
@@ -164,10 +164,10 @@ pub fn review(run: &Evidence) -> (Vec<Finding>, u64) {
     (coach.ranked(&gains), executed_ops)
 }
 
-fn own_cost(kind: Kind) -> u64 {
+fn own_cost(kind: TraceOp) -> u64 {
     match kind {
-        Kind::Location(_) => 0,
-        Kind::Ir(Op::New(_) | Op::NewArray(_)) => 8,
+        TraceOp::Location(_) => 0,
+        TraceOp::Ir(Op::New(_) | Op::NewArray(_)) => 8,
         _ => 1,
     }
 }
@@ -176,7 +176,7 @@ impl Coach<'_> {
     /// With all that it calls.
     fn cost_of(&self, op: &Executed) -> u64 {
         let called = match op.step.kind {
-            Kind::Ir(Op::Call(callee)) => 10 + self.run.counts.cost_of_a_call(callee),
+            TraceOp::Ir(Op::Call(callee)) => 10 + self.run.counts.cost_of_a_call(callee),
             _ => 0,
         };
         op.runs.saturating_mul(own_cost(op.step.kind) + called).min(self.executed_ops)

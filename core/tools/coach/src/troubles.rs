@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::SecondaryMap;
 use kindling_ir::{CallGraph, Callee, Op, Prim};
 use kindling_jit::profile::{Executed, PieceProfile};
-use kindling_jit::{Kind, Operand};
+use kindling_jit::{AbortReason, Operand, TraceOp};
 use kindling_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -69,7 +69,7 @@ impl Coach<'_> {
         let mut found = BTreeMap::<Span, (Cost, u32)>::new();
         for (index, piece) in pieces.iter().enumerate() {
             for (position, op) in
-                piece.ops.iter().filter(|op| matches!(op.step.kind, Kind::Guard(_))).enumerate()
+                piece.ops.iter().filter(|op| matches!(op.step.kind, TraceOp::Guard(_))).enumerate()
             {
                 let is_promotion =
                     promotions.contains(&self.run.program.origins[op.step.origin].span);
@@ -103,7 +103,7 @@ impl Coach<'_> {
         let mut found = BTreeMap::<(Span, String, (String, &str)), Cost>::new();
         for piece in &self.run.profile.pieces {
             for (index, op) in piece.ops.iter().enumerate() {
-                if let Kind::Ir(Op::New(layout) | Op::NewArray(layout)) = op.step.kind
+                if let TraceOp::Ir(Op::New(layout) | Op::NewArray(layout)) = op.step.kind
                     && let Some((span, way)) =
                         self.span_of(piece, op).zip(self.way_out(piece, index))
                 {
@@ -140,13 +140,13 @@ impl Coach<'_> {
             let at = self.span_of(piece, op).and_then(|span| self.run.sources.position(span));
             let at = at.map(|at| format!(" at line {}", at.line)).unwrap_or_default();
             return Some(match op.step.kind {
-                Kind::Ir(Op::SetField(field)) if is_held => {
+                TraceOp::Ir(Op::SetField(field)) if is_held => {
                     (format!("it is stored in `{}`{at}", self.facts.field_name(field)), STORED)
                 }
-                Kind::Ir(Op::SetItem(_)) if is_held => {
+                TraceOp::Ir(Op::SetItem(_)) if is_held => {
                     (format!("it is stored in a list{at}"), STORED)
                 }
-                Kind::Ir(Op::GetItem(_) | Op::GetFrozenItem(_) | Op::SetItem(_))
+                TraceOp::Ir(Op::GetItem(_) | Op::GetFrozenItem(_) | Op::SetItem(_))
                     if op.step.args[1].var().is_some() =>
                 {
                     (
@@ -154,8 +154,10 @@ impl Coach<'_> {
                         "promote the index, if it seldom varies",
                     )
                 }
-                Kind::Ir(Op::Prim(Prim::RefEq | Prim::RefNe)) => continue,
-                Kind::CallExit(..) => (format!("it is passed to a call of the portal{at}"), STORED),
+                TraceOp::Ir(Op::Prim(Prim::RefEq | Prim::RefNe)) => continue,
+                TraceOp::CallExit(..) => {
+                    (format!("it is passed to a call of the portal{at}"), STORED)
+                }
                 kind => {
                     let Some(callee) = kind.callee() else { continue };
                     let name = &program.origins[program.functions[callee].origin].function;
@@ -191,14 +193,14 @@ impl Coach<'_> {
             profile.aborts.iter().map(|(_, wait)| wait).sum::<f64>() + compiled.len() as f64;
         let ops_per_wait = self.interpreted_ops() as f64 / waits;
 
-        let mut found = BTreeMap::<(Span, &str), (Cost, u32, &str)>::new();
+        let mut found = BTreeMap::<(Span, AbortReason), (Cost, u32, &str)>::new();
         let merge_point = self.facts.merge_points.keys().min().copied();
         for (abort, wait) in &profile.aborts {
             let Some(span) = self.own(abort.chain.iter()).map(|it| it.span).or(merge_point) else {
                 continue;
             };
             // Where a long trace happens to end says nothing, so all of them are shown at the first.
-            let reason = abort.reason.split(';').next().unwrap_or_default();
+            let reason = abort.reason;
             let key = found.keys().find(|key| key.1 == reason).copied().unwrap_or((span, reason));
             let (cost, count, _) =
                 found.entry(key).or_insert((Cost::default(), 0, &abort.location));
@@ -213,9 +215,9 @@ impl Coach<'_> {
                     "{count} recordings were given up, the first from {location} and here: {reason}"
                 ),
             };
-            let fix = if reason.contains("too long") {
+            let fix = if reason == AbortReason::TooLong {
                 "take `@unroll_safe` off a long loop, mark a large function `@dont_look_inside`, or raise `trace_limit`"
-            } else if reason.contains("quasi-immutable") {
+            } else if reason == AbortReason::Invalidated {
                 "take the `?` off a field that is written in a hot loop"
             } else {
                 "keep what causes it out of traces with `@dont_look_inside`"

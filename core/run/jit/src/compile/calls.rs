@@ -1,11 +1,11 @@
 //! Calls in traces, and the frame on the shadow stack that each leaves while it can collect:
 //!
 //! ```text
-//! base: site | values that are no refs | padding | marker that hides all that | holder | refs :top
+//! base: call | values that are no refs | padding | marker that hides all that | holder | refs :top
 //! ```
 //!
-//! The site and the holder are there only if the call suspends a virtualizable, whose token is then
-//! the base.
+//! The index of the [`SuspendedCall`] and the holder are there only if the call suspends a
+//! virtualizable, whose token is then the base.
 
 use std::rc::Rc;
 
@@ -14,8 +14,8 @@ use kindling_analysis::Raises;
 use kindling_ir::{Const, FieldId, Op, Prim, Service, Storage, Type, Value};
 
 use super::{Unit, transfer_slot, used_inputs};
-use crate::registry::Site;
-use crate::trace::{Kind, Operand, Optimized, Suspension, Var};
+use crate::state::SuspendedCall;
+use crate::trace::{Operand, Optimized, Suspension, TraceOp, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keep {
@@ -26,17 +26,17 @@ pub(super) enum Keep {
     All,
 }
 
-pub(super) struct Frame {
+pub(super) struct SavedFrame {
     keep: Keep,
     base: Value,
     size: u32,
     reloads: Vec<(Var, u32)>,
-    /// With the offset of its holder.
+    /// The call's suspension, with the offset of its holder.
     suspension: Option<(Rc<Suspension>, u32)>,
 }
 
 impl Unit<'_> {
-    pub(super) fn save(&mut self, keep: Keep, suspension: Option<&Rc<Suspension>>) -> Frame {
+    pub(super) fn save(&mut self, keep: Keep, suspension: Option<&Rc<Suspension>>) -> SavedFrame {
         let mut vars = self.line.live_from(self.line.index + usize::from(keep == Keep::Roots));
         vars.retain(|var| keep == Keep::All || var.ty == Type::Ref);
         for input in suspension.iter().flat_map(|suspension| &suspension.inputs) {
@@ -67,16 +67,19 @@ impl Unit<'_> {
             let offset = |input: &Var| reloads.iter().find(|it| it.0 == *input).expect("saved").1;
             let (offsets, holder_offset) =
                 (suspension.inputs.iter().map(offset).collect(), hidden + 4);
-            let (site, null) =
-                (self.builder.word(self.registry.sites.len() as u32), self.builder.null());
+            let (index, null) = (
+                self.builder.word(self.jit.suspended_calls.borrow().len() as u32),
+                self.builder.null(),
+            );
             let suspension = suspension.clone();
-            self.builder.store(Storage::Word, base, 0, site);
+            self.builder.store(Storage::Word, base, 0, index);
             self.builder.store(Storage::Ref, base, holder_offset, null);
             self.set_tokens(&suspension, base);
-            self.registry.sites.push(Rc::new(Site { suspension, offsets, holder_offset }));
+            let call = SuspendedCall { suspension, offsets, holder_offset };
+            self.jit.suspended_calls.borrow_mut().push(Rc::new(call));
         }
         reloads.retain(|(var, _)| keep == Keep::All || var.ty == Type::Ref);
-        Frame {
+        SavedFrame {
             keep,
             base,
             size,
@@ -92,7 +95,7 @@ impl Unit<'_> {
         }
     }
 
-    pub(super) fn restore(&mut self, frame: Frame) {
+    pub(super) fn restore(&mut self, frame: SavedFrame) {
         let base = match frame.keep {
             Keep::Roots => frame.base,
             Keep::All => {
@@ -192,22 +195,22 @@ impl Unit<'_> {
 
     pub(super) fn call_collects(&self, op: &Optimized) -> bool {
         let effects = self.context.codes.effects(op.step.kind.callee().expect("a call"));
-        effects.collects || op.suspension.is_some() || matches!(op.step.kind, Kind::CallExit(..))
+        effects.collects || op.suspension.is_some() || matches!(op.step.kind, TraceOp::CallExit(..))
     }
 
     /// Whether a guard tests for the exception that the current op may leave.
     pub(super) fn is_guarded(&self, ops: &[Optimized]) -> bool {
         let mut later = ops[self.line.index + 1..].iter().map(|op| op.step.kind);
-        let is_between = |kind: &Kind| {
-            matches!(kind, Kind::Forced | Kind::Guard(_) | Kind::Ir(Op::Prim(Prim::RefEq)))
+        let is_between = |kind: &TraceOp| {
+            matches!(kind, TraceOp::Forced | TraceOp::Guard(_) | TraceOp::Ir(Op::Prim(Prim::RefEq)))
         };
-        later.find(|kind| !is_between(kind)) == Some(Kind::Raised)
+        later.find(|kind| !is_between(kind)) == Some(TraceOp::Raised)
     }
 
     pub(super) fn call(&mut self, op: &Optimized, ops: &[Optimized]) -> Option<Value> {
         let args = self.values(&op.step.args);
         let result = match op.step.kind {
-            Kind::Ir(Op::CallIf(_) | Op::CallIfZero(_)) => self.conditional_call(op, &args),
+            TraceOp::Ir(Op::CallIf(_) | Op::CallIfZero(_)) => self.conditional_call(op, &args),
             _ => self.plain_call(op, &args, Keep::Roots),
         };
         let effects = self.context.codes.effects(op.step.kind.callee().expect("a call"));
@@ -224,7 +227,7 @@ impl Unit<'_> {
         let ty = op.step.args[0].ty();
         let zero = self.builder.constant(Const::zero(ty));
         let (condition, result) = match op.step.kind {
-            Kind::Ir(Op::CallIf(_)) => (args[0], None),
+            TraceOp::Ir(Op::CallIf(_)) => (args[0], None),
             _ => (
                 self.builder.prim(Prim::equality(ty), &[args[0], zero]),
                 op.step.result.map(|_| args[0]),
@@ -243,7 +246,7 @@ impl Unit<'_> {
     fn plain_call(&mut self, op: &Optimized, args: &[Value], keep: Keep) -> Option<Value> {
         let frame = self.call_collects(op).then(|| self.save(keep, op.suspension.as_ref()));
         let result = match op.step.kind {
-            Kind::CallExit(exit, _) => {
+            TraceOp::CallExit(exit, _) => {
                 let bits = self.call_exit(exit, args);
                 op.step.result.map(|var| self.builder.decode_bits(bits, var.ty))
             }

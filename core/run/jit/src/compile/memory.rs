@@ -9,7 +9,7 @@ use kindling_ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Val
 use super::Unit;
 use super::calls::Keep;
 use crate::knowledge::Location;
-use crate::trace::{Kind, Operand, Optimized, Slot};
+use crate::trace::{Operand, Optimized, Slot, TraceOp};
 
 const LARGEST_INLINE: u64 = 2560;
 /// Above this many bytes, `memory.fill` beats a run of stores.
@@ -25,9 +25,9 @@ pub(super) struct Reservation {
 }
 
 impl Unit<'_> {
-    /// Of an allocation that is made inline.
+    /// The size of an allocation, if it is made inline.
     fn inline_size(&self, op: &Optimized) -> Option<u32> {
-        let Kind::Ir(Op::New(id) | Op::NewArray(id)) = op.step.kind else { return None };
+        let TraceOp::Ir(Op::New(id) | Op::NewArray(id)) = op.step.kind else { return None };
         let layout = &self.context.program.layouts[id];
         let length = op.step.args.first().map_or(Some(0), |length| length.bits())?;
         let small = length <= LARGEST_INLINE && !layout.needs_registration();
@@ -39,8 +39,8 @@ impl Unit<'_> {
 
     fn can_collect(&self, op: &Optimized) -> bool {
         match op.step.kind {
-            Kind::Ir(Op::New(_) | Op::NewArray(_)) => self.inline_size(op).is_none(),
-            Kind::Ir(Op::ForceVirtualizable(_)) | Kind::NewText(_) => true,
+            TraceOp::Ir(Op::New(_) | Op::NewArray(_)) => self.inline_size(op).is_none(),
+            TraceOp::Ir(Op::ForceVirtualizable(_)) | TraceOp::NewText(_) => true,
             kind => kind.callee().is_some() && self.call_collects(op),
         }
     }
@@ -84,7 +84,7 @@ impl Unit<'_> {
             let builder = &mut this.builder;
             builder.store_cell(Storage::Word, cell::NURSERY_TOP, after);
             let zero = builder.int(0);
-            if matches!(step.kind, Kind::NewText(_)) {
+            if matches!(step.kind, TraceOp::NewText(_)) {
                 builder.store(Storage::U32, top, kindling_abi::HASH_OFFSET, zero);
             } else {
                 let (clear, done) = (builder.add_block(&[Type::Word]), builder.add_block(&[]));
@@ -185,8 +185,8 @@ impl Unit<'_> {
         let mut unwritten: Vec<Slot> = (0..slots).map(|at| Slot::at(program, layout, at)).collect();
         for op in &ops[index + 1..end] {
             match op.step.kind {
-                Kind::Ir(Op::New(_) | Op::NewArray(_)) => {}
-                Kind::Ir(Op::SetField(_) | Op::SetItem(_)) => {
+                TraceOp::Ir(Op::New(_) | Op::NewArray(_)) => {}
+                TraceOp::Ir(Op::SetField(_) | Op::SetItem(_)) => {
                     let at = Location::accessed(op.step.kind, &op.step.args).expect("a store");
                     if Some(at.object()) == this {
                         unwritten.retain(|&slot| Some(slot) != at.slot());

@@ -18,20 +18,26 @@ use kindling_ir::{
     Block, Builder, Const, FuncId, Function, Op, Prim, Service, Signature, Storage, Terminator,
     Type, Value,
 };
-pub use probes::Mark;
+pub use probes::OpStart;
 use rustc_hash::FxHashMap;
 
-use crate::Context;
-use crate::fuse::Plan;
-use crate::registry::Registry;
-use crate::trace::{End, ExitId, Kind, Piece, PieceId, Var};
+use crate::program::JitProgram;
+use crate::state::{JitState, Plan, Registry};
+use crate::trace::{End, ExitId, Piece, PieceId, TraceOp, Var};
 
 /// Iterations between two visits of the host. V8 also needs a loop to leave its function now and
 /// then, since that is the only way into the code that it has optimized meanwhile.
 const COUNTDOWN: u32 = 20_000;
 
-/// The first is the module's entry.
-pub fn lower(context: Context, registry: &mut Registry, plan: &Plan) -> Vec<Function> {
+pub struct Lowered {
+    /// The first is the module's entry.
+    pub functions: Vec<Function>,
+    /// Empty unless a listener watches modules.
+    pub op_starts: Vec<OpStart>,
+}
+
+pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
+    let (context, registry) = (jit.context(), &*jit.registry.borrow());
     let first = context.program.functions.len() + 1;
     let mut callees = FxHashMap::default();
     for (index, pieces) in plan.iter().enumerate() {
@@ -39,14 +45,14 @@ pub fn lower(context: Context, registry: &mut Registry, plan: &Plan) -> Vec<Func
     }
     let pieces = plan.iter().flatten().map(|&id| &registry.pieces[id].piece);
     let calls_itself = pieces.flat_map(|piece| &piece.ops).any(|op| {
-        matches!(op.step.kind, Kind::CallExit(exit, _) if registry.exits[exit].target == Some(plan[0][0]))
+        matches!(op.step.kind, TraceOp::CallExit(exit, _) if registry.exits[exit].target == Some(plan[0][0]))
     });
     // With no call of its first function, that can be the entry and load its own inputs.
     if !calls_itself {
         callees.values_mut().for_each(|callee| *callee = FuncId::new(callee.index() - 1));
     }
     let account = registry.pieces[plan[0][0]].account;
-    let mut functions = Vec::new();
+    let (mut functions, mut op_starts) = (Vec::new(), Vec::new());
     if calls_itself {
         let root = &registry.pieces[plan[0][0]].piece;
         let mut entry = new_function(context, "entry", Vec::new());
@@ -67,13 +73,14 @@ pub fn lower(context: Context, registry: &mut Registry, plan: &Plan) -> Vec<Func
             true => load_inputs(&mut builder, &root),
             false => builder.function.params().to_vec(),
         };
-        Unit::new(context, registry, builder, &callees, account).lower(pieces, inputs, !is_entry);
+        let unit = Unit::new(jit, registry, builder, &callees, account);
+        op_starts.extend(unit.lower(pieces, inputs, !is_entry));
         functions.push(function);
     }
-    functions
+    Lowered { functions, op_starts }
 }
 
-fn new_function(context: Context, name: &str, params: Vec<Type>) -> Function {
+fn new_function(context: JitProgram, name: &str, params: Vec<Type>) -> Function {
     let origin = context.program.functions[context.codes.glue.leave].origin;
     Function::new(name, Signature { params, result: Some(Type::Int) }, origin)
 }
@@ -99,9 +106,12 @@ struct Member {
     used: Vec<usize>,
 }
 
+/// Builds one function of a module.
 struct Unit<'a> {
-    context: Context<'a>,
-    registry: &'a mut Registry,
+    jit: &'a JitState,
+    context: JitProgram<'a>,
+    registry: &'a Registry,
+    op_starts: Vec<OpStart>,
     builder: Builder<'a>,
     callees: &'a FxHashMap<PieceId, FuncId>,
     account: u32,
@@ -120,8 +130,8 @@ struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     fn new(
-        context: Context<'a>,
-        registry: &'a mut Registry,
+        jit: &'a JitState,
+        registry: &'a Registry,
         builder: Builder<'a>,
         callees: &'a FxHashMap<PieceId, FuncId>,
         account: u32,
@@ -129,8 +139,10 @@ impl<'a> Unit<'a> {
         let (members, spills, line) = Default::default();
         let (counts_down, base, charge, propagate) = Default::default();
         Unit {
-            context,
+            jit,
+            context: jit.context(),
             registry,
+            op_starts: Vec::new(),
             builder,
             callees,
             account,
@@ -144,7 +156,7 @@ impl<'a> Unit<'a> {
         }
     }
 
-    fn lower(mut self, ids: &[PieceId], mut inputs: Vec<Value>, is_called: bool) {
+    fn lower(mut self, ids: &[PieceId], mut inputs: Vec<Value>, is_called: bool) -> Vec<OpStart> {
         let pieces: Vec<_> = ids.iter().map(|&id| self.registry.pieces[id].piece.clone()).collect();
         let jumps = pieces.iter().any(|it| matches!(it.end, End::Jump(to, _) if ids.contains(&to)));
         self.counts_down = jumps && self.context.program.polls;
@@ -168,6 +180,7 @@ impl<'a> Unit<'a> {
         }
         self.mark(None);
         self.share_spills();
+        self.op_starts
     }
 
     fn base(&mut self) -> Value {

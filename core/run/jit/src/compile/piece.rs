@@ -6,25 +6,25 @@ use kindling_ir::{Builder, Op, Origin, Prim, Service, Storage, Target, Terminato
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Unit, transfer_slot};
-use crate::trace::{End, ExitId, Kind, Operand, Optimized, Piece, PieceId, Var};
+use crate::trace::{End, ExitId, Operand, Optimized, Piece, PieceId, TraceOp, Var};
 
 const COUNTER: Var = Var { id: u32::MAX, ty: Type::Word };
 
 /// The state along a piece.
 #[derive(Default)]
 pub(super) struct Line {
-    /// Of the op that is being lowered.
+    /// The index of the op that is being lowered.
     pub index: usize,
     pub values: FxHashMap<Var, Value>,
-    /// In the order of definition, and not yet rid of the dead.
+    /// The variables in the order of definition, not yet rid of the dead.
     defined: Vec<Var>,
     last_uses: FxHashMap<Var, usize>,
     /// Objects that need no write barrier until the next collection.
     pub unbarred: FxHashSet<Operand>,
-    /// Arrays whose first items need none.
+    /// Arrays whose first items need no write barrier.
     pub near: FxHashSet<Operand>,
     pub nursery: Option<super::memory::Reservation>,
-    /// What [`Kind::Forced`] gives.
+    /// What [`TraceOp::Forced`] gives.
     pub holder: Option<Value>,
     /// The indexes of guards and checks that wait for the failing path of the next guard.
     implied: Vec<usize>,
@@ -89,40 +89,43 @@ impl Unit<'_> {
         let step = &op.step;
         match step.kind {
             _ if op.implied => self.line.implied.push(self.line.index),
-            Kind::Guard(_) => self.guard(op, ops),
-            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) | Kind::NewText(layout) => {
+            TraceOp::Guard(_) => self.guard(op, ops),
+            TraceOp::Ir(Op::New(layout) | Op::NewArray(layout)) | TraceOp::NewText(layout) => {
                 return Some(self.allocate(layout, ops));
             }
-            Kind::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_)) | Kind::CallExit(..) => {
+            TraceOp::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_))
+            | TraceOp::CallExit(..) => {
                 return self.call(op, ops);
             }
-            Kind::Ir(Op::ForceVirtualizable(token)) => self.force(step.args[0], token),
-            Kind::Ir(Op::RecordExactClass | Op::JitDebug) | Kind::Location(_) => {}
-            Kind::Ir(Op::Prim(prim)) => return Some(self.prim(prim, op)),
-            Kind::Ir(plain) => {
+            TraceOp::Ir(Op::ForceVirtualizable(token)) => self.force(step.args[0], token),
+            TraceOp::Ir(Op::RecordExactClass | Op::JitDebug) | TraceOp::Location(_) => {}
+            TraceOp::Ir(Op::Prim(prim)) => return Some(self.prim(prim, op)),
+            TraceOp::Ir(plain) => {
                 self.barrier(plain, &step.args);
                 let args = self.values(&step.args);
                 return self.builder.insert(plain, &args, step.result.map(|var| var.ty));
             }
-            Kind::Raised => return Some(self.raised()),
-            Kind::Catch => {
+            TraceOp::Raised => return Some(self.raised()),
+            TraceOp::Catch => {
                 let exception = self.builder.load_cell(Storage::Ref, cell::EXCEPTION);
                 let null = self.builder.null();
                 self.builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
                 return Some(exception);
             }
-            Kind::Forced => return self.line.holder,
-            Kind::Invalidated(trace) => {
+            TraceOp::Forced => return self.line.holder,
+            TraceOp::Invalidated(trace) => {
                 return Some(
                     self.builder.load_cell(Storage::Word, self.registry.traces[trace].flag),
                 );
             }
-            Kind::InDebt => return Some(self.must_leave()),
-            Kind::Invalidate(place) => {
+            TraceOp::InDebt => return Some(self.must_leave()),
+            TraceOp::Invalidate(place) => {
                 let object = self.value(step.args[0]);
                 invalidate_if_watched(&mut self.builder, object, place);
             }
-            Kind::Own(_) | Kind::Copy | Kind::CallPortal(_) => unreachable!("only in recordings"),
+            TraceOp::Own(_) | TraceOp::Copy | TraceOp::CallPortal(_) => {
+                unreachable!("only in recordings")
+            }
         }
         None
     }
@@ -156,7 +159,7 @@ impl Unit<'_> {
         self.builder.switch_to(weaker);
         for op in implied.into_iter().map(|index| &ops[index]) {
             self.builder.origin = op.full_origin;
-            if let Kind::Ir(Op::Check(fault)) = op.step.kind {
+            if let TraceOp::Ir(Op::Check(fault)) = op.step.kind {
                 let args = self.values(&op.step.args);
                 self.builder.effect(Op::Check(fault), &args);
             } else {
@@ -172,7 +175,7 @@ impl Unit<'_> {
     fn branch_on(&mut self, guard: &Optimized, holds: Target, fails: Target) {
         let condition = self.value(guard.step.args[0]);
         match guard.step.kind {
-            Kind::Guard(true) => self.builder.branch(condition, holds, fails),
+            TraceOp::Guard(true) => self.builder.branch(condition, holds, fails),
             _ => self.builder.branch(condition, fails, holds),
         }
     }
@@ -208,7 +211,7 @@ impl Unit<'_> {
                 self.builder.terminate(Terminator::Jump(edge));
             }
             End::Interpret(key, _) => {
-                let key = &self.registry.keys[key];
+                let key = self.jit.keys.get(key);
                 let greens: Vec<_> =
                     key.greens.iter().map(|&it| self.builder.constant(it)).collect();
                 for (at, &value) in values.iter().chain(&greens).enumerate() {

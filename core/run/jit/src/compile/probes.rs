@@ -7,13 +7,13 @@ use kindling_emit::Emitted;
 use kindling_ir::{Block, Prim, Storage};
 
 use super::Unit;
-use crate::profile::{sampled, value_set_offset};
+use crate::state::probe::{sampled, value_set_offset};
 use crate::trace::{PieceId, Step};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// How far a function was built when the code for an op began.
-pub struct Mark {
+pub struct OpStart {
     pub function: Rc<str>,
     insts: usize,
     blocks: usize,
@@ -22,45 +22,47 @@ pub struct Mark {
     pub op: Option<(PieceId, usize)>,
 }
 
-impl Mark {
-    /// Among the marks of one function: that of each instruction and terminator.
-    pub fn finder<'m>(marks: &'m [Mark]) -> impl Fn(Emitted) -> Option<&'m Mark> {
-        let last_in: rustc_hash::FxHashMap<Block, &Mark> =
-            marks.iter().map(|mark| (mark.block, mark)).collect();
-        let last =
-            |is_before: &dyn Fn(&Mark) -> bool| marks[..marks.partition_point(is_before)].last();
+impl OpStart {
+    /// Finds, among the starts of one function, the op that an instruction or a terminator is for.
+    pub fn finder<'m>(starts: &'m [OpStart]) -> impl Fn(Emitted) -> Option<&'m OpStart> {
+        let last_in: rustc_hash::FxHashMap<Block, &OpStart> =
+            starts.iter().map(|start| (start.block, start)).collect();
+        let last = |is_before: &dyn Fn(&OpStart) -> bool| {
+            starts[..starts.partition_point(is_before)].last()
+        };
         move |site| match site {
-            Emitted::Inst(inst, _) => last(&|mark| mark.insts <= inst.index()),
-            Emitted::End(block, _) => {
-                last_in.get(&block).copied().or_else(|| last(&|mark| mark.blocks <= block.index()))
-            }
+            Emitted::Inst(inst, _) => last(&|start| start.insts <= inst.index()),
+            Emitted::End(block, _) => last_in
+                .get(&block)
+                .copied()
+                .or_else(|| last(&|start| start.blocks <= block.index())),
         }
     }
 }
 
 impl Unit<'_> {
     pub(super) fn mark(&mut self, op: Option<(PieceId, usize)>) {
-        if self.registry.probe.watch.modules {
+        if self.jit.watch().modules {
             let function = &self.builder.function;
             let (insts, blocks) = (function.insts.len(), function.blocks.len());
             let block = if op.is_some() { self.builder.block() } else { function.entry };
             let function = function.name.clone();
-            self.registry.probe.marks.push(Mark { function, insts, blocks, block, op });
+            self.op_starts.push(OpStart { function, insts, blocks, block, op });
         }
     }
 
     pub(super) fn count_run(&mut self, piece: PieceId) {
-        if self.registry.probe.watch.counts_runs() {
+        if self.jit.watch().counts_runs() {
             self.mark(None);
-            self.builder.increment(self.registry.probe.records[piece]);
+            self.builder.increment(self.jit.probe.borrow().records[piece]);
         }
     }
 
     pub(super) fn sample(&mut self, piece: PieceId, index: usize, step: &Step) {
-        let Some(var) = self.registry.probe.watch.findings.then(|| sampled(step)).flatten() else {
+        let Some(var) = self.jit.watch().findings.then(|| sampled(step)).flatten() else {
             return;
         };
-        let address = self.registry.probe.records[piece] + value_set_offset(index);
+        let address = self.jit.probe.borrow().records[piece] + value_set_offset(index);
         let builder = &mut self.builder;
         let bits = builder.encode_bits(self.line.values[&var]);
         let scrambled = builder.prim_with(Prim::IntMul, bits, GOLDEN_RATIO);

@@ -1,11 +1,10 @@
 //! What is known of each variable. Every op asks several times, so this indexes and does not hash.
 
-use super::{Expr, Info};
-use crate::trace::{Operand, Var};
+use crate::trace::{Expr, Operand, ValueInfo, Var};
 
 #[derive(Clone, Default)]
 pub(super) struct Entry {
-    pub info: Info,
+    pub info: ValueInfo,
     /// A constant, or an older variable, that it is known to equal.
     pub same: Option<Operand>,
     pub def: Option<Expr>,

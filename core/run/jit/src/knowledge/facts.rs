@@ -2,15 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Expr, Info, Knowledge};
-use crate::trace::{Kind, Operand, Var};
-
-#[derive(Clone, Debug, Default)]
-pub struct Facts {
-    /// Each is about constants, inputs and the results before it.
-    pub results: Vec<(Expr, Operand)>,
-    pub infos: Vec<(Var, Info)>,
-}
+use super::Knowledge;
+use crate::trace::{Expr, Facts, TraceOp, ValueInfo, Var};
 
 impl Knowledge<'_> {
     /// All that is known of `inputs`, and of what can be computed from them.
@@ -44,7 +37,7 @@ impl Knowledge<'_> {
         }
         let infos = vars.into_iter().map(|var| (var, self.info(var.into())));
         let mut facts = Facts { results, infos: infos.collect() };
-        facts.infos.retain(|(_, info)| *info != Info::default());
+        facts.infos.retain(|(_, info)| *info != ValueInfo::default());
         facts
     }
 
@@ -57,7 +50,7 @@ impl Knowledge<'_> {
             self.entries.of(var).info = info;
         }
         for (expr, result) in &facts.results {
-            if expr.kind == Kind::Copy {
+            if expr.kind == TraceOp::Copy {
                 self.equate(expr.args[0], *result);
                 continue;
             }

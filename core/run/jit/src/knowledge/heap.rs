@@ -5,8 +5,8 @@ use kindling_analysis::Effects;
 use kindling_ir::{FieldId, LayoutId, Mutability, Op};
 use rustc_hash::FxBuildHasher;
 
-use super::{Expr, Knowledge};
-use crate::trace::{Kind, Operand, Slot};
+use super::Knowledge;
+use crate::trace::{Expr, Operand, Slot, TraceOp};
 
 /// Past this many entries of one field or array type the oldest goes, so a store stays cheap.
 const MAX_ENTRIES: usize = 128;
@@ -30,12 +30,12 @@ impl Location {
         Location::accessed(expr.kind, &expr.args)
     }
 
-    pub fn accessed(kind: Kind, args: &[Operand]) -> Option<Location> {
+    pub fn accessed(kind: TraceOp, args: &[Operand]) -> Option<Location> {
         match kind {
-            Kind::Ir(Op::GetField(field) | Op::SetField(field)) => {
+            TraceOp::Ir(Op::GetField(field) | Op::SetField(field)) => {
                 Some(Location::Field(args[0], field))
             }
-            Kind::Ir(Op::GetItem(array) | Op::GetFrozenItem(array) | Op::SetItem(array)) => {
+            TraceOp::Ir(Op::GetItem(array) | Op::GetFrozenItem(array) | Op::SetItem(array)) => {
                 Some(Location::Item(args[0], array, args[1]))
             }
             _ => None,
@@ -130,12 +130,12 @@ impl Knowledge<'_> {
         }
     }
 
-    pub fn is_immutable(&self, kind: Kind) -> bool {
+    pub fn is_immutable(&self, kind: TraceOp) -> bool {
         match kind {
-            Kind::Ir(Op::GetField(field) | Op::SetField(field)) => {
+            TraceOp::Ir(Op::GetField(field) | Op::SetField(field)) => {
                 self.context.program.fields[field].mutability == Mutability::Immutable
             }
-            kind => matches!(kind, Kind::Ir(Op::GetFrozenItem(_))),
+            kind => matches!(kind, TraceOp::Ir(Op::GetFrozenItem(_))),
         }
     }
 
@@ -159,7 +159,7 @@ impl Knowledge<'_> {
 
     /// Every name of a virtualizable's array must be marked, or it would pass for another array.
     pub fn note_private(&mut self, load: &Expr, value: Operand) {
-        if let Kind::Ir(Op::GetField(field)) = load.kind
+        if let TraceOp::Ir(Op::GetField(field)) = load.kind
             && self.context.program.fields[field].virtualizable_items.is_some()
         {
             self.update(value, |info| info.private = Some(field));
@@ -170,7 +170,7 @@ impl Knowledge<'_> {
     pub fn remember(&mut self, expr: Expr, value: Operand) {
         self.note_private(&expr, value);
         // A zero in an immutable field may only mean that a constructor has yet to write it.
-        let is_unset = matches!(expr.kind, Kind::Ir(Op::GetField(_))) && value.bits() == Some(0);
+        let is_unset = matches!(expr.kind, TraceOp::Ir(Op::GetField(_))) && value.bits() == Some(0);
         match Location::of(&expr) {
             Some(location) if is_unset || !self.is_immutable(expr.kind) => {
                 let entries = self.memory.families.entry(location.family()).or_default();
@@ -184,7 +184,7 @@ impl Knowledge<'_> {
                 self.memory.constructed.push(location);
                 self.pure.insert(expr, value);
             }
-            None if matches!(expr.kind, Kind::Invalidated(_)) => {
+            None if matches!(expr.kind, TraceOp::Invalidated(_)) => {
                 self.memory.flags.push((expr, value))
             }
             _ => drop(self.pure.insert(expr, value)),

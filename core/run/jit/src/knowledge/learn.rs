@@ -4,46 +4,49 @@ use kindling_analysis::Raises;
 use kindling_ir::{Builtin, Const, FuncId, LayoutId, Op, Prim, Type};
 use kindling_jitcodes::CallClass;
 
-use super::{Expr, Knowledge, Location, Range, range};
+use super::{Knowledge, Location, Range, range};
 use crate::params::Pass;
-use crate::trace::{Kind, Operand, Step, Var};
+use crate::trace::{Expr, Operand, Step, TraceOp, Var};
 
 impl Knowledge<'_> {
     /// `suspended` are the virtualizables that a call can reach only by forcing them.
     pub fn learn(&mut self, step: &Step, suspended: &[Operand]) {
         let args = &step.args;
         match step.kind {
-            Kind::Guard(expected) => self.assume(args[0], expected),
-            Kind::Ir(Op::Check(_)) => self.assume(args[0], true),
-            Kind::Ir(Op::SetField(_) | Op::SetItem(_)) => {
+            TraceOp::Guard(expected) => self.assume(args[0], expected),
+            TraceOp::Ir(Op::Check(_)) => self.assume(args[0], true),
+            TraceOp::Ir(Op::SetField(_) | Op::SetItem(_)) => {
                 let location = Location::accessed(step.kind, args).expect("a store");
                 self.learn_store(location, args[args.len() - 1]);
             }
-            Kind::Ir(Op::CopyItems(array)) => self.forget_items(args[1], array),
-            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) | Kind::NewText(layout) => {
+            TraceOp::Ir(Op::CopyItems(array)) => self.forget_items(args[1], array),
+            TraceOp::Ir(Op::New(layout) | Op::NewArray(layout)) | TraceOp::NewText(layout) => {
                 let object = step.result.expect("an allocation has a result");
                 self.learn_allocation(object, layout, args.first().copied());
             }
-            Kind::Ir(Op::ForceVirtualizable(token)) | Kind::Own(token) => {
+            TraceOp::Ir(Op::ForceVirtualizable(token)) | TraceOp::Own(token) => {
                 self.remember(Expr::new(Op::ForceVirtualizable(token), args), Operand::bool(true));
             }
-            Kind::Ir(Op::RecordExactClass) => {
+            TraceOp::Ir(Op::RecordExactClass) => {
                 if let Some(class) = args[1].bits() {
                     self.learn_class(args[0], class);
                 }
             }
-            Kind::Invalidate(_) => self.forget_validity(),
-            Kind::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_)) | Kind::CallExit(..) => {
+            TraceOp::Invalidate(_) => self.forget_validity(),
+            TraceOp::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_))
+            | TraceOp::CallExit(..) => {
                 self.learn_call(step, suspended);
             }
-            Kind::CallPortal(_) => unreachable!("only `learn_effects` is told of a recorded call"),
-            Kind::Catch
-            | Kind::Forced
-            | Kind::InDebt
-            | Kind::Copy
-            | Kind::Location(_)
-            | Kind::Ir(Op::JitDebug) => {
-                if let (Kind::Catch, Some(exception)) = (step.kind, step.result) {
+            TraceOp::CallPortal(_) => {
+                unreachable!("only `learn_effects` is told of a recorded call")
+            }
+            TraceOp::Catch
+            | TraceOp::Forced
+            | TraceOp::InDebt
+            | TraceOp::Copy
+            | TraceOp::Location(_)
+            | TraceOp::Ir(Op::JitDebug) => {
+                if let (TraceOp::Catch, Some(exception)) = (step.kind, step.result) {
                     self.update(exception.into(), |info| info.non_zero = true);
                 }
             }
@@ -74,7 +77,7 @@ impl Knowledge<'_> {
         if result.ty == Type::Int {
             self.narrow(result.into(), range);
         }
-        if !matches!(expr.kind, Kind::Raised | Kind::Ir(Op::RawLoad(..))) {
+        if !matches!(expr.kind, TraceOp::Raised | TraceOp::Ir(Op::RawLoad(..))) {
             self.remember(expr, result.into());
         }
     }
@@ -82,7 +85,7 @@ impl Knowledge<'_> {
     /// The range of an op's result, if that is an `int`.
     pub fn range_of(&self, expr: &Expr) -> Range {
         let program = self.context.program;
-        let Kind::Ir(op) = expr.kind else { return Range::ALL };
+        let TraceOp::Ir(op) = expr.kind else { return Range::ALL };
         let arg = |index: usize| expr.args.get(index).map_or(Range::ALL, |&arg| self.range(arg));
         match op {
             _ if !self.passes.has(Pass::IntBounds) => Range::ALL,
@@ -109,15 +112,15 @@ impl Knowledge<'_> {
     }
 
     /// Whether a call gives the same result again.
-    pub fn is_repeatable(&self, kind: Kind) -> bool {
+    pub fn is_repeatable(&self, kind: TraceOp) -> bool {
         match kind {
-            Kind::Ir(Op::Call(callee)) => {
+            TraceOp::Ir(Op::Call(callee)) => {
                 matches!(
                     self.context.codes.class(callee),
                     CallClass::Elidable | CallClass::LoopInvariant
                 )
             }
-            kind => matches!(kind, Kind::Ir(Op::CallIfZero(_))),
+            kind => matches!(kind, TraceOp::Ir(Op::CallIfZero(_))),
         }
     }
 
@@ -174,7 +177,7 @@ impl Knowledge<'_> {
                 Some((negation, true)) => self.assume_comparison(negation, b, a),
                 None => {}
             },
-            _ if def.kind == Kind::Raised => {
+            _ if def.kind == TraceOp::Raised => {
                 if let Some((call, result)) = self.unconfirmed.take().filter(|_| !truth) {
                     self.remember(call, result);
                 }

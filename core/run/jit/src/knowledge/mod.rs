@@ -1,7 +1,7 @@
 //! What is known at a point of a trace: of each value, of pure ops, and of the heap.
 //!
 //! It is learnt from ops that really run, so it says nothing of virtual objects or delayed stores.
-//! The recorder keeps a little of it and the optimizer all of it. As [`Facts`], it passes from a
+//! The recorder keeps a little of it and the optimizer all of it. As [`Facts`](crate::trace::Facts), it passes from a
 //! loop's preamble to its body and from a guard to its bridge.
 
 mod entries;
@@ -12,56 +12,20 @@ mod learn;
 use std::cell::RefCell;
 
 use entries::{Entries, Entry};
-pub use facts::Facts;
 pub use heap::Location;
 use heap::Memory;
 use indexmap::IndexMap;
 pub use kindling_analysis::range::{self, Range};
-use kindling_ir::{Const, FieldId, LayoutId, Op, Prim, Type};
+use kindling_ir::{Const, Prim, Type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::Context;
 use crate::params::{Pass, Passes};
-use crate::trace::{Kind, Operand, Operands};
-
-/// An op applied to operands.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Expr {
-    pub kind: Kind,
-    pub args: Operands,
-}
-
-impl Expr {
-    /// Puts the operands of a commutative primitive in one order, a constant last.
-    pub fn new(kind: impl Into<Kind>, args: &[Operand]) -> Expr {
-        let (kind, mut args) = (kind.into(), Operands::from_slice(args));
-        if matches!(kind, Kind::Ir(Op::Prim(prim)) if prim.is_commutative()) {
-            let rank = |arg: Operand| arg.var().map_or(u32::MAX, |var| var.id);
-            if rank(args[0]) > rank(args[1]) {
-                args.swap(0, 1);
-            }
-        }
-        Expr { kind, args }
-    }
-
-    pub fn prim(&self) -> Option<Prim> {
-        if let Kind::Ir(Op::Prim(prim)) = self.kind { Some(prim) } else { None }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Info {
-    pub range: Range,
-    /// Of a `ref` or a `word`.
-    pub non_zero: bool,
-    pub class: Option<LayoutId>,
-    /// The array of this field of a virtualizable, which is reached in no other way.
-    pub private: Option<FieldId>,
-}
+use crate::program::JitProgram;
+use crate::trace::{Expr, Operand, TraceOp, ValueInfo};
 
 #[derive(Clone)]
 pub struct Knowledge<'c> {
-    context: Context<'c>,
+    context: JitProgram<'c>,
     passes: Passes,
     entries: Entries,
     /// Results that hold for good: of pure ops, and of loads of what never changes.
@@ -74,7 +38,7 @@ pub struct Knowledge<'c> {
 }
 
 impl<'c> Knowledge<'c> {
-    pub fn new(context: Context<'c>, passes: Passes) -> Knowledge<'c> {
+    pub fn new(context: JitProgram<'c>, passes: Passes) -> Knowledge<'c> {
         Knowledge {
             context,
             passes,
@@ -99,13 +63,13 @@ impl<'c> Knowledge<'c> {
         operand
     }
 
-    pub fn info(&self, operand: Operand) -> Info {
+    pub fn info(&self, operand: Operand) -> ValueInfo {
         match self.resolve(operand) {
             Operand::Const(Const { ty: Type::Int, bits }) => {
-                Info { range: Range::new(bits as i64, bits as i64), ..Info::default() }
+                ValueInfo { range: Range::new(bits as i64, bits as i64), ..ValueInfo::default() }
             }
             Operand::Const(Const { ty, bits }) => {
-                Info { non_zero: ty != Type::Float && bits != 0, ..Info::default() }
+                ValueInfo { non_zero: ty != Type::Float && bits != 0, ..ValueInfo::default() }
             }
             var => self.entry(var).map(|entry| entry.info).unwrap_or_default(),
         }
@@ -144,7 +108,7 @@ impl<'c> Knowledge<'c> {
         match def.prim() {
             Some(Not | AddOverflows | SubOverflows | MulOverflows | FloatLt | FloatLe) => true,
             Some(prim) => prim.negation().is_some(),
-            None => matches!(def.kind, Kind::Raised | Kind::Invalidated(_)),
+            None => matches!(def.kind, TraceOp::Raised | TraceOp::Invalidated(_)),
         }
     }
 
@@ -158,7 +122,7 @@ impl<'c> Knowledge<'c> {
     pub fn lookup(&self, expr: &Expr) -> Option<Operand> {
         let found = match Location::of(expr) {
             Some(location) => self.load(&location, expr),
-            None if matches!(expr.kind, Kind::Invalidated(_)) => self.validity(expr),
+            None if matches!(expr.kind, TraceOp::Invalidated(_)) => self.validity(expr),
             None => self.cached(expr),
         };
         found.map(|operand| self.resolve(operand))
@@ -227,7 +191,7 @@ impl<'c> Knowledge<'c> {
                 || self.relation(Prim::RefEq, a, b) == Some(false))
     }
 
-    pub fn update(&mut self, operand: Operand, change: impl FnOnce(&mut Info)) {
+    pub fn update(&mut self, operand: Operand, change: impl FnOnce(&mut ValueInfo)) {
         if let Some(var) = self.resolve(operand).var() {
             change(&mut self.entries.of(var).info);
         }

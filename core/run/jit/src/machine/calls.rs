@@ -9,10 +9,9 @@ use kindling_jitcodes::CallClass;
 use kindling_runtime::Stop;
 
 use super::{Flow, Machine, Reg};
-use crate::trace::{KeyId, Kind, Operands, Snapshot};
-
-/// In a virtualizable's token: a recorder wants to know whether the call forces it.
-pub const RECORDING: u32 = 1;
+use crate::force::RECORDING;
+use crate::log::AbortReason;
+use crate::trace::{KeyId, Operands, Snapshot, TraceOp};
 
 /// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
 const MAX_RECURSIVE_SIZE: usize = 400;
@@ -77,7 +76,7 @@ impl Machine<'_> {
             CallClass::NotInTrace if recording => {
                 let outcome = self.invoke(callee, &args)?;
                 let Some(exception) = outcome.exception else { return Ok(None) };
-                self.abort("a not_in_trace function raised", None)?;
+                self.abort(AbortReason::NotInTraceRaised, None)?;
                 self.raise(Const::object(exception).into())
             }
             _ if let Some(recorder) = &self.recorder
@@ -95,9 +94,7 @@ impl Machine<'_> {
         let size = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
         let may_recur =
             running as i64 <= settings.max_unroll_recursion && size < MAX_RECURSIVE_SIZE;
-        settings.inlining != 0
-            && !self.jit.registry.borrow().keys[key].dont_inline
-            && (running == 0 || may_recur)
+        settings.inlining != 0 && self.jit.keys.may_inline(key) && (running == 0 || may_recur)
     }
 
     /// `increment` is the cell that says how much the call counts toward the key's being hot.
@@ -111,7 +108,12 @@ impl Machine<'_> {
         let increment = self.guest.word(increment);
         self.guest.set_word(cell::LOOP_HEADER, increment);
         let portal = self.jit.codes.portals[&driver].function;
-        self.call_out(key.map_or(Op::Call(portal).into(), Kind::CallPortal), portal, args, Some(0))
+        self.call_out(
+            key.map_or(Op::Call(portal).into(), TraceOp::CallPortal),
+            portal,
+            args,
+            Some(0),
+        )
     }
 
     fn fold_call(&mut self, callee: FuncId, args: &[Reg]) -> Flow {
@@ -125,7 +127,13 @@ impl Machine<'_> {
     }
 
     /// `first` is where the callee's arguments start, unless the call is not made in this run.
-    fn call_out(&mut self, kind: Kind, callee: FuncId, args: &[Reg], first: Option<usize>) -> Flow {
+    fn call_out(
+        &mut self,
+        kind: TraceOp,
+        callee: FuncId,
+        args: &[Reg],
+        first: Option<usize>,
+    ) -> Flow {
         let outcome = match first {
             Some(first) => self.invoke(callee, &args[first..])?,
             None => Outcome { bits: args[0].bits, exception: None, forced: false },
@@ -163,7 +171,13 @@ impl Machine<'_> {
         clear
     }
 
-    fn record_call(&mut self, kind: Kind, callee: FuncId, args: &[Reg], outcome: Outcome) -> Flow {
+    fn record_call(
+        &mut self,
+        kind: TraceOp,
+        callee: FuncId,
+        args: &[Reg],
+        outcome: Outcome,
+    ) -> Flow {
         let (jit, origin) = (self.jit, self.origin);
         let effects = jit.codes.effects(callee);
         let ty = self.pending_result().map(|value| self.top().code.function.ty(value));
@@ -174,15 +188,15 @@ impl Machine<'_> {
             return self.after_call(outcome.exception, None);
         };
         let greens = match kind {
-            Kind::CallPortal(key) => jit.registry.borrow().keys[key].greens.len(),
+            TraceOp::CallPortal(key) => jit.keys.get(key).greens.len(),
             _ => 0,
         };
         let operands: Operands = args[greens..].iter().map(|arg| arg.operand).collect();
         let operand = recorder.call(kind, callee, &operands, ty, origin);
         result = result.map(|result| Reg { operand, ..result });
         self.deliver(result)?;
-        // A portal's says which of its arguments the caller still needs.
-        let is_portal = matches!(kind, Kind::CallPortal(_));
+        // A portal call's snapshot says which of its arguments the caller still needs.
+        let is_portal = matches!(kind, TraceOp::CallPortal(_));
         let is_needed = is_portal || effects.forces || effects.raises != Raises::Never;
         let snapshot = is_needed.then(|| self.snapshot(true));
         let recorder = self.recorder.as_mut().expect("tested");
@@ -203,10 +217,10 @@ impl Machine<'_> {
         if self.recorder.is_some() {
             let snapshot = snapshot.unwrap_or_else(|| self.snapshot(true));
             let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
-            let raised = recorder.append(Kind::Raised, &[], Some(Type::Word), origin);
+            let raised = recorder.append(TraceOp::Raised, &[], Some(Type::Word), origin);
             recorder.guard(raised, exception.is_some(), snapshot, origin);
             if let Some(exception) = &mut exception {
-                exception.operand = recorder.append(Kind::Catch, &[], Some(Type::Ref), origin);
+                exception.operand = recorder.append(TraceOp::Catch, &[], Some(Type::Ref), origin);
             }
         }
         exception.map_or(Ok(None), |exception| self.raise(exception))

@@ -5,9 +5,11 @@ use kindling_ir::{Callback, Const, DriverId, FuncId, InstData, Value};
 use kindling_runtime::Stop;
 
 use super::{Flow, Machine, Reg};
+use crate::finish::Finisher;
 use crate::guest::read_string;
-use crate::record::{Arrival, Source};
-use crate::trace::{Close, KeyId, Kind, Operand};
+use crate::log::AbortReason;
+use crate::record::Arrival;
+use crate::trace::{Close, KeyId, Operand, TraceOp, TraceStart};
 
 impl Machine<'_> {
     pub(super) fn merge_point(&mut self, driver: DriverId, inst: &InstData) -> Flow {
@@ -21,7 +23,7 @@ impl Machine<'_> {
             None => false,
         };
         if let Some((key, recorder)) = key.zip(self.recorder.as_mut()).filter(|_| stays) {
-            recorder.effect(Kind::Location(key), &[], inst.origin);
+            recorder.effect(TraceOp::Location(key), &[], inst.origin);
             self.top_mut().activation.looping = false;
             self.advance(inst);
             return Ok(None);
@@ -39,20 +41,19 @@ impl Machine<'_> {
         let (jit, function) = (self.jit, &self.top().code.function);
         let constant =
             |&green: &Value| Const { ty: function.ty(green), bits: self.read(green).bits };
-        let (key, is_new) =
-            jit.registry.borrow_mut().key(driver, greens.iter().map(constant).collect());
+        let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect());
         let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
         if let Some(printer) = printer.filter(|_| is_new && jit.listener.is_some())
             && let Some(text @ 1..) = self.ask(printer, greens)?
         {
             let location = read_string(self.guest.engine, text as u32);
-            jit.registry.borrow_mut().keys[key].location = Some(location);
+            jit.keys.set_location(key, location);
         }
         if let Some(test) = jit.program.drivers[driver].callback(Callback::NeverInline)
             && is_new
             && let Some(1..) = self.ask(test, greens)?
         {
-            jit.registry.borrow_mut().keys[key].dont_inline = true;
+            jit.keys.stop_inlining(key);
         }
         Ok(key)
     }
@@ -90,7 +91,8 @@ impl Machine<'_> {
         let snapshot = self.snapshot(false);
         let operands: Vec<Operand> = reds.iter().map(|&red| self.read(red).operand).collect();
         let recorder = self.recorder.as_mut().expect("only a recording has keys");
-        let is_start = recorder.last_arrival.is_none() && matches!(recorder.source, Source::Key(_));
+        let is_start =
+            recorder.last_arrival.is_none() && matches!(recorder.source, TraceStart::Key(_));
         let arrival = Arrival { key, position: recorder.ops.len(), reds: operands, snapshot };
         let is_compiled = jit.registry.borrow().keys[key].target.is_some();
         let seen = recorder.headers.iter().position(|header| header.arrival.key == key);
@@ -110,7 +112,7 @@ impl Machine<'_> {
         recorder.last_arrival = Some(arrival.clone());
         if looping || is_start {
             let names = recorder.start_header(arrival, is_start, self.origin);
-            let greens = jit.registry.borrow().keys[key].greens.clone();
+            let greens = jit.keys.get(key).greens.clone();
             let code = self.top().code;
             let params = &code.function.blocks[self.top().activation.place.block].params;
             for (&param, green) in params.iter().zip(greens) {
@@ -132,7 +134,9 @@ impl Machine<'_> {
     /// Ends the recording. `header` is the one of its loop headers where a new loop starts.
     pub(super) fn finish(&mut self, close: Close, header: Option<usize>) -> Result<(), Stop> {
         match self.recorder.take() {
-            Some(recorder) => self.jit.compile(&mut self.guest, *recorder, close, header),
+            Some(recorder) => {
+                Finisher::new(self.jit, &mut self.guest).compile(*recorder, close, header)
+            }
             None => Ok(()),
         }
     }
@@ -145,13 +149,19 @@ impl Machine<'_> {
             }
         }
         let culprit = recorder.culprit();
-        self.abort("the trace is too long", culprit)
+        self.abort(AbortReason::TooLong, culprit)
     }
 
     /// `culprit` is a guest function that had better not be inlined.
-    pub(super) fn abort(&mut self, reason: &str, culprit: Option<KeyId>) -> Result<(), Stop> {
+    pub(super) fn abort(
+        &mut self,
+        reason: AbortReason,
+        culprit: Option<KeyId>,
+    ) -> Result<(), Stop> {
         match self.recorder.take() {
-            Some(recorder) => self.jit.give_up(&mut self.guest, *recorder, reason, culprit),
+            Some(recorder) => {
+                Finisher::new(self.jit, &mut self.guest).give_up(*recorder, reason, culprit)
+            }
             None => Ok(()),
         }
     }

@@ -9,51 +9,38 @@ mod calls;
 mod merge;
 mod ops;
 mod plain;
-mod rebuild;
 mod roots;
 mod start;
 mod unwind;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-pub use calls::RECORDING;
 use cranelift_entity::EntityRef;
 use kindling_ir::{
     BlockData, Const, DriverId, Fault, FuncId, InstData, Origin, Prim, Routine, Target, Terminator,
     Type, Value,
 };
-use kindling_jitcodes::{JitCode, Place};
+use kindling_jitcodes::{CodePoint, JitCode};
 use kindling_runtime::Stop;
-pub use rebuild::Rebuilt;
 
-use crate::Jit;
-use crate::callers::{Call, Chain, Surroundings, Way};
 use crate::guest::Guest;
-use crate::record::Recorder;
-use crate::trace::{Activation, Close, Operand, Snapshot};
+use crate::record::{Recorder, Reg};
+use crate::report::Reporter;
+use crate::state::JitState;
+use crate::trace::{
+    Activation, Call, Chain, Close, ExceptionPath, Operand, Snapshot, Surroundings, TraceStart,
+};
 
 /// Steps between two looks at the clock, for a blackhole that finds itself in a long loop.
 const POLL_INTERVAL: u64 = 1 << 16;
 
-/// A value: what it is in this run, and what it is called in the trace.
-#[derive(Clone, Copy)]
-pub struct Reg {
-    pub bits: u64,
-    pub operand: Operand,
-}
-
-impl From<Const> for Reg {
-    fn from(constant: Const) -> Reg {
-        Reg { bits: constant.bits, operand: constant.into() }
-    }
-}
-
-struct Frame<'a> {
+struct MachineFrame<'a> {
     activation: Activation,
     code: &'a JitCode,
     /// Where its registers start.
     base: usize,
-    /// While it waits for a callee.
+    /// Its snapshot, which stays the same while it waits for a callee.
     snapshot: Option<Rc<Snapshot>>,
     /// The size of the recording when it was entered.
     entered_at: usize,
@@ -61,7 +48,7 @@ struct Frame<'a> {
     calls: Chain,
 }
 
-impl Frame<'_> {
+impl MachineFrame<'_> {
     /// The instruction before its place, such as the call that it waits for.
     fn last_inst(&self) -> &InstData {
         let (function, place) = (&self.code.function, self.activation.place);
@@ -73,46 +60,62 @@ impl Frame<'_> {
 type Flow = Result<Option<u32>, Stop>;
 
 pub struct Machine<'a> {
-    jit: &'a Jit,
+    jit: &'a JitState,
     guest: Guest<'a>,
-    frames: Vec<Frame<'a>>,
+    frames: Vec<MachineFrame<'a>>,
     /// A register that is not live holds rubbish, even from an earlier run.
     regs: Vec<Reg>,
+    spare: &'a SpareRegisters,
     /// Lent out for the arguments of each instruction and jump.
     arguments: Vec<Reg>,
     parking: roots::Parking,
-    way: Option<Rc<Way>>,
+    exception_path: Option<Rc<ExceptionPath>>,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
 }
 
+/// The registers of machines that have ended, so that a new one allocates none.
+pub type SpareRegisters = RefCell<Vec<Vec<Reg>>>;
+
 impl Drop for Machine<'_> {
     fn drop(&mut self) {
-        self.jit.spare_registers.borrow_mut().push(std::mem::take(&mut self.regs));
+        self.spare.borrow_mut().push(std::mem::take(&mut self.regs));
     }
 }
 
 impl<'a> Machine<'a> {
     /// The shadow stack is its own from `top` on.
-    pub fn new(jit: &'a Jit, guest: Guest<'a>, top: u32) -> Machine<'a> {
+    pub fn new(
+        jit: &'a JitState,
+        spare: &'a SpareRegisters,
+        guest: Guest<'a>,
+        top: u32,
+    ) -> Machine<'a> {
         Machine {
             jit,
             guest,
             frames: Vec::new(),
-            regs: jit.spare_registers.borrow_mut().pop().unwrap_or_default(),
+            regs: spare.borrow_mut().pop().unwrap_or_default(),
+            spare,
             arguments: Vec::new(),
             parking: roots::Parking::at(top),
-            way: None,
+            exception_path: None,
             recorder: None,
             origin: Origin::new(0),
         }
+    }
+
+    fn start_recording(&self, source: TraceStart, driver: DriverId) -> Box<Recorder<'a>> {
+        let recorder = Box::new(Recorder::new(self.jit, source));
+        Reporter::new(self.jit).recording(&recorder, driver);
+        recorder
     }
 
     fn run(&mut self) -> Result<u32, Stop> {
         self.run_steps().inspect_err(|_| {
             let callers = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
             let frames = std::iter::once(self.origin).chain(callers).collect();
-            self.jit.registry.borrow_mut().tracebacks.machine_frames = frames;
+            self.jit.tracebacks.borrow_mut().machine_frames = frames;
         })
     }
 
@@ -143,12 +146,12 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn top(&self) -> &Frame<'a> {
+    fn top(&self) -> &MachineFrame<'a> {
         self.frames.last().expect("the machine stops when its last frame returns")
     }
 
     #[inline(always)]
-    fn top_mut(&mut self) -> &mut Frame<'a> {
+    fn top_mut(&mut self) -> &mut MachineFrame<'a> {
         self.frames.last_mut().expect("the machine stops when its last frame returns")
     }
 
@@ -163,11 +166,18 @@ impl<'a> Machine<'a> {
         let caller = self.frames.last().filter(|_| self.recorder.is_some());
         let calls = caller
             .map(|it| Rc::new(Call { origin: it.last_inst().origin, caller: it.calls.clone() }));
-        self.frames.push(Frame { activation, code, base, snapshot: None, entered_at, calls });
+        self.frames.push(MachineFrame {
+            activation,
+            code,
+            base,
+            snapshot: None,
+            entered_at,
+            calls,
+        });
     }
 
     fn enter(&mut self, function: FuncId, args: &[Reg]) {
-        let place = Place { block: self.jit.codes.code(function).function.entry, index: 0 };
+        let place = CodePoint { block: self.jit.codes.code(function).function.entry, index: 0 };
         self.push_frame(Activation { function, place, key: None, looping: false });
         self.arrive(place.block, args);
         self.note_callers();
@@ -176,13 +186,10 @@ impl<'a> Machine<'a> {
     fn note_callers(&mut self) {
         if let Some(recorder) = &mut self.recorder {
             let calls = self.frames.last().and_then(|top| top.calls.clone());
-            recorder
-                .surroundings
-                .note(recorder.ops.len(), Surroundings { calls, way: self.way.clone() });
-        }
-        if let (Some(_), Some(recorder)) = (&self.jit.listener, &mut self.recorder) {
-            let calls = self.frames.iter().rev().skip(1).map(|frame| frame.last_inst().origin);
-            recorder.callers.note(recorder.ops.len(), calls);
+            recorder.callers.note(
+                recorder.ops.len(),
+                Surroundings { calls, exception_path: self.exception_path.clone() },
+            );
         }
     }
 
@@ -201,7 +208,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn read_in(&self, frame: &Frame, value: Value) -> Reg {
+    fn read_in(&self, frame: &MachineFrame, value: Value) -> Reg {
         if let Some(constant) = frame.code.function.as_const(value) {
             return constant.into();
         }
@@ -234,7 +241,7 @@ impl<'a> Machine<'a> {
     }
 
     fn arrive(&mut self, block: kindling_ir::Block, args: &[Reg]) {
-        self.top_mut().activation.place = Place { block, index: 0 };
+        self.top_mut().activation.place = CodePoint { block, index: 0 };
         let code = self.top().code;
         for (&param, &arg) in code.function.blocks[block].params.iter().zip(args) {
             self.write(param, arg);
@@ -243,7 +250,7 @@ impl<'a> Machine<'a> {
 
     fn jump(&mut self, target: &Target) {
         if target.args.is_empty() {
-            self.top_mut().activation.place = Place { block: target.block, index: 0 };
+            self.top_mut().activation.place = CodePoint { block: target.block, index: 0 };
             return;
         }
         let args = self.read_all(&target.args);
@@ -335,13 +342,13 @@ impl<'a> Machine<'a> {
     /// A value as a constant of traces. An object is moved out of the nursery, and kept alive.
     fn constant(&mut self, ty: Type, bits: u64) -> Result<Const, Stop> {
         let mut object = bits as u32;
-        if ty != Type::Ref || self.jit.registry.borrow().is_retained(self.guest.context, object) {
+        if ty != Type::Ref || self.jit.constants.is_retained(object) {
             return Ok(Const { ty, bits });
         }
         if self.guest.is_young(object) {
             self.collecting(&mut object, |guest| guest.run(Routine::CollectMinor, &[]))?;
         }
-        self.jit.registry.borrow_mut().retain(&mut self.guest, object)?;
+        self.jit.constants.retain(&mut self.guest, object)?;
         Ok(Const::object(object))
     }
 

@@ -8,8 +8,11 @@ use kindling_runtime::Stop;
 
 use super::plain::evaluate;
 use super::{Flow, Machine, Reg};
+use crate::finish::invalidate;
+use crate::force::force;
+use crate::log::AbortReason;
 use crate::record::Recorder;
-use crate::trace::{Kind, Operand, Operands, Slot};
+use crate::trace::{Operand, Operands, Slot, TraceOp};
 
 impl Machine<'_> {
     pub(super) fn inst(&mut self, inst: &InstData) -> Flow {
@@ -22,7 +25,7 @@ impl Machine<'_> {
             Op::New(layout) | Op::NewArray(layout) => return self.allocate(inst, layout),
             Op::Promote => self.promote(inst.args[0])?,
             Op::Check(Fault::IndexOutOfRange) => self.guard_length(inst.args[0]),
-            Op::Raising => self.begin_way(),
+            Op::Raising => self.begin_exception_path(),
             Op::ClassOf => self.promote_class(inst.args[0]),
             Op::ForceVirtualizable(token) => self.force(inst.args[0], token)?,
             _ => {}
@@ -62,7 +65,7 @@ impl Machine<'_> {
         let op = match inst.op {
             Op::GetItem(array)
                 if program.item_mutability[array] != Mutability::QuasiImmutable
-                    && recorder.is_frozen(self.jit, args[0].operand) =>
+                    && recorder.is_frozen(args[0].operand) =>
             {
                 Op::GetFrozenItem(array)
             }
@@ -86,7 +89,7 @@ impl Machine<'_> {
         if let (Op::GetField(field), Some(recorder)) = (op, &mut self.recorder)
             && program.fields[field].frozen_items
         {
-            recorder.note_frozen(self.jit, reg.operand);
+            recorder.note_frozen(reg.operand);
         }
         Ok(reg)
     }
@@ -110,7 +113,7 @@ impl Machine<'_> {
         if let Some((place, position)) = program.invalidated_by(inst.op)
             && guest.flags(bits(position) as u32) & header::WATCHED != 0
         {
-            self.jit.invalidate(guest, bits(position) as u32, place, inst.origin);
+            invalidate(self.jit, guest, bits(position) as u32, place, inst.origin);
         }
         let object = || bits(0) as u32;
         let item = |array: LayoutId, index: u64| Slot::Item(array, index as u32).place(program);
@@ -169,7 +172,7 @@ impl Machine<'_> {
         }
         let mut operands: Operands = args.iter().map(|arg| arg.operand).collect();
         if let Some((place, position)) = program.invalidated_by(op) {
-            recorder.effect(Kind::Invalidate(place), &operands[position..=position], origin);
+            recorder.effect(TraceOp::Invalidate(place), &operands[position..=position], origin);
         }
         match op {
             Op::CopyItems(_) => {
@@ -191,7 +194,7 @@ impl Machine<'_> {
             None => self.collecting(&mut 0, |guest| guest.allocate(layout, count))?,
         };
         if object == 0 {
-            self.abort("memory ran out", None)?;
+            self.abort(AbortReason::OutOfMemory, None)?;
             return self.raise(Const::object(self.jit.program.memory_error).into());
         }
         let mut reg = Reg::from(Const::object(object));
@@ -228,7 +231,7 @@ impl Machine<'_> {
 
     /// Whether a load is of a constant item in a list that is declared `name[*]` and written later.
     fn is_watched_item(&mut self, load: &InstData, array: LayoutId) -> bool {
-        let is_declared = |it: &Recorder| it.is_frozen(self.jit, self.read(load.args[0]).operand);
+        let is_declared = |it: &Recorder| it.is_frozen(self.read(load.args[0]).operand);
         self.jit.program.item_mutability[array] == Mutability::QuasiImmutable
             && self.recorder.as_deref().is_some_and(is_declared)
             && self.read(load.args[1]).operand.bits().is_some()
@@ -243,11 +246,11 @@ impl Machine<'_> {
             Mutability::Mutable => false,
             Mutability::Immutable => true,
             Mutability::QuasiImmutable => {
-                let mut registry = self.jit.registry.borrow_mut();
-                if !registry.watch(&mut self.guest, address as u32, place, recorder.trace) {
+                if !self.jit.watches.depend(&mut self.guest, address as u32, place, recorder.trace)
+                {
                     return false;
                 }
-                let flag = Kind::Invalidated(recorder.trace);
+                let flag = TraceOp::Invalidated(recorder.trace);
                 let invalid = recorder.compute(flag, &[], Type::Word, self.origin);
                 self.guard(invalid, false);
                 true
@@ -259,7 +262,7 @@ impl Machine<'_> {
         let (jit, mut object) = (self.jit, self.read(value));
         let address = object.bits as u32;
         if self.guest.word(address + jit.program.fields[token].offset) != 0 {
-            self.collecting(&mut 0, |guest| jit.force(guest, address))?;
+            self.collecting(&mut 0, |guest| force(jit, guest, address))?;
             object = self.read(value);
         }
         let Some(recorder) = &self.recorder else { return Ok(()) };

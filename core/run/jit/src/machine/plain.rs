@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use kindling_ir::{Op, Storage, Terminator, Value};
-use kindling_jitcodes::Place;
+use kindling_jitcodes::CodePoint;
 
 use super::Machine;
 use crate::guest::Guest;
@@ -69,7 +69,7 @@ impl Machine<'_> {
                 _ => None,
             };
             let Some(target) = target.filter(|target| target.args.is_empty()) else { return };
-            *place = Place { block: target.block, index: 0 };
+            *place = CodePoint { block: target.block, index: 0 };
         }
     }
 }

@@ -6,7 +6,7 @@
 use cranelift_entity::EntityRef;
 use kindling_runtime::Stop;
 
-use super::{Frame, Machine, Reg};
+use super::{Machine, MachineFrame, Reg};
 use crate::guest::Guest;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Parking {
     }
 }
 
-impl Frame<'_> {
+impl MachineFrame<'_> {
     fn ref_registers(&self) -> impl ExactSizeIterator<Item = usize> {
         self.code.refs_at(self.activation.place).iter().map(|value| self.base + value.index())
     }

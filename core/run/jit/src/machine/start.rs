@@ -3,20 +3,21 @@
 use std::rc::Rc;
 
 use kindling_ir::{Const, DriverId, Op};
-use kindling_jitcodes::Place;
+use kindling_jitcodes::CodePoint;
 use kindling_runtime::Stop;
 
-use super::{Machine, Rebuilt, Reg};
-use crate::callers::Way;
-use crate::knowledge::{Expr, Location};
-use crate::record::Source;
-use crate::trace::{Activation, ExitId, Kind, Made, Operand, Part, Resume, Slot};
+use super::{Machine, Reg};
+use crate::knowledge::Location;
+use crate::rebuild::Rebuilt;
+use crate::trace::{
+    Activation, ExceptionPath, ExitId, Expr, Made, Operand, Part, Resume, Slot, TraceOp, TraceStart,
+};
 
 impl Machine<'_> {
     /// The merge point's values are in the transfer buffer.
     pub fn hot(mut self, driver: DriverId) -> Result<u32, Stop> {
         let (jit, portal) = (self.jit, self.jit.codes.portals[&driver]);
-        let place = Place { block: portal.header, index: 0 };
+        let place = CodePoint { block: portal.header, index: 0 };
         self.push_frame(Activation { function: portal.function, place, key: None, looping: false });
         let function = &self.top().code.function;
         let params = &function.blocks[portal.header].params;
@@ -32,8 +33,8 @@ impl Machine<'_> {
                 self.write(green, constant.into());
             }
             let key = self.key(driver, greens)?;
-            if jit.registry.borrow_mut().wants_recording(key) {
-                let mut recorder = jit.start_recording(Source::Key(key), driver);
+            if jit.registry.borrow().lacks_code(key) && jit.keys.allows_recording(key) {
+                let mut recorder = self.start_recording(TraceStart::Key(key), driver);
                 for &red in reds {
                     let operand = recorder.input(function.ty(red)).into();
                     self.write(red, Reg { operand, ..self.read(red) });
@@ -51,10 +52,10 @@ impl Machine<'_> {
         mut self,
         exit: ExitId,
         resume: &Resume,
-        way: Option<Rc<Way>>,
+        exception_path: Option<Rc<ExceptionPath>>,
         record: bool,
     ) -> Result<u32, Stop> {
-        self.way = way;
+        self.exception_path = exception_path;
         let Resume { shape, inputs, .. } = resume;
         let exception = resume.after_call.then(|| self.guest.take_exception()).flatten();
         let bits = self.guest.transferred(inputs.iter().map(|var| var.ty.storage()));
@@ -63,7 +64,7 @@ impl Machine<'_> {
         let mut names = Vec::new();
         if record {
             let driver = self.jit.codes.driver_of(resume.frames[0].function);
-            let mut recorder = self.jit.start_recording(Source::Exit(exit), driver);
+            let mut recorder = self.start_recording(TraceStart::Exit(exit), driver);
             let objects = shape.objects.iter().map(|_| kindling_ir::Type::Ref);
             let types = inputs.iter().map(|var| var.ty).chain(objects);
             names.extend(types.map(|ty| Operand::Var(recorder.input(ty))));
@@ -105,7 +106,8 @@ impl Machine<'_> {
         let Some(recorder) = &mut self.recorder else { return };
         if let Some((part, token)) = resume.shape.virtualizable {
             recorder.hold(reg(part), token, true);
-            let forced = Expr::new(Kind::Ir(Op::ForceVirtualizable(token)), &[reg(part).operand]);
+            let forced =
+                Expr::new(TraceOp::Ir(Op::ForceVirtualizable(token)), &[reg(part).operand]);
             recorder.knowledge.remember(forced, Operand::bool(true));
         }
         for &(part, field) in &resume.arrays {

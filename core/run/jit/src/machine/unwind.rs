@@ -6,12 +6,12 @@ use kindling_abi::cell;
 use kindling_ir::{Storage, Terminator, Value};
 
 use super::{Flow, Machine, Reg};
-use crate::callers::Way;
-use crate::trace::Close;
+use crate::trace::{Close, ExceptionPath};
 
 impl Machine<'_> {
-    pub(super) fn begin_way(&mut self) {
-        self.way = Some(Rc::new(Way { starts_here: true, origins: vec![self.origin] }));
+    pub(super) fn begin_exception_path(&mut self) {
+        self.exception_path =
+            Some(Rc::new(ExceptionPath { starts_here: true, origins: vec![self.origin] }));
         self.note_callers();
     }
 
@@ -24,7 +24,7 @@ impl Machine<'_> {
 
     /// The instruction before the top frame's place has raised.
     pub(super) fn raise(&mut self, exception: Reg) -> Flow {
-        self.way = None;
+        self.exception_path = None;
         self.unwind(exception)
     }
 
@@ -32,9 +32,9 @@ impl Machine<'_> {
         while let Some(frame) = self.frames.last() {
             let place = frame.activation.place;
             let block = &frame.code.function.blocks[place.block];
-            let way = Rc::make_mut(self.way.get_or_insert_default());
-            if way.origins.len() < kindling_abi::TRACEBACK_LIMIT as usize {
-                way.origins.push(frame.last_inst().origin);
+            let path = Rc::make_mut(self.exception_path.get_or_insert_default());
+            if path.origins.len() < kindling_abi::TRACEBACK_LIMIT as usize {
+                path.origins.push(frame.last_inst().origin);
             }
             if let Terminator::Try { handler, .. } = &block.terminator
                 && place.index as usize == block.insts.len()
@@ -54,11 +54,11 @@ impl Machine<'_> {
 
     /// Leaves what a function that raises leaves, down to its result of zero.
     fn hand_over(&mut self, exception: u32) {
-        let (guest, way) = (&mut self.guest, self.way.take().unwrap_or_default());
+        let (guest, path) = (&mut self.guest, self.exception_path.take().unwrap_or_default());
         let class = guest.engine.load(exception, Storage::Half) as u32;
-        let goes_on = !way.starts_here && guest.word(cell::TRACEBACK_CLASS) == class;
+        let goes_on = !path.starts_here && guest.word(cell::TRACEBACK_CLASS) == class;
         let start = if goes_on { guest.word(cell::TRACEBACK_LENGTH) } else { 0 };
-        let origins = way.origins.iter().take((kindling_abi::TRACEBACK_LIMIT - start) as usize);
+        let origins = path.origins.iter().take((kindling_abi::TRACEBACK_LIMIT - start) as usize);
         let words: Vec<_> = origins.map(|origin| origin.as_u32().to_le_bytes()).collect();
         guest.engine.write(cell::TRACEBACK + 4 * start, words.as_flattened());
         guest.set_word(cell::TRACEBACK_LENGTH, start + words.len() as u32);

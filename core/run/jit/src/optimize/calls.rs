@@ -8,11 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::describe::Describer;
 use super::{Contradiction, Optimizer};
-use crate::knowledge::Expr;
 use crate::params::Pass;
 use crate::trace::{
-    KeyId, Kind, Made, Operand, Operands, Part, Recorded, Shape, Slot, Snapshot, Step, Store,
-    Suspension, Var,
+    Expr, KeyId, Made, Operand, Operands, Part, Recorded, Shape, Slot, Snapshot, Step, Store,
+    Suspension, TraceOp, Var,
 };
 
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ impl Optimizer<'_> {
     pub(super) fn raised(&mut self) -> Operand {
         match self.last_call {
             LastCall::Removed => Operand::bool(false),
-            LastCall::Made(_) => self.value(Kind::Raised, &[], Type::Word),
+            LastCall::Made(_) => self.value(TraceOp::Raised, &[], Type::Word),
         }
     }
 
@@ -45,7 +44,7 @@ impl Optimizer<'_> {
             self.last_call = LastCall::Removed;
             return Ok(Some(result));
         }
-        if let Kind::Ir(Op::Call(callee)) = kind
+        if let TraceOp::Ir(Op::Call(callee)) = kind
             && let Some(string) = self.delay_string(callee, &args)
         {
             return Ok(Some(string));
@@ -53,7 +52,7 @@ impl Optimizer<'_> {
         let result = op.step.result.map(|var| self.fresh(var.ty));
         self.renamed.extend(op.step.result.map(|var| var.id).zip(result.map(Operand::Var)));
         let snapshot = op.snapshot.as_deref();
-        if let Kind::CallPortal(key) = kind {
+        if let TraceOp::CallPortal(key) = kind {
             (kind, args) = self.pass_to_portal(key, &args, snapshot.expect("a portal can force"));
         }
         let args: Operands = args.iter().map(|&arg| self.force(arg)).collect();
@@ -80,7 +79,7 @@ impl Optimizer<'_> {
         Ok(result.map(Operand::Var))
     }
 
-    fn needless_call(&mut self, kind: Kind, args: &[Operand]) -> Option<Operand> {
+    fn needless_call(&mut self, kind: TraceOp, args: &[Operand]) -> Option<Operand> {
         let first = args.first().copied();
         let is_zero = first.and_then(|first| match first.ty() {
             Type::Int => {
@@ -90,14 +89,14 @@ impl Optimizer<'_> {
             _ => self.knowledge.truth(first).map(|truth| !truth),
         });
         match kind {
-            Kind::Ir(Op::CallIf(_)) if is_zero == Some(true) => first,
-            Kind::Ir(Op::CallIfZero(_)) if is_zero == Some(false) => first,
+            TraceOp::Ir(Op::CallIf(_)) if is_zero == Some(true) => first,
+            TraceOp::Ir(Op::CallIfZero(_)) if is_zero == Some(false) => first,
             _ if self.knowledge.is_repeatable(kind) && self.passes.has(Pass::Pure) => {
                 self.remover = Pass::Pure;
                 let result = self.knowledge.lookup(&Expr::new(kind, args))?;
                 (!self.knowledge.is_absent(result)).then_some(result)
             }
-            Kind::Ir(Op::Call(callee)) if self.passes.has(Pass::Heap) => {
+            TraceOp::Ir(Op::Call(callee)) if self.passes.has(Pass::Heap) => {
                 let effects = self.context.codes.effects(callee);
                 let found = self.knowledge.earlier_lookup(&Expr::new(kind, args))?;
                 self.remover = Pass::Heap;
@@ -155,12 +154,12 @@ impl Optimizer<'_> {
 
     /// If the call forced, the covered stores have been made and the objects in them exist.
     fn guard_not_forced(&mut self, snapshot: &Snapshot, built: &[Var], shielded: &[Operand]) {
-        let holder = self.value(Kind::Forced, &[], Type::Ref);
+        let holder = self.value(TraceOp::Forced, &[], Type::Ref);
         let untouched = self.prim(Prim::RefEq, &[holder, Operand::NULL]);
         let mut describer = Describer::new(self).fetching(holder, built);
         describer.stores(|store| !self.is_covered(store, shielded));
         let resume = describer.resume(snapshot);
-        self.emit(Kind::Guard(true), &[untouched], None).resume = Some(Rc::new(resume));
+        self.emit(TraceOp::Guard(true), &[untouched], None).resume = Some(Rc::new(resume));
     }
 
     /// An object that only the callee will see is passed as its parts, and stays virtual there.
@@ -169,7 +168,7 @@ impl Optimizer<'_> {
         key: KeyId,
         reds: &[Operand],
         after: &Snapshot,
-    ) -> (Kind, Operands) {
+    ) -> (TraceOp, Operands) {
         let frames = after.frames();
         let live = frames.iter().flat_map(|frame| &frame.values).map(|&value| self.operand(value));
         let mut describer = Describer::new(self);
@@ -185,7 +184,7 @@ impl Optimizer<'_> {
             let (mut shape, _) = describer.finish();
             let args = self.number_leaves(&mut shape, depth == PASSING[0].0);
             if let Some(exit) = self.world.call_exit(key, &shape, limit) {
-                return (Kind::CallExit(exit, self.world.portal(key)), args);
+                return (TraceOp::CallExit(exit, self.world.portal(key)), args);
             }
         }
         unreachable!("plain arguments have no limit")

@@ -5,8 +5,8 @@ use kindling_ir::{Op, Purity};
 use kindling_jitcodes::CallClass;
 use rustc_hash::FxHashSet;
 
-use crate::Context;
-use crate::trace::{Kind, Optimized, Var};
+use crate::program::JitProgram;
+use crate::trace::{Optimized, TraceOp, Var};
 
 pub(super) struct Marks {
     /// For each op.
@@ -14,7 +14,11 @@ pub(super) struct Marks {
     pub live_at_entry: FxHashSet<Var>,
 }
 
-pub(super) fn mark(context: Context, ops: &[Optimized], roots: impl Iterator<Item = Var>) -> Marks {
+pub(super) fn mark(
+    context: JitProgram,
+    ops: &[Optimized],
+    roots: impl Iterator<Item = Var>,
+) -> Marks {
     let mut live: FxHashSet<Var> = roots.collect();
     let mut needed = vec![false; ops.len()];
     let mut end = ops.len();
@@ -24,8 +28,8 @@ pub(super) fn mark(context: Context, ops: &[Optimized], roots: impl Iterator<Ite
         };
         // The test for running out of memory goes with the call that it follows.
         if let [.., call, raised, guard] = &ops[..end]
-            && (raised.step.kind, guard.step.kind) == (Kind::Raised, Kind::Guard(false))
-            && matches!(call.step.kind, Kind::Ir(Op::Call(_) | Op::NewArray(_)))
+            && (raised.step.kind, guard.step.kind) == (TraceOp::Raised, TraceOp::Guard(false))
+            && matches!(call.step.kind, TraceOp::Ir(Op::Call(_) | Op::NewArray(_)))
             && is_dead(call)
             && !guard.uses().any(|var| Some(var) == call.step.result)
         {
@@ -43,15 +47,15 @@ pub(super) fn mark(context: Context, ops: &[Optimized], roots: impl Iterator<Ite
     Marks { needed, live_at_entry: live }
 }
 
-fn is_removable(context: Context, op: &Optimized) -> bool {
+fn is_removable(context: JitProgram, op: &Optimized) -> bool {
     match op.step.kind {
-        Kind::Ir(Op::Call(callee)) => {
+        TraceOp::Ir(Op::Call(callee)) => {
             context.codes.class(callee) == CallClass::Elidable
                 && context.codes.effects(callee).raises < Raises::Anything
                 && op.suspension.is_none()
         }
-        Kind::Ir(Op::New(layout)) => !context.program.layouts[layout].needs_registration(),
-        Kind::Ir(op) => op.purity() != Purity::Effectful,
-        kind => matches!(kind, Kind::Invalidated(_)),
+        TraceOp::Ir(Op::New(layout)) => !context.program.layouts[layout].needs_registration(),
+        TraceOp::Ir(op) => op.purity() != Purity::Effectful,
+        kind => matches!(kind, TraceOp::Invalidated(_)),
     }
 }

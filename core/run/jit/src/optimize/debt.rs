@@ -12,7 +12,7 @@ use kindling_ir::{Op, Origin, Type};
 
 use super::Optimizer;
 use super::describe::Describer;
-use crate::trace::{Kind, Resume, Snapshot, Step};
+use crate::trace::{Resume, Snapshot, Step, TraceOp};
 
 /// Where a piece could hand over to the interpreter: before the op at `position`.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl Optimizer<'_> {
     pub(super) fn guard_against_debt(&mut self) {
         let codes = self.context.codes;
         let allocates = self.ops.iter().any(|op| match op.step.kind {
-            Kind::Ir(Op::New(_) | Op::NewArray(_)) | Kind::NewText(_) => true,
+            TraceOp::Ir(Op::New(_) | Op::NewArray(_)) | TraceOp::NewText(_) => true,
             kind => {
                 codes.glue.finalizes && kind.callee().is_some_and(|it| codes.effects(it).collects)
             }
@@ -51,9 +51,9 @@ impl Optimizer<'_> {
         };
         let in_debt = self.fresh(Type::Word);
         let (args, result) = ([in_debt.into()][..].into(), Some(in_debt));
-        self.push(Step { kind: Kind::InDebt, args: <_>::default(), result, origin }).source =
+        self.push(Step { kind: TraceOp::InDebt, args: <_>::default(), result, origin }).source =
             source;
-        let guard = self.push(Step { kind: Kind::Guard(false), args, result: None, origin });
+        let guard = self.push(Step { kind: TraceOp::Guard(false), args, result: None, origin });
         (guard.source, guard.resume) = (source, Some(resume));
         self.ops[position..].rotate_right(2);
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Optimizer;
 use super::calls::LastCall;
-use crate::trace::{Kind, Made, Operand, Part, Resume, Shape, Snapshot, Store, Var, Virtual};
+use crate::trace::{Made, Operand, Part, Resume, Shape, Snapshot, Store, TraceOp, Var, Virtual};
 
 pub(super) struct Describer<'o, 'c> {
     optimizer: &'o Optimizer<'c>,
@@ -77,7 +77,7 @@ impl<'o, 'c> Describer<'o, 'c> {
         (self.shape, self.objects)
     }
 
-    /// The same, with the portal's virtualizable marked.
+    /// The shape, with the portal's virtualizable marked.
     pub fn finish_with_virtualizable(self) -> Shape {
         let optimizer = self.optimizer;
         let (mut shape, objects) = self.finish();
@@ -119,7 +119,7 @@ impl Optimizer<'_> {
         if expected || self.knowledge.is_boolean(condition) {
             describer.replaced.push((condition, Operand::bool(!expected)));
         }
-        let raised = self.knowledge.def(condition).is_some_and(|def| def.kind == Kind::Raised);
+        let raised = self.knowledge.def(condition).is_some_and(|def| def.kind == TraceOp::Raised);
         if let (LastCall::Made(Some(result)), true) = (self.last_call, raised && !expected) {
             describer.replaced.push((result.into(), Operand::zero(result.ty)));
         }

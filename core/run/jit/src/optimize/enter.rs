@@ -6,11 +6,11 @@
 use kindling_ir::{Const, Op, Prim, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Contradiction, Label, Optimizer};
-use crate::knowledge::{Expr, Info, Location, Range};
-use crate::trace::{Kind, Operand, Part, PieceId, Snapshot, Var};
+use super::{Contradiction, Optimizer};
+use crate::knowledge::{Location, Range};
+use crate::trace::{Expr, Label, Operand, Part, PieceId, Snapshot, TraceOp, ValueInfo, Var};
 
-/// Of a part in a label's shape.
+/// Where a part stands in a label's shape.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Position {
     Root(usize),
@@ -21,11 +21,11 @@ pub(super) enum Position {
 #[derive(Debug)]
 pub(super) enum Mismatch {
     /// Only this is known of what arrives there.
-    Part(Position, Type, Info),
-    Info(Var, Info),
+    Part(Position, Type, ValueInfo),
+    Info(Var, ValueInfo),
     Fact(usize),
     /// A fact whose result is not the constant that the label has.
-    Result(usize, Info),
+    Result(usize, ValueInfo),
     Store(usize),
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Arrival {
 struct Entry<'a, 'c> {
     optimizer: &'a mut Optimizer<'c>,
     label: &'a Label,
-    /// For the guards. With none, nothing may be emitted but allocations and stores.
+    /// The loop body and the state that guards need. Without them, nothing may be emitted but allocations and stores.
     guards: Option<(PieceId, &'a Snapshot)>,
     arrival: Arrival,
     objects: Vec<Option<(Operand, Position)>>,
@@ -232,7 +232,7 @@ impl<'a, 'c> Entry<'a, 'c> {
         let optimizer = &self.optimizer;
         match (Location::of(expr), expr.kind) {
             (Some(location), _) => optimizer.peek(location, expr).map(|(value, _)| value),
-            (_, Kind::Ir(Op::ForceVirtualizable(_))) => optimizer.knowledge.lookup(expr),
+            (_, TraceOp::Ir(Op::ForceVirtualizable(_))) => optimizer.knowledge.lookup(expr),
             (_, kind) if kind.callee().is_some() => {
                 optimizer.knowledge.lookup(expr).filter(|&it| !optimizer.knowledge.is_absent(it))
             }
@@ -247,7 +247,7 @@ impl<'a, 'c> Entry<'a, 'c> {
         if self.guards.is_none() || expr.kind.callee().is_some() {
             return Ok(free);
         }
-        if let Kind::Ir(Op::ForceVirtualizable(token)) = expr.kind {
+        if let TraceOp::Ir(Op::ForceVirtualizable(token)) = expr.kind {
             self.optimizer.force_virtualizable(expr.args[0], token);
             return Ok(Some(Operand::bool(true)));
         }
@@ -264,7 +264,7 @@ impl<'a, 'c> Entry<'a, 'c> {
         use Prim::*;
         let program = self.optimizer.context.program;
         match (expr.kind, &expr.args[..]) {
-            (Kind::Ir(Op::GetField(field)), &[object]) => {
+            (TraceOp::Ir(Op::GetField(field)), &[object]) => {
                 let owner = program.fields[field].owner;
                 let (first, last) = (owner.as_u32(), program.layouts[owner].last_subclass.as_u32());
                 // Address 0 holds class 0, which is no object's.
@@ -272,12 +272,12 @@ impl<'a, 'c> Entry<'a, 'c> {
                 let offset = self.optimizer.prim(WordSub, &[class, Const::word(first).into()]);
                 self.require(WordLe, offset, Const::word(last - first).into())
             }
-            (Kind::Ir(Op::GetItem(_) | Op::GetFrozenItem(_)), &[array, index]) => {
+            (TraceOp::Ir(Op::GetItem(_) | Op::GetFrozenItem(_)), &[array, index]) => {
                 let length = self.optimizer.compute(Expr::new(Op::Length, &[array]), Type::Int);
                 self.require(UintLt, index, length)
             }
             (
-                Kind::Ir(Op::Prim(IntDiv | IntRem | IntFloorDiv | IntMod | UintDiv | UintRem)),
+                TraceOp::Ir(Op::Prim(IntDiv | IntRem | IntFloorDiv | IntMod | UintDiv | UintRem)),
                 &[_, by],
             ) => self.require(IntNe, by, Operand::int(0)),
             _ => Ok(()),

@@ -6,9 +6,9 @@
 use kindling_ir::{FieldId, Mutability, Op, Type};
 
 use super::Optimizer;
-use crate::knowledge::{Expr, Location};
+use crate::knowledge::Location;
 use crate::params::Pass;
-use crate::trace::{Operand, Slot, Store};
+use crate::trace::{Expr, Operand, Slot, Store};
 
 impl Optimizer<'_> {
     pub(super) fn location(&self, store: &Store<Operand>) -> Location {

@@ -24,15 +24,15 @@ mod virtuals;
 use std::rc::Rc;
 
 use kindling_ir::{Const, FieldId, Op, Origin, Prim, Storage, Type};
-pub use peel::{Label, optimize_loop};
+pub use peel::optimize_loop;
 use rustc_hash::FxHashMap;
 
-use crate::Context;
-use crate::knowledge::{Expr, Facts, Knowledge, Location, Range};
+use crate::knowledge::{Knowledge, Location, Range};
 use crate::params::{Pass, Passes};
+use crate::program::JitProgram;
 use crate::trace::{
-    Close, End, ExitId, KeyId, Kind, Operand, Operands, Optimized, Part, Piece, PieceId, Recorded,
-    Resume, Shape, Snapshot, Step, Store, Var, Virtual,
+    Close, End, ExitId, Expr, Facts, KeyId, Loop, Operand, Operands, Optimized, Part, Piece,
+    PieceId, Recorded, Resume, Shape, Snapshot, Step, Store, TraceOp, Var, Virtual, verify,
 };
 
 /// What the optimizer may ask of the running program.
@@ -56,11 +56,12 @@ pub struct Segment<'r> {
     pub origin: Origin,
 }
 
-/// A compiled loop, as a target of jumps.
-#[derive(Clone)]
-pub struct Loop {
-    pub preamble: PieceId,
-    pub body: Option<(PieceId, Rc<Label>)>,
+impl Segment<'_> {
+    fn debug_assert_valid(self, context: JitProgram) {
+        verify::debug_assert_valid("recording", || {
+            verify::recording(context.program, self.inputs, self.ops, self.close)
+        });
+    }
 }
 
 /// Where a trace that is no loop starts.
@@ -81,7 +82,7 @@ pub type Removals = Vec<Option<Pass>>;
 
 #[derive(Clone)]
 struct Optimizer<'c> {
-    context: Context<'c>,
+    context: JitProgram<'c>,
     world: &'c dyn World,
     passes: Passes,
     knowledge: Knowledge<'c>,
@@ -89,15 +90,16 @@ struct Optimizer<'c> {
     /// What each recorded variable has become.
     renamed: FxHashMap<u32, Operand>,
     virtuals: FxHashMap<Var, Virtual<Operand>>,
-    /// No two of them may overlap.
+    /// The stores that are yet to be made. No two of them may overlap.
     delayed: Vec<Store<Operand>>,
-    /// The portal's, and those that were virtual once, with their tokens.
+    /// The portal's virtualizable, with its token.
     virtualizable: Option<(Operand, FieldId)>,
+    /// The virtualizables that were virtual once, with their tokens.
     built_virtualizables: Vec<(Operand, FieldId)>,
     /// Results of pure calls, which every exit passes on since a bridge can't compute them again.
     carried: Vec<Var>,
     last_call: calls::LastCall,
-    /// Best where its values are live anyway: at the jump, or else at the first guard.
+    /// Where to test for debt. That is best where the values are live anyway: at the jump, or else at the first guard.
     handover: Option<debt::Handover>,
     has_guard: bool,
     ops: Vec<Optimized>,
@@ -110,13 +112,14 @@ struct Optimizer<'c> {
 
 /// Optimizes a function, a bridge, or what leads into a loop. `target` is the loop that it jumps to.
 pub fn optimize_straight<'c>(
-    context: Context<'c>,
+    context: JitProgram<'c>,
     world: &'c dyn World,
     passes: Passes,
     start: Start,
     segment: Segment,
     target: Option<&Loop>,
 ) -> Result<(Piece, Removals), Contradiction> {
+    segment.debug_assert_valid(context);
     let mut optimizer = Optimizer::new(context, world, passes, segment.origin);
     let (inputs, facts, refused_by) = match start {
         Start::Reds => (optimizer.start_with_reds(segment.inputs), Facts::default(), None),
@@ -140,13 +143,13 @@ pub fn optimize_straight<'c>(
         }
     };
     optimizer.run(segment)?;
-    let progressed = segment.ops.iter().any(|op| matches!(op.step.kind, Kind::Location(_)));
+    let progressed = segment.ops.iter().any(|op| matches!(op.step.kind, TraceOp::Location(_)));
     let end = optimizer.close(segment.close, target, refused_by.filter(|_| !progressed));
-    Ok(optimizer.finish(inputs, facts, end, segment.first))
+    Ok(optimizer.finish(inputs, &[], facts, end, segment.first))
 }
 
 /// What a piece knows when the guard at `index` has just failed, of the values that it passes on.
-fn inherit(context: Context, passes: Passes, parent: &Piece, index: usize) -> Facts {
+fn inherit(context: JitProgram, passes: Passes, parent: &Piece, index: usize) -> Facts {
     let mut knowledge = Knowledge::new(context, passes);
     knowledge.import(&parent.facts, None);
     for op in &parent.ops[..index] {
@@ -155,7 +158,7 @@ fn inherit(context: Context, passes: Passes, parent: &Piece, index: usize) -> Fa
     }
     let guard = &parent.ops[index];
     let resume = guard.resume.as_ref().expect("a guard can resume");
-    knowledge.assume(guard.step.args[0], guard.step.kind == Kind::Guard(false));
+    knowledge.assume(guard.step.args[0], guard.step.kind == TraceOp::Guard(false));
     if resume.shape.holder.is_some() {
         knowledge.forget_memory();
     }
@@ -163,14 +166,14 @@ fn inherit(context: Context, passes: Passes, parent: &Piece, index: usize) -> Fa
     // An input that the failure shows to be a constant is one for the bridge.
     let constant = |&var: &Var| {
         let value = knowledge.resolve(var.into());
-        value.bits().map(|_| (Expr::new(Kind::Copy, &[var.into()]), value))
+        value.bits().map(|_| (Expr::new(TraceOp::Copy, &[var.into()]), value))
     };
     facts.results.extend(resume.inputs.iter().filter_map(constant));
     facts
 }
 
 impl<'c> Optimizer<'c> {
-    fn new(context: Context<'c>, world: &'c dyn World, passes: Passes, origin: Origin) -> Self {
+    fn new(context: JitProgram<'c>, world: &'c dyn World, passes: Passes, origin: Origin) -> Self {
         Optimizer {
             context,
             world,
@@ -238,36 +241,39 @@ impl<'c> Optimizer<'c> {
         let ty = op.step.result.map(|var| var.ty);
         let snapshot = op.snapshot.as_deref();
         match kind {
-            Kind::Guard(expected) => {
+            TraceOp::Guard(expected) => {
                 self.guard(args[0], expected, snapshot.expect("a guard has a snapshot"), None)?;
             }
-            Kind::Ir(Op::Check(_)) => match self.knowledge.truth(args[0]) {
+            TraceOp::Ir(Op::Check(_)) => match self.knowledge.truth(args[0]) {
                 Some(false) => return Err(Contradiction),
                 Some(true) => {}
                 None => self.effect(kind, &args),
             },
-            Kind::Ir(Op::SetField(_) | Op::SetItem(_)) => {
+            TraceOp::Ir(Op::SetField(_) | Op::SetItem(_)) => {
                 let location = Location::accessed(kind, &args).expect("a store");
                 self.store(location, args[args.len() - 1]);
             }
-            Kind::Ir(Op::CopyItems(array)) => self.copy_items(array, &args),
-            Kind::Ir(Op::New(layout) | Op::NewArray(layout)) => {
+            TraceOp::Ir(Op::CopyItems(array)) => self.copy_items(array, &args),
+            TraceOp::Ir(Op::New(layout) | Op::NewArray(layout)) => {
                 return Ok(Some(self.allocate(kind, layout, &args)));
             }
-            Kind::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_)) | Kind::CallPortal(_) => {
+            TraceOp::Ir(Op::Call(_) | Op::CallIf(_) | Op::CallIfZero(_))
+            | TraceOp::CallPortal(_) => {
                 return self.call(op, args);
             }
-            Kind::Raised => return Ok(Some(self.raised())),
-            Kind::Catch => return Ok(Some(self.value(kind, &[], Type::Ref))),
-            Kind::Own(token) => {
+            TraceOp::Raised => return Ok(Some(self.raised())),
+            TraceOp::Catch => return Ok(Some(self.value(kind, &[], Type::Ref))),
+            TraceOp::Own(token) => {
                 self.force_virtualizable(args[0], token);
                 self.virtualizable = Some((args[0], token));
             }
-            Kind::Ir(Op::ForceVirtualizable(token)) => self.force_virtualizable(args[0], token),
-            Kind::Invalidate(_) | Kind::Ir(Op::RecordExactClass) if self.is_virtual(args[0]) => {
+            TraceOp::Ir(Op::ForceVirtualizable(token)) => self.force_virtualizable(args[0], token),
+            TraceOp::Invalidate(_) | TraceOp::Ir(Op::RecordExactClass)
+                if self.is_virtual(args[0]) =>
+            {
                 self.remover = Pass::Virtualize;
             }
-            Kind::Copy => return Ok(Some(args[0])),
+            TraceOp::Copy => return Ok(Some(args[0])),
             _ => match ty {
                 Some(ty) => return Ok(Some(self.compute(Expr::new(kind, &args), ty))),
                 None => self.effect(kind, &args),
@@ -324,14 +330,14 @@ impl<'c> Optimizer<'c> {
         self.flush_cheap_stores();
         let mut resume = self.resume(snapshot, condition, expected);
         resume.refused_by = refused_by;
-        self.emit(Kind::Guard(expected), &[condition], None).resume = Some(Rc::new(resume));
+        self.emit(TraceOp::Guard(expected), &[condition], None).resume = Some(Rc::new(resume));
         if !std::mem::replace(&mut self.has_guard, true) && !snapshot.after_call {
             self.allow_handover_at(snapshot);
         }
         Ok(())
     }
 
-    fn emit(&mut self, kind: Kind, args: &[Operand], result: Option<Var>) -> &mut Optimized {
+    fn emit(&mut self, kind: TraceOp, args: &[Operand], result: Option<Var>) -> &mut Optimized {
         let args = args.iter().map(|&arg| self.force(arg)).collect();
         let step = Step { kind, args, result, origin: self.origin };
         self.knowledge.learn(&step, &[]);
@@ -340,11 +346,11 @@ impl<'c> Optimizer<'c> {
 
     fn push(&mut self, step: Step) -> &mut Optimized {
         let range = |index: usize| match (step.kind, step.args.get(index)) {
-            (Kind::Ir(Op::Prim(_)), Some(&arg)) => self.knowledge.range(arg),
+            (TraceOp::Ir(Op::Prim(_)), Some(&arg)) => self.knowledge.range(arg),
             _ => Range::ALL,
         };
         let (source, ranges) = (self.source, [range(0), range(1)]);
-        let ((resume, exit, suspension, implied, way), full_origin) =
+        let ((resume, exit, suspension, implied, exception_path), full_origin) =
             (Default::default(), step.origin);
         self.ops.push(Optimized {
             step,
@@ -355,18 +361,18 @@ impl<'c> Optimizer<'c> {
             implied,
             ranges,
             full_origin,
-            way,
+            exception_path,
         });
         self.ops.last_mut().expect("just pushed")
     }
 
-    fn value(&mut self, kind: Kind, args: &[Operand], ty: Type) -> Operand {
+    fn value(&mut self, kind: TraceOp, args: &[Operand], ty: Type) -> Operand {
         let result = self.fresh(ty);
         self.emit(kind, args, Some(result));
         result.into()
     }
 
-    fn effect(&mut self, kind: Kind, args: &[Operand]) {
+    fn effect(&mut self, kind: TraceOp, args: &[Operand]) {
         self.emit(kind, args, None);
     }
 
@@ -392,7 +398,7 @@ impl<'c> Optimizer<'c> {
                 let never = Operand::bool(false);
                 self.flush_cheap_stores();
                 let resume = Some(Rc::new(self.resume(snapshot, never, true)));
-                self.emit(Kind::Guard(true), &[never], None).resume = resume;
+                self.emit(TraceOp::Guard(true), &[never], None).resume = resume;
                 End::Unreached
             }
             Close::Return(result) => {
@@ -409,19 +415,30 @@ impl<'c> Optimizer<'c> {
         values
     }
 
+    /// Runs the passes that follow the sweep. In a loop's body, dead ops may use more of the label's
+    /// variables than the inputs: `at_entry` are all of those.
     fn finish(
         mut self,
         inputs: Vec<Var>,
+        at_entry: &[Var],
         facts: Facts,
         end: End,
         first: usize,
     ) -> (Piece, Removals) {
+        let program = self.context.program;
+        let check = |pass: &str, inputs: &[Var], ops: &[Optimized]| {
+            verify::debug_assert_valid(pass, || verify::optimized(program, inputs, ops, &end));
+        };
+        let given = if at_entry.is_empty() { &inputs } else { at_entry };
+        check("the sweep", given, &self.ops);
         self.guard_against_debt();
+        check("debt", given, &self.ops);
         let roots = end.operands().iter().filter_map(|operand| operand.var());
         let needed = dead::mark(self.context, &self.ops, roots).needed;
         let mut kept = vec![false; self.removals.len()];
         let mut needed = needed.into_iter();
         self.ops.retain(|_| needed.next() == Some(true));
+        check("dead", &inputs, &self.ops);
         for op in &self.ops {
             if let Some(kept) = kept.get_mut((op.source as usize).wrapping_sub(first)) {
                 *kept = true;
@@ -432,6 +449,7 @@ impl<'c> Optimizer<'c> {
         }
         if self.passes.has(Pass::Rewrite) {
             strengthen::mark_implied(&mut self.ops);
+            check("strengthen", &inputs, &self.ops);
         }
         (
             Piece { inputs, facts, ops: self.ops, end, next_var: self.next_var, raised_at: None },

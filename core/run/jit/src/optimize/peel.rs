@@ -9,27 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::describe::Describer;
 use super::enter::{Mismatch, Position};
-use super::{Contradiction, Loop, Optimizer, Removals, Segment, World, dead};
-use crate::Context;
-use crate::knowledge::{Expr, Facts, Info, Location};
+use super::{Contradiction, Optimizer, Removals, Segment, World, dead};
+use crate::knowledge::Location;
 use crate::params::{Pass, Passes};
-use crate::trace::{Close, End, Operand, Part, Piece, PieceId, Shape, Snapshot, Var};
+use crate::program::JitProgram;
+use crate::trace::{
+    Close, End, Expr, Facts, Label, Loop, Operand, Part, Piece, PieceId, Snapshot, ValueInfo, Var,
+};
 
 /// A label seldom needs more than three.
 const MAX_ROUNDS: usize = 8;
-
-/// What the body of a loop assumes.
-#[derive(Clone)]
-pub struct Label {
-    /// Its roots are the reds.
-    pub(super) shape: Shape,
-    /// Its `infos` are filled in last.
-    pub(super) facts: Facts,
-    infos: FxHashMap<Var, Info>,
-    /// Those of its variables that the body needs.
-    pub(super) inputs: Vec<Var>,
-    next_var: u32,
-}
 
 pub struct OptimizedLoop {
     pub target: Loop,
@@ -40,7 +29,7 @@ pub struct OptimizedLoop {
 
 /// `ids` are those that the preamble and the body will get.
 pub fn optimize_loop<'c>(
-    context: Context<'c>,
+    context: JitProgram<'c>,
     world: &'c dyn World,
     passes: Passes,
     segment: Segment,
@@ -49,6 +38,7 @@ pub fn optimize_loop<'c>(
     let Close::Jump { reds, snapshot, .. } = segment.close else {
         unreachable!("a loop ends in a jump")
     };
+    segment.debug_assert_valid(context);
     let mut preamble = Optimizer::new(context, world, passes, segment.origin);
     let inputs = preamble.start_with_reds(segment.inputs);
     preamble.run(segment)?;
@@ -62,7 +52,7 @@ pub fn optimize_loop<'c>(
     let end = preamble.close(segment.close, Some(&target), None);
     let body = body.filter(|_| matches!(end, End::Jump(to, _) if to == ids[1]));
     target.body.take_if(|_| body.is_none());
-    let (first, mut removals) = preamble.finish(inputs, Facts::default(), end, segment.first);
+    let (first, mut removals) = preamble.finish(inputs, &[], Facts::default(), end, segment.first);
     let mut pieces = vec![first];
     if let Some((body, in_body)) = body {
         pieces.push(body);
@@ -105,7 +95,14 @@ fn peel(
             label.inputs = needed_inputs(&body, &arrival.values);
             let args = label.inputs.iter().map(|var| body.knowledge.resolve(arrival.values[var]));
             let end = End::Jump(id, args.collect());
-            let piece = body.finish(label.inputs.clone(), label.facts.clone(), end, segment.first);
+            let at_entry: Vec<Var> = arrival.values.keys().copied().collect();
+            let piece = body.finish(
+                label.inputs.clone(),
+                &at_entry,
+                label.facts.clone(),
+                end,
+                segment.first,
+            );
             return Some((label, piece));
         }
     }
@@ -129,8 +126,8 @@ fn needed_inputs(body: &Optimizer, next: &FxHashMap<Var, Operand>) -> Vec<Var> {
 }
 
 /// What both say, where `old` is the label's belief so far.
-pub(super) fn widen(old: Info, new: Info) -> Info {
-    Info {
+pub(super) fn widen(old: ValueInfo, new: ValueInfo) -> ValueInfo {
+    ValueInfo {
         range: old.range.widen(new.range),
         non_zero: old.non_zero && new.non_zero,
         class: old.class.filter(|_| old.class == new.class),
@@ -157,7 +154,7 @@ impl Label {
         let mut facts = preamble.knowledge.export(&leaves, is_current);
 
         // Two places with one value now may differ later, so each gets a variable of its own.
-        let mut infos: FxHashMap<Var, Info> =
+        let mut infos: FxHashMap<Var, ValueInfo> =
             std::mem::take(&mut facts.infos).into_iter().collect();
         let mut seen = FxHashSet::default();
         let values = shape.parts_mut().filter_map(|part| match part {
@@ -174,17 +171,17 @@ impl Label {
         Label { shape, facts, infos, inputs: Vec::new(), next_var: preamble.next_var }
     }
 
-    pub(super) fn info(&self, var: Var) -> Info {
+    pub fn info(&self, var: Var) -> ValueInfo {
         self.infos.get(&var).copied().unwrap_or_default()
     }
 
-    fn variable(&mut self, ty: kindling_ir::Type, info: Info) -> Operand {
+    fn variable(&mut self, ty: kindling_ir::Type, info: ValueInfo) -> Operand {
         let var = Var { id: self.next_var, ty };
         self.next_var += 1;
         // It changes from one iteration to the next, so only its sign is worth a guess.
         let range = crate::knowledge::Range::NATURAL.widen(info.range);
         let range = if ty == kindling_ir::Type::Int { range } else { info.range };
-        self.infos.insert(var, Info { range, ..info });
+        self.infos.insert(var, ValueInfo { range, ..info });
         var.into()
     }
 

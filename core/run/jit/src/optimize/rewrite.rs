@@ -3,9 +3,9 @@
 use kindling_ir::{Const, Op, Prim, Storage, Type};
 
 use super::Optimizer;
-use crate::knowledge::{Expr, Range, range};
+use crate::knowledge::{Range, range};
 use crate::params::Pass;
-use crate::trace::{Kind, Made, Operand};
+use crate::trace::{Expr, Made, Operand, TraceOp};
 
 type Rule<'c> = fn(&Optimizer<'c>, &Expr) -> Option<Operand>;
 
@@ -28,14 +28,14 @@ impl<'c> Optimizer<'c> {
             if let Made::New(layout) = object.made { Some((layout, object)) } else { None }
         };
         match (expr.kind, &expr.args[..]) {
-            (Kind::Ir(Op::ClassOf), &[object]) => {
+            (TraceOp::Ir(Op::ClassOf), &[object]) => {
                 Some(Const::word(allocation(object)?.0.as_u32()).into())
             }
-            (Kind::Ir(Op::Length), &[array]) => {
+            (TraceOp::Ir(Op::Length), &[array]) => {
                 let (layout, array) = allocation(array)?;
                 Some(Operand::int(array.length(self.context.program, layout).into()))
             }
-            (Kind::Ir(Op::Prim(prim @ (Prim::RefEq | Prim::RefNe))), &[a, b]) => {
+            (TraceOp::Ir(Op::Prim(prim @ (Prim::RefEq | Prim::RefNe))), &[a, b]) => {
                 let null = b == Operand::NULL && self.is_virtual(a);
                 let settled = null || allocation(a).or(allocation(b)).is_some();
                 settled.then_some(Operand::bool((a == b) == (prim == Prim::RefEq)))
@@ -45,7 +45,7 @@ impl<'c> Optimizer<'c> {
     }
 
     fn fold(&self, expr: &Expr) -> Option<Operand> {
-        let Kind::Ir(op) = expr.kind else { return None };
+        let TraceOp::Ir(op) = expr.kind else { return None };
         let first = *expr.args.first()?;
         let constant = |offset: u32, storage| {
             let address =

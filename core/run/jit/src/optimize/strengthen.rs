@@ -5,7 +5,7 @@
 use kindling_ir::{Op, Prim};
 use rustc_hash::FxHashMap;
 
-use crate::trace::{Kind, Operand, Optimized, Step, Var};
+use crate::trace::{Operand, Optimized, Step, TraceOp, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Strength {
@@ -21,14 +21,14 @@ pub(super) fn mark_implied(ops: &mut [Optimized]) {
     for (index, op) in ops.iter().enumerate() {
         let step = &op.step;
         let expected = match step.kind {
-            Kind::Guard(expected) => expected,
-            Kind::Ir(Op::Check(_)) => true,
+            TraceOp::Guard(expected) => expected,
+            TraceOp::Ir(Op::Check(_)) => true,
             // Reading the class of null is harmless, but what else is skipped must not matter.
-            Kind::Ir(Op::ClassOf) | Kind::Location(_) => {
+            TraceOp::Ir(Op::ClassOf) | TraceOp::Location(_) => {
                 defs.extend(step.result.map(|var| (var, step)));
                 continue;
             }
-            Kind::Ir(Op::Prim(prim)) if prim.negation().is_some() => {
+            TraceOp::Ir(Op::Prim(prim)) if prim.negation().is_some() => {
                 defs.extend(step.result.map(|var| (var, step)));
                 continue;
             }
@@ -41,7 +41,7 @@ pub(super) fn mark_implied(ops: &mut [Optimized]) {
         if let (Some((earlier, object, weaker)), Some((same, stronger))) = (previous, test)
             && object == same
             && weaker < stronger
-            && matches!(step.kind, Kind::Guard(_))
+            && matches!(step.kind, TraceOp::Guard(_))
         {
             implied.push(earlier);
         }
@@ -56,7 +56,7 @@ fn tested(
     expected: bool,
 ) -> Option<(Operand, Strength)> {
     let test = defs.get(&condition.var()?)?;
-    let (Kind::Ir(Op::Prim(prim)), &[value, constant]) = (test.kind, &test.args[..]) else {
+    let (TraceOp::Ir(Op::Prim(prim)), &[value, constant]) = (test.kind, &test.args[..]) else {
         return None;
     };
     match (if expected { prim } else { prim.negation()?.0 }, constant.bits()?) {

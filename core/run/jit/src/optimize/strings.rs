@@ -4,9 +4,9 @@ use kindling_ir::{Builtin, Const, FuncId, Op, Prim, Type};
 
 use super::Optimizer;
 use super::calls::LastCall;
-use crate::knowledge::{Expr, Location};
+use crate::knowledge::Location;
 use crate::params::Pass;
-use crate::trace::{Kind, Made, Operand, Var, Virtual};
+use crate::trace::{Expr, Made, Operand, TraceOp, Var, Virtual};
 
 /// Bounds the recursion over strings made of strings, and the code that makes one.
 const MAX_PARTS: usize = 12;
@@ -78,7 +78,7 @@ impl Optimizer<'_> {
         let sources: Vec<Operand> = runs.iter().map(|run| self.force(run.text)).collect();
         // Their characters may have been stored one by one.
         self.flush_where(|this, store| sources.contains(&this.knowledge.resolve(store.object)));
-        self.emit(Kind::NewText(layout), &starts[runs.len()..], Some(var));
+        self.emit(TraceOp::NewText(layout), &starts[runs.len()..], Some(var));
         for (run, &at) in runs.iter().zip(&starts) {
             let source = Const::word(layout.as_u32()).into();
             self.copy_items(layout, &[run.text, var.into(), run.start, at, run.length, source]);

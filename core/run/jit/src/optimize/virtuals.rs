@@ -4,9 +4,9 @@ use kindling_ir::{LayoutId, Op, Type};
 
 use super::Optimizer;
 use super::calls::LastCall;
-use crate::knowledge::{Expr, Location};
+use crate::knowledge::Location;
 use crate::params::Pass;
-use crate::trace::{Kind, Made, Operand, Slot, Store, Var, Virtual};
+use crate::trace::{Expr, Made, Operand, Slot, Store, TraceOp, Var, Virtual};
 
 /// Every guard describes each slot of a virtual array, so long ones are allocated.
 const MAX_VIRTUAL_LENGTH: i64 = 300;
@@ -18,7 +18,12 @@ impl Optimizer<'_> {
         operand.var().is_some_and(|var| self.virtuals.contains_key(&var))
     }
 
-    pub(super) fn allocate(&mut self, kind: Kind, layout: LayoutId, args: &[Operand]) -> Operand {
+    pub(super) fn allocate(
+        &mut self,
+        kind: TraceOp,
+        layout: LayoutId,
+        args: &[Operand],
+    ) -> Operand {
         let program = self.context.program;
         let length = args.first().map_or(Some(0), |length| length.as_int());
         let length = length.filter(|length| (0..=MAX_VIRTUAL_LENGTH).contains(length));

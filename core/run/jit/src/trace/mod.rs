@@ -4,18 +4,21 @@
 //! [`Resume`], in which objects that were never allocated and stores that were never made are
 //! described by a [`Shape`].
 
+mod callers;
+mod facts;
 mod shape;
 pub mod text;
+pub mod verify;
 
 use std::rc::Rc;
 
+pub use callers::{Call, Callers, Chain, ExceptionPath, Surroundings, origins};
+pub use facts::{Expr, Facts, Label, Loop, ValueInfo};
+use kindling_analysis::range::Range;
 use kindling_ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
-use kindling_jitcodes::Place;
+use kindling_jitcodes::CodePoint;
 pub use shape::{Made, Part, Shape, Slot, Store, Virtual};
 use smallvec::SmallVec;
-
-use crate::callers::Way;
-use crate::knowledge::{Facts, Range};
 
 entities! {
     /// One recording, and the pieces made of it.
@@ -25,6 +28,13 @@ entities! {
     ExitId "exit",
     /// A driver with values for its greens: a place in the guest program.
     KeyId "key",
+}
+
+/// Where a recording starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TraceStart {
+    Key(KeyId),
+    Exit(ExitId),
 }
 
 /// Ids rise in the order of definition, and a bridge goes on with its parent's.
@@ -65,7 +75,7 @@ impl Operand {
         if let Operand::Var(var) = self { Some(var) } else { None }
     }
 
-    /// Of a constant.
+    /// The bits of a constant.
     pub fn bits(self) -> Option<u64> {
         if let Operand::Const(constant) = self { Some(constant.bits) } else { None }
     }
@@ -90,8 +100,8 @@ impl From<Const> for Operand {
 pub type Operands = SmallVec<[Operand; 3]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// As in the program, but a call that raises only leaves its exception for [`Kind::Raised`].
+pub enum TraceOp {
+    /// As in the program, but a call that raises only leaves its exception for [`TraceOp::Raised`].
     Ir(Op),
     /// `(word)`: leaves the trace unless the word's truth is this.
     Guard(bool),
@@ -108,7 +118,7 @@ pub enum Kind {
     Invalidated(TraceId),
     /// `() -> word`: whether a trace has allocated more than the program may.
     InDebt,
-    /// `(ref)`: such a place is about to be written.
+    /// `(ref)`: a quasi-immutable place is about to be written.
     Invalidate(kindling_ir::Place),
     /// `(ref)`: the portal's virtualizable, with its token. Only in recorded traces.
     Own(FieldId),
@@ -118,36 +128,36 @@ pub enum Kind {
     Location(KeyId),
     /// `(reds...)`: a portal call. Only in recorded traces.
     CallPortal(KeyId),
-    /// What that becomes: a call of the exit's code, with the values that its shape needs.
+    /// An optimized portal call: a call of the exit's code, with the values that its shape needs.
     CallExit(ExitId, FuncId),
 }
 
-impl Kind {
+impl TraceOp {
     /// The function whose effects the op has.
     pub fn callee(self) -> Option<FuncId> {
         match self {
-            Kind::Ir(op) => op.callee(),
-            Kind::CallExit(_, portal) => Some(portal),
+            TraceOp::Ir(op) => op.callee(),
+            TraceOp::CallExit(_, portal) => Some(portal),
             _ => None,
         }
     }
 }
 
-impl From<Op> for Kind {
-    fn from(op: Op) -> Kind {
-        Kind::Ir(op)
+impl From<Op> for TraceOp {
+    fn from(op: Op) -> TraceOp {
+        TraceOp::Ir(op)
     }
 }
 
-impl From<Prim> for Kind {
-    fn from(prim: Prim) -> Kind {
-        Kind::Ir(Op::Prim(prim))
+impl From<Prim> for TraceOp {
+    fn from(prim: Prim) -> TraceOp {
+        TraceOp::Ir(Op::Prim(prim))
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    pub kind: Kind,
+    pub kind: TraceOp,
     pub args: Operands,
     pub result: Option<Var>,
     pub origin: Origin,
@@ -158,10 +168,10 @@ pub struct Step {
 pub struct Activation {
     pub function: FuncId,
     /// In a caller, and after a call, just past the call.
-    pub place: Place,
-    /// Of a portal: where it was entered, if that is known.
+    pub place: CodePoint,
+    /// The key at which a portal was entered, if that is known.
     pub key: Option<KeyId>,
-    /// Of a portal: `can_enter_jit` has run since its last merge point.
+    /// Whether `can_enter_jit` has run since a portal's last merge point.
     pub looping: bool,
 }
 
@@ -186,7 +196,7 @@ impl Snapshot {
 #[derive(Clone)]
 pub struct Recorded {
     pub step: Step,
-    /// Of a guard, or of a call that can force.
+    /// A guard has one, and so has a call that can force or raise.
     pub snapshot: Option<Rc<Snapshot>>,
     /// The call forced a virtualizable while it was recorded, and so would again.
     pub forced: bool,
@@ -252,17 +262,17 @@ pub struct Optimized {
     /// The index of the recorded op that gave rise to it.
     pub source: u32,
     pub resume: Option<Rc<Resume>>,
-    /// Of a guard, once its piece is registered.
+    /// A guard's exit, once its piece is registered.
     pub exit: Option<ExitId>,
     pub suspension: Option<Rc<Suspension>>,
     /// A guard or check that the next guard implies, and that is tested only when that one fails.
     pub implied: bool,
-    /// Of a primitive's operands, for the choice of instructions.
+    /// The ranges of a primitive's operands, for the choice of instructions.
     pub ranges: [Range; 2],
     /// Once its piece is registered: its origin, with the calls that it was recorded through.
     pub full_origin: Origin,
-    /// Of a guard: where an exception that is being handled there has been.
-    pub way: Option<Rc<Way>>,
+    /// The path of an exception that is being handled at a guard.
+    pub exception_path: Option<Rc<ExceptionPath>>,
 }
 
 impl Optimized {

@@ -57,7 +57,7 @@ pub struct Virtual<P = Part> {
 }
 
 impl<P> Virtual<P> {
-    /// Of an object that is allocated.
+    /// The number of items, for an object that is [`Made::New`].
     pub fn length(&self, program: &Program, layout: LayoutId) -> u32 {
         (self.parts.len() - program.layouts[layout].fields.len()) as u32
     }

@@ -5,11 +5,10 @@ use kindling_jitcodes::JitCodes;
 use kindling_source::Position;
 
 use super::{
-    Activation, End, Kind, Made, Operand, Optimized, Part, Piece, Resume, Slot, Step, Var,
+    Activation, End, KeyId, Made, Operand, Optimized, Part, Piece, Resume, Slot, Step, TraceOp, Var,
 };
-use crate::registry::Registry;
 
-/// Of each kind of thing that a guard rebuilds, the text shows this many.
+/// How many frames, objects or stores the text of a guard shows.
 const SHOWN: usize = 24;
 
 impl std::fmt::Display for Var {
@@ -47,50 +46,45 @@ fn abridged(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item 
     items.take(SHOWN).chain(rest)
 }
 
-fn list(items: &[impl ToString]) -> String {
+pub fn list(items: &[impl ToString]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
 pub struct Printer<'a> {
     pub program: &'a Program,
-    pub registry: &'a Registry,
+    /// Names a place in the guest program.
+    pub location: &'a dyn Fn(KeyId) -> String,
 }
 
 impl Printer<'_> {
-    /// What `get_printable_location` said, or else the driver and its greens.
-    pub fn location(&self, key: super::KeyId) -> String {
-        let key = &self.registry.keys[key];
-        let plain = || format!("{}({})", self.program.drivers[key.driver].name, list(&key.greens));
-        key.location.clone().unwrap_or_else(plain)
-    }
-
     pub fn field(&self, field: FieldId) -> String {
         self.program.place_name(kindling_ir::Place::Field(field))
     }
 
     pub fn step(&self, step: &Step) -> String {
         let (name, detail) = match step.kind {
-            Kind::Ir(op @ Op::JitDebug) => (op.name(), self.constant_text(step.args[0])),
-            Kind::Ir(op) => (op.name(), self.detail(op)),
-            Kind::Guard(true) => ("guard_true", None),
-            Kind::Guard(false) => ("guard_false", None),
-            Kind::NewText(_) => ("new_text", None),
-            Kind::Raised => ("raised", None),
-            Kind::Catch => ("catch", None),
-            Kind::Forced => ("forced", None),
-            Kind::InDebt => ("in_debt", None),
-            Kind::Invalidated(trace) => ("invalidated", Some(trace.to_string())),
-            Kind::Invalidate(place) => ("invalidate", Some(self.program.place_name(place))),
-            Kind::Own(_) => ("own_virtualizable", None),
-            Kind::Copy => ("copy", None),
-            Kind::Location(key) => return format!("# {}", self.location(key).escape_debug()),
-            Kind::CallPortal(key) => ("call_portal", Some(self.location(key))),
-            Kind::CallExit(exit, _) => ("call_portal", Some(exit.to_string())),
+            TraceOp::Ir(op @ Op::JitDebug) => (op.name(), self.constant_text(step.args[0])),
+            TraceOp::Ir(op) => (op.name(), self.detail(op)),
+            TraceOp::Guard(true) => ("guard_true", None),
+            TraceOp::Guard(false) => ("guard_false", None),
+            TraceOp::NewText(_) => ("new_text", None),
+            TraceOp::Raised => ("raised", None),
+            TraceOp::Catch => ("catch", None),
+            TraceOp::Forced => ("forced", None),
+            TraceOp::InDebt => ("in_debt", None),
+            TraceOp::Invalidated(trace) => ("invalidated", Some(trace.to_string())),
+            TraceOp::Invalidate(place) => ("invalidate", Some(self.program.place_name(place))),
+            TraceOp::Own(_) => ("own_virtualizable", None),
+            TraceOp::Copy => ("copy", None),
+            TraceOp::Location(key) => return format!("# {}", (self.location)(key).escape_debug()),
+            TraceOp::CallPortal(key) => ("call_portal", Some((self.location)(key))),
+            TraceOp::CallExit(exit, _) => ("call_portal", Some(exit.to_string())),
         };
         let result = step.result.map(|var| format!("{var} = ")).unwrap_or_default();
         let detail = detail.map(|detail| format!(" {}", detail.escape_debug())).unwrap_or_default();
         // The details of a check are only for its message.
-        let count = if matches!(step.kind, Kind::Ir(Op::Check(_))) { 1 } else { step.args.len() };
+        let count =
+            if matches!(step.kind, TraceOp::Ir(Op::Check(_))) { 1 } else { step.args.len() };
         format!("{result}{name}{detail}({})", list(&step.args[..count]))
     }
 
@@ -186,7 +180,7 @@ impl Printer<'_> {
         match end {
             End::Jump(piece, _) => format!("jump {piece}({operands})"),
             End::Interpret(key, _) => {
-                format!("interpret {}({operands})", self.location(*key).escape_debug())
+                format!("interpret {}({operands})", (self.location)(*key).escape_debug())
             }
             End::Return(_) => format!("return({operands})"),
             End::Raise(_) => format!("raise({operands})"),

@@ -6,12 +6,11 @@
 use std::rc::Rc;
 
 use kindling_ir::{Block, Const, Fault, FuncId, Op, Origin, Prim, Program, Storage, Type};
-use kindling_jitcodes::{JitCodes, Place};
+use kindling_jitcodes::{CodePoint, JitCodes};
 use kindling_load::testing;
 
 use super::super::{Segment, Start, World, optimize_loop, optimize_straight};
-use crate::Context;
-use crate::registry::Registry;
+use crate::program::JitProgram;
 use crate::trace::text::Printer;
 use crate::trace::*;
 
@@ -31,12 +30,6 @@ impl World for NoWorld {
     }
 }
 
-struct Unobserved;
-
-impl kindling_passes::Observer for Unobserved {
-    fn after(&mut self, _: &'static str, _: &Program) {}
-}
-
 fn translate() -> (Program, JitCodes) {
     let (mut vm, module) = testing::import(include_str!("program.py"));
     let entry = vm.entry_point(&module, &[]).ok().unwrap();
@@ -44,7 +37,7 @@ fn translate() -> (Program, JitCodes) {
         kindling_infer::infer(&mut vm, entry).map_err(|errors| format!("{errors:?}")).unwrap();
     let mut program = kindling_lower::lower(&mut vm, inferred).unwrap();
     kindling_codewriter::split_portals(&mut program).unwrap();
-    kindling_passes::run(&mut program, kindling_passes::Phase::Shared, &mut Unobserved);
+    kindling_passes::run(&mut program, kindling_passes::Phase::Shared, &mut ());
     let codes = kindling_codewriter::link(&mut program, true).unwrap();
     (program, codes)
 }
@@ -66,8 +59,8 @@ fn operands(program: &Program, text: &str, open: char, close: char) -> Vec<Opera
     inner.split(", ").filter(|item| !item.is_empty()).map(|item| operand(program, item)).collect()
 }
 
-fn kind(program: &Program, name: &str, detail: &str) -> Kind {
-    let printer = Printer { program, registry: &Registry::default() };
+fn kind(program: &Program, name: &str, detail: &str) -> TraceOp {
+    let printer = Printer { program, location: &|key| key.to_string() };
     let field = || program.fields.keys().find(|&field| printer.field(field) == detail).unwrap();
     let layout = |name| program.layouts.iter().find(|(_, it)| &*it.name == name).unwrap().0;
     let numbers = || {
@@ -81,9 +74,9 @@ fn kind(program: &Program, name: &str, detail: &str) -> Kind {
         program.functions.iter().find(|(_, it)| is_named(it)).unwrap().0
     };
     match name {
-        "guard_true" | "guard_false" => Kind::Guard(name == "guard_true"),
-        "raised" => Kind::Raised,
-        "own_virtualizable" => Kind::Own(program.layouts[layout("Frame")].token.unwrap()),
+        "guard_true" | "guard_false" => TraceOp::Guard(name == "guard_true"),
+        "raised" => TraceOp::Raised,
+        "own_virtualizable" => TraceOp::Own(program.layouts[layout("Frame")].token.unwrap()),
         "check" => Op::Check(Fault::IndexOutOfRange).into(),
         "new" => Op::New(layout(detail)).into(),
         "new_array" => Op::NewArray(numbers()).into(),
@@ -99,7 +92,7 @@ fn kind(program: &Program, name: &str, detail: &str) -> Kind {
 }
 
 fn snapshot(values: Vec<Operand>) -> Rc<Snapshot> {
-    let place = Place { block: Block::from_u32(0), index: 0 };
+    let place = CodePoint { block: Block::from_u32(0), index: 0 };
     let activation = Activation { function: FuncId::from_u32(0), place, key: None, looping: false };
     Rc::new(Snapshot { activation, values, caller: None, after_call: false })
 }
@@ -118,9 +111,10 @@ fn recorded(program: &Program, line: &str) -> Recorded {
     Recorded { step, snapshot, forced: false }
 }
 
-/// `passes` is a value of `enable_opts`.
-pub fn optimized(passes: &str, trace: &str) -> String {
-    let (program, codes) = &translate();
+/// The pieces that the optimizer makes of a trace. `passes` is a value of `enable_opts`.
+pub fn pieces(passes: &str, trace: &str) -> (Program, Vec<Piece>) {
+    let (translated, codes) = translate();
+    let (program, codes) = (&translated, &codes);
     let lines: Vec<&str> = trace.trim().lines().map(str::trim).collect();
     let inputs = operands(program, lines[0], '(', ')');
     let inputs: Vec<Var> = inputs.iter().filter_map(|input| input.var()).collect();
@@ -134,7 +128,7 @@ pub fn optimized(passes: &str, trace: &str) -> String {
     };
     let origin = Origin::from_u32(0);
     let segment = Segment { inputs: &inputs, ops: &ops, first: 0, close: &close, origin };
-    let (context, passes) = (Context { program, codes }, passes.parse().unwrap());
+    let (context, passes) = (JitProgram { program, codes }, passes.parse().unwrap());
     let ids = [0, 1].map(PieceId::from_u32);
     let pieces = match close {
         Close::Jump { .. } => {
@@ -144,9 +138,14 @@ pub fn optimized(passes: &str, trace: &str) -> String {
             optimize_straight(context, &NoWorld, passes, Start::Reds, segment, None).unwrap().0,
         ],
     };
-    let printer = Printer { program, registry: &Registry::default() };
+    (translated, pieces)
+}
+
+pub fn optimized(passes: &str, trace: &str) -> String {
+    let (program, pieces) = &pieces(passes, trace);
+    let printer = Printer { program, location: &|key| key.to_string() };
     let mut text = String::new();
-    for (id, piece) in ids.into_iter().zip(&pieces) {
+    for (id, piece) in (0..).map(PieceId::from_u32).zip(pieces) {
         text += &(printer.label(id, piece) + "\n");
         for op in &piece.ops {
             let state = op.resume.as_ref().map(|resume| {

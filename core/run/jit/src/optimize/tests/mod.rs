@@ -1,6 +1,7 @@
 //! Each test is a recorded trace, the passes that are on, and the trace that they make of it.
 
 mod harness;
+mod verifier;
 
 use harness::optimized;
 use insta::assert_snapshot;

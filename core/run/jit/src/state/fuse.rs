@@ -8,9 +8,9 @@ use std::collections::BinaryHeap;
 
 use kindling_jitcodes::record;
 
-use crate::guest::Guest;
-use crate::registry::Registry;
-use crate::trace::{ExitId, Kind, PieceId};
+use super::registry::Registry;
+use crate::guest::Records;
+use crate::trace::{ExitId, PieceId, TraceOp};
 
 const MAX_OPS: usize = 5000;
 /// A module costs `fuse_threshold` crossings for every so many of its ops.
@@ -20,45 +20,40 @@ const RAREST: u64 = 400;
 /// Crossings also stand in for the countdown, so Rust must hear of them now and then.
 const MAX_PERIOD: u64 = 1 << 20;
 
-/// The functions of a module, each as its pieces with the entry first. The first is the module's.
+/// The functions of a module, each as its pieces with the entry first. The first function is the module's entry.
 pub type Plan = Vec<Vec<PieceId>>;
 
-#[derive(Default)]
-pub struct Fusion {
-    plan: Plan,
-    /// Crossings since the plan was made, and how many the account was last given.
-    paid: u64,
-    period: u64,
-}
-
 impl Registry {
-    pub fn open_account(&mut self, guest: &mut Guest, head: PieceId, period: u64) {
+    /// Lets a head's code make so many crossings before Rust hears of them.
+    pub fn open_account(&mut self, records: &mut dyn Records, head: PieceId, period: u64) {
         let (piece, period) = (&mut self.pieces[head], period.clamp(1, MAX_PERIOD));
         piece.fusion.period = period;
-        guest.set_word(piece.account + record::ACCOUNT_LEFT, period as u32);
+        records.set_word(piece.account + record::ACCOUNT_LEFT, period as u32);
     }
 
-    /// A head's account has run out. Gives the module that is due, if any.
+    /// The countdown of a head's crossings has reached zero. Restarts it, and gives the module that
+    /// is due, if any. `compiling` are the first pieces of the modules that the engine has yet to finish.
     pub fn settle_account(
         &mut self,
-        guest: &mut Guest,
+        records: &mut dyn Records,
         head: PieceId,
         threshold: u64,
+        compiling: &[PieceId],
     ) -> Option<Plan> {
         let fusion = &mut self.pieces[head].fusion;
         fusion.paid += fusion.period;
         let (paid, period) = (fusion.paid, fusion.period);
-        if self.compiling.iter().any(|&(_, piece)| piece == head) {
+        if compiling.contains(&head) {
             self.pieces[head].fusion.paid = 0;
-            self.open_account(guest, head, threshold);
+            self.open_account(records, head, threshold);
             return None;
         }
         // A module that waits is a bridge which the plan should have, and should not hold up.
-        if !self.compiling.is_empty() {
-            self.open_account(guest, head, threshold);
+        if !compiling.is_empty() {
+            self.open_account(records, head, threshold);
             return None;
         }
-        let (plan, size) = self.plan(guest, head, paid / RAREST);
+        let (plan, size) = self.plan(records, head, paid / RAREST);
         let count = |plan: &Plan| plan.iter().map(Vec::len).sum::<usize>().max(1);
         let price = threshold * (1 + size as u64 / OPS_PER_THRESHOLD);
         let old = &self.pieces[head].fusion.plan;
@@ -72,7 +67,7 @@ impl Registry {
         } else {
             period * 2
         };
-        self.open_account(guest, head, next);
+        self.open_account(records, head, next);
         if !is_due {
             return None;
         }
@@ -82,7 +77,7 @@ impl Registry {
     }
 
     /// Grows a module from the head along the exits that were taken most.
-    fn plan(&self, guest: &mut Guest, head: PieceId, least: u64) -> (Plan, usize) {
+    fn plan(&self, records: &mut dyn Records, head: PieceId, least: u64) -> (Plan, usize) {
         let mut plan: Plan = Vec::new();
         let mut size = 0;
         // The count, the piece, and the function that it would join rather than start.
@@ -108,7 +103,7 @@ impl Registry {
             let earlier = [head, piece.head].map(|head| &self.pieces[head].fusion.plan);
             for (exit, is_call) in self.exits_of(id) {
                 let Some(target) = self.exits[exit].target else { continue };
-                let count = u64::from(guest.word(self.exits[exit].record + record::EXIT_COUNT));
+                let count = u64::from(records.word(self.exits[exit].record + record::EXIT_COUNT));
                 let is_proved =
                     earlier.iter().any(|plan| plan.iter().any(|it| it.contains(&target)));
                 if is_proved || count > least {
@@ -120,11 +115,11 @@ impl Registry {
         (plan, size)
     }
 
-    /// Each with whether it is a call.
+    /// The exits of a piece, each with whether it is a call.
     fn exits_of(&self, id: PieceId) -> impl Iterator<Item = (ExitId, bool)> {
         let piece = &self.pieces[id];
         let inner = piece.piece.ops.iter().filter_map(|op| match op.step.kind {
-            Kind::CallExit(exit, _) => Some((exit, true)),
+            TraceOp::CallExit(exit, _) => Some((exit, true)),
             _ => op.exit.map(|exit| (exit, false)),
         });
         inner.chain(piece.end_exit.map(|exit| (exit, false)))
