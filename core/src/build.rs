@@ -16,7 +16,7 @@ pub struct Built {
     pub diagnostics: Vec<Report>,
 }
 
-/// Of the options, only the limits of time and memory apply. The rest are chosen for each run.
+/// Only the limits of time and memory among the options apply. The rest are chosen for each run.
 pub fn build(
     target: &Target,
     options: &Options,

@@ -36,7 +36,7 @@ pub struct Call {
     /// An index of the functions.
     pub callee: usize,
     pub indirect: bool,
-    /// Before the JIT sees the program.
+    /// Whether the call is inlined before the JIT sees the program.
     pub inlined: bool,
     pub kind: CallKind,
     pub reason: &'static str,
@@ -59,7 +59,7 @@ pub struct FunctionNode {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CallGraph"))]
 pub struct CallGraphView {
-    /// The user's in the order of the source, then those of the library that they call.
+    /// The user's functions in the order of the source, then those of the library that they call.
     pub functions: Vec<FunctionNode>,
     pub diagnostics: Vec<Report>,
 }
@@ -68,7 +68,7 @@ pub fn call_graph(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime
     let mut translation = Translation::new(target, &Options::default(), system, runtime);
     match translation.checked_program() {
         Ok(program) => {
-            let functions = Builder::new(&program, &translation.interpreter.sources).nodes();
+            let functions = ViewBuilder::new(&program, &translation.interpreter.sources).nodes();
             CallGraphView { functions, diagnostics: Vec::new() }
         }
         Err(errors) => {
@@ -77,7 +77,7 @@ pub fn call_graph(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime
     }
 }
 
-struct Builder<'a> {
+struct ViewBuilder<'a> {
     program: &'a Program,
     sources: &'a Sources,
     effects: ProgramEffects,
@@ -89,8 +89,8 @@ struct Builder<'a> {
     order: IndexSet<FuncId, FxBuildHasher>,
 }
 
-impl<'a> Builder<'a> {
-    fn new(program: &'a Program, sources: &'a Sources) -> Builder<'a> {
+impl<'a> ViewBuilder<'a> {
+    fn new(program: &'a Program, sources: &'a Sources) -> ViewBuilder<'a> {
         let mut optimized = program.clone();
         kindling_passes::run(&mut optimized, Phase::Shared, &mut ());
         let origins = &optimized.origins;
@@ -105,8 +105,15 @@ impl<'a> Builder<'a> {
             graph.bottom_up().filter(|id| !sources.is_builtin(span(id))).collect();
         own.sort_by_key(|id| (span(id), *id));
         let (effects, order) = (ProgramEffects::of(program), own.into_iter().collect());
-        let mut builder =
-            Builder { program, sources, effects, codes, inlined, traced: <_>::default(), order };
+        let mut builder = ViewBuilder {
+            program,
+            sources,
+            effects,
+            codes,
+            inlined,
+            traced: <_>::default(),
+            order,
+        };
         builder.find_traced();
         builder
     }

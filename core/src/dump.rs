@@ -34,7 +34,8 @@ pub fn stages() -> Vec<&'static str> {
     all.collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>().into_iter().collect()
 }
 
-/// The text of a program after a stage. Of a pass that runs several times, it is the last.
+/// The text of a program after a stage. For a pass that runs several times, it is that after the
+/// last.
 pub fn dump(
     target: &Target,
     dump: &Dump,

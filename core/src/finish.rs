@@ -13,7 +13,7 @@ use crate::coaching::Notes;
 use crate::translate::{Checked, Translation};
 use crate::{JitMode, Lowered, Options, Runtime, Target, Variant};
 
-/// One short of all, so that the end of memory is a 32-bit address too.
+/// One page short of 4 GiB, so that the end of memory is a 32-bit address too.
 const MOST_PAGES: u64 = 0xffff;
 
 pub(crate) struct Finished {

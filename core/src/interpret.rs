@@ -39,7 +39,7 @@ pub fn interpret(
 
 struct Runner {
     system: Rc<dyn System>,
-    /// That of import time, which the first run goes on with.
+    /// The process of import time, which the first run goes on with.
     process: Option<Rc<RefCell<Process>>>,
     /// Why stdout could not be written.
     failure: Option<Errno>,

@@ -25,7 +25,7 @@ pub struct GraphBlock {
     pub cold: bool,
 }
 
-/// Between indexes of blocks.
+/// An edge between two blocks, by their indexes.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphEdge {

@@ -50,7 +50,8 @@ pub trait Follower {
     fn progress(&self, progress: Progress);
     /// The program that translating the target would give, if an earlier run has left it.
     fn recall(&self) -> Option<Lowered>;
-    /// An executable has been made of a built file. The function encodes it, for this build of Kindling alone.
+    /// Offers the executable that was made of a built file. `encode` gives bytes that only this
+    /// build of Kindling may read.
     fn offer_executable(&self, _file: &[u8], _variant: Variant, _encode: &dyn Fn() -> Vec<u8>) {}
     /// What an earlier run has offered for this file and variant.
     fn recall_executable(&self, _file: &[u8], _variant: Variant) -> Option<Vec<u8>> {

@@ -54,7 +54,7 @@ fn typed_places(inferred: &Inferred, sources: &Sources) -> Vec<TypedPlace> {
         }
         let (graph, block) = (&body.graph, &body.graph.blocks[site.block]);
         let of = |var: kindling_flow::Var| types.detail(body.variables[var.index()]);
-        // Of the steps that one expression takes, the last gives its value.
+        // An expression may take several steps, of which the last gives its value.
         let mut own = BTreeMap::new();
         if site.block == Graph::ENTRY {
             let params: Vec<_> = block.params.iter().map(|&param| of(param)).collect();

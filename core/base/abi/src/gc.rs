@@ -100,7 +100,7 @@ routines! {
     Allocate "allocate" 2,
     /// `(object)`: the write barrier's slow path.
     Remember "remember" 1,
-    /// `(array, index, count)`: the same for some items.
+    /// `(array, index, count)`: the write barrier's slow path for some items of an array.
     RememberItems "remember_items" 3,
     /// `()`: a minor collection, after which every object is old and no longer moves.
     CollectMinor "collect_minor" 0,

@@ -23,7 +23,7 @@ pub const LENGTH_OFFSET: u32 = 4;
 pub const ITEMS_OFFSET: u32 = 8;
 /// Where a `str`, `unicode` or `bytearray` keeps its hash, as a `u32` that is 0 until computed.
 pub const HASH_OFFSET: u32 = 8;
-/// Where the characters of those start.
+/// Where the characters of a `str`, `unicode` or `bytearray` start.
 pub const CHARS_OFFSET: u32 = 12;
 
 /// Under reference counting: how far before an object of the heap its count lies, as a `u32`.
@@ -88,7 +88,8 @@ pub mod cell {
     /// Statistics, each a `u64`.
     pub const MINOR_COLLECTIONS: u32 = 0x180;
     pub const MAJOR_COLLECTIONS: u32 = 0x188;
-    /// Up to the last minor collection: what lies in the nursery now comes on top.
+    /// The bytes allocated up to the last minor collection. What lies in the nursery now comes on
+    /// top.
     pub const ALLOCATED_BYTES: u32 = 0x190;
     /// Under reference counting: the objects that have been allocated and not freed.
     pub const LIVE_OBJECTS: u32 = 0x198;
@@ -128,12 +129,12 @@ pub mod types {
     pub const ENTRY_SIZE: u32 = 16;
     /// Where the items start, or the size of an object that has none.
     pub const BASE_SIZE: u32 = 0;
-    /// 0 without items.
+    /// The size of an item, or 0 without items.
     pub const ITEM_SIZE: u32 = 4;
     /// The address of a list that ends in 0: the offsets of its `ref` fields. That of a weak
     /// reference is empty, and the offset of its target comes next.
     pub const REF_OFFSETS: u32 = 8;
-    /// A sum of the following.
+    /// A sum of the flags below.
     pub const TRAITS: u32 = 12;
 
     pub const REF_FIELDS: u32 = 1;
@@ -156,7 +157,7 @@ pub mod shadow {
         words << 2 | 1
     }
 
-    /// Of the next 30 words, hides those whose bit is set, the nearest first.
+    /// A marker that hides each of the next 30 words whose bit is set, the nearest first.
     pub const fn mask(hidden: u32) -> u32 {
         hidden << 2 | 3
     }

@@ -149,7 +149,7 @@ services! {
     CreateDirectoryWithDefaults "create_directory",
     /// `(path) -> reply`: the mode, the size and the time of the last write, in 8 bytes each.
     BriefStatus "status",
-    /// `(descriptor) -> reply`: the same.
+    /// `(descriptor) -> reply`, as for `status`.
     BriefDescriptorStatus "descriptor_status",
 
     /// `(float, code, precision, flags) -> reply`, as `rfloat.formatd`.

@@ -23,7 +23,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// For what the compiler made up. It belongs to no file.
+    /// The span of what the compiler has made up. It belongs to no file.
     pub const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
 
     /// A place in a file that has no text. It holds the line and the column in place of offsets.
@@ -48,7 +48,7 @@ pub struct SourceFile {
     pub bytes: Rc<[u8]>,
     /// Part of `core/lib`: messages point at the user's call rather than into it.
     pub builtin: bool,
-    /// Not so in a built file, which keeps only positions.
+    /// Whether spans are offsets into the text. A built file keeps only lines and columns.
     pub has_text: bool,
     line_starts: std::cell::OnceCell<Vec<u32>>,
 }

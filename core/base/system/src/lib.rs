@@ -61,7 +61,8 @@ pub trait System {
         }
         .map(Status::from)
     }
-    /// Apart from the status, so that a host can tell whether a program has seen a file's times.
+    /// The kind of a file. It is apart from the status, so that a host can tell whether a program
+    /// has seen a file's times.
     fn kind(&self, subject: Subject) -> Result<u32, Errno> {
         self.status(subject).map(|status| status.kind())
     }
@@ -128,7 +129,8 @@ pub trait System {
     fn set_deadline(&self, _ms: f64) {}
 
     fn environment(&self) -> Vec<(String, String)>;
-    /// Apart from the rest, so that a host can tell whether a program has read the environment.
+    /// `PYTHONPATH`. It is apart from the other variables, so that a host can tell whether a
+    /// program has read those.
     fn python_path(&self) -> Option<String> {
         self.environment().into_iter().find(|(name, _)| name == "PYTHONPATH").map(|it| it.1)
     }

@@ -17,7 +17,7 @@ pub struct Metadata {
 pub enum Subject<'a> {
     /// What a path leads to.
     Path(&'a str),
-    /// The same, but a symbolic link at the path's end is not followed.
+    /// Like a path, but a symbolic link at its end is not followed.
     Link(&'a str),
     Descriptor(i32),
 }

@@ -15,11 +15,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ProgramEffects;
 
-/// Past this many instructions on the way back, or calls outward, a proof gives up.
+/// A proof gives up after this many instructions walked back, or this many callers walked out to.
 const MAX_STEPS: usize = 5000;
 const MAX_CALLS: u32 = 12;
 
-/// An instruction, or at the index past them, a block's terminator.
+/// The position of an instruction. The index past a block's last one stands for its terminator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct At {
     pub function: FuncId,
@@ -32,7 +32,7 @@ pub struct At {
 struct Exposure {
     /// Other code may have the object.
     is_shared: bool,
-    /// The place of some object has been read.
+    /// The stored-to place has been read, in this object or another.
     is_read: bool,
 }
 
@@ -57,10 +57,11 @@ pub struct Construction<'p> {
     direct_calls: SecondaryMap<FuncId, Vec<At>>,
     indirect_calls: SecondaryMap<CalleesId, Vec<At>>,
     sets: SecondaryMap<FuncId, Vec<CalleesId>>,
-    /// Something other than an instruction calls them.
+    /// The functions that something other than an instruction calls.
     entries: FxHashSet<FuncId>,
     indexes: FxHashMap<FuncId, Rc<Index>>,
-    // These three hold the worst answer while the true one is worked out, which ends recursion.
+    // The three caches hold the worst answer while the true one is worked out, which ends
+    // recursion.
     on_entry: FxHashMap<(FuncId, usize, Place), Exposure>,
     on_return: FxHashMap<(FuncId, Place), Exposure>,
     is_private: FxHashMap<(FuncId, usize, Place), bool>,

@@ -15,12 +15,13 @@ pub enum Raises {
     Anything,
 }
 
-/// Stores that fill an object which the function has just allocated are not among its writes.
+/// What a call of a function can do. Stores that fill an object which it has just allocated are not
+/// among its writes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     pub fields_read: FixedBitSet,
     pub fields_written: FixedBitSet,
-    /// By array layout.
+    /// The layouts of the arrays whose items it reads.
     pub items_read: FixedBitSet,
     pub items_written: FixedBitSet,
     pub raises: Raises,
@@ -69,14 +70,14 @@ pub struct ProgramEffects {
 }
 
 impl ProgramEffects {
-    /// Of every function, reachable or not.
+    /// The effects of every function, reachable or not.
     pub fn of(program: &Program) -> ProgramEffects {
         let functions = program.functions.keys().map(Callee::Direct);
         let all = functions.chain(program.callees.keys().map(Callee::Indirect));
         ProgramEffects::within(program, &CallGraph::from_roots(program, all))
     }
 
-    /// Of what a call graph reaches. The rest is given no effects.
+    /// The effects of the functions that a call graph reaches. The others are given none.
     pub fn within(program: &Program, graph: &CallGraph) -> ProgramEffects {
         let mut effects = ProgramEffects::blank(program);
         for component in graph.components() {

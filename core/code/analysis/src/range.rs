@@ -5,7 +5,7 @@
 
 use kindling_ir::{Const, Prim, Storage, Type};
 
-/// Both ends are in it.
+/// An interval of integers, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub low: i64,
@@ -38,7 +38,7 @@ impl Range {
         if matches!(ty, Type::Word | Type::Ref) { Range::WORD } else { Range::ALL }
     }
 
-    /// Floats are not tracked.
+    /// The range of a constant. A float's is unbounded, since floats are not tracked.
     pub fn of_const(constant: Const) -> Range {
         if constant.ty == Type::Float { Range::ALL } else { Range::only(constant.bits as i64) }
     }
@@ -58,12 +58,12 @@ impl Range {
         (self.low == self.high).then_some(self.low)
     }
 
-    /// Of a `word`: whether it is not zero.
+    /// Whether a `word` in this range is not zero, if the range settles that.
     pub fn truth(self) -> Option<bool> {
         (self.low > 0 || self.high == 0).then_some(self.low > 0)
     }
 
-    /// `None` if a sum may overflow.
+    /// The range of a sum, or `None` if that may overflow.
     pub fn plus(self, other: Range) -> Option<Range> {
         exact(Prim::IntAdd, self, other).and_then(fitting)
     }
@@ -80,7 +80,7 @@ impl Range {
         self.low <= other.low && other.high <= self.high
     }
 
-    /// `None` if they have nothing in common.
+    /// The intersection, or `None` if it is empty.
     pub fn meet(self, other: Range) -> Option<Range> {
         let both = Range::new(self.low.max(other.low), self.high.min(other.high));
         (both.low <= both.high).then_some(both)

@@ -11,7 +11,7 @@ use kindling_ir::{
 
 use crate::Effects;
 
-/// A set of more than this is given up, which bounds the work for each op.
+/// A set of more referents than this becomes `Unknown`, which bounds the work for each op.
 const CAPACITY: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,8 @@ pub enum Referent {
     Unknown,
     /// A word, null, or the address of a prebuilt object.
     Known(u32),
-    /// With its length, which is 0 without items, if that is a constant.
+    /// An object that the program allocates, with its length if that is a constant (0 without
+    /// items).
     New(LayoutId, Option<u32>),
 }
 
@@ -34,7 +35,7 @@ impl Referent {
     }
 }
 
-/// Sorted, and either just `Unknown` or without it.
+/// The referents of a value: sorted, and either just `Unknown` or without it.
 type Set = Vec<Referent>;
 pub type Sets = SecondaryMap<Value, Set>;
 
@@ -65,7 +66,7 @@ pub struct Referents {
 }
 
 impl Referents {
-    /// Of the code that `graph` reaches from `roots`, whose arguments are unknown.
+    /// Analyses the code that `graph` reaches from `roots`, whose arguments are unknown.
     pub fn new(
         program: &Program,
         graph: &CallGraph,

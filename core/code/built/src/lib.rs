@@ -21,7 +21,7 @@ use wire::{Reader, Writer};
 
 /// No source starts like this, and a transfer that treats the file as text breaks what follows.
 const MAGIC: &[u8] = b"\x89Kindling\r\n\x1a\n";
-/// What is left of it after such a transfer, or after the file was decoded as UTF-8.
+/// What is left of the magic number after such a transfer, or after the file was decoded as UTF-8.
 const SIGN: &[u8] = b"Kindling";
 const VERSION: u32 = 2;
 

@@ -120,7 +120,7 @@ const TYPES: [Type; 4] = [Type::Int, Type::Float, Type::Ref, Type::Word];
 stored! {
     Terminator: |it, writer| write_terminator(it, writer), |reader| read_terminator(reader);
     Mutability: |it, writer| write_mutability(it, writer), |reader| read_mutability(reader);
-    // Every value has one, so it is a number: one byte, and no word to look up.
+    // Every value has a type, so a type is stored as a number: one byte, and no word to look up.
     Type: |it, writer| writer.count(TYPES.iter().take_while(|&ty| ty != it).count()),
         |reader| Ok(TYPES[reader.below(TYPES.len() as u32)? as usize]);
     Op: |it, writer| {

@@ -63,7 +63,7 @@ pub fn write(writer: &mut Writer, program: &Program, sources: &Sources) {
         routines,
         memory_error,
         stack_overflow,
-        // The list of files says it.
+        // The reader derives these from the list of files.
         user_files: _,
         // Later stages set these.
         exports: _,
@@ -146,7 +146,7 @@ fn read_table<K: EntityRef, V: Stored>(reader: &mut Reader, count: u32) -> Read<
     Ok(table)
 }
 
-/// Those that code comes from, in order.
+/// The files that some code comes from, in the order of their ids.
 pub fn used_files(origins: &[OriginData], sources: &Sources) -> Vec<FileId> {
     let used = origins.iter().map(|origin| origin.span.file);
     let mut ids: Vec<FileId> = used.filter(|&id| sources.file(id).is_some()).collect();
@@ -155,7 +155,7 @@ pub fn used_files(origins: &[OriginData], sources: &Sources) -> Vec<FileId> {
     ids
 }
 
-/// File 0 stands for none.
+/// Writes the files and the origins. An origin's file 0 stands for none.
 fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources) {
     let ids = used_files(origins, sources);
     writer.count(ids.len());

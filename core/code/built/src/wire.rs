@@ -62,7 +62,7 @@ pub struct Counts {
     pub callees: u32,
     pub drivers: u32,
     pub origins: u32,
-    /// Of the function that is being read.
+    /// The values, and next the blocks, of the function that is being read.
     pub values: u32,
     pub blocks: u32,
 }

@@ -21,7 +21,7 @@ pub enum Emitted {
     End(Block, Origin),
 }
 
-/// Rising offsets, each with the site of the code from there on.
+/// Rising offsets, each with what the code from there on computes.
 pub type EmittedAt = Vec<(u32, Option<Emitted>)>;
 
 pub struct Body {
@@ -81,7 +81,7 @@ impl<'a> Emitter<'a, '_> {
         InstructionSink::new(&mut self.bytes)
     }
 
-    /// Gives the site that ends here.
+    /// Notes that the code for something starts here, and gives what the code so far was for.
     fn begin(&mut self, site: Option<Emitted>) -> Option<Emitted> {
         let sites = &mut self.sites;
         let before = sites.last().and_then(|last| last.1);
@@ -296,7 +296,7 @@ impl<'a> Emitter<'a, '_> {
     }
 
     pub fn jump(&mut self, target: &Target, next: Option<Block>) {
-        // All are read before any is written.
+        // The moves are parallel: all sources are read before any local is written.
         let moves: SmallVec<[(u32, Value); 8]> = self.moves(target).collect();
         moves.iter().for_each(|&(_, arg)| self.push(arg));
         moves.iter().rev().for_each(|&(local, _)| self.set(local));

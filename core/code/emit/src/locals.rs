@@ -10,7 +10,7 @@ use crate::trees::Trees;
 use crate::value_type;
 
 pub struct Locals {
-    /// The function's parameters come first.
+    /// The type of each local. The function's parameters come first.
     pub types: Vec<ValType>,
     homes: Vec<Option<u32>>,
 }
@@ -48,7 +48,8 @@ impl Locals {
                     allocator.settle(param, local);
                 }
             } else {
-                // Those that can have the local of their web go first, before another takes it.
+                // Parameters whose web already has a local go first, before another value takes
+                // that local.
                 let used = data.params.iter().copied().filter(|&param| trees.is_used(param));
                 let rest: Vec<Value> = used.filter(|&p| !allocator.join_web(p, start)).collect();
                 rest.into_iter().for_each(|param| allocator.place(function, param, start));
@@ -75,7 +76,8 @@ impl Locals {
 struct Allocator {
     locals: Locals,
     webs: Webs,
-    /// By type, and apart for webs, so that no passing value takes what a web will want back.
+    /// The locals to reuse: a pool for each Wasm type, and another for the webs of that type. They
+    /// are apart so that a short-lived value never takes a local that a web needs again.
     pools: [Vec<u32>; 6],
     busy_until: Vec<usize>,
     last_uses: Vec<usize>,

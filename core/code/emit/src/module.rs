@@ -33,7 +33,7 @@ fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionCod
     let mut exports = ExportSection::new();
     exports.export(link::MEMORY, ExportKind::Memory, 0);
     exports.export(link::TABLE, ExportKind::Table, 0);
-    for callee in [Callee::Host, Callee::Fatal, Callee::Copy] {
+    for callee in [Linked::Host, Linked::Fatal, Linked::Copy] {
         exports.export(&callee.link_name(), ExportKind::Func, linker.index(callee));
     }
     for (name, function) in [(link::START, program.start), (link::INVOKE, program.invoke)] {
@@ -81,7 +81,7 @@ pub fn trace_module(
     (module, OriginMap::new(sites))
 }
 
-/// For each function of that module, by name: what its code computes, by offsets in the module.
+/// For each function of a trace module, by name: what its code computes, by offsets in the module.
 pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, EmittedAt)> {
     let sites = link_trace(program, functions, 0).1.into_iter();
     sites.map(|(function, sites)| (function.name.clone(), sites)).collect()
@@ -112,20 +112,20 @@ fn link_trace<'p>(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Callee {
+enum Linked {
     Host,
     Fatal,
     Copy,
     Function(FuncId),
 }
 
-impl Callee {
+impl Linked {
     fn link_name(self) -> String {
         match self {
-            Callee::Host => link::HOST.into(),
-            Callee::Fatal => "fatal".into(),
-            Callee::Copy => "copy".into(),
-            Callee::Function(id) => id.to_string(),
+            Linked::Host => link::HOST.into(),
+            Linked::Fatal => "fatal".into(),
+            Linked::Copy => "copy".into(),
+            Linked::Function(id) => id.to_string(),
         }
     }
 }
@@ -134,7 +134,7 @@ impl Callee {
 pub struct Linker<'p> {
     pub program: &'p Program,
     traces: &'p [Function],
-    callees: IndexSet<Callee, FxBuildHasher>,
+    callees: IndexSet<Linked, FxBuildHasher>,
     types: IndexSet<(Vec<ValType>, Option<ValType>), FxBuildHasher>,
 }
 
@@ -166,24 +166,24 @@ impl<'p> Linker<'p> {
         own.unwrap_or_else(|| &self.traces[id.index() - self.program.functions.len()])
     }
 
-    fn index(&mut self, callee: Callee) -> u32 {
+    fn index(&mut self, callee: Linked) -> u32 {
         self.callees.insert_full(callee).0 as u32
     }
 
     pub fn function(&mut self, id: FuncId) -> u32 {
-        self.index(Callee::Function(id))
+        self.index(Linked::Function(id))
     }
 
     pub fn host(&mut self) -> u32 {
-        self.index(Callee::Host)
+        self.index(Linked::Host)
     }
 
     pub fn fatal(&mut self) -> u32 {
-        self.index(Callee::Fatal)
+        self.index(Linked::Fatal)
     }
 
     pub fn copy(&mut self) -> u32 {
-        self.index(Callee::Copy)
+        self.index(Linked::Copy)
     }
 
     pub fn type_index(&mut self, signature: &Signature) -> u32 {
@@ -191,13 +191,13 @@ impl<'p> Linker<'p> {
         self.types.insert_full((params, signature.result.map(value_type))).0 as u32
     }
 
-    fn type_of(&mut self, callee: Callee) -> u32 {
+    fn type_of(&mut self, callee: Linked) -> u32 {
         use Type::{Int, Word};
         let (params, result) = match callee {
-            Callee::Host => (vec![Word, Int, Int, Int, Int], Some(Int)),
-            Callee::Fatal => (vec![Word], None),
-            Callee::Copy => (vec![Word; 3], None),
-            Callee::Function(id) => return self.type_index(&self.definition(id).signature),
+            Linked::Host => (vec![Word, Int, Int, Int, Int], Some(Int)),
+            Linked::Fatal => (vec![Word], None),
+            Linked::Copy => (vec![Word; 3], None),
+            Linked::Function(id) => return self.type_index(&self.definition(id).signature),
         };
         self.type_index(&Signature { params, result })
     }
@@ -236,7 +236,7 @@ impl<'p> Linker<'p> {
         let (mut code, mut names) = (Code::default(), NameMap::new());
         while let Some(&callee) = self.callees.get_index(index as usize) {
             code.functions.function(self.type_of(callee));
-            if let Callee::Function(id) = callee {
+            if let Linked::Function(id) = callee {
                 let function = self.definition(id);
                 let body = body::emit(function, self);
                 if !body.hints.is_empty() {
@@ -248,7 +248,7 @@ impl<'p> Linker<'p> {
                 code.sites.push((function, sites.collect()));
                 names.append(index, &function.name);
             } else {
-                let is_copy = callee == Callee::Copy;
+                let is_copy = callee == Linked::Copy;
                 code.bodies.function(&if is_copy {
                     support::copy()
                 } else {

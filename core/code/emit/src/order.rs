@@ -40,7 +40,7 @@ impl Order {
 struct Ready {
     hot: Vec<Block>,
     cold: Vec<Block>,
-    /// Cold ones that leave the function, which no other block waits for.
+    /// The cold blocks that leave the function, which no other block waits for.
     exits: Vec<Block>,
 }
 

@@ -8,7 +8,7 @@ use crate::ops::{load, store};
 /// A failed check passes one word: its origin, then its fault in this many bits.
 pub const FAULT_BITS: u32 = 4;
 
-/// `(i32)`: takes that word to the host.
+/// `(i32)`: passes the word of a failed check to the host.
 pub fn fatal(host: u32) -> Function {
     let mut body = Function::new([]);
     let mut code = body.instructions();

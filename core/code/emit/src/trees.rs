@@ -13,8 +13,8 @@ const MAX_HEIGHT: u32 = 24;
 #[derive(Clone, Copy, Default)]
 struct Usage {
     count: u32,
-    /// Of the use seen last: the place of its root, the writes that follow that root, and the
-    /// distance from it.
+    /// These three describe the use seen last: the index of its tree's root, the writes that follow
+    /// that root, and the use's depth below it.
     root: u32,
     epoch: u32,
     depth: u32,

@@ -7,7 +7,7 @@ use crate::{
 
 pub struct Builder<'f> {
     pub function: &'f mut Function,
-    /// Given to everything that is inserted.
+    /// The origin of every instruction that is inserted.
     pub origin: Origin,
     block: Block,
     index: usize,
@@ -190,7 +190,7 @@ impl<'f> Builder<'f> {
         });
     }
 
-    /// The same for a path that is not cold.
+    /// Inserts `if condition { body }` as a path that is not cold, and goes on after it.
     pub fn when(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
         let rest = self.function.split_block(self.block, self.index);
         let path = self.add_block(&[]);

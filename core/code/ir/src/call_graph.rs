@@ -45,7 +45,7 @@ pub fn entries(program: &Program) -> impl Iterator<Item = FuncId> {
     entries.chain(finalizers).chain(callbacks).flatten().chain(listed)
 }
 
-/// The same, and those that have pointers.
+/// The [`entries`], and the functions that have pointers.
 pub fn roots(program: &Program) -> impl Iterator<Item = FuncId> {
     entries(program).chain(program.table.iter().copied())
 }
@@ -56,7 +56,7 @@ const UNSEEN: u32 = u32::MAX;
 struct Node {
     /// Its part of `CallGraph::edges`.
     edges: std::ops::Range<u32>,
-    /// When the search came to it, and the earliest open node that it reaches.
+    /// Tarjan's index of the node, and next its low link.
     number: u32,
     lowest: u32,
     component: u32,
@@ -68,12 +68,12 @@ pub struct CallGraph {
     function_count: usize,
     nodes: Vec<Node>,
     edges: Vec<Callee>,
-    /// Component by component, callees first.
+    /// The nodes, component by component, callees first.
     order: Vec<Callee>,
 }
 
 impl CallGraph {
-    /// Of what the [`roots`] reach.
+    /// The graph of what the [`roots`] reach.
     pub fn new(program: &Program) -> CallGraph {
         CallGraph::from_roots(program, roots(program).map(Callee::Direct))
     }
@@ -98,7 +98,8 @@ impl CallGraph {
         self.order.iter().filter_map(|callee| callee.function())
     }
 
-    /// The same, but only a cycle of direct calls puts a caller before what it calls directly.
+    /// Like [`Self::bottom_up`], but only a cycle of direct calls puts a caller before a direct
+    /// callee.
     pub fn direct_callees_first(&self) -> Vec<FuncId> {
         let (mut order, mut seen) = (Vec::new(), vec![false; self.function_count]);
         let mut pending: Vec<_> = self.bottom_up().rev().map(|id| (id, false)).collect();
@@ -128,7 +129,7 @@ impl CallGraph {
         self.node(callee).recursive
     }
 
-    /// One for each call site.
+    /// The callee of each call site, so one can stand several times.
     pub fn callees(&self, caller: Callee) -> &[Callee] {
         let edges = &self.node(caller).edges;
         &self.edges[edges.start as usize..edges.end as usize]

@@ -62,12 +62,12 @@ impl Cfg {
         self.ranks[block.index()] != UNREACHED
     }
 
-    /// One for each edge, so a block can stand twice.
+    /// The source of each edge into a block, so one can stand twice.
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block.index()]
     }
 
-    /// Every cycle has such an edge.
+    /// Whether an edge goes against the reverse postorder. Every cycle has such an edge.
     pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
         self.rank(to) <= self.rank(from)
     }
@@ -143,7 +143,7 @@ impl Dominators {
         self.parents[block.index()]
     }
 
-    /// In reverse postorder.
+    /// The blocks that a block immediately dominates, in reverse postorder.
     pub fn children(&self, block: Block) -> &[Block] {
         &self.children[block.index()]
     }

@@ -96,13 +96,13 @@ impl From<Block> for Target {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Terminator {
     Jump(Target),
-    /// On a `word` that is not zero, or is.
+    /// Goes to `yes` if the condition, a `word`, is not zero.
     Branch {
         condition: Value,
         yes: Target,
         no: Target,
     },
-    /// On an `int`. The cases are distinct and sorted.
+    /// Chooses by an `int`. The cases are distinct and sorted.
     Switch {
         value: Value,
         cases: Vec<(i64, Target)>,
@@ -202,7 +202,7 @@ pub struct BlockData {
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
     pub terminator: Terminator,
-    /// Of the terminator.
+    /// The origin of the terminator.
     pub origin: Origin,
     /// Seldom run: the emitter keeps it off the straight path.
     pub cold: bool,
@@ -304,12 +304,13 @@ impl Function {
         }
     }
 
-    /// Gives a variable that has no name yet that of the value which it stands for.
+    /// Gives the variable `to` the source name of `from`, unless it has one already.
     pub fn pass_name(&mut self, from: Value, to: Value) {
         self.name_part(from, "", to);
     }
 
-    /// The same for a variable that stands for a part of an object. A private part goes by the
+    /// Names a variable that holds a part of an object, such as `point_x`. A private part goes by
+    /// the
     /// object's name.
     pub fn name_part(&mut self, object: Value, part: &str, variable: Value) {
         let Some(whole) = self.variable_names.get(&object) else { return };

@@ -60,7 +60,8 @@ pub enum Mutability {
     Mutable,
     /// Written only while its object is built.
     Immutable,
-    /// `field?`, or declared immutable and written later: a constant to the JIT, which throws code away when it is written.
+    /// `field?`, or declared immutable and written later. The JIT takes it as a constant, and
+    /// throws code away when it is written.
     QuasiImmutable,
 }
 
@@ -95,7 +96,7 @@ pub struct Layout {
     pub parent: Option<LayoutId>,
     /// The last id among its subclasses, or its own.
     pub last_subclass: LayoutId,
-    /// All of them, inherited ones first.
+    /// All its fields, inherited ones first.
     pub fields: Vec<FieldId>,
     /// Where the header, the length and the fields end, before rounding.
     pub fixed_size: u32,
@@ -168,7 +169,7 @@ impl Image {
             .copy_from_slice(bytes);
     }
 
-    /// `None` outside the image, which dead code may well address.
+    /// Loads from the image. Gives `None` outside it, where dead code may well point.
     pub fn read(&self, address: u32, storage: Storage) -> Option<u64> {
         let size = storage.size() as usize;
         let bytes =

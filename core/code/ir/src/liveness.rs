@@ -40,7 +40,7 @@ impl Liveness {
         Liveness { live_in }
     }
 
-    /// Sorted, and without the block's own parameters.
+    /// The variables that are live at a block's start: sorted, and without its own parameters.
     pub fn live_in(&self, block: Block) -> &[Value] {
         &self.live_in[block.index()]
     }

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::{Args, Block, Cfg, Const, Function, Target, Terminator, Type};
 
-/// A loop goes by the name of its header.
+/// The natural loops of a function. Each is named by its header block.
 pub struct Loops {
     innermost: SecondaryMap<Block, Option<Block>>,
     parents: SecondaryMap<Block, Option<Block>>,

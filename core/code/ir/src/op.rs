@@ -123,7 +123,7 @@ ops! {
     SetField(FieldId) "set_field" Effectful,
     /// `(array, index: int) -> value`.
     GetItem(LayoutId) "get_item" Removable,
-    /// The same, from an array that never changes once it is filled.
+    /// Like `get_item`, from an array that never changes once it is filled.
     GetFrozenItem(LayoutId) "get_frozen_item" Removable,
     /// `(array, index: int, value)`.
     SetItem(LayoutId) "set_item" Effectful,

@@ -65,7 +65,7 @@ impl Callback {
         [PrintableLocation, UnrollOneIteration, NeverInline, ConfirmEntry]
     };
 
-    /// As an argument of `JitDriver`.
+    /// The keyword by which `JitDriver` takes the callback.
     pub fn name(self) -> &'static str {
         [
             "get_printable_location",
@@ -75,7 +75,7 @@ impl Callback {
         ][self as usize]
     }
 
-    /// All take the greens.
+    /// Whether the callback takes the reds after the greens, which all take.
     pub fn takes_reds(self) -> bool {
         self == Callback::ConfirmEntry
     }

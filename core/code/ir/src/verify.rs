@@ -38,7 +38,7 @@ pub fn program(program: &Program) -> Verdict {
     CallGraph::new(program).bottom_up().try_for_each(|id| function(program, &program.functions[id]))
 }
 
-/// The function need not be one of the program's own.
+/// Checks one function, which need not be one of the program's own.
 pub fn function(program: &Program, function: &Function) -> Verdict {
     let cfg = function.cfg();
     let (dominators, homes) = (function.dominators(), SecondaryMap::new());

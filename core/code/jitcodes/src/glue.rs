@@ -49,9 +49,10 @@ pub struct Glue {
     pub leave: FuncId,
     /// `()`: asks the host to look at the clock.
     pub poll: FuncId,
-    /// A pointer: to return what is in the first slot of the transfer buffer.
+    /// The pointer of a function that returns what is in the first slot of the transfer buffer.
     pub finish: u32,
-    /// For each driver, to interpret from the merge point whose values are in the transfer buffer.
+    /// For each driver, the function (and its pointer) that interprets from the merge point whose
+    /// values are in the transfer buffer.
     pub resume: BTreeMap<DriverId, (FuncId, u32)>,
     /// The functions that the portals' loops were moved into.
     pub interpreters: Vec<FuncId>,

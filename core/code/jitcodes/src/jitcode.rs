@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use cranelift_entity::SecondaryMap;
 use kindling_ir::{Block, Function, Type, Value};
 
-/// Before an instruction of a block, or before its terminator.
+/// A point in a jitcode: before an instruction of a block, or before its terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CodePoint {
     pub block: Block,

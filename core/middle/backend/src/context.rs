@@ -8,26 +8,26 @@ use rustc_hash::FxHashMap;
 
 use crate::Options;
 
-pub struct Context<'p> {
+pub struct Backend<'p> {
     pub program: &'p mut Program,
     pub options: Options,
     pub gc: Gc,
     pub effects: ProgramEffects,
-    /// Those that are reachable and not raw.
+    /// The functions to transform: all that are reachable and not raw.
     pub functions: Vec<FuncId>,
     helpers: FxHashMap<String, FuncId>,
-    /// For code that stands nowhere in the source.
+    /// The origin of code that stands nowhere in the source.
     pub origin: Origin,
 }
 
-impl<'p> Context<'p> {
+impl<'p> Backend<'p> {
     pub fn new(program: &'p mut Program, options: Options) -> Self {
         let graph = CallGraph::new(program);
         let effects = ProgramEffects::within(program, &graph);
         let functions = graph.bottom_up().filter(|&id| !program.functions[id].hints.raw).collect();
         let origin = program.synthetic_origin("run time");
         let gc = program.gc();
-        Context { program, options, gc, effects, functions, helpers: FxHashMap::default(), origin }
+        Backend { program, options, gc, effects, functions, helpers: FxHashMap::default(), origin }
     }
 
     /// Lends each function in turn. Meanwhile the program holds an empty one in its place.

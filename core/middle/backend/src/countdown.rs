@@ -5,9 +5,9 @@ use kindling_abi::cell;
 use kindling_analysis::Effects;
 use kindling_ir::{Builder, FuncId, Op, Prim, Service, Storage, Terminator};
 
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     if !context.options.poll {
         return;
     }
@@ -27,8 +27,8 @@ pub fn run(context: &mut Context) {
     });
 }
 
-/// The host rewinds the countdown.
-pub fn poll(context: &mut Context) -> FuncId {
+/// The helper that visits the host, which rewinds the countdown.
+pub fn poll(context: &mut Backend) -> FuncId {
     context.helper("poll", (&[], None), Effects::default(), |_, builder, _| {
         builder.effect(Op::Host(Service::Poll), &[]);
         builder.terminate(Terminator::Return(None));

@@ -12,13 +12,14 @@ use kindling_ir::{
     Terminator, Type, Value,
 };
 
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     context.each_function(|context, _, function| {
         let cfg = function.cfg();
         let passes_on = blocks_that_pass_on(function, &cfg);
-        let mut pass = Pass { context, function, passes_on, propagating: None, raising: None };
+        let mut pass =
+            ExceptionsPass { context, function, passes_on, propagating: None, raising: None };
         cfg.order.iter().for_each(|&block| pass.block(block));
     });
 }
@@ -37,8 +38,8 @@ fn blocks_that_pass_on(function: &Function, cfg: &Cfg) -> EntitySet<Block> {
     found
 }
 
-struct Pass<'a, 'p> {
-    context: &'a mut Context<'p>,
+struct ExceptionsPass<'a, 'p> {
+    context: &'a mut Backend<'p>,
     function: &'a mut Function,
     passes_on: EntitySet<Block>,
     /// The function's one block that lets an exception through, and its one that raises.
@@ -46,7 +47,7 @@ struct Pass<'a, 'p> {
     raising: Option<Block>,
 }
 
-impl Pass<'_, '_> {
+impl ExceptionsPass<'_, '_> {
     fn block(&mut self, block: Block) {
         let mut handler = None;
         self.function.blocks[block].terminator =
@@ -108,7 +109,7 @@ impl Pass<'_, '_> {
         Target::new(block, &[self.function.constant(Const::word(origin.as_u32()))])
     }
 
-    /// For an exception that goes straight to a handler, which may pass it on.
+    /// Starts the traceback of an exception that goes straight to a handler, which may pass it on.
     fn begin_record(&mut self, block: Block, index: usize) {
         let mark = self.function.blocks[block].insts.remove(index);
         let (class, origin) = (self.function.insts[mark].args[0], self.function.insts[mark].origin);
@@ -156,8 +157,8 @@ fn start_traceback(builder: &mut Builder, class: Value, origin: Value) {
     builder.store_cell(Storage::Word, cell::TRACEBACK, origin);
 }
 
-/// `(origin)`.
-fn note_helper(context: &mut Context) -> FuncId {
+/// `(origin)`: adds an origin to the traceback.
+fn note_helper(context: &mut Backend) -> FuncId {
     context.helper("note", (&[Type::Word], None), Effects::default(), |_, builder, params| {
         let length = builder.load_cell(Storage::Word, cell::TRACEBACK_LENGTH);
         append_to_traceback(builder, length, params[0]);
@@ -165,8 +166,8 @@ fn note_helper(context: &mut Context) -> FuncId {
     })
 }
 
-/// `(origin) -> exception`.
-fn catch_helper(context: &mut Context) -> FuncId {
+/// `(origin) -> exception`: adds an origin to the traceback, and takes the exception from its cell.
+fn catch_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Ref));
     context.helper("catch", signature, Effects::default(), |context, builder, params| {
         builder.effect(Op::Call(note_helper(context)), params);
@@ -178,7 +179,7 @@ fn catch_helper(context: &mut Context) -> FuncId {
 
 /// `(exception, site)`, where the site is an origin and then a bit: the exception may be one that
 /// was caught. The record then goes on, unless it is of another class. Else it starts afresh.
-fn raise_helper(context: &mut Context) -> FuncId {
+fn raise_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Ref, Type::Word][..], None);
     context.helper("raise", signature, Effects::default(), |_, builder, params| {
         let (exception, site) = (params[0], params[1]);

@@ -16,7 +16,7 @@ mod offsets;
 mod stack;
 mod start;
 
-use context::Context;
+use context::Backend;
 use kindling_ir::{Program, loops, verify};
 use kindling_passes::Observer;
 
@@ -26,7 +26,7 @@ pub struct Options {
     pub poll: bool,
 }
 
-type Pass = (&'static str, fn(&mut Context));
+type Pass = (&'static str, fn(&mut Backend));
 
 const PASSES: &[Pass] = &[
     ("offsets", offsets::run),
@@ -53,7 +53,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub fn run(program: &mut Program, options: &Options, observer: &mut dyn Observer) {
     program.polls = options.poll;
-    let mut context = Context::new(program, *options);
+    let mut context = Backend::new(program, *options);
     for &(name, pass) in PASSES {
         pass(&mut context);
         verify::debug_assert_valid(context.program, name);

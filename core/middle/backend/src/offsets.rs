@@ -4,9 +4,9 @@
 use cranelift_entity::SecondaryMap;
 use kindling_ir::{Builder, Function, Inst, InstData, Op, Prim, Value};
 
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     context.program.functions.values_mut().filter(|function| function.hints.raw).for_each(fold);
 }
 

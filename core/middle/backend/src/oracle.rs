@@ -142,7 +142,7 @@ fn behaviour(program: &Program) -> (kindling_reference::Ending, Vec<[u64; 4]>) {
 struct Auditor<'p> {
     program: &'p Program,
     top: Cell<u32>,
-    /// The size of each.
+    /// The size of each live object, by its address.
     alive: RefCell<BTreeMap<u32, u32>>,
     requests: RefCell<Vec<[u64; 4]>>,
 }

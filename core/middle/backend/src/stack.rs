@@ -5,9 +5,9 @@ use kindling_abi::cell;
 use kindling_ir::sequences::ask_for_more_stack;
 use kindling_ir::{Builder, Const, Prim, Storage, Terminator};
 
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     context.each_function(|context, id, function| {
         if !context.effects.functions[id].recursive {
             return;

@@ -5,15 +5,15 @@ use kindling_abi::{cell, link};
 use kindling_analysis::Effects;
 use kindling_ir::{Const, FuncId, Op, Prim, Routine, Storage, Terminator, Type};
 
-use crate::{Context, countdown, gc};
+use crate::{Backend, countdown, gc};
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     let Some(main) = context.program.main else { return };
     context.program.start = Some(start(context));
     context.program.invoke = Some(invoke(context, main));
 }
 
-fn invoke(context: &mut Context, main: FuncId) -> FuncId {
+fn invoke(context: &mut Backend, main: FuncId) -> FuncId {
     let signature = (&[Type::Int][..], Some(Type::Int));
     context.helper("invoke", signature, Effects::default(), |context, builder, params| {
         if let Some(for_jit) = context.program.invoke {
@@ -29,7 +29,7 @@ fn invoke(context: &mut Context, main: FuncId) -> FuncId {
     })
 }
 
-fn start(context: &mut Context) -> FuncId {
+fn start(context: &mut Backend) -> FuncId {
     let cells = [
         (cell::TYPE_TABLE, gc::tables::types(context.program)),
         (cell::PREBUILT_ROOTS, gc::tables::prebuilt_roots(context.program)),

@@ -2,7 +2,7 @@ use kindling_ir::text::Printer;
 use kindling_ir::text::testing::{find, program};
 use kindling_ir::{Gc, Routine, verify};
 
-use crate::{Context, Options, PASSES};
+use crate::{Backend, Options, PASSES};
 
 const PRELUDE: &str = "
     layout Pair { left: ref, right: ref, weight: i64 }
@@ -40,7 +40,7 @@ fn transformed(gc: Gc, passes: &[&str], text: &str) -> String {
         program.routines.insert(Routine::Free, find(&program, "free"));
     }
     program.stack_overflow = program.image.objects[0];
-    let mut context = Context::new(&mut program, Options { poll: true });
+    let mut context = Backend::new(&mut program, Options { poll: true });
     PASSES
         .iter()
         .filter(|(name, _)| passes.contains(name))

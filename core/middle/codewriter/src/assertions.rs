@@ -3,7 +3,7 @@
 
 use kindling_ir::{Block, Fault, Function, Op, Terminator};
 
-/// On a function as lowering leaves it.
+/// Takes a function as lowering has left it, before any pass.
 pub fn drop_those_against_the_jit(function: &mut Function) {
     for block in function.blocks.keys() {
         let data = &function.blocks[block];

@@ -22,7 +22,7 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, calls:
     let signature = Signature { params: Vec::new(), result: Some(Type::Int) };
     let callees = Callees { signature, functions: Vec::new(), reaches_traces: true };
     let continuations = program.callees.push(callees);
-    let mut writer = Writer { program, continuations, requests: Vec::new() };
+    let mut writer = GlueWriter { program, continuations, requests: Vec::new() };
 
     let (_, finish) = writer.continuation("jit.finish", |builder| {
         let bits = builder.load_cell(Storage::I64, kindling_abi::TRANSFER);
@@ -59,7 +59,7 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, calls:
     let callable = routines.chain(callbacks).chain(calls.residual.iter().copied()).chain(lengthy);
     invoked.extend(callable.map(|function| (function, function)));
     program.exports.extend(exports.iter().chain(&calls.residual));
-    let handles = Writer { program, continuations, requests: Vec::new() }.invoke(&invoked);
+    let handles = GlueWriter { program, continuations, requests: Vec::new() }.invoke(&invoked);
 
     let holder = program.add_array_layout("forced", Storage::Ref);
     Glue {
@@ -100,18 +100,19 @@ fn called_by_program(program: &Program) -> rustc_hash::FxHashSet<FuncId> {
     called
 }
 
-/// The transfer buffer holds a merge point's reds first, since a trace needs only those.
+/// The address of a merge point's value in the transfer buffer. The reds come first, since a trace
+/// needs only those.
 fn transfer_slot(position: usize, greens: usize, count: usize) -> u32 {
     kindling_abi::TRANSFER + ((position + count - greens) % count) as u32 * 8
 }
 
-struct Writer<'p> {
+struct GlueWriter<'p> {
     program: &'p mut Program,
     continuations: CalleesId,
     requests: Vec<Origin>,
 }
 
-impl Writer<'_> {
+impl GlueWriter<'_> {
     fn function(
         &mut self,
         name: &str,

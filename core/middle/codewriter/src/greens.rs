@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use kindling_ir::{Const, Function, InstData, Op, Value};
 use rustc_hash::FxHashMap;
 
-use crate::portal::Site;
+use crate::portal::OpPosition;
 
 /// The position of a green that has another value at the merge point, whichever way leads there.
-pub fn changed_green(function: &Function, header: Site, merge: Site) -> Option<usize> {
+pub fn changed_green(function: &Function, header: OpPosition, merge: OpPosition) -> Option<usize> {
     let [given, merged] = [header, merge].map(|site| &function.insts[site.inst].args);
     given.iter().zip(merged).position(|(&given, &merged)| {
         let holders = holders_at(function, header, merge, given);
@@ -29,8 +29,8 @@ fn holds(function: &Function, holders: &BTreeSet<Value>, value: Value) -> bool {
 /// The values that may equal `given` on arrival at the merge point, if any way leads there.
 fn holders_at(
     function: &Function,
-    header: Site,
-    merge: Site,
+    header: OpPosition,
+    merge: OpPosition,
     given: Value,
 ) -> Option<BTreeSet<Value>> {
     // An expression may be written twice: as the argument, and in an assignment.

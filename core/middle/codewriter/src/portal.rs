@@ -14,18 +14,19 @@ use rustc_hash::FxHashMap;
 
 use crate::greens::changed_green;
 
-/// They become the portal's parameters, and engines take no more.
+/// The most greens and reds of a driver. They become the portal's parameters, and engines take no
+/// more.
 const MAX_VARIABLES: usize = 1000;
 
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct OpPosition {
     function: FuncId,
     pub block: Block,
     pub index: usize,
     pub inst: Inst,
 }
 
-fn sites(program: &Program, op: Op) -> Vec<Site> {
+fn sites(program: &Program, op: Op) -> Vec<OpPosition> {
     let mut sites = Vec::new();
     for (id, function) in &program.functions {
         if !function.insts.values().any(|inst| inst.op == op) {
@@ -34,13 +35,18 @@ fn sites(program: &Program, op: Op) -> Vec<Site> {
         for &block in &function.cfg().order {
             let insts = function.blocks[block].insts.iter().enumerate();
             let found = insts.filter(|&(_, &inst)| function.insts[inst].op == op);
-            sites.extend(found.map(|(index, &inst)| Site { function: id, block, index, inst }));
+            sites.extend(found.map(|(index, &inst)| OpPosition {
+                function: id,
+                block,
+                index,
+                inst,
+            }));
         }
     }
     sites
 }
 
-fn span(program: &Program, site: Site) -> Span {
+fn span(program: &Program, site: OpPosition) -> Span {
     program.origins[program.functions[site.function].insts[site.inst].origin].span
 }
 
@@ -80,8 +86,8 @@ pub fn split_portals(program: &mut Program) -> Result<(), Vec<Diagnostic>> {
 fn check_greens(
     program: &Program,
     driver: DriverId,
-    headers: &[Site],
-    merge: Site,
+    headers: &[OpPosition],
+    merge: OpPosition,
 ) -> Result<(), Diagnostic> {
     let (function, greens) = (&program.functions[merge.function], &program.drivers[driver].greens);
     for &header in headers.iter().filter(|header| header.function == merge.function) {
@@ -102,7 +108,7 @@ fn check_greens(
 fn split(
     program: &mut Program,
     driver: DriverId,
-    site: Site,
+    site: OpPosition,
     always_loops: bool,
 ) -> Result<(), Diagnostic> {
     let args = carried_values(program, driver, site)?;
@@ -155,7 +161,7 @@ fn split(
 fn carried_values(
     program: &mut Program,
     driver: DriverId,
-    site: Site,
+    site: OpPosition,
 ) -> Result<Vec<Value>, Diagnostic> {
     let function = &program.functions[site.function];
     let mut args = function.insts[site.inst].args.to_vec();

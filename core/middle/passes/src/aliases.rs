@@ -5,7 +5,7 @@ use kindling_ir::{Block, Function, Value};
 
 #[derive(Default)]
 pub struct Aliases {
-    /// A value that is no alias stands for itself, or lies past the end.
+    /// What each value stands for. One that is no alias has itself here, or lies past the end.
     targets: Vec<Value>,
 }
 

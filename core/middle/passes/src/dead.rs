@@ -7,7 +7,7 @@ use kindling_ir::{Block, Function, Inst, InstData, Op, Program, Purity, Terminat
 use crate::graph::{Incoming, argument, drop_handler, is_merge_point};
 
 #[derive(Clone, Copy)]
-enum Source {
+enum Producer {
     /// A constant, a parameter of the function, or a value whose inputs are already marked.
     Settled,
     Inst(Inst),
@@ -49,12 +49,12 @@ fn has_effect(inst: &InstData, program: &Program) -> bool {
 }
 
 fn live_values(function: &Function, program: &Program, order: &[Block]) -> FixedBitSet {
-    let mut sources = vec![Source::Settled; function.value_count()];
+    let mut sources = vec![Producer::Settled; function.value_count()];
     let mut needed: Vec<Value> = Vec::with_capacity(64);
     for &block in order {
         let data = &function.blocks[block];
         for (position, param) in data.params.iter().enumerate() {
-            sources[param.index()] = Source::Param(block, position as u32);
+            sources[param.index()] = Producer::Param(block, position as u32);
         }
         if is_merge_point(function, block) {
             needed.extend(&data.params);
@@ -64,7 +64,7 @@ fn live_values(function: &Function, program: &Program, order: &[Block]) -> Fixed
             if has_effect(inst, program) {
                 needed.extend(inst.args.iter().chain(&inst.result));
             } else if let Some(result) = inst.result {
-                sources[result.index()] = Source::Inst(id);
+                sources[result.index()] = Producer::Inst(id);
             }
         }
         needed.extend(data.terminator.operands());
@@ -81,10 +81,10 @@ fn live_values(function: &Function, program: &Program, order: &[Block]) -> Fixed
     let mut live = FixedBitSet::with_capacity(sources.len());
     while let Some(value) = needed.pop() {
         live.insert(value.index());
-        match std::mem::replace(&mut sources[value.index()], Source::Settled) {
-            Source::Settled => {}
-            Source::Inst(inst) => needed.extend(&function.insts[inst].args),
-            Source::Param(block, position) => needed.extend(
+        match std::mem::replace(&mut sources[value.index()], Producer::Settled) {
+            Producer::Settled => {}
+            Producer::Inst(inst) => needed.extend(&function.insts[inst].args),
+            Producer::Param(block, position) => needed.extend(
                 incoming.of(block).filter_map(|edge| argument(function, edge, position as usize)),
             ),
         }

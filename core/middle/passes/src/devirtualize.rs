@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::{CutCall, cut_call};
 use crate::heat::{self, Heat};
-use crate::{Context, edit};
+use crate::{WholeProgram, edit};
 
 const MAX_CALLEES: usize = 8;
 
-pub fn run(program: &mut Program, context: &mut Context) {
+pub fn run(program: &mut Program, context: &mut WholeProgram) {
     let mut choices: FxHashMap<CalleesId, Option<Choice>> = FxHashMap::default();
     let hot: Vec<FuncId> =
         context.graph.bottom_up().filter(|&id| program.functions[id].hints.hot).collect();

@@ -46,7 +46,7 @@ impl Shape {
 
 type Objects = FxHashMap<Value, Shape>;
 
-/// Whether there were any.
+/// Replaces the objects that never escape by their fields. Says whether there were any.
 pub fn dissolve_objects(function: &mut Function, program: &Program) -> bool {
     let objects = confined_objects(function, program);
     if !objects.is_empty() {
@@ -160,7 +160,7 @@ struct Dissolver<'a> {
     function: &'a mut Function,
     program: &'a Program,
     objects: &'a Objects,
-    /// By object and slot.
+    /// The SSA variable of each slot of each object.
     variables: Variables<'a, (Value, usize)>,
     aliases: Aliases,
 }

@@ -13,9 +13,9 @@ use kindling_ir::{
 };
 
 use crate::graph::{LoopWalker, is_merge_point};
-use crate::{Context, edit};
+use crate::{WholeProgram, edit};
 
-pub fn place_calls(program: &mut Program, context: &mut Context) {
+pub fn place_calls(program: &mut Program, context: &mut WholeProgram) {
     if program.gc() != Gc::Generational || !program.has_finalizers() {
         return;
     }
@@ -29,10 +29,15 @@ pub fn place_calls(program: &mut Program, context: &mut Context) {
             });
         }
     }
-    *context = Context::new(program, context.phase);
+    *context = WholeProgram::new(program, context.phase);
 }
 
-fn safepoints(function: &Function, id: FuncId, program: &Program, context: &Context) -> Vec<Block> {
+fn safepoints(
+    function: &Function,
+    id: FuncId,
+    program: &Program,
+    context: &WholeProgram,
+) -> Vec<Block> {
     let is_users = program.is_users(function.origin);
     let (cfg, mut loops) = (function.cfg(), LoopWalker::default());
     let collects = |block: Block| {

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use kindling_ir::{Callee, Cfg, FuncId, Function, Program, Terminator};
 
-use crate::Context;
+use crate::WholeProgram;
 use crate::graph::LoopWalker;
 
 /// More calls than this away from a hot loop, most functions are for rare cases.
@@ -18,7 +18,8 @@ pub enum Heat {
     Cold,
 }
 
-/// By block. A block is cold if it is marked so, or if every way on from it raises or stops.
+/// The heat of each block. One is cold if it is marked so, or if every way on from it raises or
+/// stops.
 pub fn of_blocks(function: &Function, cfg: &Cfg) -> Vec<Heat> {
     let mut heats = vec![Heat::Plain; function.blocks.len()];
     let mut loops = LoopWalker::default();
@@ -42,7 +43,7 @@ pub fn of_blocks(function: &Function, cfg: &Cfg) -> Vec<Heat> {
 }
 
 /// Marks what hot functions call as hot too, the nearest first.
-pub fn spread(program: &mut Program, _: &mut Context) {
+pub fn spread(program: &mut Program, _: &mut WholeProgram) {
     let is_hot = |(id, function): (FuncId, &Function)| function.hints.hot.then_some(id);
     let mut nearest: Vec<FuncId> = program.functions.iter().filter_map(is_hot).collect();
     let mut ops = 0;

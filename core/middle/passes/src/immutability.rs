@@ -8,11 +8,11 @@ use kindling_analysis::construction::{At, Construction, instructions};
 use kindling_ir::{CallGraph, Mutability, Place, Program};
 use kindling_source::{Diagnostic, Sources};
 
-use crate::{Context, PASSES, Phase};
+use crate::{PASSES, Phase, WholeProgram};
 
 pub const NAME: &str = "immutability";
 
-pub fn run(program: &mut Program, context: &mut Context) {
+pub fn run(program: &mut Program, context: &mut WholeProgram) {
     let late = late_writes(program, Rc::new(std::mem::take(&mut context.effects)));
     for &(place, _) in &late {
         *match place {
@@ -33,7 +33,7 @@ pub fn late_write_warnings(mut program: Program, sources: &Sources) -> Vec<Diagn
     if !program.functions.keys().any(writes_immutable) {
         return Vec::new();
     }
-    let mut context = Context::new(&program, Phase::Shared);
+    let mut context = WholeProgram::new(&program, Phase::Shared);
     let earlier = PASSES.iter().take_while(|pass| pass.1 != NAME);
     earlier.for_each(|pass| pass.2.run(&mut program, &mut context));
     let warning = |(place, at): (Place, At)| {

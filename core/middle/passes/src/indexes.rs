@@ -7,7 +7,7 @@ use kindling_ir::{Builder, Cfg, Fault, Function, InstData, Op, Prim, Target, Val
 
 use crate::graph::Definitions;
 
-/// Whether it found any.
+/// Says whether it has changed the function.
 pub fn unwrap(function: &mut Function) -> bool {
     if !function.hints.hot {
         return false;

@@ -8,7 +8,7 @@ use kindling_ir::{
 };
 use rustc_hash::FxHashMap;
 
-/// Leaves merge points in place if the JIT is enabled.
+/// Replaces each op that is there for the JIT. Merge points stay if the JIT is enabled.
 pub fn lower_jit_ops(program: &mut Program, enabled: bool) {
     for id in program.functions.keys() {
         let is_concerned = |inst: &InstData| concerns(program, inst.op, enabled);

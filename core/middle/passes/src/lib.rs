@@ -49,7 +49,7 @@ pub use tools::Tools;
 pub enum Phase {
     /// Before the JIT takes its snapshot: what it must see stays as it is.
     Shared,
-    /// After that: only the compiled program is left to serve.
+    /// After the snapshot: only the compiled program is left to serve.
     Program,
 }
 
@@ -64,8 +64,8 @@ impl Observer for () {
 
 enum Pass {
     /// Runs on each function that the roots reach.
-    Local(fn(&mut Function, &Program, &Context)),
-    Global(fn(&mut Program, &mut Context)),
+    Local(fn(&mut Function, &Program, &WholeProgram)),
+    Global(fn(&mut Program, &mut WholeProgram)),
 }
 
 const PASSES: &[(Phase, &str, Pass)] = &[
@@ -108,7 +108,7 @@ pub fn run(program: &mut Program, phase: Phase, observer: &mut dyn Observer) {
         program,
         if phase == Phase::Shared { "lowering" } else { "linking" },
     );
-    let mut context = Context::new(program, phase);
+    let mut context = WholeProgram::new(program, phase);
     for (_, name, pass) in PASSES.iter().filter(|pass| pass.0 == phase) {
         pass.run(program, &mut context);
         verify::debug_assert_valid(program, name);
@@ -117,7 +117,7 @@ pub fn run(program: &mut Program, phase: Phase, observer: &mut dyn Observer) {
 }
 
 impl Pass {
-    fn run(&self, program: &mut Program, context: &mut Context) {
+    fn run(&self, program: &mut Program, context: &mut WholeProgram) {
         match self {
             Pass::Global(pass) => pass(program, context),
             Pass::Local(pass) => {
@@ -130,7 +130,7 @@ impl Pass {
 }
 
 /// What is known of the whole program. Passes only make it less sharp.
-struct Context {
+struct WholeProgram {
     phase: Phase,
     graph: CallGraph,
     effects: ProgramEffects,
@@ -138,12 +138,12 @@ struct Context {
     constant_fields: FixedBitSet,
 }
 
-impl Context {
-    fn new(program: &Program, phase: Phase) -> Context {
+impl WholeProgram {
+    fn new(program: &Program, phase: Phase) -> WholeProgram {
         let graph = CallGraph::new(program);
         let effects = ProgramEffects::within(program, &graph);
         let constant_fields = fold::constant_fields(program, &graph, phase);
-        Context { phase, graph, effects, constant_fields }
+        WholeProgram { phase, graph, effects, constant_fields }
     }
 }
 
@@ -166,7 +166,7 @@ pub fn tidy(function: &mut Function, program: &Program) {
     blocks::straighten(function, &order);
 }
 
-fn simplify(function: &mut Function, program: &Program, context: &Context) {
+fn simplify(function: &mut Function, program: &Program, context: &WholeProgram) {
     for round in 1..=MAX_ROUNDS {
         fold::run(function, program, context);
         tidy(function, program);
@@ -178,13 +178,13 @@ fn simplify(function: &mut Function, program: &Program, context: &Context) {
     function.is_settled = !insts.any(|&inst| function.insts[inst].op.is_for_jit());
 }
 
-fn simplify_unsettled(function: &mut Function, program: &Program, context: &Context) {
+fn simplify_unsettled(function: &mut Function, program: &Program, context: &WholeProgram) {
     if !function.is_settled {
         simplify(function, program, context);
     }
 }
 
-fn remove_allocations(function: &mut Function, program: &Program, context: &Context) {
+fn remove_allocations(function: &mut Function, program: &Program, context: &WholeProgram) {
     // An object may be held by nothing but another that is removed.
     for _ in 0..MAX_ROUNDS {
         if !escape::dissolve_objects(function, program) {
@@ -195,13 +195,13 @@ fn remove_allocations(function: &mut Function, program: &Program, context: &Cont
     }
 }
 
-fn recover_switches(function: &mut Function, program: &Program, _: &Context) {
+fn recover_switches(function: &mut Function, program: &Program, _: &WholeProgram) {
     if switches::recover(function) {
         tidy(function, program);
     }
 }
 
-fn unwrap_indexes(function: &mut Function, program: &Program, _: &Context) {
+fn unwrap_indexes(function: &mut Function, program: &Program, _: &WholeProgram) {
     if indexes::unwrap(function) {
         tidy(function, program);
     }

@@ -15,9 +15,9 @@ use kindling_ir::{
 use kindling_source::Span;
 use rustc_hash::FxHashMap;
 
-use crate::{Context, edit};
+use crate::{WholeProgram, edit};
 
-pub fn pin(program: &mut Program, context: &mut Context) {
+pub fn pin(program: &mut Program, context: &mut WholeProgram) {
     if program.gc() != Gc::Refcount || !program.layouts.values().any(Layout::needs_registration) {
         return;
     }
@@ -30,18 +30,18 @@ pub fn pin(program: &mut Program, context: &mut Context) {
         edit(program, id, |function, program| {
             let cfg = function.cfg();
             let (liveness, due) = (function.liveness(), SecondaryMap::new());
-            let mut pass = Pass { program, function, cfg: &cfg, liveness, finalizes, due };
+            let mut pass = LifetimesPass { program, function, cfg: &cfg, liveness, finalizes, due };
             cfg.order.iter().for_each(|&block| pass.block(block));
         });
     }
     // The functions now have the effects of finalizers.
-    *context = Context::new(program, context.phase);
+    *context = WholeProgram::new(program, context.phase);
 }
 
-/// That an object may have died, in the operation with this span.
+/// The span of an operation in which an object may have died, so that finalizers are due after it.
 type Due = Option<Span>;
 
-struct Pass<'a> {
+struct LifetimesPass<'a> {
     program: &'a Program,
     function: &'a mut Function,
     cfg: &'a Cfg,
@@ -50,7 +50,7 @@ struct Pass<'a> {
     due: SecondaryMap<Block, Due>,
 }
 
-impl Pass<'_> {
+impl LifetimesPass<'_> {
     /// An argument is borrowed, so it outlives the call.
     fn is_owned(&self, value: Value) -> bool {
         let function = &*self.function;

@@ -14,7 +14,7 @@ use kindling_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::Context;
+use crate::WholeProgram;
 
 /// Sizes count instructions, parameters, edges and their arguments.
 const MAX_SIZE: usize = 40_000;
@@ -23,7 +23,7 @@ const PART_SIZE: usize = 4000;
 /// The arrays for numbers and for `ref`s, and the label to start at.
 const PART_PARAMS: [Type; 3] = [Type::Ref, Type::Ref, Type::Int];
 
-pub fn run(program: &mut Program, context: &mut Context) {
+pub fn run(program: &mut Program, context: &mut WholeProgram) {
     let mut arrays = None;
     for id in context.graph.bottom_up() {
         let (function, effects) = (&program.functions[id], &context.effects.functions[id]);
@@ -85,7 +85,7 @@ struct Outliner<'f> {
 }
 
 /// The function that is being written.
-struct Writer<'b> {
+struct PartWriter<'b> {
     builder: Builder<'b>,
     arrays: [Value; 2],
     /// The values of the current chunk.
@@ -145,14 +145,14 @@ impl<'f> Outliner<'f> {
         }
     }
 
-    fn load(&self, writer: &mut Writer, ty: Type, slot: i64) -> Value {
+    fn load(&self, writer: &mut PartWriter, ty: Type, slot: i64) -> Value {
         let (which, index) = (usize::from(ty == Type::Ref), writer.builder.int(slot));
         let (op, stored) = (Op::GetItem(self.layouts[which]), [Type::Int, Type::Ref][which]);
         let item = writer.builder.value(op, &[writer.arrays[which], index], stored);
         if ty == stored { item } else { writer.builder.decode_bits(item, ty) }
     }
 
-    fn store(&self, writer: &mut Writer, slot: i64, value: Value) {
+    fn store(&self, writer: &mut PartWriter, slot: i64, value: Value) {
         let which = usize::from(writer.builder.function.ty(value) == Type::Ref);
         let item = if which == 0 { writer.builder.encode_bits(value) } else { value };
         let args = [writer.arrays[which], writer.builder.int(slot), item];
@@ -160,7 +160,7 @@ impl<'f> Outliner<'f> {
     }
 
     /// A value of the whole function, as the part has it.
-    fn fetch(&self, writer: &mut Writer, value: Value) -> Value {
+    fn fetch(&self, writer: &mut PartWriter, value: Value) -> Value {
         match (self.whole.as_const(value), writer.values.get(&value)) {
             (Some(constant), _) => writer.builder.constant(constant),
             (_, Some(&local)) => local,
@@ -168,7 +168,7 @@ impl<'f> Outliner<'f> {
         }
     }
 
-    fn keep(&self, writer: &mut Writer, value: Option<Value>) {
+    fn keep(&self, writer: &mut PartWriter, value: Option<Value>) {
         if let Some((value, &slot)) = value.and_then(|value| Some((value, self.slots.get(&value)?)))
         {
             self.store(writer, slot, writer.values[&value]);
@@ -179,12 +179,12 @@ impl<'f> Outliner<'f> {
         self.chunks.last().map_or(0, |last| last.part + 1)
     }
 
-    fn leave(writer: &mut Writer, part: usize, chunk: usize) {
+    fn leave(writer: &mut PartWriter, part: usize, chunk: usize) {
         let label = writer.builder.int((part as i64) << 32 | chunk as i64);
         writer.builder.terminate(Terminator::Return(Some(label)));
     }
 
-    fn go_to(&self, writer: &mut Writer, chunk: usize) {
+    fn go_to(&self, writer: &mut PartWriter, chunk: usize) {
         match writer.starts.get(&chunk) {
             Some(&block) => writer.builder.jump(block, &[]),
             None => Self::leave(writer, self.chunks[chunk].part, chunk),
@@ -220,12 +220,12 @@ impl<'f> Outliner<'f> {
             (builder.prim_with(Prim::IntAnd, label, u32::MAX.into()), builder.add_cold_block(&[]));
         builder.terminate(Terminator::Switch { value, cases, default: default.into() });
         let writer =
-            &mut Writer { builder, arrays: [numbers, refs], values: <_>::default(), starts };
+            &mut PartWriter { builder, arrays: [numbers, refs], values: <_>::default(), starts };
         chunks.for_each(|chunk| self.write_chunk(writer, chunk));
         function
     }
 
-    fn write_chunk(&self, writer: &mut Writer, number: usize) {
+    fn write_chunk(&self, writer: &mut PartWriter, number: usize) {
         let chunk = &self.chunks[number];
         let data = &self.whole.blocks[chunk.block];
         writer.values.clear();
@@ -272,7 +272,7 @@ impl<'f> Outliner<'f> {
         writer.builder.terminate(terminator);
     }
 
-    fn write_edge(&self, writer: &mut Writer, target: &Target, tried: Option<Value>) -> Block {
+    fn write_edge(&self, writer: &mut PartWriter, target: &Target, tried: Option<Value>) -> Block {
         let params = &self.whole.blocks[target.block].params;
         let (exception, params) = params.split_at(params.len() - target.args.len());
         let edge = writer.builder.add_block(&[Type::Ref][..exception.len()]);
@@ -295,7 +295,7 @@ impl<'f> Outliner<'f> {
             builder.value(Op::NewArray(self.layouts[which]), &[length], Type::Ref)
         });
         let (values, starts) = Default::default();
-        let writer = &mut Writer { builder, arrays, values, starts };
+        let writer = &mut PartWriter { builder, arrays, values, starts };
         for (param, given) in
             self.whole.params().iter().zip(writer.builder.function.params().to_vec())
         {

@@ -5,7 +5,8 @@ use kindling_ir::{Block, Function, Value};
 use crate::aliases::Aliases;
 use crate::graph::{Incoming, argument, is_merge_point};
 
-/// Replaces their uses, and leaves the parameters themselves to [`super::dead`].
+/// Replaces the uses of redundant parameters, and leaves the parameters themselves to
+/// [`super::dead`].
 pub fn remove_redundant(function: &mut Function, order: &[Block]) {
     let mut open: Vec<(Block, usize)> = Vec::new();
     for &block in order[1..].iter().filter(|&&block| !is_merge_point(function, block)) {

@@ -4,7 +4,8 @@
 use cranelift_entity::EntitySet;
 use kindling_ir::{Builder, CallGraph, Cfg, Function, Op, Program, Terminator, Type};
 
-/// Before the first phase, for a program that is to show tracebacks.
+/// Marks where each exception starts. It runs before the first phase, for a program that is to show
+/// tracebacks.
 pub fn mark_raises(program: &mut Program) {
     CallGraph::new(program).bottom_up().for_each(|id| mark(&mut program.functions[id]));
 }

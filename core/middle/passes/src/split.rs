@@ -67,20 +67,20 @@ struct Splitter<'a> {
     program: &'a Program,
     cfg: &'a Cfg,
     definitions: Definitions,
-    /// Of parameters and results.
+    /// The block that defines each parameter and result.
     homes: SecondaryMap<Value, Option<Block>>,
     /// Ties each `ref` parameter and its arguments, both ways.
     links: SecondaryMap<Value, Vec<Value>>,
     /// The loads whose result a store may change, other than one that fills a new object.
     unsettled: Vec<Op>,
     stored_to: SecondaryMap<Value, bool>,
-    /// Something gets hold of it that is no question, store into it, or edge.
+    /// Whether an object is used by anything but a question, a store into it, or an edge.
     leaks: SecondaryMap<Value, bool>,
-    /// It is given to a parameter and still goes by its own name afterwards.
+    /// Whether an object is passed to a parameter and still used under its own name afterwards.
     is_shared: SecondaryMap<Value, bool>,
 }
 
-/// Whether it changed anything.
+/// Splits the `ref` parameters that several objects meet in. Says whether it has changed anything.
 pub fn parameters(
     function: &mut Function,
     program: &Program,
@@ -197,7 +197,7 @@ impl Splitter<'_> {
         source.is_some_and(|inst| matches!(inst.op, Op::New(_) | Op::NewArray(_)))
     }
 
-    /// Whether it is a constant, or was loaded from one.
+    /// Whether a value is a constant, or was loaded from one.
     fn is_prebuilt(&self, mut value: Value) -> bool {
         while let Some(inst) = self.definitions.of(self.function, value)
             && Question::of(self.function, inst).is_some()
@@ -207,7 +207,7 @@ impl Splitter<'_> {
         self.function.as_const(value).is_some()
     }
 
-    /// All but those that a `try` leads to, since nothing can be put on its edges.
+    /// All webs but those that a `try` leads to, since nothing can be put on its edges.
     fn webs(&self) -> Vec<Web> {
         let mut seen: SecondaryMap<Value, bool> = SecondaryMap::new();
         let mut webs = Vec::new();

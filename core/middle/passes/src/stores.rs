@@ -2,12 +2,12 @@
 
 use kindling_ir::{Cfg, Function, Op, Program, Purity, Value};
 
-use crate::Context;
+use crate::WholeProgram;
 
 /// How many later stores are kept in mind.
 const WINDOW: usize = 16;
 
-pub fn remove_overwritten(function: &mut Function, _: &Program, _: &Context) {
+pub fn remove_overwritten(function: &mut Function, _: &Program, _: &WholeProgram) {
     // Each is the op that would load the place, with its object and its index.
     let mut later: Vec<(Op, Value, Option<Value>)> = Vec::new();
     for block in Cfg::reachable(function) {

@@ -13,7 +13,7 @@ struct Test {
     otherwise: Target,
 }
 
-/// Whether it found any.
+/// Says whether it has made any switch.
 pub fn recover(function: &mut Function) -> bool {
     if function.blocks.len() <= MIN_CASES {
         return false;

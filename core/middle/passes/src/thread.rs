@@ -32,7 +32,7 @@ struct Duplicate {
     values: Vec<(Value, Value)>,
 }
 
-/// Whether it changed anything.
+/// Threads the jumps that it can, and says whether there were any.
 pub fn jumps(function: &mut Function, program: &Program, effects: &ProgramEffects) -> bool {
     if !Cfg::reachable(function).into_iter().any(|block| is_candidate(function, block)) {
         return false;

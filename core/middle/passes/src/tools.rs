@@ -5,10 +5,10 @@ use kindling_analysis::{Effects, ProgramEffects};
 use kindling_ir::{CallGraph, Function, Inst, InstData, Program};
 
 use crate::split::{self, Answers};
-use crate::{Context, Phase, inline, remove_allocations, simplify, unroll};
+use crate::{Phase, WholeProgram, inline, remove_allocations, simplify, unroll};
 
 pub struct Tools {
-    context: Context,
+    context: WholeProgram,
     answers: Answers,
 }
 
@@ -23,11 +23,11 @@ impl Tools {
         let fields = program.fields.keys().filter(|&field| !changes.writes_field(field));
         let constant_fields = fields.map(|field| field.index()).collect();
         let graph = CallGraph::new(program);
-        let context = Context { phase: Phase::Program, graph, effects, constant_fields };
+        let context = WholeProgram { phase: Phase::Program, graph, effects, constant_fields };
         Tools { context, answers: Answers::default() }
     }
 
-    /// `calls` is sorted.
+    /// Inlines the `calls`, which are sorted.
     pub fn inline(&self, function: &mut Function, program: &mut Program, calls: &[Inst]) {
         inline::inline_all(function, program, &self.context.effects, calls);
     }
@@ -38,12 +38,13 @@ impl Tools {
         remove_allocations(function, program, &self.context);
     }
 
-    /// See [`split`]. Whether it changed anything.
+    /// Splits parameters into their classes and fields: see [`split`]. Says whether it has changed
+    /// anything.
     pub fn split(&mut self, function: &mut Function, program: &Program) -> bool {
         split::parameters(function, program, &self.context.effects, &mut self.answers)
     }
 
-    /// See [`unroll`]. Whether it changed anything.
+    /// Unrolls counted loops: see [`unroll`]. Says whether it has changed anything.
     pub fn unroll(
         function: &mut Function,
         room: usize,

@@ -14,7 +14,8 @@ const MAX_TURNS: usize = 64;
 /// How deep an expression is followed to the counter.
 const MAX_DEPTH: u32 = 6;
 
-/// `gains` says which accesses of items want a constant index. At most `room` ops are added.
+/// Unrolls loops, by at most `room` ops in all. `gains` says which accesses of items want a
+/// constant index.
 pub fn loops(
     function: &mut Function,
     mut room: usize,

@@ -36,7 +36,7 @@ pub fn set_budget(engine: &mut dyn Engine, sure: u32, most: u32) {
 #[derive(Default)]
 pub(crate) struct Grants(Cell<Option<Grant>>);
 
-/// Addresses in the shadow stack.
+/// Stack beyond the limit that is sure to fit. Both fields are addresses in the shadow stack.
 #[derive(Clone, Copy)]
 struct Grant {
     sure_limit: u64,

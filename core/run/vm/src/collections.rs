@@ -45,7 +45,7 @@ pub(crate) struct Collections {
     send: Rc<dyn Fn(Event)>,
     origin_ms: Cell<f64>,
     began_ms: Cell<f64>,
-    /// Since the last event, which was sent at that time with those totals.
+    /// The time in collections since the last event. `reported` has that event's time and totals.
     spent_ms: Cell<f64>,
     reported: Cell<(f64, GcStats)>,
 }

@@ -76,7 +76,7 @@ impl<'v> GuestValues<'v> {
         }
     }
 
-    /// As `str` gives it.
+    /// An object as `str` gives it.
     fn text(&mut self, address: u32) -> String {
         match self.layout(address).map(|layout| (&*layout.name, layout)) {
             Some(("str", layout)) => {
@@ -103,7 +103,7 @@ impl<'v> GuestValues<'v> {
         }
     }
 
-    /// As `repr` gives it, with the fields of an instance.
+    /// An object as `repr` gives it, with the fields of an instance.
     fn object(&mut self, address: u32, depth: usize) -> String {
         let Some(layout) = self.layout(address) else { return "None".into() };
         let length = self.engine.load(address + kindling_abi::LENGTH_OFFSET, Storage::U32) as usize;

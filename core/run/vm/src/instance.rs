@@ -23,7 +23,7 @@ pub struct Setup {
     pub stack_budget: u32,
     /// Collect at every Nth allocation. Never, if 0.
     pub gc_stress: u32,
-    /// They win over the parameters that the program sets.
+    /// The host's parameters for the JIT, which win over those that the program sets.
     pub params: Params,
     pub watch: Watch,
     pub log: Option<Rc<dyn Fn(Event)>>,
@@ -33,7 +33,7 @@ pub struct Setup {
 /// One call of the entry point.
 #[derive(Default)]
 pub struct Invocation {
-    /// It starts with the program's name.
+    /// The arguments, which start with the program's name.
     pub argv: Vec<Vec<u8>>,
     /// On the clock of [`System::now_ms`].
     pub deadline_ms: Option<f64>,

@@ -31,7 +31,7 @@ pub enum Ending {
 /// Runs `main`: through `start` and `invoke`, if the back end has built those.
 pub fn run(program: &Program, host: &dyn Host) -> Ending {
     let memory = Memory::new(program);
-    let mut machine = Machine { program, host, memory, frames: Vec::new() };
+    let mut machine = Evaluator { program, host, memory, frames: Vec::new() };
     let mut call = |function: FuncId, args: &[u64]| {
         machine.run(function, args).and_then(|result| machine.memory.outcome(result))
     };
@@ -70,18 +70,18 @@ fn undefined(what: impl std::fmt::Display) -> Stop {
     Stop::Engine(format!("undefined: {what}"))
 }
 
-struct Frame<'p> {
+struct CallFrame<'p> {
     function: &'p Function,
     values: Vec<u64>,
     block: Block,
-    /// Of the instruction that runs next, or that waits for a callee.
+    /// The index of the instruction that runs next, or that waits for a callee.
     index: usize,
 }
 
-impl<'p> Frame<'p> {
-    fn new(function: &'p Function, args: &[u64]) -> Frame<'p> {
+impl<'p> CallFrame<'p> {
+    fn new(function: &'p Function, args: &[u64]) -> CallFrame<'p> {
         let values = vec![0; function.value_count()];
-        let mut frame = Frame { function, values, block: function.entry, index: 0 };
+        let mut frame = CallFrame { function, values, block: function.entry, index: 0 };
         frame.enter(function.entry, args);
         frame
     }
@@ -126,16 +126,16 @@ impl<'p> Frame<'p> {
     }
 }
 
-struct Machine<'p> {
+struct Evaluator<'p> {
     program: &'p Program,
     host: &'p dyn Host,
     memory: Memory<'p>,
-    frames: Vec<Frame<'p>>,
+    frames: Vec<CallFrame<'p>>,
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     fn run(&mut self, entry: FuncId, args: &[u64]) -> Result<u64, Abrupt> {
-        self.frames.push(Frame::new(&self.program.functions[entry], args));
+        self.frames.push(CallFrame::new(&self.program.functions[entry], args));
         loop {
             for _ in 0..BLOCKS_BETWEEN_POLLS {
                 match self.advance() {
@@ -206,7 +206,7 @@ impl Machine<'_> {
                 return Err(Abrupt::Raise(self.program.stack_overflow.into()));
             }
         }
-        self.frames.push(Frame::new(callee, args));
+        self.frames.push(CallFrame::new(callee, args));
         Ok(None)
     }
 

@@ -40,7 +40,7 @@ impl<'p> Memory<'p> {
         (self.bytes.len() / PAGE) as u64
     }
 
-    /// The old number of pages.
+    /// Grows the memory, and gives the old number of pages.
     pub fn grow(&mut self, pages: u64) -> Option<u64> {
         let old = Some(self.pages()).filter(|old| old + pages <= MAX_PAGES as u64)?;
         self.bytes.resize((old + pages) as usize * PAGE, 0);

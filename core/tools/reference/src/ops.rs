@@ -4,9 +4,9 @@ use kindling_ir::Prim::{IntDiv, IntFloorDiv, IntMod, IntRem, UintDiv, UintRem};
 use kindling_ir::{CalleesId, FuncId, InstData, Op, Service, Storage};
 use kindling_runtime::Stop;
 
-use crate::{Abrupt, Machine, Step, undefined};
+use crate::{Abrupt, Evaluator, Step, undefined};
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub(crate) fn step(&mut self, inst: &InstData, args: &[u64]) -> Result<Step, Abrupt> {
         let arg = |position: usize| args.get(position).copied().unwrap_or(0);
         let (a, b, c) = (arg(0), arg(1), arg(2));

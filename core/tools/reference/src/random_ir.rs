@@ -39,7 +39,7 @@ pub fn program(seed: u64) -> String {
 struct Writer {
     random: Rng,
     text: String,
-    /// In the current function.
+    /// The number of blocks in the current function.
     blocks: usize,
     labels: usize,
 }

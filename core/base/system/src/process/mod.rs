@@ -20,15 +20,15 @@ use crate::{Errno, Identity, System};
 
 pub struct Process {
     pub system: Rc<dyn System>,
-    /// By the program's descriptor. Those that `dup` has made share a description.
+    /// The description of each of the program's descriptors. Those that `dup` has made share one.
     descriptors: BTreeMap<i32, Rc<Description>>,
     /// Until the run starts: the descriptors that it starts with, whatever import time closes.
     inherited: Option<BTreeMap<i32, Rc<Description>>>,
     streams: BTreeMap<u64, Stream>,
     next_stream: u64,
-    /// An absolute path without links, once the program has left the host's current folder.
+    /// The current folder, as an absolute path without links, once the program has left the host's.
     directory: Option<String>,
-    /// Once the program has set its own.
+    /// The umask, once the program has set its own.
     umask: Option<u32>,
     /// Whether the last write to standard output is known to have gone well.
     is_stdout_working: bool,
@@ -108,7 +108,8 @@ impl Process {
         outcome
     }
 
-    /// In seconds. Where the host has no such clock, all time counts in which the program did not wait.
+    /// The seconds of processor time. Where the host has no such clock, all time counts in which
+    /// the program did not wait.
     fn processor_time(&self) -> f64 {
         let awake = || (self.system.now_ms() - self.waited_ms) / 1000.0;
         self.system.processor_time().unwrap_or_else(awake) - self.processor_origin

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::Errno;
 
-/// A write beyond this would wait for ever.
+/// The bytes that a pipe holds. A write beyond this would wait for ever.
 const CAPACITY: usize = 1 << 20;
 
 /// One of the two owners of the bytes on their way.

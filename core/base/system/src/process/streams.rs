@@ -21,7 +21,8 @@ const CR: u64 = 1;
 const LF: u64 = 2;
 const CRLF: u64 = 4;
 
-/// It holds either what was read ahead or what is still to be written, unless it can't seek.
+/// A buffered file. It holds either what was read ahead or what is still to be written, unless it
+/// can't seek.
 #[derive(Default)]
 pub struct Stream {
     descriptor: i32,

@@ -74,12 +74,13 @@ impl<'p> Printer<'p> {
         text
     }
 
-    /// It need not be one of the program's own: a trace refers to the same tables.
+    /// The text of a function, which need not be the program's own: a trace refers to the same
+    /// tables.
     pub fn function(&self, function: &Function) -> String {
         Body::new(self, function).text(&function.name)
     }
 
-    /// The same with the function's own ids, as the verifier's messages have them.
+    /// The text of a function with its own ids, as the verifier's messages have them.
     pub fn function_with_ids(&self, function: &Function) -> String {
         Body { numbers: None, ..Body::new(self, function) }.text(&function.name)
     }

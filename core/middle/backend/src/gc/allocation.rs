@@ -5,11 +5,11 @@ use kindling_ir::{
     Builder, Const, FuncId, InstData, Op, Prim, Routine, Target, Terminator, Type, Value,
 };
 
-use super::Site;
-use crate::Context;
+use super::Insertion;
+use crate::Backend;
 
 /// Replaces a `new` or a `new_array` by a call of a helper that takes a layout and a length.
-pub fn call_allocator(site: &mut Site, helper: FuncId, inst: &InstData) {
+pub fn call_allocator(site: &mut Insertion, helper: FuncId, inst: &InstData) {
     let (Op::New(id) | Op::NewArray(id)) = inst.op else { unreachable!("an allocation") };
     let length = inst.args.first().copied().unwrap_or_else(|| site.builder.int(0));
     let layout = site.builder.word(id.as_u32());
@@ -18,7 +18,7 @@ pub fn call_allocator(site: &mut Site, helper: FuncId, inst: &InstData) {
 }
 
 /// Gives the site's handler to the call that was just inserted.
-pub fn catch(site: &mut Site) {
+pub fn catch(site: &mut Insertion) {
     if let Some(handler) = site.handler.take() {
         let normal = site.builder.add_block(&[]);
         site.builder.terminate(Terminator::Try { normal: normal.into(), handler });
@@ -30,7 +30,7 @@ pub fn allocating() -> Effects {
     Effects { raises: Raises::OnExhaustion, collects: true, ..Effects::default() }
 }
 
-pub fn raise_unless(context: &Context, builder: &mut Builder, outcome: Value, success: Target) {
+pub fn raise_unless(context: &Backend, builder: &mut Builder, outcome: Value, success: Target) {
     let has_failed = builder.prim_with(Prim::IntEq, outcome, 0);
     let failure = builder.add_cold_block(&[]);
     builder.branch(has_failed, failure, success);
@@ -42,7 +42,7 @@ pub fn raise_unless(context: &Context, builder: &mut Builder, outcome: Value, su
 pub const LAYOUT_AND_LENGTH: (&[Type], Option<Type>) = (&[Type::Word, Type::Int], Some(Type::Ref));
 
 /// Leaves an object of any kind to the run time.
-pub fn any_helper(context: &mut Context) -> FuncId {
+pub fn any_helper(context: &mut Backend) -> FuncId {
     context.helper("new", LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
         let address = context.call_routine(builder, Routine::Allocate, params);
         let success = builder.add_block(&[]);

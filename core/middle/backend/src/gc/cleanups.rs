@@ -12,7 +12,7 @@ pub struct Cleanups {
     release: FuncId,
     /// The rank of the last block that each value is live in.
     ends: SecondaryMap<Value, u32>,
-    /// The blocks that jump to each, with what they release.
+    /// For each block, the cleanup blocks that jump to it, with the value that each releases.
     before: SecondaryMap<Block, Vec<(Value, Block)>>,
 }
 

@@ -18,9 +18,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cleanups::Cleanups;
 use super::refcount::{self, Helpers};
 use super::tables::holds_ref_items;
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     let (helpers, raise) = (refcount::helpers(context), context.existing_helper("raise"));
     context.each_function(|context, _, function| {
         let cfg = function.cfg();
@@ -44,14 +44,14 @@ pub fn run(context: &mut Context) {
 enum Hold {
     #[default]
     Owned,
-    /// The caller holds it.
+    /// The caller holds the count.
     Borrowed,
     /// Null, a prebuilt object, or no `ref` at all.
     Uncounted,
 }
 
 struct Counter<'a, 'p> {
-    context: &'a Context<'p>,
+    context: &'a Backend<'p>,
     helpers: Helpers,
     raise: Option<FuncId>,
     liveness: Rc<Liveness>,

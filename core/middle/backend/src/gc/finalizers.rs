@@ -7,9 +7,9 @@ use kindling_ir::{Builder, Cfg, FuncId, Gc, InstData, Op, Routine, Storage};
 use kindling_passes::{finalizers_of, write_finalizer_runner};
 
 use super::refcount;
-use crate::Context;
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     if context.gc != Gc::Refcount || !context.program.has_finalizers() {
         return;
     }
@@ -31,7 +31,7 @@ pub fn run(context: &mut Context) {
 }
 
 /// The queue's reference to each object ends with its finalizer, and so does what that raises.
-fn helper(context: &mut Context) -> FuncId {
+fn helper(context: &mut Backend) -> FuncId {
     let effects = Effects { collects: true, ..Effects::default() };
     context.helper("finalize", (&[], None), effects, |context, builder, _| {
         let release = refcount::helpers(context).release;

@@ -25,18 +25,19 @@ impl Safepoint {
     }
 }
 
-/// From the bottom: padding under a marker that skips it, then groups of slots, each under a mask.
-pub struct Frame {
+/// A function's frame on the shadow stack. From the bottom: padding under a marker that skips it,
+/// then groups of slots, each under a mask.
+pub struct ShadowFrame {
     pub safepoints: FxHashMap<Inst, Safepoint>,
     slots: SecondaryMap<Value, Option<u32>>,
     slot_count: u32,
-    /// In words, its marker included.
+    /// The words of padding, its marker included.
     pub padding: u32,
     /// Whether some slot ever has to be hidden.
     has_masks: bool,
 }
 
-impl Frame {
+impl ShadowFrame {
     /// The frame of a `recursive` function takes at least so many words.
     pub fn new(
         function: &Function,
@@ -44,7 +45,7 @@ impl Frame {
         liveness: &Liveness,
         effects: &ProgramEffects,
         recursive: Option<u32>,
-    ) -> Frame {
+    ) -> ShadowFrame {
         let safepoints = safepoints(function, cfg, liveness, effects, recursive.is_some());
         let (slots, mut slot_count) = assign_slots(&safepoints);
         let mut padding = recursive.map_or(0, |words| words.saturating_sub(slot_count));
@@ -53,7 +54,7 @@ impl Frame {
         }
         let has_masks =
             safepoints.iter().any(|(_, it)| it.collects && it.live.len() < slot_count as usize);
-        Frame {
+        ShadowFrame {
             safepoints: safepoints.into_iter().collect(),
             slots,
             slot_count,

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 use super::allocation::{
     LAYOUT_AND_LENGTH, allocating, any_helper, call_allocator, catch, raise_unless,
 };
-use super::{Policy, Site, Store, roots};
-use crate::Context;
+use super::{Insertion, Policy, Store, roots};
+use crate::Backend;
 
 /// The largest object that is cleared store by store, and the most that several take in one bump.
 const LARGEST_UNROLLED: u32 = 128;
@@ -40,17 +40,17 @@ impl Policy for Generational {
         facts.exempt.retain(|object| other.exempt.contains(object));
     }
 
-    fn pass_over(context: &Context, facts: &mut Facts, op: Op) {
+    fn pass_over(context: &Backend, facts: &mut Facts, op: Op) {
         if context.effects.collects(op) {
             facts.exempt.clear();
         }
     }
 
-    fn hold_variables(context: &mut Context) {
+    fn hold_variables(context: &mut Backend) {
         roots::run(context);
     }
 
-    fn allocate(context: &mut Context, facts: &mut Facts, mut site: Site, inst: &InstData) {
+    fn allocate(context: &mut Backend, facts: &mut Facts, mut site: Insertion, inst: &InstData) {
         let Some(object) = inst.result else { return };
         if let Some(shape) = Shape::of(context.program, site.builder.function, inst) {
             let (base, offsets) = facts.reserved.take().unwrap_or_else(|| {
@@ -79,7 +79,7 @@ impl Policy for Generational {
         facts.exempt.push(object);
     }
 
-    fn before_store(context: &mut Context, facts: &mut Facts, site: Site, store: Store) {
+    fn before_store(context: &mut Backend, facts: &mut Facts, site: Insertion, store: Store) {
         let builder = site.builder;
         let (routine, args, value): (_, &[Value], _) = match store {
             Store::Field { object, value, .. } => (Routine::Remember, &[object], Some(value)),
@@ -111,7 +111,7 @@ impl Policy for Generational {
     }
 }
 
-fn barrier(context: &Context, builder: &mut Builder, routine: Routine, args: &[Value]) {
+fn barrier(context: &Backend, builder: &mut Builder, routine: Routine, args: &[Value]) {
     let flags = builder.load(Storage::Byte, args[0], header::FLAGS_OFFSET);
     let is_needed = builder.prim_with(Prim::WordAnd, flags, header::NEEDS_BARRIER.into());
     builder.rarely(is_needed, |builder| _ = context.call_routine(builder, routine, args));
@@ -141,7 +141,7 @@ impl Shape {
 }
 
 /// One bump also serves the allocations that follow before the collector can run.
-fn bytes_to_bump(context: &Context, site: &Site, mut bytes: u32) -> u32 {
+fn bytes_to_bump(context: &Backend, site: &Insertion, mut bytes: u32) -> u32 {
     let function = &*site.builder.function;
     for inst in site.following.iter().map(|&inst| &function.insts[inst]) {
         match Shape::of(context.program, function, inst) {
@@ -154,7 +154,7 @@ fn bytes_to_bump(context: &Context, site: &Site, mut bytes: u32) -> u32 {
 }
 
 /// Gives the address of that many bytes of the nursery.
-fn bump(context: &mut Context, site: &mut Site, bytes: u32) -> Value {
+fn bump(context: &mut Backend, site: &mut Insertion, bytes: u32) -> Value {
     let bytes = site.builder.word(bytes);
     let join = site.is_hot.then(|| {
         let builder = &mut *site.builder;
@@ -199,7 +199,7 @@ fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128
 /// before the `reserved` bytes are used up.
 fn unfilled_bytes(
     program: &Program,
-    site: &Site,
+    site: &Insertion,
     object: Value,
     shape: Shape,
     mut reserved: u32,
@@ -238,8 +238,8 @@ fn unfilled_bytes(
     unfilled | read
 }
 
-/// `(bytes) -> address`.
-fn bump_helper(context: &mut Context) -> FuncId {
+/// `(bytes) -> address`: the helper that takes bytes from the nursery, and collects if it must.
+fn bump_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Word));
     context.helper("bump", signature, allocating(), |context, builder, params| {
         let (attempt, full) = (builder.add_block(&[]), builder.add_cold_block(&[]));
@@ -255,7 +255,7 @@ fn bump_helper(context: &mut Context) -> FuncId {
 }
 
 /// Like [`any_helper`], with a quick way for the short arrays with items of this size.
-fn array_helper(context: &mut Context, Items { storage, offset }: Items) -> FuncId {
+fn array_helper(context: &mut Backend, Items { storage, offset }: Items) -> FuncId {
     let name = format!("new array of {offset}+{}n", storage.size());
     context.helper(&name, LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
         let (layout, length) = (params[0], params[1]);

@@ -24,19 +24,19 @@ use kindling_ir::{
 };
 use refcount::Refcount;
 
-use crate::Context;
+use crate::Backend;
 
 /// A function this short is probably called from a loop, or it would have been inlined.
 const SHORT_FUNCTION: usize = 80;
 
 /// Where code is to be inserted.
-struct Site<'a, 'f> {
+struct Insertion<'a, 'f> {
     builder: &'a mut Builder<'f>,
     /// Whether speed is worth more here than bytes.
     is_hot: bool,
     /// The block's instructions after the one at hand, but for a last one that is tried.
     following: &'a [Inst],
-    /// Where an exception of the one at hand goes, if the function catches it.
+    /// Where an exception of the instruction at hand goes, if the function catches it.
     handler: Option<Target>,
 }
 
@@ -55,29 +55,29 @@ trait Policy {
     /// Keeps what is also known on another way into a block.
     fn meet(facts: &mut Self::Facts, other: &Self::Facts);
     /// Inserts what replaces a `new` or a `new_array`, and defines its result.
-    fn allocate(context: &mut Context, facts: &mut Self::Facts, site: Site, inst: &InstData);
-    fn before_store(context: &mut Context, facts: &mut Self::Facts, site: Site, store: Store);
+    fn allocate(context: &mut Backend, facts: &mut Self::Facts, site: Insertion, inst: &InstData);
+    fn before_store(context: &mut Backend, facts: &mut Self::Facts, site: Insertion, store: Store);
     /// Hears of any other op.
-    fn pass_over(context: &Context, facts: &mut Self::Facts, op: Op);
+    fn pass_over(context: &Backend, facts: &mut Self::Facts, op: Op);
     /// Makes each object live for as long as a variable needs it.
-    fn hold_variables(context: &mut Context);
+    fn hold_variables(context: &mut Backend);
 }
 
-pub fn transform(context: &mut Context) {
+pub fn transform(context: &mut Backend) {
     context.each_function(|context, _, function| match context.gc {
         Gc::Generational => walk::<Generational>(context, function),
         Gc::Refcount => walk::<Refcount>(context, function),
     });
 }
 
-pub fn hold_variables(context: &mut Context) {
+pub fn hold_variables(context: &mut Backend) {
     match context.gc {
         Gc::Generational => Generational::hold_variables(context),
         Gc::Refcount => Refcount::hold_variables(context),
     }
 }
 
-pub fn inline_counts(context: &mut Context) {
+pub fn inline_counts(context: &mut Backend) {
     if context.gc == Gc::Refcount {
         refcount::inline_counts(context);
     }
@@ -104,7 +104,7 @@ impl Heat {
     }
 }
 
-fn walk<P: Policy>(context: &mut Context, function: &mut Function) {
+fn walk<P: Policy>(context: &mut Backend, function: &mut Function) {
     let heat = Heat::of(function);
     let Heat { cfg, loops, .. } = &heat;
     let mut exits = SecondaryMap::<Block, P::Facts>::new();
@@ -121,7 +121,7 @@ fn walk<P: Policy>(context: &mut Context, function: &mut Function) {
 
 /// Empties a block and fills it again, along with the blocks that the policy adds.
 fn rewrite<P: Policy>(
-    context: &mut Context,
+    context: &mut Backend,
     function: &mut Function,
     block: Block,
     facts: &mut P::Facts,
@@ -145,11 +145,11 @@ fn rewrite<P: Policy>(
                 handler = Some(target.clone());
                 terminator = Terminator::Jump(normal.clone());
             }
-            P::allocate(context, facts, Site { builder, is_hot, following, handler }, &data);
+            P::allocate(context, facts, Insertion { builder, is_hot, following, handler }, &data);
             continue;
         }
         if let Some(store) = store {
-            let site = Site { builder, is_hot, following, handler: None };
+            let site = Insertion { builder, is_hot, following, handler: None };
             P::before_store(context, facts, site, store);
         } else {
             P::pass_over(context, facts, op);
@@ -160,7 +160,7 @@ fn rewrite<P: Policy>(
     builder.terminate(terminator);
 }
 
-fn as_store(context: &Context, inst: &InstData) -> Option<Store> {
+fn as_store(context: &Backend, inst: &InstData) -> Option<Store> {
     let (program, args) = (&*context.program, &inst.args);
     match inst.op {
         Op::SetField(field) if program.fields[field].storage == Storage::Ref => {

@@ -11,8 +11,8 @@ use kindling_ir::{
 use smallvec::SmallVec;
 
 use super::allocation::{any_helper, call_allocator};
-use super::{Heat, Policy, Site, Store, counts, roots};
-use crate::Context;
+use super::{Heat, Insertion, Policy, Store, counts, roots};
+use crate::Backend;
 
 /// How many fields of new objects are kept in mind.
 const MOST_BLANK: usize = 32;
@@ -32,17 +32,17 @@ impl Policy for Refcount {
         facts.blank.retain(|place| other.blank.contains(place));
     }
 
-    fn pass_over(_: &Context, facts: &mut Facts, op: Op) {
+    fn pass_over(_: &Backend, facts: &mut Facts, op: Op) {
         if op.is_call() {
             facts.blank.clear();
         }
     }
 
-    fn allocate(context: &mut Context, facts: &mut Facts, mut site: Site, inst: &InstData) {
+    fn allocate(context: &mut Backend, facts: &mut Facts, mut site: Insertion, inst: &InstData) {
         let helper = any_helper(context);
         call_allocator(&mut site, helper, inst);
         if let (Op::New(layout), Some(object)) = (inst.op, inst.result) {
-            let Context { program, .. } = context;
+            let Backend { program, .. } = context;
             let fields = program.layouts[layout].fields.iter().copied();
             let refs = fields.filter(|&field| program.fields[field].storage == Storage::Ref);
             facts.blank.extend(refs.map(|field| (object, field)));
@@ -50,7 +50,7 @@ impl Policy for Refcount {
         }
     }
 
-    fn before_store(context: &mut Context, facts: &mut Facts, site: Site, store: Store) {
+    fn before_store(context: &mut Backend, facts: &mut Facts, site: Insertion, store: Store) {
         let (builder, program) = (site.builder, &*context.program);
         let old = match store {
             Store::Field { object, field, value } => {
@@ -77,7 +77,7 @@ impl Policy for Refcount {
         builder.effect(Op::Call(helpers(context).release), &[old]);
     }
 
-    fn hold_variables(context: &mut Context) {
+    fn hold_variables(context: &mut Backend) {
         counts::run(context);
         // Nothing moves, so a frame on the shadow stack is needed only to measure recursion.
         let effects = &mut context.effects;
@@ -87,14 +87,14 @@ impl Policy for Refcount {
     }
 }
 
-/// Each takes a `ref` of any kind, null too.
+/// The helpers that change a count. Each takes a `ref` of any kind, null too.
 #[derive(Clone, Copy)]
 pub struct Helpers {
     pub retain: FuncId,
     pub release: FuncId,
 }
 
-pub fn helpers(context: &mut Context) -> Helpers {
+pub fn helpers(context: &mut Backend) -> Helpers {
     let mut helper = |name, change| {
         context.helper(name, (&[Type::Ref], None), Effects::default(), |context, builder, args| {
             count(context, builder, args[0], change);
@@ -105,7 +105,7 @@ pub fn helpers(context: &mut Context) -> Helpers {
 }
 
 /// Puts the code of the helpers in place of their calls, where speed is worth more than bytes.
-pub fn inline_counts(context: &mut Context) {
+pub fn inline_counts(context: &mut Backend) {
     let Helpers { retain, release } = helpers(context);
     context.each_function(|context, _, function| {
         let heat = Heat::of(function);
@@ -127,7 +127,7 @@ pub fn inline_counts(context: &mut Context) {
 }
 
 /// Adds one to an object's count, or subtracts one. Null and the prebuilt objects have none.
-fn count(context: &Context, builder: &mut Builder, object: Value, change: Prim) {
+fn count(context: &Backend, builder: &mut Builder, object: Value, change: Prim) {
     let address = builder.value(Op::AddressOf, &[object], Type::Word);
     let image_end = builder.word(context.program.image.end());
     let is_counted = builder.prim(Prim::WordLt, &[image_end, address]);

@@ -14,10 +14,10 @@ use kindling_ir::{
 };
 use smallvec::{SmallVec, smallvec};
 
-use super::frame::{Frame, Safepoint};
-use crate::Context;
+use super::frame::{Safepoint, ShadowFrame};
+use crate::Backend;
 
-pub fn run(context: &mut Context) {
+pub fn run(context: &mut Backend) {
     context.each_function(|context, id, function| {
         let effects = &context.effects.functions[id];
         if !effects.collects && !effects.recursive {
@@ -27,7 +27,7 @@ pub fn run(context: &mut Context) {
         let recursive = effects.recursive.then(words);
         let (cfg, loops) = make_reducible(function);
         let liveness = function.liveness();
-        let frame = Frame::new(function, &cfg, &liveness, &context.effects, recursive);
+        let frame = ShadowFrame::new(function, &cfg, &liveness, &context.effects, recursive);
         if !frame.safepoints.values().any(Safepoint::needs_frame) {
             return;
         }
@@ -39,7 +39,7 @@ pub fn run(context: &mut Context) {
             for safepoint in insts.filter_map(|inst| frame.safepoints.get(inst)) {
                 for header in loops.around(block) {
                     let is_usual = !safepoint.live.is_empty() && (!cold[block] || cold[header]);
-                    let these = if is_usual { Calls::Usual } else { Calls::Rare };
+                    let these = if is_usual { LoopCalls::Usual } else { LoopCalls::Rare };
                     calls[header] = these.max(calls[header]);
                 }
             }
@@ -48,22 +48,31 @@ pub fn run(context: &mut Context) {
         let base = builder.load_cell(Storage::Word, cell::SHADOW_TOP);
         let (entries, exits) = (SecondaryMap::new(), SecondaryMap::new());
         let spiller = Spiller { frame: &frame, base };
-        let mut pass =
-            Pass { function, cfg: &cfg, liveness: &liveness, cold, calls, spiller, entries, exits };
+        let mut pass = RootsPass {
+            function,
+            cfg: &cfg,
+            liveness: &liveness,
+            cold,
+            calls,
+            spiller,
+            entries,
+            exits,
+        };
         cfg.order.iter().for_each(|&block| pass.block(block));
     });
 }
 
-/// The safepoints in a loop.
+/// How often a loop makes a call that needs its roots on the shadow stack.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Calls {
+enum LoopCalls {
     #[default]
     None,
     Rare,
     Usual,
 }
 
-/// Pushing and popping set the stack's top outright, so either can be repeated.
+/// Whether the function's frame is on the shadow stack. Pushing and popping set the stack's top
+/// outright, so either can be repeated.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Pushed {
     #[default]
@@ -75,43 +84,43 @@ enum Pushed {
 #[derive(Clone, Copy)]
 struct Root {
     value: Value,
-    /// The variable that holds it now.
+    /// The variable that holds the value now, unless a collection has made that stale.
     name: Option<Value>,
-    /// Whether its slot does, which takes a pushed frame.
+    /// Whether the value's slot on the shadow stack holds it. That needs the frame to be pushed.
     saved: bool,
 }
 
 #[derive(Clone, Default)]
-struct State {
+struct SpillState {
     pushed: Pushed,
-    /// What each mask is known to be.
+    /// For each group of slots, the mask that is known to be stored above it.
     masks: SmallVec<[Option<u32>; 1]>,
     /// The values that have a slot.
     roots: Vec<Root>,
 }
 
-impl State {
+impl SpillState {
     fn root(&self, value: Value) -> Root {
         *self.roots.iter().find(|root| root.value == value).expect("it is live")
     }
 }
 
-/// Inserts the code that changes a state.
+/// Inserts the loads and stores that take one [`SpillState`] to another.
 #[derive(Clone, Copy)]
 struct Spiller<'a> {
-    frame: &'a Frame,
+    frame: &'a ShadowFrame,
     base: Value,
 }
 
 impl Spiller<'_> {
-    fn define(self, state: &mut State, value: Value) {
+    fn define(self, state: &mut SpillState, value: Value) {
         if self.frame.has_slot(value) {
             state.roots.push(Root { value, name: Some(value), saved: false });
         }
     }
 
     /// A variable that holds the value.
-    fn fetch(self, builder: &mut Builder, state: &mut State, value: Value) -> Value {
+    fn fetch(self, builder: &mut Builder, state: &mut SpillState, value: Value) -> Value {
         if !self.frame.has_slot(value) {
             return value;
         }
@@ -126,7 +135,7 @@ impl Spiller<'_> {
         }
     }
 
-    fn push(self, builder: &mut Builder, state: &mut State) {
+    fn push(self, builder: &mut Builder, state: &mut SpillState) {
         if std::mem::replace(&mut state.pushed, Pushed::Yes) == Pushed::Yes {
             return;
         }
@@ -138,13 +147,13 @@ impl Spiller<'_> {
         }
     }
 
-    fn pop(self, builder: &mut Builder, state: &State) {
+    fn pop(self, builder: &mut Builder, state: &SpillState) {
         if state.pushed != Pushed::No {
             builder.store_cell(Storage::Word, cell::SHADOW_TOP, self.base);
         }
     }
 
-    fn prepare(self, builder: &mut Builder, state: &mut State, safepoint: &Safepoint) {
+    fn prepare(self, builder: &mut Builder, state: &mut SpillState, safepoint: &Safepoint) {
         if safepoint.needs_frame() {
             self.push(builder, state);
         }
@@ -173,23 +182,23 @@ impl Spiller<'_> {
 
 /// What holds at the start of a block, and the values that it gets as further parameters.
 #[derive(Clone, Default)]
-struct Entry {
-    state: State,
+struct BlockEntry {
+    state: SpillState,
     params: Vec<Value>,
 }
 
-struct Pass<'a> {
+struct RootsPass<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     liveness: &'a Liveness,
     cold: SecondaryMap<Block, bool>,
-    calls: SecondaryMap<Block, Calls>,
+    calls: SecondaryMap<Block, LoopCalls>,
     spiller: Spiller<'a>,
-    entries: SecondaryMap<Block, Entry>,
-    exits: SecondaryMap<Block, State>,
+    entries: SecondaryMap<Block, BlockEntry>,
+    exits: SecondaryMap<Block, SpillState>,
 }
 
-impl Pass<'_> {
+impl RootsPass<'_> {
     fn block(&mut self, block: Block) {
         let mut sources = SmallVec::<[Block; 4]>::from(self.cfg.predecessors(block));
         sources.retain(|from| !self.cfg.is_back_edge(*from, block));
@@ -228,7 +237,7 @@ impl Pass<'_> {
     }
 
     /// Chooses what holds at the start of a block, from the ways into it that are not back edges.
-    fn decide(&mut self, block: Block, sources: &[Block]) -> Entry {
+    fn decide(&mut self, block: Block, sources: &[Block]) -> BlockEntry {
         let frame = self.spiller.frame;
         let all = || sources.iter().map(|&from| &self.exits[from]);
         let heeds_cold = self.cold[block] || sources.iter().all(|&from| self.cold[from]);
@@ -238,11 +247,11 @@ impl Pass<'_> {
 
         let either = |a, b| if a == b { a } else { Pushed::Maybe };
         let pushed = match calls {
-            Calls::Usual => Pushed::Yes,
+            LoopCalls::Usual => Pushed::Yes,
             _ => usual().map(|state| state.pushed).reduce(either).unwrap_or_default(),
         };
         let mut masks = smallvec![None; frame.mask_count()];
-        if calls == Calls::None && pushed == Pushed::Yes {
+        if calls == LoopCalls::None && pushed == Pushed::Yes {
             let known = |group: usize| common(all().map(|state| state.masks[group]));
             masks = (0..masks.len()).map(known).collect();
         }
@@ -250,19 +259,19 @@ impl Pass<'_> {
         let (mut roots, mut params) = (Vec::new(), Vec::new());
         let is_header = self.cfg.is_loop_header(block);
         for &value in self.liveness.live_in(block).iter().filter(|&&value| frame.has_slot(value)) {
-            let saved = calls == Calls::Usual || usual().all(|state| state.root(value).saved);
+            let saved = calls == LoopCalls::Usual || usual().all(|state| state.root(value).saved);
             let mut name = common(all().map(|state| state.root(value).name));
-            if calls != Calls::None {
+            if calls != LoopCalls::None {
                 name = None;
             }
             // A loop that makes no call loads nothing. Elsewhere a load is cheaper than a parameter.
-            if name.is_none() && (!saved || is_header && calls == Calls::None) {
+            if name.is_none() && (!saved || is_header && calls == LoopCalls::None) {
                 name = Some(self.function.add_param(block, Type::Ref));
                 params.push(value);
             }
             roots.push(Root { value, name, saved });
         }
-        Entry { state: State { pushed, masks, roots }, params }
+        BlockEntry { state: SpillState { pushed, masks, roots }, params }
     }
 
     /// Brings each edge of a block, to a target that `is_due`, from one state to the other.
@@ -276,7 +285,7 @@ impl Pass<'_> {
                 continue;
             }
             let (spiller, mut state) = (self.spiller, self.exits[from].clone());
-            let Entry { state: wanted, params } = &self.entries[target.block];
+            let BlockEntry { state: wanted, params } = &self.entries[target.block];
             let start = self.function.blocks[from].insts.len();
             let builder = &mut Builder::at(self.function, from, start, origin);
             target.args.extend(params.iter().copied());

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub const KEY_ARGUMENTS: usize = 3;
 
-/// An op with up to that many arguments.
+/// An op with its arguments, as a key for value numbering.
 pub type Key = (Op, [u32; KEY_ARGUMENTS]);
 
 pub fn key(op: Op, args: &[Value]) -> Key {
@@ -26,7 +26,7 @@ pub fn key(op: Op, args: &[Value]) -> Key {
 struct Node {
     parent: Option<Block>,
     depth: u32,
-    /// It dominates the current block, and no merge point lies between.
+    /// Whether the block dominates the current one, with no merge point between them.
     holds: bool,
 }
 

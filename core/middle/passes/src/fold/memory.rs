@@ -6,16 +6,16 @@ use kindling_ir::{FieldId, Function, LayoutId, Op, Type, Value};
 /// The most cells that are kept in mind, which bounds the work for each op.
 const CAPACITY: usize = 24;
 
-/// Cells of different kinds never overlap.
+/// The class of a cell. Cells of different classes never overlap.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum CellClass {
     Field(FieldId),
     Item(LayoutId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
-    pub kind: Kind,
+    pub kind: CellClass,
     pub object: Value,
     pub index: Option<Value>,
 }
@@ -24,9 +24,9 @@ impl Cell {
     /// The cell that a load or a store names.
     pub fn of(op: Op, args: &[Value]) -> Option<Cell> {
         let (kind, index) = match op {
-            Op::GetField(field) | Op::SetField(field) => (Kind::Field(field), None),
+            Op::GetField(field) | Op::SetField(field) => (CellClass::Field(field), None),
             Op::GetItem(array) | Op::GetFrozenItem(array) | Op::SetItem(array) => {
-                (Kind::Item(array), Some(args[1]))
+                (CellClass::Item(array), Some(args[1]))
             }
             _ => return None,
         };
@@ -66,9 +66,9 @@ impl Memory {
     /// Forgets what an op may overwrite, whatever its arguments are.
     pub fn pass(&mut self, op: Op, function: &Function, effects: &ProgramEffects) {
         match op {
-            Op::SetField(field) => self.forget(|cell| cell.kind == Kind::Field(field)),
+            Op::SetField(field) => self.forget(|cell| cell.kind == CellClass::Field(field)),
             Op::SetItem(array) | Op::CopyItems(array) => {
-                self.forget(|cell| cell.kind == Kind::Item(array))
+                self.forget(|cell| cell.kind == CellClass::Item(array))
             }
             Op::Host(service) if service.is_pure() => {}
             Op::Host(_) | Op::RawStore(..) | Op::RawCopy | Op::RawFill => self.known.clear(),
@@ -80,8 +80,8 @@ impl Memory {
                 }
                 Some(call) => self.known.retain(|&(cell, value)| {
                     let is_written = match cell.kind {
-                        Kind::Field(field) => call.writes_field(field),
-                        Kind::Item(array) => call.writes_items(array),
+                        CellClass::Field(field) => call.writes_field(field),
+                        CellClass::Item(array) => call.writes_items(array),
                     };
                     // Loading a `ref` again is cheaper than showing it to the collector.
                     let needs_root = call.collects

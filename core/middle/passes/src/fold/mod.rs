@@ -21,7 +21,7 @@ use kindling_ir::{
 };
 use memory::Memory;
 
-use crate::Context;
+use crate::WholeProgram;
 use crate::aliases::Aliases;
 use crate::graph::{Definitions, LoopWalker, argument, drop_handler, is_merge_point};
 
@@ -30,7 +30,7 @@ const MAX_STEP: i64 = 16;
 const MAX_CLIMB: i64 = 1 << 60;
 
 /// What becomes of an op.
-enum Outcome {
+enum Folded {
     /// It stays, and its result lies in this range.
     Gives(Range),
     Is(Value),
@@ -43,7 +43,7 @@ struct Arrival {
     dominator: Option<Block>,
     /// For each parameter, its argument if that is always the same, and the range of them all.
     args: Vec<(Option<Value>, Range)>,
-    /// What the only edge tests.
+    /// What the branch into the block has tested, if there is only one edge.
     condition: Option<(Value, Range)>,
     memory: Memory,
 }
@@ -51,7 +51,7 @@ struct Arrival {
 struct Folder<'a> {
     function: &'a mut Function,
     program: &'a Program,
-    context: &'a Context,
+    context: &'a WholeProgram,
     cfg: &'a Cfg,
     dominators: &'a Dominators,
     definitions: Definitions,
@@ -60,14 +60,14 @@ struct Folder<'a> {
     aliases: Aliases,
     facts: Facts,
     memory: Memory,
-    /// Counts the variables up as they are defined.
+    /// For each variable, a number that rises with the order of definition.
     birthdays: Vec<u32>,
     today: u32,
     /// A check in the current block always fails.
     stops: bool,
 }
 
-pub fn run(function: &mut Function, program: &Program, context: &Context) {
+pub fn run(function: &mut Function, program: &Program, context: &WholeProgram) {
     let cfg = function.cfg();
     let dominators = function.dominators();
     let inst_count = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::facts::{KEY_ARGUMENTS, key};
 use super::memory::Cell;
-use super::{Folder, Outcome, image};
+use super::{Folded, Folder, image};
 
 impl Folder<'_> {
     /// Whether the instruction stays.
@@ -17,13 +17,13 @@ impl Folder<'_> {
         args.iter_mut().for_each(|arg| *arg = self.current(*arg));
         let outcome = loop {
             match self.op(op, &args) {
-                Outcome::Becomes(simpler, operands) => (op, args) = (simpler, operands),
+                Folded::Becomes(simpler, operands) => (op, args) = (simpler, operands),
                 outcome => break outcome,
             }
         };
         let range = match (outcome, result) {
-            (Outcome::Is(value), Some(result)) => return self.replace(result, value),
-            (Outcome::Gives(range), _) => range,
+            (Folded::Is(value), Some(result)) => return self.replace(result, value),
+            (Folded::Gives(range), _) => range,
             _ => return false,
         };
         if self.program.purity(op) == Purity::Pure
@@ -58,21 +58,21 @@ impl Folder<'_> {
         false
     }
 
-    pub(super) fn constant(&mut self, constant: Const) -> Outcome {
-        Outcome::Is(self.function.constant(constant))
+    pub(super) fn constant(&mut self, constant: Const) -> Folded {
+        Folded::Is(self.function.constant(constant))
     }
 
-    fn op(&mut self, op: Op, args: &[Value]) -> Outcome {
+    fn op(&mut self, op: Op, args: &[Value]) -> Folded {
         match op {
             Op::Prim(prim) => self.prim(prim, args),
             Op::Select => self.select(args[0], args[1], args[2]),
-            Op::Check(_) if self.range(args[0]).truth() == Some(true) => Outcome::Vanishes,
+            Op::Check(_) if self.range(args[0]).truth() == Some(true) => Folded::Vanishes,
             Op::Check(_) => {
                 self.stops = self.range(args[0]).truth() == Some(false);
                 self.assume(args[0], true);
-                Outcome::Gives(Range::ALL)
+                Folded::Gives(Range::ALL)
             }
-            Op::New(_) | Op::NewArray(_) => Outcome::Gives(Range::NON_ZERO),
+            Op::New(_) | Op::NewArray(_) => Folded::Gives(Range::NON_ZERO),
             Op::ClassOf
             | Op::Length
             | Op::LoadConstant(..)
@@ -80,33 +80,33 @@ impl Folder<'_> {
             | Op::GetItem(_)
             | Op::GetFrozenItem(_) => self.load(op, args),
             Op::SetField(_) | Op::SetItem(_) => self.store(op, args),
-            Op::RawLoad(storage, _) => Outcome::Gives(Range::of_storage(storage)),
-            Op::WeAreJitted | Op::IsConstant | Op::IsVirtual => Outcome::Gives(Range::BOOL),
-            Op::Promote if self.function.as_const(args[0]).is_some() => Outcome::Is(args[0]),
-            Op::Promote | Op::AccessDirectly => Outcome::Gives(self.range(args[0])),
-            Op::ForceVirtualizable(_) if self.is_forced(op, args[0]) => Outcome::Vanishes,
+            Op::RawLoad(storage, _) => Folded::Gives(Range::of_storage(storage)),
+            Op::WeAreJitted | Op::IsConstant | Op::IsVirtual => Folded::Gives(Range::BOOL),
+            Op::Promote if self.function.as_const(args[0]).is_some() => Folded::Is(args[0]),
+            Op::Promote | Op::AccessDirectly => Folded::Gives(self.range(args[0])),
+            Op::ForceVirtualizable(_) if self.is_forced(op, args[0]) => Folded::Vanishes,
             Op::CallIndirect(callees) if let Some(call) = self.direct_call(callees, args) => call,
             _ => {
                 self.memory.pass(op, self.function, &self.context.effects);
-                Outcome::Gives(Range::ALL)
+                Folded::Gives(Range::ALL)
             }
         }
     }
 
-    fn select(&mut self, condition: Value, yes: Value, no: Value) -> Outcome {
+    fn select(&mut self, condition: Value, yes: Value, no: Value) -> Folded {
         let (of_condition, of_yes, of_no) =
             (self.range(condition), self.range(yes), self.range(no));
         let is_same_bool = self.function.ty(yes) == Type::Word
             && (of_condition, of_yes.single(), of_no.single()) == (Range::BOOL, Some(1), Some(0));
         match of_condition.truth() {
-            Some(truth) => Outcome::Is(if truth { yes } else { no }),
-            None if yes == no => Outcome::Is(yes),
-            None if is_same_bool => Outcome::Is(condition),
-            None => Outcome::Gives(of_yes.join(of_no)),
+            Some(truth) => Folded::Is(if truth { yes } else { no }),
+            None if yes == no => Folded::Is(yes),
+            None if is_same_bool => Folded::Is(condition),
+            None => Folded::Gives(of_yes.join(of_no)),
         }
     }
 
-    fn load(&mut self, op: Op, args: &[Value]) -> Outcome {
+    fn load(&mut self, op: Op, args: &[Value]) -> Folded {
         let (program, fields) = (self.program, &self.context.constant_fields);
         let bits = args.iter().map(|&arg| self.function.as_const(arg).map(|it| it.bits));
         let bits: Option<SmallVec<[u64; 2]>> = bits.collect();
@@ -114,39 +114,39 @@ impl Folder<'_> {
             return self.constant(constant);
         }
         if let Some(value) = Cell::of(op, args).and_then(|cell| self.memory.get(cell)) {
-            return Outcome::Is(value);
+            return Folded::Is(value);
         }
         let source = self.definitions.of(self.function, args[0]);
         match (op, source.map(|inst| (inst.op, &inst.args[..]))) {
             (Op::ClassOf, Some((Op::New(layout) | Op::NewArray(layout), _))) => {
                 self.constant(Const::word(layout.as_u32()))
             }
-            (Op::ClassOf, _) => Outcome::Gives(Range::new(1, u16::MAX.into())),
+            (Op::ClassOf, _) => Folded::Gives(Range::new(1, u16::MAX.into())),
             (Op::Length, Some((Op::NewArray(_), &[length]))) => {
                 self.learn(length, Range::WORD, 0);
-                Outcome::Is(length)
+                Folded::Is(length)
             }
             (Op::GetField(field), _) => {
-                Outcome::Gives(Range::of_storage(program.fields[field].storage))
+                Folded::Gives(Range::of_storage(program.fields[field].storage))
             }
             (Op::GetItem(array) | Op::GetFrozenItem(array), _) => {
-                Outcome::Gives(Range::of_storage(program.items(array).storage))
+                Folded::Gives(Range::of_storage(program.items(array).storage))
             }
-            (Op::LoadConstant(storage, _), _) => Outcome::Gives(Range::of_storage(storage)),
-            _ => Outcome::Gives(Range::WORD),
+            (Op::LoadConstant(storage, _), _) => Folded::Gives(Range::of_storage(storage)),
+            _ => Folded::Gives(Range::WORD),
         }
     }
 
-    fn store(&mut self, op: Op, args: &[Value]) -> Outcome {
+    fn store(&mut self, op: Op, args: &[Value]) -> Folded {
         let (cell, value) = (Cell::of(op, args).expect("it is a store"), args[args.len() - 1]);
         if self.memory.get(cell) == Some(value) {
-            return Outcome::Vanishes;
+            return Folded::Vanishes;
         }
         let mut memory = std::mem::take(&mut self.memory);
         memory.forget(|other| other.kind == cell.kind && !self.are_apart(cell, other));
         memory.insert(cell, value);
         self.memory = memory;
-        Outcome::Gives(Range::ALL)
+        Folded::Gives(Range::ALL)
     }
 
     fn are_apart(&self, a: Cell, b: Cell) -> bool {
@@ -161,7 +161,8 @@ impl Folder<'_> {
         self.are_distinct_objects(a.object, b.object) || a.index.zip(b.index).is_some_and(differ)
     }
 
-    /// Two constants are, and a new object differs from any value that was there before it.
+    /// Two different constants are distinct, and a new object differs from any value that was there
+    /// before it.
     pub(super) fn are_distinct_objects(&self, a: Value, b: Value) -> bool {
         let age = |value: Value| self.birthdays.get(value.index()).copied().unwrap_or(0);
         let younger = if age(a) > age(b) { a } else { b };
@@ -182,7 +183,7 @@ impl Folder<'_> {
         is_forced
     }
 
-    fn direct_call(&self, callees: CalleesId, args: &[Value]) -> Option<Outcome> {
+    fn direct_call(&self, callees: CalleesId, args: &[Value]) -> Option<Folded> {
         let callees = Some(&self.program.callees[callees]).filter(|it| !it.reaches_traces)?;
         let callee = match (&callees.functions[..], self.function.as_const(args[0])) {
             (&[only], _) => only,
@@ -190,6 +191,6 @@ impl Folder<'_> {
                 self.program.pointee(pointer?.bits as u32).filter(|it| all.contains(it))?
             }
         };
-        Some(Outcome::Becomes(Op::Call(callee), Args::from(&args[1..])))
+        Some(Folded::Becomes(Op::Call(callee), Args::from(&args[1..])))
     }
 }

@@ -5,7 +5,7 @@ use kindling_ir::{Const, Op, Prim, Type, Value};
 use smallvec::smallvec;
 
 use super::facts::key;
-use super::{Folder, Outcome};
+use super::{Folded, Folder};
 
 /// How far back from a condition its consequences are followed.
 const MAX_DEPTH: u32 = 4;
@@ -28,20 +28,20 @@ impl Folder<'_> {
         sum.and_then(|(_, a, b)| Some((a, self.bits(b)?))).unwrap_or((value, 0))
     }
 
-    fn rewrite(prim: Prim, a: Value, b: Value) -> Outcome {
-        Outcome::Becomes(prim.into(), smallvec![a, b])
+    fn rewrite(prim: Prim, a: Value, b: Value) -> Folded {
+        Folded::Becomes(prim.into(), smallvec![a, b])
     }
 
-    fn rewrite_with(&mut self, prim: Prim, a: Value, bits: i64) -> Outcome {
+    fn rewrite_with(&mut self, prim: Prim, a: Value, bits: i64) -> Folded {
         let b = self.function.constant(Const { ty: prim.params()[1], bits: bits as u64 });
         Self::rewrite(prim, a, b)
     }
 
-    fn truth(&mut self, is_true: bool) -> Outcome {
+    fn truth(&mut self, is_true: bool) -> Folded {
         self.constant(Const::bool(is_true))
     }
 
-    pub(super) fn prim(&mut self, prim: Prim, args: &[Value]) -> Outcome {
+    pub(super) fn prim(&mut self, prim: Prim, args: &[Value]) -> Folded {
         let (a, b) = (args[0], args[args.len() - 1]);
         let simpler = match (self.bits(a), self.bits(b)) {
             (Some(a), Some(b)) => {
@@ -60,15 +60,15 @@ impl Folder<'_> {
         simpler.unwrap_or_else(|| self.by_ranges(prim, a, b))
     }
 
-    fn unary(&mut self, prim: Prim, a: Value) -> Option<Outcome> {
+    fn unary(&mut self, prim: Prim, a: Value) -> Option<Folded> {
         use Prim::*;
         let (inner, x, y) = self.prim_of(a)?;
         match (prim, inner) {
             (IntToWord, WordToInt) | (FloatToBits, BitsToFloat) | (BitsToFloat, FloatToBits) => {
-                Some(Outcome::Is(x))
+                Some(Folded::Is(x))
             }
-            (WordToInt, IntToWord) => Range::WORD.contains(self.range(x)).then_some(Outcome::Is(x)),
-            (Not, Not) => Range::BOOL.contains(self.range(x)).then_some(Outcome::Is(x)),
+            (WordToInt, IntToWord) => Range::WORD.contains(self.range(x)).then_some(Folded::Is(x)),
+            (Not, Not) => Range::BOOL.contains(self.range(x)).then_some(Folded::Is(x)),
             (Not, _) => inner.negation().map(|(opposite, swaps)| {
                 if swaps { Self::rewrite(opposite, y, x) } else { Self::rewrite(opposite, x, y) }
             }),
@@ -76,10 +76,10 @@ impl Folder<'_> {
         }
     }
 
-    fn with_itself(&mut self, prim: Prim, a: Value) -> Option<Outcome> {
+    fn with_itself(&mut self, prim: Prim, a: Value) -> Option<Folded> {
         use Prim::*;
         Some(match prim {
-            IntAnd | IntOr | WordAnd | WordOr => Outcome::Is(a),
+            IntAnd | IntOr | WordAnd | WordOr => Folded::Is(a),
             IntSub | IntXor | WordSub | WordXor => self.constant(Const::zero(prim.result())),
             IntEq | IntLe | UintLe | WordEq | WordLe | RefEq => self.truth(true),
             IntNe | IntLt | UintLt | WordNe | WordLt | RefNe | SubOverflows => self.truth(false),
@@ -87,7 +87,7 @@ impl Folder<'_> {
         })
     }
 
-    fn with_constant(&mut self, prim: Prim, a: Value, bits: i64) -> Option<Outcome> {
+    fn with_constant(&mut self, prim: Prim, a: Value, bits: i64) -> Option<Folded> {
         use Prim::*;
         let range = self.range(a);
         let is_power_of_two = bits > 0 && bits.count_ones() == 1;
@@ -96,9 +96,9 @@ impl Folder<'_> {
             (IntAdd | IntOr | IntXor | IntShl | IntShr | UintShr, 0)
             | (WordAdd | WordSub | WordOr | WordXor | WordShl | WordShr, 0)
             | (IntMul | IntDiv | IntFloorDiv | UintDiv | WordMul, 1)
-            | (IntAnd, -1) => Outcome::Is(a),
+            | (IntAnd, -1) => Folded::Is(a),
             (IntAnd | WordAnd, _) if is_low_mask && Range::new(0, bits).contains(range) => {
-                Outcome::Is(a)
+                Folded::Is(a)
             }
             (IntSub, _) => self.rewrite_with(IntAdd, a, bits.wrapping_neg()),
             (SubOverflows, _) => self.rewrite_with(AddOverflows, a, bits.checked_neg()?),
@@ -115,10 +115,10 @@ impl Folder<'_> {
             }
             (UintDiv, _) if is_power_of_two => self.rewrite_with(UintShr, a, bits.ilog2().into()),
             (IntMod | UintRem, _) if is_power_of_two => self.rewrite_with(IntAnd, a, bits - 1),
-            (WordNe, 0) | (WordEq, 1) if Range::BOOL.contains(range) => Outcome::Is(a),
-            (WordEq, 0) => Outcome::Becomes(Not.into(), smallvec![a]),
+            (WordNe, 0) | (WordEq, 1) if Range::BOOL.contains(range) => Folded::Is(a),
+            (WordEq, 0) => Folded::Becomes(Not.into(), smallvec![a]),
             (WordXor | WordNe, 1) if Range::BOOL.contains(range) => {
-                Outcome::Becomes(Not.into(), smallvec![a])
+                Folded::Becomes(Not.into(), smallvec![a])
             }
             (IntEq | IntNe, 0 | 1) => {
                 let (_, word, _) = self.prim_of(a).filter(|it| it.0 == WordToInt)?;
@@ -128,7 +128,7 @@ impl Folder<'_> {
         })
     }
 
-    fn by_ranges(&mut self, prim: Prim, a: Value, b: Value) -> Outcome {
+    fn by_ranges(&mut self, prim: Prim, a: Value, b: Value) -> Folded {
         use Prim::*;
         let (of_a, of_b) = (self.range(a), self.range(b));
         let range = range::of_prim(prim, of_a, of_b);
@@ -141,7 +141,7 @@ impl Folder<'_> {
             IntFloorDiv if of_a.is_natural() && of_b.is_natural() => Self::rewrite(UintDiv, a, b),
             IntMod if of_a.is_natural() && of_b.is_natural() => Self::rewrite(UintRem, a, b),
             RefEq | RefNe if self.are_distinct_objects(a, b) => self.truth(prim == RefNe),
-            _ => Outcome::Gives(range),
+            _ => Folded::Gives(range),
         }
     }
 

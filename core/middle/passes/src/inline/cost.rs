@@ -11,17 +11,19 @@ use kindling_ir::{
 
 use crate::graph::Definitions;
 use crate::heat::{self, Heat};
-use crate::{Context, Phase};
+use crate::{Phase, WholeProgram};
 
 /// The ops that one call may add: anywhere but on a cold path, and in a loop.
 const GROWTH: u32 = 4;
 const GROWTH_IN_LOOP: u32 = 24;
-/// More for each constant number that it passes, and for an object or an exception that may vanish.
+/// A call may add this much more for each constant number that it passes, and next for an object or
+/// an exception that may vanish.
 const CONSTANT_BONUS: u32 = 2;
 const OBJECT_BONUS: u32 = 10;
 /// What a caller may grow by, besides half its own size.
 const BUDGET: u32 = 120;
-/// The same in a hot function, which may also grow by three times its size.
+/// The growth for one call, and next the budget, in a hot function, which may also grow by three
+/// times its size.
 const HOT_GROWTH: u32 = 100;
 const HOT_BUDGET: u32 = 300;
 /// A function that is called from one place moves there while the caller stays below this size.
@@ -103,7 +105,7 @@ fn op_size(inst: &InstData) -> u32 {
     }
 }
 
-struct Site {
+struct Candidate {
     block: Block,
     call: Inst,
     callee: FuncId,
@@ -115,7 +117,7 @@ pub fn choose(
     program: &Program,
     caller: FuncId,
     profiles: &SecondaryMap<FuncId, Option<Profile>>,
-    context: &Context,
+    context: &WholeProgram,
 ) -> Vec<Inst> {
     let function = &program.functions[caller];
     let hints = &function.hints;
@@ -134,7 +136,7 @@ pub fn choose(
                 && let Some(profile) = profiles[callee]
                 && (hints.raw || !program.functions[callee].hints.raw)
             {
-                sites.push(Site { block, call, callee, profile });
+                sites.push(Candidate { block, call, callee, profile });
             }
         }
     }
@@ -168,7 +170,7 @@ pub fn choose(
     calls
 }
 
-fn allowance(function: &Function, definitions: &Definitions, site: &Site, heat: Heat) -> u32 {
+fn allowance(function: &Function, definitions: &Definitions, site: &Candidate, heat: Heat) -> u32 {
     let (block, args) = (&function.blocks[site.block], &function.insts[site.call].args);
     let constants = args.iter().filter_map(|&arg| function.as_const(arg));
     let constants = constants.filter(|constant| constant.ty != Type::Ref).count() as u32;

@@ -8,14 +8,14 @@ use cranelift_entity::SecondaryMap;
 use kindling_ir::{CallGraph, Program};
 pub use splice::inline_all;
 
-use crate::{Context, Phase, edit, simplify};
+use crate::{Phase, WholeProgram, edit, simplify};
 
-pub fn run(program: &mut Program, context: &mut Context) {
+pub fn run(program: &mut Program, context: &mut WholeProgram) {
     if context.phase == Phase::Program {
         // Folding has removed the calls that only the JIT makes.
         context.graph = CallGraph::new(program);
     }
-    // A function has none until it is done, so a cycle of calls is never followed round.
+    // A function has no profile until it is done, so a cycle of calls is never followed round.
     let mut profiles = SecondaryMap::with_capacity(program.functions.len());
     for id in context.graph.direct_callees_first() {
         let calls = cost::choose(program, id, &profiles, context);

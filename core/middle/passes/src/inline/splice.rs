@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::{CutCall, cut_call};
 
-/// `calls` is sorted.
+/// Replaces each of the `calls`, which are sorted, by a copy of its callee.
 pub fn inline_all(
     caller: &mut Function,
     program: &mut Program,
@@ -151,7 +151,7 @@ struct Origins<'a> {
 }
 
 impl Origins<'_> {
-    /// The same place, with the call at the outer end of its chain.
+    /// An origin of the callee, with the inlined call at the outer end of its chain.
     fn inlined(&mut self, origin: Origin) -> Origin {
         if let Some(&copy) = self.copies.get(&origin) {
             return copy;

@@ -4,7 +4,7 @@
 
 use kindling_ir::text::testing::{assert_becomes, find, program};
 
-use crate::{Context, PASSES};
+use crate::{PASSES, WholeProgram};
 
 fn check(file: &str) {
     let mut cases = file.split("\n=== ");
@@ -17,7 +17,7 @@ fn check(file: &str) {
         let run = |program: &mut _| {
             for name in names.split(' ') {
                 let (phase, _, pass) = PASSES.iter().find(|pass| pass.1 == name).unwrap();
-                let mut context = Context::new(program, *phase);
+                let mut context = WholeProgram::new(program, *phase);
                 pass.run(program, &mut context);
             }
         };

@@ -54,7 +54,7 @@ impl Location {
         object
     }
 
-    /// Unless it is an item at a variable index.
+    /// The location's slot in its object, unless it is an item at a variable index.
     pub fn slot(self) -> Option<Slot> {
         match self {
             Location::Field(_, field) => Some(Slot::Field(field)),

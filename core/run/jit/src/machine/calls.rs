@@ -17,7 +17,7 @@ use crate::trace::{KeyId, Operands, Snapshot, TraceOp};
 const MAX_RECURSIVE_SIZE: usize = 400;
 
 /// What a compiled function gave, or the exception that it left.
-struct Outcome {
+struct CallResult {
     bits: u64,
     exception: Option<u32>,
     forced: bool,
@@ -136,12 +136,12 @@ impl Machine<'_> {
     ) -> Flow {
         let outcome = match first {
             Some(first) => self.invoke(callee, &args[first..])?,
-            None => Outcome { bits: args[0].bits, exception: None, forced: false },
+            None => CallResult { bits: args[0].bits, exception: None, forced: false },
         };
         self.record_call(kind, callee, args, outcome)
     }
 
-    fn invoke(&mut self, callee: FuncId, args: &[Reg]) -> Result<Outcome, Stop> {
+    fn invoke(&mut self, callee: FuncId, args: &[Reg]) -> Result<CallResult, Stop> {
         let effects = self.jit.codes.effects(callee);
         let bits: smallvec::SmallVec<[u64; 6]> = args.iter().map(|arg| arg.bits).collect();
         if effects.forces {
@@ -157,7 +157,7 @@ impl Machine<'_> {
         }
         let forced = effects.forces && self.swap_tokens(0);
         let exception = (effects.raises != Raises::Never).then(|| self.guest.take_exception());
-        Ok(Outcome { bits, exception: exception.flatten(), forced })
+        Ok(CallResult { bits, exception: exception.flatten(), forced })
     }
 
     /// Sets the token of each virtualizable that the trace holds. Says whether any was clear.
@@ -176,7 +176,7 @@ impl Machine<'_> {
         kind: TraceOp,
         callee: FuncId,
         args: &[Reg],
-        outcome: Outcome,
+        outcome: CallResult,
     ) -> Flow {
         let (jit, origin) = (self.jit, self.origin);
         let effects = jit.codes.effects(callee);

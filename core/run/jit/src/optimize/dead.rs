@@ -9,7 +9,7 @@ use crate::program::JitProgram;
 use crate::trace::{Optimized, TraceOp, Var};
 
 pub(super) struct Marks {
-    /// For each op.
+    /// Whether each op is needed.
     pub needed: Vec<bool>,
     pub live_at_entry: FxHashSet<Var>,
 }

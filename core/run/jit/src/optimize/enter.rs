@@ -29,17 +29,18 @@ pub(super) enum Mismatch {
     Store(usize),
 }
 
-pub(super) struct Arrival {
+pub(super) struct LabelArrival {
     pub values: FxHashMap<Var, Operand>,
     pub mismatches: Vec<Mismatch>,
 }
 
-struct Entry<'a, 'c> {
+struct LabelEntry<'a, 'c> {
     optimizer: &'a mut Optimizer<'c>,
     label: &'a Label,
-    /// The loop body and the state that guards need. Without them, nothing may be emitted but allocations and stores.
+    /// The loop body and the state that guards need. Without them, only allocations and stores may
+    /// be emitted.
     guards: Option<(PieceId, &'a Snapshot)>,
-    arrival: Arrival,
+    arrival: LabelArrival,
     objects: Vec<Option<(Operand, Position)>>,
     leaves: Vec<(Var, Operand)>,
 }
@@ -53,28 +54,30 @@ impl Optimizer<'_> {
         reds: &[Operand],
         snapshot: &Snapshot,
     ) -> Result<Vec<Operand>, Contradiction> {
-        let arrival = Entry::new(self, label, Some((body, snapshot))).run(reds)?;
+        let arrival = LabelEntry::new(self, label, Some((body, snapshot))).run(reds)?;
         Ok(label.inputs.iter().map(|var| self.knowledge.resolve(arrival.values[var])).collect())
     }
 
     /// Comes round to the label from the end of the body.
-    pub(super) fn come_round(&mut self, label: &Label, reds: &[Operand]) -> Arrival {
-        Entry::new(self, label, None).run(reds).expect("with no guards, a mismatch is only noted")
+    pub(super) fn come_round(&mut self, label: &Label, reds: &[Operand]) -> LabelArrival {
+        LabelEntry::new(self, label, None)
+            .run(reds)
+            .expect("with no guards, a mismatch is only noted")
     }
 }
 
-impl<'a, 'c> Entry<'a, 'c> {
+impl<'a, 'c> LabelEntry<'a, 'c> {
     fn new(
         optimizer: &'a mut Optimizer<'c>,
         label: &'a Label,
         guards: Option<(PieceId, &'a Snapshot)>,
     ) -> Self {
-        let arrival = Arrival { values: FxHashMap::default(), mismatches: Vec::new() };
+        let arrival = LabelArrival { values: FxHashMap::default(), mismatches: Vec::new() };
         let objects = vec![None; label.shape.objects.len()];
-        Entry { optimizer, label, guards, arrival, objects, leaves: Vec::new() }
+        LabelEntry { optimizer, label, guards, arrival, objects, leaves: Vec::new() }
     }
 
-    fn run(mut self, reds: &[Operand]) -> Result<Arrival, Contradiction> {
+    fn run(mut self, reds: &[Operand]) -> Result<LabelArrival, Contradiction> {
         let Label { shape, facts, .. } = self.label;
         for (index, (&part, &red)) in shape.roots.iter().zip(reds).enumerate() {
             self.bind(Position::Root(index), part, red)?;

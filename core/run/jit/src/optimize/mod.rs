@@ -37,7 +37,7 @@ use crate::trace::{
 
 /// What the optimizer may ask of the running program.
 pub trait World {
-    /// From memory that never changes. `None` for an object that may still move.
+    /// Loads from memory that never changes. Gives `None` for an object that may still move.
     fn load_constant(&self, address: u32, storage: Storage) -> Option<Const>;
     /// The exit that stands for calls of a portal with arguments of this shape, unless the key has
     /// `limit` others already.
@@ -99,7 +99,8 @@ struct Optimizer<'c> {
     /// Results of pure calls, which every exit passes on since a bridge can't compute them again.
     carried: Vec<Var>,
     last_call: calls::LastCall,
-    /// Where to test for debt. That is best where the values are live anyway: at the jump, or else at the first guard.
+    /// Where to test for debt. That is best where the values are live anyway: at the jump, or else
+    /// at the first guard.
     handover: Option<debt::Handover>,
     has_guard: bool,
     ops: Vec<Optimized>,

@@ -17,7 +17,8 @@ use crate::trace::{
     Close, End, Expr, Facts, Label, Loop, Operand, Part, Piece, PieceId, Snapshot, ValueInfo, Var,
 };
 
-/// A label seldom needs more than three.
+/// How often a label is weakened before the loop is left unpeeled. One seldom needs more than three
+/// rounds.
 const MAX_ROUNDS: usize = 8;
 
 pub struct OptimizedLoop {
@@ -125,7 +126,7 @@ fn needed_inputs(body: &Optimizer, next: &FxHashMap<Var, Operand>) -> Vec<Var> {
     }
 }
 
-/// What both say, where `old` is the label's belief so far.
+/// What holds of both values, where `old` is the label's belief so far.
 pub(super) fn widen(old: ValueInfo, new: ValueInfo) -> ValueInfo {
     ValueInfo {
         range: old.range.widen(new.range),
@@ -185,7 +186,7 @@ impl Label {
         var.into()
     }
 
-    /// Whether anything changed.
+    /// Drops what the body has not upheld or not used. Says whether the label has changed.
     fn weaken(&mut self, mismatches: Vec<Mismatch>, consulted: &FxHashSet<Expr>) -> bool {
         let changed = !mismatches.is_empty();
         let (mut facts, mut stores) = (FxHashSet::default(), FxHashSet::default());

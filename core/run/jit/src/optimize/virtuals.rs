@@ -112,7 +112,8 @@ impl Optimizer<'_> {
         operand
     }
 
-    /// All are allocated before any is filled, so that cycles close and one check serves them.
+    /// Allocates all the objects before it fills any, so that cycles close and one nursery check
+    /// serves them.
     fn build(&mut self, objects: Vec<(Var, LayoutId, Virtual<Operand>)>) {
         let program = self.context.program;
         for (var, layout, object) in &objects {

@@ -21,7 +21,7 @@ use crate::{Engine, Stop};
 /// Back edges between two polls: enough to hide the crossing, and still well under a millisecond.
 const COUNTDOWN: u64 = 50_000;
 const FLUSH_INTERVAL_MS: f64 = 10.0;
-/// Of an unfinished `print`, no more than this is held back.
+/// The most bytes of an unfinished `print` that are held back.
 const LONGEST_LINE: usize = 64 << 10;
 const STDOUT: i32 = 1;
 /// The status of a run that its host has interrupted: what a shell reports after Ctrl-C.
@@ -35,7 +35,8 @@ pub struct Services {
     started_ms: f64,
     flushed_ms: Cell<f64>,
     grants: Grants,
-    /// A stack, since the allocation of a reply's string may run a finalizer that asks for another.
+    /// The replies that the guest has yet to take. They stack, since allocating one's string may
+    /// run a finalizer that asks for another.
     replies: RefCell<Vec<Vec<u8>>>,
     /// The items of an unfinished `print`, each followed by a space.
     line: RefCell<Vec<u8>>,
