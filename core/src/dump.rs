@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use kindling_ir::text::Printer;
 use kindling_ir::{CallGraph, Function, Gc, Program};
 use kindling_jitcodes::JitCodes;
@@ -10,8 +11,9 @@ use kindling_passes::{Observer, Phase};
 use kindling_source::{Diagnostic, Report, Span};
 use kindling_syntax::Mode;
 use kindling_system::System;
+use rustc_hash::FxBuildHasher;
 
-use crate::translate::{Checked, LINK, Translation, optimize};
+use crate::translate::{Checked, LINK, PORTALS, Translation, optimize};
 use crate::{Dump, Format, Options, Runtime, Target, shader_stages};
 
 #[derive(Clone, Debug)]
@@ -22,16 +24,51 @@ pub enum DumpError {
     Usage(String),
 }
 
+/// What there is to show after a stage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    SyntaxTree,
+    FlowGraphs,
+    TypedGraphs,
+    Lowered,
+    /// The IR after the pass of the stage's name.
+    Optimized,
+    JitCodes,
+    Wasm,
+    /// A shader's `fragment` as IR.
+    Fragment,
+    Glsl,
+}
+
+/// A pass that runs several times stands where it runs first.
+fn program_stages() -> IndexMap<&'static str, Form, FxBuildHasher> {
+    let front =
+        [("ast", Form::SyntaxTree), ("flow", Form::FlowGraphs), ("infer", Form::TypedGraphs)];
+    let pass = |name| (name, Form::Optimized);
+    let all = front
+        .into_iter()
+        .chain([("lower", Form::Lowered), pass(PORTALS)])
+        .chain(kindling_passes::names(Phase::Shared).map(pass))
+        .chain([("jitcodes", Form::JitCodes), pass(LINK)])
+        .chain(kindling_passes::names(Phase::Program).map(pass))
+        .chain(kindling_backend::names().map(pass))
+        .chain([("wasm", Form::Wasm)]);
+    all.collect()
+}
+
 /// The stages that [`dump`] can show, in the order in which they run.
 pub fn stages() -> Vec<&'static str> {
-    let all = ["ast", "flow", "infer", "lower", "portals"]
-        .into_iter()
-        .chain(kindling_passes::names(Phase::Shared))
-        .chain(["jitcodes", LINK])
-        .chain(kindling_passes::names(Phase::Program))
-        .chain(kindling_backend::names())
-        .chain(["wasm"]);
-    all.collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>().into_iter().collect()
+    program_stages().into_keys().collect()
+}
+
+fn parse_stage(name: &str) -> Result<Form, DumpError> {
+    let (mut known, mut of_shaders) = (program_stages(), shader_stages());
+    let last = of_shaders.pop().map(|name| (name, Form::Glsl));
+    known.extend(of_shaders.into_iter().map(|name| (name, Form::Fragment)).chain(last));
+    known.get(name).copied().ok_or_else(|| {
+        let names = known.into_keys().collect::<Vec<_>>().join(", ");
+        DumpError::Usage(format!("`{name}` is no stage; they are {names}"))
+    })
 }
 
 /// The text of a program after a stage. For a pass that runs several times, it is that after the
@@ -43,25 +80,26 @@ pub fn dump(
     runtime: &dyn Runtime,
 ) -> Result<String, DumpError> {
     let stage = dump.stage.as_str();
-    let known = [stages(), shader_stages()].concat();
-    if !known.contains(&stage) {
-        let known = known.join(", ");
-        return Err(DumpError::Usage(format!("`{stage}` is no stage; they are {known}")));
-    }
-    if dump.format == Format::Dot && matches!(stage, "ast" | "jitcodes" | "wasm" | "glsl") {
+    let form = parse_stage(stage)?;
+    let is_text = matches!(form, Form::SyntaxTree | Form::JitCodes | Form::Wasm | Form::Glsl);
+    if dump.format == Format::Dot && is_text {
         return Err(DumpError::Usage(format!("the stage `{stage}` has only the format `text`")));
     }
-    if stage == "jitcodes" && target.gc == Some(Gc::Refcount) {
+    if form == Form::JitCodes && target.gc == Some(Gc::Refcount) {
         let message = "there are no `jitcodes`, since `--gc refcount` runs without the JIT";
         return Err(DumpError::Usage(message.to_owned()));
     }
     let mut translation = Translation::new(target, &Options::default(), system.clone(), runtime);
-    let text = match stage {
-        "ast" => syntax_tree(&mut translation, &target.main, &*system, dump),
-        "flow" | "infer" => graphs(&mut translation, dump),
-        "lower" => translation.lower().map(|program| functions(&program, dump)),
-        _ if shader_stages().contains(&stage) => fragment(&mut translation, dump),
-        _ => translation.checked_program().map(|program| optimized(program, dump, runtime)),
+    let text = match form {
+        Form::SyntaxTree => syntax_tree(&mut translation, &target.main, &*system, dump),
+        Form::FlowGraphs | Form::TypedGraphs => {
+            graphs(&mut translation, dump, form == Form::TypedGraphs)
+        }
+        Form::Lowered => translation.lower().map(|program| functions(&program, dump)),
+        Form::Fragment | Form::Glsl => fragment(&mut translation, dump),
+        Form::Optimized | Form::JitCodes | Form::Wasm => {
+            translation.checked_program().map(|program| optimized(program, dump, form, runtime))
+        }
     };
     match (text, &dump.function) {
         (Err(errors), _) => Err(DumpError::Refused(translation.reports(&errors))),
@@ -86,8 +124,8 @@ fn syntax_tree(
     Ok(sections(kindling_syntax::dump(&module), dump.function.as_deref(), ast_function))
 }
 
-fn graphs(translation: &mut Translation, dump: &Dump) -> Checked<String> {
-    let (is_dot, with_types) = (dump.format == Format::Dot, dump.stage == "infer");
+fn graphs(translation: &mut Translation, dump: &Dump, with_types: bool) -> Checked<String> {
+    let is_dot = dump.format == Format::Dot;
     Ok(translation.infer()?.dump(dump.function.as_deref(), is_dot, with_types))
 }
 
@@ -109,15 +147,17 @@ fn spell(printer: &Printer, function: &Function, format: Format) -> String {
     }
 }
 
-fn optimized(mut program: Program, dump: &Dump, runtime: &dyn Runtime) -> String {
+fn optimized(mut program: Program, dump: &Dump, form: Form, runtime: &dyn Runtime) -> String {
     let mut snapshot = Snapshot { dump, text: String::new() };
-    snapshot.after("portals", &program);
+    snapshot.after(PORTALS, &program);
     let options = kindling_backend::Options { poll: runtime.needs_poll() };
     let codes = optimize(&mut program, true, &options, &mut snapshot);
     let function = dump.function.as_deref();
-    match dump.stage.as_str() {
-        "jitcodes" => codes.map(|codes| jitcodes(&codes, &program, function)).unwrap_or_default(),
-        "wasm" => {
+    match form {
+        Form::JitCodes => {
+            codes.map(|codes| jitcodes(&codes, &program, function)).unwrap_or_default()
+        }
+        Form::Wasm => {
             let module = kindling_emit::program_module(&program, u16::MAX.into()).0;
             sections(runtime.disassemble(&module), function, wasm_function)
         }

@@ -12,7 +12,7 @@ use kindling_system::process::Process;
 use kindling_system::{Errno, System};
 use kindling_vm::Router;
 
-use crate::translate::{Translation, optimize};
+use crate::translate::{PORTALS, Translation, run_passes};
 use crate::{Options, Runtime, Target};
 
 const STDOUT: i32 = 1;
@@ -30,8 +30,11 @@ pub fn interpret(
     let (argv, process) = (options.argv(target), Some(translation.process()));
     let mut runner =
         Runner { system, process, failure: None, argv, deadline_ms: translation.deadline_ms };
-    runner.after("portals", &program);
-    optimize(&mut program, false, &kindling_backend::Options::default(), &mut runner);
+    runner.after(PORTALS, &program);
+    run_passes(&mut program, false, &mut runner);
+    // Half way through the back end a program has no meaning, so it runs only after the last pass.
+    kindling_backend::run(&mut program, &kindling_backend::Options::default(), &mut ());
+    runner.after(kindling_backend::names().last().expect("it has passes"), &program);
     let Some(errno) = runner.failure else { return Ok(()) };
     let error = Diagnostic::error(Span::NONE, format!("can't write to stdout: {errno}"));
     Err(translation.reports(&[error]))
@@ -56,10 +59,6 @@ impl Runner {
 
 impl Observer for Runner {
     fn after(&mut self, stage: &'static str, program: &Program) {
-        // Half way through the back end, a program has neither meaning in full.
-        if program.start.is_none() && kindling_backend::names().any(|name| name == stage) {
-            return;
-        }
         self.say(format!("=== {stage}\n"));
         let process = self
             .process

@@ -14,7 +14,7 @@ use kindling_system::System;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::translate::{Checked, Translation, optimize};
+use crate::translate::{Checked, PORTALS, Translation, optimize};
 use crate::{Options, Runtime, Target};
 
 #[derive(Clone, Debug, Serialize)]
@@ -102,7 +102,7 @@ impl Steps<'_> {
         let mut program = translation.lower_inferred(inferred)?;
         self.after("lower", &program);
         kindling_codewriter::split_portals(&mut program)?;
-        self.after("portals", &program);
+        self.after(PORTALS, &program);
         let options = kindling_backend::Options { poll: runtime.needs_poll() };
         optimize(&mut program, self.with_jit, &options, self);
         Ok(())
@@ -146,9 +146,9 @@ impl Steps<'_> {
         });
         let edges: Vec<_> = edges.collect();
         let remarks = inferred.remarks(body, &namer);
-        for stage in ["flow", "infer"] {
+        for (stage, is_typed) in [("flow", false), ("infer", true)] {
             let blocks = graph.blocks.keys().zip(&body.blocks).map(|(block, typed)| {
-                let has_types = stage == "infer" && typed.params.is_some();
+                let has_types = is_typed && typed.params.is_some();
                 let note = |var: kindling_flow::Var| match has_types {
                     true => format!(": {}", inferred.types.detail(body.variables[var.index()])),
                     false => String::new(),
@@ -156,7 +156,7 @@ impl Steps<'_> {
                 let remark = |var: kindling_flow::Var| {
                     if has_types { remarks[var.index()].clone() } else { String::new() }
                 };
-                let cold = stage == "infer" && !has_types;
+                let cold = is_typed && !has_types;
                 GraphBlock {
                     name: block.to_string(),
                     text: graph.block_text(block, &note, &remark),

@@ -210,7 +210,7 @@ impl<'t> Translation<'t> {
 
     fn split_portals(&mut self, mut program: Program) -> Checked<Program> {
         kindling_codewriter::split_portals(&mut program)?;
-        self.stopwatch.lap("portals");
+        self.stopwatch.lap(PORTALS);
         Ok(program)
     }
 
@@ -281,6 +281,8 @@ pub fn run_passes(
     codes
 }
 
+/// The stage that splits each function with a merge point, and the last that can refuse a program.
+pub const PORTALS: &str = "portals";
 /// The step of [`optimize`] that takes the jitcodes and leaves the program without JIT ops.
 pub const LINK: &str = "link";
 

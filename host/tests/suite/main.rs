@@ -13,6 +13,7 @@ mod fuzzer;
 mod generated;
 mod hints;
 mod instances;
+mod layers;
 mod library;
 mod mutants;
 mod traces;

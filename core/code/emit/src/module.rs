@@ -1,7 +1,5 @@
 //! Assembles modules: which functions go in, under what indices, and how they are linked.
 
-use std::rc::Rc;
-
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
 use kindling_abi::{PAGE, link};
@@ -81,10 +79,12 @@ pub fn trace_module(
     (module, OriginMap::new(sites))
 }
 
-/// For each function of a trace module, by name: what its code computes, by offsets in the module.
-pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(Rc<str>, EmittedAt)> {
+/// What the code of a trace module computes, by offsets in the module. Each function comes with its
+/// index among `functions`.
+pub fn trace_sites(program: &Program, functions: &[Function]) -> Vec<(usize, EmittedAt)> {
+    let index = |function| functions.iter().position(|it| std::ptr::eq(it, function));
     let sites = link_trace(program, functions, 0).1.into_iter();
-    sites.map(|(function, sites)| (function.name.clone(), sites)).collect()
+    sites.filter_map(|(function, sites)| Some((index(function)?, sites))).collect()
 }
 
 fn link_trace<'p>(

@@ -8,6 +8,45 @@ use rustc_hash::FxHashMap;
 
 use crate::Options;
 
+/// A function that the back end writes itself, once for a program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Helper {
+    Start,
+    Invoke,
+    Poll,
+    Note,
+    Catch,
+    Raise,
+    New,
+    Bump,
+    /// The offset of the items, and the size of each.
+    NewArray(u32, u32),
+    Barrier(Routine),
+    Finalize,
+    Retain,
+    Release,
+}
+
+impl std::fmt::Display for Helper {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Helper::Start => "start",
+            Helper::Invoke => "invoke",
+            Helper::Poll => "poll",
+            Helper::Note => "note",
+            Helper::Catch => "catch",
+            Helper::Raise => "raise",
+            Helper::New => "new",
+            Helper::Bump => "bump",
+            Helper::NewArray(offset, size) => return write!(f, "new array of {offset}+{size}n"),
+            Helper::Barrier(routine) => return write!(f, "barrier to {}", routine.name()),
+            Helper::Finalize => "finalize",
+            Helper::Retain => "retain",
+            Helper::Release => "release",
+        })
+    }
+}
+
 pub struct Backend<'p> {
     pub program: &'p mut Program,
     pub options: Options,
@@ -15,7 +54,7 @@ pub struct Backend<'p> {
     pub effects: ProgramEffects,
     /// The functions to transform: all that are reachable and not raw.
     pub functions: Vec<FuncId>,
-    helpers: FxHashMap<String, FuncId>,
+    helpers: FxHashMap<Helper, FuncId>,
     /// The origin of code that stands nowhere in the source.
     pub origin: Origin,
 }
@@ -40,20 +79,20 @@ impl<'p> Backend<'p> {
         }
     }
 
-    /// The function of that name, which is built when it is first needed. If it raises, later passes
+    /// A helper, which is built when it is first needed. If it raises, later passes
     /// see to that; it gets no other treatment.
     pub fn helper(
         &mut self,
-        name: &str,
+        helper: Helper,
         (params, result): (&[Type], Option<Type>),
         effects: Effects,
         build: impl FnOnce(&mut Self, &mut Builder, &[Value]),
     ) -> FuncId {
-        if let Some(&id) = self.helpers.get(name) {
+        if let Some(&id) = self.helpers.get(&helper) {
             return id;
         }
         let signature = Signature { params: params.to_vec(), result };
-        let mut function = Function::new(format!("<{name}>"), signature, self.origin);
+        let mut function = Function::new(format!("<{helper}>"), signature, self.origin);
         let params = function.params().to_vec();
         build(self, &mut Builder::new(&mut function), &params);
         let id = self.program.functions.push(function);
@@ -61,12 +100,12 @@ impl<'p> Backend<'p> {
             self.functions.push(id);
         }
         self.effects.functions.push(effects);
-        self.helpers.insert(name.into(), id);
+        self.helpers.insert(helper, id);
         id
     }
 
-    pub fn existing_helper(&self, name: &str) -> Option<FuncId> {
-        self.helpers.get(name).copied()
+    pub fn existing_helper(&self, helper: Helper) -> Option<FuncId> {
+        self.helpers.get(&helper).copied()
     }
 
     pub fn is_helper(&self, id: FuncId) -> bool {

@@ -5,7 +5,7 @@ use kindling_abi::cell;
 use kindling_analysis::Effects;
 use kindling_ir::{Builder, FuncId, Op, Prim, Service, Storage, Terminator};
 
-use crate::Backend;
+use crate::{Backend, Helper};
 
 pub fn run(context: &mut Backend) {
     if !context.options.poll {
@@ -29,7 +29,7 @@ pub fn run(context: &mut Backend) {
 
 /// The helper that visits the host, which rewinds the countdown.
 pub fn poll(context: &mut Backend) -> FuncId {
-    context.helper("poll", (&[], None), Effects::default(), |_, builder, _| {
+    context.helper(Helper::Poll, (&[], None), Effects::default(), |_, builder, _| {
         builder.effect(Op::Host(Service::Poll), &[]);
         builder.terminate(Terminator::Return(None));
     })

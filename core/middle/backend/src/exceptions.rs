@@ -12,7 +12,7 @@ use kindling_ir::{
     Terminator, Type, Value,
 };
 
-use crate::Backend;
+use crate::{Backend, Helper};
 
 pub fn run(context: &mut Backend) {
     context.each_function(|context, _, function| {
@@ -159,7 +159,7 @@ fn start_traceback(builder: &mut Builder, class: Value, origin: Value) {
 
 /// `(origin)`: adds an origin to the traceback.
 fn note_helper(context: &mut Backend) -> FuncId {
-    context.helper("note", (&[Type::Word], None), Effects::default(), |_, builder, params| {
+    context.helper(Helper::Note, (&[Type::Word], None), Effects::default(), |_, builder, params| {
         let length = builder.load_cell(Storage::Word, cell::TRACEBACK_LENGTH);
         append_to_traceback(builder, length, params[0]);
         builder.terminate(Terminator::Return(None));
@@ -169,7 +169,7 @@ fn note_helper(context: &mut Backend) -> FuncId {
 /// `(origin) -> exception`: adds an origin to the traceback, and takes the exception from its cell.
 fn catch_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Ref));
-    context.helper("catch", signature, Effects::default(), |context, builder, params| {
+    context.helper(Helper::Catch, signature, Effects::default(), |context, builder, params| {
         builder.effect(Op::Call(note_helper(context)), params);
         let (exception, null) = (builder.load_cell(Storage::Ref, cell::EXCEPTION), builder.null());
         builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
@@ -181,7 +181,7 @@ fn catch_helper(context: &mut Backend) -> FuncId {
 /// was caught. The record then goes on, unless it is of another class. Else it starts afresh.
 fn raise_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Ref, Type::Word][..], None);
-    context.helper("raise", signature, Effects::default(), |_, builder, params| {
+    context.helper(Helper::Raise, signature, Effects::default(), |_, builder, params| {
         let (exception, site) = (params[0], params[1]);
         builder.store_cell(Storage::Ref, cell::EXCEPTION, exception);
         let class = builder.value(Op::ClassOf, &[exception], Type::Word);

@@ -16,7 +16,7 @@ mod offsets;
 mod stack;
 mod start;
 
-use context::Backend;
+use context::{Backend, Helper};
 use kindling_ir::{Program, loops, verify};
 use kindling_passes::Observer;
 

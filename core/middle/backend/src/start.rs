@@ -5,7 +5,7 @@ use kindling_abi::{cell, link};
 use kindling_analysis::Effects;
 use kindling_ir::{Const, FuncId, Op, Prim, Routine, Storage, Terminator, Type};
 
-use crate::{Backend, countdown, gc};
+use crate::{Backend, Helper, countdown, gc};
 
 pub fn run(context: &mut Backend) {
     let Some(main) = context.program.main else { return };
@@ -15,7 +15,7 @@ pub fn run(context: &mut Backend) {
 
 fn invoke(context: &mut Backend, main: FuncId) -> FuncId {
     let signature = (&[Type::Int][..], Some(Type::Int));
-    context.helper("invoke", signature, Effects::default(), |context, builder, params| {
+    context.helper(Helper::Invoke, signature, Effects::default(), |context, builder, params| {
         if let Some(for_jit) = context.program.invoke {
             let is_main = builder.prim_with(Prim::IntEq, params[0], link::MAIN_HANDLE);
             let (to_main, to_other) = (builder.add_cold_block(&[]), builder.add_block(&[]));
@@ -36,7 +36,7 @@ fn start(context: &mut Backend) -> FuncId {
         (cell::IMAGE_END, context.program.image.end()),
     ];
     let signature = (&[][..], Some(Type::Int));
-    context.helper("start", signature, Effects::default(), |context, builder, _| {
+    context.helper(Helper::Start, signature, Effects::default(), |context, builder, _| {
         for (cell, value) in cells {
             let value = builder.word(value);
             builder.store_cell(Storage::Word, cell, value);

@@ -236,11 +236,8 @@ impl<'a> Reporter<'a> {
             (registry.pieces[id].trace.as_u32(), probe.labels[id] + 1 + index as u32)
         };
         let mut offsets: Vec<OpOffset> = Vec::new();
-        for (name, sites) in kindling_emit::trace_sites(&self.jit.program, functions) {
-            let own = op_starts
-                .chunk_by(|a, b| a.function == b.function)
-                .find(|it| it[0].function == name);
-            let find = OpStart::finder(own.unwrap_or_default());
+        for (function, sites) in kindling_emit::trace_sites(&self.jit.program, functions) {
+            let find = OpStart::finder(&op_starts[function]);
             for (offset, site) in sites {
                 let op = site.and_then(&find).and_then(|start| start.op).map(logged);
                 offsets.pop_if(|last| last.0 == offset);

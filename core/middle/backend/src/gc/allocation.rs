@@ -6,7 +6,7 @@ use kindling_ir::{
 };
 
 use super::Insertion;
-use crate::Backend;
+use crate::{Backend, Helper};
 
 /// Replaces a `new` or a `new_array` by a call of a helper that takes a layout and a length.
 pub fn call_allocator(site: &mut Insertion, helper: FuncId, inst: &InstData) {
@@ -43,7 +43,7 @@ pub const LAYOUT_AND_LENGTH: (&[Type], Option<Type>) = (&[Type::Word, Type::Int]
 
 /// Leaves an object of any kind to the run time.
 pub fn any_helper(context: &mut Backend) -> FuncId {
-    context.helper("new", LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
+    context.helper(Helper::New, LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
         let address = context.call_routine(builder, Routine::Allocate, params);
         let success = builder.add_block(&[]);
         raise_unless(context, builder, address, success.into());

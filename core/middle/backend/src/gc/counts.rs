@@ -18,10 +18,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cleanups::Cleanups;
 use super::refcount::{self, Helpers};
 use super::tables::holds_ref_items;
-use crate::Backend;
+use crate::{Backend, Helper};
 
 pub fn run(context: &mut Backend) {
-    let (helpers, raise) = (refcount::helpers(context), context.existing_helper("raise"));
+    let (helpers, raise) = (refcount::helpers(context), context.existing_helper(Helper::Raise));
     context.each_function(|context, _, function| {
         let cfg = function.cfg();
         let mut holds = SecondaryMap::new();

@@ -7,7 +7,7 @@ use kindling_ir::{Builder, Cfg, FuncId, Gc, InstData, Op, Routine, Storage};
 use kindling_passes::{finalizers_of, write_finalizer_runner};
 
 use super::refcount;
-use crate::Backend;
+use crate::{Backend, Helper};
 
 pub fn run(context: &mut Backend) {
     if context.gc != Gc::Refcount || !context.program.has_finalizers() {
@@ -33,7 +33,7 @@ pub fn run(context: &mut Backend) {
 /// The queue's reference to each object ends with its finalizer, and so does what that raises.
 fn helper(context: &mut Backend) -> FuncId {
     let effects = Effects { collects: true, ..Effects::default() };
-    context.helper("finalize", (&[], None), effects, |context, builder, _| {
+    context.helper(Helper::Finalize, (&[], None), effects, |context, builder, _| {
         let release = refcount::helpers(context).release;
         let next = context.program.routine(Routine::NextToFinalize);
         write_finalizer_runner(

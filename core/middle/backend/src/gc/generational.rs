@@ -13,7 +13,7 @@ use super::allocation::{
     LAYOUT_AND_LENGTH, allocating, any_helper, call_allocator, catch, raise_unless,
 };
 use super::{Insertion, Policy, Store, roots};
-use crate::Backend;
+use crate::{Backend, Helper};
 
 /// The largest object that is cleared store by store, and the most that several take in one bump.
 const LARGEST_UNROLLED: u32 = 128;
@@ -98,11 +98,15 @@ impl Policy for Generational {
             barrier(context, builder, routine, args);
         } else {
             let types = &[Type::Ref, Type::Int, Type::Int][..args.len()];
-            let name = format!("barrier to {}", routine.name());
-            let helper = context.helper(&name, (types, None), Effects::default(), |cx, b, args| {
-                barrier(cx, b, routine, args);
-                b.terminate(Terminator::Return(None));
-            });
+            let helper = context.helper(
+                Helper::Barrier(routine),
+                (types, None),
+                Effects::default(),
+                |cx, b, args| {
+                    barrier(cx, b, routine, args);
+                    b.terminate(Terminator::Return(None));
+                },
+            );
             builder.effect(Op::Call(helper), args);
         }
         if routine == Routine::Remember {
@@ -241,7 +245,7 @@ fn unfilled_bytes(
 /// `(bytes) -> address`: the helper that takes bytes from the nursery, and collects if it must.
 fn bump_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Word));
-    context.helper("bump", signature, allocating(), |context, builder, params| {
+    context.helper(Helper::Bump, signature, allocating(), |context, builder, params| {
         let (attempt, full) = (builder.add_block(&[]), builder.add_cold_block(&[]));
         builder.jump(attempt, &[]);
         builder.switch_to(attempt);
@@ -256,41 +260,53 @@ fn bump_helper(context: &mut Backend) -> FuncId {
 
 /// Like [`any_helper`], with a quick way for the short arrays with items of this size.
 fn array_helper(context: &mut Backend, Items { storage, offset }: Items) -> FuncId {
-    let name = format!("new array of {offset}+{}n", storage.size());
-    context.helper(&name, LAYOUT_AND_LENGTH, allocating(), |context, builder, params| {
-        let (layout, length) = (params[0], params[1]);
-        let [short, done] = [(); 2].map(|()| builder.add_block(&[]));
-        let (clear, slow) = (builder.add_block(&[Type::Word]), builder.add_cold_block(&[]));
-        let longest = LARGEST_LOOPED / storage.size();
-        let is_short = builder.prim_with(Prim::UintLe, length, longest.into());
-        builder.branch(is_short, short, slow);
+    context.helper(
+        Helper::NewArray(offset, storage.size()),
+        LAYOUT_AND_LENGTH,
+        allocating(),
+        |context, builder, params| {
+            let (layout, length) = (params[0], params[1]);
+            let [short, done] = [(); 2].map(|()| builder.add_block(&[]));
+            let (clear, slow) = (builder.add_block(&[Type::Word]), builder.add_cold_block(&[]));
+            let longest = LARGEST_LOOPED / storage.size();
+            let is_short = builder.prim_with(Prim::UintLe, length, longest.into());
+            builder.branch(is_short, short, slow);
 
-        builder.switch_to(short);
-        let count = builder.prim(Prim::IntToWord, &[length]);
-        let bytes = builder.prim_with(Prim::WordShl, count, storage.size().ilog2().into());
-        let bytes =
-            builder.prim_with(Prim::WordAdd, bytes, (offset + kindling_abi::ALIGNMENT - 1).into());
-        let bytes =
-            builder.prim_with(Prim::WordAnd, bytes, kindling_abi::ALIGNMENT.wrapping_neg().into());
-        let (start, end) = try_bump(builder, bytes, slow);
-        builder.jump(clear, &[start]);
+            builder.switch_to(short);
+            let count = builder.prim(Prim::IntToWord, &[length]);
+            let bytes = builder.prim_with(Prim::WordShl, count, storage.size().ilog2().into());
+            let bytes = builder.prim_with(
+                Prim::WordAdd,
+                bytes,
+                (offset + kindling_abi::ALIGNMENT - 1).into(),
+            );
+            let bytes = builder.prim_with(
+                Prim::WordAnd,
+                bytes,
+                kindling_abi::ALIGNMENT.wrapping_neg().into(),
+            );
+            let (start, end) = try_bump(builder, bytes, slow);
+            builder.jump(clear, &[start]);
 
-        // The collector leaves room after the nursery for the last round to overshoot.
-        builder.switch_to(clear);
-        let (cursor, zero) = (builder.param(clear, 0), builder.int(0));
-        (1..=4).for_each(|word| builder.store(Storage::I64, cursor, 8 * word, zero));
-        let cursor = builder.prim_with(Prim::WordAdd, cursor, 32);
-        let goes_on = builder.prim(Prim::WordLt, &[cursor, end]);
-        builder.branch(goes_on, Target::new(clear, &[cursor]), done);
+            // The collector leaves room after the nursery for the last round to overshoot.
+            builder.switch_to(clear);
+            let (cursor, zero) = (builder.param(clear, 0), builder.int(0));
+            (1..=4).for_each(|word| builder.store(Storage::I64, cursor, 8 * word, zero));
+            let cursor = builder.prim_with(Prim::WordAdd, cursor, 32);
+            let goes_on = builder.prim(Prim::WordLt, &[cursor, end]);
+            builder.branch(goes_on, Target::new(clear, &[cursor]), done);
 
-        builder.switch_to(done);
-        builder.store(Storage::Word, start, 0, layout);
-        builder.store(Storage::Word, start, kindling_abi::LENGTH_OFFSET, count);
-        let array = builder.value(Op::RefAt, &[start], Type::Ref);
-        builder.terminate(Terminator::Return(Some(array)));
+            builder.switch_to(done);
+            builder.store(Storage::Word, start, 0, layout);
+            builder.store(Storage::Word, start, kindling_abi::LENGTH_OFFSET, count);
+            let array = builder.value(Op::RefAt, &[start], Type::Ref);
+            builder.terminate(Terminator::Return(Some(array)));
 
-        builder.switch_to(slow);
-        builder
-            .terminate(Terminator::TailCall { callee: any_helper(context), args: params.into() });
-    })
+            builder.switch_to(slow);
+            builder.terminate(Terminator::TailCall {
+                callee: any_helper(context),
+                args: params.into(),
+            });
+        },
+    )
 }

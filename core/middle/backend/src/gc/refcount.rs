@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::allocation::{any_helper, call_allocator};
 use super::{Heat, Insertion, Policy, Store, counts, roots};
-use crate::Backend;
+use crate::{Backend, Helper};
 
 /// How many fields of new objects are kept in mind.
 const MOST_BLANK: usize = 32;
@@ -95,13 +95,16 @@ pub struct Helpers {
 }
 
 pub fn helpers(context: &mut Backend) -> Helpers {
-    let mut helper = |name, change| {
-        context.helper(name, (&[Type::Ref], None), Effects::default(), |context, builder, args| {
+    let mut helper = |which, change| {
+        context.helper(which, (&[Type::Ref], None), Effects::default(), |context, builder, args| {
             count(context, builder, args[0], change);
             builder.terminate(Terminator::Return(None));
         })
     };
-    Helpers { retain: helper("retain", Prim::WordAdd), release: helper("release", Prim::WordSub) }
+    Helpers {
+        retain: helper(Helper::Retain, Prim::WordAdd),
+        release: helper(Helper::Release, Prim::WordSub),
+    }
 }
 
 /// Puts the code of the helpers in place of their calls, where speed is worth more than bytes.

@@ -32,8 +32,8 @@ const COUNTDOWN: u32 = 20_000;
 pub struct Lowered {
     /// The first is the module's entry.
     pub functions: Vec<Function>,
-    /// Empty unless a listener watches modules.
-    pub op_starts: Vec<OpStart>,
+    /// For each function. They are empty unless a listener watches modules.
+    pub op_starts: Vec<Vec<OpStart>>,
 }
 
 pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
@@ -60,6 +60,7 @@ pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
         let args = load_inputs(&mut builder, root).into();
         builder.terminate(Terminator::TailCall { callee: FuncId::new(first), args });
         functions.push(entry);
+        op_starts.push(Vec::new());
     }
     for pieces in plan {
         let root = registry.pieces[pieces[0]].piece.clone();
@@ -74,7 +75,7 @@ pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
             false => builder.function.params().to_vec(),
         };
         let unit = Unit::new(jit, registry, builder, &callees, account);
-        op_starts.extend(unit.lower(pieces, inputs, !is_entry));
+        op_starts.push(unit.lower(pieces, inputs, !is_entry));
         functions.push(function);
     }
     Lowered { functions, op_starts }

@@ -1,7 +1,5 @@
 //! What a watched run adds to a module: counters, and notes of which code is for which op.
 
-use std::rc::Rc;
-
 use cranelift_entity::EntityRef;
 use kindling_emit::Emitted;
 use kindling_ir::{Block, Prim, Storage};
@@ -14,7 +12,6 @@ const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// How far a function was built when the code for an op began.
 pub struct OpStart {
-    pub function: Rc<str>,
     insts: usize,
     blocks: usize,
     block: Block,
@@ -46,8 +43,7 @@ impl Unit<'_> {
             let function = &self.builder.function;
             let (insts, blocks) = (function.insts.len(), function.blocks.len());
             let block = if op.is_some() { self.builder.block() } else { function.entry };
-            let function = function.name.clone();
-            self.op_starts.push(OpStart { function, insts, blocks, block, op });
+            self.op_starts.push(OpStart { insts, blocks, block, op });
         }
     }
 
