@@ -2,15 +2,7 @@
 
 use kindling_infer::Inferred;
 use kindling_load::rpython::Mark;
-use kindling_load::{Interpreter, Module, Result, Value};
-
-/// The `look_inside_function` of the policy that the module's `jitpolicy(driver)` returns.
-pub fn find(interpreter: &mut Interpreter, module: &Module) -> Result<Option<Value>> {
-    let Some(make) = module.dict.get_name("jitpolicy") else { return Ok(None) };
-    let driver = interpreter.import_name("_driver", "driver")?;
-    let policy = interpreter.call(&make, &[driver])?;
-    interpreter.find_attr(&policy, "look_inside_function")
-}
+use kindling_load::{Interpreter, Result, Value};
 
 /// Marks each of the user's functions that `look_inside` rejects. A function's own hint wins.
 pub fn apply(

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use kindling_infer::Inferred;
 use kindling_ir::{Gc, Program};
 use kindling_jitcodes::JitCodes;
-use kindling_load::{Interpreter, Module, Value};
+use kindling_load::rpython::{RPythonLibrary, target};
+use kindling_load::{ImportLimits, ImportOptions, Interpreter, Value};
 use kindling_passes::{Observer, Phase};
-use kindling_shader::Paths;
+use kindling_shader::{Paths, ShaderObject};
 use kindling_source::{Diagnostic, Report, Sources, Span};
 use kindling_system::System;
 use kindling_system::process::Process;
@@ -28,9 +29,9 @@ pub struct Translation<'t> {
     pub deadline_ms: Option<f64>,
     /// The target is to be taken as a shader, though it may have an entry point too.
     pub wants_shader: bool,
-    /// The target's module and its `shader`, once it has been taken as one.
-    pub shader: Option<(Rc<Module>, Value)>,
-    /// Of a shader's objects, once it is lowered.
+    /// The target's `shader`, once the target has been taken as one.
+    pub shader: Option<ShaderObject>,
+    /// The names of a shader's prebuilt objects, once it is lowered.
     pub paths: Paths,
 }
 
@@ -43,20 +44,23 @@ impl<'t> Translation<'t> {
     ) -> Translation<'t> {
         let stopwatch = Stopwatch::start(system.clone(), runtime.follower());
         let deadline_ms = options.start_deadline(&*system);
-        let mut config = kindling_load::Config {
-            path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
-            // Programs tell that they are being translated by the command's name.
-            argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
+        let mut limits = ImportLimits {
             stack_bytes: runtime.import_stack(),
             allocated: Some(runtime.heap_gauge()),
             deadline_ms,
-            gc: target.gc.unwrap_or_default(),
-            ..Default::default()
+            ..ImportLimits::default()
         };
         if let Some(bytes) = options.max_memory {
-            config.max_memory = bytes.try_into().unwrap_or(usize::MAX);
+            limits.max_memory = bytes.try_into().unwrap_or(usize::MAX);
         }
-        let interpreter = Interpreter::new(system, config);
+        let import = ImportOptions {
+            path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
+            // Programs tell that they are being translated by the command's name.
+            argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
+            limits,
+        };
+        let library = Rc::new(RPythonLibrary { gc: target.gc.unwrap_or_default() });
+        let interpreter = Interpreter::new(system, library, import);
         let (file, wants_shader, shader, paths) = Default::default();
         Translation {
             target,
@@ -76,7 +80,8 @@ impl<'t> Translation<'t> {
 
     fn read(&mut self) -> Checked<Vec<u8>> {
         let file = self.file.take();
-        let file = file.map_or_else(|| self.interpreter.read_main(&self.target.main), Ok);
+        let file =
+            file.map_or_else(|| self.interpreter.importer().read_main(&self.target.main), Ok);
         self.diagnose(file)
     }
 
@@ -112,20 +117,14 @@ impl<'t> Translation<'t> {
 
     /// Imports the target, and gives its entry point and its JIT policy.
     fn load(&mut self, source: Vec<u8>) -> kindling_load::Result<(Value, Option<Value>)> {
-        let module = self.interpreter.run_main_source(&self.target.main, source)?;
-        if self.wants_shader || kindling_load::is_only_a_shader(&module) {
-            let (entry, object) =
-                self.interpreter.shader_entry(&module, kindling_shader::serializer::MAILBOX)?;
-            self.shader = Some((module, object));
-            return Ok((entry, None));
+        let vm = &mut self.interpreter;
+        let module = vm.importer().run_main(&self.target.main, source)?;
+        if self.wants_shader || kindling_shader::is_only_a_shader(&module) {
+            let shader = self.shader.insert(ShaderObject::load(vm, module)?);
+            return Ok((shader.entry_point.clone(), None));
         }
-        let mut entry = self.interpreter.entry_point(&module, &self.target.target_args)?;
-        if let Some(get_hooks) = module.dict.get_name("get_gchooks") {
-            let hooks = self.interpreter.call(&get_hooks, &[])?;
-            let around = self.interpreter.import_name("kindling.gc_hooks", "around")?;
-            entry = self.interpreter.call(&around, &[entry, hooks])?;
-        }
-        Ok((entry, policy::find(&mut self.interpreter, &module)?))
+        let entry = target::entry_point(vm, &module, &self.target.target_args)?;
+        Ok((entry, target::jit_policy(vm, &module)?))
     }
 
     pub fn infer(&mut self) -> Checked<Inferred> {
@@ -141,7 +140,7 @@ impl<'t> Translation<'t> {
         let inferred = kindling_infer::infer(&mut self.interpreter, entry);
         self.stopwatch.lap("infer");
         let inferred = inferred.map_err(|errors| self.placed_in_shader(errors))?;
-        self.interpreter.warnings.extend_from_slice(&inferred.warnings);
+        self.interpreter.warnings.others.extend_from_slice(&inferred.warnings);
         if let Some(policy) = policy {
             let applied = policy::apply(&mut self.interpreter, &policy, &inferred);
             self.diagnose(applied)?;
@@ -149,18 +148,10 @@ impl<'t> Translation<'t> {
         Ok(inferred)
     }
 
-    /// What is wrong in the code that calls a shader's method is shown at that method. Where in
-    /// the library a fault was found is of no help.
-    pub fn placed_in_shader(&mut self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let Some((_, object)) = &self.shader else { return errors };
-        for error in &mut errors {
-            let mut named = ["vertex", "animate"].into_iter();
-            let method = named.find(|name| error.message.contains(name)).unwrap_or("fragment");
-            error.notes.retain(|note| !note.contains("kindling/shader/"));
-            if self.interpreter.sources.is_builtin(error.span) {
-                error.span = self.interpreter.method_span(object, method).unwrap_or(error.span);
-                error.labels.retain(|label| !self.interpreter.sources.is_builtin(label.span));
-            }
+    /// If the target is a shader, moves the errors that lie in the library to its methods.
+    pub fn placed_in_shader(&self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if let Some(shader) = &self.shader {
+            errors.iter_mut().for_each(|error| shader.blame(error, &self.interpreter.sources));
         }
         errors
     }
@@ -178,8 +169,8 @@ impl<'t> Translation<'t> {
         let mut addresses = self.shader.as_ref().map(|_| kindling_lower::Addresses::default());
         let program =
             kindling_lower::lower_with_names(&mut self.interpreter, inferred, addresses.as_mut());
-        if let Some(((module, _), addresses)) = self.shader.as_ref().zip(addresses) {
-            self.paths = kindling_shader::paths(module, &addresses);
+        if let Some((shader, addresses)) = self.shader.as_ref().zip(addresses) {
+            self.paths = kindling_shader::paths(&shader.module, &addresses);
         }
         self.stopwatch.lap("lower");
         program
@@ -217,7 +208,7 @@ impl<'t> Translation<'t> {
     /// Adds the warnings that take the optimizer to find.
     pub fn review(&mut self, program: Program) {
         let warnings = kindling_passes::late_write_warnings(program, &self.interpreter.sources);
-        self.interpreter.warnings.extend(warnings);
+        self.interpreter.warnings.others.extend(warnings);
     }
 
     /// The process of import time, which a run goes on with.
@@ -241,11 +232,14 @@ impl<'t> Translation<'t> {
 
     /// The warnings that a run shows too.
     pub fn failed_imports(&self) -> Vec<Report> {
-        self.reports(&self.interpreter.failed_imports)
+        self.reports(&self.interpreter.warnings.failed_imports)
     }
 
     pub fn warnings(&self) -> Vec<Report> {
-        self.reports(&[&self.interpreter.failed_imports[..], &self.interpreter.warnings].concat())
+        self.reports(
+            &[&self.interpreter.warnings.failed_imports[..], &self.interpreter.warnings.others]
+                .concat(),
+        )
     }
 
     pub fn reports(&self, diagnostics: &[Diagnostic]) -> Vec<Report> {

@@ -4,13 +4,16 @@ use std::rc::Rc;
 
 use kindling_system::testing::Files;
 
-use crate::{Config, Interpreter, Module};
+use crate::rpython::RPythonLibrary;
+use crate::{ImportOptions, Interpreter, Module};
 
 const PATH: &str = "main.py";
 
 /// Imports `source`, with no other file in reach.
 pub fn import(source: &str) -> (Interpreter, Rc<Module>) {
-    let mut vm = Interpreter::new(Files::new(&[(PATH, source)]), Config::default());
-    let module = vm.run_main(PATH).unwrap_or_else(|error| panic!("{}", vm.describe(&error)));
+    let library = Rc::new(RPythonLibrary::default());
+    let mut vm = Interpreter::new(Files::new(&[(PATH, source)]), library, ImportOptions::default());
+    let module = vm.importer().run_main(PATH, source.into());
+    let module = module.unwrap_or_else(|error| panic!("{}", vm.describe(&error)));
     (vm, module)
 }

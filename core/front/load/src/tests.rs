@@ -6,37 +6,48 @@ use std::rc::Rc;
 use kindling_source::{Diagnostic, Span};
 use kindling_system::testing::Files;
 
+use crate::rpython::{RPythonLibrary, target};
 use crate::testing::import;
-use crate::{Config, Interpreter, Value};
+use crate::{ImportLimits, ImportOptions, Interpreter, Library, Module, Value};
 
-fn start(files: &[(&str, &str)], config: Config) -> (Interpreter, Rc<Files>) {
+fn start(files: &[(&str, &str)], options: ImportOptions) -> (Interpreter, Rc<Files>) {
     let system = Files::new(files);
-    (Interpreter::new(system.clone(), config), system)
+    (Interpreter::new(system.clone(), Rc::new(RPythonLibrary::default()), options), system)
+}
+
+fn limited(limits: ImportLimits) -> ImportOptions {
+    ImportOptions { limits, ..ImportOptions::default() }
+}
+
+fn run_main(vm: &mut Interpreter, path: &str) -> crate::Result<Rc<Module>> {
+    let bytes = vm.importer().read_main(path)?;
+    vm.importer().run_main(path, bytes)
 }
 
 /// What the first file prints.
-fn output_with(files: &[(&str, &str)], config: Config) -> String {
-    let (mut vm, system) = start(files, config);
-    if let Err(error) = vm.run_main(files[0].0) {
+fn output_with(files: &[(&str, &str)], options: ImportOptions) -> String {
+    let (mut vm, system) = start(files, options);
+    if let Err(error) = run_main(&mut vm, files[0].0) {
         panic!("{:#?}", vm.diagnostic(&error, Span::NONE));
     }
     String::from_utf8(system.errors.take()).unwrap()
 }
 
 fn output(source: &str) -> String {
-    output_with(&[("main.py", source)], Config::default())
+    output_with(&[("main.py", source)], ImportOptions::default())
 }
 
 /// Where the first file is refused, and why.
-fn refusal_with(files: &[(&str, &str)], config: Config) -> (String, Diagnostic) {
-    let (mut vm, _) = start(files, config);
-    let entry = vm.run_main(files[0].0).and_then(|module| vm.entry_point(&module, &[]));
+fn refusal_with(files: &[(&str, &str)], options: ImportOptions) -> (String, Diagnostic) {
+    let (mut vm, _) = start(files, options);
+    let entry =
+        run_main(&mut vm, files[0].0).and_then(|module| target::entry_point(&mut vm, &module, &[]));
     let diagnostic = vm.diagnostic(&entry.unwrap_err(), Span::NONE);
     (vm.sources.position(diagnostic.span).unwrap().to_string(), diagnostic)
 }
 
 fn refusal(source: &str) -> (String, Diagnostic) {
-    refusal_with(&[("main.py", source)], Config::default())
+    refusal_with(&[("main.py", source)], ImportOptions::default())
 }
 
 macro_rules! scripts {
@@ -47,7 +58,7 @@ macro_rules! scripts {
                 (concat!(stringify!($name), ".py"), include_str!(concat!("../tests/programs/", stringify!($name), ".py"))),
                 ("checking.py", include_str!("../tests/programs/checking.py")),
             ];
-            let printed = output_with(&files, Config::default());
+            let printed = output_with(&files, ImportOptions::default());
             let expected = include_str!(concat!("../tests/programs/", stringify!($name), ".out"));
             for (printed, expected) in printed.lines().zip(expected.lines()) {
                 assert_eq!(printed, expected);
@@ -62,36 +73,13 @@ scripts!(classes containers control_flow numbers_and_text standard_modules tool_
 #[test]
 fn every_built_in_module_imports() {
     let (mut vm, _) = import("");
-    for (path, _) in super::import::LIBRARY {
+    for (path, _) in RPythonLibrary::default().files() {
         let path = path.strip_prefix("_fallbacks/").unwrap_or(path);
         let name = path.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
-        if let Err(error) = vm.import(&name) {
+        if let Err(error) = vm.importer().import(&name) {
             panic!("{name}: {}", vm.describe(&error));
         }
     }
-}
-
-#[test]
-fn the_library_loses_only_its_prose_when_it_is_embedded() {
-    let (mut embedded_bytes, mut written_bytes) = (0, 0);
-    for (path, code) in super::import::LIBRARY {
-        let file = format!("{}/../../lib/{path}", env!("CARGO_MANIFEST_DIR"));
-        let (source, code) =
-            (std::fs::read_to_string(file).unwrap(), str::from_utf8(code).unwrap());
-        assert_eq!(source.lines().count(), code.lines().count(), "{path}");
-        let mut in_docstring = false;
-        for (written, embedded) in source.lines().zip(code.lines()) {
-            let lost = written.strip_prefix(embedded).expect(written).trim_start();
-            if in_docstring || embedded.trim() == "\"\"" && lost.starts_with('"') {
-                in_docstring ^= written.matches("\"\"\"").count() == 1;
-            } else {
-                assert!(lost.is_empty() || lost.starts_with('#'), "{path}: {written}");
-            }
-        }
-        (embedded_bytes, written_bytes) =
-            (embedded_bytes + code.len(), written_bytes + source.len());
-    }
-    assert!(embedded_bytes < written_bytes * 9 / 10);
 }
 
 #[test]
@@ -125,8 +113,8 @@ fn packages_import_relatively_and_in_cycles() {
         ("app/pkg/strict.py", "from __future__ import absolute_import\nimport extra"),
         ("root/extra.py", "name = 'outer'"),
     ];
-    let config = Config { path: vec!["root".into()], ..Config::default() };
-    assert_eq!(output_with(&files, config), "('ab', 'outer') ab\n");
+    let options = ImportOptions { path: vec!["root".into()], ..ImportOptions::default() };
+    assert_eq!(output_with(&files, options), "('ab', 'outer') ab\n");
 }
 
 #[test]
@@ -139,14 +127,14 @@ fn a_built_in_package_wins_and_takes_the_rest_from_the_path() {
         ("rpython/rlib/jit.py", "raise ValueError"),
         ("rpython/rlib/added.py", "x = 1"),
     ];
-    assert_eq!(output_with(&files, Config::default()), "True 1\n");
+    assert_eq!(output_with(&files, ImportOptions::default()), "True 1\n");
 }
 
 #[test]
 fn a_fallback_yields_to_the_programs_own_module() {
     let main = ("main.py", "import stat\nprint hasattr(stat, 'S_ISDIR')");
-    assert_eq!(output_with(&[main], Config::default()), "True\n");
-    assert_eq!(output_with(&[main, ("stat.py", "mean = 1")], Config::default()), "False\n");
+    assert_eq!(output_with(&[main], ImportOptions::default()), "True\n");
+    assert_eq!(output_with(&[main, ("stat.py", "mean = 1")], ImportOptions::default()), "False\n");
 }
 
 #[test]
@@ -172,7 +160,7 @@ print random.mine";
     ];
     let expected = "Kindling has no `pdb.set_trace`\nKindling has no `rpython.rlib.rsocket.RSocket`
 Kindling has no `logging.getLogger.disabled`\nKindling has no `logging.getLogger.handlers`\n4\n";
-    assert_eq!(output_with(&files, Config::default()), expected);
+    assert_eq!(output_with(&files, ImportOptions::default()), expected);
 }
 
 #[test]
@@ -187,11 +175,11 @@ try: import no_such_module
 except ImportError: pass
 import importlib
 importlib.import_module('rpython.nothing')";
-    let (mut vm, _) = start(&[("main.py", source)], Config::default());
-    assert!(vm.run_main("main.py").is_err());
+    let (mut vm, _) = start(&[("main.py", source)], ImportOptions::default());
+    assert!(run_main(&mut vm, "main.py").is_err());
     let line = |warning: &Diagnostic| vm.sources.position(warning.span).unwrap().line;
-    assert_eq!(vm.failed_imports.iter().map(line).collect::<Vec<_>>(), [3, 5, 10]);
-    assert!(vm.failed_imports[0].message.contains("'no_such_hint' from rpython.rlib.jit"));
+    assert_eq!(vm.warnings.failed_imports.iter().map(line).collect::<Vec<_>>(), [3, 5, 10]);
+    assert!(vm.warnings.failed_imports[0].message.contains("'no_such_hint' from rpython.rlib.jit"));
 }
 
 #[test]
@@ -199,7 +187,7 @@ fn files_are_read_by_lines() {
     let source =
         "with open('data') as f:\n    print repr(f.readline()), f.tell(), list(f)\nprint f.closed";
     let files = [("main.py", source), ("data", "a\nb\nc")];
-    assert_eq!(output_with(&files, Config::default()), "'a\\n' 2 ['b\\n', 'c']\nTrue\n");
+    assert_eq!(output_with(&files, ImportOptions::default()), "'a\\n' 2 ['b\\n', 'c']\nTrue\n");
 }
 
 #[test]
@@ -208,7 +196,7 @@ fn an_exception_points_at_the_users_line() {
         ("main.py", "import table\ntable.build()"),
         ("table.py", "import string\ndef build():\n    x = string.maketrans('a', '')"),
     ];
-    let (position, diagnostic) = refusal_with(&files, Config::default());
+    let (position, diagnostic) = refusal_with(&files, ImportOptions::default());
     assert_eq!(position, "table.py:3:9");
     assert_eq!(diagnostic.message, "ValueError: maketrans arguments must have same length");
     let traceback = r#"Traceback (most recent call last):
@@ -222,7 +210,7 @@ fn an_exception_points_at_the_users_line() {
 #[test]
 fn a_syntax_error_points_into_the_imported_file() {
     let files = [("main.py", "import broken"), ("broken.py", "\nx = = 1")];
-    assert_eq!(refusal_with(&files, Config::default()).0, "broken.py:2:5");
+    assert_eq!(refusal_with(&files, ImportOptions::default()).0, "broken.py:2:5");
 }
 
 #[test]
@@ -249,7 +237,7 @@ fn the_entry_point_is_found_in_each_form() {
         "main = run",
     ] {
         let (mut vm, module) = import(&format!("def run(argv): pass\n{ending}"));
-        let entry = vm.entry_point(&module, &["name".into()]).unwrap();
+        let entry = target::entry_point(&mut vm, &module, &["name".into()]).unwrap();
         assert!(entry.is(&module.dict.get_name("run").unwrap()), "{ending}");
     }
     assert_eq!(refusal("x = 1").1.message, "this program has no entry point");
@@ -295,8 +283,8 @@ print 'freed'";
 fn the_deadline_cannot_be_caught() {
     for endless in ["while 1: pass", "any(iter(int, 1))", "3 ** 10 ** 9", "sum(xrange(10 ** 15))"] {
         let source = format!("while 1:\n    try:\n        {endless}\n    except: pass");
-        let config = Config { deadline_ms: Some(10.0), ..Config::default() };
-        let (position, diagnostic) = refusal_with(&[("main.py", &source)], config);
+        let options = limited(ImportLimits { deadline_ms: Some(10.0), ..ImportLimits::default() });
+        let (position, diagnostic) = refusal_with(&[("main.py", &source)], options);
         assert_eq!(diagnostic.message, "the time limit passed at import time");
         assert!(position.starts_with("main.py:3:"), "{position}");
     }
@@ -317,8 +305,8 @@ fn huge_allocations_are_refused() {
         "list(iter(int, 1))",
         "d = {}\nwhile 1: d[len(d)] = 0",
     ] {
-        let config = Config { max_memory: 1 << 20, ..Config::default() };
-        let (_, diagnostic) = refusal_with(&[("main.py", source)], config);
+        let options = limited(ImportLimits { max_memory: 1 << 20, ..ImportLimits::default() });
+        let (_, diagnostic) = refusal_with(&[("main.py", source)], options);
         assert!(diagnostic.message.starts_with("MemoryError"), "{source}");
     }
 }
@@ -329,7 +317,10 @@ fn builtins_survive_odd_arguments() {
         ("main.py", "import odd_arguments\nprint odd_arguments.exercise(4)"),
         ("odd_arguments.py", include_str!("../tests/programs/odd_arguments.py")),
     ];
-    let calls = output_with(&files, Config { max_memory: 1 << 20, ..Config::default() });
+    let calls = output_with(
+        &files,
+        limited(ImportLimits { max_memory: 1 << 20, ..ImportLimits::default() }),
+    );
     assert!(calls.trim().parse::<u32>().unwrap() > 4000);
 }
 

@@ -7,7 +7,8 @@ use crate::lower;
 
 fn lowered(source: &str) -> Program {
     let (mut interpreter, module) = import(source);
-    let entry = interpreter.entry_point(&module, &[]).unwrap();
+    let entry =
+        kindling_load::rpython::target::entry_point(&mut interpreter, &module, &[]).unwrap();
     let inferred = infer(&mut interpreter, entry).unwrap_or_else(|errors| panic!("{errors:#?}"));
     let program = lower(&mut interpreter, inferred).unwrap();
     kindling_ir::verify::program(&program).unwrap();

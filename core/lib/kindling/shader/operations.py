@@ -117,6 +117,13 @@ _PADDINGS = {
 }
 
 
+@_memo
+def padding(name, kind):
+    """The function that makes a vec4 of a 'color' or a 'place'. A kind that can't be one is refused
+    at the call of this, so that the message can name the stage."""
+    return _operation(name + ',' + kind)
+
+
 def _on_boxes(name, given):
     params = ['a%d' % at for at in range(len(given))]
     kinds = ['float' if kind == 'int' and name != '[]' else kind for kind in given]

@@ -1,7 +1,7 @@
 """The program around a shader object, which does one command of the host each time that it runs."""
 from kindling.intrinsics import address_of, raw_load, raw_store
-from kindling.shader.operations import boxed, operate
-from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, vec4, with_alpha
+from kindling.shader.operations import boxed, kind_of, padding
+from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, vec4
 
 RUN, ANIMATE, RENDER = range(3)
 
@@ -18,17 +18,20 @@ def _stage(function):
 
 
 def entry_point(shader, mailbox):
-    """`mailbox` is the address of the command, which two arguments follow."""
+    """The program's entry point, which has the wrapper of each stage as an attribute. `mailbox` is
+    the address of the command, which two arguments follow."""
     has_vertex, has_animate = hasattr(shader, 'vertex'), hasattr(shader, 'animate')
     picture = _Picture()
 
     @_stage
     def fragment(position):
-        return with_alpha(shader.fragment(boxed(vec2, position)))._glsl_
+        color = shader.fragment(boxed(vec2, position))
+        return padding('color', kind_of(color))(color)._glsl_
 
     @_stage
     def vertex(position):
-        return operate('place', shader.vertex(boxed(vec2, position)))._glsl_
+        place = shader.vertex(boxed(vec2, position))
+        return padding('place', kind_of(place))(place)._glsl_
 
     @_stage
     def animate(time):
@@ -58,6 +61,7 @@ def entry_point(shader, mailbox):
                 raw_store('f64', mailbox, vertex(vec2(number)._glsl_).c0)
         return 0
 
+    run_command.fragment, run_command.vertex, run_command.animate = fragment, vertex, animate
     return run_command
 
 

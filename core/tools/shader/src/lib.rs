@@ -20,6 +20,7 @@ mod glsl;
 mod integers;
 mod marks;
 mod names;
+mod object;
 mod refusals;
 mod resolve;
 pub mod serializer;
@@ -31,6 +32,7 @@ use kindling_passes::Phase;
 use kindling_source::{Diagnostic, Sources};
 pub use marks::Kind;
 pub use names::{Paths, paths};
+pub use object::{ShaderObject, is_only_a_shader};
 use refusals::Refusals;
 pub use uniforms::Uniform;
 

@@ -19,7 +19,7 @@ const MAX_IDENTIFIER: usize = 60;
 pub fn paths(module: &Module, addresses: &FxHashMap<Identity, u32>) -> Paths {
     let (mut paths, mut seen) = (Paths::default(), FxHashSet::default());
     let globals = module.dict.named_items().into_iter().map(|(name, it)| (name.to_string(), it));
-    let (shader, others) = globals.partition(|(name, _)| name == "shader");
+    let (shader, others) = globals.partition(|(name, _)| name == crate::object::GLOBAL);
     for mut queue in [shader, others] as [VecDeque<(String, Value)>; 2] {
         while let Some((path, value)) = queue.pop_front().filter(|_| seen.len() < MAX_OBJECTS) {
             if path.len() > MAX_PATH || value.object_id().is_some_and(|id| !seen.insert(id)) {

@@ -1,5 +1,6 @@
 //! Statements, other than loops and those about exceptions.
 
+use kindling_load::ImportRequest;
 use kindling_syntax::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind, Variable};
 
 use super::*;
@@ -77,8 +78,8 @@ impl Builder<'_> {
             StmtKind::ImportFrom { level, path, names } => {
                 let module = self.import(*level, path)?;
                 names.iter().try_for_each(|imported| {
-                    let found = self.vm.import_from(&module, &imported.name);
-                    let found = self.vm.watch_import(path, imported.span, found);
+                    let found =
+                        self.vm.importer().import_from(path, &module, imported.name, imported.span);
                     let value = self.imported(found, imported.span)?;
                     self.store(imported.target, Operand::Const(value), imported.span)
                 })
@@ -118,9 +119,13 @@ impl Builder<'_> {
     }
 
     fn import(&mut self, level: u32, path: &[Name]) -> Flow<Value> {
-        let implicit = !self.function.code.scope.future.absolute_import;
-        let modules = self.vm.import_path(&self.function.globals, self.span, level, implicit, path);
-        let modules = self.vm.watch_import(path, self.span, modules);
+        let modules = self.vm.importer().import_path(ImportRequest {
+            globals: &self.function.globals,
+            span: self.span,
+            level,
+            is_implicitly_relative: !self.function.code.scope.future.absolute_import,
+            path,
+        });
         self.imported(modules.map(|(_, last)| last), self.span)
     }
 

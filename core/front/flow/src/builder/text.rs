@@ -295,7 +295,7 @@ impl Builder<'_> {
 
     /// The descriptor of `sys.stdout` or `sys.stderr`.
     pub(super) fn standard_stream(&mut self, file: &Value) -> Option<i64> {
-        let Ok(Value::Module(sys)) = self.vm.import("sys") else { return None };
+        let Ok(Value::Module(sys)) = self.vm.importer().import("sys") else { return None };
         let is_stream = |name| sys.dict.get_name(name).is_some_and(|stream| stream.is(file));
         [("stdout", STDOUT), ("stderr", STDERR)]
             .into_iter()

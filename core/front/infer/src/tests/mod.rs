@@ -9,7 +9,8 @@ use crate::{Inferred, infer};
 
 fn attempt(source: &str) -> (Result<Inferred, Vec<Diagnostic>>, kindling_load::Interpreter) {
     let (mut interpreter, module) = import(source);
-    let entry = interpreter.entry_point(&module, &[]).unwrap();
+    let entry =
+        kindling_load::rpython::target::entry_point(&mut interpreter, &module, &[]).unwrap();
     (infer(&mut interpreter, entry), interpreter)
 }
 

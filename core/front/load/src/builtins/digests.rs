@@ -1,11 +1,13 @@
 //! The module `_digests`, which `hashlib` is built on.
 
+use std::rc::Rc;
+
 use sha2::Digest;
 
 use super::Table;
-use crate::{Interpreter, Module, Value};
+use crate::{Module, Value};
 
-pub(super) fn install(vm: &Interpreter) {
+pub(super) fn module() -> Rc<Module> {
     let module = Module::new("_digests");
     let table = Table::of_module(&module);
     define::<md5::Md5>(&table, "md5");
@@ -14,7 +16,7 @@ pub(super) fn install(vm: &Interpreter) {
     define::<sha2::Sha256>(&table, "sha256");
     define::<sha2::Sha384>(&table, "sha384");
     define::<sha2::Sha512>(&table, "sha512");
-    vm.modules.set_name("_digests", Value::Module(module));
+    module
 }
 
 fn define<D: Digest>(table: &Table, name: &'static str) {

@@ -10,12 +10,16 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Table, optional, split_keywords};
 use crate::BuiltinFunction as Function;
-use crate::iteration::Source;
-use crate::text::Unit;
-use crate::{Code, CodeBody, Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
+use crate::eval::source::{compile, run_dynamic};
+use crate::protocols::iteration::Source;
+use crate::protocols::print::{print_text, printable};
+use crate::protocols::text::Unit;
+use crate::{
+    Code, CodeBody, Dict, ImportRequest, Interpreter, ObjectId, Result, SpecialMethod, Type, Value,
+};
 
 pub(super) fn install(vm: &Interpreter) {
-    let table = Table::of_module(&vm.builtins);
+    let table = Table::of_module(&vm.modules.builtins);
     for &builtin in Type::ALL.iter().filter(|builtin| builtin.is_named()) {
         table.dict.set_name(builtin.name(), Value::Class(vm.class(builtin)));
     }
@@ -74,11 +78,11 @@ fn only_keywords<const N: usize>(
 fn print(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (values, keywords) = split_keywords(args);
     let [separator, end, file, _] = only_keywords(vm, keywords, ["sep", "end", "file", "flush"])?;
-    let separator = vm.printable(&separator.unwrap_or_else(|| Value::str(" ")))?;
-    let pieces: Vec<_> = values.iter().map(|value| vm.printable(value)).collect::<Result<_>>()?;
+    let separator = printable(vm, &separator.unwrap_or_else(|| Value::str(" ")))?;
+    let pieces: Vec<_> = values.iter().map(|value| printable(vm, value)).collect::<Result<_>>()?;
     let mut text = pieces.join(&separator[..]);
-    text.extend(vm.printable(&end.unwrap_or_else(|| Value::str("\n")))?);
-    vm.print_text(&file.unwrap_or_default(), &text, false).map(|()| Value::None)
+    text.extend(printable(vm, &end.unwrap_or_else(|| Value::str("\n")))?);
+    print_text(vm, &file.unwrap_or_default(), &text, false).map(|()| Value::None)
 }
 
 fn of_values(table: &Table) {
@@ -177,7 +181,8 @@ fn extreme(vm: &mut Interpreter, args: &[Value], beats: CompareOp) -> Result {
             best = Some((rank, item));
         }
     }
-    best.map(|(_, item)| item).ok_or_else(|| vm.error(Type::ValueError, "arg is an empty sequence"))
+    best.map(|(_, item)| item)
+        .ok_or_else(|| vm.classes.error(Type::ValueError, "arg is an empty sequence"))
 }
 
 fn fold(
@@ -200,7 +205,7 @@ fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
         && let Some(row) =
             iterators.iter().map(|it| vm.next(it)).collect::<Result<Option<Vec<_>>>>()?
     {
-        vm.push(&mut rows, Value::tuple(row))?;
+        vm.budget.push(&mut rows, Value::tuple(row))?;
     }
     Ok(Value::list(rows))
 }
@@ -244,7 +249,7 @@ fn of_iterables(table: &Table) {
     });
     table.def_function(Function::Next, "iterator, default?", |vm, args| {
         let item = vm.next(&args[0])?.or_else(|| args.get(1).cloned());
-        item.ok_or_else(|| vm.error_with_args(Type::StopIteration, &[]))
+        item.ok_or_else(|| vm.classes.error_with_args(Type::StopIteration, &[]))
     });
     for (function, decisive) in [(Function::Any, true), (Function::All, false)] {
         table.def_function(function, "iterable", move |vm, args| {
@@ -285,14 +290,18 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
     }
     let globals =
         if let Some(Value::Dict(globals)) = args.get(1) { globals.clone() } else { Dict::new() };
-    let mut positions = vm.frames.iter().rev().map(|frame| frame.position.get());
-    let caller = positions.find(|&span| !vm.sources.is_builtin(span)).unwrap_or(Span::NONE);
-    let modules = vm.import_path(&globals, caller, level.clamp(0, 1000) as u32, level < 0, &path);
-    let (first, last) = vm.watch_import(&path, caller, modules)?;
+    let span = vm.stack.position_in(|frame| !vm.sources.is_builtin(frame.position.get()));
+    let (first, last) = vm.importer().import_path(ImportRequest {
+        globals: &globals,
+        span,
+        level: level.clamp(0, 1000) as u32,
+        is_implicitly_relative: level < 0,
+        path: &path,
+    })?;
     let wanted = optional(args, 3).map_or(Ok(Vec::new()), |names| vm.collect(names))?;
     for name in &wanted {
         let name = vm.name_of(name)?;
-        if let Err(error) = vm.import_from(&last, &name)
+        if let Err(error) = vm.importer().member(&last, &name)
             && !error.is(Type::ImportError)
         {
             return Err(error);
@@ -308,7 +317,7 @@ fn of_code(table: &Table) {
     table.def_function(Function::Locals, "", |vm, _| Ok(Value::Dict(vm.current_frame()?.locals())));
     table.def_function(Function::Eval, "source, globals?, locals?", |vm, args| {
         let [globals, locals] = [1, 2].map(|index| args.get(index).unwrap_or(&Value::None));
-        vm.run_dynamic(&args[0], globals, locals, Mode::Eval)
+        run_dynamic(vm, &args[0], globals, locals, Mode::Eval)
     });
     table.def_function(
         Function::Compile,
@@ -320,7 +329,7 @@ fn of_code(table: &Table) {
                 _ => raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
             };
             let path = vm.string(&args[1])?;
-            let module = vm.compile(&args[0], Some(path), mode)?;
+            let module = compile(vm, &args[0], Some(path), mode)?;
             let span = module.body.first().map_or(Span::NONE, |first| first.span);
             let (name, body) = (kindling_syntax::name!("<module>"), CodeBody::Module(module));
             Ok(Value::Code(Rc::new(Code { id: ObjectId::next(), body, name, span })))

@@ -4,13 +4,12 @@
 
 use std::rc::Rc;
 
-use kindling_abi::Gc;
 use kindling_syntax::format::spec::FormatSpec;
 use kindling_system::float_text;
 use kindling_system::math::{BINARY, UNARY};
 
 use super::{Table, process};
-use crate::text::Unit;
+use crate::protocols::text::Unit;
 use crate::{Interpreter, Module, Result, Type, Value};
 
 fn math(table: &Table) {
@@ -80,23 +79,15 @@ pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
     Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
 }
 
-/// `_host`, or `_abi`, which has the constants that the collector shares with the compiler.
-pub(crate) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> {
-    let module = matches!(name, "_host" | "_abi").then(|| Module::new(name))?;
+pub(super) fn module(vm: &Interpreter) -> Rc<Module> {
+    let module = Module::new("_host");
     let table = Table::of_module(&module);
-    if name == "_abi" {
-        for &(name, value) in kindling_abi::NAMED {
-            table.dict.set_name(name, Value::Int(value.into()));
-        }
-        table.dict.set_name("COUNTS_REFERENCES", Value::Bool(vm.gc() == Gc::Refcount));
-    } else {
-        process::install(&table);
-        math(&table);
-        table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {
-            Value::Unicode(_) => parse_format_spec::<u32>(vm, &args[0]),
-            _ => parse_format_spec::<u8>(vm, &args[0]),
-        });
-        table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
-    }
-    Some(module)
+    process::install(&table);
+    math(&table);
+    table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {
+        Value::Unicode(_) => parse_format_spec::<u32>(vm, &args[0]),
+        _ => parse_format_spec::<u8>(vm, &args[0]),
+    });
+    table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
+    module
 }

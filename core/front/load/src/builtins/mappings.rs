@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kindling_syntax::ast::{BinaryOp, CompareOp};
 
 use super::{Table, split_keywords, wrapper};
-use crate::iteration::Source;
+use crate::protocols::iteration::Source;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn table_of(receiver: &Value) -> &Rc<Dict> {
@@ -43,7 +43,7 @@ fn dict(table: &Table) {
         Some(value) => Ok(value),
         None => vm
             .call_special(&args[0], SpecialMethod::Missing, &args[1..])?
-            .ok_or_else(|| vm.key_error(&args[1])),
+            .ok_or_else(|| vm.classes.key_error(&args[1])),
     });
     table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
     table.def("get(self, key, default?)", |vm, args| {
@@ -61,7 +61,7 @@ fn dict(table: &Table) {
     });
     table.def("pop(self, key, default?)", |vm, args| {
         let removed = table_of(&args[0]).remove(vm, &args[1])?;
-        removed.or_else(|| args.get(2).cloned()).ok_or_else(|| vm.key_error(&args[1]))
+        removed.or_else(|| args.get(2).cloned()).ok_or_else(|| vm.classes.key_error(&args[1]))
     });
     table.def("popitem(self)", |vm, args| match table_of(&args[0]).pop_last() {
         Some((key, value)) => Ok(Value::tuple([key, value])),
@@ -170,7 +170,7 @@ fn mutable_set(table: &Table) {
         table_of(&args[0]).remove(vm, &args[1]).map(|_| Value::None)
     });
     table.def("remove(self, member)", |vm, args| {
-        table_of(&args[0]).remove(vm, &args[1])?.ok_or_else(|| vm.key_error(&args[1]))
+        table_of(&args[0]).remove(vm, &args[1])?.ok_or_else(|| vm.classes.key_error(&args[1]))
     });
     table.def("pop(self)", |vm, args| match table_of(&args[0]).pop_last() {
         Some((member, _)) => Ok(member),

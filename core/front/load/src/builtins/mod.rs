@@ -22,14 +22,13 @@ mod sys;
 
 use std::rc::Rc;
 
-pub(crate) use host::native_module;
 pub(crate) use objects::initialize_exception;
 use smallvec::SmallVec;
 
-use crate::call::{Keywords, arity_mismatch};
+use crate::protocols::call::{Keywords, arity_mismatch};
 use crate::{
-    BuiltinFunction, Dict, Instance, Interpreter, ObjectId, Result, SpecialMethod, Type, Value,
-    Wrapper,
+    BuiltinFunction, Dict, ImportOptions, Instance, Interpreter, Module, ObjectId, Result,
+    SpecialMethod, Type, Value, Wrapper,
 };
 
 type Run = dyn Fn(&mut Interpreter, &[Value]) -> Result;
@@ -121,7 +120,7 @@ impl Builtin {
         }
         if let (Some(owner), Some(&first @ ("self" | "this"))) = (self.owner, shape.names.first()) {
             if !vm.class_of(&args[0]).extends(owner) {
-                let (name, found) = (self.qualified_name(), vm.type_name(&args[0]));
+                let (name, found) = (self.qualified_name(), vm.classes.type_name(&args[0]));
                 raise!(
                     vm,
                     TypeError,
@@ -171,7 +170,7 @@ impl Table {
         Table { dict: vm.class(owner).dict.clone(), owner: Some(owner), module: "__builtin__" }
     }
 
-    fn of_module(module: &super::Module) -> Table {
+    fn of_module(module: &Module) -> Table {
         Table { dict: module.dict.clone(), owner: None, module: module.name.as_str() }
     }
 
@@ -242,7 +241,7 @@ fn wrapper(function: Value) -> Rc<Wrapper> {
 }
 
 /// Fills the built-in classes, `__builtin__` and `sys`.
-pub(crate) fn install(vm: &Interpreter) {
+pub(crate) fn install(vm: &Interpreter, options: &ImportOptions) {
     slots::install(vm);
     objects::install(vm);
     numbers::install(vm);
@@ -250,6 +249,14 @@ pub(crate) fn install(vm: &Interpreter) {
     sequences::install(vm);
     mappings::install(vm);
     functions::install(vm);
-    sys::install(vm);
-    digests::install(vm);
+    sys::install(vm, options);
+}
+
+/// Makes a module that is written in Rust, on its first import.
+pub(crate) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> {
+    match name {
+        "_host" => Some(host::module(vm)),
+        "_digests" => Some(digests::module()),
+        _ => None,
+    }
 }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::{Table, optional};
-use crate::numbers::{Number, narrowed};
+use crate::protocols::numbers::{Number, narrowed};
 use crate::{BuiltinFunction, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn is_text(value: &Value) -> bool {
@@ -140,7 +140,7 @@ pub(super) fn install(vm: &Interpreter) {
             });
         }
     }
-    functions(&Table::of_module(&vm.builtins));
+    functions(&Table::of_module(&vm.modules.builtins));
 }
 
 fn functions(table: &Table) {
@@ -153,7 +153,7 @@ fn functions(table: &Table) {
             match vm.call_special(&args[0], method, &[])? {
                 Some(result) => Ok(result),
                 None => {
-                    let found = vm.type_name(&args[0]);
+                    let found = vm.classes.type_name(&args[0]);
                     raise!(vm, TypeError, "bad operand type for {function}(): '{found}'")
                 }
             }
@@ -161,12 +161,16 @@ fn functions(table: &Table) {
     }
     table.def_function(BuiltinFunction::Bin, "number", |vm, args| match vm.as_index(&args[0])? {
         Some(number) => Ok(Value::str(in_radix(&number, "0b", 2))),
-        None => raise!(vm, TypeError, "bin() takes an integer, not {}", vm.type_name(&args[0])),
+        None => {
+            raise!(vm, TypeError, "bin() takes an integer, not {}", vm.classes.type_name(&args[0]))
+        }
     });
     table.def_function(BuiltinFunction::DivMod, "a, b", |vm, args| {
         let result =
             vm.overloaded(SpecialMethod::DivMod, SpecialMethod::RDivMod, &args[0], &args[1])?;
-        result.ok_or_else(|| vm.error(Type::TypeError, "unsupported operand type(s) for divmod()"))
+        result.ok_or_else(|| {
+            vm.classes.error(Type::TypeError, "unsupported operand type(s) for divmod()")
+        })
     });
     table.def_function(BuiltinFunction::Pow, "x, y, z?", |vm, args| match optional(args, 2) {
         None => vm.binary(BinaryOp::Pow, &args[0], &args[1]),

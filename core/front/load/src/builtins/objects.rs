@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Table, optional, split_keywords, wrapper};
-use crate::object::Referent;
+use crate::objects::object::Referent;
 use crate::{
     Class, CodeBody, Function, Instance, Interpreter, Method, Module, ObjectId, Property, Result,
     Super, Tuple, Type, Value, WeakRef,
@@ -57,7 +57,7 @@ fn module(table: &Table) {
 fn class_argument(vm: &Interpreter, value: &Value) -> Result<Rc<Class>> {
     match value {
         Value::Class(class) => Ok(class.clone()),
-        _ => raise!(vm, TypeError, "expected a class, not {}", vm.type_name(value)),
+        _ => raise!(vm, TypeError, "expected a class, not {}", vm.classes.type_name(value)),
     }
 }
 
@@ -95,7 +95,8 @@ fn object(table: &Table) {
     });
     table.def("__getattribute__(this, name)", |vm, args| {
         let name = vm.name_of(&args[1])?;
-        vm.default_attribute(&args[0], &name)?.ok_or_else(|| vm.no_attribute(&args[0], &name))
+        vm.default_attribute(&args[0], &name)?
+            .ok_or_else(|| vm.classes.no_attribute(&args[0], &name))
     });
     for signature in ["__setattr__(this, name, value)", "__delattr__(this, name)"] {
         table.def(signature, |vm, args| {
@@ -120,7 +121,11 @@ fn metaclass(table: &Table) {
             inherited.find(|other| *other != metaclass && other.is_subclass(&metaclass))
         {
             let winner = Value::Class(winner);
-            return vm.call_method(&winner, "__new__", &crate::call::prepend(&winner, &args[1..]));
+            return vm.call_method(
+                &winner,
+                "__new__",
+                &crate::protocols::call::prepend(&winner, &args[1..]),
+            );
         }
         vm.new_class(Some(metaclass), name, bases, namespace)
     });
@@ -199,7 +204,7 @@ fn exception(table: &Table) {
     table.def("__str__(this)", |vm, args| exception_text(vm, &args[0]));
     table.def("__repr__(this)", |vm, args| {
         let listed = vm.repr(&Value::Tuple(args_of(&args[0])))?;
-        Ok(Value::str([vm.type_name(&args[0]).as_bytes(), &listed].concat()))
+        Ok(Value::str([vm.classes.type_name(&args[0]).as_bytes(), &listed].concat()))
     });
     table.def("__getitem__(this, index)", |vm, args| {
         vm.get_item(&Value::Tuple(args_of(&args[0])), &args[1])
@@ -284,7 +289,9 @@ fn new_function(vm: &mut Interpreter, args: &[Value]) -> Result {
 
 fn resume(vm: &mut Interpreter, generator: &Value, incoming: Result) -> Result {
     let Value::Generator(generator) = generator else { unreachable!("`self` is checked") };
-    generator.resume(vm, incoming)?.ok_or_else(|| vm.error_with_args(Type::StopIteration, &[]))
+    generator
+        .resume(vm, incoming)?
+        .ok_or_else(|| vm.classes.error_with_args(Type::StopIteration, &[]))
 }
 
 fn generator(table: &Table) {
@@ -294,7 +301,7 @@ fn generator(table: &Table) {
         resume(vm, &args[0], Err(exception))
     });
     table.def("close(self)", |vm, args| {
-        match resume(vm, &args[0], Err(vm.error_with_args(Type::GeneratorExit, &[]))) {
+        match resume(vm, &args[0], Err(vm.classes.error_with_args(Type::GeneratorExit, &[]))) {
             Ok(_) => raise!(vm, RuntimeError, "generator ignored GeneratorExit"),
             Err(end) if end.is(Type::GeneratorExit) || end.is(Type::StopIteration) => {
                 Ok(Value::None)
@@ -317,7 +324,7 @@ fn weak_reference(table: &Table) {
                 vm,
                 TypeError,
                 "cannot create weak reference to '{}' object",
-                vm.type_name(other)
+                vm.classes.type_name(other)
             ),
         };
         Ok(Value::WeakRef(Rc::new(WeakRef { id: ObjectId::next(), referent, referent_id })))

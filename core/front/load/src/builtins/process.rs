@@ -6,14 +6,7 @@ use kindling_system::process::requests::{Answer, Request};
 
 use super::Table;
 use super::host::bits;
-use crate::{Exception, Interpreter, Result, Type, Value};
-
-impl Interpreter {
-    pub(crate) fn os_error(&self, errno: Errno) -> Exception {
-        let args = [Value::Int(errno.0.into()), Value::str(errno.to_string())];
-        self.error_with_args(Type::OSError, &args)
-    }
-}
+use crate::{Interpreter, Result, Value};
 
 /// Gives an int, minus the error number, or the str of a reply.
 fn serve(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -39,7 +32,7 @@ fn serve(vm: &mut Interpreter, args: &[Value]) -> Result {
         Ok(Answer::Int(number)) => Ok(Value::Int(number.cast_signed())),
         Ok(Answer::Reply(bytes)) => Ok(Value::str(bytes)),
         // The host cuts a wait short when the time is up.
-        Err(Errno(number)) => vm.poll().map(|()| Value::Int((-number).into())),
+        Err(Errno(number)) => vm.budget.poll().map(|()| Value::Int((-number).into())),
     }
 }
 
@@ -52,10 +45,9 @@ pub(super) fn install(table: &Table) {
     });
     table.def("time()", |vm, _| Ok(vm.system.time().into()));
     table.def("sleep(seconds)", |vm, args| {
-        let left =
-            vm.config.deadline_ms.map_or(f64::MAX, |deadline| deadline - vm.system.now_ms() + 1.0);
+        let left = vm.budget.milliseconds_left().map_or(f64::MAX, |left| left + 1.0);
         let seconds = vm.float(&args[0])?.max(0.0).min(left / 1000.0);
         vm.process.borrow_mut().sleep(seconds.clamp(0.0, u32::MAX.into()));
-        vm.poll().map(|()| Value::None)
+        vm.budget.poll().map(|()| Value::None)
     });
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use kindling_syntax::ast::{BinaryOp, CompareOp};
 
 use super::{Table, optional};
-use crate::items::{builtin_len, is_sequence, item_at};
-use crate::iteration::Source;
+use crate::protocols::items::{builtin_len, is_sequence, item_at};
+use crate::protocols::iteration::Source;
 use crate::{BuiltinFunction, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 fn slice(start: Value, stop: Value, step: Value) -> Value {
@@ -34,7 +34,7 @@ fn index(vm: &mut Interpreter, args: &[Value]) -> Result {
         ValueError,
         "{} is not in {}",
         String::from_utf8_lossy(&shown),
-        vm.type_name(&args[0])
+        vm.classes.type_name(&args[0])
     )
 }
 
@@ -107,7 +107,7 @@ fn mutable(table: &Table) {
     const END: i64 = i64::MAX;
     table.def("append(self, item)", |vm, args| match &args[0] {
         Value::List(list) => {
-            vm.push(&mut list.items.borrow_mut(), args[1].clone()).map(|()| Value::None)
+            vm.budget.push(&mut list.items.borrow_mut(), args[1].clone()).map(|()| Value::None)
         }
         array => splice(vm, array, END, END, Value::tuple([args[1].clone()])),
     });
@@ -118,7 +118,7 @@ fn mutable(table: &Table) {
     });
     table.def("pop(self, index?)", |vm, args| {
         if builtin_len(&args[0]) == Some(0) {
-            raise!(vm, IndexError, "pop from empty {}", vm.type_name(&args[0]));
+            raise!(vm, IndexError, "pop from empty {}", vm.classes.type_name(&args[0]));
         }
         let position = Value::Int(vm.int_or(args.get(1), -1)?);
         let item = vm.get_item(&args[0], &position)?;
@@ -179,7 +179,7 @@ pub(super) fn install(vm: &Interpreter) {
         Ok(Value::tuple(vm.bounds(parts)?.indices(vm.int(&args[1])?.max(0)).map(Value::Int)))
     });
 
-    let functions = Table::of_module(&vm.builtins);
+    let functions = Table::of_module(&vm.modules.builtins);
     functions.def_function(BuiltinFunction::Sorted, "iterable, cmp?, key?, reverse?", sorted);
     functions.def_function(BuiltinFunction::Range, "start, stop?, step?", |vm, args| {
         range(vm, args).and_then(|range| vm.collect(&range)).map(Value::list)

@@ -3,7 +3,7 @@
 use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
 use super::Table;
-use crate::numbers::Number;
+use crate::protocols::numbers::Number;
 use crate::{Interpreter, SpecialMethod, Value};
 
 /// A number leaves an operation with a wider one to that one's class.
@@ -95,7 +95,7 @@ pub(super) fn install(vm: &Interpreter) {
     for table in tables(&[Iterator, Enumerate, Reversed, Generator]) {
         table.def("__iter__(this)", |_, args| Ok(args[0].clone()));
         table.def("next(self)", |vm, args| {
-            vm.next(&args[0])?.ok_or_else(|| vm.error_with_args(StopIteration, &[]))
+            vm.next(&args[0])?.ok_or_else(|| vm.classes.error_with_args(StopIteration, &[]))
         });
     }
     for table in tables(&[Function, Method, Builtin]) {

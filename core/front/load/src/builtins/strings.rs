@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Table, optional, split_keywords};
-use crate::text::{Unit, find, find_last};
+use crate::protocols::text::{Unit, find, find_last};
 use crate::{Interpreter, Result, Type, Value};
 
 type Method = fn(&mut Interpreter, &[Value]) -> Result;
@@ -90,7 +90,7 @@ fn limit(vm: &mut Interpreter, count: Option<&Value>) -> Result<usize> {
 fn separator<T: Unit>(vm: &mut Interpreter, value: &Value) -> Result<Rc<[T]>> {
     Some(vm.text(value)?)
         .filter(|text| !text.is_empty())
-        .ok_or_else(|| vm.error(Type::ValueError, "empty separator"))
+        .ok_or_else(|| vm.classes.error(Type::ValueError, "empty separator"))
 }
 
 fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
@@ -102,7 +102,7 @@ fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Res
         Some(given) => pieces(&text, &oriented(&separator(vm, given)?), limit),
         None => words(&text, limit),
     };
-    vm.reserve::<[Value; 2]>(parts.len() as u64)?;
+    vm.budget.reserve::<[Value; 2]>(parts.len() as u64)?;
     if from_right {
         parts.reverse();
     }
@@ -135,7 +135,7 @@ fn partition<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) ->
 }
 
 fn joined<T: Unit>(vm: &Interpreter, parts: &[&[T]], separator: &[T]) -> Result {
-    vm.reserve::<T>(parts.iter().map(|part| (part.len() + separator.len()) as u64).sum())?;
+    vm.budget.reserve::<T>(parts.iter().map(|part| (part.len() + separator.len()) as u64).sum())?;
     Ok(T::wrap(&parts.join(separator)))
 }
 
@@ -170,14 +170,22 @@ fn justify<T: Unit>(vm: &mut Interpreter, args: &[Value], share: fn(i64, i64) ->
     }
     let padding = (width - text.len() as i64).max(0);
     let left = share(padding, width);
-    joined(vm, &[&vm.repeated(&fill, left)?, &text, &vm.repeated(&fill, padding - left)?], &[])
+    joined(
+        vm,
+        &[&vm.budget.repeated(&fill, left)?, &text, &vm.budget.repeated(&fill, padding - left)?],
+        &[],
+    )
 }
 
 fn zero_fill<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, width) = (vm.text::<T>(&args[0])?, vm.int(&args[1])?.max(0));
     let (sign, digits) =
         text.split_at(text.first().is_some_and(|u| u.is(b'-') || u.is(b'+')).into());
-    joined(vm, &[sign, &vm.repeated(&[b'0'.into()], width - text.len() as i64)?, digits], &[])
+    joined(
+        vm,
+        &[sign, &vm.budget.repeated(&[b'0'.into()], width - text.len() as i64)?, digits],
+        &[],
+    )
 }
 
 fn expand_tabs<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -188,7 +196,8 @@ fn expand_tabs<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
             expanded.push(unit);
         } else if size > 0 {
             expanded.extend(
-                vm.repeated(&[T::from(b' ')], size - (expanded.len() - line) as i64 % size)?,
+                vm.budget
+                    .repeated(&[T::from(b' ')], size - (expanded.len() - line) as i64 % size)?,
             );
         }
         if unit.is(b'\n') || unit.is(b'\r') {
@@ -323,10 +332,10 @@ pub(super) fn install(vm: &Interpreter) {
         bytearray.def(signature, move |vm, args| narrow(vm, args).map(as_bytearrays));
     }
     for table in [&str, &unicode, &bytearray] {
-        table.def("decode(self, encoding?, errors?)", |vm, args| vm.transcode("decode", args));
+        table.def("decode(self, encoding?, errors?)", |vm, args| vm.decode(args));
     }
     for table in [&str, &unicode] {
-        table.def("encode(self, encoding?, errors?)", |vm, args| vm.transcode("encode", args));
+        table.def("encode(self, encoding?, errors?)", |vm, args| vm.encode(args));
         table.def("format(self, *, **)", |vm, args| {
             let (args, keywords) = split_keywords(args);
             let args =
@@ -343,14 +352,14 @@ pub(super) fn install(vm: &Interpreter) {
     unicode.def_new("__new__(cls, string?, encoding?, errors?)", |vm, args| match args {
         [] => Ok(u32::wrap(&[])),
         [value] => vm.unicode(value).map(Value::Unicode),
-        _ => vm.transcode("decode", args),
+        _ => vm.decode(args),
     });
     bytearray.def_new("__new__(cls, source?, encoding?, errors?)", |vm, args| {
         Ok(Value::bytearray(match args {
             [] => Vec::new(),
-            [count] if let Some(count) = count.as_int() => vm.repeated(&[0], count)?,
+            [count] if let Some(count) = count.as_int() => vm.budget.repeated(&[0], count)?,
             [source] => vm.collect_bytes(source)?,
-            _ => vm.transcode("encode", args).and_then(|bytes| vm.collect_bytes(&bytes))?,
+            _ => vm.encode(args).and_then(|bytes| vm.collect_bytes(&bytes))?,
         }))
     });
 }

@@ -1,16 +1,14 @@
 //! The module `sys`. Its streams and records are written in Python, and loaded when first used.
 
 use super::Table;
-use crate::{BuiltinFunction, Interpreter, Type, Value};
+use crate::{BuiltinFunction, ImportOptions, Interpreter, Type, Value};
 
-pub(super) fn install(vm: &Interpreter) {
-    vm.modules.set_name("__builtin__", Value::Module(vm.builtins.clone()));
-    vm.modules.set_name("sys", Value::Module(vm.sys.clone()));
-    let table = Table::of_module(&vm.sys);
+pub(super) fn install(vm: &Interpreter, options: &ImportOptions) {
+    let table = Table::of_module(&vm.modules.sys);
     for (name, value) in [
-        ("argv", Value::list(vm.config.argv.iter().map(Value::str))),
-        ("path", Value::list(vm.config.path.iter().map(Value::str))),
-        ("modules", Value::Dict(vm.modules.clone())),
+        ("argv", Value::list(options.argv.iter().map(Value::str))),
+        ("path", Value::list(options.path.iter().map(Value::str))),
+        ("modules", Value::Dict(vm.modules.loaded.clone())),
         ("maxint", Value::Int(i64::MAX)),
         ("maxsize", Value::Int(i64::MAX)),
         ("maxunicode", Value::Int(char::MAX as i64)),
@@ -25,16 +23,16 @@ pub(super) fn install(vm: &Interpreter) {
         table.dict.set_name(name, value);
     }
     table.def_function(BuiltinFunction::Exit, "status?", |vm, args| {
-        Err(vm.error_with_args(Type::SystemExit, args))
+        Err(vm.classes.error_with_args(Type::SystemExit, args))
     });
     for name in ["exit", "quit"] {
-        vm.builtins.dict.set_name(name, table.dict.get_name("exit").unwrap_or_default());
+        vm.modules.builtins.dict.set_name(name, table.dict.get_name("exit").unwrap_or_default());
     }
     table.def("getdefaultencoding()", |_, _| Ok(Value::str("ascii")));
     table.def("getfilesystemencoding()", |_, _| Ok(Value::str("utf-8")));
-    table.def("getrecursionlimit()", |vm, _| Ok(vm.recursion_limit.into()));
+    table.def("getrecursionlimit()", |vm, _| Ok(vm.stack.recursion_limit.into()));
     table.def("setrecursionlimit(limit)", |vm, args| {
-        vm.recursion_limit = match vm.int(&args[0])? {
+        vm.stack.recursion_limit = match vm.int(&args[0])? {
             ..=0 => raise!(vm, ValueError, "recursion limit must be positive"),
             limit => limit.try_into().unwrap_or(usize::MAX),
         };
@@ -42,6 +40,7 @@ pub(super) fn install(vm: &Interpreter) {
     });
     table.def("exc_info()", |vm, _| {
         let (class, value) = vm
+            .stack
             .handling
             .as_ref()
             .map(|e| (Value::Class(e.class()), e.value().clone()))
@@ -49,12 +48,12 @@ pub(super) fn install(vm: &Interpreter) {
         Ok(Value::tuple([class, value, Value::None]))
     });
     table.def("exc_clear()", |vm, _| {
-        vm.handling = None;
+        vm.stack.handling = None;
         Ok(Value::None)
     });
     table.def("_getframe(depth?)", |vm, args| {
         let depth = vm.int_or(args.first(), 0)?.max(0).try_into().unwrap_or(usize::MAX);
-        let frame = vm.frames.iter().rev().nth(depth).cloned().map(Value::Frame);
-        frame.ok_or_else(|| vm.error(Type::ValueError, "call stack is not deep enough"))
+        let frame = vm.stack.innermost_first().nth(depth).cloned().map(Value::Frame);
+        frame.ok_or_else(|| vm.classes.error(Type::ValueError, "call stack is not deep enough"))
     });
 }

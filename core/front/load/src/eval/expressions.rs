@@ -9,7 +9,7 @@ use kindling_syntax::ast::{
 use smallvec::SmallVec;
 
 use super::{Evaluator, Flow, Unwind};
-use crate::frame::Frame;
+use crate::objects::frame::Frame;
 use crate::{Dict, Function, Type, Value};
 
 impl Evaluator<'_> {
@@ -228,7 +228,7 @@ impl Evaluator<'_> {
                     iterators.push(this.vm.iter(&iterable)?);
                 } else {
                     let item = this.eval(item)?;
-                    this.vm.push(&mut items, item)?;
+                    this.vm.budget.push(&mut items, item)?;
                 }
             }
             Ok(Value::list(items))

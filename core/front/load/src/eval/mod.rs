@@ -6,6 +6,7 @@
 
 mod expressions;
 mod modules;
+pub(crate) mod source;
 mod statements;
 mod variables;
 
@@ -13,7 +14,7 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{Expr, Stmt};
 
-use crate::frame::Frame;
+use crate::objects::frame::Frame;
 use crate::{Exception, Interpreter, Result, Value};
 
 /// Why a statement did not run to its end. The value of a `Return` or `Yield` is in the evaluator.
@@ -87,8 +88,7 @@ impl Interpreter {
         incoming: Option<Result>,
     ) -> Result<Outcome> {
         self.nested(|vm| {
-            let handling = vm.handling.clone();
-            vm.frames.push(frame.clone());
+            let handling = vm.stack.push(frame.clone());
             progress.incoming = incoming;
             let logging = frame.code.as_ref().is_some_and(|code| code.scope.is_generator);
             let mut evaluator = Evaluator {
@@ -105,8 +105,7 @@ impl Interpreter {
                 Err(Unwind::Return) => Ok(Outcome::Returned(evaluator.result)),
                 _ => Ok(Outcome::Returned(Value::None)),
             };
-            vm.frames.pop();
-            vm.handling = handling;
+            vm.stack.pop(handling);
             outcome
         })
     }

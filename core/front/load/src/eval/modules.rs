@@ -3,12 +3,15 @@
 use kindling_syntax::ast::{Expr, ExprKind, Handler, ImportedName, Stmt, StmtKind, Variable};
 use kindling_syntax::{Mode, Name};
 
+use super::source::run_dynamic;
 use super::{Evaluator, Flow};
-use crate::{Result, Value, absent};
+use crate::{ImportRequest, Result, Type, Value};
 
 fn names_import_error(classes: &Expr) -> bool {
     match &classes.kind {
-        ExprKind::Variable(class) => class.name == "ImportError" || class.name == "Exception",
+        ExprKind::Variable(class) => {
+            [Type::ImportError, Type::Exception].iter().any(|it| class.name == it.name())
+        }
         ExprKind::Tuple(classes) => classes.iter().any(names_import_error),
         _ => false,
     }
@@ -17,18 +20,24 @@ fn names_import_error(classes: &Expr) -> bool {
 impl Evaluator<'_> {
     /// The first and the last module of a path.
     fn import_path(&mut self, level: u32, path: &[Name]) -> Result<(Value, Value)> {
-        let implicit = !self.frame.future.absolute_import;
-        let site = self.frame.position.get();
-        let modules = self.vm.import_path(&self.frame.globals, site, level, implicit, path);
-        let modules = self.vm.watch_import(path, site, modules)?;
-        if self.has_fallback && absent::is_absent(&modules.0) {
+        let modules = self.vm.importer().import_path(ImportRequest {
+            globals: &self.frame.globals,
+            span: self.frame.position.get(),
+            level,
+            is_implicitly_relative: !self.frame.future.absolute_import,
+            path,
+        })?;
+        if self.has_fallback
+            && matches!(&modules.0, Value::Module(root) if self.vm.finder.library.is_stand_in(root))
+        {
             raise!(self.vm, ImportError, "No module named {}", path[0]);
         }
         Ok(modules)
     }
 
-    /// Runs the body of a `try`. There a program's own fallback is better than stand-ins, unless it
-    /// would replace what the body imports from `rpython` as well.
+    /// Runs the body of a `try`. If a handler expects an `ImportError`, a stand-in module counts as
+    /// missing, so that the program's own fallback runs. Not so if the fallback would also replace
+    /// something that the program should not do without.
     pub(super) fn with_fallback(
         &mut self,
         body: &[Stmt],
@@ -37,15 +46,15 @@ impl Evaluator<'_> {
     ) -> Flow {
         let expects =
             handlers.iter().any(|handler| handler.class.as_ref().is_none_or(names_import_error));
-        let imports_rpython = body.iter().any(|stmt| match &stmt.kind {
+        let imports_essentials = body.iter().any(|stmt| match &stmt.kind {
             StmtKind::Import { path, .. }
             | StmtKind::ImportFrom { path, .. }
-            | StmtKind::ImportStar { path, .. } => {
-                path.first().is_some_and(|&root| root == "rpython")
-            }
+            | StmtKind::ImportStar { path, .. } => path
+                .first()
+                .is_some_and(|&root| self.vm.finder.library.cost_of_fallback(&root).is_some()),
             _ => false,
         });
-        let outer = std::mem::replace(&mut self.has_fallback, expects && !imports_rpython);
+        let outer = std::mem::replace(&mut self.has_fallback, expects && !imports_essentials);
         let flow = run(self);
         self.has_fallback = outer;
         flow
@@ -65,8 +74,7 @@ impl Evaluator<'_> {
     ) -> Flow {
         let (_, module) = self.import_path(level, path)?;
         for imported in names {
-            let value = self.vm.import_from(&module, &imported.name);
-            let value = self.vm.watch_import(path, imported.span, value);
+            let value = self.vm.importer().import_from(path, &module, imported.name, imported.span);
             let value =
                 value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
             self.store(imported.target, value);
@@ -76,7 +84,7 @@ impl Evaluator<'_> {
 
     pub(super) fn import_star(&mut self, level: u32, path: &[Name]) -> Flow {
         let (_, module) = self.import_path(level, path)?;
-        self.vm.load_deferred(&module)?;
+        self.vm.importer().make_lazy_attributes(&module)?;
         let names = match self.vm.find_attr(&module, "__all__")? {
             Some(all) => self.vm.collect(&all)?,
             None => {
@@ -89,7 +97,7 @@ impl Evaluator<'_> {
         let locals = self.frame.locals();
         for name in names {
             let name = self.vm.name_of(&name)?;
-            locals.set_name(&name, self.vm.import_from(&module, &name)?);
+            locals.set_name(&name, self.vm.importer().member(&module, &name)?);
         }
         self.frame.reload_locals();
         Ok(())
@@ -103,7 +111,7 @@ impl Evaluator<'_> {
     ) -> Flow {
         let code = self.eval(code)?;
         let (globals, locals) = (self.eval_or_none(globals)?, self.eval_or_none(locals)?);
-        self.vm.run_dynamic(&code, &globals, &locals, Mode::Exec)?;
+        run_dynamic(self.vm, &code, &globals, &locals, Mode::Exec)?;
         if globals.is_none() && locals.is_none() {
             self.frame.reload_locals();
         }

@@ -3,6 +3,7 @@
 use kindling_syntax::ast::{Expr, Handler, Stmt, StmtKind};
 
 use super::{Evaluator, Flow, Note, Unwind};
+use crate::protocols::print::{print_item, print_text};
 use crate::{Exception, Type, Value};
 
 impl Evaluator<'_> {
@@ -92,17 +93,17 @@ impl Evaluator<'_> {
         for (step, value) in values.iter().enumerate().skip(first) {
             let value = self.eval(value);
             let value = self.noting(value, step, &Value::None)?;
-            self.vm.print_item(&dest, &value)?;
+            print_item(self.vm, &dest, &value)?;
         }
         if newline {
-            self.vm.print_text(&dest, b"\n", false)?;
+            print_text(self.vm, &dest, b"\n", false)?;
         }
         Ok(())
     }
 
     fn raise(&mut self, operands: &[Expr]) -> Flow {
         let operands = self.eval_all(operands)?;
-        Err(Unwind::Raise(match (&operands[..], &self.vm.handling) {
+        Err(Unwind::Raise(match (&operands[..], &self.vm.stack.handling) {
             ([], Some(handling)) => handling.clone(),
             ([], None) => raise!(self.vm, TypeError, "there is no exception to raise again"),
             ([_, value, _], Some(handling)) if value.is(handling.value()) => handling.clone(),
@@ -117,7 +118,7 @@ impl Evaluator<'_> {
             return Ok(());
         }
         let message = message.map(|message| self.eval(message)).transpose()?;
-        Err(self.vm.error_with_args(Type::AssertionError, message.as_slice()).into())
+        Err(self.vm.classes.error_with_args(Type::AssertionError, message.as_slice()).into())
     }
 
     /// Step `2 * i` is the test of branch `i`, and the next one its body.
@@ -199,7 +200,7 @@ impl Evaluator<'_> {
                 leaving => return leaving,
             },
         };
-        self.vm.handling = Some(exception.clone());
+        self.vm.stack.handling = Some(exception.clone());
         let flow = self.block(&handlers[index].body);
         if let Err(Unwind::Yield) = flow {
             let pending = Some(Unwind::Raise(exception));
@@ -274,7 +275,7 @@ impl Evaluator<'_> {
             Err(Unwind::Yield) => return self.noting(flow, BODY, &exit),
             Err(Unwind::Raise(exception)) if exception.is_timeout() => {}
             Err(Unwind::Raise(exception)) => {
-                self.vm.handling = Some(exception.clone());
+                self.vm.stack.handling = Some(exception.clone());
                 let info =
                     [Value::Class(exception.class()), exception.value().clone(), Value::None];
                 let swallow = self.vm.call(&exit, &info)?;

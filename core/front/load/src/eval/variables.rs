@@ -4,7 +4,7 @@ use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, Binding, Expr, ExprKind, Variable};
 
 use super::{Evaluator, Flow};
-use crate::exception::Detail;
+use crate::objects::exception::Detail;
 use crate::{Dict, Interpreter, Result, Type, Value};
 
 impl Interpreter {
@@ -14,16 +14,24 @@ impl Interpreter {
     }
 
     fn global_near(&mut self, globals: &Dict, name: &str, locals: &[Name]) -> Result {
-        if let Some(value) = globals.get_name(name).or_else(|| self.builtins.dict.get_name(name)) {
+        if let Some(value) =
+            globals.get_name(name).or_else(|| self.modules.builtins.dict.get_name(name))
+        {
             return Ok(value);
         }
-        if let Some(value) = self.deferred_attribute(&self.builtins.clone(), name)? {
+        let builtins = self.modules.builtins.clone();
+        if let Some(value) = self.importer().lazy_attribute(&builtins, name)? {
             return Ok(value);
         }
-        let known = globals.named_items().into_iter().chain(self.builtins.dict.named_items());
+        let known =
+            globals.named_items().into_iter().chain(self.modules.builtins.dict.named_items());
         let known = locals.iter().copied().chain(known.map(|(name, _)| name));
         let detail = Detail::suggest(name, known.map(Name::as_str));
-        Err(self.detailed_error(Type::NameError, &format!("name '{name}' is not defined"), detail))
+        Err(self.classes.detailed_error(
+            Type::NameError,
+            &format!("name '{name}' is not defined"),
+            detail,
+        ))
     }
 }
 

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::{Intrinsic, IntrinsicClass, Mark, OperatorFunction};
+use super::{Intrinsic, IntrinsicClass, Mark, OperatorFunction, RPythonLibrary};
 use crate::testing::import;
-use crate::{BuiltinFunction, BuiltinMethod, Dict, Interpreter, Type, Value};
+use crate::{BuiltinFunction, BuiltinMethod, Dict, Interpreter, Library, Type, Value};
 
 /// Names in the style of a mark that only the library itself reads.
 const PRIVATE_TO_THE_LIBRARY: &str = "_called_ _function_ _hash_ _is_tool_ _kind_ _never_allocate_ \
     _predicate_ _promote_ _signature_ _size_ _traced_ _we_are_jitted_";
 
 fn globals(vm: &mut Interpreter, module: &str) -> std::rc::Rc<Dict> {
-    let Ok(Value::Module(module)) = vm.import(module) else { panic!("{module} does not import") };
+    let Ok(Value::Module(module)) = vm.importer().import(module) else {
+        panic!("{module} does not import")
+    };
     module.dict.clone()
 }
 
@@ -22,7 +24,8 @@ fn the_table_of_marks_has_exactly_those_that_the_library_sets() {
         *word == Mark::Oopspec.name()
             || stem.starts_with(char::is_lowercase) && stem.ends_with(char::is_lowercase)
     };
-    let texts = crate::import::LIBRARY.iter().map(|(_, text)| str::from_utf8(text).unwrap());
+    let texts =
+        RPythonLibrary::default().files().iter().map(|(_, text)| str::from_utf8(text).unwrap());
     let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let used: BTreeSet<&str> = words.filter(is_mark).collect();
     let declared = Mark::ALL.iter().map(|mark| mark.name());

@@ -32,7 +32,7 @@ impl World for NoWorld {
 
 fn translate() -> (Program, JitCodes) {
     let (mut vm, module) = testing::import(include_str!("program.py"));
-    let entry = vm.entry_point(&module, &[]).ok().unwrap();
+    let entry = kindling_load::rpython::target::entry_point(&mut vm, &module, &[]).ok().unwrap();
     let inferred =
         kindling_infer::infer(&mut vm, entry).map_err(|errors| format!("{errors:?}")).unwrap();
     let mut program = kindling_lower::lower(&mut vm, inferred).unwrap();

@@ -5,10 +5,9 @@
 
 use std::rc::Rc;
 
-use kindling_source::Span;
 use kindling_syntax::Name;
 
-use crate::rpython::Mark;
+use super::Mark;
 use crate::{Interpreter, Module, Result, Value};
 
 /// What only translates, tests or logs. A call at import time gives another stand-in. These win over
@@ -45,8 +44,8 @@ pub fn absent_name(value: &Value) -> Option<Name> {
     Mark::Absent.inherited(value.as_class()?)?.as_str().map(Name::new)
 }
 
-pub(crate) fn is_absent(module: &Value) -> bool {
-    matches!(module, Value::Module(module) if Mark::Absent.get(&module.dict).is_some())
+pub(super) fn is_absent(module: &Module) -> bool {
+    Mark::Absent.get(&module.dict).is_some()
 }
 
 fn module(name: &str, is_tool: bool) -> Rc<Module> {
@@ -56,45 +55,23 @@ fn module(name: &str, is_tool: bool) -> Rc<Module> {
 }
 
 /// For a module that is not built in, before the path is searched.
-pub(crate) fn before_path(name: &str) -> Option<Rc<Module>> {
+pub(super) fn before_path(name: &str) -> Option<Rc<Module>> {
     let is_binding = name.strip_prefix("rpython.rlib.").is_some_and(|name| lists(BINDINGS, name));
     (is_binding || lists(TOOLS, name)).then(|| module(name, !is_binding))
 }
 
 /// For a module that the path lacks too.
-pub(crate) fn after_path(name: &str) -> Option<Rc<Module>> {
+pub(super) fn after_path(name: &str) -> Option<Rc<Module>> {
     let is_tool = lists(OUTSIDE_TOOLS, name);
     (is_tool || lists(STANDARD, name)).then(|| module(name, is_tool))
 }
 
-impl Interpreter {
-    /// Any attribute of an absent module, but those that ask what kind of module it is.
-    pub(crate) fn stand_in(&mut self, module: &Module, name: &str) -> Result<Option<Value>> {
-        let Some(is_tool) = Mark::Absent.get(&module.dict).filter(|_| !name.starts_with("__"))
-        else {
-            return Ok(None);
-        };
-        let make = self.import_name("_absent", "stand_in")?;
-        let value = self.call(&make, &[Value::str(format!("{}.{name}", module.name)), is_tool])?;
-        module.dict.set_name(name, value.clone());
-        Ok(Some(value))
-    }
-
-    /// Passes on the outcome of an import of `path`. Programs catch a failed import from `rpython`
-    /// and go on with dummies, and so without their JIT: that is worth a warning.
-    pub fn watch_import<T>(&mut self, path: &[Name], span: Span, outcome: Result<T>) -> Result<T> {
-        if let Err(error) = &outcome
-            && error.is(super::Type::ImportError)
-            && path.first().is_some_and(|&root| root == "rpython")
-            && !self.sources.is_builtin(span)
-            && self.failed_imports.iter().all(|warning| warning.span != span)
-        {
-            let message = format!("this import fails with {}", self.describe(error));
-            let warning = kindling_source::Diagnostic::warning(span, message).note(
-                "if the error is caught, its fallback runs in place of RPython's library and hints",
-            );
-            self.failed_imports.push(warning);
-        }
-        outcome
-    }
+/// Makes an attribute of an absent module. Names such as `__path__` stay missing, since they would
+/// change how the module is imported.
+pub(super) fn stand_in(vm: &mut Interpreter, module: &Module, name: &str) -> Result<Option<Value>> {
+    let Some(is_tool) = Mark::Absent.get(&module.dict).filter(|_| !name.starts_with("__")) else {
+        return Ok(None);
+    };
+    let args = [Value::str(format!("{}.{name}", module.name)), is_tool];
+    vm.call_library("_absent", "stand_in", &args).map(Some)
 }

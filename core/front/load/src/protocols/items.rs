@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::text::find;
-use crate::{Dict, Exception, Interpreter, Range, Result, SpecialMethod, Type, Value};
+use super::text::find;
+use crate::{Dict, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 pub(crate) fn builtin_len(value: &Value) -> Option<i64> {
     Some(match value {
@@ -98,11 +98,12 @@ impl Interpreter {
                     self,
                     TypeError,
                     "object of type '{}' has no len()",
-                    self.type_name(value)
+                    self.classes.type_name(value)
                 ),
             },
         };
-        usize::try_from(len).map_err(|_| self.error(Type::ValueError, "the length is out of range"))
+        usize::try_from(len)
+            .map_err(|_| self.classes.error(Type::ValueError, "the length is out of range"))
     }
 
     pub fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
@@ -149,28 +150,28 @@ impl Interpreter {
 
     fn position_in(&mut self, sequence: &Value, index: &Value) -> Result<i64> {
         if index.as_int().is_none() && self.as_index(index)?.is_none() {
-            let (sequence, index) = (self.type_name(sequence), self.type_name(index));
+            let (sequence, index) =
+                (self.classes.type_name(sequence), self.classes.type_name(index));
             raise!(self, TypeError, "{sequence} indices must be integers, not {index}");
         }
         let (index, len) = (self.clamped_int(index)?, builtin_len(sequence).unwrap_or(0));
         let position = if index < 0 { index + len } else { index };
         if !(0..len).contains(&position) {
-            let name =
-                if let Value::Str(_) = sequence { "string" } else { self.type_name(sequence) };
+            let name = if let Value::Str(_) = sequence {
+                "string"
+            } else {
+                self.classes.type_name(sequence)
+            };
             raise!(self, IndexError, "{name} index out of range");
         }
         Ok(position)
-    }
-
-    pub(crate) fn key_error(&self, key: &Value) -> Exception {
-        self.error_with_args(Type::KeyError, std::slice::from_ref(key))
     }
 
     /// The index may be a `Value::Slice`.
     pub fn get_item(&mut self, value: &Value, index: &Value) -> Result {
         Ok(match (value, index) {
             (Value::Dict(dict), _) => {
-                dict.get(self, index)?.ok_or_else(|| self.key_error(index))?
+                dict.get(self, index)?.ok_or_else(|| self.classes.key_error(index))?
             }
             (Value::Str(text), Value::Slice(parts)) => Value::str(self.bounds(parts)?.pick(text)),
             (Value::Unicode(text), Value::Slice(parts)) => {
@@ -199,7 +200,7 @@ impl Interpreter {
                     self,
                     TypeError,
                     "'{}' object is not subscriptable",
-                    self.type_name(value)
+                    self.classes.type_name(value)
                 ),
             },
         })
@@ -246,7 +247,7 @@ impl Interpreter {
         match (value, index, new) {
             (Value::Dict(dict), _, Some(new)) => dict.set(self, index.clone(), new),
             (Value::Dict(dict), _, None) => {
-                dict.remove(self, index)?.map(drop).ok_or_else(|| self.key_error(index))
+                dict.remove(self, index)?.map(drop).ok_or_else(|| self.classes.key_error(index))
             }
             (Value::List(list), Value::Slice(parts), new) => {
                 let new = new.map(|new| self.collect(&new)).transpose()?;
@@ -267,7 +268,7 @@ impl Interpreter {
                     None => ([SpecialMethod::DelSlice, SpecialMethod::DelItem], "deletion"),
                 };
                 if self.overloaded_item(value, methods, index, new)?.is_none() {
-                    let found = self.type_name(value);
+                    let found = self.classes.type_name(value);
                     raise!(self, TypeError, "'{found}' object does not support item {action}");
                 }
                 Ok(())
@@ -302,7 +303,7 @@ impl Interpreter {
         match new {
             _ if range.step == 1 => {
                 let (start, new) = (range.start as usize, new.unwrap_or_default());
-                self.reserve::<T>((items.len() + new.len()) as u64)?;
+                self.budget.reserve::<T>((items.len() + new.len()) as u64)?;
                 items.splice(start..start + range.len as usize, new);
             }
             Some(new) if new.len() as i64 != range.len => {
@@ -332,7 +333,7 @@ impl Interpreter {
             return Ok(byte);
         }
         let byte = u8::try_from(self.clamped_int(value)?);
-        byte.map_err(|_| self.error(Type::ValueError, "byte must be in range(0, 256)"))
+        byte.map_err(|_| self.classes.error(Type::ValueError, "byte must be in range(0, 256)"))
     }
 
     pub(crate) fn collect_bytes(&mut self, iterable: &Value) -> Result<Vec<u8>> {

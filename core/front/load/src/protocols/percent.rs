@@ -4,7 +4,7 @@ use kindling_syntax::format::percent::{Code, Conversion, Count, Flags, Malformed
 use kindling_system::float_text::{self, ALTERNATE};
 use num_traits::Signed;
 
-use crate::text::{Unit, widen};
+use super::text::{Unit, widen};
 use crate::{Interpreter, Result, SpecialMethod, Type, Value};
 
 /// A conversion with its width and precision worked out.
@@ -27,7 +27,7 @@ struct Formatter<'a, T> {
 impl<T: Unit> Formatter<'_, T> {
     fn argument(&mut self) -> Result {
         let missing = "not enough arguments for format string";
-        self.unused.next().cloned().ok_or_else(|| self.vm.error(Type::TypeError, missing))
+        self.unused.next().cloned().ok_or_else(|| self.vm.classes.error(Type::TypeError, missing))
     }
 
     fn count(&mut self, count: Count) -> Result<i64> {
@@ -35,7 +35,7 @@ impl<T: Unit> Formatter<'_, T> {
             Count::Fixed(count) => count,
             Count::Star => self.argument().and_then(|count| self.vm.int(&count))?,
         };
-        self.vm.reserve::<T>(count.unsigned_abs()).map(|()| count)
+        self.vm.budget.reserve::<T>(count.unsigned_abs()).map(|()| count)
     }
 
     fn field(&mut self, conversion: &Conversion<'_, T>) -> Result<Field> {
@@ -146,7 +146,7 @@ impl<T: Unit> Formatter<'_, T> {
                     _ => self.number(&field, &value)?,
                 }
             }
-            self.vm.reserve::<T>(self.output.len() as u64)?;
+            self.vm.budget.reserve::<T>(self.output.len() as u64)?;
         }
         let is_mapping = || {
             !matches!(self.values.plain(), Value::Tuple(_) | Value::Str(_) | Value::Unicode(_))

@@ -124,7 +124,12 @@ impl Interpreter {
         let mut bases = Vec::new();
         for value in values {
             let Value::Class(base) = value else {
-                raise!(self, TypeError, "a base must be a class, not {}", self.type_name(value));
+                raise!(
+                    self,
+                    TypeError,
+                    "a base must be a class, not {}",
+                    self.classes.type_name(value)
+                );
             };
             if !can_be_extended(base.layout) {
                 raise!(self, TypeError, "type '{}' is not an acceptable base type", base.name());
@@ -151,7 +156,7 @@ impl Interpreter {
             dict.set_name("__new__", Value::StaticMethod(wrapper));
         }
         if dict.get_name("__module__").is_none() {
-            let module = self.frames.last().and_then(|frame| frame.globals.get_name("__name__"));
+            let module = self.stack.current().and_then(|frame| frame.globals.get_name("__name__"));
             dict.set_name("__module__", module.unwrap_or_default());
         }
         dict.set_name("__doc__", dict.get_name("__doc__").unwrap_or_default());
@@ -186,8 +191,7 @@ impl Interpreter {
     /// The statement that asks for a class, rather than the metaclass's code that makes it.
     fn defining_span(&self, metaclass: &Class) -> Span {
         let skipped = |name: Name| metaclass.builtin.is_none() && name == SpecialMethod::New.name();
-        let frame = self.frames.iter().rev().find(|frame| !skipped(frame.name));
-        frame.map_or(Span::NONE, |frame| frame.position.get())
+        self.stack.position_in(|frame| !skipped(frame.name))
     }
 
     /// `classes` is a class or a tuple, as for `isinstance`.

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use kindling_syntax::ast::CompareOp;
 use num_traits::Zero;
 
-use crate::dict::hash_text;
-use crate::numbers::Number;
+use super::numbers::Number;
+use crate::objects::dict::hash_text;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
 /// None stands for operands that differ but have no order.
@@ -54,8 +54,9 @@ impl Interpreter {
 
     /// Python 2 orders everything: None, then numbers, then the rest by the name of its type.
     fn arbitrary_order(&self, left: &Value, right: &Value) -> Ordering {
-        let rank =
-            |value| (!Value::is_none(value), Number::of(value).is_none(), self.type_name(value));
+        let rank = |value| {
+            (!Value::is_none(value), Number::of(value).is_none(), self.classes.type_name(value))
+        };
         rank(left).cmp(&rank(right)).then_with(|| left.identity().cmp(&right.identity()))
     }
 
@@ -174,7 +175,7 @@ impl Interpreter {
         }
         let Some(method) = self.bound_special(value, SpecialMethod::Hash)?.filter(|m| !m.is_none())
         else {
-            raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value));
+            raise!(self, TypeError, "unhashable type: '{}'", self.classes.type_name(value));
         };
         match Number::of(&self.call(&method, &[])?) {
             Some(number) => Ok(number.hash()),
@@ -198,7 +199,7 @@ impl Interpreter {
             | Value::Set(_)
             | Value::ByteArray(_)
             | Value::Slice(_) => {
-                raise!(self, TypeError, "unhashable type: '{}'", self.type_name(value))
+                raise!(self, TypeError, "unhashable type: '{}'", self.classes.type_name(value))
             }
             _ if let Some(id) = value.object_id() => id.0 as i64,
             _ => Number::of(value).map_or(0, |number| number.hash()),

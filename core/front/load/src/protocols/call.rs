@@ -5,8 +5,9 @@ use std::rc::Rc;
 use kindling_syntax::Name;
 use smallvec::SmallVec;
 
-use crate::frame::Frame;
-use crate::generator::Generator;
+use crate::objects::exception::{Detail, Exception};
+use crate::objects::frame::Frame;
+use crate::objects::generator::Generator;
 use crate::{Class, Dict, Function, Interpreter, Method, Result, SpecialMethod, Type, Value};
 
 pub(crate) type Keywords = [(Name, Value)];
@@ -51,7 +52,12 @@ impl Interpreter {
             _ => match self.bound_special(callee, SpecialMethod::Call)? {
                 Some(call) => self.nested(|vm| vm.call_with_keywords(&call, args, keywords)),
                 None => {
-                    raise!(self, TypeError, "'{}' object is not callable", self.type_name(callee))
+                    raise!(
+                        self,
+                        TypeError,
+                        "'{}' object is not callable",
+                        self.classes.type_name(callee)
+                    )
                 }
             },
         }
@@ -203,10 +209,39 @@ impl Interpreter {
         Ok(slots)
     }
 
+    /// What `raise raised, argument` raises.
+    pub(crate) fn instantiate_exception(
+        &mut self,
+        raised: &Value,
+        argument: &Value,
+    ) -> Result<Exception> {
+        let raisable = |class: &Class| class.is_old_style || class.extends(Type::BaseException);
+        let value = match (raised, argument) {
+            (Value::Class(class), _) if !raisable(class) => raised.clone(),
+            (Value::Class(class), Value::Instance(given)) if given.class().is_subclass(class) => {
+                argument.clone()
+            }
+            (Value::Class(_), Value::None) => self.call(raised, &[])?,
+            (Value::Class(_), Value::Tuple(args)) => self.call(raised, args)?,
+            (Value::Class(_), _) => self.call(raised, std::slice::from_ref(argument))?,
+            (_, Value::None) => raised.clone(),
+            _ => raise!(self, TypeError, "instance exception may not have a separate value"),
+        };
+        match value {
+            Value::Instance(instance) if raisable(&instance.class()) => {
+                Ok(Exception::new(instance, Detail::None))
+            }
+            _ => {
+                let found = self.classes.type_name(&value);
+                raise!(self, TypeError, "exceptions must derive from BaseException, not {found}")
+            }
+        }
+    }
+
     /// The arguments that `**mapping` stands for.
     pub(crate) fn keywords_of(&mut self, mapping: &Value) -> Result<Vec<(Name, Value)>> {
         let Some(items) = self.mapping_items(mapping)? else {
-            let found = self.type_name(mapping);
+            let found = self.classes.type_name(mapping);
             raise!(self, TypeError, "argument after ** must be a mapping, not {found}");
         };
         items.into_iter().map(|(key, value)| Ok((self.name_of(&key)?, value))).collect()

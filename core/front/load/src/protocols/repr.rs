@@ -1,11 +1,11 @@
-//! `repr`, `str`, `unicode` and the `print` statement.
+//! `repr`, `str` and `unicode`.
 
 use std::rc::Rc;
 
 use kindling_system::float_text::{self, ADD_DOT_0};
 use kindling_system::quoting::quote;
 
-use crate::text::{Unit, encode_utf8};
+use super::text::Unit;
 use crate::{Class, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn qualified_name(class: &Class) -> String {
@@ -34,7 +34,7 @@ impl Interpreter {
                 self,
                 TypeError,
                 "{method} returned non-string (type {})",
-                self.type_name(&text)
+                self.classes.type_name(&text)
             );
         }
         self.str(text.plain())
@@ -46,9 +46,9 @@ impl Interpreter {
             Value::ByteArray(array) => array.bytes.borrow().clone(),
             Value::Unicode(_) => match u8::extract(self, value)? {
                 Some(ascii) => ascii.to_vec(),
-                None => self
-                    .transcode("encode", std::slice::from_ref(value))
-                    .and_then(|text| self.str(&text))?,
+                None => {
+                    self.encode(std::slice::from_ref(value)).and_then(|text| self.str(&text))?
+                }
             },
             Value::Long(number) => number.to_string().into(),
             Value::Float(number) => float_text::format(*number, b'g', 12, ADD_DOT_0).into(),
@@ -142,11 +142,11 @@ impl Interpreter {
         close: &str,
     ) -> Result<Vec<u8>> {
         let id = container.object_id();
-        if id.is_some_and(|id| self.printing.contains(&id)) {
+        if id.is_some_and(|id| self.in_repr.contains(&id)) {
             return Ok(format!("{open}...{close}").into());
         }
-        let outer = self.printing.len();
-        self.printing.extend(id);
+        let outer = self.in_repr.len();
+        self.in_repr.extend(id);
         let text = self.nested(|vm| {
             let mut text = open.as_bytes().to_vec();
             for (index, item) in items.iter().enumerate() {
@@ -155,54 +155,12 @@ impl Interpreter {
                     text.extend(if after_key { b": " } else { b", " });
                 }
                 text.extend(vm.repr(item)?);
-                vm.reserve::<u8>(text.len() as u64)?;
+                vm.budget.reserve::<u8>(text.len() as u64)?;
             }
             text.extend(close.bytes());
             Ok(text)
         });
-        self.printing.truncate(outer);
+        self.in_repr.truncate(outer);
         text
-    }
-
-    /// The file that `print >>dest` means. None for the standard output, until a program touches it.
-    fn print_destination(&self, dest: &Value) -> Option<Value> {
-        if dest.is_none() { self.sys.dict.get_name("stdout") } else { Some(dest.clone()) }
-    }
-
-    pub(crate) fn print_item(&mut self, dest: &Value, value: &Value) -> Result<()> {
-        let text = self.printable(value)?;
-        let needs_space = match self.print_destination(dest) {
-            Some(file) => {
-                self.find_attr(&file, "softspace")?.and_then(|flag| flag.as_int()).unwrap_or(0) != 0
-            }
-            None => self.soft_space,
-        };
-        if needs_space {
-            self.print_text(dest, b" ", false)?;
-        }
-        let is_string = matches!(value.plain(), Value::Str(_) | Value::Unicode(_));
-        let ends_line =
-            is_string && text.last().is_some_and(|&last| last.is_space() && last != b' ');
-        self.print_text(dest, &text, !ends_line)
-    }
-
-    pub(crate) fn printable(&mut self, value: &Value) -> Result<Vec<u8>> {
-        match value {
-            Value::Unicode(text) => Ok(encode_utf8(text)),
-            _ => self.str(value),
-        }
-    }
-
-    pub(crate) fn print_text(&mut self, dest: &Value, text: &[u8], soft_space: bool) -> Result<()> {
-        let Some(file) = self.print_destination(dest) else {
-            self.soft_space = soft_space;
-            // The standard output belongs to the translated program.
-            return self.system.write(2, text).map_err(|errno| self.os_error(errno));
-        };
-        self.call_method(&file, "write", &[Value::str(text)])?;
-        match self.set_attr(&file, "softspace", Value::Int(soft_space.into())) {
-            Err(error) if error.is(Type::AttributeError) => Ok(()),
-            outcome => outcome,
-        }
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use kindling_syntax::Name;
 
-use crate::object::release;
+use super::object::release;
 use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Dict {
@@ -229,7 +229,7 @@ impl Dict {
     pub fn set(&self, vm: &mut Interpreter, key: Value, value: Value) -> Result<()> {
         let (hash, position) = self.find(vm, &key)?;
         if self.len().is_power_of_two() {
-            vm.reserve::<Entry>(self.len() as u64 * 2)?;
+            vm.budget.reserve::<Entry>(self.len() as u64 * 2)?;
         }
         self.store(position, hash, || key, value);
         Ok(())

@@ -4,17 +4,18 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{BinaryOp, UnaryOp};
 
-use crate::numbers::{self, Number};
+use super::arithmetic;
+use super::numbers::Number;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
 impl Interpreter {
     pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result {
         let result = match value.is_overloadable() {
             true => self.call_special(value, SpecialMethod::unary(op), &[])?,
-            false => Number::of(value).and_then(|number| numbers::unary(op, number)),
+            false => Number::of(value).and_then(|number| arithmetic::unary(op, number)),
         };
         let Some(result) = result else {
-            let (symbol, found) = (op.symbol(), self.type_name(value));
+            let (symbol, found) = (op.symbol(), self.classes.type_name(value));
             raise!(self, TypeError, "bad operand type for unary {symbol}: '{found}'");
         };
         Ok(result)
@@ -28,7 +29,8 @@ impl Interpreter {
             self.builtin_binary(op, left, right)?
         };
         let Some(result) = result else {
-            let (symbol, left, right) = (op.symbol(), self.type_name(left), self.type_name(right));
+            let (symbol, left, right) =
+                (op.symbol(), self.classes.type_name(left), self.classes.type_name(right));
             raise!(
                 self,
                 TypeError,
@@ -101,7 +103,7 @@ impl Interpreter {
             (Or, Value::Bool(a), Value::Bool(b)) => Value::Bool(a | b),
             (Xor, Value::Bool(a), Value::Bool(b)) => Value::Bool(a ^ b),
             _ if let (Some(a), Some(b)) = (Number::of(left), Number::of(right)) => {
-                return self.arithmetic(op, &a, &b);
+                return arithmetic::binary(&mut self.budget, op, &a, &b);
             }
             (Mod, format @ (Value::Str(_) | Value::Unicode(_)), _) => {
                 self.percent(format, right)?
@@ -121,38 +123,23 @@ impl Interpreter {
         }))
     }
 
-    fn joined<T: Clone>(&self, a: &[T], b: &[T]) -> Result<Vec<T>> {
-        self.reserve::<T>(a.len() as u64 + b.len() as u64).map(|()| [a, b].concat())
-    }
-
     fn concatenate(&mut self, left: &Value, right: &Value) -> Result<Option<Value>> {
         Ok(Some(match (left, right) {
-            (Value::Str(a), Value::Str(b)) => Value::str(self.joined(a, b)?),
+            (Value::Str(a), Value::Str(b)) => Value::str(self.budget.joined(a, b)?),
             (Value::Str(_) | Value::Unicode(_), Value::Str(_) | Value::Unicode(_)) => {
                 let (a, b) = (self.text::<u32>(left)?, self.text::<u32>(right)?);
-                Value::Unicode(self.joined(&a, &b)?.into())
+                Value::Unicode(self.budget.joined(&a, &b)?.into())
             }
             (Value::Str(_) | Value::ByteArray(_), Value::Str(_) | Value::ByteArray(_)) => {
                 let (a, b) = (self.text::<u8>(left)?, self.text::<u8>(right)?);
-                Value::bytearray(self.joined(&a, &b)?)
+                Value::bytearray(self.budget.joined(&a, &b)?)
             }
-            (Value::Tuple(a), Value::Tuple(b)) => Value::tuple(self.joined(a, b)?),
+            (Value::Tuple(a), Value::Tuple(b)) => Value::tuple(self.budget.joined(a, b)?),
             (Value::List(a), Value::List(b)) => {
-                Value::list(self.joined(&a.items.borrow(), &b.items.borrow())?)
+                Value::list(self.budget.joined(&a.items.borrow(), &b.items.borrow())?)
             }
             _ => return Ok(None),
         }))
-    }
-
-    pub(crate) fn repeated<T: Clone>(&self, items: &[T], count: i64) -> Result<Vec<T>> {
-        let total = (items.len() as u64).saturating_mul(count.max(0) as u64);
-        self.reserve::<T>(total)?;
-        let mut result = Vec::with_capacity(total as usize);
-        result.extend_from_slice(&items[..items.len().min(total as usize)]);
-        while result.len() < total as usize {
-            result.extend_from_within(..result.len().min(total as usize - result.len()));
-        }
-        Ok(result)
     }
 
     fn repeat(&mut self, sequence: &Value, count: &Value) -> Result<Option<Value>> {
@@ -161,13 +148,13 @@ impl Interpreter {
         }
         let count = self.clamped_int(count)?;
         Ok(Some(match sequence {
-            Value::Str(text) => Value::str(self.repeated(text, count)?),
-            Value::Unicode(text) => Value::Unicode(self.repeated(text, count)?.into()),
+            Value::Str(text) => Value::str(self.budget.repeated(text, count)?),
+            Value::Unicode(text) => Value::Unicode(self.budget.repeated(text, count)?.into()),
             Value::ByteArray(array) => {
-                Value::bytearray(self.repeated(&array.bytes.borrow(), count)?)
+                Value::bytearray(self.budget.repeated(&array.bytes.borrow(), count)?)
             }
-            Value::Tuple(items) => Value::tuple(self.repeated(items, count)?),
-            Value::List(list) => Value::list(self.repeated(&list.items.borrow(), count)?),
+            Value::Tuple(items) => Value::tuple(self.budget.repeated(items, count)?),
+            Value::List(list) => Value::list(self.budget.repeated(&list.items.borrow(), count)?),
             _ => return Ok(None),
         }))
     }

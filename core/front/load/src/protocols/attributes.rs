@@ -4,10 +4,8 @@ use std::rc::Rc;
 
 use kindling_syntax::Name;
 
-use crate::exception::Detail;
-use crate::{
-    Class, Dict, Exception, Interpreter, Method, Result, SpecialMethod, Super, Type, Value,
-};
+use super::introspection::{class_field, field, set_field};
+use crate::{Class, Dict, Interpreter, Method, Result, SpecialMethod, Super, Type, Value};
 
 /// The dict that holds a value's own attributes.
 pub(crate) fn namespace(value: &Value) -> Option<Rc<Dict>> {
@@ -41,12 +39,17 @@ impl Interpreter {
         match value.plain() {
             Value::Str(bytes) => Ok(Name::from_bytes(bytes)),
             Value::Unicode(_) => Ok(Name::from_bytes(&self.str(value.plain())?)),
-            _ => raise!(self, TypeError, "a name must be a string, not {}", self.type_name(value)),
+            _ => raise!(
+                self,
+                TypeError,
+                "a name must be a string, not {}",
+                self.classes.type_name(value)
+            ),
         }
     }
 
     pub fn get_attr(&mut self, value: &Value, name: &str) -> Result {
-        self.attribute(value, name)?.ok_or_else(|| self.no_attribute(value, name))
+        self.attribute(value, name)?.ok_or_else(|| self.classes.no_attribute(value, name))
     }
 
     /// None in place of an `AttributeError`.
@@ -55,20 +58,6 @@ impl Interpreter {
             Err(exception) if exception.is(Type::AttributeError) => Ok(None),
             found => found,
         }
-    }
-
-    pub(crate) fn no_attribute(&self, value: &Value, name: &str) -> Exception {
-        let subject = match value {
-            Value::Class(class) => format!("type object '{}'", class.name()),
-            Value::Module(module) => format!("module '{}'", module.name),
-            _ => format!("'{}' object", self.type_name(value)),
-        };
-        let detail = Detail::NoAttribute(value.clone(), name.to_owned());
-        self.detailed_error(
-            Type::AttributeError,
-            &format!("{subject} has no attribute '{name}'"),
-            detail,
-        )
     }
 
     /// A method such as `__getattr__`, if the program has written one for this value.
@@ -104,8 +93,8 @@ impl Interpreter {
         let inherited = class.lookup(name);
         if !inherited.as_ref().is_some_and(is_data_descriptor) {
             let own = match value {
-                Value::Class(own) => match self.class_field(own, name) {
-                    Some(field) => Some(field),
+                Value::Class(own) => match class_field(own, name) {
+                    Some(found) => Some(found),
                     None => {
                         own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?
                     }
@@ -118,7 +107,7 @@ impl Interpreter {
         }
         match inherited {
             Some(found) => self.bind(found, Some(value), &class).map(Some),
-            None => self.field(value, name),
+            None => field(self, value, name),
         }
     }
 
@@ -208,7 +197,7 @@ impl Interpreter {
         {
             raise!(self, TypeError, "can't set attributes of built-in type '{}'", own.name());
         }
-        if self.set_field(value, name, new.as_ref().unwrap_or(&Value::None))? {
+        if set_field(self, value, name, new.as_ref().unwrap_or(&Value::None))? {
             return Ok(());
         }
         let allowed = !matches!(value, Value::Instance(_))
@@ -216,7 +205,7 @@ impl Interpreter {
         match (namespace(value).filter(|_| allowed), new) {
             (Some(dict), Some(new)) => dict.set_name(name, new),
             (Some(dict), None) if dict.remove_name(name).is_some() => {}
-            _ => return Err(self.no_attribute(value, name)),
+            _ => return Err(self.classes.no_attribute(value, name)),
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::items::{is_sequence, item_at};
+use super::items::{is_sequence, item_at};
 use crate::{Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
 
 pub struct NativeIterator {
@@ -92,7 +92,12 @@ impl Interpreter {
             _ if self.class_of(value).special(SpecialMethod::GetItem).is_some() => {
                 Source::Indexed(value.clone(), 1).iterate(0)
             }
-            _ => raise!(self, TypeError, "'{}' object is not iterable", self.type_name(value)),
+            _ => raise!(
+                self,
+                TypeError,
+                "'{}' object is not iterable",
+                self.classes.type_name(value)
+            ),
         })
     }
 
@@ -108,7 +113,7 @@ impl Interpreter {
                     self,
                     TypeError,
                     "'{}' object is not an iterator",
-                    self.type_name(iterator)
+                    self.classes.type_name(iterator)
                 ),
             },
         };
@@ -121,25 +126,16 @@ impl Interpreter {
             Value::Tuple(items) => return Ok(items.to_vec()),
             Value::List(list) => return Ok(list.to_vec()),
             Value::Range(range) => {
-                self.reserve::<Value>(range.len as u64)?;
+                self.budget.reserve::<Value>(range.len as u64)?;
                 return Ok((0..range.len).map(|index| Value::Int(range.at(index))).collect());
             }
             _ => {}
         }
         let (iterator, mut items) = (self.iter(iterable)?, Vec::new());
         while let Some(item) = self.next(&iterator)? {
-            self.push(&mut items, item)?;
+            self.budget.push(&mut items, item)?;
         }
         Ok(items)
-    }
-
-    /// Appends to a vector that a program can make grow without end.
-    pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
-        if items.len() == items.capacity() {
-            self.reserve::<T>(items.len() as u64 * 2)?;
-        }
-        items.push(item);
-        Ok(())
     }
 
     /// Exactly `count` items.

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::frame::Frame;
 use crate::eval::{Outcome, Progress};
-use crate::frame::Frame;
 use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Generator {

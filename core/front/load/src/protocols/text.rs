@@ -53,7 +53,7 @@ impl Unit for u32 {
             Value::Unicode(text) => Some(text.clone()),
             Value::Str(bytes) if bytes.is_ascii() => Some(widen(bytes).collect()),
             bytes @ Value::Str(_) => {
-                let decoded = vm.transcode("decode", std::slice::from_ref(bytes))?;
+                let decoded = vm.decode(std::slice::from_ref(bytes))?;
                 Some(vm.text(&decoded)?)
             }
             _ => None,
@@ -104,12 +104,18 @@ pub(crate) fn encode_utf8(text: &[u32]) -> Vec<u8> {
     bytes
 }
 
+fn asks_for_utf8(args: &[Value]) -> bool {
+    matches!(args.get(1).and_then(Value::as_str), Some("utf-8" | "utf8" | "UTF-8"))
+}
+
 impl Interpreter {
     /// A string argument, converted as ASCII if it is of the other kind.
     pub(crate) fn text<T: Unit>(&mut self, value: &Value) -> Result<Rc<[T]>> {
         match T::extract(self, value)? {
             Some(text) => Ok(text),
-            None => raise!(self, TypeError, "expected a string, not {}", self.type_name(value)),
+            None => {
+                raise!(self, TypeError, "expected a string, not {}", self.classes.type_name(value))
+            }
         }
     }
 
@@ -122,21 +128,29 @@ impl Interpreter {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// `encode` or `decode`, given the string and then the encoding and the error handler, if any.
-    pub(crate) fn transcode(&mut self, direction: &str, args: &[Value]) -> Result {
-        let is_utf8 =
-            matches!(args.get(1).and_then(Value::as_str), Some("utf-8" | "utf8" | "UTF-8"));
-        match (direction, args[0].plain()) {
-            ("encode", Value::Unicode(text)) if is_utf8 => Ok(Value::str(encode_utf8(text))),
-            ("decode", Value::Str(bytes)) if is_utf8 && let Ok(text) = str::from_utf8(bytes) => {
-                Ok(Value::Unicode(text.chars().map(u32::from).collect()))
-            }
-            _ => self.call_library("_codecs", direction, args),
+    /// `text.encode(encoding, errors)`, given those three, of which the last two are optional.
+    pub(crate) fn encode(&mut self, args: &[Value]) -> Result {
+        match args[0].plain() {
+            Value::Unicode(text) if asks_for_utf8(args) => Ok(Value::str(encode_utf8(text))),
+            _ => self.call_library("_codecs", "encode", args),
         }
     }
 
-    /// For what is rare enough to be written in Python.
-    pub(crate) fn call_library(&mut self, module: &str, name: &str, args: &[Value]) -> Result {
+    /// `text.decode(encoding, errors)`, given those three, of which the last two are optional.
+    pub(crate) fn decode(&mut self, args: &[Value]) -> Result {
+        match args[0].plain() {
+            Value::Str(bytes)
+                if asks_for_utf8(args)
+                    && let Ok(text) = str::from_utf8(bytes) =>
+            {
+                Ok(Value::Unicode(text.chars().map(u32::from).collect()))
+            }
+            _ => self.call_library("_codecs", "decode", args),
+        }
+    }
+
+    /// Calls a function of the built-in library, which holds the rarely used parts of the builtins.
+    pub fn call_library(&mut self, module: &str, name: &str, args: &[Value]) -> Result {
         let function = self.import_name(module, name)?;
         self.call(&function, args)
     }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use kindling_syntax::ast::Literal;
 use num_bigint::BigInt;
 
-use crate::frame::Frame;
-use crate::generator::Generator;
-use crate::iteration::NativeIterator;
-use crate::object::*;
+use super::frame::Frame;
+use super::generator::Generator;
+use super::object::*;
+use crate::protocols::iteration::NativeIterator;
 use crate::{Builtin, Class, Dict, Type};
 
 /// A Python object. A clone is the same object.

@@ -125,7 +125,7 @@ pub struct Function {
     pub globals: Rc<Dict>,
     /// One cell for each of `code.scope.free`.
     pub closure: Vec<Rc<Cell>>,
-    /// Its attributes, such as `_annspecialcase_`.
+    /// Its attributes.
     pub dict: Rc<Dict>,
     pub(crate) name: cell::Cell<Name>,
     pub(crate) defaults: RefCell<Tuple>,
@@ -238,11 +238,16 @@ pub struct Module {
     /// Dotted.
     pub name: Name,
     pub dict: Rc<Dict>,
-    /// The start of its file, for a message about the module as a whole.
+    /// `Span::NONE` if it has no file.
     pub(crate) start: cell::Cell<Span>,
 }
 
 impl Module {
+    /// The start of its file, for a message about the module as a whole.
+    pub fn start(&self) -> Span {
+        self.start.get()
+    }
+
     pub fn new(name: &str) -> Rc<Module> {
         let dict = Dict::new();
         dict.set_name("__name__", Value::str(name));

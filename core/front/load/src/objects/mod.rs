@@ -1,0 +1,10 @@
+//! Python's objects: what import time works on, and what it leaves to the later stages.
+
+pub mod class;
+pub mod dict;
+pub mod exception;
+pub mod frame;
+pub mod generator;
+pub mod object;
+pub mod types;
+pub mod value;

@@ -1,0 +1,179 @@
+//! Ints, longs and floats, and the conversions between them.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use num_traits::{FromPrimitive, Signed, ToPrimitive};
+
+use crate::{BuiltinClasses, Interpreter, Result, SpecialMethod, Type, Value};
+
+#[derive(Clone)]
+pub(crate) enum Number {
+    Int(i64),
+    Long(Rc<BigInt>),
+    Float(f64),
+}
+
+impl Number {
+    pub fn of(value: &Value) -> Option<Number> {
+        Some(match value.plain() {
+            Value::Bool(flag) => Number::Int(*flag as i64),
+            Value::Int(number) => Number::Int(*number),
+            Value::Long(number) => Number::Long(number.clone()),
+            Value::Float(number) => Number::Float(*number),
+            _ => return None,
+        })
+    }
+
+    /// The narrower of two operands is converted to the type of the wider.
+    pub fn width(&self) -> u8 {
+        match self {
+            Number::Int(_) => 0,
+            Number::Long(_) => 1,
+            Number::Float(_) => 2,
+        }
+    }
+
+    pub fn integer(&self) -> Option<Rc<BigInt>> {
+        match self {
+            Number::Int(number) => Some(Rc::new((*number).into())),
+            Number::Long(number) => Some(number.clone()),
+            Number::Float(_) => None,
+        }
+    }
+
+    pub fn to_float(&self, classes: &BuiltinClasses) -> Result<f64> {
+        match self {
+            Number::Int(number) => Ok(*number as f64),
+            Number::Float(number) => Ok(*number),
+            Number::Long(number) => {
+                match number.to_f64().filter(|float| float.is_finite()) {
+                    Some(float) => Ok(float),
+                    None => Err(classes
+                        .error(Type::OverflowError, "long int too large to convert to float")),
+                }
+            }
+        }
+    }
+
+    /// Exact, even between a float and a long. None if either is a NaN.
+    pub fn compare(&self, other: &Number) -> Option<Ordering> {
+        match (self, other) {
+            (Number::Int(a), Number::Int(b)) => Some(a.cmp(b)),
+            (Number::Float(a), Number::Float(b)) => a.partial_cmp(b),
+            (Number::Float(a), _) => match BigInt::from_f64(a.trunc()) {
+                Some(whole) => {
+                    Some(whole.cmp(&*other.integer()?).then(a.fract().partial_cmp(&0.0)?))
+                }
+                None => a.partial_cmp(&0.0),
+            },
+            (_, Number::Float(_)) => other.compare(self).map(Ordering::reverse),
+            _ => Some(self.integer()?.cmp(&other.integer()?)),
+        }
+    }
+
+    /// Equal numbers hash alike, whatever their types.
+    pub fn hash(&self) -> i64 {
+        let of_long = |number: &BigInt| {
+            let folded =
+                number.iter_u64_digits().fold(0u64, |hash, digit| hash.rotate_left(7) ^ digit);
+            number.to_i64().unwrap_or(folded as i64)
+        };
+        match self {
+            Number::Int(number) => *number,
+            Number::Long(number) => of_long(number),
+            Number::Float(number) => match BigInt::from_f64(*number) {
+                Some(whole) if number.fract() == 0.0 => of_long(&whole),
+                _ => number.to_bits() as i64,
+            },
+        }
+    }
+}
+
+/// An int if it fits, else a long.
+pub(crate) fn narrowed(number: BigInt) -> Value {
+    number.to_i64().map_or_else(|| Value::long(number), Value::Int)
+}
+
+impl Interpreter {
+    /// What `__index__` gives: an int or a long. None if the value has no such method.
+    pub(crate) fn as_index(&mut self, value: &Value) -> Result<Option<Rc<BigInt>>> {
+        let number = match Number::of(value) {
+            None => {
+                self.call_special(value, SpecialMethod::Index, &[])?.as_ref().and_then(Number::of)
+            }
+            number => number,
+        };
+        Ok(number.and_then(|number| number.integer()))
+    }
+
+    /// An integer argument, with one that doesn't fit brought to the nearest that does.
+    pub(crate) fn clamped_int(&mut self, value: &Value) -> Result<i64> {
+        if let Some(number) = value.as_int() {
+            return Ok(number);
+        }
+        let Some(number) = self.as_index(value)? else {
+            raise!(
+                self,
+                TypeError,
+                "an integer is required, not {}",
+                self.classes.type_name(value)
+            );
+        };
+        Ok(number.to_i64().unwrap_or(if number.is_negative() { -i64::MAX } else { i64::MAX }))
+    }
+
+    pub(crate) fn int(&mut self, value: &Value) -> Result<i64> {
+        if matches!(value.plain(), Value::Long(_)) && value.as_int().is_none() {
+            raise!(self, OverflowError, "long int too large to convert to int");
+        }
+        self.clamped_int(value)
+    }
+
+    pub(crate) fn int_or(&mut self, value: Option<&Value>, default: i64) -> Result<i64> {
+        value.map_or(Ok(default), |value| self.clamped_int(value))
+    }
+
+    /// `long(value)`, for anything but a string.
+    pub(crate) fn truncate(&mut self, value: &Value) -> Result<BigInt> {
+        match Number::of(value) {
+            Some(Number::Int(number)) => Ok(number.into()),
+            Some(Number::Long(number)) => Ok((*number).clone()),
+            Some(Number::Float(number)) => BigInt::from_f64(number.trunc()).ok_or_else(|| {
+                let class = if number.is_nan() { Type::ValueError } else { Type::OverflowError };
+                self.classes.error(class, format!("cannot convert float {number} to integer"))
+            }),
+            None => {
+                for method in [SpecialMethod::Int, SpecialMethod::Long, SpecialMethod::Trunc] {
+                    if let Some(result) = self.call_special(value, method, &[])? {
+                        return self.nested(|vm| vm.truncate(&result));
+                    }
+                }
+                raise!(
+                    self,
+                    TypeError,
+                    "a number is required, not {}",
+                    self.classes.type_name(value)
+                )
+            }
+        }
+    }
+
+    pub(crate) fn float(&mut self, value: &Value) -> Result<f64> {
+        let converted = match value {
+            Value::Instance(_) => self.call_special(value, SpecialMethod::Float, &[])?,
+            _ => None,
+        };
+        match Number::of(converted.as_ref().unwrap_or(value)) {
+            Some(number) => number.to_float(&self.classes),
+            None => raise!(
+                self,
+                TypeError,
+                "a float is required, not {}",
+                self.classes.type_name(value)
+            ),
+        }
+    }
+}
