@@ -4,7 +4,8 @@ A stand-in is a class, so that it can be derived from and named by an `except`.
 """
 
 _TESTERS = ('pytest.', 'py.test.', 'unittest.', 'doctest.')
-# What only describes a test. Any other call would run or judge one, and seem to have passed.
+# The members that only describe a test. Any other call would run or judge one, and seem to have
+# passed.
 _MARKERS = ('mark', 'fixture', 'yield_fixture', 'param', 'importorskip', 'skip', 'skipIf',
             'skipUnless', 'expectedFailure')
 
@@ -30,7 +31,7 @@ class _StandIn(type):
     def _refuse(cls, *operands):
         raise NotImplementedError("Kindling has no `%s`" % cls._absent_)
 
-    # What would steer the program can't be made up.
+    # A value that could change what the program does is refused, and not made up.
     __nonzero__ = __iter__ = __getitem__ = __len__ = __int__ = _refuse
     __setitem__ = __delitem__ = __contains__ = _refuse
 

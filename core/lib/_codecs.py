@@ -25,7 +25,7 @@ def _substitute(error, errors, replacement):
 
 
 def _escaped(text):
-    """As `repr` writes it between single quotes."""
+    """The text as `repr` writes it between single quotes."""
     quoted = repr(text + '"')
     return quoted[quoted.index("'") + 1:-2]
 
@@ -57,7 +57,7 @@ def encode(text, encoding=None, errors=None):
 
 
 def _utf8_character(data, start):
-    """The code point at `start`, or else what is wrong; and where it ends."""
+    """The code point at `start`, or else the reason that it is invalid; and where it ends."""
     code = ord(data[start])
     if code < 0x80:
         return code, start + 1

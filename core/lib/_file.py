@@ -17,7 +17,8 @@ class file(File):
             raise IOError(error.errno, error.strerror, name)
 
     def write(self, data):
-        """At once, since programs count on Python to close a file that they drop."""
+        """Writes without buffering, since programs count on Python to close a file that they
+        drop."""
         self.softspace = 0
         File.write(self, data.encode('utf-8') if isinstance(data, unicode) else data)
         self.flush()

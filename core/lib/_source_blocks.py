@@ -39,7 +39,7 @@ def at_line(lines, line):
 
 
 def of_class(lines, name):
-    """Of several classes with the name, the one that is indented least."""
+    """The source of a class. If several have the name, the least indented one wins."""
     header = re.compile(r'\s*class\s+%s\b' % re.escape(name))
     starts = [start for start, _ in _statements(lines) if header.match(lines[start])]
     if not starts:

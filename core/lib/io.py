@@ -8,7 +8,7 @@ SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 
 class _Text(_file.file):
     def _take(self, size, one_line):
-        """`size` counts bytes."""
+        """Reads and decodes. `size` counts bytes, not characters."""
         return _file.file._take(self, size, one_line).decode(self.encoding)
 
     def write(self, text):

@@ -125,7 +125,8 @@ class groupby(object):
 
 
 def _rows(length, choices, row=()):
-    """Each tuple of this length whose every item is among the `choices` for those before it."""
+    """Yields each tuple of this length in which every item is among the `choices` of the items
+    before it."""
     if len(row) == length:
         return iter([row])
     return (whole for choice in choices(row) for whole in _rows(length, choices, row + (choice,)))

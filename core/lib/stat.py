@@ -1,4 +1,4 @@
-"""What the mode of a file says."""
+"""Parses the mode of a file."""
 
 ST_MODE, ST_INO, ST_DEV, ST_NLINK, ST_UID, ST_GID, ST_SIZE, ST_ATIME, ST_MTIME, ST_CTIME = range(10)
 

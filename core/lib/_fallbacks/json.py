@@ -19,7 +19,7 @@ def _unescape(match):
 
 
 def _tokens(text):
-    """Each with its position, and then an empty one."""
+    """Each token with its position, and then an empty token."""
     position = len(text) - len(text.lstrip(' \t\n\r'))
     while position < len(text):
         match = _TOKEN.match(text, position)

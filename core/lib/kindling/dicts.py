@@ -18,8 +18,8 @@ SMALLEST_INDEX = 8
 
 @inline
 def _owner(d):
-    """What hashing and comparing need: an r_dict, or nothing. So ordinary dicts with one type of
-    key share those functions."""
+    """The dict if it is an r_dict, and else None. Hashing and comparing take this, so that ordinary
+    dicts with one type of key share one copy of those functions."""
     if is_a(d, 'r_dict'):
         return d
     return None
@@ -35,7 +35,8 @@ def _hash(owner, key):
 
 
 def _shorten(full):
-    """Small integers stay as they are, so neighbouring keys get neighbouring slots."""
+    """The hash as it is stored. Small integers stay as they are, so that neighbouring keys get
+    neighbouring slots."""
     return full + prim('uint_shr', (full >> 30) * SCRAMBLE, 34) & LIVE - 1 | LIVE
 _shorten._always_inline_ = True
 
@@ -58,7 +59,8 @@ _index_prebuilt._jit_look_inside_ = False
 
 @generic
 def _hash_all(owner, keys, hashes):
-    """False if an r_dict's hash function used the dict meanwhile, and so has done the work."""
+    """Hashes the keys of a prebuilt dict. False if an r_dict's hash function used the dict
+    meanwhile, which has then done the work."""
     entry = 0
     while entry < len(keys):
         hash = _hash(owner, get_item(keys, entry))
@@ -71,7 +73,7 @@ _hash_all._dont_inline_ = True
 
 
 def _index_size(length):
-    """A power of two, of which twice the length is at most two thirds."""
+    """The size of the index: a power of two that twice this length fills to two thirds at most."""
     return max(1 << 64 - prim('int_clz', 3 * length | 1), SMALLEST_INDEX)
 
 
@@ -105,7 +107,8 @@ _find_plain._jit_look_inside_ = False
 
 @generic
 def _find_by_callback(d, key, hash):
-    """The program's own `eq` may do anything, so a trace must repeat this."""
+    """The lookup of an r_dict. The program's own `eq` may do anything, so a trace can't reuse the
+    result."""
     return _search(d, key, hash)
 _find_by_callback._jit_look_inside_ = False
 
@@ -154,7 +157,7 @@ def _lookup(d, key):
 
 @generic
 def _add(d, key, hash, value):
-    """The key is not in the dict."""
+    """Adds an entry for a key that is not in the dict."""
     hashes = get_field(d, 'hashes')
     if hashes is None or max(get_field(d, 'used'), get_field(d, 'filled')) >= len(hashes):
         _make_room(d)

@@ -14,7 +14,7 @@ _LONGEST_READ = 64 << 20
 
 
 def flags_of(mode):
-    """For a mode that starts with one of 'rwaU'."""
+    """The flags of `os.open` for a mode that starts with one of 'rwaU'."""
     flags = os.O_RDWR if '+' in mode else os.O_RDONLY if mode[0] in 'rU' else os.O_WRONLY
     if mode[0] == 'w':
         flags |= os.O_CREAT | os.O_TRUNC
@@ -48,7 +48,8 @@ def io_checked(status):
 
 @inline
 def read_stream(check, stream, limit, one_line):
-    """All that is left if `limit` is negative. `check` raises the caller's kind of error."""
+    """Reads up to `limit` bytes, or all if that is negative. `check` raises the caller's kind of
+    error."""
     text = take_reply(check(host('stream_read', stream, limit, int(one_line))))
     if len(text) < _LONGEST_READ:
         return text
@@ -67,7 +68,7 @@ class File(object):
         self._descriptor, self._stream = descriptor, stream
 
     def _adopt(self, descriptor, mode, buffering):
-        """After a failure the descriptor is still the caller's."""
+        """Opens a stream on the descriptor. After a failure the caller still has to close that."""
         stream = host('stream_open', descriptor, flags_of(mode) | LIKE_C, buffering)
         if stream < 0 and stream != -_EISDIR:
             raise OSError(-stream, strerror(-stream))
@@ -145,7 +146,7 @@ class File(object):
         return os.isatty(self.fileno())
 
     def _release(self, listens):
-        """Gives 0, or minus an error number. The standard streams outlive their file objects."""
+        """Closes the stream, unless it is a standard one. Gives 0, or minus an error number."""
         stream, self._stream = self._stream, -1
         if stream <= _LAST_STANDARD:
             return 0

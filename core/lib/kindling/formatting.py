@@ -84,7 +84,7 @@ def _int_to_str(n):
 
 @elidable
 def _decimal_digits(magnitude, signs):
-    """The magnitude is unsigned. `signs` is 1 for a minus sign before it."""
+    """The text of an unsigned magnitude. `signs` is 1 for a minus sign before it."""
     length = signs + 1
     tenth = prim('uint_div', magnitude, 10)
     power = 1

@@ -98,20 +98,20 @@ def raw_fill(to, byte, n):
 
 @intrinsic
 def memory_size():
-    """In pages of 64 KiB."""
+    """The size of the memory, in pages of 64 KiB."""
     _run_time_only()
 
 
 @intrinsic
 def memory_grow(pages):
-    """The old size in pages, or -1."""
+    """Grows the memory. Gives the old size in pages, or -1."""
     _run_time_only()
 
 
 @intrinsic
 def address_of(obj):
-    """An int, good until the next collection, and 0 for None. For a class or a function it is the
-    word that stands for it."""
+    """The address as an int, which is valid until the next collection, and 0 for None. For a class
+    or a function it is the word that stands for it."""
     _run_time_only()
 
 
@@ -212,13 +212,14 @@ def get_item(sequence, index):
 
 @intrinsic
 def set_item(sequence, index, value):
-    """The reverse. A str or a unicode is written only before anything else has seen it."""
+    """Stores what `get_item` reads. A str or a unicode may be written only before any other code
+    has seen it."""
     _run_time_only()
 
 
 @intrinsic
 def copy_items(source, target, source_index, target_index, count):
-    """Between two arrays, or two strings, whose items are alike. The ranges may overlap."""
+    """Copies between two arrays, or two strings, whose items are alike. The ranges may overlap."""
     _run_time_only()
 
 
@@ -310,7 +311,8 @@ def force_virtualizable(virtualizable):
 
 @intrinsic
 def call_if(condition, function, *args):
-    """The function is a constant, is specialized as in any call, and its result is dropped."""
+    """A conditional call. The function is a constant, is specialized as in any call, and its result
+    is dropped."""
     if condition:
         function(*args)
 

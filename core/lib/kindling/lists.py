@@ -7,7 +7,7 @@ from kindling.intrinsics import (
     is_constant, is_virtual, new_like, set_field, set_item, unrolled)
 from kindling.strings import TOO_MANY, clamp
 
-# A trace spells out loops over this many items.
+# A trace unrolls a loop over at most this many items.
 UNROLL_LIMIT = 128
 
 
@@ -20,7 +20,7 @@ def items_of(l):
 
 @inline
 def _resize(l, length):
-    """To a length that is no less than the present one."""
+    """Grows the list to a length that is no less than the present one."""
     is_full = length > len(get_field(l, 'items'))
     if is_virtual(l):
         if is_full:
@@ -189,14 +189,14 @@ def copy(model, l):
 
 @inline
 def reserve(l, count):
-    """For the empty list that a comprehension is gathered in."""
+    """Makes room in the empty list that a comprehension is about to fill."""
     if is_a(l, 'list'):
         set_field(l, 'items', new_like(get_field(l, 'items'), max(count, 0)))
 
 
 @inline
 def finish(model, l):
-    """That list, which nothing else holds, in the model's representation."""
+    """A comprehension's list, which nothing else holds, in the model's representation."""
     if is_a(model, 'list') and is_a(l, 'list'):
         return l
     if is_a(model, 'array') and len(items_of(l)) == len(l):

@@ -12,7 +12,7 @@ def to_int(value, base=10):
 
 
 def _code(text, position):
-    """0 past the end."""
+    """The code of a character, or 0 past the end."""
     if position < len(text):
         return get_item(text, position)
     return 0

@@ -1,4 +1,4 @@
-"""What the host gives: text, and error numbers."""
+"""Decodes the host's replies: text, and error numbers."""
 from kindling.intrinsics import host, inline, new_like, we_are_translated
 
 

@@ -13,7 +13,8 @@ def contains(s, part):
 
 
 def _first(start, length):
-    """Unlike a slice's, a start past the end stays there: not even '' is found at it."""
+    """Where a search starts. Unlike a slice's, a start past the end stays there, so that not even
+    '' is found."""
     if start < 0:
         return max(start + length, 0)
     return min(start, length + 1)
@@ -22,7 +23,7 @@ _first._always_inline_ = True
 
 @inline
 def _matches(s, position, part):
-    """The part must fit."""
+    """Whether the part stands at this position, where the caller has checked that it fits."""
     if is_a(part, 'char', 'unichar'):
         return get_item(s, position) == ord(part)
     i = 0

@@ -26,7 +26,8 @@ LONGEST_DELAYED = 1 << 15
 
 @inline
 def widen(s):
-    """A str or a unicode. A bytearray is copied, so that what is done with it can be elidable."""
+    """The text as a str or a unicode. A bytearray is copied, so that operations on the result can
+    be elidable."""
     if is_a(s, 'char', 'unichar'):
         result = new_like(s, 1)
         set_item(result, 0, ord(s))
@@ -235,7 +236,8 @@ _join_unrolled = unrolled(_join)
 
 @inline
 def concat_all(pieces):
-    """The pieces of a `%` format. A trace concatenates, since it may never need the result."""
+    """Joins the pieces of a `%` format. A trace concatenates them one by one, since it may never
+    need the result."""
     if we_are_jitted():
         return _concat_in_turn(pieces)
     if is_a(pieces[0], 'unicode', 'unichar'):

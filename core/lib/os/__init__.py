@@ -24,7 +24,7 @@ _PATH, _LINK, _DESCRIPTOR = 0, 1, 2
 
 @_inline
 def _text(value):
-    """Exactly a str, as the host needs."""
+    """The value as a str and never a char, as the host needs."""
     _expect_text('', value)
     return _widen(value) if _translated() else str(value)
 

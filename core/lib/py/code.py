@@ -27,7 +27,7 @@ class Source(object):
 
 
 def _dedented(lines):
-    """By the margin of the first line that has text."""
+    """The lines without the margin of the first line that has text."""
     margins = [len(line) - len(line.lstrip()) for line in lines if line.strip()] + [0]
     return [line[margins[0]:] if line[:margins[0]].isspace() else line for line in lines]
 

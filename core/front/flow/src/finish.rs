@@ -1,4 +1,5 @@
-//! From the builder's blocks to those that [`Graph`] promises: few, closed and in order.
+//! Cleans up the builder's blocks into the form that [`Graph`] promises: closed, and in reverse
+//! postorder.
 
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
 
@@ -118,7 +119,8 @@ pub fn close(graph: &mut Graph) {
     }
 }
 
-/// A parameter that is only passed on to others like it would join types that never meet.
+/// Removes the block parameters that are only passed on and never used. They would join types that
+/// need not agree.
 pub fn remove_unused_params(graph: &mut Graph) {
     let order = &reverse_postorder(graph);
     let mut pending = graph.params().to_vec();
@@ -154,7 +156,8 @@ pub fn remove_unused_params(graph: &mut Graph) {
     }
 }
 
-/// Walks back from each use of a variable to its definition, so the work is that of the result.
+/// The variables that are live into each block. It walks back from each use to the definition, so
+/// the time is proportional to the result.
 fn live_in(
     graph: &mut Graph,
     order: &[Block],

@@ -13,12 +13,14 @@ pub fn state_name() -> Name {
     kindling_syntax::name!("resume at")
 }
 
-/// Each `yield` has attributes of its own, since a variable's type may differ between them.
+/// The attribute that saves a variable across a `yield`. Each `yield` has its own, since a
+/// variable's type may differ between them.
 pub fn saved_name(variable: Option<Name>, state: usize, index: usize) -> Name {
     Name::new(&format!("{} #{state}.{index}", variable.map_or("value", Name::as_str)))
 }
 
-/// `graph` is closed, so the jump after a `yield` passes all that has to be saved. The result isn't.
+/// Splits the body at each `yield`. `graph` must be closed, so that the jump after a `yield` passes
+/// all that has to be saved. Afterwards it must be closed again.
 pub fn split(graph: &mut Graph, yields: &[Block], finished: Value) {
     let (frame, span) = (Operand::Var(graph.params()[0]), graph.span);
     let int = |number: i64| Operand::Const(Value::Int(number));

@@ -29,12 +29,14 @@ pub struct Graph {
     pub span: Span,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub vars: PrimaryMap<Var, VarData>,
-    /// The prebuilt lists and dicts whose items it takes to stay as import time left them.
+    /// The prebuilt lists and dicts whose items were folded, on the assumption that nothing writes
+    /// them.
     pub folded_tables: Vec<Identity>,
 }
 
 impl Graph {
-    /// No edge leads to it. Its parameters are the function's, then `*args` as one tuple.
+    /// The entry block, which no edge leads to. Its parameters are the function's, then `*args` as
+    /// one tuple.
     pub const ENTRY: Block = Block(0);
 
     pub fn params(&self) -> &[Var] {
@@ -82,7 +84,7 @@ pub struct BlockData {
     pub params: Vec<Var>,
     pub insts: Vec<Inst>,
     pub exit: Exit,
-    /// Of the exit.
+    /// The span of `exit`.
     pub span: Span,
 }
 
@@ -152,14 +154,14 @@ pub type Operands = SmallVec<[Operand; 3]>;
 pub struct Inst {
     pub op: Op,
     pub args: Operands,
-    /// Every instruction has one. That of a store is `None`, and nothing uses it.
+    /// Every instruction has a result. A store's is `None`, and nothing uses it.
     pub result: Var,
     /// Empty unless the instruction is the last of a block that ends in [`Exit::Try`].
     pub catches: Catches,
     pub span: Span,
 }
 
-/// Each comment starts with the arguments.
+/// An operation. The comment on each starts with its arguments.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     /// `x`
@@ -208,7 +210,8 @@ pub enum Op {
     /// `list, iterator`: makes room in a comprehension's list for all the items to come, if the
     /// iterator knows how many.
     Reserve,
-    /// `list`: the result of a comprehension, which for all its appending has not been resized.
+    /// `list`: the finished list of a comprehension. It counts as never resized, despite the
+    /// appends that filled it.
     Finish,
     /// No arguments: what a local holds before it is assigned. It goes with every type.
     Undefined,
@@ -236,7 +239,7 @@ pub enum Op {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Message {
-    /// For `%`.
+    /// The message as a format for `%`.
     pub format: Vec<u8>,
     /// For each value, the text to show if it can't be had.
     pub sources: Vec<String>,
@@ -316,7 +319,7 @@ pub enum Exit {
     Raise(Operand),
     /// An `assert` failed, which stops the program.
     AssertionFailed,
-    /// What comes here is not RPython: an error, if inference finds that it can be reached.
+    /// The code here is not RPython: an error, if inference finds that it can be reached.
     Refuse(Rc<Diagnostic>),
 }
 

@@ -1,4 +1,4 @@
-//! From a live function to its untyped [`Graph`].
+//! Flow graphs. In goes a live function from `load`, and out comes its untyped [`Graph`].
 //!
 //! The builder runs the function's syntax tree on abstract values. Globals, closure cells and
 //! builtins are constants, operations on immutable constants are done at once, and a branch that
@@ -21,7 +21,7 @@ use kindling_load::rpython::Mark;
 use kindling_load::{Identity, Interpreter, Value};
 use rustc_hash::FxHashSet;
 
-use self::builder::Built;
+use self::builder::RawGraph;
 
 /// Builds the graph of `function`, a live function that is written in Python.
 ///
@@ -42,7 +42,7 @@ pub fn build(
         panic!("{function:?} has no source to build a graph from")
     };
     let resumed = Mark::Resumes.get(&live.dict);
-    let Built { mut graph, yields } = match &resumed {
+    let RawGraph { mut graph, yields } = match &resumed {
         Some(Value::Function(generator)) => {
             builder::run(vm, generator, written_tables, |builder| builder.generator_body())
         }

@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Name;
 
-/// A file, or the text given to `exec` or `eval`. That of `eval` is one `return` statement.
+/// A file, or the text given to `exec` or `eval`. The body for `eval` is one `return` statement.
 #[derive(Debug)]
 pub struct Module {
     /// Its variables are [`Binding::Dynamic`] or [`Binding::Global`]: it has no slots or cells.
@@ -86,8 +86,8 @@ pub struct Scope {
     pub locals: Vec<Name>,
     pub cells: Vec<CellVariable>,
     pub free: Vec<FreeVariable>,
-    /// The slots that each loop assigns or deletes. A loop goes by the offset of its statement, or
-    /// in a list comprehension of its target.
+    /// The slots that each loop assigns or deletes. The key is the offset of the loop's statement,
+    /// or of its target in a list comprehension.
     pub assigned_in_loops: FxHashMap<u32, Vec<u32>>,
     pub is_generator: bool,
     pub future: Future,
@@ -130,7 +130,7 @@ pub enum Binding {
 #[derive(Debug)]
 pub struct Stmt {
     pub kind: StmtKind,
-    /// Of a compound statement, only its first line.
+    /// For a compound statement, the span covers only the first line.
     pub span: Span,
 }
 
@@ -218,7 +218,7 @@ pub enum StmtKind {
         globals: Option<Box<Expr>>,
         locals: Option<Box<Expr>>,
     },
-    /// Does nothing when run: the bindings already say so.
+    /// `global` does nothing when run, since the [`Binding`]s already reflect it.
     Global(Vec<Name>),
 }
 

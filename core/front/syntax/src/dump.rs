@@ -9,27 +9,27 @@ use crate::Name;
 use crate::ast::*;
 
 pub fn dump(module: &Module) -> String {
-    let mut printer = Printer::default();
+    let mut printer = TreePrinter::default();
     module.body.iter().for_each(|stmt| printer.stmt(stmt));
     printer.text
 }
 
-/// Something that a line or a form is made of.
+/// One part of a line of the dump.
 #[derive(Clone, Copy)]
-enum Part<'a> {
+enum DumpPart<'a> {
     Word(&'a str),
     Expr(&'a Expr),
     Exprs(&'a [Expr]),
     Variable(Variable),
-    /// A keyword and an expression, if there is the latter.
+    /// A keyword and an expression. Nothing is shown if the expression is missing.
     Optional(&'a str, Option<&'a Expr>),
 }
 
 #[derive(Default)]
-struct Printer<'a> {
+struct TreePrinter<'a> {
     text: String,
     indent: usize,
-    /// Of the functions and classes of this line. They are shown below it.
+    /// The bodies of the functions and classes on the current line, which are shown below it.
     bodies: Vec<&'a [Stmt]>,
 }
 
@@ -38,7 +38,7 @@ fn dotted(level: u32, path: &[Name]) -> String {
         + &path.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(".")
 }
 
-impl<'a> Printer<'a> {
+impl<'a> TreePrinter<'a> {
     fn word(&mut self, word: impl std::fmt::Display) {
         if !self.text.is_empty() && !self.text.ends_with(['(', ' ', '\n']) {
             self.text.push(' ');
@@ -46,17 +46,17 @@ impl<'a> Printer<'a> {
         _ = write!(self.text, "{word}");
     }
 
-    fn parts(&mut self, parts: &[Part<'a>]) {
+    fn parts(&mut self, parts: &[DumpPart<'a>]) {
         for &part in parts {
             match part {
-                Part::Word(word) => self.word(word),
-                Part::Expr(expr) => self.expr(expr),
-                Part::Exprs(exprs) => exprs.iter().for_each(|expr| self.expr(expr)),
-                Part::Optional(_, None) => {}
-                Part::Optional(word, Some(expr)) => {
-                    self.parts(&[Part::Word(word), Part::Expr(expr)])
+                DumpPart::Word(word) => self.word(word),
+                DumpPart::Expr(expr) => self.expr(expr),
+                DumpPart::Exprs(exprs) => exprs.iter().for_each(|expr| self.expr(expr)),
+                DumpPart::Optional(_, None) => {}
+                DumpPart::Optional(word, Some(expr)) => {
+                    self.parts(&[DumpPart::Word(word), DumpPart::Expr(expr)])
                 }
-                Part::Variable(Variable { name, binding }) => match binding {
+                DumpPart::Variable(Variable { name, binding }) => match binding {
                     Binding::Local(slot) => self.word(format_args!("{name}@{slot}")),
                     Binding::Cell(index) => self.word(format_args!("{name}^{index}")),
                     Binding::Global => self.word(format_args!("::{name}")),
@@ -66,7 +66,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn line(&mut self, head: &str, parts: &[Part<'a>], body: &'a [Stmt]) {
+    fn line(&mut self, head: &str, parts: &[DumpPart<'a>], body: &'a [Stmt]) {
         self.text.push_str(&"  ".repeat(self.indent));
         self.word(head);
         self.parts(parts);
@@ -85,7 +85,7 @@ impl<'a> Printer<'a> {
     }
 
     fn stmt(&mut self, stmt: &'a Stmt) {
-        use Part::{Expr, Exprs, Optional, Word};
+        use DumpPart::{Expr, Exprs, Optional, Word};
         match &stmt.kind {
             StmtKind::Expr(value) => self.line("do", &[Expr(value)], &[]),
             StmtKind::Assign { targets, value } => {
@@ -143,14 +143,14 @@ impl<'a> Printer<'a> {
                 let binds = Word(if *aliased { "as" } else { "binding" });
                 self.line(
                     &format!("import {}", dotted(0, path)),
-                    &[binds, Part::Variable(*target)],
+                    &[binds, DumpPart::Variable(*target)],
                     &[],
                 );
             }
             StmtKind::ImportFrom { level, path, names } => {
                 for ImportedName { name, target, .. } in names {
                     let head = format!("from {} import {name} as", dotted(*level, path));
-                    self.line(&head, &[Part::Variable(*target)], &[]);
+                    self.line(&head, &[DumpPart::Variable(*target)], &[]);
                 }
             }
             StmtKind::ImportStar { level, path } => {
@@ -176,7 +176,7 @@ impl<'a> Printer<'a> {
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal),
-            ExprKind::Variable(variable) => self.parts(&[Part::Variable(*variable)]),
+            ExprKind::Variable(variable) => self.parts(&[DumpPart::Variable(*variable)]),
             kind => {
                 self.word("(");
                 self.form(kind);
@@ -205,7 +205,7 @@ impl<'a> Printer<'a> {
     }
 
     fn form(&mut self, kind: &'a ExprKind) {
-        use Part::{Expr, Exprs, Optional, Word};
+        use DumpPart::{Expr, Exprs, Optional, Word};
         match kind {
             ExprKind::Literal(_) | ExprKind::Variable(_) => {}
             ExprKind::Attribute(object, name) => {

@@ -6,10 +6,10 @@ use crate::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
-    /// Also what a file is that declares nothing.
+    /// The default, for a file that declares no encoding.
     Utf8,
     Latin1,
-    /// Taken to agree with ASCII, and no more.
+    /// Any other encoding. Only its ASCII characters can be decoded.
     Other,
 }
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use kindling_source::{Diagnostic, FileId, Span};
 
-use crate::token::{Kind, Token};
+use crate::token::{Token, TokenKind};
 use crate::{Name, Result};
 
 pub struct Tokens {
-    /// The last is `End`, at the error if there is one.
+    /// The last token is `End`. It stands at the error, if there is one.
     pub tokens: Vec<Token>,
     pub error: Option<Box<Diagnostic>>,
 }
@@ -25,7 +25,7 @@ pub fn tokenize(file: FileId, source: &[u8], range: Range<usize>, enclosed: bool
         brackets: Vec::new(),
     };
     let error = lexer.run().err();
-    lexer.push(Kind::End, lexer.at);
+    lexer.push(TokenKind::End, lexer.at);
     Tokens { tokens: lexer.tokens, error }
 }
 
@@ -36,7 +36,7 @@ struct Lexer<'a> {
     enclosed: bool,
     tokens: Vec<Token>,
     indents: Vec<usize>,
-    /// The offsets of those that are open.
+    /// The offsets of the open brackets.
     brackets: Vec<usize>,
 }
 
@@ -61,7 +61,7 @@ impl Lexer<'_> {
                 b'#' => self.skip_comment(),
                 b'\n' | b'\r' if self.enclosed || !self.brackets.is_empty() => self.at += 1,
                 b'\n' | b'\r' => {
-                    self.push(Kind::Newline, start);
+                    self.push(TokenKind::Newline, start);
                     self.indentation()?;
                 }
                 b'\\' => {
@@ -82,11 +82,12 @@ impl Lexer<'_> {
             let message = format!("this `{}` is never closed", self.source[open] as char);
             return Err(self.error(open, 1, message).into());
         }
-        if !self.enclosed && self.tokens.last().is_some_and(|last| last.kind != Kind::Newline) {
-            self.push(Kind::Newline, self.at);
+        if !self.enclosed && self.tokens.last().is_some_and(|last| last.kind != TokenKind::Newline)
+        {
+            self.push(TokenKind::Newline, self.at);
         }
         for _ in 1..self.indents.len() {
-            self.push(Kind::Dedent, self.at);
+            self.push(TokenKind::Dedent, self.at);
         }
         Ok(())
     }
@@ -95,7 +96,7 @@ impl Lexer<'_> {
         self.source.get(self.at + ahead).copied()
     }
 
-    fn push(&mut self, kind: Kind, start: usize) {
+    fn push(&mut self, kind: TokenKind, start: usize) {
         self.tokens.push(Token { kind, start: start as u32, end: self.at as u32 });
     }
 
@@ -124,7 +125,7 @@ impl Lexer<'_> {
         true
     }
 
-    /// Goes to the first token of the next line that has one.
+    /// Skips blank lines, and emits `Indent` or `Dedent` for the next line that has a token.
     fn indentation(&mut self) -> Result<()> {
         let (mut line, mut column) = (self.at, 0);
         loop {
@@ -144,10 +145,10 @@ impl Lexer<'_> {
         }
         if self.indents.last().is_some_and(|&last| column > last) {
             self.indents.push(column);
-            self.push(Kind::Indent, self.at);
+            self.push(TokenKind::Indent, self.at);
         }
         while self.indents.pop_if(|last| column < *last).is_some() {
-            self.push(Kind::Dedent, self.at);
+            self.push(TokenKind::Dedent, self.at);
         }
         if self.indents.last() == Some(&column) {
             return Ok(());
@@ -166,11 +167,14 @@ impl Lexer<'_> {
         if matches!(self.peek(0), Some(b'"' | b'\'')) && is_string_prefix(word) {
             return self.string(start);
         }
-        self.push(Kind::keyword(word).unwrap_or_else(|| Kind::Name(Name::from_bytes(word))), start);
+        self.push(
+            TokenKind::keyword(word).unwrap_or_else(|| TokenKind::Name(Name::from_bytes(word))),
+            start,
+        );
         Ok(())
     }
 
-    /// Stops before letters that can't belong to the number, as `1if x else 2` needs.
+    /// Scans a number. It stops before letters that can't belong to it, as in `1if x else 2`.
     fn number(&mut self) {
         let start = self.at;
         let digit = |byte: u8| byte.is_ascii_digit() || byte == b'_';
@@ -195,7 +199,7 @@ impl Lexer<'_> {
         if matches!(self.peek(0), Some(b'l' | b'L' | b'j' | b'J')) {
             self.at += 1;
         }
-        self.push(Kind::Number, start);
+        self.push(TokenKind::Number, start);
     }
 
     fn string(&mut self, start: usize) -> Result<()> {
@@ -225,18 +229,22 @@ impl Lexer<'_> {
             }
         }
         self.at += quote.len();
-        self.push(Kind::String, start);
+        self.push(TokenKind::String, start);
         Ok(())
     }
 
     fn punctuation(&mut self) -> Result<()> {
         let start = self.at;
-        let Some((kind, length)) = Kind::punctuation(&self.source[start..]) else {
+        let Some((kind, length)) = TokenKind::punctuation(&self.source[start..]) else {
             return Err(self.stray_character().into());
         };
         match kind {
-            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => self.brackets.push(start),
-            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => self.close_bracket()?,
+            TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace => {
+                self.brackets.push(start)
+            }
+            TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace => {
+                self.close_bracket()?
+            }
             _ => {}
         }
         self.at += length;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-struct Entry {
+struct Interned {
     hash: u32,
     text: Box<str>,
 }
@@ -15,7 +15,7 @@ struct Entry {
 ///
 /// Each thread has its own table, which lives as long as the process, so a name is not `Send`.
 #[derive(Clone, Copy)]
-pub struct Name(&'static Entry, PhantomData<*const ()>);
+pub struct Name(&'static Interned, PhantomData<*const ()>);
 
 thread_local! {
     static TABLE: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
@@ -28,7 +28,7 @@ impl Name {
                 return name;
             }
             let hash = FxBuildHasher.hash_one(text) as u32;
-            let name = Name(Box::leak(Box::new(Entry { hash, text: text.into() })), PhantomData);
+            let name = Name(Box::leak(Box::new(Interned { hash, text: text.into() })), PhantomData);
             table.insert(name.as_str(), name);
             name
         })

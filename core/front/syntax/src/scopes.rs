@@ -14,7 +14,7 @@ type Names = IndexSet<Name, FxBuildHasher>;
 
 /// With `returns`, the module's body may be a `return`, as that of an `eval` is.
 pub fn resolve(module: &mut Module, returns: bool) -> Result<()> {
-    let contents = Contents::of(&mut module.body, returns)?;
+    let contents = ScopeContents::of(&mut module.body, returns)?;
     contents.forbid_yield()?;
     for child in contents.children {
         resolve_child(child, None, module.future)?;
@@ -27,14 +27,14 @@ pub fn resolve(module: &mut Module, returns: bool) -> Result<()> {
     Ok(())
 }
 
-/// What the scopes around one offer to it, from the innermost.
-struct Enclosing<'a> {
+/// The variables that the enclosing scopes make visible, as a list from the innermost.
+struct EnclosingScope<'a> {
     bound: &'a Names,
     globals: &'a Names,
-    outer: Option<&'a Enclosing<'a>>,
+    outer: Option<&'a EnclosingScope<'a>>,
 }
 
-fn is_offered(enclosing: Option<&Enclosing>, name: Name) -> bool {
+fn is_offered(enclosing: Option<&EnclosingScope>, name: Name) -> bool {
     std::iter::successors(enclosing, |scope| scope.outer)
         .take_while(|scope| !scope.globals.contains(&name))
         .any(|scope| scope.bound.contains(&name))
@@ -48,7 +48,7 @@ enum Child<'a> {
 /// Leaves [`FreeVariable::outer`] for the caller to fill in.
 fn resolve_child<'a>(
     child: Child<'a>,
-    outer: Option<&Enclosing>,
+    outer: Option<&EnclosingScope>,
     future: Future,
 ) -> Result<&'a mut Scope> {
     let mut bound = Names::default();
@@ -61,23 +61,23 @@ fn resolve_child<'a>(
         Child::Class(class) => (&mut class.body, &mut class.scope, Some(&mut class.class_cell)),
     };
     let (is_class, param_count) = (class_cell.is_some(), bound.len());
-    let contents = Contents::of(body, !is_class)?;
+    let contents = ScopeContents::of(body, !is_class)?;
     if is_class {
         contents.forbid_yield()?;
     } else if let (Some(yielded), Some(returned)) = (contents.yielded, contents.returned_value) {
         let error = Diagnostic::error(returned, "in Python 2, a generator can't return a value");
         return Err(error.label(yielded, "this makes the function a generator").into());
     }
-    let Contents { uses, children, globals, loops, .. } = contents;
+    let ScopeContents { uses, children, globals, loops, .. } = contents;
     let stored = uses.iter().filter(|(_, stores)| *stores).map(|(variable, _)| variable.name);
     bound.extend(stored.filter(|name| !globals.contains(name)));
 
-    // A class's variables are hidden from its methods. All that it offers them is itself.
+    // A class's variables are hidden from its methods, which see only its `__class__`.
     let (itself, nothing): (Names, Names) =
         (is_class.then(|| name!("__class__")).into_iter().collect(), Names::default());
     let enclosing = match is_class {
-        true => Enclosing { bound: &itself, globals: &nothing, outer },
-        false => Enclosing { bound: &bound, globals: &globals, outer },
+        true => EnclosingScope { bound: &itself, globals: &nothing, outer },
+        false => EnclosingScope { bound: &bound, globals: &globals, outer },
     };
     let children = children.into_iter().map(|child| resolve_child(child, Some(&enclosing), future));
     let children = children.collect::<Result<Vec<_>>>()?;
@@ -132,9 +132,9 @@ fn resolve_child<'a>(
     Ok(scope)
 }
 
-/// What one body holds, leaving out the bodies of the functions and classes in it.
+/// The variables and nested scopes of one body, without those of the nested scopes themselves.
 #[derive(Default)]
-struct Contents<'a> {
+struct ScopeContents<'a> {
     /// Each mention of a variable, and whether it assigns or deletes.
     uses: Vec<(&'a mut Variable, bool)>,
     children: Vec<Child<'a>>,
@@ -152,9 +152,9 @@ fn unshared<T>(node: &mut Rc<T>) -> &mut T {
     Rc::get_mut(node).expect("the parser shares no node")
 }
 
-impl<'a> Contents<'a> {
+impl<'a> ScopeContents<'a> {
     fn of(body: &'a mut [Stmt], may_return: bool) -> Result<Self> {
-        let mut contents = Contents { may_return, ..Default::default() };
+        let mut contents = ScopeContents { may_return, ..Default::default() };
         contents.block(body)?;
         Ok(contents)
     }

@@ -5,18 +5,19 @@ use crate::ast::{BinaryOp, CompareOp};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub start: u32,
     pub end: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Also `print`, `exec` and `None`, which the parser tells by their place.
+pub enum TokenKind {
+    /// An identifier. `print`, `exec` and `None` are among them, and the parser tells them by
+    /// context.
     Name(Name),
-    /// Not yet checked or converted.
+    /// A number whose digits have not been checked yet.
     Number,
-    /// With its prefix and quotes, and not yet decoded.
+    /// A string literal with its prefix and quotes, not yet decoded.
     String,
     Newline,
     Indent,
@@ -24,7 +25,7 @@ pub enum Kind {
     End,
 
     Binary(BinaryOp),
-    /// `+=` and its like.
+    /// An augmented assignment such as `+=`.
     Augmented(BinaryOp),
     Compare(CompareOp),
     Tilde,
@@ -74,71 +75,73 @@ pub enum Kind {
     Yield,
 }
 
-impl Kind {
-    pub const STAR: Kind = Kind::Binary(BinaryOp::Mul);
-    pub const DOUBLE_STAR: Kind = Kind::Binary(BinaryOp::Pow);
+impl TokenKind {
+    pub const STAR: TokenKind = TokenKind::Binary(BinaryOp::Mul);
+    pub const DOUBLE_STAR: TokenKind = TokenKind::Binary(BinaryOp::Pow);
 
-    pub fn keyword(word: &[u8]) -> Option<Kind> {
+    pub fn keyword(word: &[u8]) -> Option<TokenKind> {
         Some(match word {
-            b"and" => Kind::And,
-            b"as" => Kind::As,
-            b"assert" => Kind::Assert,
-            b"break" => Kind::Break,
-            b"class" => Kind::Class,
-            b"continue" => Kind::Continue,
-            b"def" => Kind::Def,
-            b"del" => Kind::Del,
-            b"elif" => Kind::Elif,
-            b"else" => Kind::Else,
-            b"except" => Kind::Except,
-            b"finally" => Kind::Finally,
-            b"for" => Kind::For,
-            b"from" => Kind::From,
-            b"global" => Kind::Global,
-            b"if" => Kind::If,
-            b"import" => Kind::Import,
-            b"in" => Kind::In,
-            b"is" => Kind::Is,
-            b"lambda" => Kind::Lambda,
-            b"not" => Kind::Not,
-            b"or" => Kind::Or,
-            b"pass" => Kind::Pass,
-            b"raise" => Kind::Raise,
-            b"return" => Kind::Return,
-            b"try" => Kind::Try,
-            b"while" => Kind::While,
-            b"with" => Kind::With,
-            b"yield" => Kind::Yield,
+            b"and" => TokenKind::And,
+            b"as" => TokenKind::As,
+            b"assert" => TokenKind::Assert,
+            b"break" => TokenKind::Break,
+            b"class" => TokenKind::Class,
+            b"continue" => TokenKind::Continue,
+            b"def" => TokenKind::Def,
+            b"del" => TokenKind::Del,
+            b"elif" => TokenKind::Elif,
+            b"else" => TokenKind::Else,
+            b"except" => TokenKind::Except,
+            b"finally" => TokenKind::Finally,
+            b"for" => TokenKind::For,
+            b"from" => TokenKind::From,
+            b"global" => TokenKind::Global,
+            b"if" => TokenKind::If,
+            b"import" => TokenKind::Import,
+            b"in" => TokenKind::In,
+            b"is" => TokenKind::Is,
+            b"lambda" => TokenKind::Lambda,
+            b"not" => TokenKind::Not,
+            b"or" => TokenKind::Or,
+            b"pass" => TokenKind::Pass,
+            b"raise" => TokenKind::Raise,
+            b"return" => TokenKind::Return,
+            b"try" => TokenKind::Try,
+            b"while" => TokenKind::While,
+            b"with" => TokenKind::With,
+            b"yield" => TokenKind::Yield,
             _ => return None,
         })
     }
 
     /// The punctuation at the start of `text`, and its length.
-    pub fn punctuation(text: &[u8]) -> Option<(Kind, usize)> {
+    pub fn punctuation(text: &[u8]) -> Option<(TokenKind, usize)> {
         let (op, length) = match text {
-            [b'(', ..] => return Some((Kind::OpenParen, 1)),
-            [b')', ..] => return Some((Kind::CloseParen, 1)),
-            [b'[', ..] => return Some((Kind::OpenBracket, 1)),
-            [b']', ..] => return Some((Kind::CloseBracket, 1)),
-            [b'{', ..] => return Some((Kind::OpenBrace, 1)),
-            [b'}', ..] => return Some((Kind::CloseBrace, 1)),
-            [b',', ..] => return Some((Kind::Comma, 1)),
-            [b':', ..] => return Some((Kind::Colon, 1)),
-            [b'.', ..] => return Some((Kind::Dot, 1)),
-            [b';', ..] => return Some((Kind::Semicolon, 1)),
-            [b'@', ..] => return Some((Kind::At, 1)),
-            [b'`', ..] => return Some((Kind::Backquote, 1)),
-            [b'~', ..] => return Some((Kind::Tilde, 1)),
-            [b'-', b'>', ..] => return Some((Kind::Arrow, 2)),
-            [b'=', b'=', ..] => return Some((Kind::Compare(CompareOp::Eq), 2)),
-            [b'=', ..] => return Some((Kind::Assign, 1)),
-            [b'!', b'=', ..] | [b'<', b'>', ..] => return Some((Kind::Compare(CompareOp::Ne), 2)),
+            [b'(', ..] => return Some((TokenKind::OpenParen, 1)),
+            [b')', ..] => return Some((TokenKind::CloseParen, 1)),
+            [b'[', ..] => return Some((TokenKind::OpenBracket, 1)),
+            [b']', ..] => return Some((TokenKind::CloseBracket, 1)),
+            [b'{', ..] => return Some((TokenKind::OpenBrace, 1)),
+            [b'}', ..] => return Some((TokenKind::CloseBrace, 1)),
+            [b',', ..] => return Some((TokenKind::Comma, 1)),
+            [b':', ..] => return Some((TokenKind::Colon, 1)),
+            [b'.', ..] => return Some((TokenKind::Dot, 1)),
+            [b';', ..] => return Some((TokenKind::Semicolon, 1)),
+            [b'@', ..] => return Some((TokenKind::At, 1)),
+            [b'`', ..] => return Some((TokenKind::Backquote, 1)),
+            [b'~', ..] => return Some((TokenKind::Tilde, 1)),
+            [b'-', b'>', ..] => return Some((TokenKind::Arrow, 2)),
+            [b'=', b'=', ..] => return Some((TokenKind::Compare(CompareOp::Eq), 2)),
+            [b'=', ..] => return Some((TokenKind::Assign, 1)),
+            [b'!', b'=', ..] | [b'<', b'>', ..] => {
+                return Some((TokenKind::Compare(CompareOp::Ne), 2));
+            }
             [b'<', b'<', ..] => (BinaryOp::LShift, 2),
             [b'>', b'>', ..] => (BinaryOp::RShift, 2),
-            [b'<', b'=', ..] => return Some((Kind::Compare(CompareOp::Le), 2)),
-            [b'>', b'=', ..] => return Some((Kind::Compare(CompareOp::Ge), 2)),
-            [b'<', ..] => return Some((Kind::Compare(CompareOp::Lt), 1)),
-            [b'>', ..] => return Some((Kind::Compare(CompareOp::Gt), 1)),
+            [b'<', b'=', ..] => return Some((TokenKind::Compare(CompareOp::Le), 2)),
+            [b'>', b'=', ..] => return Some((TokenKind::Compare(CompareOp::Ge), 2)),
+            [b'<', ..] => return Some((TokenKind::Compare(CompareOp::Lt), 1)),
+            [b'>', ..] => return Some((TokenKind::Compare(CompareOp::Gt), 1)),
             [b'*', b'*', ..] => (BinaryOp::Pow, 2),
             [b'/', b'/', ..] => (BinaryOp::FloorDiv, 2),
             [b'+', ..] => (BinaryOp::Add, 1),
@@ -152,8 +155,8 @@ impl Kind {
             _ => return None,
         };
         Some(match text.get(length) {
-            Some(b'=') => (Kind::Augmented(op), length + 1),
-            _ => (Kind::Binary(op), length),
+            Some(b'=') => (TokenKind::Augmented(op), length + 1),
+            _ => (TokenKind::Binary(op), length),
         })
     }
 }

@@ -66,7 +66,7 @@ def setup():
 
 @apart
 def _open_nursery():
-    """Gives 0 if memory has run out."""
+    """Starts an empty nursery, as large as memory allows. Gives 0 if memory has run out."""
     size = load(NURSERY_SIZE)
     room = raw_load('i64', ROOM)
     if not cover(min(load(HEAP_END) + 2 * size + OVERHEAD, load(CAPACITY))):
@@ -94,7 +94,7 @@ def _collect(major):
     grown = raw_load('i64', GROWN)
     empty_nursery()
     if load(GC_STRESS):
-        # A pointer that was missed should not go on working.
+        # Poison the nursery, so that a pointer which the collector missed fails at once.
         raw_fill(load(NURSERY_START), 0xdd, used)
     work = raw_load('i64', GROWN) - grown + load(SHADOW_TOP) - load(STACK_BASE)
     size = load(NURSERY_SIZE)
@@ -103,7 +103,8 @@ def _collect(major):
     elif work < size >> 8 and size >= 2 * SMALL_NURSERY:
         store(NURSERY_SIZE, size >> 1)
     if load(AWAITED):
-        # Only a major collection finds it dead, and the old space may never grow.
+        # An object with a finalizer has been made. Only a major collection finds it dead, so bring
+        # that nearer even if the old space does not grow.
         add(GROWN, used >> 3)
     if major or _is_major_due() or raw_load('i64', ROOM) < MARGIN:
         store(AWAITED, 0)

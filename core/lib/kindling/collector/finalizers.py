@@ -11,8 +11,10 @@ _raw_ = True
 
 
 def queue_owners(candidates):
-    """`candidates` is a stack of objects, none of which is reached from one below it. All that they
-    reach is DOOMED. So each that is still so when its turn comes is reached from no other."""
+    """Queues the finalizers of the dead objects that no other dead finalizable object reaches.
+    `candidates` is a stack of them, in which none is reached from one below it. All that they reach
+    is flagged DOOMED, and queuing an object clears the flag on all that it reaches. So a candidate
+    that is still DOOMED when it is popped has no owner."""
     while True:
         obj = pop(candidates)
         if obj == 0:

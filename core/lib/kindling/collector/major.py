@@ -107,7 +107,8 @@ def _finish_marking():
 
 @apart
 def _drop_dead(stack):
-    """One with a finalizer becomes a candidate, and lives on with all that it reaches."""
+    """Removes the dead objects from a stack. One with a finalizer becomes a candidate for
+    finalizing, and stays alive with all that it reaches."""
     entry = kept = load(stack)
     while entry < load(stack + TOP):
         obj = load(entry)
@@ -124,7 +125,7 @@ def _drop_dead(stack):
 
 @apart
 def mark_and_sweep():
-    """Gives the bytes that are alive."""
+    """A major collection. Gives the number of bytes that are alive."""
     close_runs()
     store(MARK_TOP, load(NURSERY_START))
     store(FIRST_PENDING, -1)
@@ -151,7 +152,8 @@ def mark_and_sweep():
     queue_owners(CANDIDATES)
     _drop_dead(WEAK_REFERENCES)
     store(SETTLED_WEAK, load(WEAK_REFERENCES + TOP) - load(WEAK_REFERENCES))
-    # These are empty now, and would keep the free spans around them apart.
+    # These stacks are empty now, and their memory would keep the free spans around them from
+    # merging.
     discard(REMEMBERED)
     discard(RANGES)
     add(MAJOR_COLLECTIONS, 1)

@@ -15,7 +15,7 @@ _next_variable = [COLLECTOR]
 
 
 def variable(size=8):
-    """At import time: the address of that many bytes, which start as zeros."""
+    """Reserves a zeroed variable of the collector at import time, and gives its address."""
     _next_variable[0] += size
     return _next_variable[0] - size
 
@@ -32,7 +32,7 @@ def store(address, value):
 
 @inline
 def add(address, amount):
-    """For the variables of 64 bits."""
+    """Adds to a variable of 64 bits."""
     raw_store('i64', address, raw_load('i64', address) + amount)
 
 

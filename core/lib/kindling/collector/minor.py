@@ -33,8 +33,8 @@ def remember(obj):
 
 @apart
 def remember_items(array, index, count):
-    """Notes just the items, until the array has been written so often that scanning all of it costs
-    only a few items for each store."""
+    """The write barrier of a large array. It logs only the written items, until the array has been
+    written so often that scanning all of it costs only a few items for each store."""
     counter = STORE_COUNTS + (((array >> 1) ^ (array >> 9)) & 1020)
     stores = load(counter) + 1
     if 16 * stores + 128 >= load(array + LENGTH_OFFSET) - count:
@@ -54,7 +54,7 @@ def is_young(obj):
 
 @inline
 def young_id(obj):
-    """No other object has had this address since the same collection."""
+    """An id for an object in the nursery: its address and the number of the collection."""
     return obj + ((raw_load('i64', MINOR_COLLECTIONS) + 1) << 32)
 
 

@@ -56,7 +56,7 @@ def release(span, size):
 
 @apart
 def take(size, cell_size):
-    """The address of that many bytes in a new span, or 0."""
+    """The address of a new span of that many bytes, or 0."""
     size += HEADER
     head = _bin(size)
     while head < BINS_END and (load(head) == 0 or load(load(head)) < size):
@@ -82,7 +82,7 @@ def take(size, cell_size):
 
 @inline
 def take_cell(size):
-    """For a survivor, for which there is always room."""
+    """A cell for an object that survives the nursery. There is always room for one."""
     if size <= LARGEST_CELL:
         cursor = CLASSES + 2 * size
         cell = load(cursor)

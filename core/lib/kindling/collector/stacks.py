@@ -28,7 +28,7 @@ def push(stack, word):
 
 @apart
 def pop(stack):
-    """Gives 0 if it is empty."""
+    """The top of the stack, which is removed, or 0 if the stack is empty."""
     top = load(stack + TOP)
     if top == load(stack):
         return 0

@@ -21,7 +21,8 @@ from kindling.refcount.blocks import LINK, block_size, give_back, is_counted, op
 _raw_ = True
 
 WAS_FINALIZED = 8 << 16     # a flag of the header, as a bit of the whole word
-# Up to here a loop clears quicker than `raw_fill` starts, and from there on clearing takes a while.
+# Up to the first size, a loop clears faster than `raw_fill` starts. From the second, clearing takes
+# long enough to need a poll.
 LARGEST_LOOPED = 128
 SLOW_TO_CLEAR = 1 << 20
 
@@ -59,7 +60,7 @@ def allocate(layout, length):
     else:
         raw_fill(block, 0, size)
         if size >= SLOW_TO_CLEAR:
-            # A loop of these would take long over the few turns until its next poll.
+            # A loop of such allocations would take too long to reach its next poll.
             host('poll')
     raw_store('i64', block, 1)
     raw_store('i64', block + COUNT_PREFIX, layout + (length << 32))
@@ -85,13 +86,14 @@ def _dequeue(queue):
 
 @inline
 def _awaits_finalizer(block):
-    """Of a block whose count is now zero. Its weak references are cleared in any case."""
+    """For a block whose count has reached zero: clears its weak references, queues it if its
+    finalizer has yet to run, and tells whether it did."""
     if load(block + LINK) != 0:
         weak.clear_all(block)
     header = load(block + COUNT_PREFIX)
     if load(type_of(header) + TRAITS) & FINALIZED == 0 or header & WAS_FINALIZED:
         return False
-    # The queue holds it, and hands that count on to the finalizer's caller.
+    # The queue holds one reference, which it hands on to the finalizer's caller.
     store(block, 1)
     store(block + COUNT_PREFIX, header | WAS_FINALIZED)
     _enqueue(FINALIZERS_DUE, block)
@@ -118,7 +120,7 @@ def _release_range(slot, end):
 
 @apart
 def _take_apart(block):
-    """Frees a block, if there is one, and then all the dead."""
+    """Frees a block, if there is one, and then every block in the queue of dead ones."""
     while block != 0:
         obj = block + COUNT_PREFIX
         kind = type_of(load(obj))
@@ -134,7 +136,7 @@ def _take_apart(block):
             weak.unlink(obj)
         size = block_size(kind, length)
         if load(GC_STRESS):
-            # A reference that was not counted should not go on working.
+            # Poison the block, so that a reference which was not counted fails at once.
             raw_fill(block, 0xdd, size)
         give_back(block, size)
         add(LIVE_OBJECTS, -1)

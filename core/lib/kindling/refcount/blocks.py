@@ -18,9 +18,10 @@ WEAK_LINKS = 8          # the bytes that `weak` needs after a reference
 
 LARGEST_SMALL = 512
 LEAST_GROWTH = 256 << 10
-# Kept back until `MemoryError` is raised, for the program to handle that with.
+# The bytes that are kept back until `MemoryError` is raised, so that the program can handle it.
 MARGIN = 256 << 10
-# A walk is paid for by freeing this part of the heap: as a rule, and when memory has run out.
+# The heap is walked, to merge free blocks, once one part in so many of it has been freed: usually,
+# and when memory has run out.
 USUAL_PRICE, LEAST_PRICE = 4, 64
 
 LISTS_SIZE = 4 * 258
@@ -52,7 +53,8 @@ def block_size(kind, length):
 def _list_of(size):
     if size <= LARGEST_SMALL:
         return LISTS + (size >> 1)
-    # By the size's highest four bits, going on from the last small list.
+    # A large size picks its list by its highest four bits. These lists follow those of the small
+    # sizes.
     shift = 60 - prim('int_clz', size)
     return LISTS + 4 * (9 + 8 * shift + (size >> shift))
 
@@ -65,7 +67,7 @@ def give_back(block, size):
 
 @inline
 def _enlist(block, size):
-    """The size is above 8."""
+    """Puts a block of more than 8 bytes on its free list."""
     head = _list_of(size)
     raw_store('i64', block, size << 32)
     store(block + NEXT, load(head))
@@ -74,7 +76,7 @@ def _enlist(block, size):
 
 @inline
 def take(size):
-    """A block, or 0."""
+    """Allocates a block. Gives 0 if there is no room."""
     if size <= LARGEST_SMALL:
         head = _list_of(size)
         block = load(head)
@@ -135,7 +137,8 @@ def _find(size):
 
 @apart
 def _reuse(size, is_thorough):
-    """Only in the size's own list can a block be too small."""
+    """Takes a block from the free lists. Only the list for the size itself can hold one that is too
+    small."""
     head = place = _list_of(size)
     while head < LISTS + LISTS_SIZE:
         block = load(place)
@@ -168,7 +171,7 @@ def _grow(size):
 
 @apart
 def _merge():
-    # A few walks take longer than all the turns of a loop between two polls.
+    # A walk of the heap is slow, so a loop's own polls would come too seldom.
     host('poll')
     _replace_run(0, 0)
     raw_fill(LISTS, 0, LISTS_SIZE)

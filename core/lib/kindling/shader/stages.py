@@ -12,7 +12,7 @@ class _Picture(object):
 
 
 def _stage(function):
-    """The translator finds it by this mark."""
+    """Marks the function as the stage of its name, for the shader compiler to find."""
     function.oopspec = 'stage ' + function.__name__
     return function
 

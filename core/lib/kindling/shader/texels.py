@@ -18,7 +18,7 @@ def _side(data, at):
 
 
 def offset(data, x, y):
-    """The texture repeats."""
+    """The offset of a texel. Coordinates wrap around."""
     width, height = _side(data, 0), _side(data, 2)
     return HEADER + (y % height * width + x % width) * 4
 

@@ -3,7 +3,7 @@ from rpython.rlib.objectmodel import specialize
 
 
 class Cache(object):
-    """A subclass makes them in `_build(key)`."""
+    """Values by key, which a subclass makes in `_build(key)`."""
 
     def __init__(self):
         self.content = {}

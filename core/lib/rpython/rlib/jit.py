@@ -189,7 +189,8 @@ def current_trace_length():
 @dont_look_inside
 @oopspec('jit.trace_length()')
 def _trace_length():
-    """The recorder answers in its place. The result is no constant, or the call would be folded."""
+    """A call that the recorder answers itself. The result must not be a constant, or the call would
+    be folded away."""
     return int(we_are_jitted()) - 1
 
 

@@ -73,7 +73,7 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
                         put(items, target, a)
                         taken += 1
             finally:
-                # Also if `lt` raises, so that no item is lost.
+                # This runs even if `lt` raises, so that no item is lost.
                 for i in range(taken, middle - start):
                     put(items, start + i + right - middle, get(left, i))
 

@@ -275,7 +275,7 @@ def string_to_int(s, base=10, allow_underscores=False, no_implicit_octal=False, 
 
 
 def _integer_class(tp):
-    """For a class of integers, or a low-level type that has one."""
+    """The class of integers that a class or a low-level type stands for."""
     return r_int if tp is int else getattr(tp, '_type', tp)
 _integer_class._annspecialcase_ = 'specialize:memo'
 

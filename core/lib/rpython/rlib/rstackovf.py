@@ -1,4 +1,4 @@
-"""What too deep a recursion raises."""
+"""The error for too deep a recursion."""
 
 
 class StackOverflow(RuntimeError):

@@ -244,7 +244,7 @@ class NumberStringParser(object):
         self.i = 0
 
     def next_digit(self):
-        """-1 after the last."""
+        """The next digit, or -1 after the last."""
         if self.i == self.n:
             return -1
         digit = '0123456789abcdefghijklmnopqrstuvwxyz'.find(self.s[self.i].lower())

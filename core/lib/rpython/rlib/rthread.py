@@ -1,4 +1,4 @@
-"""What is left of threads in a program that has one."""
+"""Thread-local variables and the like, for a program that has only one thread."""
 
 
 class RThreadError(Exception):

@@ -33,7 +33,7 @@ def default_unicode_error_encode(errors, encoding, msg, u, startingpos, endingpo
 
 
 def _sequence_length(first):
-    """Of the UTF-8 sequence that starts with this byte, or 0 if none does."""
+    """The length of the UTF-8 sequence that starts with this byte, or 0 if none does."""
     if first < 0x80:
         return 1
     if first < 0xc2 or first > 0xf4:
@@ -55,7 +55,7 @@ def _valid_bytes(s, start, stop, allow_surrogates):
 
 
 def _code_point(s, start, stop):
-    """Of a valid sequence of several bytes."""
+    """The code point of a valid sequence of several bytes."""
     code = ord(s[start]) & 0x7f >> stop - start
     for i in range(start + 1, stop):
         code = code << 6 | ord(s[i]) & 0x3f
@@ -86,7 +86,7 @@ def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surr
 
 
 def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
-    """Gives the position of the first sequence that is not."""
+    """Decodes up to the first invalid sequence, and gives its position."""
     while position < size:
         code = ord(s[position])
         length = _sequence_length(code)

@@ -19,7 +19,7 @@ def signature(*paramtypes, **kwargs):
 
 
 def _declaration(declared):
-    """In the form that `enforceargs` takes."""
+    """The type's declaration, in the form that `enforceargs` takes."""
     return getattr(declared, 'declaration', None)
 
 

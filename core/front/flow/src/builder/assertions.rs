@@ -1,13 +1,14 @@
 //! `assert`, and as much of its message as can be told without running any of the program's code.
 //!
 //! A message must cost nothing while its assertion holds, and many are not RPython. So it becomes a
-//! format with values that are only *glanced* at. Where a value can't be had, its source stands in.
+//! `%` format whose values are *glances* ([`Op::Glance`]): reads that have no effect and can't
+//! fail. A value that can't be read so is shown as its source text.
 
 use kindling_syntax::ast::{self, BinaryOp, Expr, ExprKind, FormatPart, Literal};
 
 use super::*;
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn assert(&mut self, test: &Expr, message: Option<&Expr>) -> Flow<()> {
         let outcomes = self.test(test);
         for path in outcomes.no {
@@ -22,7 +23,8 @@ impl Builder<'_> {
         self.join(outcomes.yes, self.span).map(drop)
     }
 
-    /// A message must keep no other variable than the greens and reds alive across a merge point.
+    /// Records the variables that a `jit_merge_point` passes. No other may be live across it, so a
+    /// message may not use any other that is older.
     pub(super) fn note_merge_point(&mut self, statement: &Expr) {
         let ExprKind::Call(call) = &statement.kind else { return };
         let ExprKind::Attribute(_, method) = call.callee.kind else { return };
@@ -30,14 +32,14 @@ impl Builder<'_> {
             return;
         }
         self.first_after_merge_point = Some(self.graph.vars.next_key());
-        if self.lessons.passed_to_merge_point.is_none() {
+        if self.findings.passed_to_merge_point.is_none() {
             let slot = |(_, value): &(Name, Expr)| match value.kind {
                 ExprKind::Variable(variable) => self.slot_of(variable),
                 _ => None,
             };
-            self.lessons.passed_to_merge_point =
+            self.findings.passed_to_merge_point =
                 Some(call.keywords.iter().filter_map(slot).collect());
-            self.lessons.count += usize::from(self.has_glanced);
+            self.findings.count += usize::from(self.has_glanced);
         }
     }
 
@@ -81,7 +83,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The `%` code that does what this call does.
+    /// The `%` code that equals this call: `s` for `str(x)` and `r` for `repr(x)`.
     fn conversion(&mut self, call: &ast::Call) -> Option<u8> {
         let callee = self.peek(&call.callee).filter(|_| call.args.len() == 1)?;
         let is_str = callee.is(&self.builtin_class(Type::Str));
@@ -133,7 +135,8 @@ impl Builder<'_> {
     }
 
     fn variable_at_hand(&mut self, slot: usize) -> Option<Operand> {
-        let (Slot::Bound(Operand::Var(var)), None) = (&self.slots[slot], self.flag_of(slot)) else {
+        let (SlotState::Bound(Operand::Var(var)), None) = (&self.slots[slot], self.flag_of(slot))
+        else {
             return None;
         };
         self.has_glanced = true;
@@ -142,7 +145,7 @@ impl Builder<'_> {
             self.first_after_merge_point.is_some_and(|first| first <= *var)
                 && results.any(|inst| inst.result == *var)
         };
-        let passed = self.lessons.passed_to_merge_point.as_ref();
+        let passed = self.findings.passed_to_merge_point.as_ref();
         let is_free = passed.is_none_or(|it| it.contains(&slot) || is_made_since_merge_point());
         is_free.then_some(Operand::Var(*var))
     }
@@ -154,7 +157,8 @@ fn is_concatenation(first: &Expr, rest: &[(BinaryOp, Expr)]) -> bool {
         && (is_text(first) || rest.iter().any(|(_, part)| is_text(part)))
 }
 
-/// Any other constant would bring its object into the prebuilt heap, and may have no type.
+/// A constant for a message, if it is a number, a string or None. Any other would bring its object
+/// into the prebuilt heap, and may have no type.
 fn plain_constant(value: Value) -> Option<Operand> {
     use Value::*;
     matches!(value, None | Bool(_) | Int(_) | Float(_) | Str(_) | Unicode(_))

@@ -1,9 +1,9 @@
-//! Calls, and the few callees that mean something before types are known.
+//! Calls, with the few builtins and intrinsics that are handled before types are known.
 
 use kindling_load::rpython::OperatorFunction;
 use kindling_syntax::ast::{BinaryOp, Call, Expr, ExprKind, UnaryOp};
 
-use super::statements::Place;
+use super::statements::Lvalue;
 use super::*;
 
 kindling_load::name_table! {
@@ -14,19 +14,19 @@ kindling_load::name_table! {
     }
 }
 
-pub struct Arguments {
+pub struct CallArguments {
     pub positional: Vec<Operand>,
     pub keywords: Vec<(Name, Operand)>,
     pub star: Option<Operand>,
 }
 
-impl Arguments {
+impl CallArguments {
     fn only_positional(&self) -> Option<&[Operand]> {
         (self.keywords.is_empty() && self.star.is_none()).then_some(&self.positional)
     }
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Flow {
         if self.is_isinstance(call) {
             return self.isinstance_value(call, span);
@@ -57,7 +57,7 @@ impl Builder<'_> {
         {
             return self.each_way(value, span, &|builder, value| {
                 let positional = vec![value];
-                let arguments = Arguments { positional, keywords: Vec::new(), star: None };
+                let arguments = CallArguments { positional, keywords: Vec::new(), star: None };
                 builder.apply(callee.clone(), arguments, span)
             });
         }
@@ -65,7 +65,7 @@ impl Builder<'_> {
         self.apply(callee, arguments, span)
     }
 
-    fn arguments(&mut self, call: &Call) -> Flow<Arguments> {
+    fn arguments(&mut self, call: &Call) -> Flow<CallArguments> {
         let mut positional = self.exprs(&call.args)?;
         let keywords = call.keywords.iter().map(|(name, value)| Ok((*name, self.expr(value)?)));
         let keywords = keywords.collect::<Flow<_>>()?;
@@ -82,11 +82,11 @@ impl Builder<'_> {
                 "`**` can't be used in a call at run time",
                 "pass each argument by name",
             ),
-            None => Ok(Arguments { positional, keywords, star }),
+            None => Ok(CallArguments { positional, keywords, star }),
         }
     }
 
-    fn apply(&mut self, callee: Operand, arguments: Arguments, span: Span) -> Flow {
+    fn apply(&mut self, callee: Operand, arguments: CallArguments, span: Span) -> Flow {
         let callee = self.run_time_callee(&callee).map_or(callee, Operand::Const);
         if let Operand::Const(callee) = &callee {
             if BuiltinFunction::of(callee) == Some(BuiltinFunction::Print) {
@@ -112,7 +112,7 @@ impl Builder<'_> {
         self.vm.import_name(module.as_str()?, name.as_str()?).ok()
     }
 
-    /// None for a call that stays one.
+    /// Replaces a call of a known function by an operation or a constant. None if it stays a call.
     fn special_call(
         &mut self,
         callee: &Value,
@@ -144,7 +144,7 @@ impl Builder<'_> {
                 self.get_attr(object.clone(), name, span)?
             }
             (Some(SetAttr), [object, _, value], Some(name)) => {
-                self.write(Place::Attribute(object.clone(), name), value.clone(), span)?;
+                self.write(Lvalue::Attribute(object.clone(), name), value.clone(), span)?;
                 NONE
             }
             (Some(GetAttr), [Operand::Const(object), _, default], Some(name))

@@ -6,22 +6,22 @@ use super::*;
 
 /// The paths on which a condition is true, and false. Each carries the value that decided it.
 #[derive(Default)]
-pub struct Outcomes {
-    pub yes: Vec<Path>,
-    pub no: Vec<Path>,
+pub struct Branches {
+    pub yes: Vec<OpenPath>,
+    pub no: Vec<OpenPath>,
 }
 
-impl Outcomes {
-    fn side(&mut self, truth: bool) -> &mut Vec<Path> {
+impl Branches {
+    fn side(&mut self, truth: bool) -> &mut Vec<OpenPath> {
         if truth { &mut self.yes } else { &mut self.no }
     }
 
-    /// Adds those of a condition whose value is a bool, or of its negation.
-    fn add_bools(&mut self, other: Outcomes, negated: bool) {
+    /// Adds the paths of `other`, swapped if `negated`, each with `True` or `False` as its value.
+    fn add_bools(&mut self, other: Branches, negated: bool) {
         for (paths, truth) in [(other.yes, !negated), (other.no, negated)] {
             let value = Operand::Const(Value::Bool(truth));
             self.side(truth)
-                .extend(paths.into_iter().map(|path| Path { value: value.clone(), ..path }));
+                .extend(paths.into_iter().map(|path| OpenPath { value: value.clone(), ..path }));
         }
     }
 }
@@ -35,16 +35,17 @@ fn positive(op: CompareOp) -> (CompareOp, bool) {
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn test(&mut self, condition: &Expr) -> Outcomes {
-        let mut outcomes = Outcomes::default();
+impl GraphBuilder<'_> {
+    pub(super) fn test(&mut self, condition: &Expr) -> Branches {
+        let mut outcomes = Branches::default();
         _ = self.test_into(condition, &mut outcomes);
         outcomes
     }
 
-    /// Tests a flag, or compares it with a constant, on each path of `join` that has just set it,
-    /// before they meet. So, as in RPython, the values that the test tells apart need no common type.
-    pub(super) fn test_flag(&mut self, condition: &Expr, join: Join) -> Option<Outcomes> {
+    /// Jump threading for `flag = True ... if flag:`. The condition is tested on each path of
+    /// `join` that has just set its variable to a constant, before the paths meet. So, as in
+    /// RPython, variables that differ between those paths need no common type.
+    pub(super) fn test_flag(&mut self, condition: &Expr, join: Join) -> Option<Branches> {
         let flag = match &condition.kind {
             ExprKind::Not(operand) => operand,
             ExprKind::Compare(first, rest) if matches!(&rest[..], [(_, other)] if self.is_fixed(other)) => {
@@ -53,7 +54,7 @@ impl Builder<'_> {
             _ => condition,
         };
         let ExprKind::Variable(variable) = flag.kind else { return None };
-        let mut outcomes = Outcomes::default();
+        let mut outcomes = Branches::default();
         let (set, others) = self.undo_join(join, self.slot_of(variable)?)?;
         for paths in set.into_iter().map(|path| vec![path]).chain([others]) {
             _ = self.join(paths, self.span).and_then(|_| self.test_into(condition, &mut outcomes));
@@ -65,8 +66,8 @@ impl Builder<'_> {
         matches!(expr.kind, ExprKind::Literal(_)) || self.peek(expr).is_some()
     }
 
-    /// No block is open afterwards, whatever the result.
-    fn test_into(&mut self, condition: &Expr, outcomes: &mut Outcomes) -> Flow<()> {
+    /// Branches on `condition`, and adds the paths to `outcomes`. No block is open afterwards.
+    fn test_into(&mut self, condition: &Expr, outcomes: &mut Branches) -> Flow<()> {
         let span = condition.span;
         match &condition.kind {
             ExprKind::Not(operand) => outcomes.add_bools(self.test(operand), true),
@@ -94,12 +95,13 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Goes on where each of those operands has the truth `goes_on`.
+    /// Tests all operands of an `and` or an `or` but the last, and returns that one. Building goes
+    /// on where each had the truth `goes_on`. The short-circuit paths go to `decided`.
     fn all_but_last<'e>(
         &mut self,
         operands: &'e [Expr],
         goes_on: bool,
-        decided: &mut Vec<Path>,
+        decided: &mut Vec<OpenPath>,
     ) -> Flow<&'e Expr> {
         let (last, others) = operands.split_last().expect("`and` and `or` have operands");
         for operand in others {
@@ -110,7 +112,7 @@ impl Builder<'_> {
         Ok(last)
     }
 
-    fn branch(&mut self, value: Operand, span: Span, outcomes: &mut Outcomes) {
+    fn branch(&mut self, value: Operand, span: Span, outcomes: &mut Branches) {
         let (test, negated) = match &value {
             Operand::Var(var) => (*var, false),
             Operand::Const(constant) => match self.constant_truth(constant) {
@@ -130,8 +132,8 @@ impl Builder<'_> {
         candidates: Vec<Operand>,
         span: Span,
         mut test: impl FnMut(&mut Self, Operand) -> Operand,
-    ) -> Outcomes {
-        let mut outcomes = Outcomes { yes: Vec::new(), no: vec![self.suspend(NONE)] };
+    ) -> Branches {
+        let mut outcomes = Branches { yes: Vec::new(), no: vec![self.suspend(NONE)] };
         for candidate in candidates {
             if self.join(std::mem::take(&mut outcomes.no), span).is_ok() {
                 let result = test(self, candidate);
@@ -145,7 +147,7 @@ impl Builder<'_> {
         &mut self,
         first: &Expr,
         rest: &[(CompareOp, Expr)],
-        outcomes: &mut Outcomes,
+        outcomes: &mut Branches,
     ) -> Flow<()> {
         let (mut left, mut start) = (self.expr(first)?, first.span);
         for (index, (op, operand)) in rest.iter().enumerate() {
@@ -160,7 +162,7 @@ impl Builder<'_> {
                 let right = self.expr(operand)?;
                 let result =
                     self.compare(op, std::mem::replace(&mut left, right.clone()), right, span);
-                let mut link = Outcomes::default();
+                let mut link = Branches::default();
                 self.branch(result, span, &mut link);
                 link
             };
@@ -203,7 +205,7 @@ impl Builder<'_> {
             })
     }
 
-    /// A class, or those of a tuple.
+    /// The classes that `isinstance` or `except` is given, with tuples flattened.
     pub(super) fn classes(&mut self, classes: &Expr) -> Flow<Vec<Operand>> {
         if let ExprKind::Tuple(items) = &classes.kind {
             return Ok(items
@@ -225,7 +227,7 @@ impl Builder<'_> {
         value: &Operand,
         classes: Vec<Operand>,
         span: Span,
-        outcomes: &mut Outcomes,
+        outcomes: &mut Branches,
     ) {
         let any = self.test_any(classes, span, |builder, class| {
             builder.is_instance(value.clone(), class, span)
@@ -233,7 +235,7 @@ impl Builder<'_> {
         outcomes.add_bools(any, false);
     }
 
-    fn join_bools(&mut self, mut outcomes: Outcomes, span: Span) -> Flow {
+    fn join_bools(&mut self, mut outcomes: Branches, span: Span) -> Flow {
         outcomes.yes.append(&mut outcomes.no);
         self.join(outcomes.yes, span)
     }
@@ -243,7 +245,7 @@ impl Builder<'_> {
         if let [class] = &classes[..] {
             return Ok(self.is_instance(value, class.clone(), span));
         }
-        let mut outcomes = Outcomes::default();
+        let mut outcomes = Branches::default();
         self.test_instance(&value, classes, span, &mut outcomes);
         self.join_bools(outcomes, span)
     }
@@ -262,7 +264,7 @@ impl Builder<'_> {
             let result = self.compare(op, left, right, span);
             return Ok(if negated { self.not(result, span) } else { result });
         }
-        let mut outcomes = Outcomes::default();
+        let mut outcomes = Branches::default();
         _ = self.test_chain(first, rest, &mut outcomes);
         self.join_bools(outcomes, span)
     }
@@ -270,7 +272,7 @@ impl Builder<'_> {
     /// `not (a and b)` is a bool even if `a` and `b` have no type in common.
     pub(super) fn not_value(&mut self, operand: &Expr, span: Span) -> Flow {
         if matches!(operand.kind, ExprKind::And(_) | ExprKind::Or(_)) {
-            let mut outcomes = Outcomes::default();
+            let mut outcomes = Branches::default();
             outcomes.add_bools(self.test(operand), true);
             return self.join_bools(outcomes, span);
         }
@@ -278,8 +280,9 @@ impl Builder<'_> {
         Ok(self.not(value, span))
     }
 
-    /// Applies `operation` to each value that a `not` or a conditional can have, before their ways
-    /// meet. So, as in RPython, `str(not x)` folds to `True` or `False`, where a variable gives `1`.
+    /// Applies `operation` to each value that a `not` or a conditional can have, before their paths
+    /// meet. So, as in RPython, `str(not x)` folds to `True` or `False`, where a bool variable
+    /// prints as `1`.
     pub(super) fn each_way(
         &mut self,
         operand: &Expr,
@@ -306,7 +309,7 @@ impl Builder<'_> {
         self.join(ends, span)
     }
 
-    /// `and` goes on while its operands are true.
+    /// The value of an `and` (`goes_on` is true) or an `or`.
     pub(super) fn logical_value(&mut self, operands: &[Expr], goes_on: bool, span: Span) -> Flow {
         let mut ends = Vec::new();
         if let Ok(value) =

@@ -1,4 +1,4 @@
-//! Which operations on live objects are done now, rather than at run time.
+//! Constant folding: the operations on live objects that are done while the graph is built.
 //!
 //! An operation that fails here is left in the graph, to fail when and if it runs.
 
@@ -7,7 +7,7 @@ use kindling_syntax::ast::{BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
 
 use super::*;
 
-/// Folding makes no sequence, and no number of bits, much longer than this.
+/// The largest sequence length, exponent or shift count that is folded.
 const MAX_REPEAT: i64 = 4096;
 
 pub fn is_unrolling(class: &Class) -> bool {
@@ -60,12 +60,13 @@ fn is_scalar(value: &Value) -> bool {
     matches!(value.plain(), None | Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | Unicode(_))
 }
 
-/// A machine integer wraps around where Python's would become a `long`.
+/// Whether ints gave a `long`. That result can't be folded, since a machine integer would wrap
+/// around.
 fn overflowed(args: &[&Value], result: &Value) -> bool {
     matches!(result, Value::Long(_)) && !args.iter().any(|arg| matches!(arg, Value::Long(_)))
 }
 
-/// Of a `long` such as `(1 << 64) - 1`, a bitwise operation on a machine integer sees the low word.
+/// Truncates a `long` mask such as `(1 << 64) - 1` to its low word, for a bitwise operation.
 fn as_mask(op: BinaryOp, operand: Operand) -> Operand {
     match (op, &operand) {
         (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, Operand::Const(long @ Value::Long(_))) => {
@@ -98,7 +99,7 @@ fn would_be_huge(op: BinaryOp, left: &Value, right: &Value) -> bool {
     }
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn is_frozen(&mut self, value: &Value) -> bool {
         matches!(value, Value::Instance(instance) if Mark::Freeze.inherited(&instance.class()).is_some())
             && matches!(self.vm.call_method(value, Mark::Freeze.name(), &[]), Ok(Value::Bool(true)))
@@ -109,7 +110,7 @@ impl Builder<'_> {
             || self.is_frozen(value)
     }
 
-    /// Whether nothing about it can change at run time.
+    /// Whether the value, and all that it holds, stays the same at run time.
     fn is_immutable(&mut self, value: &Value) -> bool {
         match value {
             Value::Tuple(_) => flatten(value).iter().all(|leaf| self.is_immutable(leaf)),
@@ -122,12 +123,13 @@ impl Builder<'_> {
         operand.as_const().filter(|value| self.is_immutable(value))
     }
 
-    /// The value of a constant that is only named, found without building anything.
+    /// The value of a constant variable, attribute or tuple of them, found without emitting
+    /// anything.
     pub(super) fn peek(&mut self, expr: &Expr) -> Option<Value> {
         match &expr.kind {
             ExprKind::Variable(variable) => {
                 match self.slot_of(*variable).map(|slot| &self.slots[slot]) {
-                    Some(Slot::Bound(value)) => value.as_const().cloned(),
+                    Some(SlotState::Bound(value)) => value.as_const().cloned(),
                     Some(_) => None,
                     None => self.outer_variable(*variable)?.ok(),
                 }
@@ -144,8 +146,8 @@ impl Builder<'_> {
         }
     }
 
-    /// For where only a constant will do. There, as in RPython, prebuilt lists and dicts count as
-    /// they were at import time.
+    /// The operand's value for a use that needs a constant, such as the name in `getattr`. There,
+    /// as in RPython, an item of a prebuilt list or dict counts as it was at import time.
     pub(super) fn import_time_value(&self, operand: &Operand) -> Option<Value> {
         match operand {
             Operand::Const(value) => Some(value.clone()),

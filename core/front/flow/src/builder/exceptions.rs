@@ -3,19 +3,19 @@
 use kindling_load::Class;
 use kindling_syntax::ast::{self, Expr, ExprKind, Stmt};
 
-use super::conditions::Outcomes;
-use super::paths::FrameKind;
+use super::conditions::Branches;
+use super::paths::EnclosingKind;
 use super::*;
 
-impl Builder<'_> {
-    /// Whether an exception from here passes through more of this function.
+impl GraphBuilder<'_> {
+    /// Whether the open block is inside a `try` or a `with`.
     pub(super) fn is_guarded(&self) -> bool {
-        self.frames.iter().any(|frame| frame.intercepts(Leave::Raise))
+        self.enclosing.iter().any(|enclosing| enclosing.intercepts(Leave::Raise))
     }
 
     pub(super) fn is_caught(&self, exception: Type) -> bool {
-        self.frames.iter().any(|frame| match &frame.kind {
-            FrameKind::Except(classes) => classes
+        self.enclosing.iter().any(|enclosing| match &enclosing.kind {
+            EnclosingKind::Except(classes) => classes
                 .iter()
                 .any(|class| class.builtin.is_some_and(|base| exception.extends(base))),
             _ => false,
@@ -31,7 +31,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The way from here to the innermost `try`.
+    /// Makes the exception edge from the open block to the innermost `try`.
     pub(super) fn handler(&mut self, span: Span) -> Handler {
         let exception = self.graph.vars.push(VarData { name: None, span });
         let path = self.fork(Operand::Var(exception));
@@ -44,7 +44,7 @@ impl Builder<'_> {
         let span = self.span;
         let exception = match parts {
             [] => match self.slots.last() {
-                Some(Slot::Bound(caught)) => caught.clone(),
+                Some(SlotState::Bound(caught)) => caught.clone(),
                 _ => {
                     let message = "this `raise` can be reached when no exception has been caught";
                     return self.refuse_with_help(
@@ -85,7 +85,7 @@ impl Builder<'_> {
         if class.as_var().is_some() {
             return Ok(self.emit(Op::ToException, [value], span));
         }
-        let (mut outcomes, mut ends) = (Outcomes::default(), Vec::new());
+        let (mut outcomes, mut ends) = (Branches::default(), Vec::new());
         self.test_instance(&value, vec![class.clone()], span, &mut outcomes);
         self.arm(outcomes.yes, &mut ends, |_| Ok(value.clone()));
         self.arm(outcomes.no, &mut ends, |builder| {
@@ -100,7 +100,7 @@ impl Builder<'_> {
         self.join(ends, span)
     }
 
-    /// The classes that a clause names. One that can't be told before the body runs might be any.
+    /// The classes that an `except` clause names, or `BaseException` if they are not constants.
     fn expected_classes(&mut self, clause: &ast::Handler) -> Vec<Rc<Class>> {
         match clause.class.as_ref().and_then(|class| self.peek(class)) {
             Some(classes) => {
@@ -117,11 +117,11 @@ impl Builder<'_> {
         orelse: &[Stmt],
     ) -> Flow<()> {
         let classes = clauses.iter().flat_map(|clause| self.expected_classes(clause)).collect();
-        let (end, mut frame) =
-            self.within(FrameKind::Except(classes), |builder| builder.statements(body));
+        let (end, mut enclosing) =
+            self.within(EnclosingKind::Except(classes), |builder| builder.statements(body));
         let mut ends = Vec::new();
         self.arm(end, &mut ends, |builder| builder.statements(orelse).map(|()| NONE));
-        if let Ok(exception) = self.join(frame.take(Leave::Raise), self.span)
+        if let Ok(exception) = self.join(enclosing.take(Leave::Raise), self.span)
             && clauses
                 .iter()
                 .try_for_each(|clause| self.except_clause(clause, &exception, &mut ends))
@@ -132,14 +132,14 @@ impl Builder<'_> {
         self.join(ends, self.span).map(drop)
     }
 
-    /// Goes on with the exceptions that the clause doesn't catch.
+    /// Builds one `except` clause. Building goes on with the exceptions that it doesn't catch.
     fn except_clause(
         &mut self,
         clause: &ast::Handler,
         exception: &Operand,
-        ends: &mut Vec<Path>,
+        ends: &mut Vec<OpenPath>,
     ) -> Flow<()> {
-        let mut outcomes = Outcomes::default();
+        let mut outcomes = Branches::default();
         if let Some(class) = &clause.class {
             let classes = self.classes(class)?;
             classes.iter().try_for_each(|caught| self.check_catchable(caught, class.span))?;
@@ -179,16 +179,17 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds `cleanup` once for each way in which `body` is left. It is told of an exception.
+    /// Builds `body`, and a copy of `cleanup` for each way of leaving it. `cleanup` gets the
+    /// exception, if there is one.
     pub(super) fn with_cleanup(
         &mut self,
         body: impl FnOnce(&mut Self) -> Flow<()>,
         cleanup: impl Fn(&mut Self, Option<&Operand>) -> Flow<()>,
     ) -> Flow<()> {
         let span = self.span;
-        let (end, mut frame) = self.within(FrameKind::Finally, body);
+        let (end, mut enclosing) = self.within(EnclosingKind::Finally, body);
         for how in [Leave::Break, Leave::Continue, Leave::Return, Leave::Raise] {
-            if let Ok(value) = self.join(frame.take(how), span)
+            if let Ok(value) = self.join(enclosing.take(how), span)
                 && self.count_copy(span).is_ok()
                 && cleanup(self, (how == Leave::Raise).then_some(&value)).is_ok()
             {

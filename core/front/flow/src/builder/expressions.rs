@@ -6,7 +6,7 @@ use super::*;
 
 const USE_A_DICT: &str = "use a dict whose values are `None`";
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Flow<Vec<Operand>> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
@@ -113,30 +113,30 @@ impl Builder<'_> {
         };
         self.note_read(slot);
         let contents = match (self.flag_of(slot).map(|flag| &self.slots[flag]), &self.slots[slot]) {
-            (Some(Slot::Bound(Operand::Const(Value::Bool(false)))), _) => &Slot::Unbound,
-            (Some(Slot::Bound(flag @ Operand::Var(_))), Slot::Bound(value)) => {
+            (Some(SlotState::Bound(Operand::Const(Value::Bool(false)))), _) => &SlotState::Unbound,
+            (Some(SlotState::Bound(flag @ Operand::Var(_))), SlotState::Bound(value)) => {
                 return Ok(self.emit(Op::Assigned(name), [flag.clone(), value.clone()], span));
             }
             (_, contents) => contents,
         };
         let (message, help) = match contents {
-            Slot::Bound(value) => return Ok(value.clone()),
+            SlotState::Bound(value) => return Ok(value.clone()),
             // A generator could not save a variable that has no type yet.
-            Slot::Doubtful if self.generator.is_none() && self.flag_of(slot).is_none() => {
+            SlotState::Doubtful if self.generator.is_none() && self.flag_of(slot).is_none() => {
                 if !self.doubted.contains(&slot) {
                     self.doubted.push(slot);
                 }
                 return Ok(self.emit(Op::Undefined, [], span));
             }
-            Slot::Doubtful => (
+            SlotState::Doubtful => (
                 format!("`{name}` is not assigned on every way that leads here"),
                 "give it a value before the `if`, the loop or the `try` that assigns it",
             ),
-            Slot::Unbound if self.function.globals.get_name(&name).is_some() => (
+            SlotState::Unbound if self.function.globals.get_name(&name).is_some() => (
                 format!("`{name}` is local, since this function assigns it, and has no value yet"),
                 "a global can't change at run time: keep what changes in an attribute of an instance",
             ),
-            Slot::Unbound => (format!("`{name}` has no value here"), "assign it first"),
+            SlotState::Unbound => (format!("`{name}` has no value here"), "assign it first"),
         };
         self.refuse_with_help(span, message, help)
     }
@@ -149,7 +149,7 @@ impl Builder<'_> {
         }
     }
 
-    /// None for a cell that the function makes itself.
+    /// A cell of the function's closure. None for a cell that the function makes itself.
     fn closure_cell(&self, cell: u32) -> Option<&Rc<kindling_load::Cell>> {
         self.function
             .closure

@@ -2,58 +2,61 @@
 
 use kindling_syntax::ast::{Clause, Expr, ExprKind, Stmt};
 
-use super::paths::{FrameKind, same};
+use super::paths::{EnclosingKind, same};
 use super::*;
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Builder<'a>) -> Flow<()>;
+type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut GraphBuilder<'a>) -> Flow<()>;
 
-/// A constant that gets through one loop may get through the next, and each finding costs a build.
+/// How many rebuilds may discover that a loop leaves a constant unchanged. Each discovery can lead
+/// to one more in the next loop, so a chain of loops would take quadratic time.
 const MAX_HOPEFUL_BUILDS: usize = 4;
 
-/// The block that starts each round of a loop.
-struct Header {
+/// The block that starts each iteration of a loop.
+struct LoopHeader {
     key: u32,
     block: Block,
     /// The slot of each parameter.
     slots: Vec<usize>,
-    /// The slots that the loop assigns and that held a constant, each with what it is in a round.
+    /// The slots that the loop assigns and that held a constant before it, each with its value in
+    /// the header.
     constants: Vec<(usize, Operand)>,
 }
 
 /// The ways out of a loop.
 #[derive(Default)]
-struct Exits {
-    exhausted: Vec<Path>,
-    broken: Vec<Path>,
+struct LoopExits {
+    exhausted: Vec<OpenPath>,
+    broken: Vec<OpenPath>,
 }
 
-impl<'a> Builder<'a> {
-    /// What the loop assigns becomes a parameter, but for a constant that changes only on the way out.
-    fn enter_loop(&mut self, key: u32) -> Header {
+impl<'a> GraphBuilder<'a> {
+    /// Starts a loop. Each variable that it assigns becomes a parameter of the header, except a
+    /// constant that changes only on the way out.
+    fn enter_loop(&mut self, key: u32) -> LoopHeader {
         let (scope, span) = (&self.function.code.scope, self.span);
         let assigned =
             scope.assigned_in_loops.get(&key).into_iter().flatten().map(|&slot| slot as usize);
         let cells = scope.locals.len()..scope.locals.len() + scope.cells.len();
         let block = self.graph.add_block(span);
-        let mut header = Header { key, block, slots: Vec::new(), constants: Vec::new() };
+        let mut header = LoopHeader { key, block, slots: Vec::new(), constants: Vec::new() };
         let mut edge = Edge::from(header.block);
         let slots = assigned.chain(cells).flat_map(|slot| [Some(slot), self.flag_of(slot)]);
         for slot in slots.flatten().collect::<Vec<_>>() {
-            let is_deleted = self.lessons.deleted_in_loops.contains(&(key, slot));
-            let is_constant = matches!(self.slots[slot], Slot::Bound(Operand::Const(_)));
-            let is_steady = self.lessons.steady_in_loops.get(&(key, slot)) == Some(&true);
+            let is_deleted = self.findings.deleted_in_loops.contains(&(key, slot));
+            let is_constant = matches!(self.slots[slot], SlotState::Bound(Operand::Const(_)));
+            let is_steady = self.findings.steady_in_loops.get(&(key, slot)) == Some(&true);
             match &self.slots[slot] {
                 _ if is_constant && is_steady => {}
-                Slot::Bound(value) if !is_deleted || self.flag_of(slot).is_some() => {
+                SlotState::Bound(value) if !is_deleted || self.flag_of(slot).is_some() => {
                     edge.args.push(value.clone());
                     header.slots.push(slot);
                     let data = VarData { name: self.slot_name(slot), span };
                     let param = self.graph.add_param(header.block, data);
-                    self.set_slot(slot, Slot::Bound(Operand::Var(param)));
+                    self.set_slot(slot, SlotState::Bound(Operand::Var(param)));
                 }
-                _ => self.set_slot(slot, Slot::Doubtful),
+                _ => self.set_slot(slot, SlotState::Doubtful),
             }
-            if let (Slot::Bound(value), true) = (&self.slots[slot], is_constant) {
+            if let (SlotState::Bound(value), true) = (&self.slots[slot], is_constant) {
                 header.constants.push((slot, value.clone()));
             }
         }
@@ -62,24 +65,23 @@ impl<'a> Builder<'a> {
         header
     }
 
-    fn repeat(&mut self, header: &Header, paths: Vec<Path>) {
+    fn repeat(&mut self, header: &LoopHeader, paths: Vec<OpenPath>) {
         for (slot, value) in &header.constants {
-            let keeps =
-                |path: &Path| matches!(&path.slots[*slot], Slot::Bound(it) if same(it, value));
+            let keeps = |path: &OpenPath| matches!(&path.slots[*slot], SlotState::Bound(it) if same(it, value));
             let is_steady = paths.iter().all(keeps);
-            // One copy of the loop that changes it settles the matter for all.
-            let old = self.lessons.steady_in_loops.get(&(header.key, *slot)).copied();
-            let new = is_steady && old.unwrap_or(self.lessons.builds < MAX_HOPEFUL_BUILDS);
-            self.lessons.steady_in_loops.insert((header.key, *slot), new);
-            self.lessons.count += usize::from(new != old.unwrap_or(false));
+            // If any unrolled copy of the loop changes the slot, it counts as changed in all.
+            let old = self.findings.steady_in_loops.get(&(header.key, *slot)).copied();
+            let new = is_steady && old.unwrap_or(self.findings.builds < MAX_HOPEFUL_BUILDS);
+            self.findings.steady_in_loops.insert((header.key, *slot), new);
+            self.findings.count += usize::from(new != old.unwrap_or(false));
         }
         for path in paths {
             let args = header.slots.iter().map(|&slot| match &path.slots[slot] {
-                Slot::Bound(value) => value.clone(),
+                SlotState::Bound(value) => value.clone(),
                 _ => {
                     // The header was wrong to take the variable for bound: `run` starts over.
-                    self.lessons.count +=
-                        usize::from(self.lessons.deleted_in_loops.insert((header.key, slot)));
+                    self.findings.count +=
+                        usize::from(self.findings.deleted_in_loops.insert((header.key, slot)));
                     NONE
                 }
             });
@@ -88,17 +90,21 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Builds one round, and gives the paths that go on to the next.
-    fn round(&mut self, exits: &mut Exits, body: impl FnOnce(&mut Self) -> Flow<()>) -> Vec<Path> {
+    /// Builds one iteration, and returns the paths that go on to the next.
+    fn round(
+        &mut self,
+        exits: &mut LoopExits,
+        body: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Vec<OpenPath> {
         let outer = std::mem::replace(&mut self.first_of_round, self.graph.vars.next_key());
-        let (mut next, mut frame) = self.within(FrameKind::Loop, body);
+        let (mut next, mut enclosing) = self.within(EnclosingKind::Loop, body);
         self.first_of_round = outer;
-        exits.broken.append(&mut frame.take(Leave::Break));
-        next.append(&mut frame.take(Leave::Continue));
+        exits.broken.append(&mut enclosing.take(Leave::Break));
+        next.append(&mut enclosing.take(Leave::Continue));
         next
     }
 
-    fn finish_loop(&mut self, mut exits: Exits, orelse: &[Stmt]) -> Flow<()> {
+    fn finish_loop(&mut self, mut exits: LoopExits, orelse: &[Stmt]) -> Flow<()> {
         self.arm(exits.exhausted, &mut exits.broken, |builder| {
             builder.statements(orelse).map(|()| NONE)
         });
@@ -113,7 +119,7 @@ impl<'a> Builder<'a> {
     ) -> Flow<()> {
         let header = self.enter_loop(self.span.start);
         let outcomes = self.test(test);
-        let mut exits = Exits { exhausted: outcomes.no, broken: Vec::new() };
+        let mut exits = LoopExits { exhausted: outcomes.no, broken: Vec::new() };
         if self.join(outcomes.yes, test.span).is_ok() {
             let next = self.round(&mut exits, |builder| builder.statements(body));
             self.repeat(&header, next);
@@ -121,13 +127,14 @@ impl<'a> Builder<'a> {
         self.finish_loop(exits, orelse)
     }
 
-    /// `filled` is a list that gets an item in each round.
+    /// `filled` is a list that gets exactly one item in each iteration, so that room can be
+    /// reserved.
     pub(super) fn for_loop(
         &mut self,
         key: u32,
         target: &Expr,
         iterable: &Expr,
-        body: Body<'_, 'a>,
+        body: LoopBody<'_, 'a>,
         orelse: &[Stmt],
         filled: Option<&Operand>,
     ) -> Flow<()> {
@@ -162,9 +169,9 @@ impl<'a> Builder<'a> {
         target: &Expr,
         iterable: Operand,
         span: Span,
-        body: Body<'_, 'a>,
+        body: LoopBody<'_, 'a>,
         filled: Option<&Operand>,
-    ) -> Exits {
+    ) -> LoopExits {
         let iterator =
             self.emit(Op::Iter, [iterable], span).as_var().expect("a result is a variable");
         if let Some(list) = filled {
@@ -185,7 +192,7 @@ impl<'a> Builder<'a> {
             span,
         );
         self.resume(inside);
-        let mut exits = Exits { exhausted: vec![done], broken: Vec::new() };
+        let mut exits = LoopExits { exhausted: vec![done], broken: Vec::new() };
         let next = self.round(&mut exits, |builder| {
             builder.assign(target, Operand::Var(item))?;
             body(builder)
@@ -194,15 +201,15 @@ impl<'a> Builder<'a> {
         exits
     }
 
-    /// One copy of the body for each item.
+    /// Builds one copy of the body for each item.
     fn unroll(
         &mut self,
         target: &Expr,
         items: Vec<Operand>,
         span: Span,
-        body: Body<'_, 'a>,
-    ) -> Exits {
-        let mut exits = Exits::default();
+        body: LoopBody<'_, 'a>,
+    ) -> LoopExits {
+        let mut exits = LoopExits::default();
         let mut next = vec![self.suspend(NONE)];
         for item in items {
             if self.join(next, self.span).and_then(|_| self.count_copy(span)).is_err() {
@@ -213,7 +220,7 @@ impl<'a> Builder<'a> {
                 body(builder)
             });
         }
-        Exits { exhausted: next, ..exits }
+        LoopExits { exhausted: next, ..exits }
     }
 
     pub(super) fn list_comprehension(
@@ -250,7 +257,7 @@ impl<'a> Builder<'a> {
             for condition in &clause.conditions {
                 let outcomes = builder.test(condition);
                 for path in outcomes.no {
-                    builder.send(Leave::Continue, Path { value: NONE, ..path });
+                    builder.send(Leave::Continue, OpenPath { value: NONE, ..path });
                 }
                 builder.join(outcomes.yes, condition.span)?;
             }

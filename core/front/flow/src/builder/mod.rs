@@ -23,72 +23,75 @@ use kindling_source::{Diagnostic, Span};
 use kindling_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::paths::{Frame, Join, Leave, Path, Slot};
+use self::paths::{EnclosingStatement, Join, Leave, OpenPath, SlotState};
 use crate::graph::*;
 
-/// Control can't get past what was just built, and no block is open.
+/// The code that was just built never falls through, so no block is open.
 pub struct Unreachable;
 
 pub type Flow<T = Operand> = Result<T, Unreachable>;
 
 const NONE: Operand = Operand::Const(Value::None);
 
-pub struct Builder<'a> {
+pub struct GraphBuilder<'a> {
     vm: &'a mut Interpreter,
     function: &'a Function,
     graph: Graph,
     /// The block being filled. It means nothing after an [`Unreachable`].
     block: Block,
-    /// The locals, the function's own cells, a flag for each of `lessons.flagged`, and the exception
+    /// The locals, the function's own cells, a flag for each of `findings.flagged`, and the exception
     /// that was caught last.
-    slots: Rc<Vec<Slot>>,
-    /// The loops and `try` statements around here, from the outermost.
-    frames: Vec<Frame>,
+    slots: Rc<Vec<SlotState>>,
+    /// The enclosing loops and `try` statements, outermost first.
+    enclosing: Vec<EnclosingStatement>,
     /// The statement being built.
     span: Span,
     /// Reads of prebuilt lists and dicts, with what they gave at import time.
     import_time_values: FxHashMap<Var, Value>,
-    /// The lists and dicts that those were read from.
+    /// The lists and dicts that `import_time_values` were read from.
     tables_read: Vec<Identity>,
     written_tables: &'a FxHashSet<Identity>,
     /// Whether the message of an `assert` has used a variable.
     has_glanced: bool,
     first_after_merge_point: Option<Var>,
-    /// The block whose last instruction is the latest of all.
+    /// The block that holds the most recent instruction, which `ovfcheck` may rewrite.
     latest: Block,
     /// The last join of the statement before this one.
     last_join: Option<Join>,
-    gatherings: Vec<gathering::Gathering>,
-    /// The first variable of the innermost loop's round.
+    watched_lists: Vec<gathering::WatchedList>,
+    /// The first variable that the current iteration of the innermost loop defined.
     first_of_round: Var,
-    lessons: Lessons,
+    findings: Findings,
     /// Slots that were read where they may be unassigned, and have no flag yet.
     doubted: Vec<usize>,
     /// How many copies of loop bodies and `finally` clauses have been made.
     copies: usize,
     /// In the `next` of a generator, its `self`.
     generator: Option<Operand>,
-    /// The blocks that end in a `yield`: see [`Builder::suspend_generator`].
+    /// The blocks that end in a `yield`: see [`GraphBuilder::suspend_generator`].
     yields: Vec<Block>,
 }
 
-/// What only building a function shows. It is built again until there is nothing new.
+/// Facts about a function that show only once it is built. It is built again until no new one is
+/// found.
 #[derive(Default)]
-struct Lessons {
-    /// Loops, with a slot that they leave deleted.
+struct Findings {
+    /// `(loop, slot)` for each variable that an iteration can leave deleted.
     deleted_in_loops: FxHashSet<(u32, usize)>,
-    /// Loops, with a slot that holds a constant before them: whether each round leaves it so.
+    /// For `(loop, slot)` with a constant before the loop: whether every iteration leaves it
+    /// unchanged.
     steady_in_loops: FxHashMap<(u32, usize), bool>,
-    /// How many things were learnt of loops, and in how many builds.
+    /// How many facts about loops have been found, and in how many builds.
     count: usize,
     builds: usize,
-    /// Slots that are always bound, if only to [`Op::Undefined`], with a flag that tells.
+    /// Slots that are read where they may be unassigned. Each starts as [`Op::Undefined`], and has
+    /// a flag that says whether it was assigned.
     flagged: Vec<usize>,
     /// The slots of the greens and reds, if the function has a merge point.
     passed_to_merge_point: Option<Vec<usize>>,
 }
 
-pub struct Built {
+pub struct RawGraph {
     pub graph: Graph,
     pub yields: Vec<Block>,
 }
@@ -98,21 +101,21 @@ pub fn run(
     vm: &mut Interpreter,
     function: &Function,
     written_tables: &FxHashSet<Identity>,
-    start: impl Fn(&mut Builder) -> Flow<()>,
-) -> Built {
-    let (code, mut lessons) = (&function.code, Lessons::default());
+    start: impl Fn(&mut GraphBuilder) -> Flow<()>,
+) -> RawGraph {
+    let (code, mut findings) = (&function.code, Findings::default());
     loop {
-        let known = lessons.count;
-        let slots = code.scope.locals.len() + code.scope.cells.len() + lessons.flagged.len() + 1;
+        let known = findings.count;
+        let slots = code.scope.locals.len() + code.scope.cells.len() + findings.flagged.len() + 1;
         let mut graph = Graph::new(function.name(), code.span);
         let block = graph.add_block(code.span);
-        let mut builder = Builder {
+        let mut builder = GraphBuilder {
             vm,
             function,
             graph,
             block,
-            slots: Rc::new(vec![Slot::Unbound; slots]),
-            frames: Vec::new(),
+            slots: Rc::new(vec![SlotState::Unbound; slots]),
+            enclosing: Vec::new(),
             span: code.span,
             import_time_values: FxHashMap::default(),
             tables_read: Vec::new(),
@@ -121,9 +124,9 @@ pub fn run(
             first_after_merge_point: None,
             latest: block,
             last_join: None,
-            gatherings: Vec::new(),
+            watched_lists: Vec::new(),
             first_of_round: Var::from_u32(0),
-            lessons,
+            findings,
             doubted: Vec::new(),
             copies: 0,
             generator: None,
@@ -132,16 +135,16 @@ pub fn run(
         if start(&mut builder).is_ok() {
             builder.leave(Leave::Return, NONE);
         }
-        lessons = builder.lessons;
-        if lessons.count == known && builder.doubted.is_empty() {
-            return Built { graph: builder.graph, yields: builder.yields };
+        findings = builder.findings;
+        if findings.count == known && builder.doubted.is_empty() {
+            return RawGraph { graph: builder.graph, yields: builder.yields };
         }
-        lessons.flagged.append(&mut builder.doubted);
-        lessons.builds += 1;
+        findings.flagged.append(&mut builder.doubted);
+        findings.builds += 1;
     }
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub fn ordinary_function(&mut self, known: &[Option<Value>]) -> Flow<()> {
         let mut args = self.parameters();
         for (arg, known) in args.iter_mut().zip(known) {
@@ -236,7 +239,7 @@ impl Builder<'_> {
 
     fn body(&mut self, args: Vec<Operand>) -> Flow<()> {
         let code = &self.function.code;
-        self.lessons.flagged.clone().into_iter().for_each(|slot| self.unbind(slot));
+        self.findings.flagged.clone().into_iter().for_each(|slot| self.unbind(slot));
         for (index, cell) in code.scope.cells.iter().enumerate() {
             if let Some(arg) = cell.param.and_then(|slot| args.get(slot as usize)) {
                 self.bind(code.scope.locals.len() + index, arg.clone());
@@ -327,7 +330,7 @@ impl Builder<'_> {
         self.refuse(Diagnostic::error(span, message).help(help))
     }
 
-    /// The outcome of import-time code that has to succeed.
+    /// Unwraps the result of import-time code. An exception becomes a refusal.
     fn require<T>(&mut self, outcome: kindling_load::Result<T>, span: Span) -> Flow<T> {
         outcome.or_else(|exception| {
             let error = self.vm.diagnostic(&exception, span);
@@ -335,7 +338,8 @@ impl Builder<'_> {
         })
     }
 
-    /// Accounts for one more copy of some code, which nested copies could multiply without end.
+    /// Accounts for one more copy of a loop body or a `finally` clause, since nested copies
+    /// multiply.
     fn count_copy(&mut self, span: Span) -> Flow<()> {
         const MAX_SIZE: usize = 200_000;
         self.copies += 1;

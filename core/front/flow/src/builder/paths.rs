@@ -1,4 +1,4 @@
-//! Variables, and what becomes of them where control forks and joins.
+//! Variables, and their merging where control forks and joins.
 
 use kindling_load::Class;
 use kindling_syntax::ast::{Binding, Variable};
@@ -6,25 +6,25 @@ use kindling_syntax::ast::{Binding, Variable};
 use super::*;
 
 #[derive(Clone)]
-pub enum Slot {
+pub enum SlotState {
     Unbound,
     /// Assigned on only some of the ways here.
     Doubtful,
     Bound(Operand),
 }
 
-/// A block that is still open, set aside until it is known where it goes on.
-pub struct Path {
+/// An unterminated block, set aside until its successor is known.
+pub struct OpenPath {
     pub block: Block,
-    pub slots: Rc<Vec<Slot>>,
-    /// What it carries: an expression's value, a result or an exception.
+    pub slots: Rc<Vec<SlotState>>,
+    /// The value that flows along it: an expression's value, a result or an exception.
     pub value: Operand,
 }
 
-/// Paths that have met, for as long as that can be undone.
+/// The most recent join, kept so that a test of a flag can undo it.
 pub struct Join {
-    paths: Vec<Path>,
-    joined: Path,
+    paths: Vec<OpenPath>,
+    joined: OpenPath,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,30 +35,31 @@ pub enum Leave {
     Raise,
 }
 
-pub enum FrameKind {
+pub enum EnclosingKind {
     Loop,
-    /// With the classes that its clauses name.
+    /// A `try` with `except` clauses, and the classes that they name.
     Except(Vec<Rc<Class>>),
-    /// Also a `with`.
+    /// A `try` with `finally`, or a `with`.
     Finally,
 }
 
-/// A statement that takes in the paths that leave its body early.
-pub struct Frame {
-    pub kind: FrameKind,
-    paths: [Vec<Path>; 4],
+/// A loop or a `try` that is being built, with the paths that have left its body early, by
+/// [`Leave`].
+pub struct EnclosingStatement {
+    pub kind: EnclosingKind,
+    paths: [Vec<OpenPath>; 4],
 }
 
-impl Frame {
-    pub fn take(&mut self, how: Leave) -> Vec<Path> {
+impl EnclosingStatement {
+    pub fn take(&mut self, how: Leave) -> Vec<OpenPath> {
         std::mem::take(&mut self.paths[how as usize])
     }
 
     pub fn intercepts(&self, how: Leave) -> bool {
         match self.kind {
-            FrameKind::Loop => matches!(how, Leave::Break | Leave::Continue),
-            FrameKind::Except(_) => how == Leave::Raise,
-            FrameKind::Finally => true,
+            EnclosingKind::Loop => matches!(how, Leave::Break | Leave::Continue),
+            EnclosingKind::Except(_) => how == Leave::Raise,
+            EnclosingKind::Finally => true,
         }
     }
 }
@@ -71,8 +72,8 @@ pub fn same(a: &Operand, b: &Operand) -> bool {
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn set_slot(&mut self, slot: usize, contents: Slot) {
+impl GraphBuilder<'_> {
+    pub(super) fn set_slot(&mut self, slot: usize, contents: SlotState) {
         Rc::make_mut(&mut self.slots)[slot] = contents;
     }
 
@@ -80,22 +81,22 @@ impl Builder<'_> {
         if let Operand::Var(var) = value {
             self.graph.vars[var].name = self.graph.vars[var].name.or(self.slot_name(slot));
         }
-        self.set_slot(slot, Slot::Bound(value));
+        self.set_slot(slot, SlotState::Bound(value));
         if let Some(flag) = self.flag_of(slot) {
-            self.set_slot(flag, Slot::Bound(Operand::Const(Value::Bool(true))));
+            self.set_slot(flag, SlotState::Bound(Operand::Const(Value::Bool(true))));
         }
     }
 
     pub(super) fn unbind(&mut self, slot: usize) {
-        let Some(flag) = self.flag_of(slot) else { return self.set_slot(slot, Slot::Unbound) };
+        let Some(flag) = self.flag_of(slot) else { return self.set_slot(slot, SlotState::Unbound) };
         let undefined = self.emit(Op::Undefined, [], self.span);
-        self.set_slot(slot, Slot::Bound(undefined));
-        self.set_slot(flag, Slot::Bound(Operand::Const(Value::Bool(false))));
+        self.set_slot(slot, SlotState::Bound(undefined));
+        self.set_slot(flag, SlotState::Bound(Operand::Const(Value::Bool(false))));
     }
 
     /// The slot that says whether this one has been assigned, if that is ever in doubt.
     pub(super) fn flag_of(&self, slot: usize) -> Option<usize> {
-        let index = self.lessons.flagged.iter().position(|&flagged| flagged == slot)?;
+        let index = self.findings.flagged.iter().position(|&flagged| flagged == slot)?;
         Some(self.slots.len() - 2 - index)
     }
 
@@ -104,7 +105,7 @@ impl Builder<'_> {
         scope.locals.iter().copied().chain(scope.cells.iter().map(|cell| cell.name)).nth(slot)
     }
 
-    /// None for a variable that is not the function's own.
+    /// The slot of a variable. None for a global, or a variable of the closure.
     pub(super) fn slot_of(&self, variable: Variable) -> Option<usize> {
         let scope = &self.function.code.scope;
         match variable.binding {
@@ -117,23 +118,23 @@ impl Builder<'_> {
     }
 
     /// Sets the open block aside.
-    pub(super) fn suspend(&mut self, value: Operand) -> Path {
-        Path { block: self.block, slots: self.slots.clone(), value }
+    pub(super) fn suspend(&mut self, value: Operand) -> OpenPath {
+        OpenPath { block: self.block, slots: self.slots.clone(), value }
     }
 
     /// A new block, for an exit of the open one to lead to.
-    pub(super) fn fork(&mut self, value: Operand) -> Path {
-        Path { block: self.graph.add_block(self.span), slots: self.slots.clone(), value }
+    pub(super) fn fork(&mut self, value: Operand) -> OpenPath {
+        OpenPath { block: self.graph.add_block(self.span), slots: self.slots.clone(), value }
     }
 
-    pub(super) fn resume(&mut self, path: Path) -> Operand {
+    pub(super) fn resume(&mut self, path: OpenPath) -> Operand {
         (self.block, self.slots) = (path.block, path.slots);
         path.value
     }
 
-    /// Goes on where all of `paths` meet, and gives what they carry. What differs between them
-    /// becomes a parameter.
-    pub(super) fn join(&mut self, mut paths: Vec<Path>, span: Span) -> Flow {
+    /// Opens the block where all of `paths` meet, and returns their value. Each variable that
+    /// differs between them becomes a parameter.
+    pub(super) fn join(&mut self, mut paths: Vec<OpenPath>, span: Span) -> Flow {
         if paths.len() <= 1 {
             return paths.pop().map(|path| self.resume(path)).ok_or(Unreachable);
         }
@@ -154,16 +155,16 @@ impl Builder<'_> {
         for slot in (0..self.slots.len()).filter(|_| differ) {
             values.clear();
             values.extend(paths.iter().filter_map(|path| match &path.slots[slot] {
-                Slot::Bound(value) => Some(value),
+                SlotState::Bound(value) => Some(value),
                 _ => None,
             }));
             if values.len() == paths.len() {
                 let name = self.slot_name(slot);
                 if let Some(param) = merge(self, &values, name) {
-                    self.set_slot(slot, Slot::Bound(param));
+                    self.set_slot(slot, SlotState::Bound(param));
                 }
-            } else if paths.iter().any(|path| !matches!(path.slots[slot], Slot::Unbound)) {
-                self.set_slot(slot, Slot::Doubtful);
+            } else if paths.iter().any(|path| !matches!(path.slots[slot], SlotState::Unbound)) {
+                self.set_slot(slot, SlotState::Doubtful);
             }
         }
         for (path, edge) in paths.iter().zip(edges) {
@@ -174,13 +175,18 @@ impl Builder<'_> {
         Ok(value)
     }
 
-    /// The paths of `join` that have a constant in `slot`, and the others, unless there are none of
-    /// the first or something has happened since.
-    pub(super) fn undo_join(&self, join: Join, slot: usize) -> Option<(Vec<Path>, Vec<Path>)> {
+    /// Splits the paths of `join` into those with a constant in `slot` and the others. None if
+    /// there is no such constant, or anything has been built since the join.
+    pub(super) fn undo_join(
+        &self,
+        join: Join,
+        slot: usize,
+    ) -> Option<(Vec<OpenPath>, Vec<OpenPath>)> {
         let is_untouched = join.joined.block == self.block
             && self.graph.blocks[self.block].insts.is_empty()
             && Rc::ptr_eq(&join.joined.slots, &self.slots);
-        let is_constant = |path: &Path| matches!(path.slots[slot], Slot::Bound(Operand::Const(_)));
+        let is_constant =
+            |path: &OpenPath| matches!(path.slots[slot], SlotState::Bound(Operand::Const(_)));
         let (set, others): (Vec<_>, _) = join.paths.into_iter().partition(is_constant);
         (is_untouched && !set.is_empty()).then_some((set, others))
     }
@@ -188,8 +194,8 @@ impl Builder<'_> {
     /// Builds something from where `paths` meet. If control reaches its end, that is added to `ends`.
     pub(super) fn arm(
         &mut self,
-        paths: Vec<Path>,
-        ends: &mut Vec<Path>,
+        paths: Vec<OpenPath>,
+        ends: &mut Vec<OpenPath>,
         build: impl FnOnce(&mut Self) -> Flow,
     ) {
         if let Ok(value) = self.join(paths, self.span).and_then(|_| build(self)) {
@@ -197,15 +203,16 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds a body inside a new frame. Gives the path through its end, if any, and the frame.
+    /// Builds the body of a loop or a `try`. Returns the path through its end, if any, and the
+    /// early exits.
     pub(super) fn within(
         &mut self,
-        kind: FrameKind,
+        kind: EnclosingKind,
         build: impl FnOnce(&mut Self) -> Flow<()>,
-    ) -> (Vec<Path>, Frame) {
-        self.frames.push(Frame { kind, paths: Default::default() });
+    ) -> (Vec<OpenPath>, EnclosingStatement) {
+        self.enclosing.push(EnclosingStatement { kind, paths: Default::default() });
         let end = build(self).ok().map(|()| self.suspend(NONE));
-        (end.into_iter().collect(), self.frames.pop().expect("frames are balanced"))
+        (end.into_iter().collect(), self.enclosing.pop().expect("it was pushed above"))
     }
 
     pub(super) fn leave(&mut self, how: Leave, value: Operand) -> Unreachable {
@@ -214,10 +221,13 @@ impl Builder<'_> {
         Unreachable
     }
 
-    /// Hands `path` to the innermost frame that wants it, or lets it leave the function.
-    pub(super) fn send(&mut self, how: Leave, path: Path) {
-        if let Some(frame) = self.frames.iter_mut().rfind(|frame| frame.intercepts(how)) {
-            return frame.paths[how as usize].push(path);
+    /// Hands `path` to the innermost enclosing statement that intercepts it, or lets it leave the
+    /// function.
+    pub(super) fn send(&mut self, how: Leave, path: OpenPath) {
+        if let Some(enclosing) =
+            self.enclosing.iter_mut().rfind(|enclosing| enclosing.intercepts(how))
+        {
+            return enclosing.paths[how as usize].push(path);
         }
         let (span, value) = (self.span, self.resume(path));
         let exit = match how {

@@ -1,4 +1,4 @@
-//! Statements, other than loops and those about exceptions.
+//! Statements, other than loops, `raise`, `try` and `with`.
 
 use kindling_load::ImportRequest;
 use kindling_syntax::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind, Variable};
@@ -9,14 +9,14 @@ const KEEP_STATE_IN_AN_INSTANCE: &str =
     "keep what changes in an attribute of an instance: `state = State()` at import time, then";
 
 /// An attribute, an item or a slice, with its parts evaluated.
-pub enum Place {
+pub enum Lvalue {
     Attribute(Operand, Name),
     Item(Operand, Operand),
     Slice([Operand; 3]),
 }
 
-impl Builder<'_> {
-    /// Afterwards, the statement around them is the current one again.
+impl GraphBuilder<'_> {
+    /// Builds a block of statements. Afterwards `self.span` is the enclosing statement's again.
     pub(super) fn statements(&mut self, body: &[Stmt]) -> Flow<()> {
         let outer = self.span;
         self.last_join = None;
@@ -129,7 +129,8 @@ impl Builder<'_> {
         self.imported(modules.map(|(_, last)| last), self.span)
     }
 
-    /// An import that fails raises, if the function expects that.
+    /// The result of an import. A failure raises at run time if the function catches `ImportError`,
+    /// and is refused otherwise.
     fn imported(&mut self, outcome: kindling_load::Result, span: Span) -> Flow<Value> {
         match outcome {
             Err(error) if error.is(Type::ImportError) && self.is_caught(Type::ImportError) => {
@@ -166,7 +167,7 @@ impl Builder<'_> {
                 let items = self.unpack(value, targets, target.span);
                 targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item))
             }
-            // The usual way for a hook to store without calling itself.
+            // `object.__dict__[name] = value`: how a `__setattr__` stores without calling itself.
             ExprKind::Subscript(dict, name)
                 if let ExprKind::Attribute(object, attribute) = &dict.kind
                     && *attribute == "__dict__" =>
@@ -227,9 +228,9 @@ impl Builder<'_> {
                 return targets.iter().try_for_each(|target| self.delete(target));
             }
             _ => match self.place(target)? {
-                Place::Item(object, index) => _ = self.emit(Op::DelItem, [object, index], span),
-                Place::Slice(parts) => _ = self.emit(Op::DelSlice, parts, span),
-                Place::Attribute(..) => {
+                Lvalue::Item(object, index) => _ = self.emit(Op::DelItem, [object, index], span),
+                Lvalue::Slice(parts) => _ = self.emit(Op::DelSlice, parts, span),
+                Lvalue::Attribute(..) => {
                     return self.refuse_with_help(
                         span,
                         "an attribute can't be deleted at run time",
@@ -261,21 +262,21 @@ impl Builder<'_> {
         )
     }
 
-    pub(super) fn place(&mut self, target: &Expr) -> Flow<Place> {
+    pub(super) fn place(&mut self, target: &Expr) -> Flow<Lvalue> {
         let (object, index) = match &target.kind {
             ExprKind::Attribute(object, name) => {
-                return Ok(Place::Attribute(self.expr(object)?, *name));
+                return Ok(Lvalue::Attribute(self.expr(object)?, *name));
             }
             ExprKind::Subscript(object, index) => (self.expr(object)?, index),
             _ => unreachable!("the parser admits no other target"),
         };
         let ExprKind::Slice(slice) = &index.kind else {
-            return Ok(Place::Item(object, self.expr(index)?));
+            return Ok(Lvalue::Item(object, self.expr(index)?));
         };
         let (start, stop) =
             (self.optional(slice.start.as_ref())?, self.optional(slice.stop.as_ref())?);
         match self.optional(slice.step.as_ref())? {
-            Operand::Const(Value::None | Value::Int(1)) => Ok(Place::Slice([object, start, stop])),
+            Operand::Const(Value::None | Value::Int(1)) => Ok(Lvalue::Slice([object, start, stop])),
             _ => {
                 let help =
                     "loop over `range(start, stop, step)`, or copy a list and `reverse()` it";
@@ -284,32 +285,32 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn read(&mut self, place: &Place, span: Span) -> Flow {
+    pub(super) fn read(&mut self, place: &Lvalue, span: Span) -> Flow {
         match place {
-            Place::Attribute(object, name) => self.get_attr(object.clone(), *name, span),
-            Place::Item(object, index) => Ok(self.get_item(object.clone(), index.clone(), span)),
-            Place::Slice(parts) => Ok(self.get_slice(parts.clone(), span)),
+            Lvalue::Attribute(object, name) => self.get_attr(object.clone(), *name, span),
+            Lvalue::Item(object, index) => Ok(self.get_item(object.clone(), index.clone(), span)),
+            Lvalue::Slice(parts) => Ok(self.get_slice(parts.clone(), span)),
         }
     }
 
-    pub(super) fn write(&mut self, place: Place, value: Operand, span: Span) -> Flow<()> {
+    pub(super) fn write(&mut self, place: Lvalue, value: Operand, span: Span) -> Flow<()> {
         match place {
-            Place::Attribute(Operand::Const(Value::Module(_)), name) => {
+            Lvalue::Attribute(Operand::Const(Value::Module(_)), name) => {
                 return self.refuse_store("the global", name, span);
             }
-            Place::Attribute(Operand::Const(Value::Class(_)), name) => {
+            Lvalue::Attribute(Operand::Const(Value::Class(_)), name) => {
                 return self.refuse_store("the class attribute", name, span);
             }
-            Place::Attribute(Operand::Const(object), name) if self.is_frozen(&object) => {
+            Lvalue::Attribute(Operand::Const(object), name) if self.is_frozen(&object) => {
                 return self.refuse_store(
                     "since its object has `_freeze_`, the attribute",
                     name,
                     span,
                 );
             }
-            Place::Attribute(object, name) => self.emit(Op::SetAttr(name), [object, value], span),
-            Place::Item(object, index) => self.emit(Op::SetItem, [object, index, value], span),
-            Place::Slice(parts) => self.emit(Op::SetSlice, parts.into_iter().chain([value]), span),
+            Lvalue::Attribute(object, name) => self.emit(Op::SetAttr(name), [object, value], span),
+            Lvalue::Item(object, index) => self.emit(Op::SetItem, [object, index, value], span),
+            Lvalue::Slice(parts) => self.emit(Op::SetSlice, parts.into_iter().chain([value]), span),
         };
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! `print` and f-strings, spelt with `%` and calls of the library.
+//! `print` and f-strings, rewritten to `%` and calls of the library.
 
 use kindling_syntax::ast::{BinaryOp, Expr, FormatPart};
 use kindling_syntax::format::percent::{self, Code, Flags};
 use kindling_syntax::format::spec::{Align, FormatSpec};
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::*;
 
 const STDOUT: i64 = 1;
@@ -16,12 +16,12 @@ fn string(text: impl AsRef<[u8]>) -> Operand {
 
 /// A format for `%` with its values, put together piece by piece.
 #[derive(Default)]
-struct Template {
+struct PercentTemplate {
     format: Vec<u8>,
     values: Vec<Operand>,
 }
 
-impl Template {
+impl PercentTemplate {
     fn text(&mut self, text: &[u8]) {
         percent::push_literal(&mut self.format, text);
     }
@@ -82,14 +82,14 @@ impl FieldFormat {
     }
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn format(&mut self, format: Vec<u8>, values: Vec<Operand>, span: Span) -> Operand {
         let values = self.tuple(values, span);
         self.binary(Op::Binary, BinaryOp::Mod, string(format), values, span)
     }
 
     pub(super) fn formatted_string(&mut self, parts: &[FormatPart], span: Span) -> Flow {
-        let mut template = Template::default();
+        let mut template = PercentTemplate::default();
         for part in parts {
             match part {
                 FormatPart::Text(text) => template.text(text),
@@ -118,7 +118,7 @@ impl Builder<'_> {
 
     fn field(
         &mut self,
-        template: &mut Template,
+        template: &mut PercentTemplate,
         value: Operand,
         spec: &[FormatPart],
         span: Span,
@@ -223,7 +223,7 @@ impl Builder<'_> {
         .map(drop)
     }
 
-    pub(super) fn print_function(&mut self, arguments: Arguments, span: Span) -> Flow<()> {
+    pub(super) fn print_function(&mut self, arguments: CallArguments, span: Span) -> Flow<()> {
         if arguments.star.is_some() {
             return self.refuse_with_help(
                 span,
@@ -258,7 +258,7 @@ impl Builder<'_> {
         end: Operand,
         span: Span,
     ) -> Flow<()> {
-        let mut template = Template::default();
+        let mut template = PercentTemplate::default();
         for (index, value) in values.into_iter().enumerate() {
             if index > 0 {
                 template.value(separator.clone());

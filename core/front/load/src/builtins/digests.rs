@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use sha2::Digest;
 
-use super::Table;
+use super::Definitions;
 use crate::{Module, Value};
 
 pub(super) fn module() -> Rc<Module> {
     let module = Module::new("_digests");
-    let table = Table::of_module(&module);
+    let table = Definitions::of_module(&module);
     define::<md5::Md5>(&table, "md5");
     define::<sha1::Sha1>(&table, "sha1");
     define::<sha2::Sha224>(&table, "sha224");
@@ -19,7 +19,7 @@ pub(super) fn module() -> Rc<Module> {
     module
 }
 
-fn define<D: Digest>(table: &Table, name: &'static str) {
+fn define<D: Digest>(table: &Definitions, name: &'static str) {
     table.def_named(name, "data", |vm, args| match args[0].as_bytes() {
         Some(data) => Ok(Value::str(D::digest(data))),
         None => raise!(vm, TypeError, "a digest needs a str"),

@@ -8,18 +8,18 @@ use kindling_syntax::ast::{BinaryOp, CompareOp};
 use kindling_syntax::{Mode, Name};
 use rustc_hash::FxBuildHasher;
 
-use super::{Table, optional, split_keywords};
+use super::{Definitions, optional, split_keywords};
 use crate::BuiltinFunction as Function;
 use crate::eval::source::{compile, run_dynamic};
-use crate::protocols::iteration::Source;
+use crate::protocols::iteration::IterationSource;
 use crate::protocols::print::{print_text, printable};
-use crate::protocols::text::Unit;
+use crate::protocols::text::TextUnit;
 use crate::{
     Code, CodeBody, Dict, ImportRequest, Interpreter, ObjectId, Result, SpecialMethod, Type, Value,
 };
 
 pub(super) fn install(vm: &Interpreter) {
-    let table = Table::of_module(&vm.modules.builtins);
+    let table = Definitions::of_module(&vm.modules.builtins);
     for &builtin in Type::ALL.iter().filter(|builtin| builtin.is_named()) {
         table.dict.set_name(builtin.name(), Value::Class(vm.class(builtin)));
     }
@@ -40,7 +40,7 @@ pub(super) fn install(vm: &Interpreter) {
     of_code(&table);
 }
 
-/// `id(value)`. That of an immutable value is a digest of its contents.
+/// `id(value)`. The id of an immutable value is a digest of its contents.
 pub(super) fn id(vm: &mut Interpreter, value: &Value) -> Result<i64> {
     let digest = match value {
         _ if let Some(id) = value.object_id() => return Ok(id.0 as i64),
@@ -54,7 +54,7 @@ pub(super) fn id(vm: &mut Interpreter, value: &Value) -> Result<i64> {
     Ok((digest >> 2 | 1 << 62) as i64)
 }
 
-fn character<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn character<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let code = vm.int(&args[0])?;
     match code.try_into().ok().and_then(T::from_code) {
         Some(unit) => Ok(T::wrap(&[unit])),
@@ -85,7 +85,7 @@ fn print(vm: &mut Interpreter, args: &[Value]) -> Result {
     print_text(vm, &file.unwrap_or_default(), &text, false).map(|()| Value::None)
 }
 
-fn of_values(table: &Table) {
+fn of_values(table: &Definitions) {
     table.def_function(Function::Len, "object", |vm, args| vm.len(&args[0]).map(Value::from));
     table.def_function(Function::Repr, "object", |vm, args| vm.repr(&args[0]).map(Value::str));
     table.def_function(Function::Hash, "object", |vm, args| vm.hash(&args[0]).map(Value::Int));
@@ -125,7 +125,7 @@ fn of_values(table: &Table) {
     });
 }
 
-fn of_attributes(table: &Table) {
+fn of_attributes(table: &Definitions) {
     table.def_function(Function::GetAttr, "object, name, default?", |vm, args| {
         match (vm.name_of(&args[1])?, args.get(2)) {
             (name, None) => vm.get_attr(&args[0], &name),
@@ -242,9 +242,9 @@ fn filter(vm: &mut Interpreter, args: &[Value]) -> Result {
     }
 }
 
-fn of_iterables(table: &Table) {
+fn of_iterables(table: &Definitions) {
     table.def_function(Function::Iter, "source, sentinel?", |vm, args| match args.get(1) {
-        Some(sentinel) => Ok(Source::Calls(args[0].clone(), sentinel.clone()).iterate(0)),
+        Some(sentinel) => Ok(IterationSource::Calls(args[0].clone(), sentinel.clone()).iterate(0)),
         None => vm.iter(&args[0]),
     });
     table.def_function(Function::Next, "iterator, default?", |vm, args| {
@@ -310,7 +310,7 @@ fn import(vm: &mut Interpreter, args: &[Value]) -> Result {
     Ok(if wanted.is_empty() { first } else { last })
 }
 
-fn of_code(table: &Table) {
+fn of_code(table: &Definitions) {
     table.def_function(Function::Globals, "", |vm, _| {
         Ok(Value::Dict(vm.current_frame()?.globals.clone()))
     });

@@ -8,11 +8,11 @@ use kindling_syntax::format::spec::FormatSpec;
 use kindling_system::float_text;
 use kindling_system::math::{BINARY, UNARY};
 
-use super::{Table, process};
-use crate::protocols::text::Unit;
+use super::{Definitions, process};
+use crate::protocols::text::TextUnit;
 use crate::{Interpreter, Module, Result, Type, Value};
 
-fn math(table: &Table) {
+fn math(table: &Definitions) {
     macro_rules! libm {
         ($params:literal $args:tt: $($name:ident)*) => {$(libm!(@one $params $name $args);)*};
         (@one $params:literal $name:ident [$($index:literal)*]) => {
@@ -56,7 +56,7 @@ fn math(table: &Table) {
 }
 
 /// The fields of a [`FormatSpec`] in order. A missing character is '', and a missing number None.
-fn parse_format_spec<T: Unit>(vm: &mut Interpreter, text: &Value) -> Result {
+fn parse_format_spec<T: TextUnit>(vm: &mut Interpreter, text: &Value) -> Result {
     let Some(spec) = FormatSpec::parse(&vm.text::<T>(text)?) else {
         raise!(vm, ValueError, "Invalid conversion specification");
     };
@@ -81,7 +81,7 @@ pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
 
 pub(super) fn module(vm: &Interpreter) -> Rc<Module> {
     let module = Module::new("_host");
-    let table = Table::of_module(&module);
+    let table = Definitions::of_module(&module);
     process::install(&table);
     math(&table);
     table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{BinaryOp, CompareOp};
 
-use super::{Table, split_keywords, wrapper};
-use crate::protocols::iteration::Source;
+use super::{Definitions, split_keywords, wrapper};
+use crate::protocols::iteration::IterationSource;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn table_of(receiver: &Value) -> &Rc<Dict> {
@@ -35,7 +35,7 @@ fn update(vm: &mut Interpreter, args: &[Value]) -> Result {
     Ok(Value::None)
 }
 
-fn dict(table: &Table) {
+fn dict(table: &Definitions) {
     table.def_new("__new__(cls, *, **)", |_, _| Ok(Value::Dict(Dict::new())));
     table.def("__init__(self, source?, **)", update);
     table.def("update(self, source?, **)", update);
@@ -81,7 +81,7 @@ fn dict(table: &Table) {
             ))
         });
         table.def_named(iterating, "self", move |_, args| {
-            Ok(Source::table(table_of(&args[0]), part))
+            Ok(IterationSource::table(table_of(&args[0]), part))
         });
     }
     for name in ["viewkeys", "viewvalues", "viewitems"] {
@@ -131,7 +131,7 @@ fn combine_in_place(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Resul
     Ok(Value::None)
 }
 
-fn any_set(table: &Table, wrap: fn(Rc<Dict>) -> Value) {
+fn any_set(table: &Definitions, wrap: fn(Rc<Dict>) -> Value) {
     table.def("copy(self)", move |_, args| Ok(wrap(table_of(&args[0]).copy())));
     for (op, name, _) in SET_OPERATORS {
         table.def_named(name, "self, *", move |vm, args| combine(vm, op, args).map(wrap));
@@ -147,7 +147,7 @@ fn any_set(table: &Table, wrap: fn(Rc<Dict>) -> Value) {
     });
 }
 
-fn mutable_set(table: &Table) {
+fn mutable_set(table: &Definitions) {
     table.def_new("__new__(cls, *, **)", |_, _| Ok(Value::Set(Dict::new())));
     table.def("__init__(self, iterable?)", |vm, args| combine_in_place(vm, BinaryOp::Or, args));
     for (op, _, name) in SET_OPERATORS {
@@ -180,7 +180,7 @@ fn mutable_set(table: &Table) {
 
 pub(super) fn install(vm: &Interpreter) {
     let [dicts, sets, frozen] =
-        [Type::Dict, Type::Set, Type::FrozenSet].map(|t| Table::of_class(vm, t));
+        [Type::Dict, Type::Set, Type::FrozenSet].map(|t| Definitions::of_class(vm, t));
     dict(&dicts);
     any_set(&sets, Value::Set);
     mutable_set(&sets);

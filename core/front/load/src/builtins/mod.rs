@@ -31,7 +31,7 @@ use crate::{
     SpecialMethod, Type, Value, Wrapper,
 };
 
-type Run = dyn Fn(&mut Interpreter, &[Value]) -> Result;
+type NativeCode = dyn Fn(&mut Interpreter, &[Value]) -> Result;
 
 /// A function written in Rust. Built-in classes (`int`, `list`, `xrange`, `enumerate`, `reversed`,
 /// `type`, `super`, `weakref.ref`) are `Value::Class` instead.
@@ -46,23 +46,23 @@ pub struct Builtin {
     /// `__builtin__`, `sys` or `_host`.
     pub module: &'static str,
     params: &'static str,
-    /// Worked out at the first call, since most builtins never have one.
-    shape: std::cell::OnceCell<Shape>,
-    run: Box<Run>,
+    /// Parsed from `params` at the first call, since most builtins are never called.
+    shape: std::cell::OnceCell<BuiltinSignature>,
+    run: Box<NativeCode>,
 }
 
-struct Shape {
+struct BuiltinSignature {
     names: Vec<&'static str>,
     least: usize,
     most: usize,
     takes_keywords: bool,
 }
 
-impl Shape {
-    fn of(params: &'static str) -> Shape {
+impl BuiltinSignature {
+    fn of(params: &'static str) -> BuiltinSignature {
         let all = || params.split(", ").filter(|param| !param.is_empty());
         let named = || all().filter(|param| !param.starts_with('*'));
-        Shape {
+        BuiltinSignature {
             names: named().map(|param| param.trim_end_matches('?')).collect(),
             least: named().filter(|param| !param.ends_with('?')).count(),
             most: if all().any(|param| param == "*") { usize::MAX } else { named().count() },
@@ -92,7 +92,7 @@ impl Builtin {
         given: &[Value],
         keywords: &Keywords,
     ) -> Result {
-        let shape = self.shape.get_or_init(|| Shape::of(self.params));
+        let shape = self.shape.get_or_init(|| BuiltinSignature::of(self.params));
         let mut args: SmallVec<[Value; 5]> = given.iter().cloned().collect();
         let extra = shape.takes_keywords.then(Dict::new);
         let mut required = given.len().min(shape.least);
@@ -136,7 +136,7 @@ impl Builtin {
         vm.nested(|vm| (self.run)(vm, &args))
     }
 
-    /// The name under which a program calls it.
+    /// The name for error messages: a constructor goes by its class.
     fn title(&self) -> &'static str {
         match (self.owner, self.special_method()) {
             (Some(owner), Some(SpecialMethod::New | SpecialMethod::Init)) => owner.name(),
@@ -159,19 +159,23 @@ fn split_keywords(args: &[Value]) -> (&[Value], &Rc<Dict>) {
 }
 
 /// The dict of a module or a class, being filled.
-struct Table {
+struct Definitions {
     dict: Rc<Dict>,
     owner: Option<Type>,
     module: &'static str,
 }
 
-impl Table {
-    fn of_class(vm: &Interpreter, owner: Type) -> Table {
-        Table { dict: vm.class(owner).dict.clone(), owner: Some(owner), module: "__builtin__" }
+impl Definitions {
+    fn of_class(vm: &Interpreter, owner: Type) -> Definitions {
+        Definitions {
+            dict: vm.class(owner).dict.clone(),
+            owner: Some(owner),
+            module: "__builtin__",
+        }
     }
 
-    fn of_module(module: &Module) -> Table {
-        Table { dict: module.dict.clone(), owner: None, module: module.name.as_str() }
+    fn of_module(module: &Module) -> Definitions {
+        Definitions { dict: module.dict.clone(), owner: None, module: module.name.as_str() }
     }
 
     fn def(
@@ -193,7 +197,7 @@ impl Table {
         self.dict.set_name(function.name(), Value::Builtin(Rc::new(builtin)));
     }
 
-    /// For a name that is computed.
+    /// As [`Definitions::def`], for a name that is not a literal.
     fn def_named(
         &self,
         name: &'static str,
@@ -224,13 +228,13 @@ impl Table {
         });
     }
 
-    fn declare(&self, signature: &'static str, run: Box<Run>, decorate: fn(Value) -> Value) {
+    fn declare(&self, signature: &'static str, run: Box<NativeCode>, decorate: fn(Value) -> Value) {
         let (name, params) = signature.split_once('(').expect("a signature has parentheses");
         let builtin = self.builtin(name, &params[..params.len() - 1], run);
         self.dict.set_name(name, decorate(Value::Builtin(Rc::new(builtin))));
     }
 
-    fn builtin(&self, name: &'static str, params: &'static str, run: Box<Run>) -> Builtin {
+    fn builtin(&self, name: &'static str, params: &'static str, run: Box<NativeCode>) -> Builtin {
         let (id, owner, module) = (ObjectId::next(), self.owner, self.module);
         Builtin { id, name, function: None, owner, module, params, shape: Default::default(), run }
     }

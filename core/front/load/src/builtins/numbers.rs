@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::{Table, optional};
+use super::{Definitions, optional};
 use crate::protocols::numbers::{Number, narrowed};
 use crate::{BuiltinFunction, Interpreter, Result, SpecialMethod, Type, Value};
 
@@ -89,8 +89,8 @@ fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 pub(super) fn install(vm: &Interpreter) {
-    let [bool, int, long, float] =
-        [Type::Bool, Type::Int, Type::Long, Type::Float].map(|owner| Table::of_class(vm, owner));
+    let [bool, int, long, float] = [Type::Bool, Type::Int, Type::Long, Type::Float]
+        .map(|owner| Definitions::of_class(vm, owner));
     bool.def_new("__new__(cls, x?)", |vm, args| {
         vm.truth(args.first().unwrap_or(&Value::None)).map(Value::Bool)
     });
@@ -140,10 +140,10 @@ pub(super) fn install(vm: &Interpreter) {
             });
         }
     }
-    functions(&Table::of_module(&vm.modules.builtins));
+    functions(&Definitions::of_module(&vm.modules.builtins));
 }
 
-fn functions(table: &Table) {
+fn functions(table: &Definitions) {
     for (function, method) in [
         (BuiltinFunction::Abs, SpecialMethod::Abs),
         (BuiltinFunction::Hex, SpecialMethod::Hex),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Table, optional, split_keywords, wrapper};
+use super::{Definitions, optional, split_keywords, wrapper};
 use crate::objects::object::Referent;
 use crate::{
     Class, CodeBody, Function, Instance, Interpreter, Method, Module, ObjectId, Property, Result,
@@ -10,13 +10,13 @@ use crate::{
 };
 
 pub(super) fn install(vm: &Interpreter) {
-    object(&Table::of_class(vm, Type::Object));
-    metaclass(&Table::of_class(vm, Type::Type));
-    exception(&Table::of_class(vm, Type::BaseException));
-    property(&Table::of_class(vm, Type::Property));
-    generator(&Table::of_class(vm, Type::Generator));
-    weak_reference(&Table::of_class(vm, Type::WeakRef));
-    let new = |owner, signature, make| Table::of_class(vm, owner).def_new(signature, make);
+    object(&Definitions::of_class(vm, Type::Object));
+    metaclass(&Definitions::of_class(vm, Type::Type));
+    exception(&Definitions::of_class(vm, Type::BaseException));
+    property(&Definitions::of_class(vm, Type::Property));
+    generator(&Definitions::of_class(vm, Type::Generator));
+    weak_reference(&Definitions::of_class(vm, Type::WeakRef));
+    let new = |owner, signature, make| Definitions::of_class(vm, owner).def_new(signature, make);
     new(Type::StaticMethod, "__new__(cls, function)", |_, args| {
         Ok(Value::StaticMethod(wrapper(args[0].clone())))
     });
@@ -33,10 +33,10 @@ pub(super) fn install(vm: &Interpreter) {
             class: class.cloned(),
         })))
     });
-    module(&Table::of_class(vm, Type::Module));
+    module(&Definitions::of_class(vm, Type::Module));
 }
 
-fn module(table: &Table) {
+fn module(table: &Definitions) {
     table.def_static("__new__(cls, *, **)", |vm, args| {
         let class = class_argument(vm, &args[0])?;
         Ok(match (class.builtin, class.layout) {
@@ -61,7 +61,7 @@ fn class_argument(vm: &Interpreter, value: &Value) -> Result<Rc<Class>> {
     }
 }
 
-fn object(table: &Table) {
+fn object(table: &Definitions) {
     table.def_static("__new__(cls, *, **)", |vm, args| {
         let ((args, keywords), class) = (split_keywords(args), class_argument(vm, &args[0])?);
         if class.layout != Type::Object && !class.layout.is_exception() {
@@ -106,7 +106,7 @@ fn object(table: &Table) {
     }
 }
 
-fn metaclass(table: &Table) {
+fn metaclass(table: &Definitions) {
     table.def_static("__new__(cls, name, bases, dict)", |vm, args| {
         let (metaclass, name) = (class_argument(vm, &args[0])?, vm.name_of(&args[1])?);
         let (Value::Tuple(bases), Value::Dict(namespace)) = (args[2].plain(), args[3].plain())
@@ -187,7 +187,7 @@ fn exception_text(vm: &mut Interpreter, exception: &Value) -> Result {
     Ok(Value::str(text))
 }
 
-fn exception(table: &Table) {
+fn exception(table: &Definitions) {
     table.def_static("__new__(cls, *, **)", |vm, args| {
         let class = class_argument(vm, &args[0])?;
         if !class.layout.is_exception() {
@@ -226,7 +226,7 @@ fn new_property(vm: &mut Interpreter, args: &[Value]) -> Result {
     Ok(Value::Property(Rc::new(Property { id: ObjectId::next(), getter, setter, deleter, doc })))
 }
 
-fn property(table: &Table) {
+fn property(table: &Definitions) {
     table.def_new("__new__(cls, fget?, fset?, fdel?, doc?)", new_property);
     table.def("__init__(self, fget?, fset?, fdel?, doc?)", |vm, args| {
         if accessors(&args[0])[..3].iter().zip(&args[1..]).any(|(old, new)| !old.is(new)) {
@@ -294,7 +294,7 @@ fn resume(vm: &mut Interpreter, generator: &Value, incoming: Result) -> Result {
         .ok_or_else(|| vm.classes.error_with_args(Type::StopIteration, &[]))
 }
 
-fn generator(table: &Table) {
+fn generator(table: &Definitions) {
     table.def("send(self, value)", |vm, args| resume(vm, &args[0], Ok(args[1].clone())));
     table.def("throw(self, type, value?, traceback?)", |vm, args| {
         let exception = vm.instantiate_exception(&args[1], args.get(2).unwrap_or(&Value::None))?;
@@ -311,7 +311,7 @@ fn generator(table: &Table) {
     });
 }
 
-fn weak_reference(table: &Table) {
+fn weak_reference(table: &Definitions) {
     table.def_new("__new__(cls, object, callback?)", |vm, args| {
         if optional(args, 1).is_some() {
             raise!(vm, TypeError, "a callback of a weak reference is not supported");

@@ -4,17 +4,17 @@ use kindling_abi::Service;
 use kindling_system::Errno;
 use kindling_system::process::requests::{Answer, Request};
 
-use super::Table;
+use super::Definitions;
 use super::host::bits;
 use crate::{Interpreter, Result, Value};
 
-/// Gives an int, minus the error number, or the str of a reply.
+/// `_host.serve`. The result is the service's int or str, or a negated error number.
 fn serve(vm: &mut Interpreter, args: &[Value]) -> Result {
     let name = vm.string(&args[0])?;
     let Some(service) = Service::from_name(&name) else {
         raise!(vm, ValueError, "there is no service `{name}`");
     };
-    // A string stands as its index among the texts.
+    // A string argument is passed as its index in `texts`.
     let (mut words, mut texts) = ([0; 4], Vec::new());
     for (word, value) in words.iter_mut().zip(&args[1..]) {
         *word = match value.plain() {
@@ -36,7 +36,7 @@ fn serve(vm: &mut Interpreter, args: &[Value]) -> Result {
     }
 }
 
-pub(super) fn install(table: &Table) {
+pub(super) fn install(table: &Definitions) {
     table.def("serve(service, *)", serve);
     table.def("errors()", |_, _| {
         let row =

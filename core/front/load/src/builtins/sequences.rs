@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{BinaryOp, CompareOp};
 
-use super::{Table, optional};
+use super::{Definitions, optional};
 use crate::protocols::items::{builtin_len, is_sequence, item_at};
-use crate::protocols::iteration::Source;
+use crate::protocols::iteration::IterationSource;
 use crate::{BuiltinFunction, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 fn slice(start: Value, stop: Value, step: Value) -> Value {
@@ -44,7 +44,7 @@ fn count(vm: &mut Interpreter, args: &[Value]) -> Result {
     items.iter().try_fold(0, add).map(Value::Int)
 }
 
-/// Stable. The standard library's sort can't pass an error on, and may panic on a bad order.
+/// A stable sort. Rust's own can't pass on an error, and may panic on an inconsistent order.
 fn merge_sort<T: Copy>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<bool>) -> Result<()> {
     if items.len() < 2 {
         return Ok(());
@@ -99,11 +99,11 @@ fn reversed(vm: &mut Interpreter, args: &[Value]) -> Result {
     if !is_sequence(&args[0]) && !args[0].is_overloadable() {
         raise!(vm, TypeError, "argument to reversed() must be a sequence");
     }
-    Ok(Source::Indexed(args[0].clone(), -1).iterate(vm.len(&args[0])? as i64 - 1))
+    Ok(IterationSource::Indexed(args[0].clone(), -1).iterate(vm.len(&args[0])? as i64 - 1))
 }
 
 /// What `list` and `bytearray` share, in terms of indexing and slicing.
-fn mutable(table: &Table) {
+fn mutable(table: &Definitions) {
     const END: i64 = i64::MAX;
     table.def("append(self, item)", |vm, args| match &args[0] {
         Value::List(list) => {
@@ -142,7 +142,7 @@ fn mutable(table: &Table) {
 }
 
 pub(super) fn install(vm: &Interpreter) {
-    let table = |owner| Table::of_class(vm, owner);
+    let table = |owner| Definitions::of_class(vm, owner);
     let (tuple, list) = (table(Type::Tuple), table(Type::List));
     for table in [&tuple, &list] {
         table.def("index(self, item, start?, stop?)", index);
@@ -166,7 +166,7 @@ pub(super) fn install(vm: &Interpreter) {
     table(Type::XRange).def_new("__new__(cls, start, stop?, step?)", range);
     table(Type::Reversed).def_new("__new__(cls, sequence)", reversed);
     table(Type::Enumerate).def_new("__new__(cls, sequence, start?)", |vm, args| {
-        Ok(Source::Enumerate(vm.iter(&args[0])?).iterate(vm.int_or(args.get(1), 0)?))
+        Ok(IterationSource::Enumerate(vm.iter(&args[0])?).iterate(vm.int_or(args.get(1), 0)?))
     });
     table(Type::Slice).def_new("__new__(cls, start, stop?, step?)", |_, args| {
         Ok(match args {
@@ -179,7 +179,7 @@ pub(super) fn install(vm: &Interpreter) {
         Ok(Value::tuple(vm.bounds(parts)?.indices(vm.int(&args[1])?.max(0)).map(Value::Int)))
     });
 
-    let functions = Table::of_module(&vm.modules.builtins);
+    let functions = Definitions::of_module(&vm.modules.builtins);
     functions.def_function(BuiltinFunction::Sorted, "iterable, cmp?, key?, reverse?", sorted);
     functions.def_function(BuiltinFunction::Range, "start, stop?, step?", |vm, args| {
         range(vm, args).and_then(|range| vm.collect(&range)).map(Value::list)

@@ -2,17 +2,17 @@
 
 use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
-use super::Table;
+use super::Definitions;
 use crate::protocols::numbers::Number;
 use crate::{Interpreter, SpecialMethod, Value};
 
-/// A number leaves an operation with a wider one to that one's class.
+/// Whether a number's method returns `NotImplemented`, as `int.__add__` does for a float.
 fn defers(receiver: &Value, other: &Value) -> bool {
     Number::of(receiver)
         .is_some_and(|own| Number::of(other).is_none_or(|other| other.width() > own.width()))
 }
 
-fn binary(table: &Table, ops: &[BinaryOp]) {
+fn binary(table: &Definitions, ops: &[BinaryOp]) {
     for &op in ops {
         let methods = SpecialMethod::binary(op);
         for (method, left) in [(methods.plain, 0), (methods.reflected, 1)] {
@@ -29,7 +29,7 @@ fn binary(table: &Table, ops: &[BinaryOp]) {
     }
 }
 
-fn comparable(table: &Table, hashable: bool) {
+fn comparable(table: &Definitions, hashable: bool) {
     for &op in CompareOp::ALL {
         let Some((method, _)) = SpecialMethod::comparison(op) else { continue };
         table.def_named(method.name(), "self, other", move |vm, args| {
@@ -48,7 +48,7 @@ fn comparable(table: &Table, hashable: bool) {
 pub(super) fn install(vm: &Interpreter) {
     use crate::Type::*;
     let tables =
-        |types: &'static [crate::Type]| types.iter().map(|&owner| Table::of_class(vm, owner));
+        |types: &'static [crate::Type]| types.iter().map(|&owner| Definitions::of_class(vm, owner));
     for table in tables(&[Int, Long, Float]) {
         binary(&table, BinaryOp::ALL);
         for &op in UnaryOp::ALL {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::{Table, optional, split_keywords};
-use crate::protocols::text::{Unit, find, find_last};
+use super::{Definitions, optional, split_keywords};
+use crate::protocols::text::{TextUnit, find, find_last};
 use crate::{Interpreter, Result, Type, Value};
 
-type Method = fn(&mut Interpreter, &[Value]) -> Result;
+type StringMethod = fn(&mut Interpreter, &[Value]) -> Result;
 
-/// The receiver and the offset of its part between the bounds that follow the first argument.
-fn window<T: Unit>(
+/// The receiver of a method such as `find`, and the range in it that `start` and `end` select.
+fn window<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
 ) -> Result<(Rc<[T]>, std::ops::Range<usize>)> {
@@ -21,7 +21,7 @@ fn window<T: Unit>(
     Ok((text, place(start)..place(end.min(len))))
 }
 
-fn search<T: Unit>(
+fn search<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
     finder: fn(&[T], &[T]) -> Option<usize>,
@@ -31,7 +31,7 @@ fn search<T: Unit>(
     Ok(found.map_or(Value::Int(-1), |at| (range.start + at).into()))
 }
 
-fn index<T: Unit>(
+fn index<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
     finder: fn(&[T], &[T]) -> Option<usize>,
@@ -42,7 +42,7 @@ fn index<T: Unit>(
     }
 }
 
-fn has_affix<T: Unit>(
+fn has_affix<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
     test: fn(&[T], &[T]) -> bool,
@@ -59,7 +59,7 @@ fn has_affix<T: Unit>(
 }
 
 /// The pieces around at most `limit` separators. An empty separator stands around every unit.
-fn pieces<'a, T: Unit>(mut text: &'a [T], separator: &[T], limit: usize) -> Vec<&'a [T]> {
+fn pieces<'a, T: TextUnit>(mut text: &'a [T], separator: &[T], limit: usize) -> Vec<&'a [T]> {
     let mut pieces = Vec::new();
     while pieces.len() < limit {
         let skip = usize::from(separator.is_empty() && !pieces.is_empty());
@@ -71,7 +71,7 @@ fn pieces<'a, T: Unit>(mut text: &'a [T], separator: &[T], limit: usize) -> Vec<
     pieces
 }
 
-fn words<T: Unit>(mut text: &[T], limit: usize) -> Vec<&[T]> {
+fn words<T: TextUnit>(mut text: &[T], limit: usize) -> Vec<&[T]> {
     let mut words = Vec::new();
     while let Some(start) = text.iter().position(|unit| !unit.is_space()) {
         text = &text[start..];
@@ -87,13 +87,13 @@ fn limit(vm: &mut Interpreter, count: Option<&Value>) -> Result<usize> {
     Ok(usize::try_from(vm.int_or(count, -1)?).unwrap_or(usize::MAX))
 }
 
-fn separator<T: Unit>(vm: &mut Interpreter, value: &Value) -> Result<Rc<[T]>> {
+fn separator<T: TextUnit>(vm: &mut Interpreter, value: &Value) -> Result<Rc<[T]>> {
     Some(vm.text(value)?)
         .filter(|text| !text.is_empty())
         .ok_or_else(|| vm.classes.error(Type::ValueError, "empty separator"))
 }
 
-fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
+fn split<T: TextUnit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
     let oriented = |text: &[T]| -> Vec<T> {
         if from_right { text.iter().rev().copied().collect() } else { text.to_vec() }
     };
@@ -109,7 +109,7 @@ fn split<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Res
     Ok(Value::list(parts.into_iter().map(|part| T::wrap(&oriented(part)))))
 }
 
-fn split_lines<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn split_lines<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, keep_ends) = (vm.text::<T>(&args[0])?, vm.int_or(args.get(1), 0)? != 0);
     let (mut rest, mut lines) = (&text[..], Vec::new());
     while !rest.is_empty() {
@@ -123,7 +123,7 @@ fn split_lines<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     Ok(Value::list(lines))
 }
 
-fn partition<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
+fn partition<T: TextUnit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
     let (text, separator) = (vm.text::<T>(&args[0])?, separator(vm, &args[1])?);
     let parts: [&[T]; 3] =
         match if from_right { find_last(&text, &separator) } else { find(&text, &separator) } {
@@ -134,24 +134,24 @@ fn partition<T: Unit>(vm: &mut Interpreter, args: &[Value], from_right: bool) ->
     Ok(Value::tuple(parts.map(T::wrap)))
 }
 
-fn joined<T: Unit>(vm: &Interpreter, parts: &[&[T]], separator: &[T]) -> Result {
+fn joined<T: TextUnit>(vm: &Interpreter, parts: &[&[T]], separator: &[T]) -> Result {
     vm.budget.reserve::<T>(parts.iter().map(|part| (part.len() + separator.len()) as u64).sum())?;
     Ok(T::wrap(&parts.join(separator)))
 }
 
-fn join_items<T: Unit>(vm: &mut Interpreter, separator: &Value, items: &[Value]) -> Result {
+fn join_items<T: TextUnit>(vm: &mut Interpreter, separator: &Value, items: &[Value]) -> Result {
     let parts: Vec<Rc<[T]>> = items.iter().map(|item| vm.text(item)).collect::<Result<_>>()?;
     let separator = vm.text(separator)?;
     joined(vm, &parts.iter().map(|part| &**part).collect::<Vec<_>>(), &separator)
 }
 
-fn join<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn join<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let items = vm.collect(&args[1])?;
     let join = if items.iter().any(is_unicode) { join_items::<u32> } else { join_items::<T> };
     join(vm, &args[0], &items)
 }
 
-fn strip<T: Unit>(vm: &mut Interpreter, args: &[Value], left: bool, right: bool) -> Result {
+fn strip<T: TextUnit>(vm: &mut Interpreter, args: &[Value], left: bool, right: bool) -> Result {
     let text = vm.text::<T>(&args[0])?;
     let listed = optional(args, 1).map(|listed| vm.text::<T>(listed)).transpose()?;
     let stays = |unit: &T| !listed.as_ref().map_or(unit.is_space(), |listed| listed.contains(unit));
@@ -161,8 +161,12 @@ fn strip<T: Unit>(vm: &mut Interpreter, args: &[Value], left: bool, right: bool)
     Ok(T::wrap(&text[start..end]))
 }
 
-/// `share` says how much of the padding, given the width too, goes on the left.
-fn justify<T: Unit>(vm: &mut Interpreter, args: &[Value], share: fn(i64, i64) -> i64) -> Result {
+/// Pads a string. `share(padding, width)` says how much of the padding goes on the left.
+fn justify<T: TextUnit>(
+    vm: &mut Interpreter,
+    args: &[Value],
+    share: fn(i64, i64) -> i64,
+) -> Result {
     let (text, width) = (vm.text::<T>(&args[0])?, vm.int(&args[1])?.max(0));
     let fill = args.get(2).map_or(Ok([b' '.into()].into()), |fill| vm.text::<T>(fill))?;
     if fill.len() != 1 {
@@ -177,7 +181,7 @@ fn justify<T: Unit>(vm: &mut Interpreter, args: &[Value], share: fn(i64, i64) ->
     )
 }
 
-fn zero_fill<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn zero_fill<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, width) = (vm.text::<T>(&args[0])?, vm.int(&args[1])?.max(0));
     let (sign, digits) =
         text.split_at(text.first().is_some_and(|u| u.is(b'-') || u.is(b'+')).into());
@@ -188,7 +192,7 @@ fn zero_fill<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     )
 }
 
-fn expand_tabs<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn expand_tabs<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     let (text, size) = (vm.text::<T>(&args[0])?, vm.int_or(args.get(1), 8)?);
     let (mut expanded, mut line) = (Vec::new(), 0);
     for &unit in text.iter() {
@@ -211,8 +215,9 @@ fn is_cased(character: char) -> bool {
     character.is_lowercase() || character.is_uppercase()
 }
 
-/// `upper` says, from the character before and the character itself, which case it gets.
-fn recase<T: Unit>(
+/// Changes the case of each character. `upper(previous, character)` says whether it becomes upper
+/// case.
+fn recase<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
     upper: fn(Option<char>, char) -> bool,
@@ -235,7 +240,7 @@ fn recase<T: Unit>(
 }
 
 /// Whether some character is `wanted` and all are `allowed`.
-fn classify<T: Unit>(
+fn classify<T: TextUnit>(
     vm: &mut Interpreter,
     args: &[Value],
     wanted: fn(char) -> bool,
@@ -246,11 +251,11 @@ fn classify<T: Unit>(
     Ok((characters().any(wanted) && characters().all(allowed)).into())
 }
 
-fn title<T: Unit>(vm: &mut Interpreter, args: &[Value]) -> Result {
+fn title<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
     recase::<T>(vm, args, |previous, _| !previous.is_some_and(is_cased))
 }
 
-fn methods<T: Unit>() -> [(&'static str, Method); 35] {
+fn methods<T: TextUnit>() -> [(&'static str, StringMethod); 35] {
     [
         ("find(self, sub, start?, end?)", |vm, args| search::<T>(vm, args, find)),
         ("rfind(self, sub, start?, end?)", |vm, args| search::<T>(vm, args, find_last)),
@@ -311,7 +316,7 @@ fn is_unicode(value: &Value) -> bool {
     matches!(value.plain(), Value::Unicode(_))
 }
 
-/// The result of a method of `str`, as that of `bytearray` gives it.
+/// Converts the result of a `str` method to the result of the same `bytearray` method.
 fn as_bytearrays(value: Value) -> Value {
     match &value {
         Value::Str(bytes) => Value::bytearray(bytes.to_vec()),
@@ -323,7 +328,7 @@ fn as_bytearrays(value: Value) -> Value {
 
 pub(super) fn install(vm: &Interpreter) {
     let [str, unicode, bytearray] =
-        [Type::Str, Type::Unicode, Type::ByteArray].map(|t| Table::of_class(vm, t));
+        [Type::Str, Type::Unicode, Type::ByteArray].map(|t| Definitions::of_class(vm, t));
     for ((signature, narrow), (_, wide)) in methods::<u8>().into_iter().zip(methods::<u32>()) {
         str.def(signature, move |vm, args| {
             (if args.iter().any(is_unicode) { wide } else { narrow })(vm, args)

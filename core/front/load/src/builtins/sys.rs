@@ -1,10 +1,10 @@
 //! The module `sys`. Its streams and records are written in Python, and loaded when first used.
 
-use super::Table;
+use super::Definitions;
 use crate::{BuiltinFunction, ImportOptions, Interpreter, Type, Value};
 
 pub(super) fn install(vm: &Interpreter, options: &ImportOptions) {
-    let table = Table::of_module(&vm.modules.sys);
+    let table = Definitions::of_module(&vm.modules.sys);
     for (name, value) in [
         ("argv", Value::list(options.argv.iter().map(Value::str))),
         ("path", Value::list(options.path.iter().map(Value::str))),

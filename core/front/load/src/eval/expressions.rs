@@ -8,13 +8,13 @@ use kindling_syntax::ast::{
 };
 use smallvec::SmallVec;
 
-use super::{Evaluator, Flow, Unwind};
-use crate::objects::frame::Frame;
+use super::{Completion, Evaluator, Unwind};
+use crate::objects::frame::PythonFrame;
 use crate::{Dict, Function, Type, Value};
 
 impl Evaluator<'_> {
-    pub(super) fn eval(&mut self, expr: &Expr) -> Flow<Value> {
-        let flow = if self.logging {
+    pub(super) fn eval(&mut self, expr: &Expr) -> Completion<Value> {
+        let flow = if self.can_yield {
             self.once(expr, |this| this.compute(expr))
         } else {
             self.compute(expr)
@@ -29,37 +29,41 @@ impl Evaluator<'_> {
     pub(super) fn once(
         &mut self,
         expr: &Expr,
-        compute: impl FnOnce(&mut Self) -> Flow<Value>,
-    ) -> Flow<Value> {
-        if !self.logging {
+        compute: impl FnOnce(&mut Self) -> Completion<Value>,
+    ) -> Completion<Value> {
+        if !self.can_yield {
             return compute(self);
         }
-        let log = &self.progress.log;
-        if self.progress.incoming.is_some()
+        let log = &self.suspension.log;
+        if self.suspension.incoming.is_some()
             && let Some((_, value)) = log.iter().find(|(done, _)| std::ptr::eq(*done, expr))
         {
             return Ok(value.clone());
         }
         let mark = log.len();
         let value = compute(self)?;
-        self.progress.log.truncate(mark);
-        self.progress.log.push((expr, value.clone()));
+        self.suspension.log.truncate(mark);
+        self.suspension.log.push((expr, value.clone()));
         Ok(value)
     }
 
-    /// For code that one statement may run many times, which the log can't tell apart.
-    pub(super) fn without_yield<T>(&mut self, run: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        let logging = std::mem::replace(&mut self.logging, false);
+    /// Runs code that one statement may repeat, such as a comprehension's body. The operand log
+    /// can't tell its repeats apart, so it may not `yield`.
+    pub(super) fn without_yield<T>(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> Completion<T>,
+    ) -> Completion<T> {
+        let can_yield = std::mem::replace(&mut self.can_yield, false);
         let flow = run(self);
-        self.logging = logging;
+        self.can_yield = can_yield;
         flow
     }
 
-    pub(super) fn eval_or_none(&mut self, expr: Option<&Expr>) -> Flow<Value> {
+    pub(super) fn eval_or_none(&mut self, expr: Option<&Expr>) -> Completion<Value> {
         expr.map_or(Ok(Value::None), |expr| self.eval(expr))
     }
 
-    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Flow<Vec<Value>> {
+    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Completion<Vec<Value>> {
         let mut values = Vec::with_capacity(exprs.len());
         for expr in exprs {
             values.push(self.eval(expr)?);
@@ -67,13 +71,14 @@ impl Evaluator<'_> {
         Ok(values)
     }
 
-    pub(super) fn test(&mut self, expr: &Expr) -> Flow<bool> {
+    pub(super) fn test(&mut self, expr: &Expr) -> Completion<bool> {
         let value = self.eval(expr)?;
         Ok(self.vm.truth(&value)?)
     }
 
-    /// Each arm is a call, to keep this frame small: it is on the stack once for each level.
-    fn compute(&mut self, expr: &Expr) -> Flow<Value> {
+    /// Each arm is a call, to keep the native frame small: it is on the stack once for each level
+    /// of nesting.
+    fn compute(&mut self, expr: &Expr) -> Completion<Value> {
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal),
             ExprKind::Variable(variable) => self.load(*variable).map_err(Unwind::Raise),
@@ -108,7 +113,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn literal(&mut self, literal: &Literal) -> Flow<Value> {
+    fn literal(&mut self, literal: &Literal) -> Completion<Value> {
         if let Literal::Imaginary(imaginary) = literal {
             let complex = self.vm.import_name("_complex", "complex")?;
             return Ok(self.vm.call(&complex, &[Value::Float(0.0), Value::Float(*imaginary)])?);
@@ -116,22 +121,22 @@ impl Evaluator<'_> {
         Ok(Value::from_literal(literal).unwrap_or_default())
     }
 
-    fn attribute(&mut self, object: &Expr, name: Name) -> Flow<Value> {
+    fn attribute(&mut self, object: &Expr, name: Name) -> Completion<Value> {
         let object = self.eval(object)?;
         Ok(self.vm.get_attr(&object, &name)?)
     }
 
-    fn subscript(&mut self, object: &Expr, index: &Expr) -> Flow<Value> {
+    fn subscript(&mut self, object: &Expr, index: &Expr) -> Completion<Value> {
         let (object, index) = (self.eval(object)?, self.eval(index)?);
         Ok(self.vm.get_item(&object, &index)?)
     }
 
-    fn slice(&mut self, slice: &ast::Slice) -> Flow<Value> {
+    fn slice(&mut self, slice: &ast::Slice) -> Completion<Value> {
         let mut part = |part: &Option<Expr>| self.eval_or_none(part.as_ref());
         Ok(Value::Slice(Rc::new([part(&slice.start)?, part(&slice.stop)?, part(&slice.step)?])))
     }
 
-    fn call(&mut self, call: &Call) -> Flow<Value> {
+    fn call(&mut self, call: &Call) -> Completion<Value> {
         let callee = self.eval(&call.callee)?;
         let mut args = SmallVec::<[Value; 4]>::new();
         for arg in &call.args {
@@ -152,12 +157,12 @@ impl Evaluator<'_> {
         Ok(self.vm.call_with_keywords(&callee, &args, &keywords)?)
     }
 
-    fn unary(&mut self, op: ast::UnaryOp, operand: &Expr) -> Flow<Value> {
+    fn unary(&mut self, op: ast::UnaryOp, operand: &Expr) -> Completion<Value> {
         let operand = self.eval(operand)?;
         Ok(self.vm.unary(op, &operand)?)
     }
 
-    fn binary(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Flow<Value> {
+    fn binary(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Completion<Value> {
         let mut left = self.eval(first)?;
         for (op, right) in rest {
             left = self.once(right, |this| {
@@ -168,7 +173,7 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
-    fn compare(&mut self, first: &Expr, rest: &[(CompareOp, Expr)]) -> Flow<Value> {
+    fn compare(&mut self, first: &Expr, rest: &[(CompareOp, Expr)]) -> Completion<Value> {
         let (mut left, mut outcome) = (self.eval(first)?, Value::Bool(true));
         for (op, right) in rest {
             if !self.vm.truth(&outcome)? {
@@ -182,7 +187,7 @@ impl Evaluator<'_> {
     }
 
     /// The first operand with this truth, or else the last.
-    fn first_that_is(&mut self, truth: bool, operands: &[Expr]) -> Flow<Value> {
+    fn first_that_is(&mut self, truth: bool, operands: &[Expr]) -> Completion<Value> {
         for operand in &operands[..operands.len() - 1] {
             let value = self.eval(operand)?;
             if self.vm.truth(&value)? == truth {
@@ -192,12 +197,12 @@ impl Evaluator<'_> {
         self.eval_or_none(operands.last())
     }
 
-    fn set(&mut self, items: &[Expr]) -> Flow<Value> {
+    fn set(&mut self, items: &[Expr]) -> Completion<Value> {
         let items = Value::tuple(self.eval_all(items)?);
         Ok(Value::Set(self.vm.members(&items)?))
     }
 
-    fn dict(&mut self, items: &[(Expr, Expr)]) -> Flow<Value> {
+    fn dict(&mut self, items: &[(Expr, Expr)]) -> Completion<Value> {
         let dict = Dict::new();
         for (key, value) in items {
             let (value, key) = (self.eval(value)?, self.eval(key)?);
@@ -206,7 +211,7 @@ impl Evaluator<'_> {
         Ok(Value::Dict(dict))
     }
 
-    fn list_comprehension(&mut self, item: &Expr, clauses: &[Clause]) -> Flow<Value> {
+    fn list_comprehension(&mut self, item: &Expr, clauses: &[Clause]) -> Completion<Value> {
         let (mut items, mut iterators) = (Vec::new(), Vec::new());
         let iterable = self.eval(&clauses[0].iterable)?;
         iterators.push(self.vm.iter(&iterable)?);
@@ -240,7 +245,7 @@ impl Evaluator<'_> {
         kind: ComprehensionKind,
         code: &Rc<ast::Function>,
         iterable: &Expr,
-    ) -> Flow<Value> {
+    ) -> Completion<Value> {
         let iterable = self.eval(iterable)?;
         let (function, iterator) = (self.function(code, &[])?, self.vm.iter(&iterable)?);
         let generator = self.vm.call(&function, &[iterator])?;
@@ -252,15 +257,15 @@ impl Evaluator<'_> {
         Ok(self.vm.call(&Value::Class(self.vm.class(class)), &[generator])?)
     }
 
-    fn function(&mut self, code: &Rc<ast::Function>, defaults: &[Expr]) -> Flow<Value> {
+    fn function(&mut self, code: &Rc<ast::Function>, defaults: &[Expr]) -> Completion<Value> {
         let defaults = self.eval_all(defaults)?.into_iter().collect();
         let (globals, closure) = (self.frame.globals.clone(), self.frame.closure_for(&code.scope));
         Ok(Value::Function(Function::new(code.clone(), globals, defaults, closure)))
     }
 
-    fn class(&mut self, code: &ast::Class, bases: &[Expr]) -> Flow<Value> {
+    fn class(&mut self, code: &ast::Class, bases: &[Expr]) -> Completion<Value> {
         let bases = self.eval_all(bases)?;
-        let frame = Frame::of_class(code, self.frame);
+        let frame = PythonFrame::of_class(code, self.frame);
         let namespace = frame.locals();
         namespace.set_name("__module__", frame.globals.get_name("__name__").unwrap_or_default());
         if let Some(doc) = &code.doc {
@@ -276,8 +281,8 @@ impl Evaluator<'_> {
         Ok(class)
     }
 
-    fn suspend(&mut self, value: Option<&Expr>) -> Flow<Value> {
-        if !self.logging {
+    fn suspend(&mut self, value: Option<&Expr>) -> Completion<Value> {
+        if !self.can_yield {
             raise!(
                 self.vm,
                 SyntaxError,
@@ -285,14 +290,14 @@ impl Evaluator<'_> {
             );
         }
         let value = self.eval_or_none(value)?;
-        if let Some(incoming) = self.progress.incoming.take() {
+        if let Some(incoming) = self.suspension.incoming.take() {
             return Ok(incoming?);
         }
         self.result = value;
         Err(Unwind::Yield)
     }
 
-    fn format(&mut self, parts: &[FormatPart]) -> Flow<Vec<u8>> {
+    fn format(&mut self, parts: &[FormatPart]) -> Completion<Vec<u8>> {
         let mut text = Vec::new();
         for part in parts {
             match part {

@@ -1,8 +1,8 @@
-//! The walk over the tree.
+//! The evaluator, which walks the syntax tree.
 //!
-//! A `yield` unwinds the walk like an exception. On the way out each compound statement notes where
-//! it stood, and the next resumption walks back in along those notes. Within the one simple
-//! statement that is run again, operands that were finished are taken from a log.
+//! A `yield` unwinds the walk like an exception. On the way out, each compound statement records a
+//! [`ResumePoint`], and the next resumption follows them back in. The simple statement that holds
+//! the `yield` runs again, and takes the operands that it had finished from a log.
 
 mod expressions;
 mod modules;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{Expr, Stmt};
 
-use crate::objects::frame::Frame;
+use crate::objects::frame::PythonFrame;
 use crate::{Exception, Interpreter, Result, Value};
 
 /// Why a statement did not run to its end. The value of a `Return` or `Yield` is in the evaluator.
@@ -32,41 +32,41 @@ impl From<Exception> for Unwind {
     }
 }
 
-type Flow<T = ()> = std::result::Result<T, Unwind>;
+type Completion<T = ()> = std::result::Result<T, Unwind>;
 
 /// Where a block or a compound statement stood when a `yield` left it.
 #[derive(Default)]
-struct Note {
-    /// Which of its parts was running.
+struct ResumePoint {
+    /// Which part of the statement was running. Each kind of statement numbers its own.
     step: usize,
     /// The iterator of a `for`, the `__exit__` of a `with`, or the result held up by a `finally`.
     value: Value,
-    /// What a `finally` holds up, or the exception that a handler has caught.
+    /// The unwinding that a `finally` has interrupted, or the exception that a handler has caught.
     pending: Option<Unwind>,
 }
 
 /// All that a generator keeps between two resumptions, beside its frame.
 #[derive(Default)]
-pub(crate) struct Progress {
+pub(crate) struct Suspension {
     /// Outermost last. Not empty only while suspended, or on the way back in.
-    notes: Vec<Note>,
+    points: Vec<ResumePoint>,
     /// The finished operands of the current statement.
     log: Vec<(*const Expr, Value)>,
     /// What the suspended `yield` is to give or raise, until the walk reaches it.
     incoming: Option<Result>,
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum FrameExit {
     Returned(Value),
     Yielded(Value),
 }
 
 struct Evaluator<'a> {
     vm: &'a mut Interpreter,
-    frame: &'a Frame,
-    progress: &'a mut Progress,
+    frame: &'a PythonFrame,
+    suspension: &'a mut Suspension,
     /// Whether a `yield` can occur here.
-    logging: bool,
+    can_yield: bool,
     /// Whether this is in a `try` whose imports the program can do without.
     has_fallback: bool,
     result: Value,
@@ -74,36 +74,36 @@ struct Evaluator<'a> {
 
 impl Interpreter {
     /// Runs code that has no `yield`.
-    pub(crate) fn run(&mut self, frame: &Rc<Frame>, body: &[Stmt]) -> Result {
-        let (Outcome::Returned(value) | Outcome::Yielded(value)) =
-            self.resume(frame, body, &mut Progress::default(), None)?;
+    pub(crate) fn run(&mut self, frame: &Rc<PythonFrame>, body: &[Stmt]) -> Result {
+        let (FrameExit::Returned(value) | FrameExit::Yielded(value)) =
+            self.resume(frame, body, &mut Suspension::default(), None)?;
         Ok(value)
     }
 
     pub(crate) fn resume(
         &mut self,
-        frame: &Rc<Frame>,
+        frame: &Rc<PythonFrame>,
         body: &[Stmt],
-        progress: &mut Progress,
+        suspension: &mut Suspension,
         incoming: Option<Result>,
-    ) -> Result<Outcome> {
+    ) -> Result<FrameExit> {
         self.nested(|vm| {
             let handling = vm.stack.push(frame.clone());
-            progress.incoming = incoming;
-            let logging = frame.code.as_ref().is_some_and(|code| code.scope.is_generator);
+            suspension.incoming = incoming;
+            let can_yield = frame.code.as_ref().is_some_and(|code| code.scope.is_generator);
             let mut evaluator = Evaluator {
                 vm,
                 frame,
-                progress,
-                logging,
+                suspension,
+                can_yield,
                 has_fallback: false,
                 result: Value::None,
             };
             let outcome = match evaluator.block(body) {
                 Err(Unwind::Raise(exception)) => Err(exception),
-                Err(Unwind::Yield) => Ok(Outcome::Yielded(evaluator.result)),
-                Err(Unwind::Return) => Ok(Outcome::Returned(evaluator.result)),
-                _ => Ok(Outcome::Returned(Value::None)),
+                Err(Unwind::Yield) => Ok(FrameExit::Yielded(evaluator.result)),
+                Err(Unwind::Return) => Ok(FrameExit::Returned(evaluator.result)),
+                _ => Ok(FrameExit::Returned(Value::None)),
             };
             vm.stack.pop(handling);
             outcome

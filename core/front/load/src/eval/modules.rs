@@ -4,7 +4,7 @@ use kindling_syntax::ast::{Expr, ExprKind, Handler, ImportedName, Stmt, StmtKind
 use kindling_syntax::{Mode, Name};
 
 use super::source::run_dynamic;
-use super::{Evaluator, Flow};
+use super::{Completion, Evaluator};
 use crate::{ImportRequest, Result, Type, Value};
 
 fn names_import_error(classes: &Expr) -> bool {
@@ -42,8 +42,8 @@ impl Evaluator<'_> {
         &mut self,
         body: &[Stmt],
         handlers: &[Handler],
-        run: impl FnOnce(&mut Self) -> Flow,
-    ) -> Flow {
+        run: impl FnOnce(&mut Self) -> Completion,
+    ) -> Completion {
         let expects =
             handlers.iter().any(|handler| handler.class.as_ref().is_none_or(names_import_error));
         let imports_essentials = body.iter().any(|stmt| match &stmt.kind {
@@ -60,7 +60,7 @@ impl Evaluator<'_> {
         flow
     }
 
-    pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Flow {
+    pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Completion {
         let (first, last) = self.import_path(0, path)?;
         self.store(target, if aliased { last } else { first });
         Ok(())
@@ -71,7 +71,7 @@ impl Evaluator<'_> {
         level: u32,
         path: &[Name],
         names: &[ImportedName],
-    ) -> Flow {
+    ) -> Completion {
         let (_, module) = self.import_path(level, path)?;
         for imported in names {
             let value = self.vm.importer().import_from(path, &module, imported.name, imported.span);
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn import_star(&mut self, level: u32, path: &[Name]) -> Flow {
+    pub(super) fn import_star(&mut self, level: u32, path: &[Name]) -> Completion {
         let (_, module) = self.import_path(level, path)?;
         self.vm.importer().make_lazy_attributes(&module)?;
         let names = match self.vm.find_attr(&module, "__all__")? {
@@ -108,7 +108,7 @@ impl Evaluator<'_> {
         code: &Expr,
         globals: Option<&Expr>,
         locals: Option<&Expr>,
-    ) -> Flow {
+    ) -> Completion {
         let code = self.eval(code)?;
         let (globals, locals) = (self.eval_or_none(globals)?, self.eval_or_none(locals)?);
         run_dynamic(self.vm, &code, &globals, &locals, Mode::Exec)?;

@@ -6,7 +6,7 @@ use kindling_source::{FileId, Span};
 use kindling_syntax::{Mode, ast};
 
 use crate::import::ModuleSource;
-use crate::objects::frame::Frame;
+use crate::objects::frame::PythonFrame;
 use crate::{CodeBody, Interpreter, Module, Result, Type, Value};
 
 /// The most bytes in one file, or in one string that is run.
@@ -28,7 +28,7 @@ pub(crate) fn run_module(
     module.start.set(Span { file, start: 0, end: 0 });
     let code = parse(vm, file, Mode::Module)?;
     globals.set_name("__doc__", code.doc.clone().map_or(Value::None, Value::Str));
-    let frame = Frame::of_module(globals.clone(), globals.clone(), code.future);
+    let frame = PythonFrame::of_module(globals.clone(), globals.clone(), code.future);
     vm.run(&Rc::new(frame), &code.body).map(drop)
 }
 
@@ -108,5 +108,5 @@ pub(crate) fn run_dynamic(
     if globals.get_name("__builtins__").is_none() {
         globals.set_name("__builtins__", Value::Module(vm.modules.builtins.clone()));
     }
-    vm.run(&Rc::new(Frame::of_module(globals, locals, code.future)), &code.body)
+    vm.run(&Rc::new(PythonFrame::of_module(globals, locals, code.future)), &code.body)
 }

@@ -2,37 +2,37 @@
 
 use kindling_syntax::ast::{Expr, Handler, Stmt, StmtKind};
 
-use super::{Evaluator, Flow, Note, Unwind};
+use super::{Completion, Evaluator, ResumePoint, Unwind};
 use crate::protocols::print::{print_item, print_text};
 use crate::{Exception, Type, Value};
 
 impl Evaluator<'_> {
-    /// Where to go on from: the start, unless a generator is being resumed.
-    fn recall(&mut self) -> Note {
-        self.progress.notes.pop().unwrap_or_default()
+    /// Where the current statement resumes: at its start, unless a generator is being resumed.
+    fn recall(&mut self) -> ResumePoint {
+        self.suspension.points.pop().unwrap_or_default()
     }
 
-    /// Leaves a note if `flow` is a `yield` on its way out.
-    fn noting<T>(&mut self, flow: Flow<T>, step: usize, value: &Value) -> Flow<T> {
+    /// Records a resume point if `flow` is a `yield` on its way out.
+    fn recording<T>(&mut self, flow: Completion<T>, step: usize, value: &Value) -> Completion<T> {
         if let Err(Unwind::Yield) = flow {
-            self.progress.notes.push(Note { step, value: value.clone(), pending: None });
+            self.suspension.points.push(ResumePoint { step, value: value.clone(), pending: None });
         }
         flow
     }
 
-    fn part(&mut self, step: usize, body: &[Stmt]) -> Flow {
+    fn part(&mut self, step: usize, body: &[Stmt]) -> Completion {
         let flow = self.block(body);
-        self.noting(flow, step, &Value::None)
+        self.recording(flow, step, &Value::None)
     }
 
     fn forget_operands(&mut self) {
-        if self.logging && self.progress.incoming.is_none() {
-            self.progress.log.clear();
+        if self.can_yield && self.suspension.incoming.is_none() {
+            self.suspension.log.clear();
         }
     }
 
-    pub(super) fn block(&mut self, body: &[Stmt]) -> Flow {
-        let first = self.progress.notes.pop().map_or(0, |note| note.step);
+    pub(super) fn block(&mut self, body: &[Stmt]) -> Completion {
+        let first = self.suspension.points.pop().map_or(0, |point| point.step);
         for (step, statement) in body.iter().enumerate().skip(first) {
             self.frame.position.set(statement.span);
             self.forget_operands();
@@ -40,13 +40,13 @@ impl Evaluator<'_> {
                 if let Unwind::Raise(exception) = &unwind {
                     exception.passes(self.frame, statement.span);
                 }
-                return self.noting(Err(unwind), step, &Value::None);
+                return self.recording(Err(unwind), step, &Value::None);
             }
         }
         Ok(())
     }
 
-    fn statement(&mut self, statement: &Stmt) -> Flow {
+    fn statement(&mut self, statement: &Stmt) -> Completion {
         match &statement.kind {
             StmtKind::Expr(value) => self.eval(value).map(drop),
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
@@ -81,18 +81,18 @@ impl Evaluator<'_> {
         }
     }
 
-    fn assignment(&mut self, targets: &[Expr], value: &Expr) -> Flow {
+    fn assignment(&mut self, targets: &[Expr], value: &Expr) -> Completion {
         let value = self.eval(value)?;
         targets.iter().try_for_each(|target| self.assign(target, value.clone()))
     }
 
-    fn print(&mut self, dest: &Option<Box<Expr>>, values: &[Expr], newline: bool) -> Flow {
+    fn print(&mut self, dest: &Option<Box<Expr>>, values: &[Expr], newline: bool) -> Completion {
         let first = self.recall().step;
         let dest = self.eval_or_none(dest.as_deref());
-        let dest = self.noting(dest, 0, &Value::None)?;
+        let dest = self.recording(dest, 0, &Value::None)?;
         for (step, value) in values.iter().enumerate().skip(first) {
             let value = self.eval(value);
-            let value = self.noting(value, step, &Value::None)?;
+            let value = self.recording(value, step, &Value::None)?;
             print_item(self.vm, &dest, &value)?;
         }
         if newline {
@@ -101,7 +101,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn raise(&mut self, operands: &[Expr]) -> Flow {
+    fn raise(&mut self, operands: &[Expr]) -> Completion {
         let operands = self.eval_all(operands)?;
         Err(Unwind::Raise(match (&operands[..], &self.vm.stack.handling) {
             ([], Some(handling)) => handling.clone(),
@@ -113,7 +113,7 @@ impl Evaluator<'_> {
         }))
     }
 
-    fn assert(&mut self, test: &Expr, message: Option<&Expr>) -> Flow {
+    fn assert(&mut self, test: &Expr, message: Option<&Expr>) -> Completion {
         if self.test(test)? {
             return Ok(());
         }
@@ -122,12 +122,12 @@ impl Evaluator<'_> {
     }
 
     /// Step `2 * i` is the test of branch `i`, and the next one its body.
-    fn branch(&mut self, branches: &[(Expr, Vec<Stmt>)], orelse: &[Stmt]) -> Flow {
+    fn branch(&mut self, branches: &[(Expr, Vec<Stmt>)], orelse: &[Stmt]) -> Completion {
         let from = self.recall().step;
         for (index, (test, body)) in branches.iter().enumerate().skip(from / 2) {
             let taken = from == 2 * index + 1 || {
                 let taken = self.test(test);
-                self.noting(taken, 2 * index, &Value::None)?
+                self.recording(taken, 2 * index, &Value::None)?
             };
             if taken {
                 return self.part(2 * index + 1, body);
@@ -136,7 +136,7 @@ impl Evaluator<'_> {
         self.part(2 * branches.len(), orelse)
     }
 
-    fn while_loop(&mut self, test: &Expr, body: &[Stmt], orelse: &[Stmt]) -> Flow {
+    fn while_loop(&mut self, test: &Expr, body: &[Stmt], orelse: &[Stmt]) -> Completion {
         const TEST: usize = 0;
         const BODY: usize = 1;
         const ELSE: usize = 2;
@@ -146,7 +146,7 @@ impl Evaluator<'_> {
                 self.vm.tick()?;
                 self.forget_operands();
                 let again = self.test(test);
-                if !self.noting(again, TEST, &Value::None)? {
+                if !self.recording(again, TEST, &Value::None)? {
                     break;
                 }
             }
@@ -159,14 +159,20 @@ impl Evaluator<'_> {
         self.part(ELSE, orelse)
     }
 
-    fn for_loop(&mut self, target: &Expr, iterable: &Expr, body: &[Stmt], orelse: &[Stmt]) -> Flow {
+    fn for_loop(
+        &mut self,
+        target: &Expr,
+        iterable: &Expr,
+        body: &[Stmt],
+        orelse: &[Stmt],
+    ) -> Completion {
         const NEXT: usize = 0;
         const BODY: usize = 1;
         const ELSE: usize = 2;
-        let Note { mut step, value: mut iterator, .. } = self.recall();
+        let ResumePoint { mut step, value: mut iterator, .. } = self.recall();
         if step == NEXT {
             let iterable = self.eval(iterable);
-            let iterable = self.noting(iterable, NEXT, &Value::None)?;
+            let iterable = self.recording(iterable, NEXT, &Value::None)?;
             iterator = self.vm.iter(&iterable)?;
         }
         while step != ELSE {
@@ -175,7 +181,7 @@ impl Evaluator<'_> {
                 self.without_yield(|this| this.assign(target, item))?;
             }
             let flow = self.block(body);
-            match self.noting(flow, BODY, &iterator) {
+            match self.recording(flow, BODY, &iterator) {
                 Ok(()) | Err(Unwind::Continue) => step = NEXT,
                 Err(Unwind::Break) => return Ok(()),
                 leaving => return leaving,
@@ -184,14 +190,14 @@ impl Evaluator<'_> {
         self.part(ELSE, orelse)
     }
 
-    fn try_except(&mut self, body: &[Stmt], handlers: &[Handler], orelse: &[Stmt]) -> Flow {
+    fn try_except(&mut self, body: &[Stmt], handlers: &[Handler], orelse: &[Stmt]) -> Completion {
         const BODY: usize = 0;
         const ELSE: usize = 1;
         const HANDLERS: usize = 2;
-        let note = self.recall();
-        let (index, exception) = match note.pending {
-            Some(Unwind::Raise(exception)) => (note.step - HANDLERS, exception),
-            _ if note.step == ELSE => return self.part(ELSE, orelse),
+        let point = self.recall();
+        let (index, exception) = match point.pending {
+            Some(Unwind::Raise(exception)) => (point.step - HANDLERS, exception),
+            _ if point.step == ELSE => return self.part(ELSE, orelse),
             _ => match self.with_fallback(body, handlers, |this| this.part(BODY, body)) {
                 Ok(()) => return self.part(ELSE, orelse),
                 Err(Unwind::Raise(exception)) if !exception.is_timeout() => {
@@ -204,13 +210,17 @@ impl Evaluator<'_> {
         let flow = self.block(&handlers[index].body);
         if let Err(Unwind::Yield) = flow {
             let pending = Some(Unwind::Raise(exception));
-            self.progress.notes.push(Note { step: HANDLERS + index, value: Value::None, pending });
+            self.suspension.points.push(ResumePoint {
+                step: HANDLERS + index,
+                value: Value::None,
+                pending,
+            });
         }
         flow
     }
 
     /// Finds the handler of an exception and binds its target, or raises the exception again.
-    fn catch(&mut self, handlers: &[Handler], exception: &Exception) -> Flow<usize> {
+    fn catch(&mut self, handlers: &[Handler], exception: &Exception) -> Completion<usize> {
         fn matches(exception: &Exception, classes: &Value) -> bool {
             match classes {
                 Value::Class(class) => exception.class().is_subclass(class),
@@ -232,38 +242,38 @@ impl Evaluator<'_> {
         Err(exception.clone().into())
     }
 
-    fn try_finally(&mut self, body: &[Stmt], finally: &[Stmt]) -> Flow {
+    fn try_finally(&mut self, body: &[Stmt], finally: &[Stmt]) -> Completion {
         const BODY: usize = 0;
         const FINALLY: usize = 1;
-        let mut note = self.recall();
-        if note.step == BODY {
+        let mut point = self.recall();
+        if point.step == BODY {
             let pending = match self.part(BODY, body) {
                 Err(Unwind::Yield) => return Err(Unwind::Yield),
                 Err(Unwind::Raise(timeout)) if timeout.is_timeout() => return Err(timeout.into()),
                 flow => flow.err(),
             };
-            note = Note { step: FINALLY, value: std::mem::take(&mut self.result), pending };
+            point = ResumePoint { step: FINALLY, value: std::mem::take(&mut self.result), pending };
         }
         let flow = self.block(finally);
         match flow {
             Ok(()) => {
-                self.result = note.value;
-                return note.pending.map_or(Ok(()), Err);
+                self.result = point.value;
+                return point.pending.map_or(Ok(()), Err);
             }
-            Err(Unwind::Yield) => self.progress.notes.push(note),
+            Err(Unwind::Yield) => self.suspension.points.push(point),
             Err(_) => {}
         }
         flow
     }
 
-    fn with(&mut self, manager: &Expr, target: Option<&Expr>, body: &[Stmt]) -> Flow {
+    fn with(&mut self, manager: &Expr, target: Option<&Expr>, body: &[Stmt]) -> Completion {
         const ENTER: usize = 0;
         const BODY: usize = 1;
-        let Note { step, value: mut exit, .. } = self.recall();
+        let ResumePoint { step, value: mut exit, .. } = self.recall();
         let mut flow = Ok(());
         if step == ENTER {
             let manager = self.eval(manager);
-            let manager = self.noting(manager, ENTER, &Value::None)?;
+            let manager = self.recording(manager, ENTER, &Value::None)?;
             exit = self.vm.get_attr(&manager, "__exit__")?;
             let entered = self.vm.call_method(&manager, "__enter__", &[])?;
             if let Some(target) = target {
@@ -272,7 +282,7 @@ impl Evaluator<'_> {
         }
         let flow = flow.and_then(|()| self.block(body));
         match &flow {
-            Err(Unwind::Yield) => return self.noting(flow, BODY, &exit),
+            Err(Unwind::Yield) => return self.recording(flow, BODY, &exit),
             Err(Unwind::Raise(exception)) if exception.is_timeout() => {}
             Err(Unwind::Raise(exception)) => {
                 self.vm.stack.handling = Some(exception.clone());

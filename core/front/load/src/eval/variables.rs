@@ -3,8 +3,8 @@
 use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, Binding, Expr, ExprKind, Variable};
 
-use super::{Evaluator, Flow};
-use crate::objects::exception::Detail;
+use super::{Completion, Evaluator};
+use crate::objects::exception::ErrorDetail;
 use crate::{Dict, Interpreter, Result, Type, Value};
 
 impl Interpreter {
@@ -26,7 +26,7 @@ impl Interpreter {
         let known =
             globals.named_items().into_iter().chain(self.modules.builtins.dict.named_items());
         let known = locals.iter().copied().chain(known.map(|(name, _)| name));
-        let detail = Detail::suggest(name, known.map(Name::as_str));
+        let detail = ErrorDetail::suggest(name, known.map(Name::as_str));
         Err(self.classes.detailed_error(
             Type::NameError,
             &format!("name '{name}' is not defined"),
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Flow {
+    pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Completion {
         match &target.kind {
             ExprKind::Variable(variable) => self.store(*variable, value),
             ExprKind::Attribute(object, name) => {
@@ -101,7 +101,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn delete(&mut self, target: &Expr) -> Flow {
+    pub(super) fn delete(&mut self, target: &Expr) -> Completion {
         match &target.kind {
             ExprKind::Variable(variable) => self.unbind(*variable)?,
             ExprKind::Attribute(object, name) => {
@@ -120,8 +120,8 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn augment(&mut self, target: &Expr, op: BinaryOp, operand: &Expr) -> Flow {
-        let update = |this: &mut Self, old: Value| -> Flow<Value> {
+    pub(super) fn augment(&mut self, target: &Expr, op: BinaryOp, operand: &Expr) -> Completion {
+        let update = |this: &mut Self, old: Value| -> Completion<Value> {
             let operand = this.eval(operand)?;
             Ok(this.vm.in_place(op, &old, &operand)?)
         };

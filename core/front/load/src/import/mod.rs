@@ -17,7 +17,7 @@ pub(crate) use self::finder::{ModuleFinder, ModuleSource};
 pub use self::library::{Library, LibraryFile};
 pub(crate) use self::table::ModuleTable;
 use crate::eval::source::run_module;
-use crate::objects::exception::Detail;
+use crate::objects::exception::ErrorDetail;
 use crate::{Dict, Exception, Interpreter, Module, Result, Type, Value, builtins, closest_name};
 
 fn qualify(package: &str, name: &str) -> String {
@@ -140,7 +140,7 @@ impl Importer<'_> {
             self.vm.classes.detailed_error(
                 Type::ImportError,
                 &message,
-                Detail::suggest(name, known),
+                ErrorDetail::suggest(name, known),
             )
         })
     }
@@ -249,6 +249,6 @@ impl Importer<'_> {
                 .into(),
         };
         let message = format!("No module named {}", qualify(package, name));
-        self.vm.classes.detailed_error(Type::ImportError, &message, Detail::Help(help))
+        self.vm.classes.detailed_error(Type::ImportError, &message, ErrorDetail::Help(help))
     }
 }

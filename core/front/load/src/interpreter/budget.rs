@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kindling_system::System;
 
 use super::BuiltinClasses;
-use crate::objects::exception::Detail;
+use crate::objects::exception::ErrorDetail;
 use crate::{Result, Type};
 
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Budget {
         if self.milliseconds_left().is_some_and(|left| left <= 0.0) || self.system.is_interrupted()
         {
             let class = Type::BaseException;
-            return Err(self.classes.detailed_error(class, "out of time", Detail::Timeout));
+            return Err(self.classes.detailed_error(class, "out of time", ErrorDetail::Timeout));
         }
         self.reserve::<u8>(0)
     }

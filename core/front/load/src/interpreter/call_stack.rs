@@ -5,11 +5,11 @@ use std::rc::Rc;
 use kindling_source::Span;
 
 use crate::Exception;
-use crate::objects::frame::Frame;
+use crate::objects::frame::PythonFrame;
 
 pub(crate) struct CallStack {
     /// Innermost last.
-    frames: Vec<Rc<Frame>>,
+    frames: Vec<Rc<PythonFrame>>,
     /// The exception that is being handled: `sys.exc_info()`.
     pub handling: Option<Exception>,
     /// `sys.getrecursionlimit()`
@@ -26,7 +26,7 @@ impl CallStack {
     }
 
     /// Gives the exception that the caller is handling, for [`CallStack::pop`] to restore.
-    pub fn push(&mut self, frame: Rc<Frame>) -> Option<Exception> {
+    pub fn push(&mut self, frame: Rc<PythonFrame>) -> Option<Exception> {
         self.frames.push(frame);
         self.handling.clone()
     }
@@ -37,20 +37,20 @@ impl CallStack {
     }
 
     /// None while a later stage calls a builtin directly.
-    pub fn current(&self) -> Option<&Rc<Frame>> {
+    pub fn current(&self) -> Option<&Rc<PythonFrame>> {
         self.frames.last()
     }
 
-    pub fn innermost_first(&self) -> impl Iterator<Item = &Rc<Frame>> {
+    pub fn innermost_first(&self) -> impl Iterator<Item = &Rc<PythonFrame>> {
         self.frames.iter().rev()
     }
 
-    pub fn caller_of(&self, frame: &Frame) -> Option<&Rc<Frame>> {
+    pub fn caller_of(&self, frame: &PythonFrame) -> Option<&Rc<PythonFrame>> {
         self.innermost_first().skip_while(|other| other.id != frame.id).nth(1)
     }
 
     /// The running statement of the innermost frame that is `wanted`, or else `Span::NONE`.
-    pub fn position_in(&self, wanted: impl Fn(&Frame) -> bool) -> Span {
+    pub fn position_in(&self, wanted: impl Fn(&PythonFrame) -> bool) -> Span {
         let frame = self.innermost_first().find(|frame| wanted(frame));
         frame.map_or(Span::NONE, |frame| frame.position.get())
     }

@@ -6,7 +6,7 @@ use kindling_source::Diagnostic;
 use kindling_system::Errno;
 
 use crate::builtins::initialize_exception;
-use crate::objects::exception::Detail;
+use crate::objects::exception::ErrorDetail;
 use crate::{Class, Exception, Instance, Type, Value};
 
 /// The class object of each [`Type`]. A clone shares them.
@@ -49,28 +49,33 @@ impl BuiltinClasses {
         }
     }
 
-    fn raised(&self, class: Type, args: &[Value], detail: Detail) -> Exception {
+    fn raised(&self, class: Type, args: &[Value], detail: ErrorDetail) -> Exception {
         let instance = Instance::new(self.get(class), None);
         initialize_exception(&instance, args);
         Exception::new(instance, detail)
     }
 
     pub(crate) fn error(&self, class: Type, message: impl AsRef<str>) -> Exception {
-        self.detailed_error(class, message.as_ref(), Detail::None)
+        self.detailed_error(class, message.as_ref(), ErrorDetail::None)
     }
 
-    pub(crate) fn detailed_error(&self, class: Type, message: &str, detail: Detail) -> Exception {
+    pub(crate) fn detailed_error(
+        &self,
+        class: Type,
+        message: &str,
+        detail: ErrorDetail,
+    ) -> Exception {
         self.raised(class, &[Value::str(message)], detail)
     }
 
     pub(crate) fn error_with_args(&self, class: Type, args: &[Value]) -> Exception {
-        self.raised(class, args, Detail::None)
+        self.raised(class, args, ErrorDetail::None)
     }
 
     /// An exception that is reported as `diagnostic` if nothing catches it.
     pub fn refusal(&self, class: Type, diagnostic: Diagnostic) -> Exception {
         let message = diagnostic.message.clone();
-        self.detailed_error(class, &message, Detail::Diagnostic(Box::new(diagnostic)))
+        self.detailed_error(class, &message, ErrorDetail::Diagnostic(Box::new(diagnostic)))
     }
 
     pub(crate) fn os_error(&self, errno: Errno) -> Exception {
@@ -88,7 +93,7 @@ impl BuiltinClasses {
             Value::Module(module) => format!("module '{}'", module.name),
             _ => format!("'{}' object", self.type_name(value)),
         };
-        let detail = Detail::NoAttribute(value.clone(), name.to_owned());
+        let detail = ErrorDetail::NoAttribute(value.clone(), name.to_owned());
         self.detailed_error(
             Type::AttributeError,
             &format!("{subject} has no attribute '{name}'"),

@@ -2,7 +2,7 @@
 
 use kindling_source::{Diagnostic, Sources, Span};
 
-use crate::objects::exception::{Detail, Step};
+use crate::objects::exception::{ErrorDetail, TracebackEntry};
 use crate::{Exception, Interpreter};
 
 /// How many entries of a long traceback are shown at each end.
@@ -29,17 +29,19 @@ impl Interpreter {
     /// Points at the innermost line of the user's in the traceback, or else at `fallback`.
     pub fn diagnostic(&mut self, exception: &Exception, fallback: Span) -> Diagnostic {
         let message = match exception.detail() {
-            Detail::Diagnostic(diagnostic) => diagnostic.message.clone(),
-            Detail::Timeout if self.system.is_interrupted() => "interrupted at import time".into(),
-            Detail::Timeout => "the time limit passed at import time".to_owned(),
+            ErrorDetail::Diagnostic(diagnostic) => diagnostic.message.clone(),
+            ErrorDetail::Timeout if self.system.is_interrupted() => {
+                "interrupted at import time".into()
+            }
+            ErrorDetail::Timeout => "the time limit passed at import time".to_owned(),
             _ => self.describe(exception),
         };
         let traceback = exception.traceback();
-        let mut steps: Vec<&Step> =
+        let mut steps: Vec<&TracebackEntry> =
             traceback.iter().filter(|step| !self.sources.is_builtin(step.span)).collect();
         let span = steps.first().map_or(fallback, |step| step.span);
         let mut diagnostic = Diagnostic::error(span, message);
-        if let Detail::Diagnostic(whole) = exception.detail() {
+        if let ErrorDetail::Diagnostic(whole) = exception.detail() {
             diagnostic = (**whole).clone();
         } else if steps.is_empty() {
             // The fault is the library's own, so its lines are all that there is to show.
@@ -52,21 +54,21 @@ impl Interpreter {
         }
         let suggestion;
         let detail = match exception.detail() {
-            Detail::NoAttribute(value, name) => {
+            ErrorDetail::NoAttribute(value, name) => {
                 suggestion =
-                    Detail::suggest(name, self.attribute_names(value).iter().map(|n| &**n));
+                    ErrorDetail::suggest(name, self.attribute_names(value).iter().map(|n| &**n));
                 &suggestion
             }
             detail => detail,
         };
         match detail {
-            Detail::Help(help) => diagnostic.help(help),
+            ErrorDetail::Help(help) => diagnostic.help(help),
             _ => diagnostic,
         }
     }
 }
 
-fn format_traceback(sources: &Sources, steps: &[&Step]) -> String {
+fn format_traceback(sources: &Sources, steps: &[&TracebackEntry]) -> String {
     let mut lines = vec!["Traceback (most recent call last):".to_owned()];
     let hidden = TRACEBACK_EDGE..steps.len().saturating_sub(TRACEBACK_EDGE);
     for (index, step) in steps.iter().rev().enumerate() {

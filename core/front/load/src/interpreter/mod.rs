@@ -18,7 +18,7 @@ use self::call_stack::CallStack;
 pub use self::classes::BuiltinClasses;
 pub use self::diagnostics::ImportWarnings;
 use crate::import::{Library, ModuleFinder, ModuleTable};
-use crate::objects::frame::Frame;
+use crate::objects::frame::PythonFrame;
 use crate::objects::object::Numbering;
 use crate::protocols::introspection::CodeObjects;
 use crate::protocols::print::Console;
@@ -104,7 +104,7 @@ impl Interpreter {
     }
 
     /// The caller's frame, for a builtin such as `globals`.
-    pub(crate) fn current_frame(&self) -> Result<Rc<Frame>> {
+    pub(crate) fn current_frame(&self) -> Result<Rc<PythonFrame>> {
         let missing = || self.classes.error(Type::RuntimeError, "this works only at import time");
         self.stack.current().cloned().ok_or_else(missing)
     }

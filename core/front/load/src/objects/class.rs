@@ -16,11 +16,11 @@ pub struct Class {
     pub dict: Rc<Dict>,
     /// The `class` statement, or the call of `type`. `Span::NONE` for a built-in class.
     pub span: Span,
-    /// Which built-in class this is.
+    /// None for a class that the program defined.
     pub builtin: Option<Type>,
     /// The nearest built-in class among itself and its ancestors.
     pub layout: Type,
-    /// None stands for `type`.
+    /// None if the metaclass is `type`.
     pub metaclass: Option<Rc<Class>>,
     pub is_old_style: bool,
     /// All the attributes that an instance can have, if `__slots__` limits them.

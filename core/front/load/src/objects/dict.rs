@@ -13,24 +13,24 @@ use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Dict {
     pub id: ObjectId,
-    table: RefCell<Table>,
+    table: RefCell<OrderedTable>,
 }
 
 #[derive(Clone)]
-struct Entry {
+struct DictEntry {
     hash: i64,
     key: Value,
     value: Value,
 }
 
 #[derive(Clone, Default)]
-struct Table {
+struct OrderedTable {
     /// In order of insertion. A removal leaves a hole until the next rebuild.
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<DictEntry>>,
     /// Open addressing into `entries`. Its length is zero or a power of two.
     index: Vec<u32>,
     live: usize,
-    /// The places of `index` that are not `FREE`.
+    /// How many slots of `index` are not `FREE`.
     filled: usize,
 }
 
@@ -46,14 +46,14 @@ pub(crate) fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
     hash ^ text.len() as i64
 }
 
-impl Table {
+impl OrderedTable {
     fn place(&self, hash: i64, step: usize) -> usize {
         let start = ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
         start.wrapping_add(step) & (self.index.len() - 1)
     }
 
     /// The next entry with this hash, from `step` places into its chain.
-    fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &Entry)> {
+    fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &DictEntry)> {
         while !self.index.is_empty() {
             let position = self.index[self.place(hash, *step)];
             *step += 1;
@@ -69,7 +69,7 @@ impl Table {
         None
     }
 
-    fn find_name(&self, hash: i64, name: &str) -> Option<(usize, &Entry)> {
+    fn find_name(&self, hash: i64, name: &str) -> Option<(usize, &DictEntry)> {
         let mut step = 0;
         loop {
             let (position, entry) = self.probe(hash, &mut step)?;
@@ -94,7 +94,7 @@ impl Table {
         self.filled += 1;
     }
 
-    fn push(&mut self, entry: Entry) {
+    fn push(&mut self, entry: DictEntry) {
         if (self.filled + 1) * 3 > self.index.len() * 2 {
             self.entries.retain(Option::is_some);
             self.index = vec![FREE; (self.live * 3).next_power_of_two().max(8)];
@@ -108,7 +108,7 @@ impl Table {
         self.live += 1;
     }
 
-    fn take(&mut self, position: usize) -> Option<Entry> {
+    fn take(&mut self, position: usize) -> Option<DictEntry> {
         let entry = self.entries.get_mut(position)?.take()?;
         self.live -= 1;
         while matches!(self.entries.last(), Some(None)) {
@@ -135,7 +135,7 @@ impl Dict {
         self.len() == 0
     }
 
-    fn collect<T>(&self, part: impl FnMut(&Entry) -> T) -> Vec<T> {
+    fn collect<T>(&self, part: impl FnMut(&DictEntry) -> T) -> Vec<T> {
         self.table.borrow().entries.iter().flatten().map(part).collect()
     }
 
@@ -197,7 +197,7 @@ impl Dict {
         let mut table = self.table.borrow_mut();
         match position.and_then(|position| table.entries.get_mut(position)?.as_mut()) {
             Some(entry) => entry.value = value,
-            None => table.push(Entry { hash, key: key(), value }),
+            None => table.push(DictEntry { hash, key: key(), value }),
         }
     }
 
@@ -229,7 +229,7 @@ impl Dict {
     pub fn set(&self, vm: &mut Interpreter, key: Value, value: Value) -> Result<()> {
         let (hash, position) = self.find(vm, &key)?;
         if self.len().is_power_of_two() {
-            vm.budget.reserve::<Entry>(self.len() as u64 * 2)?;
+            vm.budget.reserve::<DictEntry>(self.len() as u64 * 2)?;
         }
         self.store(position, hash, || key, value);
         Ok(())

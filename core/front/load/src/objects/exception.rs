@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kindling_source::{Diagnostic, Span};
 use kindling_syntax::Name;
 
-use super::frame::Frame;
+use super::frame::PythonFrame;
 use crate::{Class, Instance, ObjectId, Type, Value};
 
 /// A raised Python exception, with its traceback.
@@ -18,31 +18,32 @@ struct Raised {
     value: Value,
     class: Rc<Class>,
     /// Innermost first.
-    traceback: RefCell<Vec<Step>>,
-    detail: Detail,
+    traceback: RefCell<Vec<TracebackEntry>>,
+    detail: ErrorDetail,
 }
 
 #[derive(Debug)]
-pub(crate) struct Step {
+pub(crate) struct TracebackEntry {
     frame: ObjectId,
     pub function: Name,
     pub span: Span,
 }
 
-/// What a message needs beyond the exception itself.
+/// What the report of an uncaught exception needs, beyond the exception itself.
 #[derive(Debug)]
-pub(crate) enum Detail {
+pub(crate) enum ErrorDetail {
     None,
     Timeout,
     Help(String),
-    /// Most of these are caught, so the search for a similar name is put off.
+    /// The object and the missing name. Most such errors are caught, so a similar name is searched
+    /// for only in the report.
     NoAttribute(Value, String),
-    /// The whole message.
+    /// A complete report, which replaces the usual one.
     Diagnostic(Box<Diagnostic>),
 }
 
 impl Exception {
-    pub(crate) fn new(instance: Rc<Instance>, detail: Detail) -> Exception {
+    pub(crate) fn new(instance: Rc<Instance>, detail: ErrorDetail) -> Exception {
         let (class, traceback) = (instance.class(), RefCell::default());
         Exception(Rc::new(Raised { value: Value::Instance(instance), class, traceback, detail }))
     }
@@ -60,25 +61,26 @@ impl Exception {
         self.0.class.extends(builtin)
     }
 
-    /// The deadline has passed. Nothing may swallow this one.
+    /// Whether the deadline has passed or the user has interrupted. No `except` or `finally` may
+    /// see this.
     pub fn is_timeout(&self) -> bool {
-        matches!(self.0.detail, Detail::Timeout)
+        matches!(self.0.detail, ErrorDetail::Timeout)
     }
 
-    pub(crate) fn detail(&self) -> &Detail {
+    pub(crate) fn detail(&self) -> &ErrorDetail {
         &self.0.detail
     }
 
     /// Innermost first.
-    pub(crate) fn traceback(&self) -> Ref<'_, Vec<Step>> {
+    pub(crate) fn traceback(&self) -> Ref<'_, Vec<TracebackEntry>> {
         self.0.traceback.borrow()
     }
 
-    /// Adds a frame to the traceback, unless a smaller part of its code has done so.
-    pub(crate) fn passes(&self, frame: &Frame, span: Span) {
+    /// Adds a frame to the traceback, unless a nested expression of the same frame already has.
+    pub(crate) fn passes(&self, frame: &PythonFrame, span: Span) {
         let mut traceback = self.0.traceback.borrow_mut();
         if traceback.last().is_none_or(|step| step.frame != frame.id) {
-            traceback.push(Step { frame: frame.id, function: frame.name, span });
+            traceback.push(TracebackEntry { frame: frame.id, function: frame.name, span });
         }
     }
 }
@@ -98,9 +100,13 @@ pub fn closest_name<S: AsRef<str>>(
     best.map(|(_, candidate)| candidate)
 }
 
-impl Detail {
-    pub fn suggest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Detail {
-        closest_name(wrong, candidates)
-            .map_or(Detail::None, |name| Detail::Help(format!("did you mean `{}`?", name.as_ref())))
+impl ErrorDetail {
+    pub fn suggest<S: AsRef<str>>(
+        wrong: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> ErrorDetail {
+        closest_name(wrong, candidates).map_or(ErrorDetail::None, |name| {
+            ErrorDetail::Help(format!("did you mean `{}`?", name.as_ref()))
+        })
     }
 }

@@ -8,7 +8,7 @@ use kindling_syntax::{Name, ast};
 
 use crate::{Cell, Dict, Function, ObjectId, Value};
 
-pub struct Frame {
+pub struct PythonFrame {
     pub id: ObjectId,
     pub(crate) name: Name,
     pub(crate) code: Option<Rc<ast::Function>>,
@@ -27,10 +27,10 @@ fn cells_of(scope: &ast::Scope, slots: &[Option<Value>], closure: &[Rc<Cell>]) -
     scope.cells.iter().map(|cell| Cell::new(initial(cell))).chain(closure.iter().cloned()).collect()
 }
 
-impl Frame {
-    pub(crate) fn of_function(function: &Function, slots: Vec<Option<Value>>) -> Rc<Frame> {
+impl PythonFrame {
+    pub(crate) fn of_function(function: &Function, slots: Vec<Option<Value>>) -> Rc<PythonFrame> {
         let code = &function.code;
-        Rc::new(Frame {
+        Rc::new(PythonFrame {
             id: ObjectId::next(),
             name: code.name,
             code: Some(code.clone()),
@@ -43,17 +43,21 @@ impl Frame {
         })
     }
 
-    pub(crate) fn of_class(class: &ast::Class, outer: &Frame) -> Rc<Frame> {
-        Rc::new(Frame {
+    pub(crate) fn of_class(class: &ast::Class, outer: &PythonFrame) -> Rc<PythonFrame> {
+        Rc::new(PythonFrame {
             name: class.name,
             slots: RefCell::new(vec![None; class.scope.locals.len()]),
             cells: cells_of(&class.scope, &[], &outer.closure_for(&class.scope)),
-            ..Frame::of_module(outer.globals.clone(), Dict::new(), outer.future)
+            ..PythonFrame::of_module(outer.globals.clone(), Dict::new(), outer.future)
         })
     }
 
-    pub(crate) fn of_module(globals: Rc<Dict>, locals: Rc<Dict>, future: ast::Future) -> Frame {
-        Frame {
+    pub(crate) fn of_module(
+        globals: Rc<Dict>,
+        locals: Rc<Dict>,
+        future: ast::Future,
+    ) -> PythonFrame {
+        PythonFrame {
             id: ObjectId::next(),
             name: kindling_syntax::name!("<module>"),
             code: None,
@@ -87,7 +91,7 @@ impl Frame {
         locals.clone()
     }
 
-    /// Takes over what an `exec` or an `import *` has stored in [`Frame::locals`].
+    /// Copies into the slots what an `exec` or an `import *` has stored in [`PythonFrame::locals`].
     pub(crate) fn reload_locals(&self) {
         if let (Some(code), Some(locals)) = (&self.code, self.dynamic.get()) {
             self.slots

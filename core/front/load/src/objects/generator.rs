@@ -3,55 +3,65 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::frame::Frame;
-use crate::eval::{Outcome, Progress};
+use super::frame::PythonFrame;
+use crate::eval::{FrameExit, Suspension};
 use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Generator {
     pub id: ObjectId,
-    state: RefCell<State>,
+    state: RefCell<GeneratorState>,
 }
 
-enum State {
-    Unstarted(Rc<Frame>),
-    Suspended(Rc<Frame>, Progress),
+enum GeneratorState {
+    Unstarted(Rc<PythonFrame>),
+    Suspended(Rc<PythonFrame>, Suspension),
     Running,
     Finished,
 }
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        super::object::release(self.state.replace(State::Finished));
+        super::object::release(self.state.replace(GeneratorState::Finished));
     }
 }
 
 impl Generator {
-    pub(crate) fn new(frame: Rc<Frame>) -> Rc<Generator> {
-        Rc::new(Generator { id: ObjectId::next(), state: RefCell::new(State::Unstarted(frame)) })
+    pub(crate) fn new(frame: Rc<PythonFrame>) -> Rc<Generator> {
+        Rc::new(Generator {
+            id: ObjectId::next(),
+            state: RefCell::new(GeneratorState::Unstarted(frame)),
+        })
     }
 
     /// Runs to the next `yield`, after the last one has given or raised `incoming`.
     pub(crate) fn resume(&self, vm: &mut Interpreter, incoming: Result) -> Result<Option<Value>> {
-        let (frame, mut progress, incoming) = match (self.state.replace(State::Running), incoming) {
-            (State::Running, _) => raise!(vm, ValueError, "generator already executing"),
-            (State::Suspended(frame, progress), incoming) => (frame, progress, Some(incoming)),
-            (State::Unstarted(frame), Ok(Value::None)) => (frame, Progress::default(), None),
-            (unstarted @ State::Unstarted(_), Ok(_)) => {
-                self.state.replace(unstarted);
-                raise!(vm, TypeError, "can't send non-None value to a just-started generator")
-            }
-            (_, incoming) => {
-                self.state.replace(State::Finished);
-                return incoming.map(|_| None);
-            }
-        };
+        let (frame, mut suspension, incoming) =
+            match (self.state.replace(GeneratorState::Running), incoming) {
+                (GeneratorState::Running, _) => {
+                    raise!(vm, ValueError, "generator already executing")
+                }
+                (GeneratorState::Suspended(frame, suspension), incoming) => {
+                    (frame, suspension, Some(incoming))
+                }
+                (GeneratorState::Unstarted(frame), Ok(Value::None)) => {
+                    (frame, Suspension::default(), None)
+                }
+                (unstarted @ GeneratorState::Unstarted(_), Ok(_)) => {
+                    self.state.replace(unstarted);
+                    raise!(vm, TypeError, "can't send non-None value to a just-started generator")
+                }
+                (_, incoming) => {
+                    self.state.replace(GeneratorState::Finished);
+                    return incoming.map(|_| None);
+                }
+            };
         let body = frame.code.as_ref().map_or(&[][..], |code| &code.body);
-        let outcome = vm.resume(&frame, body, &mut progress, incoming);
-        if let Ok(Outcome::Yielded(value)) = outcome {
-            self.state.replace(State::Suspended(frame, progress));
+        let outcome = vm.resume(&frame, body, &mut suspension, incoming);
+        if let Ok(FrameExit::Yielded(value)) = outcome {
+            self.state.replace(GeneratorState::Suspended(frame, suspension));
             return Ok(Some(value));
         }
-        self.state.replace(State::Finished);
+        self.state.replace(GeneratorState::Finished);
         outcome.map(|_| None)
     }
 }

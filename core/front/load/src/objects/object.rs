@@ -27,7 +27,8 @@ impl ObjectId {
     }
 }
 
-/// Held by each interpreter. Objects are numbered from 1 again once a thread has none left.
+/// A guard that each interpreter holds. [`ObjectId`]s restart at 1 once a thread has no interpreter
+/// left.
 pub(crate) struct Numbering(());
 
 impl Numbering {
@@ -58,7 +59,7 @@ pub(crate) fn release(contents: impl Any) {
     RELEASE_DEPTH.set(depth);
 }
 
-/// Dereferences to its items.
+/// A tuple's items, which are dropped without recursion.
 #[derive(Clone, Default)]
 pub struct Tuple(Rc<[Value]>);
 
@@ -235,7 +236,7 @@ impl Instance {
 
 pub struct Module {
     pub id: ObjectId,
-    /// Dotted.
+    /// The full name, such as `os.path`.
     pub name: Name,
     pub dict: Rc<Dict>,
     /// `Span::NONE` if it has no file.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kindling_syntax::ast::Literal;
 use num_bigint::BigInt;
 
-use super::frame::Frame;
+use super::frame::PythonFrame;
 use super::generator::Generator;
 use super::object::*;
 use crate::protocols::iteration::NativeIterator;
@@ -42,7 +42,7 @@ pub enum Value {
     Method(Rc<Method>),
     Builtin(Rc<Builtin>),
     Class(Rc<Class>),
-    /// Of a class written in Python, of `object` or of an exception.
+    /// An instance of a class written in Python, of `object` or of an exception class.
     Instance(Rc<Instance>),
     Module(Rc<Module>),
     Property(Rc<Property>),
@@ -52,14 +52,13 @@ pub enum Value {
     WeakRef(Rc<WeakRef>),
     Code(Rc<Code>),
     Cell(Rc<Cell>),
-    Frame(Rc<Frame>),
+    Frame(Rc<PythonFrame>),
     Generator(Rc<Generator>),
     Iterator(Rc<NativeIterator>),
 }
 
-/// What makes a value that value, as a key for tables: equal for the same mutable object, and for
-/// immutable values of the same type and contents. It holds no address, so it is the same in every
-/// run.
+/// A value's identity, as a key for tables: equal for the same mutable object, and for immutable
+/// values of the same type and contents. It holds no address, so it is the same in every run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Identity {
     None,
@@ -296,7 +295,7 @@ impl Value {
     }
 }
 
-/// Shallow, since it can't run `__repr__`: see `Interpreter::repr`.
+/// A shallow form, since `Debug` can't run `__repr__`: see `Interpreter::repr`.
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -103,7 +103,7 @@ fn multiply(budget: &mut Budget, a: &BigInt, b: &BigInt) -> Result<BigInt> {
     Ok((multiply(budget, &high, small)? << half) + multiply(budget, &low, small)?)
 }
 
-/// Rounds once, from a quotient of 64 bits whose last says whether anything was left over.
+/// `a / b` as a float, rounded once: the quotient has 64 bits, and its last is a sticky bit.
 fn true_divide(budget: &Budget, a: &BigInt, b: &BigInt) -> Result<f64> {
     let shift = 64 + b.bits() as i64 - a.bits() as i64;
     let dividend = a.magnitude() << shift.max(0);
@@ -142,7 +142,7 @@ fn float_binary(budget: &Budget, op: BinaryOp, a: f64, b: f64) -> Result<Option<
     }))
 }
 
-/// None where only a long can tell the result, or the error.
+/// Arithmetic on machine ints. None on overflow or an error, where the caller retries with longs.
 fn int_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => a.checked_add(b),

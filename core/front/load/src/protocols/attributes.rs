@@ -52,7 +52,7 @@ impl Interpreter {
         self.attribute(value, name)?.ok_or_else(|| self.classes.no_attribute(value, name))
     }
 
-    /// None in place of an `AttributeError`.
+    /// As [`Interpreter::get_attr`], but a missing attribute gives None.
     pub fn find_attr(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
         match self.attribute(value, name) {
             Err(exception) if exception.is(Type::AttributeError) => Ok(None),
@@ -60,7 +60,7 @@ impl Interpreter {
         }
     }
 
-    /// A method such as `__getattr__`, if the program has written one for this value.
+    /// The bound `method`, such as `__getattr__`, if the program has overridden it for this value.
     fn hook(&mut self, value: &Value, method: SpecialMethod) -> Result<Option<Value>> {
         if !value.is_overloadable() {
             return Ok(None);
@@ -121,7 +121,8 @@ impl Interpreter {
         found.map(|found| self.bind(found, receiver, &class)).transpose()
     }
 
-    /// What an attribute found in `class` gives through an instance, or else through the class.
+    /// Applies the descriptor protocol to an attribute found in `class`. `receiver` is None for an
+    /// access through the class.
     pub fn bind(&mut self, found: Value, receiver: Option<&Value>, class: &Rc<Class>) -> Result {
         let method = |function: &Value, receiver: Option<Value>| {
             let (function, class) = (function.clone(), Some(class.clone()));

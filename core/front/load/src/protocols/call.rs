@@ -5,8 +5,8 @@ use std::rc::Rc;
 use kindling_syntax::Name;
 use smallvec::SmallVec;
 
-use crate::objects::exception::{Detail, Exception};
-use crate::objects::frame::Frame;
+use crate::objects::exception::{ErrorDetail, Exception};
+use crate::objects::frame::PythonFrame;
 use crate::objects::generator::Generator;
 use crate::{Class, Dict, Function, Interpreter, Method, Result, SpecialMethod, Type, Value};
 
@@ -86,7 +86,7 @@ impl Interpreter {
         self.call_with_keywords(&method.function, args, keywords)
     }
 
-    /// A method that is looked up on the class alone, as those of operators are.
+    /// Looks up a special method on the value's class, ignoring the instance's dict, and binds it.
     pub(crate) fn bound_special(
         &mut self,
         value: &Value,
@@ -96,7 +96,7 @@ impl Interpreter {
         class.special(method).map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
-    /// Calls such a method, if the class has it.
+    /// Calls a special method. None if the value's class lacks it.
     pub(crate) fn call_special(
         &mut self,
         value: &Value,
@@ -139,7 +139,8 @@ impl Interpreter {
         args: &[Value],
         keywords: &Keywords,
     ) -> Result {
-        let frame = Frame::of_function(function, self.match_arguments(function, args, keywords)?);
+        let frame =
+            PythonFrame::of_function(function, self.match_arguments(function, args, keywords)?);
         if function.code.scope.is_generator {
             return Ok(Value::Generator(Generator::new(frame)));
         }
@@ -229,7 +230,7 @@ impl Interpreter {
         };
         match value {
             Value::Instance(instance) if raisable(&instance.class()) => {
-                Ok(Exception::new(instance, Detail::None))
+                Ok(Exception::new(instance, ErrorDetail::None))
             }
             _ => {
                 let found = self.classes.type_name(&value);

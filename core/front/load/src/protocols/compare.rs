@@ -9,7 +9,8 @@ use super::numbers::Number;
 use crate::objects::dict::hash_text;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
-/// None stands for operands that differ but have no order.
+/// Whether `op` is true of operands with this ordering. None means unequal but unordered, as for a
+/// NaN.
 fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
     match ordering {
         None => op == CompareOp::Ne,
@@ -65,7 +66,7 @@ impl Interpreter {
         self.truth(&answer)
     }
 
-    /// Equality as containers see it.
+    /// The equality that containers use: an object is always equal to itself.
     pub fn same_or_equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
         Ok(left.is(right) || self.holds(CompareOp::Eq, left, right)?)
     }
@@ -136,7 +137,7 @@ impl Interpreter {
         })
     }
 
-    /// The order of two dicts or sets of which one has all the items of the other.
+    /// Orders two dicts or sets by inclusion. None if neither has all the items of the other.
     fn inclusion(&mut self, a: &Dict, b: &Dict) -> Result<Option<Ordering>> {
         let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         self.nested(|vm| {

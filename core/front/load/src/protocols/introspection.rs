@@ -7,7 +7,7 @@ use kindling_syntax::{Name, ast};
 use rustc_hash::FxHashMap;
 
 use super::attributes::namespace;
-use crate::objects::frame::Frame;
+use crate::objects::frame::PythonFrame;
 use crate::{
     Class, Code, CodeBody, Function, Instance, Interpreter, ObjectId, Result, Type, Value,
 };
@@ -68,7 +68,7 @@ fn exception_field(exception: &Instance, name: &str) -> Option<Value> {
 }
 
 /// The code of a module's or a class's frame. It tells where the frame runs, and has no statements.
-fn outer_code(frame: &Frame) -> Value {
+fn outer_code(frame: &PythonFrame) -> Value {
     let (future, warnings) = (frame.future, Vec::new());
     let body =
         CodeBody::Module(Rc::new(ast::Module { body: Vec::new(), doc: None, future, warnings }));
@@ -125,7 +125,7 @@ fn function_code_field(code: &ast::Function, name: &str) -> Option<Value> {
     })
 }
 
-fn frame_field(vm: &mut Interpreter, frame: &Frame, name: &str) -> Option<Value> {
+fn frame_field(vm: &mut Interpreter, frame: &PythonFrame, name: &str) -> Option<Value> {
     Some(match name {
         "f_locals" => Value::Dict(frame.locals()),
         "f_globals" => Value::Dict(frame.globals.clone()),
@@ -191,7 +191,7 @@ pub(crate) fn field(vm: &mut Interpreter, value: &Value, name: &str) -> Result<O
     })
 }
 
-/// Whether the attribute is one of these, and so has been set.
+/// Sets a built-in attribute. False if `name` is none, so that it belongs in the dict.
 pub(crate) fn set_field(
     vm: &mut Interpreter,
     value: &Value,

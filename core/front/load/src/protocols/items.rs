@@ -41,7 +41,7 @@ pub(crate) fn item_at(sequence: &Value, index: i64) -> Option<Value> {
 }
 
 impl Range {
-    /// The step is not zero.
+    /// `step` must not be zero.
     pub(crate) fn between(start: i64, stop: i64, step: i64) -> Range {
         let distance = (i128::from(stop) - i128::from(start)) * i128::from(step.signum());
         let stride = i128::from(step).abs();
@@ -63,13 +63,13 @@ impl Range {
 
 /// The parts of a slice as numbers, so that no Python code runs once a length has been read.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds {
+pub(crate) struct SliceBounds {
     start: Option<i64>,
     stop: Option<i64>,
     step: i64,
 }
 
-impl Bounds {
+impl SliceBounds {
     /// `slice.indices(len)`
     pub fn indices(self, len: i64) -> [i64; 3] {
         let (low, high) = if self.step > 0 { (0, len) } else { (-1, len - 1) };
@@ -138,14 +138,14 @@ impl Interpreter {
         }
     }
 
-    pub(crate) fn bounds(&mut self, parts: &[Value; 3]) -> Result<Bounds> {
+    pub(crate) fn bounds(&mut self, parts: &[Value; 3]) -> Result<SliceBounds> {
         let mut part = |part: &Value| (!part.is_none()).then(|| self.clamped_int(part)).transpose();
         let (start, stop, step) =
             (part(&parts[0])?, part(&parts[1])?, part(&parts[2])?.unwrap_or(1));
         if step == 0 {
             raise!(self, ValueError, "slice step cannot be zero");
         }
-        Ok(Bounds { start, stop, step })
+        Ok(SliceBounds { start, stop, step })
     }
 
     fn position_in(&mut self, sequence: &Value, index: &Value) -> Result<i64> {
@@ -327,7 +327,7 @@ impl Interpreter {
         Ok(())
     }
 
-    /// An item of a bytearray.
+    /// Converts an int or a one-character string to an item of a bytearray.
     pub(crate) fn byte(&mut self, value: &Value) -> Result<u8> {
         if let Some(&[byte]) = value.as_bytes() {
             return Ok(byte);
@@ -354,7 +354,7 @@ impl Interpreter {
         keys.map(|key| self.get_item(mapping, &key).map(|value| Some((key, value)))).collect()
     }
 
-    /// The table of a new set.
+    /// A new set's table, with the items of `iterable` as its keys.
     pub(crate) fn members(&mut self, iterable: &Value) -> Result<Rc<Dict>> {
         let members = Dict::new();
         for member in self.collect(iterable)? {

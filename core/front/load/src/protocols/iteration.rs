@@ -9,12 +9,12 @@ use crate::{Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
 pub struct NativeIterator {
     pub id: ObjectId,
     pub kind: Type,
-    source: Source,
-    /// None once it is exhausted.
+    source: IterationSource,
+    /// The next index, or None once the iterator is exhausted.
     position: Cell<Option<i64>>,
 }
 
-pub(crate) enum Source {
+pub(crate) enum IterationSource {
     /// Anything that can be indexed, and the step from one index to the next.
     Indexed(Value, i64),
     /// A dict or a set, the length that it must keep, and what to make of a key and its value.
@@ -24,11 +24,11 @@ pub(crate) enum Source {
     Calls(Value, Value),
 }
 
-impl Source {
+impl IterationSource {
     pub fn iterate(self, position: i64) -> Value {
         let kind = match self {
-            Source::Indexed(_, -1) => Type::Reversed,
-            Source::Enumerate(_) => Type::Enumerate,
+            IterationSource::Indexed(_, -1) => Type::Reversed,
+            IterationSource::Enumerate(_) => Type::Enumerate,
             _ => Type::Iterator,
         };
         let (id, position) = (ObjectId::next(), Cell::new(Some(position)));
@@ -36,7 +36,7 @@ impl Source {
     }
 
     pub fn table(dict: &Rc<Dict>, part: fn(Value, Value) -> Value) -> Value {
-        Source::Table(dict.clone(), dict.len(), part).iterate(0)
+        IterationSource::Table(dict.clone(), dict.len(), part).iterate(0)
     }
 }
 
@@ -44,14 +44,16 @@ impl NativeIterator {
     fn next(&self, vm: &mut Interpreter) -> Result<Option<Value>> {
         let Some(position) = self.position.get() else { return Ok(None) };
         let (item, next) = match &self.source {
-            Source::Indexed(sequence, step) if is_sequence(sequence) || position < 0 => {
+            IterationSource::Indexed(sequence, step) if is_sequence(sequence) || position < 0 => {
                 (item_at(sequence, position), position + step)
             }
-            Source::Indexed(sequence, step) => match vm.get_item(sequence, &Value::Int(position)) {
+            IterationSource::Indexed(sequence, step) => match vm
+                .get_item(sequence, &Value::Int(position))
+            {
                 Err(end) if end.is(Type::IndexError) || end.is(Type::StopIteration) => (None, 0),
                 item => (Some(item?), position + step),
             },
-            Source::Table(dict, len, part) => {
+            IterationSource::Table(dict, len, part) => {
                 if dict.len() != *len {
                     raise!(vm, RuntimeError, "dictionary changed size during iteration");
                 }
@@ -61,14 +63,14 @@ impl NativeIterator {
                     position as i64,
                 )
             }
-            Source::Enumerate(inner) => {
+            IterationSource::Enumerate(inner) => {
                 let item = vm.nested(|vm| vm.next(inner))?;
                 (
                     item.map(|item| Value::tuple([Value::Int(position), item])),
                     position.wrapping_add(1),
                 )
             }
-            Source::Calls(callable, sentinel) => {
+            IterationSource::Calls(callable, sentinel) => {
                 let item = vm.call(callable, &[])?;
                 ((!vm.same_or_equal(&item, sentinel)?).then_some(item), 0)
             }
@@ -83,14 +85,14 @@ impl Interpreter {
         Ok(match value {
             Value::Iterator(_) | Value::Generator(_) => value.clone(),
             Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict) => {
-                Source::table(dict, |key, _| key)
+                IterationSource::table(dict, |key, _| key)
             }
-            _ if is_sequence(value) => Source::Indexed(value.clone(), 1).iterate(0),
+            _ if is_sequence(value) => IterationSource::Indexed(value.clone(), 1).iterate(0),
             _ if let Some(iterator) = self.call_special(value, SpecialMethod::Iter, &[])? => {
                 iterator
             }
             _ if self.class_of(value).special(SpecialMethod::GetItem).is_some() => {
-                Source::Indexed(value.clone(), 1).iterate(0)
+                IterationSource::Indexed(value.clone(), 1).iterate(0)
             }
             _ => raise!(
                 self,
@@ -101,7 +103,7 @@ impl Interpreter {
         })
     }
 
-    /// None in place of `StopIteration`.
+    /// `next(iterator)`, with None in place of `StopIteration`.
     pub fn next(&mut self, iterator: &Value) -> Result<Option<Value>> {
         self.tick()?;
         let item = match iterator {
@@ -120,7 +122,7 @@ impl Interpreter {
         item.or_else(|error| if error.is(Type::StopIteration) { Ok(None) } else { Err(error) })
     }
 
-    /// All that iterating over it gives.
+    /// `list(iterable)`
     pub fn collect(&mut self, iterable: &Value) -> Result<Vec<Value>> {
         match iterable {
             Value::Tuple(items) => return Ok(items.to_vec()),
@@ -138,7 +140,7 @@ impl Interpreter {
         Ok(items)
     }
 
-    /// Exactly `count` items.
+    /// The items of `iterable`, for an assignment to `count` targets.
     pub(crate) fn unpack(&mut self, iterable: &Value, count: usize) -> Result<Vec<Value>> {
         if let Value::Tuple(items) = iterable
             && items.len() == count

@@ -27,7 +27,8 @@ fn merge_ancestors(bases: &[Rc<Class>]) -> Option<Vec<Rc<Class>>> {
     }
 }
 
-/// Depth first and from left to right, but with `object` last.
+/// The resolution order of an old-style class: depth first and left to right, but with `object`
+/// last.
 fn old_style_ancestors(bases: &[Rc<Class>]) -> Vec<Rc<Class>> {
     let mut ancestors: Vec<Rc<Class>> = Vec::new();
     for class in bases.iter().flat_map(Class::mro) {
@@ -188,7 +189,7 @@ impl Interpreter {
         Ok(Some(slots))
     }
 
-    /// The statement that asks for a class, rather than the metaclass's code that makes it.
+    /// The span of the statement that asks for a class, skipping the metaclass's own `__new__`.
     fn defining_span(&self, metaclass: &Class) -> Span {
         let skipped = |name: Name| metaclass.builtin.is_none() && name == SpecialMethod::New.name();
         self.stack.position_in(|frame| !skipped(frame.name))

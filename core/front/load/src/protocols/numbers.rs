@@ -27,7 +27,7 @@ impl Number {
         })
     }
 
-    /// The narrower of two operands is converted to the type of the wider.
+    /// The rank for coercion: the operand of lower width is converted to the type of the other.
     pub fn width(&self) -> u8 {
         match self {
             Number::Int(_) => 0,
@@ -109,7 +109,7 @@ impl Interpreter {
         Ok(number.and_then(|number| number.integer()))
     }
 
-    /// An integer argument, with one that doesn't fit brought to the nearest that does.
+    /// An integer argument, saturated to the range of an i64.
     pub(crate) fn clamped_int(&mut self, value: &Value) -> Result<i64> {
         if let Some(number) = value.as_int() {
             return Ok(number);

@@ -62,7 +62,8 @@ impl Interpreter {
         Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
     }
 
-    /// Asks both operands in turn: the right one first if it is of a subclass that has its own say.
+    /// Tries `method` on the left operand and `reflected` on the right. The right one goes first if
+    /// its class is a subclass that overrides `reflected`.
     pub(crate) fn overloaded(
         &mut self,
         method: SpecialMethod,
@@ -72,7 +73,8 @@ impl Interpreter {
     ) -> Result<Option<Value>> {
         let (left_class, right_class) = (self.class_of(left), self.class_of(right));
         let mut attempts = [(left, method, right), (right, reflected, left)];
-        // A built-in sequence gives way too, as in `[0] * x` where `x` has `__rmul__`.
+        // The right operand also goes first after a built-in sequence, as in `[0] * x` where `x`
+        // has `__rmul__`.
         let is_sequence = matches!(left, Value::List(_) | Value::Tuple(_));
         if left_class != right_class
             && (is_sequence || right_class.is_subclass(&left_class))
@@ -159,7 +161,7 @@ impl Interpreter {
         }))
     }
 
-    /// `&`, `|`, `-` or `^`.
+    /// The members of `a op b`, where `op` is `&`, `|`, `-` or `^`.
     pub(crate) fn combine_sets(&mut self, op: BinaryOp, a: &Dict, b: &Dict) -> Result<Rc<Dict>> {
         let result = Dict::new();
         for member in a.keys() {

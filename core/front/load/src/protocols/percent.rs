@@ -4,11 +4,11 @@ use kindling_syntax::format::percent::{Code, Conversion, Count, Flags, Malformed
 use kindling_system::float_text::{self, ALTERNATE};
 use num_traits::Signed;
 
-use super::text::{Unit, widen};
+use super::text::{TextUnit, widen};
 use crate::{Interpreter, Result, SpecialMethod, Type, Value};
 
 /// A conversion with its width and precision worked out.
-struct Field {
+struct ResolvedConversion {
     flags: Flags,
     width: usize,
     precision: Option<usize>,
@@ -16,7 +16,7 @@ struct Field {
 }
 
 /// Builds the result, in bytes or in code points.
-struct Formatter<'a, T> {
+struct PercentFormatter<'a, T> {
     vm: &'a mut Interpreter,
     /// The right operand of `%`.
     values: &'a Value,
@@ -24,7 +24,7 @@ struct Formatter<'a, T> {
     output: Vec<T>,
 }
 
-impl<T: Unit> Formatter<'_, T> {
+impl<T: TextUnit> PercentFormatter<'_, T> {
     fn argument(&mut self) -> Result {
         let missing = "not enough arguments for format string";
         self.unused.next().cloned().ok_or_else(|| self.vm.classes.error(Type::TypeError, missing))
@@ -38,10 +38,10 @@ impl<T: Unit> Formatter<'_, T> {
         self.vm.budget.reserve::<T>(count.unsigned_abs()).map(|()| count)
     }
 
-    fn field(&mut self, conversion: &Conversion<'_, T>) -> Result<Field> {
+    fn field(&mut self, conversion: &Conversion<'_, T>) -> Result<ResolvedConversion> {
         let width = conversion.width.map_or(Ok(0), |width| self.count(width))?;
         let precision = conversion.precision.map(|precision| self.count(precision)).transpose()?;
-        Ok(Field {
+        Ok(ResolvedConversion {
             flags: Flags { left: conversion.flags.left || width < 0, ..conversion.flags },
             width: width.unsigned_abs() as usize,
             precision: precision.map(|precision| precision.max(0) as usize),
@@ -49,7 +49,7 @@ impl<T: Unit> Formatter<'_, T> {
         })
     }
 
-    fn pad(&mut self, field: &Field, text: &[T]) {
+    fn pad(&mut self, field: &ResolvedConversion, text: &[T]) {
         let padding = std::iter::repeat_n(T::from(b' '), field.width.saturating_sub(text.len()));
         if field.flags.left {
             self.output.extend(text.iter().copied().chain(padding));
@@ -58,8 +58,8 @@ impl<T: Unit> Formatter<'_, T> {
         }
     }
 
-    fn number(&mut self, field: &Field, value: &Value) -> Result<()> {
-        let Field { flags, width, precision, code } = *field;
+    fn number(&mut self, field: &ResolvedConversion, value: &Value) -> Result<()> {
+        let ResolvedConversion { flags, width, precision, code } = *field;
         let (negative, prefix, mut digits) = if let Code::Float(letter) = code {
             let (number, letter) = (self.vm.float(value)?, letter.to_ascii_lowercase());
             let style = if flags.alternate { ALTERNATE } else { 0 };
@@ -96,7 +96,7 @@ impl<T: Unit> Formatter<'_, T> {
         Ok(())
     }
 
-    fn string(&mut self, field: &Field, value: &Value) -> Result<()> {
+    fn string(&mut self, field: &ResolvedConversion, value: &Value) -> Result<()> {
         let is_unicode = size_of::<T>() > 1;
         let text = match field.code {
             Code::Repr => Value::str(self.vm.repr(value)?),
@@ -170,11 +170,11 @@ impl Interpreter {
         self.percent_as(&format, values).map(Option::unwrap_or_default)
     }
 
-    fn percent_as<T: Unit>(&mut self, format: &[T], values: &Value) -> Result<Option<Value>> {
+    fn percent_as<T: TextUnit>(&mut self, format: &[T], values: &Value) -> Result<Option<Value>> {
         let unused = match values.plain() {
             Value::Tuple(items) => items.iter(),
             _ => std::slice::from_ref(values).iter(),
         };
-        Formatter { vm: self, values, unused, output: Vec::new() }.run(format)
+        PercentFormatter { vm: self, values, unused, output: Vec::new() }.run(format)
     }
 }

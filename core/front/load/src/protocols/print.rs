@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kindling_system::{Errno, System};
 
-use super::text::{Unit, encode_utf8};
+use super::text::{TextUnit, encode_utf8};
 use crate::{Interpreter, Result, Type, Value};
 
 /// Where `print` writes until the program uses `sys.stdout`: the standard error, since the standard

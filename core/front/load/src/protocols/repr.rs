@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kindling_system::float_text::{self, ADD_DOT_0};
 use kindling_system::quoting::quote;
 
-use super::text::Unit;
+use super::text::TextUnit;
 use crate::{Class, Interpreter, Result, SpecialMethod, Type, Value};
 
 fn qualified_name(class: &Class) -> String {

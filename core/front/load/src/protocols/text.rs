@@ -5,8 +5,8 @@ use std::rc::Rc;
 use crate::{Interpreter, Result, Value};
 
 /// A byte of a `str` or a code point of a `unicode`.
-pub(crate) trait Unit: Copy + Ord + From<u8> + Into<u32> + 'static {
-    /// The units of a string that converts to this kind.
+pub(crate) trait TextUnit: Copy + Ord + From<u8> + Into<u32> + 'static {
+    /// The units of `value`, if it is a string that converts to this kind of string.
     fn extract(vm: &mut Interpreter, value: &Value) -> Result<Option<Rc<[Self]>>>;
     fn wrap(units: &[Self]) -> Value;
     fn from_code(code: u32) -> Option<Self>;
@@ -22,7 +22,7 @@ pub(crate) trait Unit: Copy + Ord + From<u8> + Into<u32> + 'static {
     }
 }
 
-impl Unit for u8 {
+impl TextUnit for u8 {
     fn extract(_: &mut Interpreter, value: &Value) -> Result<Option<Rc<[u8]>>> {
         Ok(match value.plain() {
             Value::Str(bytes) => Some(bytes.clone()),
@@ -47,7 +47,7 @@ impl Unit for u8 {
     }
 }
 
-impl Unit for u32 {
+impl TextUnit for u32 {
     fn extract(vm: &mut Interpreter, value: &Value) -> Result<Option<Rc<[u32]>>> {
         Ok(match value.plain() {
             Value::Unicode(text) => Some(text.clone()),
@@ -73,16 +73,16 @@ impl Unit for u32 {
     }
 }
 
-pub(crate) fn widen<T: Unit>(bytes: &[u8]) -> impl Iterator<Item = T> {
+pub(crate) fn widen<T: TextUnit>(bytes: &[u8]) -> impl Iterator<Item = T> {
     bytes.iter().map(|&byte| byte.into())
 }
 
-pub(crate) fn find<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
+pub(crate) fn find<T: TextUnit>(text: &[T], part: &[T]) -> Option<usize> {
     let Some(first) = part.first() else { return Some(0) };
     text.windows(part.len()).position(|window| window[0] == *first && window == part)
 }
 
-pub(crate) fn find_last<T: Unit>(text: &[T], part: &[T]) -> Option<usize> {
+pub(crate) fn find_last<T: TextUnit>(text: &[T], part: &[T]) -> Option<usize> {
     if part.is_empty() {
         Some(text.len())
     } else {
@@ -110,7 +110,7 @@ fn asks_for_utf8(args: &[Value]) -> bool {
 
 impl Interpreter {
     /// A string argument, converted as ASCII if it is of the other kind.
-    pub(crate) fn text<T: Unit>(&mut self, value: &Value) -> Result<Rc<[T]>> {
+    pub(crate) fn text<T: TextUnit>(&mut self, value: &Value) -> Result<Rc<[T]>> {
         match T::extract(self, value)? {
             Some(text) => Ok(text),
             None => {

@@ -10,8 +10,9 @@ use kindling_syntax::Name;
 use super::Mark;
 use crate::{Interpreter, Module, Result, Value};
 
-/// What only translates, tests or logs. A call at import time gives another stand-in. These win over
-/// the path, where they would bring in all of the translator.
+/// Modules that only translate, test or log. Calling a stand-in of theirs at import time gives
+/// another stand-in. They win over the path, where importing one would load RPython's whole
+/// translator.
 const TOOLS: &str = "py.test py.log py.io rpython.annotator rpython.config rpython.conftest \
     rpython.flowspace rpython.jit.backend rpython.jit.codewriter rpython.jit.metainterp \
     rpython.jit.tool rpython.memory.gc rpython.memory.gctransform rpython.rtyper \
@@ -19,7 +20,7 @@ const TOOLS: &str = "py.test py.log py.io rpython.annotator rpython.config rpyth
     rpython.translator.driver rpython.translator.interactive rpython.translator.platform \
     rpython.translator.tool rpython.translator.translator";
 
-/// The same, unless the path has them.
+/// Test and logging tools from outside RPython. They behave as [`TOOLS`], unless the path has them.
 const OUTSIDE_TOOLS: &str = "doctest dotviewer logging pytest unittest warnings";
 
 /// The modules of `rpython.rlib` that wrap C. These win over the path too.
@@ -39,7 +40,8 @@ fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| name.strip_prefix(listed).is_some_and(is_within))
 }
 
-/// The name of what a stand-in, or a class that derives from one, stands for.
+/// The full name of the missing member that `value` stands in for, if it is a stand-in or derives
+/// from one.
 pub fn absent_name(value: &Value) -> Option<Name> {
     Mark::Absent.inherited(value.as_class()?)?.as_str().map(Name::new)
 }
@@ -54,13 +56,13 @@ fn module(name: &str, is_tool: bool) -> Rc<Module> {
     module
 }
 
-/// For a module that is not built in, before the path is searched.
+/// The absent module of this name, if it wins over the path.
 pub(super) fn before_path(name: &str) -> Option<Rc<Module>> {
     let is_binding = name.strip_prefix("rpython.rlib.").is_some_and(|name| lists(BINDINGS, name));
     (is_binding || lists(TOOLS, name)).then(|| module(name, !is_binding))
 }
 
-/// For a module that the path lacks too.
+/// The absent module of this name, once the path has turned out to lack it.
 pub(super) fn after_path(name: &str) -> Option<Rc<Module>> {
     let is_tool = lists(OUTSIDE_TOOLS, name);
     (is_tool || lists(STANDARD, name)).then(|| module(name, is_tool))

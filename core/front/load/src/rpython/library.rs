@@ -16,8 +16,8 @@ static FILES: &[LibraryFile] = include!(concat!(env!("OUT_DIR"), "/library.rs"))
 /// The modules that win over the path, as they do in Python, which has them compiled in.
 const FIXED: &[&str] = &["__future__", "errno", "gc", "itertools", "math", "time"];
 
-/// Attributes of common modules that are defined elsewhere, so as to be loaded only when used: the
-/// module, the module that defines them, and their names.
+/// Attributes that are imported on first use, to keep start-up short. A row has the module, the
+/// module that defines the attributes, and their names.
 const DEFERRED: &[(&str, &str, &[&str])] = &[
     ("__builtin__", "_file", &["file", "open", "raw_input", "execfile"]),
     ("__builtin__", "_complex", &["complex"]),

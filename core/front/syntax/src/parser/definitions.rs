@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::*;
 use crate::name;
 
-/// As in Python 2. An engine takes no function of many more.
+/// Python 2's limit. It also keeps a function within what a Wasm engine accepts.
 const MAX_PARAMETERS: usize = 255;
 
 pub fn docstring(body: &[Stmt]) -> Option<Rc<[u8]>> {
@@ -32,13 +32,13 @@ impl Parser<'_> {
     /// A `def` or a `class`, with its decorators.
     pub(super) fn definition(&mut self) -> Result<Stmt> {
         let mut decorators = Vec::new();
-        while self.eat(Kind::At) {
+        while self.eat(TokenKind::At) {
             decorators.push(self.expression()?);
-            self.expect(Kind::Newline, "the end of the decorator's line")?;
+            self.expect(TokenKind::Newline, "the end of the decorator's line")?;
         }
         let (parse, wanted): (fn(&mut Self, Span, Name) -> _, _) = match self.peek() {
-            Kind::Def => (Self::function, "the name of the function"),
-            Kind::Class => (Self::class, "the name of the class"),
+            TokenKind::Def => (Self::function, "the name of the function"),
+            TokenKind::Class => (Self::class, "the name of the class"),
             _ => return self.expected("`def` or `class` after a decorator"),
         };
         let start = self.advance();
@@ -57,11 +57,11 @@ impl Parser<'_> {
 
     fn function(&mut self, start: Span, name: Name) -> Result<Expr> {
         let mut function = Function::empty(name, start);
-        self.expect(Kind::OpenParen, "`(` after the name of the function")?;
-        let defaults = self.parameters(&mut function, Kind::CloseParen)?;
-        self.expect(Kind::CloseParen, "`,` or `)`")?;
+        self.expect(TokenKind::OpenParen, "`(` after the name of the function")?;
+        let defaults = self.parameters(&mut function, TokenKind::CloseParen)?;
+        self.expect(TokenKind::CloseParen, "`,` or `)`")?;
         function.span = self.since(start);
-        self.after(Kind::Arrow, Self::expression)?;
+        self.after(TokenKind::Arrow, Self::expression)?;
 
         let outer = self.receiver;
         if self.class.is_some() && outer.is_none() {
@@ -78,26 +78,26 @@ impl Parser<'_> {
     pub(super) fn lambda(&mut self, body: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let start = self.advance();
         let mut function = Function::empty(name!("<lambda>"), start);
-        let defaults = self.parameters(&mut function, Kind::Colon)?;
-        self.expect(Kind::Colon, "`,` or `:`")?;
+        let defaults = self.parameters(&mut function, TokenKind::Colon)?;
+        self.expect(TokenKind::Colon, "`,` or `:`")?;
         let value = body(self)?;
         function.span = self.since(start);
         function.body.push(Stmt { span: value.span, kind: StmtKind::Return(Some(value)) });
         Ok(self.node(start, ExprKind::Function { function: Rc::new(function), defaults }))
     }
 
-    /// Gives the defaults.
-    fn parameters(&mut self, function: &mut Function, end: Kind) -> Result<Vec<Expr>> {
-        let annotated = end != Kind::Colon;
+    /// Parses the parameters into `function`, and returns their default values.
+    fn parameters(&mut self, function: &mut Function, end: TokenKind) -> Result<Vec<Expr>> {
+        let annotated = end != TokenKind::Colon;
         let mut defaults = Vec::new();
         while self.peek() != end {
             let span = self.span();
             if function.double_star.is_some() {
                 return error(span, "no parameter can follow `**`");
-            } else if self.eat(Kind::DOUBLE_STAR) {
+            } else if self.eat(TokenKind::DOUBLE_STAR) {
                 function.double_star = Some(self.parameter(function, annotated)?);
             } else if function.star.is_some()
-                || (self.peek(), self.peek_ahead(1)) == (Kind::STAR, Kind::Comma)
+                || (self.peek(), self.peek_ahead(1)) == (TokenKind::STAR, TokenKind::Comma)
             {
                 let message = "Python 2 has no keyword-only parameters";
                 return error_with_help(
@@ -105,17 +105,17 @@ impl Parser<'_> {
                     message,
                     "make them ordinary parameters, before any `*`",
                 );
-            } else if self.eat(Kind::STAR) {
+            } else if self.eat(TokenKind::STAR) {
                 function.star = Some(self.parameter(function, annotated)?);
             } else if function.params.len() == MAX_PARAMETERS {
                 return error(span, format!("a function has at most {MAX_PARAMETERS} parameters"));
             } else {
                 let param = match self.peek() {
-                    Kind::OpenParen => self.tuple_parameter(function)?,
+                    TokenKind::OpenParen => self.tuple_parameter(function)?,
                     _ => self.parameter(function, annotated)?,
                 };
                 function.params.push(param);
-                if self.eat(Kind::Assign) {
+                if self.eat(TokenKind::Assign) {
                     defaults.push(self.expression()?);
                 } else if !defaults.is_empty() {
                     return error(
@@ -124,7 +124,7 @@ impl Parser<'_> {
                     );
                 }
             }
-            if !self.eat(Kind::Comma) {
+            if !self.eat(TokenKind::Comma) {
                 break;
             }
         }
@@ -139,7 +139,7 @@ impl Parser<'_> {
             return error(span, format!("there are two parameters named `{name}`"));
         }
         if annotated {
-            self.after(Kind::Colon, Self::expression)?;
+            self.after(TokenKind::Colon, Self::expression)?;
         }
         Ok(Param { name, span })
     }
@@ -155,19 +155,19 @@ impl Parser<'_> {
 
     fn class(&mut self, start: Span, name: Name) -> Result<Expr> {
         let mut bases = Vec::new();
-        if self.eat(Kind::OpenParen) {
-            while self.peek() != Kind::CloseParen {
-                if self.peek_ahead(1) == Kind::Assign {
+        if self.eat(TokenKind::OpenParen) {
+            while self.peek() != TokenKind::CloseParen {
+                if self.peek_ahead(1) == TokenKind::Assign {
                     let message = "in Python 2, a class takes no keyword arguments";
                     let help = "for a metaclass, write `__metaclass__ = ...` in the body";
                     return error_with_help(self.span(), message, help);
                 }
                 bases.push(self.expression()?);
-                if !self.eat(Kind::Comma) {
+                if !self.eat(TokenKind::Comma) {
                     break;
                 }
             }
-            self.expect(Kind::CloseParen, "`,` or `)`")?;
+            self.expect(TokenKind::CloseParen, "`,` or `)`")?;
         }
         let span = self.since(start);
         let outer = (self.class.replace(name), self.receiver.take());

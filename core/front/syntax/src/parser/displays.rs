@@ -9,24 +9,24 @@ impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Result<Expr> {
         let start = self.span();
         let parse = match self.peek() {
-            Kind::Name(name) => {
+            TokenKind::Name(name) => {
                 self.advance();
                 return Ok(match name.as_str() {
                     "None" => self.node(start, ExprKind::Literal(Literal::None)),
                     _ => variable(self.mangle(name), start),
                 });
             }
-            Kind::Number => Self::number,
-            Kind::String => Self::strings,
-            Kind::OpenParen => Self::parenthesized,
-            Kind::OpenBracket => Self::list,
-            Kind::OpenBrace => Self::dict_or_set,
-            Kind::Backquote => Self::backquoted,
-            Kind::Dot if [self.peek_ahead(1), self.peek_ahead(2)] == [Kind::Dot; 2] => {
+            TokenKind::Number => Self::number,
+            TokenKind::String => Self::strings,
+            TokenKind::OpenParen => Self::parenthesized,
+            TokenKind::OpenBracket => Self::list,
+            TokenKind::OpenBrace => Self::dict_or_set,
+            TokenKind::Backquote => Self::backquoted,
+            TokenKind::Dot if [self.peek_ahead(1), self.peek_ahead(2)] == [TokenKind::Dot; 2] => {
                 self.at += 3;
                 return Ok(self.node(start, ExprKind::Literal(Literal::Ellipsis)));
             }
-            Kind::STAR | Kind::DOUBLE_STAR => {
+            TokenKind::STAR | TokenKind::DOUBLE_STAR => {
                 let help = "take a list apart with slices, and join lists with `+`";
                 return error_with_help(start, "in Python 2, `*` unpacks only in a call", help);
             }
@@ -39,27 +39,27 @@ impl Parser<'_> {
     fn backquoted(&mut self) -> Result<ExprKind> {
         self.advance();
         let value = self.expression_list()?;
-        self.expect(Kind::Backquote, "the closing backquote")?;
+        self.expect(TokenKind::Backquote, "the closing backquote")?;
         Ok(ExprKind::Repr(Box::new(value)))
     }
 
     fn parenthesized(&mut self) -> Result<ExprKind> {
         self.advance();
         let kind = match self.peek() {
-            Kind::CloseParen => ExprKind::Tuple(Vec::new()),
-            Kind::Yield => self.yield_or_expression_list()?.kind,
+            TokenKind::CloseParen => ExprKind::Tuple(Vec::new()),
+            TokenKind::Yield => self.yield_or_expression_list()?.kind,
             _ => {
                 let first = self.expression_or_generator()?;
                 self.tuple_from(first, Self::expression)?.kind
             }
         };
-        self.expect(Kind::CloseParen, "`,` or `)`")?;
+        self.expect(TokenKind::CloseParen, "`,` or `)`")?;
         Ok(kind)
     }
 
     pub(super) fn expression_or_generator(&mut self) -> Result<Expr> {
         let first = self.expression()?;
-        if self.peek() != Kind::For {
+        if self.peek() != TokenKind::For {
             return Ok(first);
         }
         let start = first.span;
@@ -69,44 +69,44 @@ impl Parser<'_> {
 
     fn list(&mut self) -> Result<ExprKind> {
         self.advance();
-        if self.eat(Kind::CloseBracket) {
+        if self.eat(TokenKind::CloseBracket) {
             return Ok(ExprKind::List(Vec::new()));
         }
         let first = self.expression()?;
         let kind = match self.peek() {
-            Kind::For => ExprKind::ListComprehension(Box::new(first), self.clauses(true)?),
+            TokenKind::For => ExprKind::ListComprehension(Box::new(first), self.clauses(true)?),
             _ => ExprKind::List(self.items_from(first, Self::expression)?),
         };
-        self.expect(Kind::CloseBracket, "`,` or `]`")?;
+        self.expect(TokenKind::CloseBracket, "`,` or `]`")?;
         Ok(kind)
     }
 
     fn dict_or_set(&mut self) -> Result<ExprKind> {
         self.advance();
-        if self.eat(Kind::CloseBrace) {
+        if self.eat(TokenKind::CloseBrace) {
             return Ok(ExprKind::Dict(Vec::new()));
         }
         let first = self.expression()?;
         let kind = match self.peek() {
-            Kind::Colon => self.dict_from(first)?,
-            Kind::For => self.comprehension(ComprehensionKind::Set, first)?,
+            TokenKind::Colon => self.dict_from(first)?,
+            TokenKind::For => self.comprehension(ComprehensionKind::Set, first)?,
             _ => ExprKind::Set(self.items_from(first, Self::expression)?),
         };
-        self.expect(Kind::CloseBrace, "`,` or `}`")?;
+        self.expect(TokenKind::CloseBrace, "`,` or `}`")?;
         Ok(kind)
     }
 
     fn dict_from(&mut self, key: Expr) -> Result<ExprKind> {
         self.advance();
         let value = self.expression()?;
-        if self.peek() == Kind::For {
+        if self.peek() == TokenKind::For {
             let pair = self.node(key.span, ExprKind::Tuple(vec![key, value]));
             return self.comprehension(ComprehensionKind::Dict, pair);
         }
         let mut entries = vec![(key, value)];
-        while self.eat(Kind::Comma) && self.peek() != Kind::CloseBrace {
+        while self.eat(TokenKind::Comma) && self.peek() != TokenKind::CloseBrace {
             let key = self.expression()?;
-            self.expect(Kind::Colon, "`:` after this key")?;
+            self.expect(TokenKind::Colon, "`:` after this key")?;
             entries.push((key, self.expression()?));
         }
         Ok(ExprKind::Dict(entries))
@@ -115,14 +115,14 @@ impl Parser<'_> {
     /// Only in a list comprehension can an iterable be a tuple without parentheses.
     fn clauses(&mut self, in_list: bool) -> Result<Vec<Clause>> {
         let mut clauses = Vec::new();
-        while self.eat(Kind::For) {
+        while self.eat(TokenKind::For) {
             let target = self.loop_target()?;
             let mut iterable = self.disjunction()?;
             if in_list {
                 iterable = self.tuple_from(iterable, Self::disjunction)?;
             }
             let mut conditions = Vec::new();
-            while self.eat(Kind::If) {
+            while self.eat(TokenKind::If) {
                 conditions.push(self.disjunction()?);
             }
             // The clause is a loop around a test.

@@ -3,9 +3,9 @@
 use super::*;
 use crate::name;
 
-/// How tightly operators bind, from the loosest.
+/// The precedence of operators, lowest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Conditional,
     Or,
     And,
@@ -20,40 +20,41 @@ enum Level {
     Unary,
 }
 
-/// The level of an operator, and that of its right operand.
-fn levels(op: BinaryOp) -> (Level, Level) {
+/// The precedence of an operator, and the least precedence of its right operand.
+fn levels(op: BinaryOp) -> (Precedence, Precedence) {
     use BinaryOp::*;
     match op {
-        Or => (Level::BitOr, Level::BitXor),
-        Xor => (Level::BitXor, Level::BitAnd),
-        And => (Level::BitAnd, Level::Shift),
-        LShift | RShift => (Level::Shift, Level::Sum),
-        Add | Sub => (Level::Sum, Level::Product),
-        Mul | Div | TrueDiv | FloorDiv | Mod => (Level::Product, Level::Unary),
-        Pow => (Level::Unary, Level::Unary),
+        Or => (Precedence::BitOr, Precedence::BitXor),
+        Xor => (Precedence::BitXor, Precedence::BitAnd),
+        And => (Precedence::BitAnd, Precedence::Shift),
+        LShift | RShift => (Precedence::Shift, Precedence::Sum),
+        Add | Sub => (Precedence::Sum, Precedence::Product),
+        Mul | Div | TrueDiv | FloorDiv | Mod => (Precedence::Product, Precedence::Unary),
+        Pow => (Precedence::Unary, Precedence::Unary),
     }
 }
 
 impl Parser<'_> {
     pub(super) fn starts_expression(&self) -> bool {
-        use Kind::*;
+        use TokenKind::*;
         matches!(self.peek(), Name(_) | Number | String | Lambda | Not | Tilde | Backquote | Dot)
             || matches!(self.peek(), OpenParen | OpenBracket | OpenBrace)
             || matches!(self.peek(), Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul))
     }
 
     pub(super) fn expression(&mut self) -> Result<Expr> {
-        self.operand(Level::Conditional)
+        self.operand(Precedence::Conditional)
     }
 
-    /// Leaves an `if` to the comprehension around it.
+    /// An expression without a conditional, so that an `if` is left to the enclosing comprehension.
     pub(super) fn disjunction(&mut self) -> Result<Expr> {
-        self.operand(Level::Or)
+        self.operand(Precedence::Or)
     }
 
-    /// Leaves an `in` to the `for` or the `exec` around it.
+    /// An expression without a comparison, so that an `in` is left to the enclosing `for` or
+    /// `exec`.
     pub(super) fn arithmetic(&mut self) -> Result<Expr> {
-        self.operand(Level::BitOr)
+        self.operand(Precedence::BitOr)
     }
 
     /// An expression, or a tuple without parentheses.
@@ -67,7 +68,7 @@ impl Parser<'_> {
         first: Expr,
         item: fn(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
-        if self.peek() != Kind::Comma {
+        if self.peek() != TokenKind::Comma {
             return Ok(first);
         }
         let start = first.span;
@@ -81,18 +82,18 @@ impl Parser<'_> {
         item: fn(&mut Self) -> Result<Expr>,
     ) -> Result<Vec<Expr>> {
         let mut items = vec![first];
-        while self.eat(Kind::Comma) && self.starts_expression() {
+        while self.eat(TokenKind::Comma) && self.starts_expression() {
             items.push(item(self)?);
         }
         Ok(items)
     }
 
     pub(super) fn yield_or_expression_list(&mut self) -> Result<Expr> {
-        if self.peek() != Kind::Yield {
+        if self.peek() != TokenKind::Yield {
             return self.expression_list();
         }
         let start = self.advance();
-        if self.peek() == Kind::From {
+        if self.peek() == TokenKind::From {
             let help = "write `for item in items: yield item`";
             return error_with_help(start.to(self.span()), "Python 2 has no `yield from`", help);
         }
@@ -101,35 +102,41 @@ impl Parser<'_> {
     }
 
     /// An expression whose operators all bind at least as tightly as `level`.
-    fn operand(&mut self, level: Level) -> Result<Expr> {
+    fn operand(&mut self, level: Precedence) -> Result<Expr> {
         self.nested(|parser| {
             let first = match parser.peek() {
-                Kind::Lambda if level <= Level::Or => {
+                TokenKind::Lambda if level <= Precedence::Or => {
                     let body =
-                        if level == Level::Or { Self::disjunction } else { Self::expression };
+                        if level == Precedence::Or { Self::disjunction } else { Self::expression };
                     return parser.lambda(body);
                 }
-                Kind::Not if level <= Level::Not => parser.not(),
-                Kind::Binary(BinaryOp::Sub) => parser.unary(UnaryOp::Neg),
-                Kind::Binary(BinaryOp::Add) => parser.unary(UnaryOp::Pos),
-                Kind::Tilde => parser.unary(UnaryOp::Invert),
+                TokenKind::Not if level <= Precedence::Not => parser.not(),
+                TokenKind::Binary(BinaryOp::Sub) => parser.unary(UnaryOp::Neg),
+                TokenKind::Binary(BinaryOp::Add) => parser.unary(UnaryOp::Pos),
+                TokenKind::Tilde => parser.unary(UnaryOp::Invert),
                 _ => parser.primary(),
             };
             parser.operators(first?, level)
         })
     }
 
-    fn operators(&mut self, mut left: Expr, level: Level) -> Result<Expr> {
+    fn operators(&mut self, mut left: Expr, level: Precedence) -> Result<Expr> {
         loop {
             let parse = match self.peek() {
-                Kind::Binary(op) if level <= levels(op).0 => Self::binary,
-                Kind::Compare(_) | Kind::In | Kind::Is if level <= Level::Compare => Self::compare,
-                Kind::Not if level <= Level::Compare && self.peek_ahead(1) == Kind::In => {
+                TokenKind::Binary(op) if level <= levels(op).0 => Self::binary,
+                TokenKind::Compare(_) | TokenKind::In | TokenKind::Is
+                    if level <= Precedence::Compare =>
+                {
                     Self::compare
                 }
-                Kind::And if level <= Level::And => Self::logical,
-                Kind::Or if level <= Level::Or => Self::logical,
-                Kind::If if level == Level::Conditional => Self::conditional,
+                TokenKind::Not
+                    if level <= Precedence::Compare && self.peek_ahead(1) == TokenKind::In =>
+                {
+                    Self::compare
+                }
+                TokenKind::And if level <= Precedence::And => Self::logical,
+                TokenKind::Or if level <= Precedence::Or => Self::logical,
+                TokenKind::If if level == Precedence::Conditional => Self::conditional,
                 _ => return Ok(left),
             };
             self.deepen()?;
@@ -139,9 +146,9 @@ impl Parser<'_> {
         }
     }
 
-    fn binary(&mut self, first: Expr, level: Level) -> Result<ExprKind> {
+    fn binary(&mut self, first: Expr, level: Precedence) -> Result<ExprKind> {
         let mut rest = Vec::new();
-        while let Kind::Binary(op) = self.peek()
+        while let TokenKind::Binary(op) = self.peek()
             && level <= levels(op).0
         {
             self.advance();
@@ -154,15 +161,15 @@ impl Parser<'_> {
         if op == BinaryOp::Div && self.future.division { BinaryOp::TrueDiv } else { op }
     }
 
-    fn compare(&mut self, first: Expr, _: Level) -> Result<ExprKind> {
+    fn compare(&mut self, first: Expr, _: Precedence) -> Result<ExprKind> {
         let mut rest = Vec::new();
         loop {
             let (op, tokens) = match (self.peek(), self.peek_ahead(1)) {
-                (Kind::Compare(op), _) => (op, 1),
-                (Kind::In, _) => (CompareOp::In, 1),
-                (Kind::Not, Kind::In) => (CompareOp::NotIn, 2),
-                (Kind::Is, Kind::Not) => (CompareOp::IsNot, 2),
-                (Kind::Is, _) => (CompareOp::Is, 1),
+                (TokenKind::Compare(op), _) => (op, 1),
+                (TokenKind::In, _) => (CompareOp::In, 1),
+                (TokenKind::Not, TokenKind::In) => (CompareOp::NotIn, 2),
+                (TokenKind::Is, TokenKind::Not) => (CompareOp::IsNot, 2),
+                (TokenKind::Is, _) => (CompareOp::Is, 1),
                 _ => return Ok(ExprKind::Compare(Box::new(first), rest)),
             };
             self.at += tokens;
@@ -170,33 +177,33 @@ impl Parser<'_> {
         }
     }
 
-    fn logical(&mut self, first: Expr, _: Level) -> Result<ExprKind> {
+    fn logical(&mut self, first: Expr, _: Precedence) -> Result<ExprKind> {
         let keyword = self.peek();
-        let is_and = keyword == Kind::And;
+        let is_and = keyword == TokenKind::And;
         let mut operands = vec![first];
         while self.eat(keyword) {
-            operands.push(self.operand(if is_and { Level::Not } else { Level::And })?);
+            operands.push(self.operand(if is_and { Precedence::Not } else { Precedence::And })?);
         }
         Ok(if is_and { ExprKind::And(operands) } else { ExprKind::Or(operands) })
     }
 
-    fn conditional(&mut self, then: Expr, _: Level) -> Result<ExprKind> {
+    fn conditional(&mut self, then: Expr, _: Precedence) -> Result<ExprKind> {
         self.advance();
         let test = Box::new(self.disjunction()?);
-        self.expect(Kind::Else, "the `else` of this conditional expression")?;
+        self.expect(TokenKind::Else, "the `else` of this conditional expression")?;
         let orelse = Box::new(self.expression()?);
         Ok(ExprKind::Conditional { test, then: Box::new(then), orelse })
     }
 
     fn not(&mut self) -> Result<Expr> {
         let start = self.advance();
-        let operand = self.operand(Level::Not)?;
+        let operand = self.operand(Precedence::Not)?;
         Ok(self.node(start, ExprKind::Not(Box::new(operand))))
     }
 
     fn unary(&mut self, op: UnaryOp) -> Result<Expr> {
         let start = self.advance();
-        let operand = self.operand(Level::Unary)?;
+        let operand = self.operand(Precedence::Unary)?;
         // The least `int` has no positive counterpart, so its sign is part of the literal.
         let kind = match (op, self.text(operand.span)) {
             (UnaryOp::Neg, b"9223372036854775808" | b"0x8000000000000000") => {
@@ -211,9 +218,9 @@ impl Parser<'_> {
         let mut value = self.atom()?;
         loop {
             let parse = match self.peek() {
-                Kind::Dot => Self::attribute,
-                Kind::OpenParen => Self::call,
-                Kind::OpenBracket => Self::subscript,
+                TokenKind::Dot => Self::attribute,
+                TokenKind::OpenParen => Self::call,
+                TokenKind::OpenBracket => Self::subscript,
                 _ => return Ok(value),
             };
             self.deepen()?;
@@ -231,19 +238,19 @@ impl Parser<'_> {
 
     fn call(&mut self, callee: Expr) -> Result<ExprKind> {
         let mut call = Box::new(Call::of(callee, Vec::new()));
-        if let (Kind::CloseParen, Some(receiver)) = (self.peek(), self.receiver)
+        if let (TokenKind::CloseParen, Some(receiver)) = (self.peek(), self.receiver)
             && matches!(call.callee.kind, ExprKind::Variable(callee) if callee.name == "super")
         {
             let span = call.callee.span;
             call.args = vec![variable(name!("__class__"), span), variable(receiver, span)];
         }
-        while self.peek() != Kind::CloseParen {
+        while self.peek() != TokenKind::CloseParen {
             self.argument(&mut call)?;
-            if !self.eat(Kind::Comma) {
+            if !self.eat(TokenKind::Comma) {
                 break;
             }
         }
-        self.expect(Kind::CloseParen, "`,` or `)`")?;
+        self.expect(TokenKind::CloseParen, "`,` or `)`")?;
         Ok(ExprKind::Call(call))
     }
 
@@ -251,10 +258,10 @@ impl Parser<'_> {
         let span = self.span();
         match (self.peek(), self.peek_ahead(1)) {
             _ if call.double_star.is_some() => return error(span, "no argument can follow `**`"),
-            (Kind::DOUBLE_STAR, _) => {
-                call.double_star = self.after(Kind::DOUBLE_STAR, Self::expression)?
+            (TokenKind::DOUBLE_STAR, _) => {
+                call.double_star = self.after(TokenKind::DOUBLE_STAR, Self::expression)?
             }
-            (Kind::Name(name), Kind::Assign) => {
+            (TokenKind::Name(name), TokenKind::Assign) => {
                 if call.keywords.iter().any(|&(other, _)| other == name) {
                     return error(span, format!("the argument `{name}` is given twice"));
                 }
@@ -264,7 +271,7 @@ impl Parser<'_> {
             _ if call.star.is_some() => {
                 return error(span, "only keyword arguments can follow `*`");
             }
-            (Kind::STAR, _) => call.star = self.after(Kind::STAR, Self::expression)?,
+            (TokenKind::STAR, _) => call.star = self.after(TokenKind::STAR, Self::expression)?,
             _ if !call.keywords.is_empty() => {
                 return error(span, "a positional argument can't follow a keyword argument");
             }
@@ -276,30 +283,30 @@ impl Parser<'_> {
     fn subscript(&mut self, object: Expr) -> Result<ExprKind> {
         let start = self.span();
         let mut index = self.nested(Self::index)?;
-        if self.peek() == Kind::Comma {
+        if self.peek() == TokenKind::Comma {
             let mut items = vec![index];
-            while self.eat(Kind::Comma) && self.peek() != Kind::CloseBracket {
+            while self.eat(TokenKind::Comma) && self.peek() != TokenKind::CloseBracket {
                 items.push(self.nested(Self::index)?);
             }
             index = self.node(start, ExprKind::Tuple(items));
         }
-        self.expect(Kind::CloseBracket, "`]`")?;
+        self.expect(TokenKind::CloseBracket, "`]`")?;
         Ok(ExprKind::Subscript(Box::new(object), Box::new(index)))
     }
 
     fn index(&mut self) -> Result<Expr> {
         let first = self.span();
         let start = match self.peek() {
-            Kind::Colon => None,
+            TokenKind::Colon => None,
             _ => match self.expression()? {
-                start if self.peek() == Kind::Colon => Some(start),
+                start if self.peek() == TokenKind::Colon => Some(start),
                 index => return Ok(index),
             },
         };
         let bound =
             |parser: &mut Self| parser.starts_expression().then(|| parser.expression()).transpose();
-        let stop = self.after(Kind::Colon, bound)?.flatten();
-        let step = self.after(Kind::Colon, bound)?.flatten();
+        let stop = self.after(TokenKind::Colon, bound)?.flatten();
+        let step = self.after(TokenKind::Colon, bound)?.flatten();
         Ok(self.node(first, ExprKind::Slice(Box::new(Slice { start, stop, step }))))
     }
 }

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use super::*;
 
-/// Converting digits takes quadratic time.
+/// The most digits in an integer literal, since converting them takes quadratic time.
 const MAX_DIGITS: usize = 100_000;
 
 fn parse_number(text: &[u8]) -> Option<Literal> {
@@ -33,7 +33,7 @@ fn parse_number(text: &[u8]) -> Option<Literal> {
 }
 
 /// One token of a run of adjacent strings.
-struct Piece {
+struct StringToken {
     /// What is between the quotes.
     content: Range<usize>,
     raw: bool,
@@ -60,7 +60,7 @@ impl Parser<'_> {
 
     pub(super) fn strings(&mut self) -> Result<ExprKind> {
         let mut pieces = Vec::new();
-        while self.peek() == Kind::String {
+        while self.peek() == TokenKind::String {
             let span = self.advance();
             pieces.push(self.piece(span));
         }
@@ -91,12 +91,12 @@ impl Parser<'_> {
         Ok(ExprKind::Literal(Literal::Str(bytes.into())))
     }
 
-    fn piece(&self, span: Span) -> Piece {
+    fn piece(&self, span: Span) -> StringToken {
         let text = self.text(span);
         let prefix = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         let has = |letter| text[..prefix].iter().any(|byte| byte.eq_ignore_ascii_case(&letter));
         let quotes = if text[prefix..].starts_with(&[text[prefix]; 3]) { 3 } else { 1 };
-        Piece {
+        StringToken {
             content: span.start as usize + prefix + quotes..span.end as usize - quotes,
             raw: has(b'r'),
             unicode: has(b'u') || self.future.unicode_literals && !has(b'b'),
@@ -242,7 +242,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The field at the start of `range`. Gives the offset after it.
+    /// Parses the f-string field at the start of `range`, and returns the offset after it.
     fn field(
         &mut self,
         range: Range<usize>,
@@ -291,7 +291,8 @@ impl Parser<'_> {
     }
 }
 
-/// Up to the first `!`, `:` or `}` that is outside brackets and strings.
+/// The length of a field's expression: up to the first `!`, `:` or `}` outside brackets and
+/// strings.
 fn expression_length(text: &[u8]) -> usize {
     let (mut depth, mut quote) = (0, None);
     for (at, &byte) in text.iter().enumerate() {

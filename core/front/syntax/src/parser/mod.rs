@@ -12,7 +12,7 @@ use kindling_source::{Diagnostic, FileId, Span};
 use crate::ast::*;
 use crate::encoding::{self, Encoding};
 use crate::lexer::{self, Tokens};
-use crate::token::{Kind, Token};
+use crate::token::{Token, TokenKind};
 use crate::{MAX_NESTING, Mode, Name, Result};
 
 pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<Module> {
@@ -42,7 +42,7 @@ pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<Module> {
             let value = parser.expression_list()?;
             Ok(vec![Stmt { span: value.span, kind: StmtKind::Return(Some(value)) }])
         } else {
-            parser.statements_until(Kind::End)
+            parser.statements_until(TokenKind::End)
         }
     })?;
     let doc = if is_eval { None } else { definitions::docstring(&body) };
@@ -57,9 +57,9 @@ struct Parser<'a> {
     at: usize,
     future: Future,
     past_future_imports: bool,
-    /// The innermost class around here, for private names.
+    /// The innermost enclosing class, for mangling private names.
     class: Option<Name>,
-    /// The first parameter of the method around here, for `super()`.
+    /// The first parameter of the enclosing method, for `super()`.
     receiver: Option<Name>,
     /// How deep in the tree the node being parsed is, and its deepest descendant so far.
     depth: u32,
@@ -84,7 +84,7 @@ fn variable(name: Name, span: Span) -> Expr {
 }
 
 impl<'a> Parser<'a> {
-    /// Parses all of `tokens`. Of an error in them and one of `parse`, gives that which comes first.
+    /// Runs `parse` on `tokens`. If both the lexer and `parse` fail, the earlier error is returned.
     fn reading<T>(
         &mut self,
         tokens: Tokens,
@@ -93,10 +93,10 @@ impl<'a> Parser<'a> {
         let outer =
             (std::mem::replace(&mut self.tokens, tokens.tokens), std::mem::take(&mut self.at));
         let result = parse(self).and_then(|parsed| match self.peek() {
-            Kind::End => Ok(parsed),
+            TokenKind::End => Ok(parsed),
             _ => self.expected("the end of the expression"),
         });
-        let ran_out = self.peek() == Kind::End;
+        let ran_out = self.peek() == TokenKind::End;
         (self.tokens, self.at) = outer;
         match (result, tokens.error) {
             (Err(early), Some(late)) if !ran_out && early.span.start < late.span.start => {
@@ -107,21 +107,21 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn peek(&self) -> Kind {
+    fn peek(&self) -> TokenKind {
         self.tokens[self.at].kind
     }
 
-    fn peek_ahead(&self, count: usize) -> Kind {
-        self.tokens.get(self.at + count).map_or(Kind::End, |token| token.kind)
+    fn peek_ahead(&self, count: usize) -> TokenKind {
+        self.tokens.get(self.at + count).map_or(TokenKind::End, |token| token.kind)
     }
 
-    /// Of the next token.
+    /// The span of the next token.
     fn span(&self) -> Span {
         let Token { start, end, .. } = self.tokens[self.at];
         Span { file: self.file, start, end }
     }
 
-    /// From `first` to the last token that was taken.
+    /// The span from `first` to the last token that was consumed.
     fn since(&self, first: Span) -> Span {
         Span { end: self.tokens[self.at.saturating_sub(1)].end.max(first.start), ..first }
     }
@@ -136,20 +136,20 @@ impl<'a> Parser<'a> {
         span
     }
 
-    fn eat(&mut self, kind: Kind) -> bool {
+    fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.peek() == kind;
         self.at += found as usize;
         found
     }
 
-    fn expect(&mut self, kind: Kind, wanted: &str) -> Result<()> {
+    fn expect(&mut self, kind: TokenKind, wanted: &str) -> Result<()> {
         if self.eat(kind) { Ok(()) } else { self.expected(wanted) }
     }
 
     /// Parses what follows `kind`, if that comes next.
     fn after<T>(
         &mut self,
-        kind: Kind,
+        kind: TokenKind,
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
         self.eat(kind).then(|| parse(self)).transpose()
@@ -163,10 +163,10 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, wanted: &str) -> Box<Diagnostic> {
         let span = self.span();
         let found = match self.peek() {
-            Kind::Newline | Kind::Dedent => "the end of the line".to_owned(),
-            Kind::End => "the end of the text".to_owned(),
-            Kind::Indent => "an indented line".to_owned(),
-            Kind::String => "a string".to_owned(),
+            TokenKind::Newline | TokenKind::Dedent => "the end of the line".to_owned(),
+            TokenKind::End => "the end of the text".to_owned(),
+            TokenKind::Indent => "an indented line".to_owned(),
+            TokenKind::String => "a string".to_owned(),
             _ => format!("`{}`", String::from_utf8_lossy(self.text(span))),
         };
         let error = Diagnostic::error(span, format!("expected {wanted}, but found {found}"));
@@ -184,11 +184,11 @@ impl<'a> Parser<'a> {
     /// An identifier as it is written.
     fn identifier(&mut self, wanted: &str) -> Result<Name> {
         match self.peek() {
-            Kind::Name(name) => {
+            TokenKind::Name(name) => {
                 self.advance();
                 Ok(name)
             }
-            _ if Kind::keyword(self.text(self.span())).is_some() => {
+            _ if TokenKind::keyword(self.text(self.span())).is_some() => {
                 Err(self.unexpected(wanted).note("a keyword can't be a name").into())
             }
             _ => self.expected(wanted),
@@ -219,7 +219,8 @@ impl<'a> Parser<'a> {
         child
     }
 
-    /// Notes that what has been parsed of the node becomes the child of a new one.
+    /// Accounts for one more level of nesting, when the node parsed so far becomes the child of a
+    /// new one.
     fn deepen(&mut self) -> Result<()> {
         self.deepest += 1;
         if self.deepest <= MAX_NESTING {

@@ -21,23 +21,27 @@ impl Parser<'_> {
     pub(super) fn simple_statements(&mut self, body: &mut Vec<Stmt>) -> Result<()> {
         loop {
             let start = self.span();
-            let may_precede_future = self.at == 0 && self.peek() == Kind::String
-                || self.peek() == Kind::From
-                    && self.peek_ahead(1) == Kind::Name(crate::name!("__future__"));
+            let may_precede_future = self.at == 0 && self.peek() == TokenKind::String
+                || self.peek() == TokenKind::From
+                    && self.peek_ahead(1) == TokenKind::Name(crate::name!("__future__"));
             self.past_future_imports |= !may_precede_future;
-            if self.eat(Kind::Import) {
+            if self.eat(TokenKind::Import) {
                 self.import(start, body)?;
             } else {
                 let kind = self.simple_statement()?;
                 body.push(Stmt { kind, span: self.since(start) });
             }
-            if !self.eat(Kind::Semicolon) || self.peek() == Kind::Newline {
-                return if self.eat(Kind::Newline) { Ok(()) } else { Err(self.overlong(start)) };
+            if !self.eat(TokenKind::Semicolon) || self.peek() == TokenKind::Newline {
+                return if self.eat(TokenKind::Newline) {
+                    Ok(())
+                } else {
+                    Err(self.overlong(start))
+                };
             }
         }
     }
 
-    /// The error for a statement that should have ended. Its first word often tells why it didn't.
+    /// The error for a statement that goes on past its end. Its first word often tells the cause.
     fn overlong(&self, first: Span) -> Box<Diagnostic> {
         let is_lone_word = self.since(first) == first;
         let (message, help) = match self.text(first) {
@@ -57,17 +61,17 @@ impl Parser<'_> {
 
     fn simple_statement(&mut self) -> Result<StmtKind> {
         let parse: fn(&mut Self) -> Result<StmtKind> = match self.peek() {
-            Kind::Pass => |_| Ok(StmtKind::Pass),
-            Kind::Break => |_| Ok(StmtKind::Break),
-            Kind::Continue => |_| Ok(StmtKind::Continue),
-            Kind::Return => Self::return_statement,
-            Kind::Raise => Self::raise,
-            Kind::Assert => Self::assert,
-            Kind::Del => Self::delete,
-            Kind::Global => Self::global,
-            Kind::From => Self::import_from,
-            Kind::Name(name) if name == "exec" => Self::exec,
-            Kind::Name(name) if name == "print" && !self.is_print_call() => Self::print,
+            TokenKind::Pass => |_| Ok(StmtKind::Pass),
+            TokenKind::Break => |_| Ok(StmtKind::Break),
+            TokenKind::Continue => |_| Ok(StmtKind::Continue),
+            TokenKind::Return => Self::return_statement,
+            TokenKind::Raise => Self::raise,
+            TokenKind::Assert => Self::assert,
+            TokenKind::Del => Self::delete,
+            TokenKind::Global => Self::global,
+            TokenKind::From => Self::import_from,
+            TokenKind::Name(name) if name == "exec" => Self::exec,
+            TokenKind::Name(name) if name == "print" && !self.is_print_call() => Self::print,
             _ => return self.assignment(),
         };
         self.advance();
@@ -80,7 +84,7 @@ impl Parser<'_> {
             value.kind,
             ExprKind::Variable(_) | ExprKind::Attribute(..) | ExprKind::Subscript(..)
         );
-        if let Kind::Augmented(op) = self.peek() {
+        if let TokenKind::Augmented(op) = self.peek() {
             check_target(&value, "assign to")?;
             if !is_single {
                 return error(value.span, format!("`{}=` takes one target", op.symbol()));
@@ -93,17 +97,17 @@ impl Parser<'_> {
                 value: Box::new(self.yield_or_expression_list()?),
             });
         }
-        let is_annotated = self.peek() == Kind::Colon
-            && !matches!(self.peek_ahead(1), Kind::Newline | Kind::Assign);
+        let is_annotated = self.peek() == TokenKind::Colon
+            && !matches!(self.peek_ahead(1), TokenKind::Newline | TokenKind::Assign);
         if is_single && is_annotated {
             self.advance();
             self.expression()?;
-            if self.peek() != Kind::Assign {
+            if self.peek() != TokenKind::Assign {
                 return Ok(StmtKind::Pass);
             }
         }
         let mut targets = Vec::new();
-        while self.eat(Kind::Assign) {
+        while self.eat(TokenKind::Assign) {
             check_target(&value, "assign to")?;
             targets.push(std::mem::replace(&mut value, self.yield_or_expression_list()?));
         }
@@ -122,10 +126,10 @@ impl Parser<'_> {
         let mut parts = Vec::new();
         if self.starts_expression() {
             parts.push(self.expression()?);
-            while parts.len() < 3 && self.eat(Kind::Comma) {
+            while parts.len() < 3 && self.eat(TokenKind::Comma) {
                 parts.push(self.expression()?);
             }
-            self.after(Kind::From, Self::expression)?;
+            self.after(TokenKind::From, Self::expression)?;
         }
         Ok(StmtKind::Raise(parts))
     }
@@ -138,7 +142,7 @@ impl Parser<'_> {
             self.warnings
                 .push(warning.help("write `assert condition, message`, without parentheses"));
         }
-        let message = self.after(Kind::Comma, Self::expression)?.map(Box::new);
+        let message = self.after(TokenKind::Comma, Self::expression)?.map(Box::new);
         Ok(StmtKind::Assert { test, message })
     }
 
@@ -151,7 +155,7 @@ impl Parser<'_> {
 
     fn global(&mut self) -> Result<StmtKind> {
         let mut names = Vec::new();
-        while names.is_empty() || self.eat(Kind::Comma) {
+        while names.is_empty() || self.eat(TokenKind::Comma) {
             let name = self.identifier("a name")?;
             names.push(self.mangle(name));
         }
@@ -160,10 +164,10 @@ impl Parser<'_> {
 
     fn exec(&mut self) -> Result<StmtKind> {
         let mut code = self.arithmetic()?;
-        let mut globals = self.after(Kind::In, Self::expression)?;
+        let mut globals = self.after(TokenKind::In, Self::expression)?;
         let mut locals = None;
         if globals.is_some() {
-            locals = self.after(Kind::Comma, Self::expression)?;
+            locals = self.after(TokenKind::Comma, Self::expression)?;
         } else if let ExprKind::Tuple(items) = &mut code.kind
             && matches!(items.len(), 2 | 3)
         {
@@ -180,20 +184,26 @@ impl Parser<'_> {
 
     /// Whether `print` is the function here: by import, or by arguments that only a call can have.
     fn is_print_call(&self) -> bool {
-        if self.future.print_function || self.peek_ahead(1) != Kind::OpenParen {
+        if self.future.print_function || self.peek_ahead(1) != TokenKind::OpenParen {
             return self.future.print_function;
         }
         let mut depth = 0;
         for tokens in self.tokens[self.at + 1..].windows(2) {
             match tokens[0].kind {
-                Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => depth += 1,
-                Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => depth -= 1,
+                TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace => depth += 1,
+                TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace => {
+                    depth -= 1
+                }
                 _ => {}
             }
             match (depth, tokens[0].kind, tokens[1].kind) {
-                (0, ..) | (1, Kind::Lambda, _) => break,
-                (1, Kind::Name(_), Kind::Assign)
-                | (1, Kind::OpenParen | Kind::Comma, Kind::STAR | Kind::DOUBLE_STAR) => {
+                (0, ..) | (1, TokenKind::Lambda, _) => break,
+                (1, TokenKind::Name(_), TokenKind::Assign)
+                | (
+                    1,
+                    TokenKind::OpenParen | TokenKind::Comma,
+                    TokenKind::STAR | TokenKind::DOUBLE_STAR,
+                ) => {
                     return true;
                 }
                 _ => {}
@@ -203,13 +213,13 @@ impl Parser<'_> {
     }
 
     fn print(&mut self) -> Result<StmtKind> {
-        let dest = self.after(Kind::Binary(BinaryOp::RShift), Self::expression)?.map(Box::new);
+        let dest = self.after(TokenKind::Binary(BinaryOp::RShift), Self::expression)?.map(Box::new);
         let mut values = Vec::new();
         let mut newline = true;
-        if dest.is_none() || self.eat(Kind::Comma) {
+        if dest.is_none() || self.eat(TokenKind::Comma) {
             while self.starts_expression() {
                 values.push(self.expression()?);
-                newline = !self.eat(Kind::Comma);
+                newline = !self.eat(TokenKind::Comma);
                 if newline {
                     break;
                 }
@@ -228,14 +238,14 @@ impl Parser<'_> {
 
     fn dotted_name(&mut self) -> Result<Vec<Name>> {
         let mut path = Vec::new();
-        while path.is_empty() || self.eat(Kind::Dot) {
+        while path.is_empty() || self.eat(TokenKind::Dot) {
             path.push(self.identifier("the name of a module")?);
         }
         Ok(path)
     }
 
     fn alias(&mut self) -> Result<Option<Name>> {
-        self.after(Kind::As, |parser| parser.identifier("a name"))
+        self.after(TokenKind::As, |parser| parser.identifier("a name"))
     }
 
     fn import(&mut self, mut start: Span, body: &mut Vec<Stmt>) -> Result<()> {
@@ -245,7 +255,7 @@ impl Parser<'_> {
             let target = unresolved(self.mangle(alias.unwrap_or(path[0])));
             let kind = StmtKind::Import { path, target, aliased: alias.is_some() };
             body.push(Stmt { kind, span: self.since(start) });
-            if !self.eat(Kind::Comma) {
+            if !self.eat(TokenKind::Comma) {
                 return Ok(());
             }
             start = self.span();
@@ -254,18 +264,22 @@ impl Parser<'_> {
 
     fn import_from(&mut self) -> Result<StmtKind> {
         let mut level = 0;
-        while self.eat(Kind::Dot) {
+        while self.eat(TokenKind::Dot) {
             level += 1;
         }
-        let path =
-            if level > 0 && self.peek() == Kind::Import { Vec::new() } else { self.dotted_name()? };
-        self.expect(Kind::Import, "`import`")?;
-        if self.eat(Kind::STAR) {
+        let path = if level > 0 && self.peek() == TokenKind::Import {
+            Vec::new()
+        } else {
+            self.dotted_name()?
+        };
+        self.expect(TokenKind::Import, "`import`")?;
+        if self.eat(TokenKind::STAR) {
             return Ok(StmtKind::ImportStar { level, path });
         }
-        let enclosed = self.eat(Kind::OpenParen);
+        let enclosed = self.eat(TokenKind::OpenParen);
         let mut names = Vec::new();
-        while names.is_empty() || self.eat(Kind::Comma) && self.peek() != Kind::CloseParen {
+        while names.is_empty() || self.eat(TokenKind::Comma) && self.peek() != TokenKind::CloseParen
+        {
             let span = self.span();
             let name = self.identifier("a name to import")?;
             let bound = self.alias()?.unwrap_or(name);
@@ -275,7 +289,7 @@ impl Parser<'_> {
             names.push(ImportedName { name, span, target: unresolved(self.mangle(bound)) });
         }
         if enclosed {
-            self.expect(Kind::CloseParen, "`,` or `)`")?;
+            self.expect(TokenKind::CloseParen, "`,` or `)`")?;
         }
         Ok(StmtKind::ImportFrom { level, path, names })
     }

@@ -3,7 +3,7 @@
 use super::*;
 
 impl Parser<'_> {
-    pub(super) fn statements_until(&mut self, end: Kind) -> Result<Vec<Stmt>> {
+    pub(super) fn statements_until(&mut self, end: TokenKind) -> Result<Vec<Stmt>> {
         let mut body = Vec::new();
         while self.peek() != end {
             self.nested(|parser| parser.statement(&mut body))?;
@@ -13,16 +13,16 @@ impl Parser<'_> {
 
     fn statement(&mut self, body: &mut Vec<Stmt>) -> Result<()> {
         let parse = match self.peek() {
-            Kind::If => Self::if_statement,
-            Kind::While => Self::while_statement,
-            Kind::For => Self::for_statement,
-            Kind::Try => Self::try_statement,
-            Kind::With => Self::with_statement,
-            Kind::Def | Kind::Class | Kind::At => Self::definition,
-            Kind::Indent => {
+            TokenKind::If => Self::if_statement,
+            TokenKind::While => Self::while_statement,
+            TokenKind::For => Self::for_statement,
+            TokenKind::Try => Self::try_statement,
+            TokenKind::With => Self::with_statement,
+            TokenKind::Def | TokenKind::Class | TokenKind::At => Self::definition,
+            TokenKind::Indent => {
                 return error(self.span(), "this line is indented, but no block starts here");
             }
-            Kind::Elif | Kind::Else | Kind::Except | Kind::Finally => {
+            TokenKind::Elif | TokenKind::Else | TokenKind::Except | TokenKind::Finally => {
                 let keyword = String::from_utf8_lossy(self.text(self.span()));
                 let message = format!("this `{keyword}` belongs to no statement");
                 let help = "indent it exactly as far as the statement that it continues";
@@ -37,15 +37,15 @@ impl Parser<'_> {
 
     /// The colon and the block after `keyword`.
     pub(super) fn suite(&mut self, keyword: &str) -> Result<Vec<Stmt>> {
-        if !self.eat(Kind::Colon) {
+        if !self.eat(TokenKind::Colon) {
             return Err(self.missing_colon(keyword));
         }
-        if !self.eat(Kind::Newline) {
+        if !self.eat(TokenKind::Newline) {
             let mut body = Vec::new();
             self.nested(|parser| parser.simple_statements(&mut body))?;
             return Ok(body);
         }
-        if !self.eat(Kind::Indent) {
+        if !self.eat(TokenKind::Indent) {
             let message = format!("expected an indented block after `{keyword}`");
             return error_with_help(
                 self.span(),
@@ -53,30 +53,30 @@ impl Parser<'_> {
                 "a block that does nothing is written `pass`",
             );
         }
-        let body = self.statements_until(Kind::Dedent)?;
+        let body = self.statements_until(TokenKind::Dedent)?;
         self.advance();
         Ok(body)
     }
 
     fn missing_colon(&self, keyword: &str) -> Box<Diagnostic> {
         let help = match self.peek() {
-            Kind::Newline => {
+            TokenKind::Newline => {
                 let end = self.tokens[self.at - 1].end;
                 let span = Span { file: self.file, start: end, end };
                 let message = format!("expected `:` at the end of this `{keyword}` line");
                 return Diagnostic::error(span, message).into();
             }
-            Kind::Assign => "to compare, write `==`",
-            Kind::If if keyword == "else" => "write `elif` for `else if`",
-            Kind::OpenBrace => "a block is a `:` and indented lines, without braces",
-            Kind::Comma if keyword == "except" => "write `except (A, B) as error:`",
+            TokenKind::Assign => "to compare, write `==`",
+            TokenKind::If if keyword == "else" => "write `elif` for `else if`",
+            TokenKind::OpenBrace => "a block is a `:` and indented lines, without braces",
+            TokenKind::Comma if keyword == "except" => "write `except (A, B) as error:`",
             _ => return self.unexpected("`:`"),
         };
         self.unexpected("`:`").help(help).into()
     }
 
     fn else_suite(&mut self) -> Result<Vec<Stmt>> {
-        Ok(self.after(Kind::Else, |parser| parser.suite("else"))?.unwrap_or_default())
+        Ok(self.after(TokenKind::Else, |parser| parser.suite("else"))?.unwrap_or_default())
     }
 
     fn if_statement(&mut self) -> Result<Stmt> {
@@ -84,7 +84,7 @@ impl Parser<'_> {
         let test = self.expression()?;
         let span = self.since(start);
         let mut branches = vec![(test, self.suite("if")?)];
-        while self.eat(Kind::Elif) {
+        while self.eat(TokenKind::Elif) {
             branches.push((self.expression()?, self.suite("elif")?));
         }
         Ok(Stmt { span, kind: StmtKind::If { branches, orelse: self.else_suite()? } })
@@ -98,11 +98,11 @@ impl Parser<'_> {
         Ok(Stmt { span, kind: StmtKind::While { test, body, orelse } })
     }
 
-    /// What stands between `for` and `in`, and the `in`.
+    /// Parses the target of a `for`, and the `in` after it.
     pub(super) fn loop_target(&mut self) -> Result<Expr> {
         let first = self.arithmetic()?;
         let target = self.tuple_from(first, Self::arithmetic)?;
-        self.expect(Kind::In, "`in`")?;
+        self.expect(TokenKind::In, "`in`")?;
         simple::check_target(&target, "assign to")?;
         Ok(target)
     }
@@ -120,7 +120,7 @@ impl Parser<'_> {
         let span = self.advance();
         let mut body = self.suite("try")?;
         let mut handlers: Vec<Handler> = Vec::new();
-        while self.peek() == Kind::Except {
+        while self.peek() == TokenKind::Except {
             if let Some(bare) = handlers.last().filter(|last| last.class.is_none()) {
                 return error(bare.span, "an `except` without a class must be the last");
             }
@@ -128,13 +128,13 @@ impl Parser<'_> {
         }
         if !handlers.is_empty() {
             let kind = StmtKind::TryExcept { body, handlers, orelse: self.else_suite()? };
-            if self.peek() != Kind::Finally {
+            if self.peek() != TokenKind::Finally {
                 return Ok(Stmt { span, kind });
             }
             self.deepen()?;
             body = vec![Stmt { span, kind }];
         }
-        if !self.eat(Kind::Finally) {
+        if !self.eat(TokenKind::Finally) {
             return Err(self
                 .unexpected("`except` or `finally`")
                 .label(span, "for this `try`")
@@ -146,7 +146,7 @@ impl Parser<'_> {
     fn handler(&mut self) -> Result<Handler> {
         let start = self.advance();
         let class = self.starts_expression().then(|| self.expression()).transpose()?;
-        let named = class.is_some() && (self.eat(Kind::As) || self.eat(Kind::Comma));
+        let named = class.is_some() && (self.eat(TokenKind::As) || self.eat(TokenKind::Comma));
         let target = named.then(|| self.bound_target()).transpose()?;
         Ok(Handler { span: self.since(start), class, target, body: self.suite("except")? })
     }
@@ -161,10 +161,10 @@ impl Parser<'_> {
     fn with_statement(&mut self) -> Result<Stmt> {
         let start = self.advance();
         let manager = Box::new(self.expression()?);
-        let target = self.after(Kind::As, Self::bound_target)?.map(Box::new);
+        let target = self.after(TokenKind::As, Self::bound_target)?.map(Box::new);
         let span = self.since(start);
         let body = match self.peek() {
-            Kind::Comma => vec![self.nested(Self::with_statement)?],
+            TokenKind::Comma => vec![self.nested(Self::with_statement)?],
             _ => self.suite("with")?,
         };
         Ok(Stmt { span, kind: StmtKind::With { manager, target, body } })

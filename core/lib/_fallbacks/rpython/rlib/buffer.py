@@ -126,7 +126,7 @@ class StringBuffer(Buffer):
 
 
 class SubBuffer(Buffer):
-    """A size below zero reaches to the end."""
+    """A part of another buffer. A negative size reaches to its end."""
 
     def __init__(self, buffer, offset, size):
         self.readonly = buffer.readonly

@@ -19,7 +19,7 @@ class Loader(object):
         return self.buf[self.pos - count:self.pos]
 
     def skip(self, tag):
-        """Tells whether the tag was next."""
+        """Skips the tag if it is next, and tells whether it was."""
         if self.take(1) == tag:
             return True
         self.pos -= 1
@@ -137,7 +137,7 @@ def _for_tuple(*parts):
 
 
 def _functions(description):
-    """One that writes such a value, and one that reads it."""
+    """A function that writes a value of this type, and a function that reads one."""
     if isinstance(description, list):
         return _for_list(*description)
     if isinstance(description, dict):

@@ -103,7 +103,7 @@ def get_utf8_length(s, start=0, end=-1):
 
 @elidable
 def surrogate_in_utf8(utf8):
-    """The index of the first, or -1."""
+    """The index of the first surrogate, or -1."""
     for index, code in enumerate(Utf8StringIterator(utf8)):
         if _is_surrogate(code):
             return index
@@ -175,7 +175,7 @@ def codepoint_index_at_byte_position(utf8, storage, bytepos, num_codepoints):
 
 
 class Utf8StringBuilder(object):
-    """Its length counts code points."""
+    """A builder whose length counts code points."""
 
     def __init__(self, size=0):
         self._bytes, self._length = StringBuilder(size), 0

@@ -22,7 +22,7 @@ def _end_of_quote(text, start):
 
 
 def _tokens(text):
-    """The kind, the text and the index of each."""
+    """The kind, the text and the index of each token."""
     tokens, at = [], 0
     while at < len(text):
         kind, end = text[at], at + 1
@@ -142,7 +142,8 @@ class _Reader(object):
         return pairs[0]
 
     def plain_rules(self):
-        """With the first production first, and the names of all that the grammar did not write."""
+        """The rules, with the first production first, and the names of the rules that were
+        generated."""
         rules, first, rest_rules = self.rules, self.first_rule or 0, []
         rules[0], rules[first] = rules[first], rules[0]
         rules = [(name, sum([self._spelled_out(name, index, items, rest_rules)

@@ -48,7 +48,8 @@ class ParseError(Exception):
 
 
 def combine_errors(first, second):
-    """The further one, or the reasons of both. One without reasons is at the end of the input."""
+    """The error that got further, or the reasons of both. An error without reasons is at the end of
+    the input."""
     if first is None:
         return second
     if second is None or not second.failure_reasons or second.pos < first.pos:

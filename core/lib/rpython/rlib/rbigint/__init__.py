@@ -121,7 +121,7 @@ class rbigint(object):
         return self.size * self.sign
 
     def _set_sign(self, sign):
-        """Only for a number that has just been made."""
+        """Changes the sign in place, which only a newly made number allows."""
         self.sign = sign
 
     def tobool(self):
@@ -132,7 +132,7 @@ class rbigint(object):
 
     @elidable
     def bit_count(self):
-        """Of the magnitude."""
+        """The number of one bits in the magnitude."""
         count = 0
         for i in range(self.size):
             digit = self._digits[i]
@@ -147,7 +147,7 @@ class rbigint(object):
         return intmask(self._bits_from(start) | self._bits_from(start + SHIFT) << SHIFT) & mask
 
     def _bits_from(self, start):
-        """A digit's worth of the magnitude."""
+        """One digit's worth of the magnitude's bits, from bit `start`."""
         index, offset = start // SHIFT, start % SHIFT
         low = self._digits[index] >> offset if index < self.size else 0
         high = self._digits[index + 1] << SHIFT - offset if index + 1 < self.size else 0
@@ -160,7 +160,7 @@ class rbigint(object):
         return self._bits_from(end - end % SHIFT) & (1 << end % SHIFT) - 1 != 0
 
     def _low_word(self):
-        """In two's complement."""
+        """The lowest 64 bits, in two's complement."""
         high = self._digits[1] << SHIFT if self.size > 1 else 0
         return intmask((high | self._digits[0]) * self.sign)
 

@@ -27,7 +27,7 @@ def _exact_log2(base):
 
 
 def to_text(x, alphabet):
-    """The magnitude, which is not zero."""
+    """The digits of a magnitude that is not zero."""
     bits = _exact_log2(len(alphabet))
     if bits:
         starts = range((x.bit_length() - 1) // bits * bits, -1, -bits)
@@ -75,7 +75,7 @@ def from_parser(parser):
 
 
 def from_values(values, base, sign):
-    """From digits in any small base, the most significant first."""
+    """A magnitude from digits in any small base, the most significant first."""
     bits = _exact_log2(base)
     if bits:
         values.reverse()
@@ -93,7 +93,7 @@ def from_values(values, base, sign):
 
 
 def from_fields(fields, bits, sign):
-    """From fields of at most 63 bits, the least significant first."""
+    """A magnitude from fields of at most 63 bits, the least significant first."""
     digits = [0] * (len(fields) * bits // SHIFT + 2)
     index = offset = 0
     for field in fields:

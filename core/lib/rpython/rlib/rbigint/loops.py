@@ -15,7 +15,7 @@ SHIFT = 62
 MASK = (1 << SHIFT) - 1
 _HALF = SHIFT // 2
 _HALF_MASK = (1 << _HALF) - 1
-# Too few digits to pay for a reciprocal.
+# Below this many digits, computing a reciprocal does not pay.
 _FEW = 3
 _FOUR_DIGITS = unrolling_iterable([0, 8, 16, 24])
 
@@ -27,7 +27,7 @@ def _get(digits, index):
 
 @inline
 def _put(digits, index, value):
-    """Keeps the low bits."""
+    """Stores the low bits of the value as a digit."""
     if we_are_translated():
         set_item(digits, index, value & MASK)
     else:
@@ -41,7 +41,8 @@ def _address(digits, index):
 
 
 def _sum_by_fours(z, a, b, n, sign):
-    """Over addresses, since a round's own work and that of indexing are each as much as a digit's."""
+    """Adds or subtracts four digits in an iteration, over raw addresses: the loop's overhead and
+    indexing would each cost as much as a digit."""
     carry, stop = 0, a + 8 * n
     while a < stop:
         for offset in _FOUR_DIGITS:
@@ -224,7 +225,7 @@ def _divide_by_reciprocal(z, a, n, divisor):
 
 
 def shift_left(z, zi, a, ai, n, bits):
-    """For less than a digit's bits. Gives the digit above."""
+    """Shifts by less than a digit's bits. Gives the digit above."""
     carry = i = 0
     while i < n:
         digit = _get(a, ai + i)

@@ -29,7 +29,7 @@ def multiply(a, ai, an, b, bi, bn):
 
 
 def _multiply_into(z, zi, a, ai, an, b, bi, bn):
-    """`z` is zeros."""
+    """`z = a * b`, where `z` starts as zeros."""
     if an < bn:
         a, ai, an, b, bi, bn = b, bi, bn, a, ai, an
     is_square = a is b and ai == bi and an == bn
@@ -109,7 +109,7 @@ def divide(a, an, b, bn):
 
 
 def _guess(high, low, first, second):
-    """A digit of the quotient, or seldom a little more."""
+    """Estimates a digit of the quotient. The estimate is seldom too large, and never too small."""
     if high >= first:
         return MASK
     if high == 0:

@@ -4,8 +4,9 @@ from rpython.rlib.rbigint.loops import SHIFT
 
 
 def gcd_lehmer(a, b):
-    """Of two numbers that are not negative. Euclid's steps are taken on the leading bits for as
-    long as those decide them, and then applied to the whole numbers at once."""
+    """The greatest common divisor of two numbers that are not negative. Euclid's steps are taken on
+    the leading bits for as long as those decide them, and then applied to the whole numbers at
+    once."""
     if a.lt(b):
         a, b = b, a
     while b.size > 1:

@@ -43,7 +43,7 @@ def _has_wide(pattern, at, code):
 
 @generic
 def _skip(pattern, at, text, position, stop, wanted):
-    """Past the characters whose membership in the set is `wanted`, which is 0 or 1."""
+    """Skips the characters whose membership in the set is `wanted`, which is 0 or 1."""
     while position < stop:
         code = ord(text[position])
         if code < 256:
@@ -83,8 +83,8 @@ def _repeats(text, start, stop, position, categories):
 
 
 def _push(stack, pc, position, lowest):
-    """A way to go on at `pc`, from each position down to the lowest. If `pc` is negative, an entry
-    puts a value back into the slot `~pc`."""
+    """Pushes a backtracking point: go on at `pc`, from each position down to the lowest. If `pc` is
+    negative, the entry puts a value back into the slot `~pc` instead."""
     stack.append(lowest)
     stack.append(position)
     stack.append(pc)

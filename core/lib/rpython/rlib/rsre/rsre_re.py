@@ -105,7 +105,7 @@ class RSREMatch(object):
         return self._ctx.group(group) if self.start(group) >= 0 else default
 
     def groups(self, default=None):
-        """A list at run time."""
+        """The groups, which at run time are a list and not a tuple."""
         texts = [self._group_or(i + 1, default) for i in range(self.re.groups)]
         return texts if we_are_translated() else tuple(texts)
 

@@ -1,4 +1,4 @@
-"""What packing and unpacking raise."""
+"""The errors of packing and unpacking."""
 
 
 class StructError(Exception):

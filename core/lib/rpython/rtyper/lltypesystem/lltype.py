@@ -70,7 +70,7 @@ def build_number(name, cls, from_number=None):
 
 
 def build_wide_number(name, convert):
-    """For 128 bits, which take two words."""
+    """The type of an integer of 128 bits, which takes two words."""
     def load(block, at):
         return convert(memory.load(block, at + 8, 8)) << 64 | r_uint(memory.load(block, at, 8))
 

@@ -117,7 +117,7 @@ c_memmove = c_memcpy
 
 @inline
 def structcopy(pdst, psrc):
-    """Between two structs of one type."""
+    """Copies between two structs of one type."""
     memory.copy(psrc, pdst, sizeof(psrc._TYPE.TO))
 
 
@@ -127,7 +127,8 @@ def c_memset(target, byte, size):
 
 
 def _string_functions(ARRAY, empty):
-    """For strings of bytes, and for wide ones. C's end in a zero."""
+    """Makes the conversions for strings of bytes or of wide characters. A C string ends in a
+    zero."""
     def copy_into(s, array, maxsize):
         count = min(len(s), maxsize)
         for i in range(count):
