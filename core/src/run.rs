@@ -17,14 +17,15 @@ use crate::{JitMode, Options, Progress, Runtime, Stats, Target, exit};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
-    /// The program's own, or one of [`exit`].
+    /// The program's own status; 65 if it was refused; 70 after a fatal error or a timeout; 130
+    /// after an interruption.
     pub exit_code: i32,
     pub stats: Stats,
     /// Why the program was refused, if it was.
     pub diagnostics: Vec<Report>,
-    /// With [`Watch::findings`]: warnings, then advice with the costliest first.
+    /// With `watch.findings`: warnings, then advice with the costliest first.
     pub findings: Vec<Finding>,
-    /// With [`Watch::findings`]: an estimate of the work done, which the clock has no part in.
+    /// With `watch.findings`: an estimate of the work done, which is the same on every run.
     pub executed_ops: u64,
     /// After an interruption: where the program was, as text.
     pub interrupted_at: String,
@@ -130,9 +131,9 @@ impl Run<'_> {
         let (exit_code, interrupted_at) = match ending {
             Ending::Returned(status) => (own(status as u8), String::new()),
             Ending::Exited(status) => (own(status as u8), String::new()),
-            Ending::Interrupted(place) => (exit::INTERRUPTED, place),
-            Ending::Failed(traceback) => {
-                self.translation.complain(&traceback);
+            Ending::Interrupted(error) => (exit::INTERRUPTED, error.traceback),
+            Ending::Failed(error) => {
+                self.translation.complain(&error.traceback);
                 (exit::FATAL, String::new())
             }
         };

@@ -11,7 +11,7 @@ use kindling_shader::{Compiled, Kind};
 use kindling_source::{Diagnostic, Report, Sources};
 use kindling_system::System;
 use kindling_system::process::Process;
-use kindling_vm::{Ending, Executable, Instance, cause};
+use kindling_vm::{Ending, Executable, Instance, RunError, cause};
 use serde::Serialize;
 
 use crate::translate::{Checked, Translation, optimize};
@@ -31,6 +31,7 @@ enum Command {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct UniformLayout {
+    #[cfg_attr(feature = "typescript", ts(type = "1"))]
     pub version: u32,
     /// The geometry: so many cells along each side of the square from (-1, -1) to (1, 1).
     pub grid: u32,
@@ -190,7 +191,7 @@ pub struct LiveShader {
     uniforms: Vec<Uniform>,
     options: Options,
     system: Rc<dyn System>,
-    failure: Option<String>,
+    failure: Option<RunError>,
 }
 
 impl LiveShader {
@@ -209,10 +210,9 @@ impl LiveShader {
                 (Kind::Int | Kind::Bool, number) => match i32::try_from(number) {
                     Ok(number) => UniformValue::Numbers(vec![number.into()]),
                     Err(_) => {
-                        let why = format!(
-                            "fatal error: `{path}` is {number}, and a GPU's integers have 32 bits\n"
-                        );
-                        return Err(self.failure.insert(why).clone());
+                        let why =
+                            format!("`{path}` is {number}, and a GPU's integers have 32 bits");
+                        return Err(self.failure.insert(RunError::new(why)).traceback.clone());
                     }
                 },
                 _ => UniformValue::Numbers(bits.into_iter().map(f64::from_bits).collect()),
@@ -232,8 +232,13 @@ impl LiveShader {
         Ok(pixels)
     }
 
+    /// Why a call has failed, if one has. Every later call fails with the same traceback.
+    pub fn failure(&self) -> Option<&RunError> {
+        self.failure.as_ref()
+    }
+
     fn command(&mut self, command: Command, args: [u64; 2]) -> Result<u64, String> {
-        self.failure.clone().map_or(Ok(()), Err)?;
+        self.failure().map_or(Ok(()), |error| Err(error.traceback.clone()))?;
         for (address, bits) in (MAILBOX..).step_by(8).zip([command as u64, args[0], args[1]]) {
             self.instance.engine().store(address, Storage::I64, bits);
         }
@@ -242,12 +247,10 @@ impl LiveShader {
         let why =
             match self.instance.run_main(self.options.invocation(Vec::new(), deadline_ms)).ending {
                 Ending::Returned(result) => return Ok(result),
-                Ending::Exited(status) => {
-                    format!("fatal error: {}\n", cause(&Stop::Exit(status), None))
-                }
+                Ending::Exited(status) => RunError::new(cause(&Stop::Exit(status), None)),
                 Ending::Interrupted(why) | Ending::Failed(why) => why,
             };
-        Err(self.failure.insert(why).clone())
+        Err(self.failure.insert(why).traceback.clone())
     }
 }
 

@@ -5,7 +5,15 @@ import { DEAF, MemorySystem } from "./memory-system.js";
 import { Output } from "./output.js";
 import { refusalOf } from "./program.js";
 import { jobOf } from "./run.js";
-import type { Limits, ShaderCode, Source, Stream, UniformValue } from "./types.js";
+import type {
+  Limits,
+  Position,
+  RunError,
+  ShaderCode,
+  Source,
+  Stream,
+  UniformValue,
+} from "./types.js";
 
 /** The `timeout` holds for the translation, and anew for each call. */
 export interface ShaderOptions extends Source, Limits {
@@ -27,6 +35,16 @@ export interface Shader extends ShaderCode {
 /** A shader's Python code has failed. The message is the traceback; each later call throws it again. */
 export class ShaderError extends Error {
   override readonly name = "ShaderError";
+  /** The traceback's cause, as a phrase. */
+  readonly reason: string;
+  /** The traceback's innermost frame. */
+  readonly position: Position | null;
+
+  constructor(message = "", options: { cause?: unknown } & Partial<RunError> = {}) {
+    super(message, options);
+    this.reason = options.reason ?? message;
+    this.position = options.position ?? null;
+  }
 }
 
 const LARGEST_SIDE = 4096;
@@ -58,7 +76,11 @@ export async function compileShader(options: ShaderOptions): Promise<Shader> {
     try {
       if (thrown.length === 0) result = work();
     } catch (error) {
-      thrown.push(typeof error === "string" ? new ShaderError(error.trimEnd()) : error);
+      // Rust throws plain data, and the engine its own errors.
+      const failure = error as RunError | Error;
+      thrown.push(
+        failure instanceof Error ? failure : new ShaderError(failure.traceback.trimEnd(), failure),
+      );
     }
     if (thrown.length > 0) throw thrown[0];
     return result as Result;

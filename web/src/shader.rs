@@ -1,7 +1,7 @@
 //! A shader, which outlives the request that made it: it is called again for each frame.
 
 use js_sys::Uint8Array;
-use kindling_core::{LiveShader, Shader, UniformValue};
+use kindling_core::{LiveShader, RunError, Shader, UniformValue};
 use wasm_bindgen::prelude::*;
 
 use crate::engine::WebRuntime;
@@ -33,7 +33,7 @@ impl Session {
     }
 }
 
-/// A call that fails throws its traceback, as a string.
+/// A call that fails throws a [`RunError`].
 #[wasm_bindgen]
 impl ShaderSession {
     #[wasm_bindgen(unchecked_return_type = "api.ShaderCode")]
@@ -43,7 +43,7 @@ impl ShaderSession {
 
     /// Each value is an array of numbers, or a texture's width, height and bytes.
     #[wasm_bindgen(unchecked_return_type = "(number[] | [number, number, Uint8Array])[]")]
-    pub fn animate(&mut self, time: f64) -> Result<Vec<JsValue>, String> {
+    pub fn animate(&mut self, time: f64) -> Result<Vec<JsValue>, JsValue> {
         let plain = |value| match value {
             UniformValue::Numbers(numbers) => to_js(&numbers),
             UniformValue::Texture { width, height, texels } => {
@@ -51,15 +51,21 @@ impl ShaderSession {
                 js_sys::Array::of3(&width.into(), &height.into(), &texels).into()
             }
         };
-        Ok(self.live()?.animate(time)?.into_iter().map(plain).collect())
+        Ok(self.call(|live| live.animate(time))?.into_iter().map(plain).collect())
     }
 
-    pub fn render(&mut self, width: u32, height: u32) -> Result<Vec<u8>, String> {
-        self.live()?.render(width, height)
+    pub fn render(&mut self, width: u32, height: u32) -> Result<Vec<u8>, JsValue> {
+        self.call(|live| live.render(width, height))
     }
 
-    fn live(&mut self) -> Result<&mut LiveShader, String> {
-        let live = self.live.take().map_or_else(|| self.shader.start(&self.runtime), Ok)?;
-        Ok(self.live.insert(live))
+    fn call<T>(
+        &mut self,
+        work: impl FnOnce(&mut LiveShader) -> Result<T, String>,
+    ) -> Result<T, JsValue> {
+        let plain =
+            |text: String| RunError { reason: text.clone(), position: None, traceback: text };
+        let live = self.live.take().map_or_else(|| self.shader.start(&self.runtime), Ok);
+        let live = self.live.insert(live.map_err(|text| to_js(&plain(text)))?);
+        work(live).map_err(|text| to_js(&live.failure().cloned().unwrap_or_else(|| plain(text))))
     }
 }

@@ -82,6 +82,10 @@ describe("compileShader", () => {
       const isTraceback = (error) =>
         error instanceof ShaderError && /main\.py:\d+:\d+, in Lamp\.animate/.test(error.message);
       assert.throws(() => shader.animate(time), isTraceback);
+      const agrees = ({ message, reason, position: { file, line, column } }) =>
+        message.includes(`${file}:${line}:${column}, in Lamp.animate`) &&
+        message.endsWith(`\nfatal error: ${reason}`);
+      assert.throws(() => shader.animate(time), agrees);
     }
   });
 });

@@ -94,7 +94,9 @@ fn a_stored_program_runs_twice_through_one_instance() {
 fn an_instance_outlives_an_exception_but_not_an_exit() {
     with_stored(JitMode::Auto, |instance| {
         assert_eq!(run(instance, "add", "3"), Ending::Returned(3));
-        let Ending::Failed(traceback) = run(instance, "raise", "0") else { panic!() };
+        let Ending::Failed(error) = run(instance, "raise", "0") else { panic!() };
+        assert_eq!((&*error.reason, error.position.unwrap().line), ("uncaught ValueError", 18));
+        let traceback = error.traceback;
         assert!(traceback.contains("counter.py:18:"), "{traceback}");
         assert!(traceback.ends_with("uncaught ValueError\n"), "{traceback}");
         assert_eq!(run(instance, "add", "3"), Ending::Returned(6));

@@ -51,6 +51,7 @@ extern "C" fn data_types() -> *const c_char {
     types.visit::<kindling_core::Outcome>();
     types.visit::<kindling_core::Pipeline>();
     types.visit::<kindling_core::Place>();
+    types.visit::<kindling_core::RunError>();
     types.visit::<kindling_core::Shader>();
     types.visit::<kindling_core::Watch>();
     types.into_raw()

@@ -4,8 +4,10 @@ import {
   CompileError,
   compileShader,
   type Diagnostic,
+  type RunError,
   type Shader,
   type ShaderCode,
+  ShaderError,
   type Source,
   type UniformValue,
 } from "kindling-jit";
@@ -40,7 +42,13 @@ export async function openShader(
   return { code: { fragment, vertex, layout, warnings }, diagnostics: warnings };
 }
 
-export function animate(time: number): UniformValue[] {
+/** A failure is returned as data, since an error loses its fields on the way to the page. */
+export function animate(time: number): UniformValue[] | RunError {
   if (!shader) throw new Error("no shader is open");
-  return shader.animate(time);
+  try {
+    return shader.animate(time);
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    return { reason: error.reason, position: error.position, traceback: error.message };
+  }
 }

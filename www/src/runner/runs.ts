@@ -118,7 +118,10 @@ export function start(): void {
         show({ phase: signal.aborted ? "stopped" : "finished", outcome });
       }
     } catch (error) {
-      spans.push({ stream: "stderr", text: `\n${String(error).replace(/^Error: /, "")}\n` });
+      spans.push({
+        stream: "stderr",
+        text: `\n${error instanceof Error ? error.message : error}\n`,
+      });
       show({ phase: "failed" });
     }
     cutLifeline(lifeline);

@@ -1,6 +1,6 @@
 /** The run of a shader. It has a worker to itself, so an `animate` that never returns can be ended. */
 
-import type { Diagnostic, ShaderCode, Source, UniformValue } from "kindling-jit";
+import type { Diagnostic, RunError, ShaderCode, Source, UniformValue } from "kindling-jit";
 import { converse } from "./ask";
 import type { Progress } from "./run";
 import type { Run } from "./runs";
@@ -16,8 +16,7 @@ export interface LiveShader {
 export interface ShaderRun {
   live?: LiveShader;
   diagnostics: Diagnostic[];
-  /** The traceback that ended the run. */
-  failure?: string;
+  failure?: RunError;
 }
 
 /** Resolves when the run is over. */
@@ -33,20 +32,22 @@ export async function runShader(
   const request = converse(over, onProgress);
   let shader: ShaderRun = { diagnostics: [] };
 
-  function fail(error: unknown): Promise<never> {
-    const failure = String(error).replace(/^(Shader)?Error: /, "");
-    onProgress({ stream: "stderr", text: `${failure}\n` });
+  function fail(failure: RunError): Promise<never> {
+    onProgress({ stream: "stderr", text: `${failure.traceback}\n` });
     show({ phase: "finished", shader: { ...shader, failure } });
     failed.abort();
     return new Promise(() => {});
   }
 
+  const crash = (reason: string) => fail({ reason, position: null, traceback: reason });
+
   request("openShader", source).then(({ code, diagnostics }) => {
     for (const { rendered } of diagnostics) onProgress({ stream: "stderr", text: `${rendered}\n` });
-    const animate = (time: number) => request("animate", time).catch(fail);
+    const animate = (time: number) =>
+      request("animate", time).then((it) => (Array.isArray(it) ? it : fail(it)), crash);
     shader = { live: code && { code, animate }, diagnostics };
     show({ phase: code ? "drawing" : "finished", shader });
     if (!code) failed.abort();
-  }, fail);
+  }, crash);
   await ended;
 }

@@ -29,6 +29,6 @@ addEventListener("message", async ({ data: { service, input } }) => {
   try {
     postMessage({ result: await SERVICES[service as keyof Services](input) });
   } catch (error) {
-    postMessage({ error: String(error) });
+    postMessage({ error: error instanceof Error ? error.message : String(error) });
   }
 });

@@ -26,7 +26,7 @@ pub struct Remark {
     pub place: Place,
 }
 
-/// A [`Diagnostic`] that needs no [`Sources`] to be read.
+/// An error or a warning as plain data, with its positions resolved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Diagnostic"))]
 pub struct Report {
@@ -34,10 +34,12 @@ pub struct Report {
     pub message: String,
     #[serde(flatten)]
     pub place: Place,
+    /// Other places that explain the message.
     pub labels: Vec<Remark>,
     pub notes: Vec<String>,
+    /// What to write instead.
     pub help: Option<String>,
-    /// All of the above, for a terminal.
+    /// The whole diagnostic, as the command prints it.
     pub rendered: String,
 }
 

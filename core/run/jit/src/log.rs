@@ -13,12 +13,13 @@ pub const LOG_VERSION: u32 = 1;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "WatchSwitches"))]
 #[serde(default)]
 pub struct Watch {
-    /// Compiled code counts its runs, which slows it.
+    /// `count` events, and exact `guard` events. Compiled code counts its runs, which slows it.
     pub counts: bool,
+    /// `collection` events.
     pub collections: bool,
     /// The bytes of each module, and the op that each part of them is for.
     pub modules: bool,
-    /// The coach's findings, for which the whole program counts what it does.
+    /// The coach's findings, for which the whole program counts what it does. It implies `counts`.
     pub findings: bool,
 }
 
@@ -132,10 +133,12 @@ pub enum EventKind {
         bytes: usize,
         #[serde(default)]
         duration_ms: f64,
-        /// In Base64.
+        /// With `watch.modules`: the module, in Base64.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "typescript", ts(optional))]
         wasm: Option<String>,
+        /// With `watch.modules`, by rising offset: the trace and the optimized op that the code from
+        /// there on is for, if any.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "typescript", ts(optional))]
         ops: Option<Vec<OpOffset>>,
@@ -167,7 +170,7 @@ pub enum EventKind {
         modules: u64,
     },
     /// At the end, for each guard that failed: how often. Failures within a fused module are
-    /// among them only with [`Watch::counts`].
+    /// among them only with `watch.counts`.
     Guard {
         guard: u32,
         trace: u32,
@@ -200,6 +203,7 @@ pub struct LoggedOp {
     pub guard: Option<u32>,
     /// The pass that left nothing of this recorded op in the trace, or in the body of its peeled loop.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub removed_by: Option<Pass>,
     /// Why this call was not recorded through.
     #[serde(skip_serializing_if = "Option::is_none")]

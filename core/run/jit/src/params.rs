@@ -6,7 +6,6 @@ use serde::Serialize;
 
 /// The optimizer's passes, by their names in `enable_opts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "OptimizerPass"))]
 #[serde(rename_all = "lowercase")]
 pub enum Pass {
     IntBounds,

@@ -5,9 +5,29 @@ use kindling_built::Executable;
 use kindling_ir::{Fault, Origin, Storage};
 use kindling_jit::Jit;
 use kindling_runtime::{Engine, INTERRUPTED, Stop};
+use kindling_source::Position;
 
 use crate::guest_values::GuestValues;
 use crate::traceback::Traceback;
+
+/// Why a call has failed.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct RunError {
+    /// The cause, as a phrase.
+    pub reason: String,
+    /// The innermost frame of the traceback.
+    pub position: Option<Position>,
+    /// The frames and the cause, as they are printed.
+    pub traceback: String,
+}
+
+impl RunError {
+    /// An error with no frames.
+    pub fn new(reason: String) -> RunError {
+        RunError { traceback: format!("fatal error: {reason}\n"), reason, position: None }
+    }
+}
 
 /// What a call that has failed leaves behind.
 pub struct Failure<'f> {
@@ -20,7 +40,7 @@ pub struct Failure<'f> {
 
 impl Failure<'_> {
     /// The traceback of what has stopped the guest, or else of the exception that it has left.
-    pub fn describe(mut self, stop: Option<&Stop>) -> String {
+    pub fn describe(mut self, stop: Option<&Stop>) -> RunError {
         let (mut traceback, message) = match stop {
             Some(stop) => (self.stack(stop), self.reason(stop)),
             None => self.uncaught(),
@@ -28,12 +48,15 @@ impl Failure<'_> {
         if let Some(jit) = self.jit {
             traceback.origins = jit.expand(&traceback.origins);
         }
-        let frames = traceback.describe(&self.executable.declarations, &self.executable.sources);
-        match stop {
+        let (frames, position) =
+            traceback.describe(&self.executable.declarations, &self.executable.sources);
+        let error = RunError::new(message);
+        let traceback = match stop {
             Some(Stop::Exit(INTERRUPTED)) if frames.is_empty() => frames,
             Some(Stop::Exit(INTERRUPTED)) => frames + "interrupted\n",
-            _ => format!("{frames}fatal error: {message}\n"),
-        }
+            _ => frames + &error.traceback,
+        };
+        RunError { position, traceback, ..error }
     }
 
     fn uncaught(&mut self) -> (Traceback, String) {

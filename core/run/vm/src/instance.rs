@@ -13,7 +13,7 @@ use kindling_system::process::Process;
 use kindling_system::{Errno, System};
 
 use crate::collections::{Collections, GcStats};
-use crate::failure::Failure;
+use crate::failure::{Failure, RunError};
 use crate::router::{Activity, Router};
 
 /// What holds for the whole life of an instance.
@@ -46,10 +46,9 @@ pub enum Ending {
     Returned(u64),
     /// The program has ended its process with this status.
     Exited(i32),
-    /// The host has interrupted it. The text says where it was.
-    Interrupted(String),
-    /// A traceback, which ends with the cause.
-    Failed(String),
+    /// The host has interrupted it. The traceback says where it was.
+    Interrupted(RunError),
+    Failed(RunError),
 }
 
 pub struct Returned {

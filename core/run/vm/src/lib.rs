@@ -12,7 +12,7 @@ mod router;
 mod traceback;
 
 pub use collections::GcStats;
-pub use failure::cause;
+pub use failure::{RunError, cause};
 pub use instance::{Ending, Instance, Invocation, Returned, Setup};
 pub use kindling_built::Executable;
 pub use router::{Activity, Router};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use kindling_ir::{Origin, OriginData, Program};
-use kindling_source::Sources;
+use kindling_source::{Position, Sources};
 
 /// Frames shown at each end of a long traceback.
 const ENDS: usize = 12;
@@ -16,17 +16,17 @@ pub struct Traceback {
 }
 
 impl Traceback {
-    /// The most recent call is last, as in Python.
-    pub fn describe(&self, program: &Program, sources: &Sources) -> String {
+    /// The frames' text, with the most recent call last as in Python, and that call's position.
+    pub fn describe(&self, program: &Program, sources: &Sources) -> (String, Option<Position>) {
         let known = self.origins.iter().filter(|&&origin| program.origins.is_valid(origin));
         let mut frames: Vec<_> = known.flat_map(|&origin| program.inlining_chain(origin)).collect();
         frames.retain(|frame| sources.file(frame.span.file).is_some());
         if frames.iter().any(|frame| !sources.is_builtin(frame.span)) {
             frames.retain(|frame| !sources.is_builtin(frame.span));
         }
-        if frames.is_empty() {
-            return String::new();
-        }
+        let Some(innermost) = frames.first().map(|frame| frame.span) else {
+            return (String::new(), None);
+        };
         frames.reverse();
 
         let mut text = String::from("Traceback (most recent call last):\n");
@@ -42,7 +42,7 @@ impl Traceback {
                 text.push_str("  ...\n");
             }
         }
-        text
+        (text, sources.position(innermost))
     }
 }
 

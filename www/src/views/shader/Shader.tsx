@@ -1,6 +1,5 @@
 /** A shader's picture, beside its GLSL and its uniforms. */
 
-import type { Position } from "kindling-jit";
 import { useState } from "react";
 import { Empty, Prose, SourceLink } from "../../components/parts";
 import type { Run } from "../../runner/runs";
@@ -13,14 +12,14 @@ import "../../styles/shader.css";
 export function Shader({ run: { shader, phase, serial } }: { run: Run }) {
   const { live, failure, diagnostics = [] } = shader ?? {};
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const problems = failure ? [problemOf(failure)] : errors;
+  const problems = failure ? [failure] : errors.map((it) => ({ position: it, reason: it.message }));
   return (
     <>
       {problems.length > 0 && (
         <ul className="problems" aria-label="Errors">
-          {[...problems.entries()].map(([index, problem]) => (
+          {[...problems.entries()].map(([index, { position, reason }]) => (
             <li key={index} className="problem error">
-              {problem.file && <SourceLink position={problem} />} <Prose text={problem.message} />
+              {position && <SourceLink position={position} />} <Prose text={reason} />
             </li>
           ))}
         </ul>
@@ -34,14 +33,6 @@ export function Shader({ run: { shader, phase, serial } }: { run: Run }) {
       )}
     </>
   );
-}
-
-/** A traceback's last line, at its innermost frame. */
-function problemOf(traceback: string): Position & { message: string } {
-  const frames = [...traceback.matchAll(/^ {2}(\S.*):(\d+):(\d+), in /gm)];
-  const [, file = "", line, column] = frames.at(-1) ?? [];
-  const message = traceback.trimEnd().split("\n").at(-1) ?? "";
-  return { file, line: Number(line), column: Number(column), message };
 }
 
 function Live({ live, isRunning }: { live: LiveShader; isRunning: boolean }) {
