@@ -43,8 +43,8 @@ impl GraphBuilder<'_> {
     pub(super) fn raise(&mut self, parts: &[Expr]) -> Flow<()> {
         let span = self.span;
         let exception = match parts {
-            [] => match self.slots.last() {
-                Some(SlotState::Bound(caught)) => caught.clone(),
+            [] => match &self.slots[self.slots.last_slot()] {
+                SlotState::Bound(caught) => caught.clone(),
                 _ => {
                     let message = "this `raise` can be reached when no exception has been caught";
                     return self.refuse_with_help(
@@ -148,7 +148,7 @@ impl GraphBuilder<'_> {
             outcomes.yes.push(self.suspend(NONE));
         }
         self.arm(outcomes.yes, ends, |builder| {
-            builder.bind(builder.slots.len() - 1, exception.clone());
+            builder.bind(builder.slots.last_slot(), exception.clone());
             if let Some(target) = &clause.target {
                 builder.assign(target, exception.clone())?;
             }

@@ -52,9 +52,9 @@ impl<'a> GraphBuilder<'a> {
                     header.slots.push(slot);
                     let data = VarData { name: self.slot_name(slot), span };
                     let param = self.graph.add_param(header.block, data);
-                    self.set_slot(slot, SlotState::Bound(Operand::Var(param)));
+                    self.slots.set(slot, SlotState::Bound(Operand::Var(param)));
                 }
-                _ => self.set_slot(slot, SlotState::Doubtful),
+                _ => self.slots.set(slot, SlotState::Doubtful),
             }
             if let (SlotState::Bound(value), true) = (&self.slots[slot], is_constant) {
                 header.constants.push((slot, value.clone()));

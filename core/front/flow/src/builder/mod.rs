@@ -10,6 +10,7 @@ mod expressions;
 mod gathering;
 mod loops;
 mod paths;
+mod slots;
 mod statements;
 mod text;
 
@@ -23,7 +24,8 @@ use kindling_source::{Diagnostic, Span};
 use kindling_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::paths::{EnclosingStatement, Join, Leave, OpenPath, SlotState};
+use self::paths::{EnclosingStatement, Join, Leave, OpenPath};
+use self::slots::{SlotState, SlotTable};
 use crate::graph::*;
 
 /// The code that was just built never falls through, so no block is open.
@@ -41,7 +43,7 @@ pub struct GraphBuilder<'a> {
     block: Block,
     /// The locals, the function's own cells, a flag for each of `findings.flagged`, and the exception
     /// that was caught last.
-    slots: Rc<Vec<SlotState>>,
+    slots: SlotTable,
     /// The enclosing loops and `try` statements, outermost first.
     enclosing: Vec<EnclosingStatement>,
     /// The statement being built.
@@ -114,7 +116,7 @@ pub fn run(
             function,
             graph,
             block,
-            slots: Rc::new(vec![SlotState::Unbound; slots]),
+            slots: SlotTable::unbound(slots),
             enclosing: Vec::new(),
             span: code.span,
             import_time_values: FxHashMap::default(),

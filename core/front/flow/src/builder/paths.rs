@@ -5,18 +5,10 @@ use kindling_syntax::ast::{Binding, Variable};
 
 use super::*;
 
-#[derive(Clone)]
-pub enum SlotState {
-    Unbound,
-    /// Assigned on only some of the ways here.
-    Doubtful,
-    Bound(Operand),
-}
-
 /// An unterminated block, set aside until its successor is known.
 pub struct OpenPath {
     pub block: Block,
-    pub slots: Rc<Vec<SlotState>>,
+    pub slots: SlotTable,
     /// The value that flows along it: an expression's value, a result or an exception.
     pub value: Operand,
 }
@@ -73,36 +65,37 @@ pub fn same(a: &Operand, b: &Operand) -> bool {
 }
 
 impl GraphBuilder<'_> {
-    pub(super) fn set_slot(&mut self, slot: usize, contents: SlotState) {
-        Rc::make_mut(&mut self.slots)[slot] = contents;
-    }
-
     pub(super) fn bind(&mut self, slot: usize, value: Operand) {
         if let Operand::Var(var) = value {
             self.graph.vars[var].name = self.graph.vars[var].name.or(self.slot_name(slot));
         }
-        self.set_slot(slot, SlotState::Bound(value));
+        self.slots.set(slot, SlotState::Bound(value));
         if let Some(flag) = self.flag_of(slot) {
-            self.set_slot(flag, SlotState::Bound(Operand::Const(Value::Bool(true))));
+            self.slots.set(flag, SlotState::Bound(Operand::Const(Value::Bool(true))));
         }
     }
 
     pub(super) fn unbind(&mut self, slot: usize) {
-        let Some(flag) = self.flag_of(slot) else { return self.set_slot(slot, SlotState::Unbound) };
+        let Some(flag) = self.flag_of(slot) else {
+            return self.slots.set(slot, SlotState::Unbound);
+        };
         let undefined = self.emit(Op::Undefined, [], self.span);
-        self.set_slot(slot, SlotState::Bound(undefined));
-        self.set_slot(flag, SlotState::Bound(Operand::Const(Value::Bool(false))));
+        self.slots.set(slot, SlotState::Bound(undefined));
+        self.slots.set(flag, SlotState::Bound(Operand::Const(Value::Bool(false))));
     }
 
     /// The slot that says whether this one has been assigned, if that is ever in doubt.
     pub(super) fn flag_of(&self, slot: usize) -> Option<usize> {
         let index = self.findings.flagged.iter().position(|&flagged| flagged == slot)?;
-        Some(self.slots.len() - 2 - index)
+        Some(self.slots.last_slot() - 1 - index)
     }
 
     pub(super) fn slot_name(&self, slot: usize) -> Option<Name> {
         let scope = &self.function.code.scope;
-        scope.locals.iter().copied().chain(scope.cells.iter().map(|cell| cell.name)).nth(slot)
+        match slot.checked_sub(scope.locals.len()) {
+            None => Some(scope.locals[slot]),
+            Some(cell) => scope.cells.get(cell).map(|cell| cell.name),
+        }
     }
 
     /// The slot of a variable. None for a global, or a variable of the closure.
@@ -151,8 +144,7 @@ impl GraphBuilder<'_> {
         let mut values: Vec<&Operand> = paths.iter().map(|path| &path.value).collect();
         let value = merge(self, &values, None).unwrap_or_else(|| values[0].clone());
         self.slots = paths[0].slots.clone();
-        let differ = paths.iter().any(|path| !Rc::ptr_eq(&path.slots, &self.slots));
-        for slot in (0..self.slots.len()).filter(|_| differ) {
+        for slot in SlotTable::unshared(paths.iter().map(|path| &path.slots)) {
             values.clear();
             values.extend(paths.iter().filter_map(|path| match &path.slots[slot] {
                 SlotState::Bound(value) => Some(value),
@@ -161,10 +153,10 @@ impl GraphBuilder<'_> {
             if values.len() == paths.len() {
                 let name = self.slot_name(slot);
                 if let Some(param) = merge(self, &values, name) {
-                    self.set_slot(slot, SlotState::Bound(param));
+                    self.slots.set(slot, SlotState::Bound(param));
                 }
             } else if paths.iter().any(|path| !matches!(path.slots[slot], SlotState::Unbound)) {
-                self.set_slot(slot, SlotState::Doubtful);
+                self.slots.set(slot, SlotState::Doubtful);
             }
         }
         for (path, edge) in paths.iter().zip(edges) {
@@ -184,7 +176,7 @@ impl GraphBuilder<'_> {
     ) -> Option<(Vec<OpenPath>, Vec<OpenPath>)> {
         let is_untouched = join.joined.block == self.block
             && self.graph.blocks[self.block].insts.is_empty()
-            && Rc::ptr_eq(&join.joined.slots, &self.slots);
+            && join.joined.slots.is(&self.slots);
         let is_constant =
             |path: &OpenPath| matches!(path.slots[slot], SlotState::Bound(Operand::Const(_)));
         let (set, others): (Vec<_>, _) = join.paths.into_iter().partition(is_constant);
