@@ -113,7 +113,8 @@ impl Lexer<'_> {
     }
 
     fn skip_comment(&mut self) {
-        self.skip_while(|byte| byte != b'\n' && byte != b'\r');
+        let rest = &self.source[self.at..];
+        self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
     fn skip_line_end(&mut self) -> bool {
@@ -209,7 +210,12 @@ impl Lexer<'_> {
         self.at += quote.len();
         let opening = self.at - start;
         loop {
-            self.skip_while(|byte| byte != quote[0] && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            if long {
+                let rest = &self.source[self.at..];
+                self.at += memchr::memchr2(quote[0], b'\\', rest).unwrap_or(rest.len());
+            } else {
+                self.skip_while(|byte| byte != quote[0] && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            }
             match self.peek(0) {
                 Some(b'\\') => {
                     self.at += 1;

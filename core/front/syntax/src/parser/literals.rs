@@ -110,7 +110,7 @@ impl Parser<'_> {
 
     fn bytes(&self, range: Range<usize>, raw: bool) -> Result<Vec<u8>> {
         let text = &self.source[range.clone()];
-        if !text.iter().any(|byte| matches!(byte, b'\\' | b'\r')) {
+        if memchr::memchr2(b'\\', b'\r', text).is_none() {
             return Ok(text.to_vec());
         }
         let mut units = Vec::with_capacity(text.len());
