@@ -137,7 +137,8 @@ impl<'t> Translation<'t> {
         self.stopwatch.lap("load");
         let (entry, policy) = self.diagnose(loaded)?;
 
-        let inferred = kindling_infer::infer(&mut self.interpreter, entry);
+        let inferred =
+            kindling_infer::infer(&mut self.interpreter, entry, self.target.gc.unwrap_or_default());
         self.stopwatch.lap("infer");
         let inferred = inferred.map_err(|errors| self.placed_in_shader(errors))?;
         self.interpreter.warnings.others.extend_from_slice(&inferred.warnings);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::FileId;
 use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +28,8 @@ pub struct Diagnostic {
     /// Places that explain the message. One at `span` itself captions it.
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
+    /// Further notes that point into the built-in library, each with the file that it is about.
+    pub library_notes: Vec<(FileId, String)>,
     /// What to write instead.
     pub help: Option<String>,
 }
@@ -34,7 +37,8 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Diagnostic { severity, message, span, labels: Vec::new(), notes: Vec::new(), help: None }
+        let (labels, notes, library_notes) = Default::default();
+        Diagnostic { severity, message, span, labels, notes, library_notes, help: None }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
@@ -49,6 +53,10 @@ impl Diagnostic {
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    pub fn all_notes(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().chain(self.library_notes.iter().map(|(_, note)| note))
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

@@ -56,7 +56,7 @@ impl Report {
             message: diagnostic.message.clone(),
             place: place(sources, diagnostic.span).unwrap_or(nowhere),
             labels: labels.collect(),
-            notes: diagnostic.notes.clone(),
+            notes: diagnostic.all_notes().cloned().collect(),
             help: diagnostic.help.clone(),
             rendered: render(diagnostic, sources, fallback, color),
         }
@@ -83,7 +83,7 @@ fn render(diagnostic: &Diagnostic, sources: &Sources, fallback: &str, color: boo
         }
     }
     let group = group
-        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(note)))
+        .elements(diagnostic.all_notes().map(|note| Level::NOTE.message(note)))
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group]) + "\n"

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use kindling_ir::{
-    Callees, Driver, Field, FuncId, Image, Items, Layout, LayoutId, Mutability, OriginData,
-    Program, Routine, verify,
+    Callees, Driver, Field, FuncId, Image, Items, Layout, LayoutId, LayoutKind, Mutability,
+    OriginData, Program, Routine, verify,
 };
 use kindling_source::{FileId, Sources, Span};
 
@@ -13,7 +13,6 @@ use crate::wire::{Counts, Read, Reader, Stored, Writer, records, require, stored
 
 records! {
     Items { storage, offset }
-    Layout { name, parent, last_subclass, fields, fixed_size, items, token, finalizer, weak }
     Field {
         name, owner, offset, storage, mutability, frozen_items, virtualizable, virtualizable_items
     }
@@ -21,6 +20,34 @@ records! {
 }
 
 stored! {
+    Layout: |Layout {
+        name, kind: _, parent, last_subclass, fields, fixed_size, items, token, finalizer, weak
+    }, writer| {
+        writer.put(name);
+        writer.put(parent);
+        writer.put(last_subclass);
+        writer.put(fields);
+        writer.put(fixed_size);
+        writer.put(items);
+        writer.put(token);
+        writer.put(finalizer);
+        writer.put(weak);
+    }, |reader| {
+        let stored = Layout {
+            name: reader.get()?,
+            kind: LayoutKind::Instance,
+            parent: reader.get()?,
+            last_subclass: reader.get()?,
+            fields: reader.get()?,
+            fixed_size: reader.get()?,
+            items: reader.get()?,
+            token: reader.get()?,
+            finalizer: reader.get()?,
+            weak: reader.get()?,
+        };
+        let kind = LayoutKind::of_stored(&stored.name, stored.items.is_some(), stored.weak);
+        Ok(Layout { kind, ..stored })
+    };
     Driver: |Driver { name, greens, reds, auto_reds, virtualizable, callbacks }, writer| {
         writer.put(name);
         writer.put(greens);

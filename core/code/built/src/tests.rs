@@ -7,7 +7,7 @@ use crate::*;
 fn lowered(source: &str) -> (Program, Sources) {
     let (mut vm, module) = testing::import(source);
     let entry = kindling_load::rpython::target::entry_point(&mut vm, &module, &[]).ok().unwrap();
-    let inferred = kindling_infer::infer(&mut vm, entry).unwrap();
+    let inferred = kindling_infer::infer(&mut vm, entry, Default::default()).unwrap();
     (kindling_lower::lower(&mut vm, inferred).unwrap(), std::mem::take(&mut vm.sources))
 }
 

@@ -30,6 +30,8 @@ pub struct Hints {
     pub collects: bool,
     /// Thought to take much of the run's time, so worth more code. Only linking and passes say so.
     pub hot: bool,
+    /// An `__init__`. Only the tools ask, so built files and the text form leave it out.
+    pub constructor: bool,
     pub elidable: bool,
     pub loop_invariant: bool,
     pub not_in_trace: bool,

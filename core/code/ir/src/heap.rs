@@ -88,11 +88,47 @@ pub struct Items {
     pub offset: u32,
 }
 
+/// What the objects of a layout are in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutKind {
+    Instance,
+    Tuple,
+    Iterator,
+    WeakRef,
+    /// A resizable list: its length, and an array.
+    List,
+    Dict,
+    /// The items of a list or a dict.
+    Array,
+    Str,
+    Unicode,
+    ByteArray,
+}
+
+impl LayoutKind {
+    /// For the readers of built files and of the text form, which hold only a layout's name.
+    pub fn of_stored(name: &str, has_items: bool, is_weak: bool) -> LayoutKind {
+        match (name.split_once('<').map(|(noun, _)| noun), name) {
+            (_, "str") if has_items => LayoutKind::Str,
+            (_, "unicode") if has_items => LayoutKind::Unicode,
+            (_, "bytearray") if has_items => LayoutKind::ByteArray,
+            _ if has_items => LayoutKind::Array,
+            _ if is_weak => LayoutKind::WeakRef,
+            (Some("tuple"), _) => LayoutKind::Tuple,
+            (Some("iterator"), _) => LayoutKind::Iterator,
+            (Some("list"), _) => LayoutKind::List,
+            (Some("dict"), _) => LayoutKind::Dict,
+            _ => LayoutKind::Instance,
+        }
+    }
+}
+
 /// Classes are numbered in preorder, so `isinstance` is a range test. Layout 0 is no object's, so
 /// that 0 can stand for `None` among classes.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub name: Rc<str>,
+    pub kind: LayoutKind,
     pub parent: Option<LayoutId>,
     /// The last id among its subclasses, or its own.
     pub last_subclass: LayoutId,

@@ -38,7 +38,7 @@ pub use entities::{
 pub use function::{
     Args, BlockData, Function, Hints, InstData, Signature, Target, Terminator, ValueDef,
 };
-pub use heap::{Field, Image, Items, Layout, Mutability, Place, first_word};
+pub use heap::{Field, Image, Items, Layout, LayoutKind, Mutability, Place, first_word};
 pub use kindling_abi::{Gc, Routine, Service};
 pub use liveness::Liveness;
 pub use oopspec::{Builtin, Oopspec, ShaderStage};

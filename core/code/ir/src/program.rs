@@ -186,6 +186,7 @@ impl Program {
     pub fn add_array_layout(&mut self, name: &str, storage: Storage) -> LayoutId {
         self.layouts.push(Layout {
             name: name.into(),
+            kind: crate::LayoutKind::Array,
             parent: None,
             last_subclass: self.layouts.next_key(),
             fields: Vec::new(),

@@ -51,7 +51,6 @@ pub use objects::object::{
 };
 pub use objects::types::Type;
 pub use objects::value::{Identity, Value};
-pub use rpython::absent_name;
 
 /// The outcome of running Python code.
 pub type Result<T = Value> = std::result::Result<T, Exception>;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use kindling_infer::typed::ContainerField;
 use kindling_infer::types::{ArrayRole, ClassId, Integer, Type, TypeKind};
-use kindling_ir::{Field, FieldId, Items, Layout, LayoutId, Mutability, Storage};
+use kindling_ir::{Field, FieldId, Items, Layout, LayoutId, LayoutKind, Mutability, Storage};
 use kindling_load::rpython::Mark;
 use kindling_syntax::Name;
 use rustc_hash::FxHashMap;
@@ -74,10 +74,16 @@ impl FieldPacker {
 }
 
 impl ProgramLowering<'_> {
-    fn add_layout(&mut self, name: impl Into<Rc<str>>, parent: Option<LayoutId>) -> LayoutId {
+    fn add_layout(
+        &mut self,
+        kind: LayoutKind,
+        name: impl Into<Rc<str>>,
+        parent: Option<LayoutId>,
+    ) -> LayoutId {
         let inherited = parent.map(|parent| &self.program.layouts[parent]);
         let layout = Layout {
             name: name.into(),
+            kind,
             parent,
             last_subclass: self.program.layouts.next_key(),
             fields: inherited.map_or(Vec::new(), |parent| parent.fields.clone()),
@@ -117,7 +123,7 @@ impl ProgramLowering<'_> {
     /// Numbers the classes in preorder and gives them their fields.
     pub(crate) fn lay_out_classes(&mut self) {
         let classes = &self.types.classes;
-        self.add_layout("none", None);
+        self.add_layout(LayoutKind::Instance, "none", None);
         let mut packers = FxHashMap::<ClassId, FieldPacker>::default();
         let mut arrays = Vec::new();
         for class in classes.preorder() {
@@ -126,6 +132,7 @@ impl ProgramLowering<'_> {
                 def.parent.map_or_else(FieldPacker::new, |parent| packers[&parent].clone());
             let name = self.unique_name(format!("class {}", def.object.name()));
             let layout = self.add_layout(
+                LayoutKind::Instance,
                 &name["class ".len()..],
                 def.parent.map(|parent| self.class_layout(parent)),
             );
@@ -225,9 +232,15 @@ impl ProgramLowering<'_> {
         layout
     }
 
-    fn add_array(&mut self, name: String, storage: Storage, offset: u32) -> LayoutId {
+    fn add_array(
+        &mut self,
+        kind: LayoutKind,
+        name: String,
+        storage: Storage,
+        offset: u32,
+    ) -> LayoutId {
         let name = self.unique_name(name);
-        let id = self.add_layout(name, None);
+        let id = self.add_layout(kind, name, None);
         let layout = &mut self.program.layouts[id];
         (layout.items, layout.fixed_size) = (Some(Items { storage, offset }), offset);
         id
@@ -235,11 +248,12 @@ impl ProgramLowering<'_> {
 
     fn add_struct(
         &mut self,
+        kind: LayoutKind,
         name: String,
         members: &[(usize, &str, Option<Storage>, Mutability)],
     ) -> LayoutId {
         let name = self.unique_name(name);
-        let (layout, mut packer) = (self.add_layout(name, None), FieldPacker::new());
+        let (layout, mut packer) = (self.add_layout(kind, name, None), FieldPacker::new());
         for &(index, name, storage, mutability) in members {
             if let Some(storage) = storage {
                 let field = self.add_field(layout, &mut packer, name, storage, mutability);
@@ -277,8 +291,12 @@ impl ProgramLowering<'_> {
                 TypeKind::Tuple(_) => "tuple".into(),
                 kind => this.types.spell(Type::of(kind)),
             };
-            let layout =
-                this.add_array(format!("array<{name}>"), storage, kindling_abi::ITEMS_OFFSET);
+            let layout = this.add_array(
+                LayoutKind::Array,
+                format!("array<{name}>"),
+                storage,
+                kindling_abi::ITEMS_OFFSET,
+            );
             if role == ArrayRole::Frozen {
                 this.program.item_mutability[layout] = Mutability::Immutable;
             }
@@ -303,7 +321,12 @@ impl ProgramLowering<'_> {
         }
         let storage = self.types.storage(item).unwrap_or(Storage::U8);
         self.shared_layout(LayoutKey::Text(sequence.kind), |this| {
-            this.add_array(this.types.spell(sequence), storage, kindling_abi::CHARS_OFFSET)
+            let kind = match sequence.kind {
+                TypeKind::Unicode => LayoutKind::Unicode,
+                TypeKind::ByteArray => LayoutKind::ByteArray,
+                _ => LayoutKind::Str,
+            };
+            this.add_array(kind, this.types.spell(sequence), storage, kindling_abi::CHARS_OFFSET)
         })
     }
 
@@ -324,7 +347,11 @@ impl ProgramLowering<'_> {
                     plain(ContainerField::Items, Storage::Ref),
                 ];
                 Some(self.shared_layout(LayoutKey::List(array), |this| {
-                    this.add_struct(format!("list<{}>", inner(this, array)), &members)
+                    this.add_struct(
+                        LayoutKind::List,
+                        format!("list<{}>", inner(this, array)),
+                        &members,
+                    )
                 }))
             }
             TypeKind::Dict(dict) => {
@@ -353,7 +380,11 @@ impl ProgramLowering<'_> {
                             .map(callable);
                     let name =
                         format!("dict<{},{}>", inner(this, arrays[0]), inner(this, arrays[1]));
-                    this.add_struct(name, &[&counters[..], &tables, &callables].concat())
+                    this.add_struct(
+                        LayoutKind::Dict,
+                        name,
+                        &[&counters[..], &tables, &callables].concat(),
+                    )
                 }))
             }
             _ => None,
@@ -383,6 +414,7 @@ impl ProgramLowering<'_> {
         if let TypeKind::WeakRef(_) = ty.kind {
             return self.shared_layout(LayoutKey::WeakRef, |this| {
                 let layout = this.add_struct(
+                    LayoutKind::WeakRef,
                     "weakref".into(),
                     &[(0, "target", Some(Storage::Ref), Mutability::Mutable)],
                 );
@@ -394,10 +426,10 @@ impl ProgramLowering<'_> {
             self.parts(ty).iter().map(|&part| self.types.storage(part)).collect();
         let is_iterator = matches!(ty.kind, TypeKind::Iterator(..));
         self.shared_layout(LayoutKey::Record(storages.clone(), is_iterator), |this| {
-            let (noun, mutability) = if is_iterator {
-                ("iterator", Mutability::Mutable)
+            let (kind, noun, mutability) = if is_iterator {
+                (LayoutKind::Iterator, "iterator", Mutability::Mutable)
             } else {
-                ("tuple", Mutability::Immutable)
+                (LayoutKind::Tuple, "tuple", Mutability::Immutable)
             };
             let names: Vec<_> = (0..storages.len()).map(|index| format!("item{index}")).collect();
             let members: Vec<_> = storages
@@ -407,7 +439,7 @@ impl ProgramLowering<'_> {
                 .collect();
             let spelt: Vec<_> =
                 storages.iter().map(|storage| storage.map_or("none", Storage::name)).collect();
-            this.add_struct(format!("{noun}<{}>", spelt.join(",")), &members)
+            this.add_struct(kind, format!("{noun}<{}>", spelt.join(",")), &members)
         })
     }
 

@@ -34,7 +34,7 @@ use kindling_ir::{
     DriverId, FuncId, Function, Hints, Oopspec, Origin, OriginData, Program, Signature,
 };
 use kindling_load::rpython::Mark;
-use kindling_load::{Identity, Interpreter, Value, name_table};
+use kindling_load::{Identity, Interpreter, SpecialMethod, Value, name_table};
 use kindling_source::{Diagnostic, Sources, Span};
 use rustc_hash::FxHashMap;
 
@@ -117,6 +117,7 @@ fn hints(body: &TypedBody, sources: &Sources) -> Hints {
         raw: body.raw,
         collects: is_set(Mark::Collects),
         hot: false,
+        constructor: SpecialMethod::from_name(&body.function.name()) == Some(SpecialMethod::Init),
         elidable: is_set(Mark::Elidable),
         loop_invariant: is_set(Mark::LoopInvariant),
         not_in_trace: is_set(Mark::NotInTrace)

@@ -9,7 +9,8 @@ fn lowered(source: &str) -> Program {
     let (mut interpreter, module) = import(source);
     let entry =
         kindling_load::rpython::target::entry_point(&mut interpreter, &module, &[]).unwrap();
-    let inferred = infer(&mut interpreter, entry).unwrap_or_else(|errors| panic!("{errors:#?}"));
+    let inferred = infer(&mut interpreter, entry, Default::default())
+        .unwrap_or_else(|errors| panic!("{errors:#?}"));
     let program = lower(&mut interpreter, inferred).unwrap();
     kindling_ir::verify::program(&program).unwrap();
     program

@@ -1,7 +1,7 @@
 //! Shows what lies in the guest's memory as Python would, for the message of a run that has failed.
 
 use kindling_ir::message::{self, Placeholder, ValueKind};
-use kindling_ir::{Field, Layout, LayoutId, Program, Storage};
+use kindling_ir::{Field, Layout, LayoutId, LayoutKind, Program, Storage};
 use kindling_runtime::Engine;
 use kindling_system::float_text::{self, ADD_DOT_0};
 use kindling_system::quoting::quoted;
@@ -78,12 +78,12 @@ impl<'v> GuestValues<'v> {
 
     /// An object as `str` gives it.
     fn text(&mut self, address: u32) -> String {
-        match self.layout(address).map(|layout| (&*layout.name, layout)) {
-            Some(("str", layout)) => {
+        match self.layout(address).map(|layout| (layout.kind, layout)) {
+            Some((LayoutKind::Str, layout)) => {
                 let codes = self.items(address, layout, LONGEST_MESSAGE).into_iter();
                 String::from_utf8_lossy(&codes.map(|code| code as u8).collect::<Vec<_>>()).into()
             }
-            Some(("unicode", layout)) => {
+            Some((LayoutKind::Unicode, layout)) => {
                 let codes = self.items(address, layout, LONGEST_MESSAGE);
                 codes.into_iter().map(|code| character(code as u32)).collect()
             }
@@ -108,20 +108,24 @@ impl<'v> GuestValues<'v> {
         let Some(layout) = self.layout(address) else { return "None".into() };
         let length = self.engine.load(address + kindling_abi::LENGTH_OFFSET, Storage::U32) as usize;
         let noun = layout.name.split('<').next().unwrap_or_default();
-        match (noun, depth.checked_sub(1)) {
-            ("str" | "unicode", _) if layout.items.is_some() => {
+        match (layout.kind, depth.checked_sub(1)) {
+            (LayoutKind::Str | LayoutKind::Unicode, _) => {
                 let codes = self.items(address, layout, LONGEST_QUOTE).into_iter();
                 let codes: Vec<_> = codes.map(|code| code as u32).collect();
                 let cut = if length > codes.len() { "..." } else { "" };
-                quoted(if noun == "str" { "" } else { "u" }, &codes) + cut
+                quoted(if layout.kind == LayoutKind::Str { "" } else { "u" }, &codes) + cut
             }
-            ("dict" | "iterator" | "weakref", _) | (_, None) => format!("<{noun}>"),
+            (LayoutKind::Dict | LayoutKind::Iterator | LayoutKind::WeakRef, _) | (_, None) => {
+                format!("<{noun}>")
+            }
             (_, Some(depth)) if layout.items.is_some() => self.list(address, length, depth),
-            ("list", Some(depth)) if let Some(items) = self.member(address, layout, "items") => {
+            (LayoutKind::List, Some(depth))
+                if let Some(items) = self.member(address, layout, "items") =>
+            {
                 let length = self.member(address, layout, "length").unwrap_or_default();
                 self.list(items as u32, length as usize, depth)
             }
-            ("tuple", Some(depth)) => {
+            (LayoutKind::Tuple, Some(depth)) => {
                 let fields = layout.fields.iter().map(|&field| &self.program.fields[field]);
                 let items: Vec<_> = fields.map(|it| self.field(address, it, depth)).collect();
                 format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })

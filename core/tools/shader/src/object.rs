@@ -12,6 +12,9 @@ use crate::serializer::MAILBOX;
 /// The global that holds the object.
 pub(crate) const GLOBAL: &str = "shader";
 
+/// Where `kindling.shader` lies in the built-in library.
+const PACKAGE_FOLDER: &str = "kindling/shader/";
+
 pub struct ShaderObject {
     pub module: Rc<Module>,
     /// The entry point of the program in `kindling/shader/stages.py`.
@@ -63,7 +66,9 @@ impl ShaderObject {
     /// Moves an error out of the library, whose lines are of no help to the user. An error in the
     /// wrapper of a method is shown at that method, and any other at `fragment`.
     pub fn blame(&self, error: &mut Diagnostic, sources: &Sources) {
-        error.notes.retain(|note| !note.contains("kindling/shader/"));
+        let is_ours =
+            |file| sources.file(file).is_some_and(|it| it.path.starts_with(PACKAGE_FOLDER));
+        error.library_notes.retain(|&(file, _)| !is_ours(file));
         if sources.is_builtin(error.span) {
             let Span { file, start, end } = error.span;
             let encloses = |it: &Span| it.file == file && it.start <= start && end <= it.end;

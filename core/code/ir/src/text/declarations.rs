@@ -6,7 +6,7 @@ use super::lexer::{Line, Parsed};
 use super::print::flags;
 use crate::{
     Callees, CalleesId, Const, Driver, DriverId, Field, FieldId, FuncId, Function, Items, Layout,
-    LayoutId, Mutability, Oopspec, Program, Signature, Type,
+    LayoutId, LayoutKind, Mutability, Oopspec, Program, Signature, Type,
 };
 
 #[derive(Default)]
@@ -118,6 +118,7 @@ impl<'t> Scope<'t> {
         let id = layouts.next_key();
         layouts.push(Layout {
             name: name.into(),
+            kind: LayoutKind::Instance,
             parent,
             last_subclass: id,
             fields: parent.map_or(Vec::new(), |parent| layouts[parent].fields.clone()),
@@ -155,7 +156,9 @@ impl<'t> Scope<'t> {
         }
         let finalizer = line.eat("finalizer").then(|| self.function(line)).transpose()?;
         self.program.layouts[id].finalizer = finalizer;
-        self.program.layouts[id].weak = line.eat("weak");
+        let layout = &mut self.program.layouts[id];
+        layout.weak = line.eat("weak");
+        layout.kind = LayoutKind::of_stored(name, layout.items.is_some(), layout.weak);
         Ok(())
     }
 

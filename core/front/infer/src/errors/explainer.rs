@@ -123,13 +123,14 @@ impl Explainer<'_> {
                 error.labels.iter().map(|label| label.span).find(|&span| self.is_users(span));
             if let Some((callee, (_, span))) = calls.find(|&(_, (_, span))| self.is_users(span)) {
                 let inside = self.sources.position(error.span);
-                error.span = span;
+                let file = std::mem::replace(&mut error.span, span).file;
                 let name = self.bodies[callee].function.name();
                 let place = inside.map(|inside| format!(" ({}:{})", inside.file, inside.line));
-                error.notes.push(format!(
+                let note = format!(
                     "this calls the built-in `{name}`, where that was found{}",
                     place.unwrap_or_default()
-                ));
+                );
+                error.library_notes.push((file, note));
             } else if let Some(origin) = origin {
                 error.span = origin;
             }

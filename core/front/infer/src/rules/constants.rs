@@ -38,7 +38,7 @@ impl Typer<'_> {
     }
 
     fn type_of(&mut self, value: &Value, depth: u32) -> RuleResult<Type> {
-        if let Some(name) = kindling_load::absent_name(value) {
+        if let Some(name) = kindling_load::rpython::absent_name(value) {
             let error =
                 self.error(format!("Kindling has no `{name}`, which this needs at run time"));
             let why = value.as_class().and_then(|class| Mark::WhyAbsent.inherited(class));

@@ -5,6 +5,7 @@ pub(crate) mod budget;
 pub(crate) mod notes;
 pub(crate) mod worklist;
 
+use kindling_abi::Gc;
 use kindling_ir::Routine;
 use kindling_load::{Instance, Interpreter, Type as BuiltinClass, Value};
 use kindling_source::Diagnostic;
@@ -21,11 +22,16 @@ use crate::typed::{BodyId, Inferred};
 use crate::types::{Type, TypeKind};
 
 /// Types all that the entry point and the collector can reach.
-pub fn infer(interpreter: &mut Interpreter, entry: Value) -> Result<Inferred, Vec<Diagnostic>> {
+pub fn infer(
+    interpreter: &mut Interpreter,
+    entry: Value,
+    gc: Gc,
+) -> Result<Inferred, Vec<Diagnostic>> {
     let mut assumptions = Assumptions::default();
     loop {
         let mut solver = Solver { typer: Typer::new(interpreter, &assumptions) };
-        match solver.run(&entry, &mut assumptions).map_err(|stuck| solver.typer.give_up(stuck)) {
+        match solver.run(&entry, gc, &mut assumptions).map_err(|stuck| solver.typer.give_up(stuck))
+        {
             Ok(None) => continue,
             Ok(Some(entries)) if solver.typer.errors.is_empty() => {
                 return Ok(solver.finish(entries));
@@ -61,9 +67,10 @@ impl Solver<'_> {
     fn run(
         &mut self,
         entry: &Value,
+        gc: Gc,
         assumptions: &mut Assumptions,
     ) -> RuleResult<Option<RunTimeEntries>> {
-        let mut entries = self.add_roots(entry)?;
+        let mut entries = self.add_roots(entry, gc)?;
         self.solve();
         if self.typer.types.uses_unicode {
             entries.widen[1] = Some(self.widening(TypeKind::UniChar)?);
@@ -87,7 +94,7 @@ impl Solver<'_> {
         Ok(Some(entries))
     }
 
-    fn add_roots(&mut self, entry: &Value) -> RuleResult<RunTimeEntries> {
+    fn add_roots(&mut self, entry: &Value, gc: Gc) -> RuleResult<RunTimeEntries> {
         let typer = &mut self.typer;
         let memory_error = typer.prebuilt_exception(BuiltinClass::MemoryError)?;
         let memory_error = typer.known_value(memory_error.ty).unwrap_or_default();
@@ -101,7 +108,7 @@ impl Solver<'_> {
         let main = typer.library(Library::Main)?;
         let main = self.root(&main, &[entry], Type::INT)?;
         let mut routines = Vec::new();
-        let gc = self.typer.interpreter.gc();
+
         for &routine in gc.routines() {
             let function = self.typer.run(|vm| vm.import_name(gc.package(), routine.name()))?;
             routines.push((

@@ -11,7 +11,7 @@ fn attempt(source: &str) -> (Result<Inferred, Vec<Diagnostic>>, kindling_load::I
     let (mut interpreter, module) = import(source);
     let entry =
         kindling_load::rpython::target::entry_point(&mut interpreter, &module, &[]).unwrap();
-    (infer(&mut interpreter, entry), interpreter)
+    (infer(&mut interpreter, entry, Default::default()), interpreter)
 }
 
 fn inferred(source: &str) -> Inferred {

@@ -11,7 +11,7 @@ pub type LibraryFile = (&'static str, &'static [u8]);
 ///
 /// Besides the modules that programs import, a library has those that the builtins delegate to:
 /// `_codecs`, `_complex`, `_floats`, `_formatting` and `_views`.
-pub trait Library: std::any::Any {
+pub trait Library {
     /// Sorted by path. A file under `_fallbacks/` is used only if the path has no such module.
     fn files(&self) -> &'static [LibraryFile];
 

@@ -50,7 +50,12 @@ impl Interpreter {
             diagnostic = diagnostic.label(span, "raised here, at import time");
         }
         if steps.len() > 1 || steps.first().is_some_and(|step| step.span != diagnostic.span) {
-            diagnostic = diagnostic.note(format_traceback(&self.sources, &steps));
+            let (note, outermost) =
+                (format_traceback(&self.sources, &steps), steps[steps.len() - 1].span);
+            match self.sources.is_builtin(outermost) {
+                true => diagnostic.library_notes.push((outermost.file, note)),
+                false => diagnostic.notes.push(note),
+            }
         }
         let suggestion;
         let detail = match exception.detail() {

@@ -51,14 +51,6 @@ impl RPythonLibrary {
     }
 }
 
-impl Interpreter {
-    /// The memory management that the interpreter's library was made for.
-    pub fn gc(&self) -> Gc {
-        let library: &dyn std::any::Any = &*self.finder.library;
-        library.downcast_ref::<RPythonLibrary>().map(|library| library.gc).unwrap_or_default()
-    }
-}
-
 impl Library for RPythonLibrary {
     fn files(&self) -> &'static [LibraryFile] {
         FILES

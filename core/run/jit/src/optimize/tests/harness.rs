@@ -33,8 +33,9 @@ impl World for NoWorld {
 fn translate() -> (Program, JitCodes) {
     let (mut vm, module) = testing::import(include_str!("program.py"));
     let entry = kindling_load::rpython::target::entry_point(&mut vm, &module, &[]).ok().unwrap();
-    let inferred =
-        kindling_infer::infer(&mut vm, entry).map_err(|errors| format!("{errors:?}")).unwrap();
+    let inferred = kindling_infer::infer(&mut vm, entry, Default::default())
+        .map_err(|errors| format!("{errors:?}"))
+        .unwrap();
     let mut program = kindling_lower::lower(&mut vm, inferred).unwrap();
     kindling_codewriter::split_portals(&mut program).unwrap();
     kindling_passes::run(&mut program, kindling_passes::Phase::Shared, &mut ());
