@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use kindling_ir::{Function, Program, Storage};
 use kindling_runtime::{Engine, Stop};
-pub use kindling_shader::Kind as UniformType;
+pub use kindling_shader::GlslType as UniformType;
 use kindling_shader::serializer::{self, MAILBOX, VALUES};
-use kindling_shader::{Compiled, Kind};
+use kindling_shader::{CompiledShader, GlslType};
 use kindling_source::{Diagnostic, Report, Sources};
 use kindling_system::System;
 use kindling_system::process::Process;
@@ -143,7 +143,7 @@ type StageObserver<'o> = &'o mut dyn FnMut(&'static str, &Program, &Function);
 pub(crate) fn translate(
     translation: &mut Translation,
     observer: StageObserver,
-) -> Checked<(Program, Compiled)> {
+) -> Checked<(Program, CompiledShader)> {
     translation.wants_shader = true;
     let program = translation.checked_program()?;
     let compiled = for_gpu(translation, &program, observer)?;
@@ -154,7 +154,7 @@ fn for_gpu(
     translation: &mut Translation,
     program: &Program,
     observer: StageObserver,
-) -> Checked<Compiled> {
+) -> Checked<CompiledShader> {
     let (sources, paths) = (&translation.interpreter.sources, &translation.paths);
     let compiled = kindling_shader::compile(program.clone(), sources, paths, observer);
     compiled.map_err(|error| translation.placed_in_shader(vec![*error]))
@@ -206,8 +206,8 @@ impl LiveShader {
             let slots = addresses.by_ref().take(ty.components());
             let bits: Vec<u64> = slots.map(|address| engine.load(address, Storage::I64)).collect();
             values.push(match (ty, bits[0] as i64) {
-                (Kind::Sampler2D, address) => texture(engine, address as u32),
-                (Kind::Int | Kind::Bool, number) => match i32::try_from(number) {
+                (GlslType::Sampler2D, address) => texture(engine, address as u32),
+                (GlslType::Int | GlslType::Bool, number) => match i32::try_from(number) {
                     Ok(number) => UniformValue::Numbers(vec![number.into()]),
                     Err(_) => {
                         let why =

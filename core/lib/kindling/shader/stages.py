@@ -1,9 +1,14 @@
 """The program around a shader object, which does one command of the host each time that it runs."""
+from kindling import arithmetic
 from kindling.intrinsics import address_of, raw_load, raw_store
 from kindling.shader.operations import boxed, kind_of, padding
 from kindling.shader.values import mat2, mat3, mat4, store_color, vec2, vec3, vec4
 
 RUN, ANIMATE, RENDER = range(3)
+
+# GLSL has these two of Python's operators too. Only a shader's program imports this module.
+arithmetic.float_mod.oopspec = 'glsl float mod'
+arithmetic.float_floordiv.oopspec = 'glsl float //'
 
 
 class _Picture(object):

@@ -8,6 +8,7 @@ use kindling_ir::{
 use kindling_passes::{Aliases, tidy};
 use rustc_hash::FxHashMap;
 
+use crate::forms::Form;
 use crate::marks;
 
 /// The most ops in the second half of an `&&`, and in an arm of `?:`.
@@ -152,7 +153,7 @@ fn repeat_swizzles(function: &mut Function, program: &Program) {
             }
             let data = &function.insts[inst];
             if let Some(result) = data.result.filter(|it| !function.variable_names.contains_key(it))
-                && marks::operation(program, data.op).is_some_and(|(_, form)| form.starts_with('.'))
+                && matches!(marks::operation(program, data.op), Some((_, Form::Swizzle(_))))
             {
                 swizzles[result] = Some(inst);
             }

@@ -8,7 +8,8 @@ use kindling_system::math;
 const MAX_BLOCKS: usize = 64;
 const MAX_DEPTH: u32 = 3;
 
-/// A vector that it gives is a new prebuilt object. Nothing is read from a texture.
+/// Runs an operation. A vector that it returns becomes a new prebuilt object. None if it reads a
+/// texture.
 pub fn call(program: &mut Program, callee: FuncId, args: &[u64]) -> Option<Const> {
     let ty = program.functions[callee].signature.result?;
     Some(Const { ty, bits: run(program, callee, args, MAX_DEPTH)? })

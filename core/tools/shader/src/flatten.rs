@@ -9,13 +9,15 @@ use kindling_ir::{Cfg, FuncId, Function, Inst, InstData, Op, Program, Target, Te
 use kindling_passes::{Tools, drop_handler, tidy};
 use kindling_source::Sources;
 
-use crate::refusals::{self, Refusals};
+use crate::library::LibraryTopic;
+use crate::refusals::Refusals;
 use crate::{Refusable, marks, resolve};
 
-/// In ops, blocks and their parameters.
+/// The largest flat function, counted in ops, blocks and block parameters.
 const MAX_SIZE: usize = 30_000;
 const MAX_ROUNDS: usize = 600;
-/// How many objects deep one that was chosen at run time is followed. A chain has no end.
+/// How many levels of an object that is chosen at run time are split into fields. A linked chain
+/// would have no end.
 const MAX_SPLITS: usize = 12;
 /// How often one call may stand in a chain of inlined calls.
 const MAX_RECURSION: usize = 16;
@@ -87,16 +89,17 @@ fn size(function: &Function) -> usize {
     blocks.map(|data| 1 + data.params.len() + data.insts.len()).sum()
 }
 
-/// Those to inline, sorted. What is sure to be refused stays a call.
+/// The calls to inline, sorted. A call that is sure to be refused stays, so that the message can
+/// name its module.
 fn direct_calls(function: &Function, refusals: &Refusals) -> Refusable<Vec<Inst>> {
     let Refusals { program, sources } = *refusals;
     let mut calls = Vec::new();
     for inst in instructions(function) {
         let InstData { op, origin, .. } = function.insts[inst];
         let Op::Call(callee) = op else { continue };
-        let module = marks::library_module(program, sources, program.functions[callee].origin);
+        let module = LibraryTopic::of(program, sources, program.functions[callee].origin);
         if marks::operation(program, op).is_none()
-            && module.and_then(refusals::subject_of).is_none()
+            && module.and_then(LibraryTopic::objection).is_none()
         {
             if refusals.repeats(origin) > MAX_RECURSION {
                 return Err(refusals.of_recursion(origin));
@@ -108,8 +111,8 @@ fn direct_calls(function: &Function, refusals: &Refusals) -> Refusable<Vec<Inst>
     Ok(calls)
 }
 
-/// A GPU can't stop, so it checks nothing, and takes no path that would end the program. Nor does
-/// `math` raise there. Whether a path was removed.
+/// Removes the checks, the paths that would end the program, and the errors of `math`, since a GPU
+/// can't stop. Returns whether a path was removed.
 fn remove_failures(function: &mut Function, refusals: &Refusals) -> Refusable<bool> {
     let order = Cfg::reverse_postorder(function);
     let mut is_doomed = vec![false; function.blocks.len()];
@@ -128,14 +131,15 @@ fn remove_failures(function: &mut Function, refusals: &Refusals) -> Refusable<bo
             }
             _ => true,
         });
-        let module = marks::library_module(refusals.program, refusals.sources, data.origin);
+        let module = LibraryTopic::of(refusals.program, refusals.sources, data.origin);
         // A `finally` or a generator only passes on what `math` raises.
         let is_passed_on = |edge: &Target| {
             let target = &function.blocks[edge.block];
             matches!(target.terminator, Terminator::Raise(it) if target.params.contains(&it))
         };
         let doomed = |edge: &Target| {
-            is_doomed[edge.block.as_u32() as usize] || module == Some("math") && is_passed_on(edge)
+            is_doomed[edge.block.as_u32() as usize]
+                || module == Some(LibraryTopic::Math) && is_passed_on(edge)
         };
         let survivor = data.terminator.targets().find(|edge| !doomed(edge)).cloned();
         // A call that never returns may raise, which is refused where it does so.
@@ -144,7 +148,7 @@ fn remove_failures(function: &mut Function, refusals: &Refusals) -> Refusable<bo
             op.is_call() && marks::operation(refusals.program, op).is_none()
         });
         let ends = match (&mut data.terminator, survivor) {
-            (Terminator::Raise(_), _) if module == Some("math") => {
+            (Terminator::Raise(_), _) if module == Some(LibraryTopic::Math) => {
                 failure = Some((data.origin, "math domain error"));
                 true
             }

@@ -16,8 +16,10 @@
 mod conditions;
 mod evaluate;
 mod flatten;
+mod forms;
 mod glsl;
 mod integers;
+mod library;
 mod marks;
 mod names;
 mod object;
@@ -30,7 +32,7 @@ use kindling_analysis::{Effects, ProgramEffects, Referents};
 use kindling_ir::{CallGraph, Callee, FuncId, Function, Oopspec, Program, ShaderStage, verify};
 use kindling_passes::Phase;
 use kindling_source::{Diagnostic, Sources};
-pub use marks::Kind;
+pub use marks::GlslType;
 pub use names::{Paths, paths};
 pub use object::{ShaderObject, is_only_a_shader};
 use refusals::Refusals;
@@ -42,7 +44,7 @@ pub const TEXT_STAGE: &str = "glsl";
 
 type Refusable<T> = Result<T, Box<Diagnostic>>;
 
-pub struct Compiled {
+pub struct CompiledShader {
     pub fragment: String,
     pub vertex: String,
     pub has_vertex: bool,
@@ -57,12 +59,15 @@ pub fn compile(
     sources: &Sources,
     paths: &Paths,
     observer: &mut dyn FnMut(&'static str, &Program, &Function),
-) -> Refusable<Compiled> {
+) -> Refusable<CompiledShader> {
     let [fragment, vertex, animate] =
         [ShaderStage::Fragment, ShaderStage::Vertex, ShaderStage::Animate]
             .map(|it| stage(&program, it));
     integers::check_signed([fragment, vertex], &Refusals { program: &program, sources })?;
-    marks::prepare(&mut program, sources);
+    for function in program.functions.values_mut() {
+        // The effect analysis then sees that a constructor only fills a new object.
+        function.hints.always_inline |= function.hints.constructor;
+    }
     kindling_passes::run(&mut program, Phase::Shared, &mut ());
     kindling_passes::lower_jit_ops(&mut program, false);
 
@@ -102,7 +107,7 @@ pub fn compile(
         glsl::write(function, stage, &inputs, paths, &refusals)
     };
     let fragment = fragment.expect("stages.py always calls `fragment`");
-    Ok(Compiled {
+    Ok(CompiledShader {
         fragment: translate(fragment, glsl::Stage::Fragment)?,
         vertex: match vertex {
             Some(vertex) => translate(vertex, glsl::Stage::Vertex)?,

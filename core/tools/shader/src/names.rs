@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use kindling_load::rpython::Mark;
 use kindling_load::{Identity, Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +16,7 @@ const MAX_PATH: usize = 200;
 const MAX_OBJECTS: usize = 50_000;
 const MAX_IDENTIFIER: usize = 60;
 
-/// Gives each its shortest path from `shader`, or else from another global.
+/// Gives each prebuilt object its shortest path from `shader`, or else from another global.
 pub fn paths(module: &Module, addresses: &FxHashMap<Identity, u32>) -> Paths {
     let (mut paths, mut seen) = (Paths::default(), FxHashSet::default());
     let globals = module.dict.named_items().into_iter().map(|(name, it)| (name.to_string(), it));
@@ -42,9 +43,9 @@ pub fn paths(module: &Module, addresses: &FxHashMap<Identity, u32>) -> Paths {
     paths
 }
 
-/// A vector and its value go by one name.
+/// The path of an attribute. A vector and the value inside it share one path.
 pub fn attribute(path: &str, name: &str) -> String {
-    if name == "_glsl_" { path.to_owned() } else { format!("{path}.{name}") }
+    if name == Mark::GlslValue.name() { path.to_owned() } else { format!("{path}.{name}") }
 }
 
 /// The keywords and reserved words of GLSL ES 3.00, and those that its compilers take from later
@@ -92,7 +93,7 @@ fn is_reserved(name: &str) -> bool {
 /// Hands out identifiers, each once.
 #[derive(Default)]
 pub struct Identifiers {
-    /// With the last number that was put after it.
+    /// The identifiers in use, each with the last number that was appended to make another unique.
     taken: FxHashMap<String, u32>,
 }
 

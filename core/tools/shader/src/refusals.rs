@@ -6,23 +6,12 @@ use kindling_passes::Definitions;
 use kindling_source::{Diagnostic, Sources, Span};
 
 use crate::flatten::instructions;
+use crate::library::{LibraryTopic, NO_STRINGS};
 use crate::{Refusable, marks, resolve};
 
 const SHOWN_CALLERS: usize = 2;
-const STRINGS: &str = "a GPU has no strings";
-const MOVE_IT: &str = "do this at import time or in `animate`, and keep the result in an attribute";
 
-/// What is wrong with using a module of the run time, if that is never possible.
-pub fn subject_of(module: &str) -> Option<&'static str> {
-    Some(match module {
-        "strings" | "formatting" | "characters" | "codecs" | "floats" | "padding" | "parsing"
-        | "searching" | "splitting" | "stripping" | "describing" | "rstring" => STRINGS,
-        "printing" => "a GPU can't print",
-        "dicts" => "a GPU has no dicts",
-        "hashing" | "identity" => "a GPU can't hash objects",
-        _ => return None,
-    })
-}
+const MOVE_IT: &str = "do this at import time or in `animate`, and keep the result in an attribute";
 
 #[derive(Clone, Copy)]
 pub struct Refusals<'r> {
@@ -87,7 +76,8 @@ impl Refusals<'_> {
         Box::new(error.help("make the calls of a large function from one place, in a loop"))
     }
 
-    /// Refuses all that the back end has no form for, causes before their symptoms.
+    /// Refuses any op that GLSL has no form for. Objections are ranked, so that a cause is reported
+    /// before its symptoms.
     pub fn of_leftovers(&self, function: &Function, referents: &Referents) -> Refusable<()> {
         let order = Cfg::reverse_postorder(function);
         let definitions = Definitions::new(function, &order);
@@ -103,7 +93,8 @@ impl Refusals<'_> {
             }
             if let Terminator::Raise(_) = data.terminator {
                 let help = "catch it within the shader, or use `assert`, which a GPU skips";
-                // In the library, what has raised is more to the point.
+                // A raise in the library ranks below the operation that led to it, which explains
+                // more.
                 let rank = if self.sources.is_builtin(self.program.origins[data.origin].span) {
                     3
                 } else {
@@ -141,9 +132,9 @@ impl Refusals<'_> {
         let modules = callee
             .into_iter()
             .chain(frames)
-            .filter_map(|it| marks::library_module(program, self.sources, it));
-        if let Some(subject) = modules.filter_map(subject_of).last() {
-            return Some((1 + u8::from(subject == STRINGS), subject, MOVE_IT));
+            .filter_map(|it| LibraryTopic::of(program, self.sources, it));
+        if let Some((topic, why)) = modules.filter_map(|it| Some((it, it.objection()?))).last() {
+            return Some((1 + u8::from(topic == LibraryTopic::Strings), why, MOVE_IT));
         }
         let is_load = |op| matches!(op, Op::GetField(_) | Op::GetItem(_) | Op::GetFrozenItem(_));
         let is_prebuilt = |mut object| {
@@ -161,7 +152,7 @@ impl Refusals<'_> {
             | Op::NewArray(array)
                 if !marks::is_list_storage(program, array) =>
             {
-                (2, STRINGS, MOVE_IT)
+                (2, NO_STRINGS, MOVE_IT)
             }
             Op::Host(_) | Op::Call(_) => (3, "a GPU can't do this", MOVE_IT),
             Op::SetField(_) | Op::SetItem(_) if is_prebuilt(inst.args[0]) => {

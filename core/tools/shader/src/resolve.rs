@@ -8,6 +8,7 @@ use kindling_passes::{Aliases, Case, Definitions, Question, branch_out};
 use kindling_system::math;
 
 use crate::flatten::instructions;
+use crate::forms::{Form, GlslOperator};
 use crate::refusals::Refusals;
 use crate::{Refusable, evaluate, marks};
 
@@ -65,27 +66,31 @@ fn component(
     definitions: &Definitions,
     inst: &InstData,
 ) -> Option<Value> {
-    let letter =
-        marks::operation(program, inst.op)?.1.strip_prefix('.').filter(|it| it.len() == 1)?;
+    let letter = match marks::operation(program, inst.op)? {
+        (_, Form::Swizzle(letters)) if letters.len() == 1 => letters,
+        _ => return None,
+    };
     let source = definitions.of(function, inst.args[0])?;
-    let (kind, form) = marks::operation(program, source.op)?;
+    let (_, form) = marks::operation(program, source.op)?;
     let are_floats = source.args.iter().all(|&arg| function.ty(arg) == Type::Float);
     let position = "xyzw".find(letter)?.min(source.args.len() - 1);
-    (form == kind.name() && are_floats).then(|| source.args[position])
+    (form == Form::Construct && are_floats).then(|| source.args[position])
 }
 
 /// The other side of a sum with zero, or of a product with one. No picture shows a zero's sign.
 fn unchanged(function: &Function, program: &Program, inst: &InstData) -> Option<Value> {
-    let form = match inst.op {
-        Op::Prim(Prim::FloatAdd) => "+",
-        Op::Prim(Prim::FloatSub) => "-",
-        Op::Prim(Prim::FloatMul) => "*",
-        op => marks::operation(program, op)?.1,
+    use GlslOperator::{Add, Multiply, Subtract};
+    let operator = match inst.op {
+        Op::Prim(Prim::FloatAdd) => Add,
+        Op::Prim(Prim::FloatSub) => Subtract,
+        Op::Prim(Prim::FloatMul) => Multiply,
+        op if let (_, Form::Operator(operator)) = marks::operation(program, op)? => operator,
+        _ => return None,
     };
     let (&[left, right], Some(result)) = (&inst.args[..], inst.result) else { return None };
-    let is_neutral = |value: Value| match (form, function.as_const(value)) {
-        ("*", Some(constant)) => constant == Const::float(1.0),
-        ("+" | "-", Some(constant)) => {
+    let is_neutral = |value: Value| match (operator, function.as_const(value)) {
+        (Multiply, Some(constant)) => constant == Const::float(1.0),
+        (Add | Subtract, Some(constant)) => {
             let parts = marks::components(program, constant);
             !parts.is_empty() && parts.iter().all(|&part| part == 0.0)
         }
@@ -94,7 +99,7 @@ fn unchanged(function: &Function, program: &Program, inst: &InstData) -> Option<
     let other = if is_neutral(right) {
         left
     } else {
-        (form != "-" && is_neutral(left)).then_some(right)?
+        (operator != Subtract && is_neutral(left)).then_some(right)?
     };
     (function.ty(other) == function.ty(result)).then_some(other)
 }
@@ -134,7 +139,8 @@ pub fn copies(function: &mut Function, program: &Program, sets: &Sets) -> bool {
     changed
 }
 
-/// What every object answers that can be asked at all. It is zero if none can.
+/// The result of a load, if it is the same for every object that it can apply to. It is zero if
+/// there is no such object.
 fn only_answer(
     program: &Program,
     referents: &Referents,

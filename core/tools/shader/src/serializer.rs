@@ -7,7 +7,7 @@ use kindling_ir::{
 };
 use kindling_passes::Question;
 
-use crate::{Kind, Uniform, marks};
+use crate::{GlslType, Uniform, marks};
 
 /// Where the host puts a command of `stages.py` and its two arguments. No JIT needs this buffer.
 pub const MAILBOX: u32 = kindling_abi::TRANSFER;
@@ -31,8 +31,11 @@ pub fn add(program: &mut Program, uniforms: &[Uniform]) {
         for &step in &uniform.place.steps {
             value = ask(builder, program, step, value, next);
         }
-        let fields =
-            if uniform.kind == Kind::Sampler2D { Vec::new() } else { uniform.kind.fields(program) };
+        let fields = if uniform.kind == GlslType::Sampler2D {
+            Vec::new()
+        } else {
+            uniform.kind.fields(program)
+        };
         if !fields.is_empty() {
             require(builder, Prim::RefNe, value, 0, next);
         }
@@ -58,7 +61,8 @@ fn require(builder: &mut Builder, test: Prim, value: Value, bits: u64, otherwise
     builder.switch_to(onward);
 }
 
-/// Goes to `absent` if the object has no answer.
+/// Emits one step of a uniform's path. It jumps to `absent` if the object is null, of another
+/// class, or too short.
 fn ask(
     builder: &mut Builder,
     program: &Program,

@@ -6,16 +6,17 @@ use kindling_passes::{Aliases, Question, tidy};
 use rustc_hash::FxHashMap;
 
 use crate::flatten::instructions;
+use crate::forms::{Form, GlslFunction};
 use crate::names::{self, Identifiers, Paths};
-use crate::{Kind, marks};
+use crate::{GlslType, marks};
 
-/// What every WebGL2 has, for each stage.
+/// The uniform vectors and the textures that every WebGL2 allows in one stage.
 const MAX_VECTORS: usize = 224;
 const MAX_SAMPLERS: usize = 16;
 
-/// The way to a value: a prebuilt object, and what is loaded from it in turn.
+/// Where a uniform's value is: a prebuilt object, and the loads from it in turn.
 #[derive(Clone, PartialEq)]
-pub struct Place {
+pub struct UniformSource {
     pub root: u32,
     pub steps: Vec<Question>,
 }
@@ -23,12 +24,12 @@ pub struct Place {
 #[derive(Clone)]
 pub struct Uniform {
     pub name: String,
-    pub kind: Kind,
+    pub kind: GlslType,
     /// The place, as Python would write it.
     pub path: String,
     /// For a type id: the classes that it can stand for.
     pub classes: Vec<(u32, String)>,
-    pub(crate) place: Place,
+    pub(crate) place: UniformSource,
 }
 
 /// Adds those that are new to `uniforms`. Gives the index of that of each new parameter.
@@ -41,7 +42,10 @@ pub fn extract(
     let mut identifiers = Identifiers::default();
     uniforms.iter().for_each(|uniform| identifiers.keep(&uniform.name));
     let (mut inputs, mut aliases) = (Vec::new(), Aliases::default());
-    let mut input = |function: &mut Function, value: Value, place: Place, kind: Kind| {
+    let mut input = |function: &mut Function,
+                     value: Value,
+                     place: UniformSource,
+                     kind: GlslType| {
         let index = uniforms.iter().position(|it| it.place == place).unwrap_or_else(|| {
             let path = spell(&place, program, paths);
             let name = identifiers
@@ -68,16 +72,19 @@ pub fn extract(
         aliases.set(value, function.params()[1 + position]);
     };
 
-    let mut places: FxHashMap<Value, Place> = FxHashMap::default();
+    let mut places: FxHashMap<Value, UniformSource> = FxHashMap::default();
     let insts = instructions(function);
     for &id in &insts {
         let inst = function.insts[id].clone();
         let Some((&object, result)) = inst.args.first().zip(inst.result) else { continue };
-        let root =
-            function.as_const(object).map(|it| Place { root: it.bits as u32, steps: Vec::new() });
+        let root = function
+            .as_const(object)
+            .map(|it| UniformSource { root: it.bits as u32, steps: Vec::new() });
         let Some(mut place) = root.or_else(|| places.get(&object).cloned()) else { continue };
-        if marks::operation(program, inst.op).is_some_and(|(_, form)| form == "texture") {
-            input(function, object, place, Kind::Sampler2D);
+        if marks::operation(program, inst.op)
+            .is_some_and(|(_, form)| form == Form::Function(GlslFunction::Texture))
+        {
+            input(function, object, place, GlslType::Sampler2D);
         } else if let Some(question) =
             Question::of(function, &inst).filter(|it| !is_of_text(program, it.0))
         {
@@ -97,10 +104,10 @@ fn is_of_text(program: &Program, load: Op) -> bool {
     matches!(load, Op::GetItem(array) if !marks::is_list_storage(program, array))
 }
 
-/// That of what a load gives, unless that is an object.
-fn kind_of(program: &Program, load: Op) -> Option<Kind> {
+/// The GLSL type of a load's result. None if that is an object.
+fn kind_of(program: &Program, load: Op) -> Option<GlslType> {
     let storage = match load {
-        Op::GetField(field) if let Some(kind) = Kind::of_field(program, field) => {
+        Op::GetField(field) if let Some(kind) = GlslType::of_field(program, field) => {
             return Some(kind);
         }
         Op::GetField(field) => program.fields[field].storage,
@@ -109,14 +116,14 @@ fn kind_of(program: &Program, load: Op) -> Option<Kind> {
         _ => Storage::I64,
     };
     match storage.ty() {
-        _ if storage == Storage::Byte => Some(Kind::Bool),
-        Type::Float => Some(Kind::Float),
-        Type::Int | Type::Word => Some(Kind::Int),
+        _ if storage == Storage::Byte => Some(GlslType::Bool),
+        Type::Float => Some(GlslType::Float),
+        Type::Int | Type::Word => Some(GlslType::Int),
         Type::Ref => None,
     }
 }
 
-fn spell(place: &Place, program: &Program, paths: &Paths) -> String {
+fn spell(place: &UniformSource, program: &Program, paths: &Paths) -> String {
     let class = || program.prebuilt(place.root).map_or("object", |it| &program.layouts[it.0].name);
     let root = paths.get(&place.root).cloned().unwrap_or_else(|| format!("<{}>", class()));
     place.steps.iter().fold(root, |path, &step| match step.0 {
@@ -137,12 +144,12 @@ pub fn check_room(uniforms: &[Uniform], inputs: &[usize]) -> Result<(), String> 
     let (mut samplers, mut cells, mut half_rows) = (0, 0, 0usize);
     for kind in inputs.iter().map(|&index| uniforms[index].kind) {
         let (rows, columns): (usize, usize) = match kind {
-            Kind::Mat2 => (2, 4),
-            Kind::Mat3 => (3, 3),
-            Kind::Mat4 => (4, 4),
+            GlslType::Mat2 => (2, 4),
+            GlslType::Mat3 => (3, 3),
+            GlslType::Mat4 => (4, 4),
             _ => (1, kind.components()),
         };
-        samplers += usize::from(kind == Kind::Sampler2D);
+        samplers += usize::from(kind == GlslType::Sampler2D);
         cells += rows * columns;
         half_rows += if columns > 1 { rows * columns.div_ceil(2) } else { 0 };
     }

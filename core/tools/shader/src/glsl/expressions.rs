@@ -1,6 +1,8 @@
 //! Spells each op of the IR in GLSL.
 
-use kindling_ir::{Const, Function, InstData, LayoutId, Op, Origin, Prim, Service, Type, Value};
+use kindling_ir::{
+    Const, Function, InstData, LayoutId, LayoutKind, Op, Origin, Prim, Service, Type, Value,
+};
 use kindling_passes::Definitions;
 use kindling_source::Diagnostic;
 use kindling_system::math;
@@ -9,8 +11,9 @@ use super::helpers::Helpers;
 use super::syntax::{Expression, float};
 use super::variables::Variables;
 use super::wide;
+use crate::forms::{Form, GlslFunction, GlslOperator};
 use crate::refusals::Refusals;
-use crate::{Kind, Paths, Refusable, marks};
+use crate::{GlslType, Paths, Refusable, marks};
 
 /// The operator, and its opposite. A GPU need not keep NaN apart.
 fn comparison(prim: Prim) -> Option<[&'static str; 2]> {
@@ -33,7 +36,7 @@ pub struct Speller<'s> {
     /// Classes and tables, each with its name and its declaration.
     constants: Vec<(Const, String, String)>,
     pub helpers: Helpers,
-    /// Of what is being spelt.
+    /// The origin of the instruction that is being written, for messages.
     pub origin: Origin,
 }
 
@@ -53,7 +56,7 @@ impl<'s> Speller<'s> {
         self.constants.iter().map(|constant| &*constant.2).collect()
     }
 
-    fn kind(&self, value: Value) -> Kind {
+    fn kind(&self, value: Value) -> GlslType {
         let constant = self
             .function
             .as_const(value)
@@ -66,7 +69,7 @@ impl<'s> Speller<'s> {
         self.definitions.of(self.function, value).filter(|_| self.variables.of[value].is_none())
     }
 
-    /// The same, unless it works on wide ints, which GLSL's operators don't.
+    /// As `inlined`, but None for an op on wide ints, which GLSL's operators can't take.
     fn inlined_narrow(&self, value: Value) -> Option<&'s InstData> {
         self.inlined(value).filter(|inst| !self.variables.widths.has_wide_form(self.function, inst))
     }
@@ -80,33 +83,33 @@ impl<'s> Speller<'s> {
     }
 
     /// A value where one of some type is needed. Of a wide int that is the lower half.
-    pub fn value(&mut self, value: Value, kind: Kind) -> Refusable<Expression> {
+    pub fn value(&mut self, value: Value, kind: GlslType) -> Refusable<Expression> {
         if let Some(constant) = self.function.as_const(value) {
             return self.constant(constant, kind);
         }
         let expression = self.as_it_is(value)?;
         Ok(match (self.kind(value), kind) {
             _ if self.variables.widths.is_wide(value) => Expression::call("int", &[expression]),
-            (Kind::Bool, Kind::Int) => Expression::call("int", &[expression]),
-            (Kind::Int, Kind::Bool) => expression.infix("!=", &Expression::primary("0")),
+            (GlslType::Bool, GlslType::Int) => Expression::call("int", &[expression]),
+            (GlslType::Int, GlslType::Bool) => expression.infix("!=", &Expression::primary("0")),
             _ => expression,
         })
     }
 
-    fn values(&mut self, values: &[Value], kind: Option<Kind>) -> Refusable<Vec<Expression>> {
+    fn values(&mut self, values: &[Value], kind: Option<GlslType>) -> Refusable<Vec<Expression>> {
         values.iter().map(|&value| self.value(value, kind.unwrap_or(self.kind(value)))).collect()
     }
 
     pub fn opposite(&mut self, value: Value) -> Refusable<Expression> {
         let Some(InstData { op: Op::Prim(prim), args, .. }) = self.inlined_narrow(value) else {
-            return Ok(self.value(value, Kind::Bool)?.prefixed("!"));
+            return Ok(self.value(value, GlslType::Bool)?.prefixed("!"));
         };
         Ok(match (prim, comparison(*prim)) {
             (_, Some([_, operator])) => self.compare(*prim, operator, args)?,
-            (Prim::Not, _) => self.value(args[0], Kind::Bool)?,
+            (Prim::Not, _) => self.value(args[0], GlslType::Bool)?,
             (Prim::WordAnd, _) => self.opposite(args[0])?.infix("||", &self.opposite(args[1])?),
             (Prim::WordOr, _) => self.opposite(args[0])?.infix("&&", &self.opposite(args[1])?),
-            _ => self.value(value, Kind::Bool)?.prefixed("!"),
+            _ => self.value(value, GlslType::Bool)?.prefixed("!"),
         })
     }
 
@@ -117,13 +120,13 @@ impl<'s> Speller<'s> {
             return self.compare(Prim::WordEq, operator, &[left.args[0], right.args[0]]);
         }
         let is_unsigned = matches!(prim, Prim::UintLt | Prim::UintLe | Prim::WordLt | Prim::WordLe);
-        let are_bools = args.iter().all(|&arg| self.kind(arg) == Kind::Bool) && !is_unsigned;
+        let are_bools = args.iter().all(|&arg| self.kind(arg) == GlslType::Bool) && !is_unsigned;
         let kind = if are_bools {
-            Kind::Bool
+            GlslType::Bool
         } else if prim.params()[0] == Type::Float {
-            Kind::Float
+            GlslType::Float
         } else {
-            Kind::Int
+            GlslType::Int
         };
         let mut sides = self.values(args, Some(kind))?;
         for (side, &arg) in sides.iter_mut().zip(args).filter(|_| is_unsigned) {
@@ -155,20 +158,24 @@ impl<'s> Speller<'s> {
         Expression::primary(&*self.constants[index].1)
     }
 
-    fn constant(&mut self, constant: Const, kind: Kind) -> Refusable<Expression> {
+    fn constant(&mut self, constant: Const, kind: GlslType) -> Refusable<Expression> {
         let (program, bits) = (self.refusals.program, constant.bits);
         let layout =
             program.layouts.get(LayoutId::from_u32(bits as u16 as u32)).filter(|_| bits >> 16 == 0);
-        let class = layout.filter(|it| bits > 0 && it.items.is_none() && !it.name.contains('<'));
+        let class = layout.filter(|it| bits > 0 && it.kind == LayoutKind::Instance);
         Ok(match (constant.ty, class) {
             (Type::Float, _) => float(f64::from_bits(bits)),
-            (Type::Word, _) if kind == Kind::Bool => Expression::primary((bits != 0).to_string()),
+            (Type::Word, _) if kind == GlslType::Bool => {
+                Expression::primary((bits != 0).to_string())
+            }
             (Type::Word, Some(class)) if bits > 1 => {
                 self.named_constant(constant, &class.name, &|name| {
                     format!("const int {name} = {bits};\n")
                 })
             }
-            (Type::Ref, _) if kind == Kind::Sampler2D => return Err(self.no_choice_of_textures()),
+            (Type::Ref, _) if kind == GlslType::Sampler2D => {
+                return Err(self.no_choice_of_textures());
+            }
             (Type::Ref, _) => {
                 let mut parts = marks::components(program, constant);
                 if parts.is_empty()
@@ -215,25 +222,29 @@ impl<'s> Speller<'s> {
         let (kind, form) =
             marks::operation(self.refusals.program, inst.op).expect("all else is refused");
         let args = self.values(&inst.args, None)?;
-        if form == "texture" && self.kind(inst.args[0]) != Kind::Sampler2D {
+        if form == Form::Function(GlslFunction::Texture)
+            && self.kind(inst.args[0]) != GlslType::Sampler2D
+        {
             return Err(self.no_choice_of_textures());
         }
-        // One of its arguments is from an object that no path which is taken has.
+        // A null argument comes from an object that only dead paths have, so any value will do.
         if inst.args.iter().any(|&arg| self.function.as_const(arg) == Some(Const::NULL)) {
             return Ok(Expression::call(kind.name(), &[float(0.0)]));
         }
-        Ok(match (form, &args[..]) {
-            ("-", [only]) => only.prefixed("-"),
-            ("+" | "-" | "*" | "/" | "==", [left, right]) => left.infix(form, right),
-            ("//", [left, right]) => Expression::call("floor", &[left.infix("/", right)]),
-            ("[]", [whole, index]) => whole.item(index),
-            (_, [whole]) if let Some(letters) = form.strip_prefix('.') => whole.swizzle(letters),
-            _ if form == kind.name() && kind.is_vector() => Expression::vector(kind, args),
-            _ => Expression::call(form, &args),
+        Ok(match form {
+            Form::Operator(GlslOperator::Subtract) if args.len() == 1 => args[0].prefixed("-"),
+            Form::Operator(operator) => args[0].infix(operator.name(), &args[1]),
+            Form::FloorDivide => Expression::call("floor", &[args[0].infix("/", &args[1])]),
+            Form::Index => args[0].item(&args[1]),
+            Form::Swizzle(letters) => args[0].swizzle(letters),
+            Form::Construct if kind.is_vector() => Expression::vector(kind, args),
+            Form::Construct => Expression::call(kind.name(), &args),
+            Form::Function(function) => Expression::call(function.name(), &args),
+            Form::OtherFunction(name) => Expression::call(name, &args),
         })
     }
 
-    fn select(&mut self, args: &[Value], kind: Kind) -> Refusable<Expression> {
+    fn select(&mut self, args: &[Value], kind: GlslType) -> Refusable<Expression> {
         let (condition, yes, no) = (args[0], args[1], args[2]);
         let arms = self.values(&args[1..], Some(kind))?;
         if let Some(InstData { op: Op::Prim(Prim::FloatLt | Prim::IntLt), args, .. }) =
@@ -244,15 +255,15 @@ impl<'s> Speller<'s> {
             return Ok(Expression::call(function, &[arms[1].clone(), arms[0].clone()]));
         }
         Ok(match (&*arms[0].text, &*arms[1].text) {
-            ("true", _) => self.value(condition, Kind::Bool)?.infix("||", &arms[1]),
+            ("true", _) => self.value(condition, GlslType::Bool)?.infix("||", &arms[1]),
             ("false", _) => self.opposite(condition)?.infix("&&", &arms[1]),
             (_, "true") => self.opposite(condition)?.infix("||", &arms[0]),
-            (_, "false") => self.value(condition, Kind::Bool)?.infix("&&", &arms[0]),
-            _ => self.value(condition, Kind::Bool)?.choose(&arms[0], &arms[1]),
+            (_, "false") => self.value(condition, GlslType::Bool)?.infix("&&", &arms[0]),
+            _ => self.value(condition, GlslType::Bool)?.choose(&arms[0], &arms[1]),
         })
     }
 
-    fn table(&mut self, inst: &InstData, kind: Kind) -> Refusable<Expression> {
+    fn table(&mut self, inst: &InstData, kind: GlslType) -> Refusable<Expression> {
         let table = self.function.as_const(inst.args[0]).expect("all else is refused");
         let mut texts = Vec::new();
         for item in marks::items(self.refusals.program, table) {
@@ -272,7 +283,7 @@ impl<'s> Speller<'s> {
         let name = self.named_constant(table, wish, &|name| {
             format!("const {ty} {name}[{length}] = {ty}[](\n    {rows});\n")
         });
-        Ok(name.item(&self.value(inst.args[1], Kind::Int)?))
+        Ok(name.item(&self.value(inst.args[1], GlslType::Int)?))
     }
 
     /// Python 2 rounds a half away from zero.
@@ -317,8 +328,8 @@ impl<'s> Speller<'s> {
         match (prim, comparison(prim), self.definitions.of(self.function, values[0])) {
             (_, Some([operator, _]), _) => return self.compare(prim, operator, values),
             (Not, ..) => return self.opposite(values[0]),
-            (BitsToFloat, ..) if self.kind(values[0]) == Kind::Float => {
-                return self.value(values[0], Kind::Float);
+            (BitsToFloat, ..) if self.kind(values[0]) == GlslType::Float => {
+                return self.value(values[0], GlslType::Float);
             }
             (IntToFloat, _, Some(source))
                 if source.op == WordToInt.into() && self.inlined(values[0]).is_some() =>
@@ -328,9 +339,9 @@ impl<'s> Speller<'s> {
             _ => {}
         }
         let kind = match prim.params()[0] {
-            Type::Float => Kind::Float,
-            Type::Word if prim.gives_bool() => Kind::Bool,
-            _ => Kind::Int,
+            Type::Float => GlslType::Float,
+            Type::Word if prim.gives_bool() => GlslType::Bool,
+            _ => GlslType::Int,
         };
         let args = self.values(values, Some(kind))?;
         let (a, b) = (&args[0], &args[args.len() - 1]);

@@ -5,7 +5,7 @@ use super::syntax::Expression;
 /// A blank line ends each function, and each may call those before it.
 const SOURCE: &str = include_str!("helpers.glsl");
 
-/// The name and the text of each.
+/// The name and the text of each helper function.
 fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
     SOURCE.trim_end().split("\n\n").map(|text| {
         let (head, _) = text.split_once('(').expect("a function has parameters");
@@ -17,7 +17,7 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     functions().map(|(name, _)| name)
 }
 
-/// Those that one stage calls.
+/// The helper functions that one stage calls.
 #[derive(Default)]
 pub struct Helpers(Vec<&'static str>);
 
@@ -29,7 +29,7 @@ impl Helpers {
         Expression::call(name, args)
     }
 
-    /// Their definitions, after those of the helpers that they call.
+    /// The definitions of the helpers in use, each after those that it calls.
     pub fn definitions(&self) -> String {
         let mut needed: Vec<String> = Vec::new();
         for (name, text) in functions().collect::<Vec<_>>().into_iter().rev() {

@@ -31,7 +31,7 @@ pub enum Stage {
 }
 
 impl Stage {
-    /// Its declarations, what `main` starts with, its input and its output.
+    /// The stage's declarations, the first lines of its `main`, its input and its output.
     fn interface(self) -> [&'static str; 4] {
         match self {
             Stage::Vertex => [
@@ -54,7 +54,7 @@ impl Stage {
     }
 }
 
-/// For a shader without `vertex`: the square fills the picture.
+/// The vertex stage of a shader that has no `vertex`: the square fills the picture.
 pub fn plain_vertex() -> String {
     Stage::Vertex.assemble(&[], "    gl_Position = vec4(corner, 0.0, 1.0);\n")
 }
@@ -73,7 +73,7 @@ pub fn write(
     let mut identifiers = Identifiers::default();
     let mut declarations = String::new();
     for Uniform { name, kind, .. } in uniforms {
-        let precision = if *kind == super::Kind::Sampler2D { "highp " } else { "" };
+        let precision = if *kind == super::GlslType::Sampler2D { "highp " } else { "" };
         declarations += &format!("uniform {precision}{} {name};\n", kind.name());
         identifiers.keep(name);
     }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::expressions::Speller;
 use super::syntax::Expression;
 use super::variables::{Declaration, Variable};
-use crate::{Kind, Refusable};
+use crate::{GlslType, Refusable};
 
 /// The most ops that stay within a loop though they run only on leaving it.
 const MAX_EXIT: usize = 6;
@@ -54,14 +54,14 @@ pub struct Label {
 
 /// Statements, and where the paths that fall off their end are going.
 #[derive(Default)]
-struct Code {
+struct NestedCode {
     statements: Vec<Statement>,
     pending: Vec<Label>,
 }
 
 /// How many statements and deferred blocks there were when the code of a block began.
 #[derive(Clone, Copy)]
-struct Mark {
+struct CodePosition {
     statements: usize,
     deferred: usize,
 }
@@ -92,7 +92,7 @@ pub fn build(
     output: &str,
 ) -> Refusable<Vec<Statement>> {
     let loops = function.loops().expect("`conditions` has made it reducible");
-    let output = speller.variables.global(output, Kind::Vec4);
+    let output = speller.variables.global(output, GlslType::Vec4);
     let (after_block, after_loop, levels, open, flags) = Default::default();
     let mut nester = Nester {
         function,
@@ -110,7 +110,7 @@ pub fn build(
         deferred: Vec::new(),
     };
     nester.find_followers();
-    let mut code = Code::default();
+    let mut code = NestedCode::default();
     nester.region(function.entry, &mut code)?;
     nester.add_deferred(&mut code)?;
     Ok(nester.polish(code.statements, Some("return")))
@@ -141,7 +141,7 @@ impl Nester<'_, '_> {
     }
 
     /// Adds a block and all that it dominates.
-    fn region(&mut self, first: Block, code: &mut Code) -> Refusable<()> {
+    fn region(&mut self, first: Block, code: &mut NestedCode) -> Refusable<()> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
             let origin = self.function.blocks[first].origin;
@@ -174,15 +174,15 @@ impl Nester<'_, '_> {
         self.depth >= DEFERRING_DEPTH.max(self.body_depth + LEAST_LEVELS)
     }
 
-    fn mark(&self, code: &Code) -> Mark {
-        Mark { statements: code.statements.len(), deferred: self.deferred.len() }
+    fn mark(&self, code: &NestedCode) -> CodePosition {
+        CodePosition { statements: code.statements.len(), deferred: self.deferred.len() }
     }
 
     /// Ends a loop's body, or `main`. No edge leads to a block that comes earlier in this order.
-    fn add_deferred(&mut self, code: &mut Code) -> Refusable<()> {
+    fn add_deferred(&mut self, code: &mut NestedCode) -> Refusable<()> {
         while let Some(block) = self.deferred.iter().copied().min_by_key(|&it| self.cfg.rank(it)) {
             self.deferred.retain(|&other| other != block);
-            let start = Mark { statements: 0, ..self.mark(code) };
+            let start = CodePosition { statements: 0, ..self.mark(code) };
             if let Some(block) = self.followers(&[block], start, code)? {
                 self.region(block, code)?;
             }
@@ -194,8 +194,8 @@ impl Nester<'_, '_> {
     fn followers(
         &mut self,
         followers: &[Block],
-        start: Mark,
-        code: &mut Code,
+        start: CodePosition,
+        code: &mut NestedCode,
     ) -> Refusable<Option<Block>> {
         for &block in followers {
             let label = Label { block, is_next_turn: false };
@@ -209,7 +209,7 @@ impl Nester<'_, '_> {
             self.clear_flag(label, &mut code.statements, start.statements);
             match guard {
                 Some(guard) => {
-                    let mut inner = Code::default();
+                    let mut inner = NestedCode::default();
                     self.region(block, &mut inner)?;
                     code.statements.push(Statement::If(guard, inner.statements, Vec::new()));
                     inner.pending.into_iter().for_each(|label| add(&mut code.pending, label));
@@ -224,7 +224,8 @@ impl Nester<'_, '_> {
     fn flag(&mut self, label: Label) -> Condition {
         let variables = &mut self.speller.variables;
         let wish = if label.is_next_turn { "again" } else { "reached" };
-        let flag = *self.flags.entry(label).or_insert_with(|| variables.local(wish, Kind::Bool));
+        let flag =
+            *self.flags.entry(label).or_insert_with(|| variables.local(wish, GlslType::Bool));
         let name = &variables.all[flag].name;
         Condition { holds: name.clone(), fails: format!("!{name}"), reads: vec![flag] }
     }
@@ -236,11 +237,11 @@ impl Nester<'_, '_> {
         }
     }
 
-    fn whole_loop(&mut self, header: Block, code: &mut Code) -> Refusable<Option<Block>> {
+    fn whole_loop(&mut self, header: Block, code: &mut NestedCode) -> Refusable<Option<Block>> {
         let (followers, start) = (self.after_loop[header].clone(), self.mark(code));
         self.open_followers(&followers);
         self.open.push((header, Vec::new()));
-        let mut body = Code::default();
+        let mut body = NestedCode::default();
         self.depth += 1;
         let outer_depth = std::mem::replace(&mut self.body_depth, self.depth);
         let outer_deferred = std::mem::take(&mut self.deferred);
@@ -287,7 +288,7 @@ impl Nester<'_, '_> {
         Ok(Statement::Assign(variable, expression, self.speller.variables.read_by(&[value])))
     }
 
-    fn block(&mut self, block: Block, code: &mut Code) -> Refusable<Option<Block>> {
+    fn block(&mut self, block: Block, code: &mut NestedCode) -> Refusable<Option<Block>> {
         let data = &self.function.blocks[block];
         for inst in data.insts.iter().map(|&inst| &self.function.insts[inst]) {
             let Some(result) = inst.result else { continue };
@@ -307,7 +308,7 @@ impl Nester<'_, '_> {
             Terminator::Jump(edge) if followers.is_empty() => return self.edge(block, edge, code),
             Terminator::Branch { condition, yes, no } => {
                 let condition = Condition {
-                    holds: self.speller.value(*condition, Kind::Bool)?.text,
+                    holds: self.speller.value(*condition, GlslType::Bool)?.text,
                     fails: self.speller.opposite(*condition)?.text,
                     reads: self.speller.variables.read_by(&[*condition]),
                 };
@@ -328,8 +329,13 @@ impl Nester<'_, '_> {
         self.followers(&followers, start, code)
     }
 
-    fn arm(&mut self, from: Block, edge: &Target, outer: &mut Code) -> Refusable<Vec<Statement>> {
-        let mut code = Code::default();
+    fn arm(
+        &mut self,
+        from: Block,
+        edge: &Target,
+        outer: &mut NestedCode,
+    ) -> Refusable<Vec<Statement>> {
+        let mut code = NestedCode::default();
         if let Some(next) = self.edge(from, edge, &mut code)? {
             self.region(next, &mut code)?;
         }
@@ -338,7 +344,12 @@ impl Nester<'_, '_> {
     }
 
     /// Gives the block that is to stand here, if any is.
-    fn edge(&mut self, from: Block, edge: &Target, code: &mut Code) -> Refusable<Option<Block>> {
+    fn edge(
+        &mut self,
+        from: Block,
+        edge: &Target,
+        code: &mut NestedCode,
+    ) -> Refusable<Option<Block>> {
         self.moves(edge, &mut code.statements)?;
         let label =
             Label { block: edge.block, is_next_turn: self.cfg.is_back_edge(from, edge.block) };

@@ -1,6 +1,6 @@
 //! Expressions as text, with the parentheses that GLSL's precedence needs.
 
-use crate::Kind;
+use crate::GlslType;
 
 /// The binary operators, loosest first. `?:` is looser still, and a prefix is tighter.
 const OPERATORS: [&str; 10] =
@@ -50,7 +50,7 @@ impl Expression {
         }
         let found = OPERATORS.iter().position(|group| group.split(' ').any(|it| it == operator));
         let level = 1 + found.expect("it is one of them");
-        // Few know by heart how tightly the operators on bits bind.
+        // Bitwise operators always get parentheses, since few readers know their precedence.
         let is_on_bits = matches!(operator, "|" | "^" | "&" | "<<" | ">>");
         let (first, second) = if is_on_bits { (UNARY, UNARY) } else { (level, level + 1) };
         let left = self.within(first);
@@ -87,8 +87,8 @@ impl Expression {
         Expression::primary(format!("{vector}.{}", picked.collect::<String>()))
     }
 
-    /// Neighbours from one vector become one swizzle.
-    pub fn vector(kind: Kind, mut parts: Vec<Expression>) -> Expression {
+    /// A vector's constructor. Adjacent components of one vector become one swizzle.
+    pub fn vector(kind: GlslType, mut parts: Vec<Expression>) -> Expression {
         parts.dedup_by(|next, before| {
             let both = before.as_swizzle().zip(next.as_swizzle()).filter(|(a, b)| a.0 == b.0);
             let letters = both.map(|(_, (_, letters))| letters);

@@ -13,7 +13,8 @@ type Trail = Vec<(*const Statement, usize)>;
 pub fn lay_out(statements: &[Statement], variables: &Variables) -> String {
     let mut trails = SecondaryMap::new();
     find_uses(statements, &mut Trail::new(), &mut trails);
-    let mut writer = Writer { variables, declared_at: Default::default(), text: String::new() };
+    let mut writer =
+        StatementWriter { variables, declared_at: Default::default(), text: String::new() };
     for (variable, trail) in trails.iter().filter(|it| !variables.all[it.0].is_global) {
         if let Some(&place) = trail.last() {
             writer.declared_at.entry(place).or_default().push(variable);
@@ -49,13 +50,13 @@ fn find_uses(
     }
 }
 
-struct Writer<'w> {
+struct StatementWriter<'w> {
     variables: &'w Variables,
     declared_at: rustc_hash::FxHashMap<(*const Statement, usize), Vec<Variable>>,
     text: String,
 }
 
-impl Writer<'_> {
+impl StatementWriter<'_> {
     fn line(&mut self, depth: usize, text: &str) {
         let _ = writeln!(self.text, "{:1$}{text}", "", depth * 4);
     }

@@ -12,7 +12,7 @@ use kindling_passes::Definitions;
 use crate::integers::Widths;
 use crate::marks::constant_kind;
 use crate::names::Identifiers;
-use crate::{Kind, Uniform, marks};
+use crate::{GlslType, Uniform, marks};
 
 /// The most ops in one expression.
 const MAX_WEIGHT: u32 = 12;
@@ -23,8 +23,8 @@ entities! {
 
 pub struct Declaration {
     pub name: String,
-    pub kind: Kind,
-    /// Of an int that is kept in two halves.
+    pub kind: GlslType,
+    /// Whether it is an int of 64 bits, which is kept in two halves.
     pub is_wide: bool,
     pub is_global: bool,
 }
@@ -40,7 +40,7 @@ pub struct Variables {
     pub identifiers: Identifiers,
     pub widths: Widths,
     pub of: SecondaryMap<Value, Option<Variable>>,
-    kinds: SecondaryMap<Value, Option<Kind>>,
+    kinds: SecondaryMap<Value, Option<GlslType>>,
     /// The values with variables that each expression reads.
     leaves: SecondaryMap<Value, Option<Vec<Value>>>,
 }
@@ -57,8 +57,9 @@ impl Variables {
         let (all, of, kinds, leaves) = Default::default();
         let widths = Widths::new(function, cfg, uniforms, program);
         let mut variables = Variables { all, identifiers, widths, of, kinds, leaves };
-        let globals =
-            [(input, Kind::Vec2)].into_iter().chain(uniforms.iter().map(|it| (&*it.name, it.kind)));
+        let globals = [(input, GlslType::Vec2)]
+            .into_iter()
+            .chain(uniforms.iter().map(|it| (&*it.name, it.kind)));
         for (&param, (name, kind)) in function.params().iter().zip(globals) {
             (variables.of[param], variables.kinds[param]) =
                 (Some(variables.global(name, kind)), Some(kind));
@@ -71,8 +72,8 @@ impl Variables {
             let leader = sharing.leader(value);
             if variables.of[leader].is_none() {
                 let name = sharing.names[leader].as_deref().unwrap_or(match kind {
-                    Kind::Int => "i",
-                    Kind::Bool => "test",
+                    GlslType::Int => "i",
+                    GlslType::Bool => "test",
                     _ => "t",
                 });
                 let variable = variables.local(name, kind);
@@ -84,11 +85,11 @@ impl Variables {
         variables
     }
 
-    pub fn global(&mut self, name: &str, kind: Kind) -> Variable {
+    pub fn global(&mut self, name: &str, kind: GlslType) -> Variable {
         self.all.push(Declaration { name: name.to_owned(), kind, is_wide: false, is_global: true })
     }
 
-    pub fn local(&mut self, wish: &str, kind: Kind) -> Variable {
+    pub fn local(&mut self, wish: &str, kind: GlslType) -> Variable {
         self.all.push(Declaration {
             name: self.identifiers.fresh(wish),
             kind,
@@ -98,8 +99,8 @@ impl Variables {
     }
 
     /// A `ref` that is only ever null is read on no path that is taken, so any type will do.
-    pub fn kind(&self, value: Value) -> Kind {
-        self.kinds[value].unwrap_or(Kind::Vec4)
+    pub fn kind(&self, value: Value) -> GlslType {
+        self.kinds[value].unwrap_or(GlslType::Vec4)
     }
 
     fn leaves_of(&self, value: Value) -> Vec<Value> {
@@ -117,14 +118,14 @@ impl Variables {
 
     /// A `word` is a bool unless some number flows into it.
     fn find_kinds(&mut self, function: &Function, cfg: &Cfg, program: &Program) {
-        let given = |kinds: &SecondaryMap<Value, Option<Kind>>, value: Value| match function
+        let given = |kinds: &SecondaryMap<Value, Option<GlslType>>, value: Value| match function
             .as_const(value)
         {
             Some(constant) => constant_kind(program, constant),
             None => kinds[value],
         };
-        let join = |old: Option<Kind>, new: Option<Kind>| {
-            if new == Some(Kind::Int) { new } else { old.or(new) }
+        let join = |old: Option<GlslType>, new: Option<GlslType>| {
+            if new == Some(GlslType::Int) { new } else { old.or(new) }
         };
         let mut again = true;
         while std::mem::take(&mut again) {
@@ -138,9 +139,11 @@ impl Variables {
                         (Op::Select, _) => {
                             join(given(&self.kinds, args[1]), given(&self.kinds, args[2]))
                         }
-                        (Op::Host(_), _) | (_, Type::Float) => Some(Kind::Float),
-                        (Op::Prim(prim), _) if prim.gives_bool() => Some(Kind::Bool),
-                        (op, _) => Some(marks::operation(program, op).map_or(Kind::Int, |it| it.0)),
+                        (Op::Host(_), _) | (_, Type::Float) => Some(GlslType::Float),
+                        (Op::Prim(prim), _) if prim.gives_bool() => Some(GlslType::Bool),
+                        (op, _) => {
+                            Some(marks::operation(program, op).map_or(GlslType::Int, |it| it.0))
+                        }
                     };
                 }
                 for edge in data.terminator.targets() {

@@ -4,7 +4,7 @@ use kindling_ir::{InstData, Op, Prim, Type, Value};
 
 use super::expressions::Speller;
 use super::syntax::Expression;
-use crate::{Kind, Refusable};
+use crate::{GlslType, Refusable};
 
 /// The wide int whose upper half is zero.
 pub fn of_lower_half(half: Expression) -> Expression {
@@ -20,7 +20,7 @@ impl Speller<'_> {
                 return Ok(Expression::primary(format!("uvec2({lower:#x}u, {upper:#x}u)")));
             }
             None if self.variables.widths.is_wide(value) => return self.as_it_is(value),
-            _ => self.value(value, Kind::Int)?,
+            _ => self.value(value, GlslType::Int)?,
         };
         Ok(self.helpers.call("wide", &[narrow]))
     }
@@ -31,7 +31,7 @@ impl Speller<'_> {
             Op::Prim(prim) => self.wide_prim(prim, &inst.args)?,
             _ => {
                 let (yes, no) = (self.wide_value(inst.args[1])?, self.wide_value(inst.args[2])?);
-                self.value(inst.args[0], Kind::Bool)?.choose(&yes, &no)
+                self.value(inst.args[0], GlslType::Bool)?.choose(&yes, &no)
             }
         };
         let is_narrow =
@@ -44,8 +44,8 @@ impl Speller<'_> {
         let mut args = Vec::new();
         for (at, &value) in values.iter().enumerate() {
             args.push(match (prim, at) {
-                (FloatToInt, _) => self.value(value, Kind::Float)?,
-                (IntShl | IntShr | UintShr, 1) => self.value(value, Kind::Int)?,
+                (FloatToInt, _) => self.value(value, GlslType::Float)?,
+                (IntShl | IntShr | UintShr, 1) => self.value(value, GlslType::Int)?,
                 _ => self.wide_value(value)?,
             });
         }

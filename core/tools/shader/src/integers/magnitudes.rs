@@ -3,11 +3,12 @@
 use kindling_analysis::range::Range;
 use kindling_ir::{InstData, Op, Prim, Program};
 
-use crate::{Kind, marks};
+use crate::forms::{Form, GlslFunction, GlslOperator};
+use crate::{GlslType, marks};
 
 /// Beyond this a float of 32 bits skips whole numbers, so its `int()` is not the CPU's in any case.
 const EXACT: f64 = (1 << 24) as f64;
-/// What a guess allows for each unknown, such as the seconds of an hour.
+/// The size that a guess assumes for each unknown number, such as the seconds of an hour.
 const LEEWAY: f64 = 4096.0;
 
 #[derive(Clone, Copy, Default)]
@@ -65,40 +66,42 @@ impl Magnitude {
     }
 }
 
-/// That of an op's result. `divisor` is its last argument, if that is a constant float.
+/// The magnitude of an op's result. `divisor` is its last argument, if that is a constant float.
 pub fn of_result(
     program: &Program,
     inst: &InstData,
     args: &[Magnitude],
     divisor: Option<f64>,
 ) -> Magnitude {
+    use Form::{Function, Operator};
+    use GlslFunction::*;
+    use GlslOperator::{Add, Divide, Multiply, Subtract};
     use Prim::*;
-    let (kind, form) = match inst.op {
-        Op::Prim(FloatAdd | FloatSub) => (Kind::Float, "+"),
-        Op::Prim(FloatMul) => (Kind::Float, "*"),
-        Op::Prim(FloatDiv) => (Kind::Float, "/"),
-        Op::Prim(FloatFloor | FloatCeil) => (Kind::Float, "floor"),
-        Op::Prim(FloatNeg | FloatAbs | FloatTrunc | FloatSingle | FloatCopysign) => {
-            (Kind::Float, "abs")
-        }
-        op => marks::operation(program, op).unwrap_or((Kind::Float, "")),
-    };
     let largest = args.iter().copied().fold(Magnitude::at_most(0.0), Magnitude::join);
-    let one = Magnitude::at_most(1.0);
+    let (one, unknown) = (Magnitude::at_most(1.0), largest.join(Magnitude::UNKNOWN));
+    let (kind, form) = match inst.op {
+        Op::Prim(FloatAdd | FloatSub) => (GlslType::Float, Operator(Add)),
+        Op::Prim(FloatMul) => (GlslType::Float, Operator(Multiply)),
+        Op::Prim(FloatDiv) => (GlslType::Float, Operator(Divide)),
+        Op::Prim(FloatFloor | FloatCeil) => (GlslType::Float, Function(Floor)),
+        Op::Prim(FloatNeg | FloatAbs | FloatTrunc | FloatSingle | FloatCopysign) => return largest,
+        op if let Some(operation) = marks::operation(program, op) => operation,
+        _ => return unknown,
+    };
     match (form, args) {
-        ("+" | "-", &[a, b]) => a.plus(b),
-        ("*", &[a, b]) => a.times(b),
-        ("/", &[a, _]) => {
+        (Operator(Add | Subtract), &[a, b]) => a.plus(b),
+        (Operator(Multiply), &[a, b]) => a.times(b),
+        (Operator(Divide), &[a, _]) => {
             divisor.map_or(a.unproved(), |by| a.times(Magnitude::of_numbers([1.0 / by])))
         }
-        ("mod", &[_, by]) => by,
-        ("clamp", &[_, low, high]) => low.join(high),
-        ("floor" | "ceil", &[a]) => a.plus(one),
-        ("sin" | "cos" | "tanh" | "sign" | "fract" | "step" | "smoothstep", _) => one,
-        ("normalize" | "texture", _) => one,
-        ("-" | "abs" | "trunc" | "min" | "max", _) => largest,
-        _ if form.starts_with('.') || form == kind.name() && kind.is_vector() => largest,
-        // That takes in every matrix, whose products are sums too.
-        _ => largest.join(Magnitude::UNKNOWN),
+        (Function(Mod), &[_, by]) => by,
+        (Function(Clamp), &[_, low, high]) => low.join(high),
+        (Function(Floor | Ceil), &[a]) => a.plus(one),
+        (Function(Sin | Cos | Tanh | Sign | Fract | Step | Smoothstep), _) => one,
+        (Function(Normalize | Texture), _) => one,
+        (Operator(Subtract) | Function(Abs | Trunc | Min | Max) | Form::Swizzle(_), _) => largest,
+        // A matrix stays unknown, since a product with one is a sum of products.
+        (Form::Construct, _) if kind.is_vector() => largest,
+        _ => unknown,
     }
 }

@@ -12,7 +12,7 @@ use kindling_passes::Definitions;
 
 use super::INT;
 use super::magnitudes::{self, Magnitude};
-use crate::{Kind, Uniform, marks};
+use crate::{GlslType, Uniform, marks};
 
 /// The turns of one loop, for one pixel, that a counter is given room for. A browser ends a frame
 /// long before that.
@@ -27,7 +27,7 @@ const NARROWINGS: usize = 3;
 const CONDITION_DEPTH: u32 = 4;
 
 /// What a branch has shown of some values.
-type Facts = Vec<(Value, Range)>;
+type KnownRanges = Vec<(Value, Range)>;
 
 /// How a loop's parameter has grown.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +37,7 @@ struct Growth {
     steps: (i64, i64),
 }
 
-struct Analysis<'a> {
+struct RangeAnalysis<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
     program: &'a Program,
@@ -60,7 +60,7 @@ pub fn find(
     program: &Program,
 ) -> SecondaryMap<Value, Range> {
     let (ranges, magnitudes, facts, entering, returning, growths) = Default::default();
-    let mut analysis = Analysis {
+    let mut analysis = RangeAnalysis {
         function,
         cfg,
         program,
@@ -77,16 +77,16 @@ pub fn find(
     analysis.magnitudes[position] = Magnitude::at_most(1.0);
     for (&input, uniform) in inputs.iter().zip(uniforms) {
         // A frame is stopped if an int does not fit its uniform.
-        analysis.ranges[input] = if uniform.kind == Kind::Bool { Range::BOOL } else { INT };
+        analysis.ranges[input] = if uniform.kind == GlslType::Bool { Range::BOOL } else { INT };
         analysis.magnitudes[input] = Magnitude::UNKNOWN;
     }
-    analysis.round(Analysis::grown);
-    while analysis.round(Analysis::grown) {}
-    (0..NARROWINGS).for_each(|_| _ = analysis.round(Analysis::narrowed));
+    analysis.round(RangeAnalysis::grown);
+    while analysis.round(RangeAnalysis::grown) {}
+    (0..NARROWINGS).for_each(|_| _ = analysis.round(RangeAnalysis::narrowed));
     analysis.ranges
 }
 
-impl Analysis<'_> {
+impl RangeAnalysis<'_> {
     /// Goes through all blocks once. Gives whether the range of a loop's parameter has changed.
     fn round(&mut self, at_header: fn(&mut Self, Value, Range) -> Range) -> bool {
         let (function, mut changed) = (self.function, false);
@@ -115,13 +115,15 @@ impl Analysis<'_> {
                     self.follow(block, yes, self.given(*condition, true, block));
                     self.follow(block, no, self.given(*condition, false, block));
                 }
-                other => other.targets().for_each(|edge| self.follow(block, edge, Facts::new())),
+                other => {
+                    other.targets().for_each(|edge| self.follow(block, edge, KnownRanges::new()))
+                }
             }
         }
         changed
     }
 
-    fn follow(&mut self, from: Block, edge: &Target, facts: Facts) {
+    fn follow(&mut self, from: Block, edge: &Target, facts: KnownRanges) {
         let is_back = self.cfg.is_back_edge(from, edge.block);
         for (&param, &arg) in self.function.blocks[edge.block].params.iter().zip(&edge.args) {
             let (range, magnitude) = (self.range_given(arg, from, &facts), self.magnitude(arg));
@@ -172,21 +174,22 @@ impl Analysis<'_> {
         self.ranges[param].meet(coming).unwrap_or(coming)
     }
 
-    /// That of a value within a block.
+    /// The range of a value within a block.
     fn range(&self, value: Value, block: Block) -> Range {
         let own = self.function.as_const(value).map_or(self.ranges[value], Range::of_const);
         let known = self.facts[value].iter().filter(|it| self.dominators.dominates(it.0, block));
         known.fold(own, |range, fact| range.meet(fact.1).unwrap_or(range))
     }
 
-    fn range_given(&self, value: Value, block: Block, facts: &Facts) -> Range {
+    fn range_given(&self, value: Value, block: Block, facts: &KnownRanges) -> Range {
         let known = facts.iter().filter(|fact| fact.0 == value);
         known.fold(self.range(value, block), |range, fact| range.meet(fact.1).unwrap_or(range))
     }
 
-    /// What follows if the condition holds, or if it does not.
-    fn given(&self, condition: Value, holds: bool, block: Block) -> Facts {
-        let (mut facts, mut waiting) = (Facts::new(), vec![(condition, holds, CONDITION_DEPTH)]);
+    /// The ranges that follow from the condition being true, or being false.
+    fn given(&self, condition: Value, holds: bool, block: Block) -> KnownRanges {
+        let (mut facts, mut waiting) =
+            (KnownRanges::new(), vec![(condition, holds, CONDITION_DEPTH)]);
         while let Some((condition, holds, depth)) = waiting.pop() {
             let definition = self.definitions.of(self.function, condition).filter(|_| depth > 0);
             let Some(InstData { op: Op::Prim(prim), args, .. }) = definition else { continue };
@@ -244,7 +247,7 @@ impl Analysis<'_> {
         let magnitude = Magnitude::of_numbers(marks::components(self.program, constant));
         // A product with a matrix adds up several.
         let kind = marks::constant_kind(self.program, constant);
-        let is_matrix = matches!(kind, Some(Kind::Mat2 | Kind::Mat3 | Kind::Mat4));
+        let is_matrix = matches!(kind, Some(GlslType::Mat2 | GlslType::Mat3 | GlslType::Mat4));
         if is_matrix { magnitude.unproved() } else { magnitude }
     }
 
