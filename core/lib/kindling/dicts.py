@@ -7,8 +7,8 @@ slot is never emptied: one that names a dead entry is taken again.
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
-    clear_item, generic, get_field, get_item, inline, is_a, new_dict_like, new_like, oopspec,
-    prim, set_field, set_item)
+    clear_item, containers, generic, get_field, get_item, inline, is_a, new_dict_like, new_like,
+    oopspec, prim, set_field, set_item)
 from kindling.lists import items_of
 
 LIVE = 1 << 30
@@ -234,16 +234,19 @@ def _remove(d, entry):
     set_field(d, 'used', used)
 
 
+@containers(reads='d')
 @inline
 def key_at(d, entry):
     return get_item(get_field(d, 'keys'), entry)
 
 
+@containers(reads='d')
 @inline
 def value_at(d, entry):
     return get_item(get_field(d, 'values'), entry)
 
 
+@containers(reads='d')
 @generic
 def next_entry(d, position):
     if position >= get_field(d, 'used'):
@@ -260,11 +263,13 @@ def _next_live(hashes, entry):
     return entry
 
 
+@containers(reads='d')
 @inline
 def contains(d, key):
     return _lookup(d, key) >= 0
 
 
+@containers(reads='d')
 @generic
 def getitem(d, key):
     entry = _lookup(d, key)
@@ -273,6 +278,7 @@ def getitem(d, key):
     return value_at(d, entry)
 
 
+@containers(reads='d')
 @generic
 def get(d, key, default):
     entry = _lookup(d, key)
@@ -281,6 +287,7 @@ def get(d, key, default):
     return value_at(d, entry)
 
 
+@containers(writes='d')
 @generic
 def setitem(d, key, value):
     hash = _hash(_owner(d), key)
@@ -291,6 +298,7 @@ def setitem(d, key, value):
         set_item(get_field(d, 'values'), entry, value)
 
 
+@containers(writes='d')
 @generic
 def setdefault(d, key, default):
     hash = _hash(_owner(d), key)
@@ -301,6 +309,7 @@ def setdefault(d, key, default):
     return value_at(d, entry)
 
 
+@containers(writes='d')
 @generic
 def delitem(d, key):
     entry = _lookup(d, key)
@@ -309,6 +318,7 @@ def delitem(d, key):
     _remove(d, entry)
 
 
+@containers(writes='d')
 @generic
 def pop(d, key):
     entry = _lookup(d, key)
@@ -319,6 +329,7 @@ def pop(d, key):
     return value
 
 
+@containers(writes='d')
 @generic
 def pop_default(d, key, default):
     entry = _lookup(d, key)
@@ -329,6 +340,7 @@ def pop_default(d, key, default):
     return value
 
 
+@containers(writes='d')
 @generic
 def popitem(d):
     _index_if_prebuilt(d)
@@ -341,6 +353,7 @@ def popitem(d):
     return key, value
 
 
+@containers(writes='d')
 @generic
 def clear(d):
     set_field(d, 'length', 0)
@@ -352,6 +365,7 @@ def clear(d):
     set_field(d, 'index', None)
 
 
+@containers(reads='d', gives_new=True)
 @generic
 def copy(d):
     result = new_dict_like(d)
@@ -369,6 +383,7 @@ def copy(d):
     return result
 
 
+@containers(reads='other', writes='d')
 @generic
 def update(d, other):
     entry = next_entry(other, 0)

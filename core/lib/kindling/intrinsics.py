@@ -34,6 +34,16 @@ def oopspec(spec):
     return decorate
 
 
+def containers(reads='', writes='', gives_new=False, is_equality=False, length=''):
+    """Tells the proofs about hints what an operation does with lists and dicts. It keeps none of
+    them. `reads`, `writes` and `length` (that of a new list) name parameters. Without this mark, a
+    function is assumed to keep its arguments."""
+    def decorate(function):
+        function._containers_ = reads, writes, gives_new, is_equality, length
+        return function
+    return decorate
+
+
 def copy_function(function, name):
     copy = type(function)(function.func_code, function.func_globals, name,
                           function.func_defaults, function.func_closure)

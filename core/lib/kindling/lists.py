@@ -3,8 +3,8 @@
 In a resizable list, the items past `length` hold no reference.
 """
 from kindling.intrinsics import (
-    call_if, check, clear_item, copy_items, generic, get_field, get_item, holds_refs, inline, is_a,
-    is_constant, is_virtual, new_like, set_field, set_item, unrolled)
+    call_if, check, clear_item, containers, copy_items, generic, get_field, get_item, holds_refs,
+    inline, is_a, is_constant, is_virtual, new_like, set_field, set_item, unrolled)
 from kindling.strings import TOO_MANY, clamp
 
 # A trace unrolls a loop over at most this many items.
@@ -38,6 +38,7 @@ def _reallocate(l, length):
     set_field(l, 'items', new)
 
 
+@containers(writes='l')
 @generic
 def append(l, item):
     length = get_field(l, 'length')
@@ -45,6 +46,7 @@ def append(l, item):
     set_item(get_field(l, 'items'), length, item)
 
 
+@containers(writes='l')
 @generic
 def insert(l, index, item):
     length = get_field(l, 'length')
@@ -55,6 +57,7 @@ def insert(l, index, item):
     set_item(items, index, item)
 
 
+@containers(reads='more', writes='l')
 @generic
 def extend(l, more):
     if is_a(more, 'array', 'list'):
@@ -67,6 +70,7 @@ def extend(l, more):
             append(l, character)
 
 
+@containers(writes='l')
 @generic
 def pop_last(l):
     last = get_field(l, 'length') - 1
@@ -77,6 +81,7 @@ def pop_last(l):
     return item
 
 
+@containers(writes='l')
 @generic
 def pop(l, index):
     last = get_field(l, 'length') - 1
@@ -88,6 +93,7 @@ def pop(l, index):
     return item
 
 
+@containers(writes='l')
 @generic
 def reverse(l):
     if is_virtual(l) and is_constant(len(l)):
@@ -125,11 +131,13 @@ def _search(items, length, wanted):
     return -1
 
 
+@containers(reads='l')
 @inline
 def contains(l, item):
     return _position(l, item) >= 0
 
 
+@containers(reads='l')
 @generic
 def index(l, item):
     position = _position(l, item)
@@ -138,11 +146,13 @@ def index(l, item):
     return position
 
 
+@containers(writes='l')
 @generic
 def remove(l, item):
     pop(l, index(l, item))
 
 
+@containers(reads='l')
 @generic
 def count(l, wanted):
     total = 0
@@ -151,6 +161,7 @@ def count(l, wanted):
     return total
 
 
+@containers(reads='a b', is_equality=True)
 @generic
 def eq(a, b):
     if a is None or b is None:
@@ -172,6 +183,7 @@ def _same_items(a, b, length):
     return True
 
 
+@containers(reads='l', gives_new=True)
 @generic
 def slice(model, l, start, stop):
     start = clamp(start, len(l))
@@ -204,6 +216,7 @@ def finish(model, l):
     return copy(model, l)
 
 
+@containers(writes='l')
 @generic
 def set_slice(l, start, stop, new):
     """Only a resizable list can take more or fewer items than it loses."""
@@ -228,6 +241,7 @@ def _move_tail(l, old_start, new_start):
         copy_items(items_of(l), items_of(l), old_start, new_start, tail)
 
 
+@containers(writes='l')
 @generic
 def del_slice(l, start, stop):
     length = get_field(l, 'length')
@@ -252,6 +266,7 @@ def _clear(items, start, stop):
         start += 1
 
 
+@containers(reads='a b', gives_new=True)
 @generic
 def concat(model, a, b):
     first, first_length = items_of(a), len(a)
@@ -262,6 +277,7 @@ def concat(model, a, b):
     return result
 
 
+@containers(reads='l', gives_new=True)
 @generic
 def repeat(model, l, times):
     items, length = items_of(l), len(l)
@@ -292,6 +308,7 @@ def _tile(source, length, target, total):
         done += length
 
 
+@containers(gives_new=True)
 @generic
 def filled(model, item, count):
     count = max(count, 0)
@@ -310,6 +327,7 @@ def _is_zero(items, item):
     return holds_refs(items) and item is None
 
 
+@containers(length='count')
 @generic
 def _fill(items, count, item):
     i = 0
@@ -318,6 +336,7 @@ def _fill(items, count, item):
         i += 1
 
 
+@containers(gives_new=True)
 @generic
 def from_text(model, text):
     result = new_like(model, len(text))
@@ -329,6 +348,7 @@ def from_text(model, text):
     return result
 
 
+@containers(gives_new=True)
 @generic
 def from_range(model, start, stop, step):
     if step == 0:

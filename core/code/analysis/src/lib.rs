@@ -5,6 +5,7 @@
 
 pub mod construction;
 mod effects;
+pub mod proofs;
 pub mod range;
 mod referents;
 mod summarize;

@@ -32,7 +32,7 @@ class JitHintError(Exception):
 # Functions
 
 def elidable(func):
-    """The same arguments always give the same result, so a trace may drop or reuse a call."""
+    """Promises that equal arguments give equal results, so a trace may drop or reuse a call."""
     func._elidable_function_ = True
     return func
 

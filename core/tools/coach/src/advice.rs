@@ -1,25 +1,29 @@
-//! Words the hints that would pay, and finds their edits.
+//! Turns the hints that would pay into findings, with their text and their edits.
 
 use std::collections::BTreeMap;
 
 use kindling_ir::{FieldId, LayoutId, Mutability};
+use kindling_load::rpython::Mark;
 use kindling_source::Span;
 use rustc_hash::FxHashSet;
 
 use crate::edits::{Edit, list_text};
-use crate::gains::{Gain, Gains, Hint, Red};
+use crate::gains::{Gain, Gains, MissingHint, Red};
 use crate::outline::ListUse;
-use crate::{Coach, Cost, FindingKind};
+use crate::{Coach, FindingKind, OpCost};
 
 impl Coach<'_> {
     /// `held` are the fields that a virtualizable is to take.
     pub(crate) fn advise(&mut self, gains: &Gains, held: &FxHashSet<FieldId>) {
-        let mut classes = BTreeMap::<LayoutId, (Cost, Vec<Hint>)>::new();
+        let mut classes = BTreeMap::<LayoutId, (OpCost, Vec<MissingHint>)>::new();
         for (&hint, gain) in &gains.hints {
             let next = self.findings.len();
             match hint {
-                Hint::Immutable(field) | Hint::Quasi(field) | Hint::Frozen(field) => {
-                    let is_idle = matches!(hint, Hint::Quasi(_)) && !self.matters(&gain.cost);
+                MissingHint::Immutable(field)
+                | MissingHint::Quasi(field)
+                | MissingHint::Frozen(field) => {
+                    let is_idle =
+                        matches!(hint, MissingHint::Quasi(_)) && !self.matters(&gain.cost);
                     if !held.contains(&field) && !is_idle {
                         let (cost, hints) =
                             classes.entry(self.run.program.fields[field].owner).or_default();
@@ -28,14 +32,14 @@ impl Coach<'_> {
                     }
                 }
                 _ if !self.matters(&gain.cost) => {}
-                Hint::Promote(..) | Hint::PromoteRed(..) if !gains.favour(hint) => {}
-                Hint::Promote(span, field) => self.advise_promotion(span, field, gain),
-                Hint::PromoteRed(red, field) => _ = self.advise_red(red, field, gain),
-                Hint::Copied(field) => self.advise_copy(field, gain),
-                Hint::Unsettled(field) => self.advise_settling(field, gain),
-                Hint::Elidable(definition) => self.advise_elidable(definition, gain),
-                Hint::UnrollSafe(definition) => self.advise_unrolling(definition, gain),
-                Hint::Unproved(span) => {
+                MissingHint::Promote(..) | MissingHint::PromoteRed(..) if !gains.favour(hint) => {}
+                MissingHint::Promote(span, field) => self.advise_promotion(span, field, gain),
+                MissingHint::PromoteRed(red, field) => _ = self.advise_red(red, field, gain),
+                MissingHint::Copied(field) => self.advise_copy(field, gain),
+                MissingHint::Unsettled(field) => self.advise_settling(field, gain),
+                MissingHint::Elidable(definition) => self.advise_elidable(definition, gain),
+                MissingHint::UnrollSafe(definition) => self.advise_unrolling(definition, gain),
+                MissingHint::Unproved(span) => {
                     let message = "this has the same arguments whenever its trace runs, and is done each time";
                     let fix = "if the result can never change, compute it in an `@elidable` function; if it \
                                seldom does, pass that function a version which a `?` field holds";
@@ -61,7 +65,8 @@ impl Coach<'_> {
         }
     }
 
-    /// Unless the statement makes several classes, which one proof does not cover.
+    /// The `class` statement of a class. None if it makes several classes, since a proof about one
+    /// does not cover the others.
     pub(crate) fn class_statement(&self, class: LayoutId) -> Option<Span> {
         let classes = &self.run.outline.classes;
         classes
@@ -74,8 +79,8 @@ impl Coach<'_> {
     fn advise_fields(
         &mut self,
         class: LayoutId,
-        cost: &Cost,
-        hints: &[Hint],
+        cost: &OpCost,
+        hints: &[MissingHint],
         held: &FxHashSet<FieldId>,
     ) {
         let (facts, program) = (&self.facts, self.run.program);
@@ -85,12 +90,12 @@ impl Coach<'_> {
             let is_free = field.owner == class && !field.virtualizable && !held.contains(&id);
             let Some(content) = facts.content(id).filter(|_| is_free) else { continue };
             let is_frozen =
-                content.list == Some(ListUse::Read) || hints.contains(&Hint::Frozen(id));
+                content.list == Some(ListUse::Read) || hints.contains(&MissingHint::Frozen(id));
             let is_quasi = match field.mutability {
-                Mutability::Mutable if facts.is_settled(id) => false,
-                Mutability::Mutable if hints.contains(&Hint::Quasi(id)) => true,
+                Mutability::Mutable if facts.proofs.is_settled(id) => false,
+                Mutability::Mutable if hints.contains(&MissingHint::Quasi(id)) => true,
                 Mutability::Mutable => continue,
-                _ if !hints.contains(&Hint::Frozen(id)) => continue,
+                _ if !hints.contains(&MissingHint::Frozen(id)) => continue,
                 declared => declared == Mutability::QuasiImmutable,
             };
             let (mark, items) =
@@ -108,7 +113,7 @@ impl Coach<'_> {
         let fix = format!("declare `_immutable_fields_ = {}`", list_text(&entries));
         let edits = self
             .class_statement(class)
-            .and_then(|it| self.editor.declare(it, "_immutable_fields_", &entries));
+            .and_then(|it| self.editor.declare(it, Mark::ImmutableFields, &entries));
         if let Some(&span) = self.run.outline.classes.get(&class).filter(|_| !entries.is_empty()) {
             self.report(FindingKind::ImmutableField, span, cost, (message, fix), edits);
         }
@@ -116,7 +121,8 @@ impl Coach<'_> {
 
     fn advise_copy(&mut self, field: FieldId, gain: &Gain) {
         let (facts, name) = (&self.facts, &self.run.program.fields[field].name);
-        let stores: Vec<_> = facts.stores[field].iter().map(|&at| facts.span(at)).collect();
+        let stores: Vec<_> =
+            facts.proofs.index.stores[field].iter().map(|&at| facts.span(at)).collect();
         let message = format!(
             "`{}` is only read, but a list that can grow is never constant",
             facts.field_name(field)
@@ -124,7 +130,8 @@ impl Coach<'_> {
         let fix = format!(
             "if it is complete here, store a copy with `[:]`, and declare `'{name}[*]'` immutable"
         );
-        let is_safe = facts.is_frozen(field) && facts.content(field).is_some_and(|it| !it.nullable);
+        let is_safe =
+            facts.proofs.is_frozen(field) && facts.content(field).is_some_and(|it| !it.nullable);
         let edits: Option<Vec<Edit>> =
             stores.iter().map(|&store| self.editor.store_a_copy(store)).collect();
         if let Some(&span) = stores.first() {
@@ -178,7 +185,7 @@ impl Coach<'_> {
         let value = field.map_or(name.to_string(), |field| format!("{name}.{}", field.name));
         let is_safe = content.is_some_and(|content| {
             let has = |field: &kindling_ir::Field| {
-                content.class.is_some_and(|it| self.facts.is_subclass(it, field.owner))
+                content.class.is_some_and(|it| self.facts.proofs.index.is_subclass(it, field.owner))
             };
             field.is_none_or(|field| !content.nullable && has(field))
         });

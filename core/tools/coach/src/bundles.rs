@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::gains::Gains;
 use crate::{Coach, Finding};
 
-/// The findings that together fold some ops, as indexes, the last of their chain last.
+/// Findings that together fold some ops. They are indexes, in the order in which the ops need them.
 struct Bundle {
     findings: SmallVec<[usize; 4]>,
     ops: u64,
@@ -50,7 +50,7 @@ impl Coach<'_> {
         order.iter().map(complete).collect()
     }
 
-    /// Those all of whose hints have edits.
+    /// The chains of hints in which every hint has edits.
     fn bundles(&self, gains: &Gains) -> Vec<Bundle> {
         let bundles = gains.chains.iter().filter_map(|(hints, &ops)| {
             let findings = hints.iter().map(|hint| self.fixes.get(hint).copied());

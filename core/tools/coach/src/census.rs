@@ -14,31 +14,32 @@ use crate::own_cost;
 type ByBlock<T> = SecondaryMap<FuncId, SecondaryMap<Block, T>>;
 
 pub struct Census {
-    /// As it was before it counted.
+    /// The program as it was before the counters were added.
     program: Program,
-    /// Callees first.
+    /// The functions that have counters, callees before their callers.
     functions: Vec<FuncId>,
-    /// Their addresses.
+    /// The address of each block's counter. Blocks that always run together share one.
     counters: ByBlock<u32>,
 }
 
-pub struct Counts<'a> {
+pub struct BlockCounts<'a> {
     census: &'a Census,
     runs: ByBlock<u64>,
-    /// Of one call, with all that it calls outside its own recursion.
+    /// The average cost of one call of each function, with all that it calls outside its own
+    /// recursion.
     averages: SecondaryMap<FuncId, u64>,
     pub total: u64,
 }
 
 pub struct CountedLoop<'a> {
-    /// Of its test, in the function that it is written in.
+    /// The origin of the loop's test, in the function whose source has the loop.
     pub origin: &'a OriginData,
     pub iterations: u64,
     pub cost: u64,
 }
 
 impl Census {
-    /// Makes the program count. Call it just before the back end.
+    /// Adds a counter to each block. Call it just before the back end.
     pub fn instrument(program: &mut Program) -> Census {
         let graph = CallGraph::new(program);
         let functions: Vec<_> =
@@ -65,9 +66,13 @@ impl Census {
         census
     }
 
-    pub fn read(&self, engine: &mut dyn Engine) -> Counts<'_> {
-        let mut counts =
-            Counts { census: self, runs: ByBlock::new(), averages: SecondaryMap::new(), total: 0 };
+    pub fn read(&self, engine: &mut dyn Engine) -> BlockCounts<'_> {
+        let mut counts = BlockCounts {
+            census: self,
+            runs: ByBlock::new(),
+            averages: SecondaryMap::new(),
+            total: 0,
+        };
         for &id in &self.functions {
             let (function, mut inclusive) = (&self.program.functions[id], 0u64);
             for (block, &address) in self.counters[id].iter().filter(|(_, address)| **address != 0)
@@ -88,7 +93,7 @@ fn insts(function: &Function, block: Block) -> impl Iterator<Item = &InstData> {
     function.blocks[block].insts.iter().map(|&inst| &function.insts[inst])
 }
 
-impl<'a> Counts<'a> {
+impl<'a> BlockCounts<'a> {
     pub fn functions(&self) -> &'a [FuncId] {
         &self.census.functions
     }
@@ -124,7 +129,7 @@ impl<'a> Counts<'a> {
         })
     }
 
-    /// Those of a function that ran, with the loops that were inlined into it.
+    /// The loops of a function that ran, including those that were inlined into it.
     pub fn loops(&self, id: FuncId) -> Vec<CountedLoop<'a>> {
         let program = &self.census.program;
         let function = &program.functions[id];

@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use kindling_load::rpython::Mark;
 use kindling_source::{FileId, SourceFile, Sources, Span};
 use kindling_syntax::ast::{Call, Expr, ExprKind, Literal, Module, Stmt, StmtKind};
 use kindling_syntax::{Mode, Name};
@@ -13,7 +14,7 @@ use kindling_system::System;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::syntax::Nodes;
+use crate::syntax::SyntaxNodes;
 
 /// Replaces the bytes of a file from `start` up to `end`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -73,10 +74,10 @@ pub struct Editor<'a> {
     trees: RefCell<FxHashMap<FileId, Option<Rc<Module>>>>,
 }
 
-struct File<'t> {
+struct ParsedFile<'t> {
     source: &'t SourceFile,
     module: &'t Module,
-    nodes: Nodes<'t>,
+    nodes: SyntaxNodes<'t>,
 }
 
 fn name_of(value: &Expr) -> Option<Name> {
@@ -91,7 +92,7 @@ fn call_in(value: &Expr) -> Option<&Call> {
     if let ExprKind::Call(call) = &value.kind { Some(call) } else { None }
 }
 
-/// What a statement gives a variable of this name.
+/// The value that the statement assigns to a variable of this name.
 fn assigned<'t>(statement: &'t Stmt, name: &str) -> Option<&'t Expr> {
     let StmtKind::Assign { targets, value } = &statement.kind else { return None };
     matches!(&targets[..], [Expr { kind: ExprKind::Variable(it), .. }] if it.name == name)
@@ -107,7 +108,7 @@ impl<'a> Editor<'a> {
         Editor { sources, system, trees: RefCell::default() }
     }
 
-    fn in_file<T>(&self, span: Span, edit: impl FnOnce(&File) -> Option<T>) -> Option<T> {
+    fn in_file<T>(&self, span: Span, edit: impl FnOnce(&ParsedFile) -> Option<T>) -> Option<T> {
         let source = self.sources.file(span.file).filter(|file| !file.builtin)?;
         // Text that was given to `exec` is in no file, and one in another encoding has other offsets.
         let parse = || {
@@ -118,10 +119,10 @@ impl<'a> Editor<'a> {
                 .map(Rc::new)
         };
         let module = self.trees.borrow_mut().entry(span.file).or_insert_with(parse).clone()?;
-        edit(&File { source, module: &module, nodes: Nodes::of(&module.body) })
+        edit(&ParsedFile { source, module: &module, nodes: SyntaxNodes::of(&module.body) })
     }
 
-    /// Below any other decorators, so that it marks the function itself.
+    /// Adds a decorator below any others, so that it marks the function itself.
     pub fn decorate(&self, definition: Span, hint: &str) -> Option<Vec<Edit>> {
         self.in_file(definition, |file| {
             let indent = file
@@ -134,13 +135,13 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds entries to a list such as `_immutable_fields_`, in place of any for the same fields.
-    pub fn declare(&self, class: Span, list: &str, entries: &[String]) -> Option<Vec<Edit>> {
+    pub fn declare(&self, class: Span, list: Mark, entries: &[String]) -> Option<Vec<Edit>> {
         self.in_file(class, |file| {
             let body = file.nodes.values.iter().find_map(|value| match &value.kind {
                 ExprKind::Class { class: it, .. } if it.span == class => Some(&it.body),
                 _ => None,
             })?;
-            let Some(declared) = body.iter().rev().find_map(|statement| assigned(statement, list)) else {
+            let Some(declared) = body.iter().rev().find_map(|statement| assigned(statement, list.name())) else {
                 let first = body.first()?;
                 let indent = file.line_indent(first.span.start);
                 let after = if is_docstring(first) { first.span.end } else { class.end };
@@ -168,7 +169,7 @@ impl<'a> Editor<'a> {
         })
     }
 
-    /// In the call that makes the driver of a merge point.
+    /// Adds `virtualizables=[red]` to the `JitDriver(...)` of a merge point.
     pub fn name_virtualizable(&self, merge_point: Span, red: Name) -> Option<Edit> {
         self.in_file(merge_point, |file| {
             let ExprKind::Attribute(driver, _) = &file.call_at(merge_point)?.callee.kind else {
@@ -209,7 +210,7 @@ impl<'a> Editor<'a> {
         })
     }
 
-    /// As a statement of its own after the merge point.
+    /// Adds `promote(value)` as a statement after the merge point.
     pub fn promote_after(&self, merge_point: Span, value: &str) -> Option<Vec<Edit>> {
         self.in_file(merge_point, |file| {
             let (indent, at) =
@@ -267,7 +268,7 @@ impl<'a> Editor<'a> {
     }
 }
 
-impl File<'_> {
+impl ParsedFile<'_> {
     fn text(&self, span: Span) -> &[u8] {
         &self.source.bytes[span.start as usize..span.end as usize]
     }
@@ -299,13 +300,14 @@ impl File<'_> {
             .collect()
     }
 
-    /// If nothing else stands before the offset on its line.
+    /// The indentation of a line, if nothing else stands before the offset on it.
     fn indent_at(&self, offset: u32) -> Option<String> {
         Some(self.line_indent(offset))
             .filter(|indent| indent.len() == self.line_before(offset).len())
     }
 
-    /// If only a comment follows the offset on its line, after the end of a header if it is in one.
+    /// The end of the line, if only a comment follows the offset. In a header, the closing `:` or
+    /// `):` may follow too.
     fn line_end(&self, offset: u32, is_header: bool) -> Option<u32> {
         let rest =
             self.source.bytes[offset as usize..].split(|byte| b"\r\n".contains(byte)).next()?;

@@ -1,145 +1,101 @@
-//! An index of the program before inlining, for the proofs: who calls, who loads, who stores.
+//! Relates the proofs about a program to its source: spans, names and inferred types.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use cranelift_entity::SecondaryMap;
-use kindling_analysis::ProgramEffects;
-pub use kindling_analysis::construction::At;
-use kindling_analysis::construction::Construction;
-use kindling_ir::{
-    CallGraph, Cfg, DriverId, FieldId, FuncId, InstData, LayoutId, Op, Program, Storage,
-    Terminator, Value,
-};
+use kindling_analysis::construction::At;
+use kindling_analysis::proofs::{FunctionRole, MutableState, Proofs, SourceFacts, Verdict};
+use kindling_ir::{DriverId, FieldId, FuncId, Op, Program};
 use kindling_source::{Sources, Span};
 use kindling_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::outline::{Content, Outline};
-use crate::sharing::{Use, library_use};
+use crate::outline::{HeldType, Outline};
 
-/// How many calls a proof follows before it gives up.
-pub const MAX_CALLS: u32 = 6;
-
-/// Where a value can come from, whatever blocks it has passed since.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Root {
-    Constant(u64),
-    Param(usize),
-    Result(At),
-    /// An exception that was caught.
-    Caught,
-}
-
-pub struct Facts<'a> {
+pub struct ProgramFacts<'a> {
+    /// The program before inlining.
     pub program: &'a Program,
-    pub outline: &'a Outline,
-    pub effects: Rc<ProgramEffects>,
-    pub loads: SecondaryMap<FieldId, Vec<At>>,
-    pub stores: SecondaryMap<FieldId, Vec<At>>,
+    pub proofs: Proofs<'a>,
+    outline: &'a Outline,
     pub merge_points: FxHashMap<Span, (DriverId, At)>,
-    /// The reachable functions of the user's, by the span of their `def`.
-    pub definitions: std::collections::BTreeMap<Span, Vec<FuncId>>,
-    /// The `def` that each of the user's instructions stands in.
+    /// The copies of each reachable function of the user's, by the span of its `def`.
+    pub definitions: BTreeMap<Span, Vec<FuncId>>,
+    /// The `def` that encloses each of the user's instructions and terminators.
     pub definition_around: FxHashMap<Span, Span>,
-    /// The user's calls of the library that write to a list or a dict.
+    /// The calls of the library that write to a list or a dict.
     pub container_writes: FxHashSet<Span>,
-    pub(crate) construction: RefCell<Construction<'a>>,
-    pub(crate) settled_fields: RefCell<FxHashMap<FieldId, bool>>,
-    pub(crate) frozen_fields: RefCell<FxHashMap<FieldId, bool>>,
-    sources: &'a Sources,
-    cfgs: FxHashMap<FuncId, Rc<Cfg>>,
-    calls: SecondaryMap<FuncId, Vec<At>>,
-    /// Something other than a plain call can reach them.
-    exposed: FxHashSet<FuncId>,
 }
 
-impl<'a> Facts<'a> {
-    pub fn new(program: &'a Program, outline: &'a Outline, sources: &'a Sources) -> Facts<'a> {
-        let graph = CallGraph::new(program);
-        let pointees =
-            program.callees.values().flat_map(|callees| callees.functions.iter().copied());
-        let effects = Rc::new(ProgramEffects::within(program, &graph));
-        let mut facts = Facts {
-            program,
-            outline,
-            loads: SecondaryMap::new(),
-            stores: SecondaryMap::new(),
-            merge_points: <_>::default(),
-            definitions: <_>::default(),
-            definition_around: <_>::default(),
-            container_writes: <_>::default(),
-            construction: Construction::new(program, &graph, effects.clone()).into(),
-            effects,
-            settled_fields: <_>::default(),
-            frozen_fields: <_>::default(),
-            sources,
-            cfgs: graph.bottom_up().map(|id| (id, program.functions[id].cfg())).collect(),
-            calls: SecondaryMap::new(),
-            exposed: kindling_ir::roots(program).chain(pointees).collect(),
-        };
-        graph.bottom_up().for_each(|id| facts.index(id));
-        facts
-    }
+fn definition(program: &Program, id: FuncId) -> Span {
+    program.origins[program.functions[id].origin].span
+}
 
-    fn index(&mut self, id: FuncId) {
-        let definition = self.is_own(id).then(|| self.definition(id));
-        definition.inspect(|&span| self.definitions.entry(span).or_default().push(id));
-        for (at, inst) in self.insts(id).collect::<Vec<_>>() {
-            self.definition_around.extend(definition.map(|definition| (self.span(at), definition)));
-            match inst.op {
-                Op::GetField(field) => self.loads[field].push(at),
-                Op::SetField(field) => self.stores[field].push(at),
-                Op::Call(callee) => {
-                    self.calls[callee].push(at);
-                    if library_use(self.name(callee), 0) == Some(Use::Writes) {
-                        self.container_writes.insert(self.span(at));
-                    }
-                }
-                Op::MergePoint(driver) => _ = self.merge_points.insert(self.span(at), (driver, at)),
-                op => self.exposed.extend(op.callee()),
+fn content(program: &Program, outline: &Outline, id: FieldId) -> Option<HeldType> {
+    let field = &program.fields[id];
+    outline.fields.get(&(field.owner, Name::new(&field.name))).copied()
+}
+
+fn source_facts(program: &Program, outline: &Outline, sources: &Sources) -> SourceFacts {
+    let mut facts = SourceFacts::default();
+    for id in program.functions.keys() {
+        let span = definition(program, id);
+        facts.functions[id] = match outline.containers.get(&span) {
+            Some(operation) => FunctionRole::Container(operation.clone()),
+            None if sources.is_builtin(span) => FunctionRole::Library,
+            None => FunctionRole::User,
+        };
+    }
+    let fields = program.fields.keys();
+    facts.user_fields.extend(fields.filter(|&id| content(program, outline, id).is_some()));
+    facts
+}
+
+impl<'a> ProgramFacts<'a> {
+    pub fn new(program: &'a Program, outline: &'a Outline, sources: &Sources) -> ProgramFacts<'a> {
+        let proofs = Proofs::new(program, source_facts(program, outline, sources));
+        let mut definitions = BTreeMap::<Span, Vec<FuncId>>::new();
+        let (mut merge_points, mut definition_around) =
+            (FxHashMap::default(), FxHashMap::default());
+        let mut container_writes = FxHashSet::default();
+        for &id in &proofs.index.functions {
+            let (function, own) = (&program.functions[id], definition(program, id));
+            if proofs.is_users(id) {
+                definitions.entry(own).or_default().push(id);
+                let origins = function.insts.values().map(|inst| inst.origin);
+                let origins = origins.chain(function.blocks.values().map(|block| block.origin));
+                definition_around.extend(origins.map(|it| (program.origins[it].span, own)));
             }
+            for (at, inst) in proofs.index.insts(id) {
+                let span = program.origins[inst.origin].span;
+                let writes =
+                    |id| proofs.container_operation(id).is_some_and(|it| !it.writes.is_empty());
+                match inst.op {
+                    Op::Call(callee) if writes(callee) => _ = container_writes.insert(span),
+                    Op::MergePoint(driver) => _ = merge_points.insert(span, (driver, at)),
+                    _ => {}
+                }
+            }
+        }
+        ProgramFacts {
+            program,
+            proofs,
+            outline,
+            merge_points,
+            definitions,
+            definition_around,
+            container_writes,
         }
     }
 
-    pub fn cfg(&self, id: FuncId) -> &Cfg {
-        &self.cfgs[&id]
-    }
-
-    pub fn insts(&self, id: FuncId) -> impl Iterator<Item = (At, &'a InstData)> {
-        let function = &self.program.functions[id];
-        self.cfg(id).order.iter().flat_map(move |&block| {
-            let insts = function.blocks[block].insts.iter().enumerate();
-            insts.map(move |(index, &inst)| {
-                (At { function: id, block, index }, &function.insts[inst])
-            })
-        })
-    }
-
-    pub fn terminators(&self, id: FuncId) -> impl Iterator<Item = (At, &'a Terminator)> {
-        let blocks = &self.program.functions[id].blocks;
-        self.cfg(id).order.iter().map(move |&block| {
-            (
-                At { function: id, block, index: blocks[block].insts.len() },
-                &blocks[block].terminator,
-            )
-        })
-    }
-
-    pub fn inst(&self, at: At) -> &'a InstData {
-        let function = &self.program.functions[at.function];
-        &function.insts[function.blocks[at.block].insts[at.index]]
-    }
-
     pub fn span(&self, at: At) -> Span {
-        self.program.origins[self.inst(at).origin].span
+        self.program.origins[self.proofs.index.inst(at).origin].span
     }
 
+    /// The span of a function's `def`.
     pub fn definition(&self, id: FuncId) -> Span {
-        self.program.origins[self.program.functions[id].origin].span
+        definition(self.program, id)
     }
 
-    /// As the source has it: `Frame.push`, `dicts.get`.
+    /// A function's name for messages: `Frame.push`, `dicts.get`.
     pub fn name(&self, id: FuncId) -> &'a str {
         &self.program.origins[self.program.functions[id].origin].function
     }
@@ -149,78 +105,30 @@ impl<'a> Facts<'a> {
         format!("{}.{}", self.program.layouts[field.owner].name, field.name)
     }
 
-    pub fn is_own(&self, id: FuncId) -> bool {
-        !self.sources.is_builtin(self.definition(id))
-    }
-
-    /// Nothing for a field of the library's.
-    pub fn content(&self, id: FieldId) -> Option<Content> {
-        let field = &self.program.fields[id];
-        self.outline.fields.get(&(field.owner, Name::new(&field.name))).copied()
-    }
-
-    /// All the calls of a function, if all are known.
-    pub fn callers(&self, id: FuncId) -> Option<&[At]> {
-        (!self.exposed.contains(&id)).then(|| &self.calls[id][..])
-    }
-
-    pub fn is_subclass(&self, class: LayoutId, base: LayoutId) -> bool {
-        (base..=self.program.layouts[base].last_subclass).contains(&class)
-    }
-
-    pub fn has_prebuilt_instance(&self, class: LayoutId) -> bool {
-        let image = &self.program.image;
-        let mut classes =
-            image.objects.iter().filter_map(|&object| image.read(object, Storage::Half));
-        classes.any(|bits| self.is_subclass(LayoutId::from_u32(bits as u32), class))
-    }
-
-    /// Each parameter of a block with each value that is passed for it, or nothing for an exception.
-    pub fn passings(&self, id: FuncId) -> Vec<(Value, Option<Value>)> {
-        let (blocks, mut passings) = (&self.program.functions[id].blocks, Vec::new());
-        for target in self.terminators(id).flat_map(|(_, terminator)| terminator.targets()) {
-            let args = target.args.iter().rev().copied().map(Some).chain([None]);
-            passings.extend(blocks[target.block].params.iter().rev().copied().zip(args));
-        }
-        passings
-    }
-
-    pub fn roots(&self, id: FuncId, value: Value) -> Vec<(Root, Value)> {
-        let (function, passings) = (&self.program.functions[id], self.passings(id));
-        let (mut roots, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![value]);
-        while let Some(value) = pending.pop() {
-            if !seen.insert(value) {
-                continue;
-            } else if let Some(constant) = function.as_const(value) {
-                roots.push((Root::Constant(constant.bits), value));
-            } else if let Some(position) = function.params().iter().position(|&it| it == value) {
-                roots.push((Root::Param(position), value));
-            } else if let Some((at, _)) = self.insts(id).find(|(_, it)| it.result == Some(value)) {
-                roots.push((Root::Result(at), value));
+    pub fn describe(&self, state: MutableState) -> String {
+        match state {
+            MutableState::Field(field) => format!("`{}`", self.field_name(field)),
+            MutableState::PrebuiltObject => "a prebuilt object".into(),
+            MutableState::Contents(field) => {
+                format!("the contents of `{}`", self.field_name(field))
             }
-            for (_, passed) in passings.iter().filter(|(param, _)| *param == value) {
-                pending.extend(*passed);
-                roots.extend(passed.is_none().then_some((Root::Caught, value)));
-            }
+            MutableState::World(id) => format!("the outside world, through `{}`", self.name(id)),
         }
-        roots
     }
 
-    /// Tells what can run before `last`, in the same call and since the latest run of `since`.
-    pub fn before(&self, last: At, since: Option<At>) -> impl Fn(At) -> bool + use<> {
-        let (cfg, start) = (self.cfg(last.function), since.map(|since| since.block));
-        let mut whole = FxHashSet::default();
-        let mut pending = vec![last.block];
-        while let Some(block) = pending.pop() {
-            if Some(block) != start {
-                pending.extend(cfg.predecessors(block).iter().filter(|&&it| whole.insert(it)));
-            }
-        }
-        move |at| {
-            let is_earlier =
-                whole.contains(&at.block) || at.block == last.block && at.index < last.index;
-            is_earlier
-                && since.is_none_or(|since| at.block != since.block || at.index > since.index)
-        }
+    /// What a field of one of the user's classes holds. None for any other field.
+    pub fn content(&self, id: FieldId) -> Option<HeldType> {
+        content(self.program, self.outline, id)
+    }
+
+    /// The statements that write to the list or the dict in a field.
+    pub fn writes_through(&self, field: FieldId) -> impl Iterator<Item = Span> {
+        self.proofs.writes_through(field).map(|at| self.span(at))
+    }
+
+    /// The worst verdict on the purity of any copy of one `def`.
+    pub fn verdict(&self, definition: Span) -> Verdict {
+        let copies = self.definitions.get(&definition).into_iter().flatten();
+        copies.map(|&id| self.proofs.purity(id)).max().unwrap_or(Verdict::Unproved)
     }
 }

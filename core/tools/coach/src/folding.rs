@@ -5,7 +5,8 @@
 
 use std::rc::Rc;
 
-use kindling_ir::{Builtin, FieldId, FuncId, Mutability, Op, Purity, Terminator, Type};
+use kindling_analysis::proofs::Verdict;
+use kindling_ir::{Builtin, FieldId, FuncId, Mutability, Op, Purity, Type};
 use kindling_jit::profile::{PieceProfile, Recording};
 use kindling_jit::{Operand, Step, TraceOp, Var};
 use kindling_jitcodes::{CallClass, Residual};
@@ -13,10 +14,9 @@ use kindling_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Coach;
-use crate::facts::Root;
-use crate::gains::{Gains, Hint, Hints, Red, Traffic};
+
+use crate::gains::{FieldTraffic, Gains, HintChain, MissingHint, Red};
 use crate::outline::ListUse;
-use crate::purity::Verdict;
 
 /// An object is worth promoting if a place in a trace meets no more different ones than this.
 const FEW_OBJECTS: u32 = 6;
@@ -25,9 +25,10 @@ const FEW_ITERATIONS: u64 = 16;
 /// A field that is written no more often than this in a run is worth a `?`.
 const FEW_WRITES: u64 = 200;
 
-/// What became of one recorded op.
+/// What one recorded op cost in the compiled code, how often it ran, and how many different values
+/// it met.
 #[derive(Clone, Copy, Default)]
-struct Weight {
+struct OpWeight {
     cost: u64,
     runs: u64,
     values: u32,
@@ -44,9 +45,10 @@ struct Replay<'c, 'a> {
     /// The places in the source that any recording has passed.
     traced: FxHashSet<Span>,
     trace: u32,
-    needs: FxHashMap<Var, Hints>,
+    needs: FxHashMap<Var, HintChain>,
     reds: FxHashMap<Var, Red>,
-    /// The field of the user's that a value was loaded from, or its list was, and from what.
+    /// For a value that was loaded from a field of the user's, or from the list in one: that field
+    /// and its object.
     loaded: FxHashMap<Var, (FieldId, Operand)>,
     allocated: FxHashSet<Var>,
 }
@@ -73,9 +75,9 @@ pub fn study(coach: &Coach) -> Gains {
     replay.gains
 }
 
-fn weigh(coach: &Coach, pieces: &[PieceProfile]) -> Vec<Weight> {
+fn weigh(coach: &Coach, pieces: &[PieceProfile]) -> Vec<OpWeight> {
     let steps = &pieces[0].recording.steps;
-    let mut weights = vec![Weight::default(); steps.len()];
+    let mut weights = vec![OpWeight::default(); steps.len()];
     // A store that was delayed names the op that forced it, and is found by its origin.
     let earlier = |op: &kindling_jit::profile::Executed| {
         let candidates = steps.get(..=op.source).unwrap_or(steps);
@@ -111,7 +113,9 @@ fn count_writes(coach: &Coach) -> FxHashMap<FieldId, u64> {
             continue;
         };
         let is_early = || {
-            facts.stores[field].iter().all(|&at| facts.span(at) != span || facts.initializes(at))
+            facts.proofs.index.stores[field]
+                .iter()
+                .all(|&at| facts.span(at) != span || facts.proofs.initializes(at))
         };
         if facts.content(field).is_some()
             && !*initializes.entry((field, span)).or_insert_with(is_early)
@@ -142,17 +146,17 @@ fn count_variety(coach: &Coach) -> FxHashMap<Span, (u64, u64)> {
     variety
 }
 
-fn is_promotion(hint: &Hint) -> bool {
-    matches!(hint, Hint::Promote(..) | Hint::PromoteRed(..))
+fn is_promotion(hint: &MissingHint) -> bool {
+    matches!(hint, MissingHint::Promote(..) | MissingHint::PromoteRed(..))
 }
 
-fn with(mut hints: Hints, hint: Hint) -> Hints {
+fn with(mut hints: HintChain, hint: MissingHint) -> HintChain {
     hints.extend((!hints.contains(&hint)).then_some(hint));
     hints
 }
 
 impl Replay<'_, '_> {
-    fn recording(&mut self, recording: &Recording, weights: &[Weight]) {
+    fn recording(&mut self, recording: &Recording, weights: &[OpWeight]) {
         self.trace = recording.trace;
         (self.needs, self.reds, self.loaded, self.allocated) = Default::default();
         let mut headers = recording.headers.iter().peekable();
@@ -175,13 +179,15 @@ impl Replay<'_, '_> {
         for (index, &var) in reds.iter().enumerate() {
             self.reds.insert(var, (merge_point, index));
             if var.ty == Type::Int {
-                self.needs
-                    .insert(var, with(Hints::new(), Hint::PromoteRed((merge_point, index), None)));
+                self.needs.insert(
+                    var,
+                    with(HintChain::new(), MissingHint::PromoteRed((merge_point, index), None)),
+                );
             }
         }
     }
 
-    fn credit(&mut self, hints: &[Hint], cost: u64) {
+    fn credit(&mut self, hints: &[MissingHint], cost: u64) {
         if cost > 0 && !hints.is_empty() {
             *self.gains.chains.entry(hints.into()).or_default() += cost;
         }
@@ -191,7 +197,7 @@ impl Replay<'_, '_> {
     }
 
     /// Folding this op is reason enough to promote the objects that it depends on.
-    fn endorse(&mut self, hints: &[Hint], weight: Weight) {
+    fn endorse(&mut self, hints: &[MissingHint], weight: OpWeight) {
         for &hint in hints {
             if is_promotion(&hint) && !self.is_numeric(&hint) {
                 self.gains.hints.entry(hint).or_default().pro += weight.runs;
@@ -199,30 +205,31 @@ impl Replay<'_, '_> {
         }
     }
 
-    /// A number is promoted only for the indexes that come of it.
-    fn is_numeric(&self, hint: &Hint) -> bool {
+    /// Whether the hint promotes a number, which pays only for the indexes that are computed from
+    /// it.
+    fn is_numeric(&self, hint: &MissingHint) -> bool {
         match *hint {
-            Hint::Promote(_, field) => {
+            MissingHint::Promote(_, field) => {
                 self.coach.run.program.fields[field].storage.ty() == Type::Int
             }
-            hint => matches!(hint, Hint::PromoteRed(..)),
+            hint => matches!(hint, MissingHint::PromoteRed(..)),
         }
     }
 
-    /// The hints that would make all these constant, if any would.
-    fn needs(&self, operands: &[Operand]) -> Option<Hints> {
+    /// The hints that would make all the operands constant. None if no hints would.
+    fn needs(&self, operands: &[Operand]) -> Option<HintChain> {
         let mut vars = operands.iter().filter_map(|operand| operand.var());
-        vars.try_fold(Hints::new(), |hints, var| {
+        vars.try_fold(HintChain::new(), |hints, var| {
             Some(self.needs.get(&var)?.iter().copied().fold(hints, with))
         })
     }
 
-    fn firm_needs(&self, operands: &[Operand]) -> Option<Hints> {
+    fn firm_needs(&self, operands: &[Operand]) -> Option<HintChain> {
         self.needs(operands).filter(|hints| !hints.iter().any(|hint| self.is_numeric(hint)))
     }
 
     /// The hints that would fold the op away.
-    fn step(&mut self, step: &Step, span: Span, weight: Weight) -> Option<Hints> {
+    fn step(&mut self, step: &Step, span: Span, weight: OpWeight) -> Option<HintChain> {
         let op = match step.kind {
             TraceOp::Ir(op) => op,
             TraceOp::Guard(_) => return self.needs(&step.args),
@@ -246,22 +253,34 @@ impl Replay<'_, '_> {
         }
     }
 
-    /// A list of constant length can be virtual.
-    fn fix_length(&mut self, length: &[Operand], weight: Weight) {
+    /// Credits the hints that would make a new list's length constant, so that the list can be
+    /// virtual.
+    fn fix_length(&mut self, length: &[Operand], weight: OpWeight) {
         if let Some(hints) = self.firm_needs(length) {
             self.endorse(&hints, weight);
             self.credit(&hints, weight.cost);
         }
     }
 
-    fn traffic(&mut self, field: FieldId, object: Operand, weight: Weight) -> Option<&mut Traffic> {
+    fn traffic(
+        &mut self,
+        field: FieldId,
+        object: Operand,
+        weight: OpWeight,
+    ) -> Option<&mut FieldTraffic> {
         let red = *self.reds.get(&object.var()?)?;
         let traffic = self.gains.reds.entry(red).or_default().entry(field).or_default();
         traffic.cost.add(weight.cost, self.trace);
         Some(traffic)
     }
 
-    fn load(&mut self, step: &Step, field: FieldId, span: Span, weight: Weight) -> Option<Hints> {
+    fn load(
+        &mut self,
+        step: &Step,
+        field: FieldId,
+        span: Span,
+        weight: OpWeight,
+    ) -> Option<HintChain> {
         let (facts, object, result) = (&self.coach.facts, step.args[0], step.result?);
         let (data, known) = (&self.coach.run.program.fields[field], self.needs(&[object]));
         let Some(content) = facts.content(field) else {
@@ -273,7 +292,7 @@ impl Replay<'_, '_> {
             self.loaded.insert(result, outer);
             let hint = match facts.writes_through(outer.0).next() {
                 Some(_) => self.unsettled(outer.0)?,
-                None => Hint::Copied(outer.0),
+                None => MissingHint::Copied(outer.0),
             };
             return known.map(|hints| with(hints, hint));
         };
@@ -281,18 +300,19 @@ impl Replay<'_, '_> {
         self.traffic(field, object, weight);
 
         let is_plain = data.mutability == Mutability::Mutable && !data.virtualizable;
-        let settles = (is_plain && facts.is_settled(field)).then_some(Hint::Immutable(field));
+        let settles =
+            (is_plain && facts.proofs.is_settled(field)).then_some(MissingHint::Immutable(field));
         let is_rare =
             is_plain && self.writes.get(&field).is_none_or(|&writes| writes <= FEW_WRITES);
         let is_promoted = known.iter().flatten().any(is_promotion);
         let folded = known.and_then(|hints| match (data.mutability, settles) {
             (Mutability::Mutable, Some(hint)) => Some(with(hints, hint)),
             (Mutability::Mutable, None) => {
-                (is_rare && !is_promoted).then(|| with(hints, Hint::Quasi(field)))
+                (is_rare && !is_promoted).then(|| with(hints, MissingHint::Quasi(field)))
             }
             _ => Some(hints).filter(|hints| !hints.is_empty()),
         });
-        // Of two objects in a chain of loads, the later is the more likely to repeat.
+        // In a chain of loads, promote the later object, which is more likely to repeat.
         let repeats = self.variety.get(&span).is_some_and(|&(few, many)| few > 20 * many);
         let is_promotable = content.class.is_some() && repeats;
         if folded.is_some() && !(is_promoted && is_promotable) {
@@ -300,26 +320,26 @@ impl Replay<'_, '_> {
         }
         self.credit(settles.as_slice(), weight.cost);
         if let Some(hints) = folded {
-            let gain = self.gains.hints.entry(Hint::Promote(span, field)).or_default();
+            let gain = self.gains.hints.entry(MissingHint::Promote(span, field)).or_default();
             gain.implied_by = hints.into_iter().filter(is_promotion).collect();
         }
         let promotion = match object.var().and_then(|var| self.reds.get(&var)) {
-            _ if is_promotable => Hint::Promote(span, field),
-            _ if result.ty != Type::Int || facts.never_changes(field) => return None,
-            Some(&red) => Hint::PromoteRed(red, Some(field)),
-            None => Hint::Promote(span, field),
+            _ if is_promotable => MissingHint::Promote(span, field),
+            _ if result.ty != Type::Int || facts.proofs.never_changes(field) => return None,
+            Some(&red) => MissingHint::PromoteRed(red, Some(field)),
+            None => MissingHint::Promote(span, field),
         };
-        Some(with(Hints::new(), promotion))
+        Some(with(HintChain::new(), promotion))
     }
 
-    /// For a list that is written, but by nothing that was traced.
-    fn unsettled(&self, field: FieldId) -> Option<Hint> {
+    /// The hint for a list that is written, but only by code that no trace has passed.
+    fn unsettled(&self, field: FieldId) -> Option<MissingHint> {
         let mut writes = self.coach.facts.writes_through(field).peekable();
         let is_quiet = writes.peek().is_some() && writes.all(|it| !self.traced.contains(&it));
-        is_quiet.then_some(Hint::Unsettled(field))
+        is_quiet.then_some(MissingHint::Unsettled(field))
     }
 
-    fn item(&mut self, op: Op, step: &Step, weight: Weight) -> Option<Hints> {
+    fn item(&mut self, op: Op, step: &Step, weight: OpWeight) -> Option<HintChain> {
         let (facts, index) = (&self.coach.facts, self.needs(&step.args[1..2]));
         for &hint in index.iter().flatten() {
             if self.is_numeric(&hint) {
@@ -345,17 +365,23 @@ impl Replay<'_, '_> {
             (Op::GetItem(_), Some((field, _))) => match facts.content(field)?.list? {
                 ListUse::Resized => Some(hints),
                 _ if self.coach.run.program.fields[field].frozen_items => Some(hints),
-                _ if facts.is_frozen(field) => Some(with(hints, Hint::Frozen(field))),
+                _ if facts.proofs.is_frozen(field) => Some(with(hints, MissingHint::Frozen(field))),
                 _ => Some(with(hints, self.unsettled(field)?)),
             },
             _ => None,
         }
     }
 
-    fn call(&mut self, callee: FuncId, step: &Step, span: Span, weight: Weight) -> Option<Hints> {
+    fn call(
+        &mut self,
+        callee: FuncId,
+        step: &Step,
+        span: Span,
+        weight: OpWeight,
+    ) -> Option<HintChain> {
         let facts = &self.coach.facts;
         let class = self.coach.run.codes?.class_if_reached(callee)?;
-        let (is_own, function) = (facts.is_own(callee), &facts.program.functions[callee]);
+        let (is_own, function) = (facts.proofs.is_users(callee), &facts.program.functions[callee]);
         if let Some(hints) = self.firm_needs(&step.args) {
             let is_lookup = function.hints.builtin() == Some(Builtin::DictLookup)
                 && !facts.container_writes.contains(&span);
@@ -364,8 +390,8 @@ impl Replay<'_, '_> {
             } else {
                 facts.definition_around.get(&span).copied()
             };
-            let verdict = definition
-                .map(|it| self.verdicts.entry(it).or_insert_with(|| facts.verdict(it)).clone());
+            let verdict =
+                definition.map(|it| *self.verdicts.entry(it).or_insert_with(|| facts.verdict(it)));
             match (class, definition.zip(verdict)) {
                 (CallClass::Elidable, _) if !is_own => return Some(hints),
                 (CallClass::Elidable, _) => {
@@ -374,32 +400,29 @@ impl Replay<'_, '_> {
                 }
                 (_, Some((definition, Verdict::Pure))) => {
                     self.endorse(&hints, weight);
-                    return Some(with(hints, Hint::Elidable(definition)));
+                    return Some(with(hints, MissingHint::Elidable(definition)));
                 }
                 (_, Some((_, verdict))) if is_lookup || is_own && verdict == Verdict::Unproved => {
                     if !self.unrolls(callee, class, step, weight) {
-                        self.credit(&with(hints, Hint::Unproved(span)), weight.cost);
+                        self.credit(&with(hints, MissingHint::Unproved(span)), weight.cost);
                     }
                     return None;
                 }
                 _ => {}
             }
         }
-        if !is_own
-            && facts.name(callee).starts_with("lists.")
-            && facts.name(callee).contains("fill")
-        {
-            self.fix_length(&step.args[step.args.len().saturating_sub(1)..], weight);
+        if let Some(length) = facts.proofs.container_operation(callee).and_then(|it| it.length) {
+            self.fix_length(&step.args[length..=length], weight);
         }
         self.unrolls(callee, class, step, weight);
         None
     }
 
     /// Credits `unroll_safe`, if the callee's loops are short and no varying number bounds them.
-    fn unrolls(&mut self, callee: FuncId, class: CallClass, step: &Step, weight: Weight) -> bool {
+    fn unrolls(&mut self, callee: FuncId, class: CallClass, step: &Step, weight: OpWeight) -> bool {
         let (facts, counts) = (&self.coach.facts, &self.coach.run.counts);
         let is_for_its_loop = matches!(class, CallClass::Residual(Residual::Loop));
-        if !is_for_its_loop || !facts.is_own(callee) || weight.runs == 0 {
+        if !is_for_its_loop || !facts.proofs.is_users(callee) || weight.runs == 0 {
             return false;
         }
         let own = counts.loops(callee).into_iter().filter(|it| it.origin.caller.is_none());
@@ -409,33 +432,15 @@ impl Replay<'_, '_> {
             self.firm_needs(&[*arg]).is_some()
                 || arg.var().is_some_and(|var| self.allocated.contains(&var))
         };
-        let bounds = self.loop_bounds(callee).into_iter().map(|position| step.args[position]);
+        let bounds =
+            facts.proofs.loop_bounds(callee).into_iter().map(|position| step.args[position]);
         let numbers: Vec<_> = bounds.filter(|arg| arg.ty() != Type::Ref).collect();
         let Some(hints) =
             self.firm_needs(&numbers).filter(|_| is_short && step.args.iter().any(is_fixed))
         else {
             return false;
         };
-        self.credit(&with(hints, Hint::UnrollSafe(facts.definition(callee))), weight.cost);
+        self.credit(&with(hints, MissingHint::UnrollSafe(facts.definition(callee))), weight.cost);
         true
-    }
-
-    /// The parameters that the tests at the tops of a function's loops are computed from.
-    fn loop_bounds(&self, id: FuncId) -> Vec<usize> {
-        let facts = &self.coach.facts;
-        let tests = facts.terminators(id).filter(|(at, _)| facts.cfg(id).is_loop_header(at.block));
-        let tests = tests.filter(|(_, end)| matches!(end, Terminator::Branch { .. }));
-        let mut pending: Vec<_> = tests.flat_map(|(_, end)| end.operands()).copied().collect();
-        let (mut seen, mut params) = (FxHashSet::default(), Vec::new());
-        while let Some(value) = pending.pop() {
-            for (root, _) in facts.roots(id, value).into_iter().filter(|it| seen.insert(it.1)) {
-                match root {
-                    Root::Param(position) => params.push(position),
-                    Root::Result(at) => pending.extend(&facts.inst(at).args),
-                    Root::Constant(_) | Root::Caught => {}
-                }
-            }
-        }
-        params
     }
 }

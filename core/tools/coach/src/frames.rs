@@ -1,22 +1,23 @@
 //! Finds the red that is a frame: one object for the whole loop, which every trace writes to.
 
 use kindling_ir::{FieldId, Type};
+use kindling_load::rpython::Mark;
 use kindling_syntax::Name;
 use rustc_hash::FxHashSet;
 
-use crate::gains::{Gains, Red, Traffic};
-use crate::outline::{Content, ListUse};
-use crate::{Coach, Cost, FindingKind};
+use crate::gains::{FieldTraffic, Gains, Red};
+use crate::outline::{HeldType, ListUse};
+use crate::{Coach, FindingKind, OpCost};
 
 impl Coach<'_> {
-    /// Its name in the source, and its type unless the driver found it by itself.
-    pub(crate) fn red(&self, (merge_point, index): Red) -> Option<(Name, Option<Content>)> {
+    /// A red's name in the source, and its type unless the driver has `reds='auto'`.
+    pub(crate) fn red(&self, (merge_point, index): Red) -> Option<(Name, Option<HeldType>)> {
         let (driver, _) = self.facts.merge_points.get(&merge_point)?;
         let name = Name::new(&self.run.program.drivers[*driver].reds.get(index)?.0);
         Some((name, self.run.outline.reds.get(&(merge_point, name)).copied()))
     }
 
-    /// Gives the fields that it would make virtualizable.
+    /// Reports the reds that should be virtualizables, and returns the fields that they would take.
     pub(crate) fn advise_frames(&mut self, gains: &Gains) -> FxHashSet<FieldId> {
         let advised = gains.reds.iter().filter_map(|(&red, fields)| {
             self.advise_frame(
@@ -30,26 +31,27 @@ impl Coach<'_> {
     fn advise_frame(
         &mut self,
         red: Red,
-        mut fields: Vec<(FieldId, &Traffic)>,
+        mut fields: Vec<(FieldId, &FieldTraffic)>,
     ) -> Option<Vec<FieldId>> {
         let (facts, program) = (&self.facts, self.run.program);
         let (name, content) = self.red(red)?;
         let class = content.filter(|content| !content.nullable)?.class?;
         let (driver, at) = facts.merge_points[&red.0];
-        let variable = facts.inst(at).args[program.drivers[driver].greens.len() + red.1];
-        let is_one_object = facts.roots(at.function, variable).len() == 1;
+        let variable =
+            facts.proofs.index.inst(at).args[program.drivers[driver].greens.len() + red.1];
+        let is_one_object = facts.proofs.index.sources(at.function, variable).len() == 1;
         let has_one = program.drivers[driver].virtualizable.is_some()
             || program.layouts[class].token.is_some();
         if has_one || !is_one_object {
             return None;
         }
-        let is_array = |&(field, traffic): &(FieldId, &Traffic)| {
+        let is_array = |&(field, traffic): &(FieldId, &FieldTraffic)| {
             let is_fixed = facts.content(field).is_some_and(|it| it.list == Some(ListUse::Written));
             is_fixed && traffic.has_item_stores && !traffic.has_varying_index
         };
         fields.retain(|it| program.fields[it.0].owner == class && (is_array(it) || it.1.is_stored));
         fields.sort_by_key(|it| it.0);
-        let mut cost = Cost::default();
+        let mut cost = OpCost::default();
         fields.iter().for_each(|(_, traffic)| cost.merge(&traffic.cost));
         // Stores of plain numbers cost little, and keep no allocation alive.
         if !self.matters(&cost)
@@ -58,11 +60,11 @@ impl Coach<'_> {
             return None;
         }
 
-        let entry = |it: &(FieldId, &Traffic)| {
+        let entry = |it: &(FieldId, &FieldTraffic)| {
             format!("{}{}", program.fields[it.0].name, if is_array(it) { "[*]" } else { "" })
         };
         let entries: Vec<_> = fields.iter().map(entry).collect();
-        let shared = fields.iter().find(|it| is_array(it) && !facts.is_private(it.0));
+        let shared = fields.iter().find(|it| is_array(it) && !facts.proofs.is_private(it.0));
         let class_name = &program.layouts[class].name;
         let message = format!(
             "`{name}` is the same `{class_name}` all through the loop, and traces keep storing into \
@@ -77,7 +79,7 @@ impl Coach<'_> {
         }
         let statement = self.class_statement(class).filter(|_| shared.is_none());
         let edits = statement.and_then(|statement| {
-            let listed = self.editor.declare(statement, "_virtualizable_", &entries)?;
+            let listed = self.editor.declare(statement, Mark::Virtualizable, &entries)?;
             Some([listed, vec![self.editor.name_virtualizable(red.0, name)?]].concat())
         });
         let span = self.run.outline.classes.get(&class).copied()?;

@@ -5,32 +5,31 @@
 //! [`Finding`]s, ranked by the ops that they account for.
 //!
 //! **The run says what is worth doing; only the program says what is safe.** `folding`, `frames`
-//! and `troubles` read the run. `construction`, `sharing` and `purity` prove things of the program,
-//! and a finding has edits only if they do. `bundles` ranks them.
+//! and `troubles` read the run. A finding has edits only if [`kindling_analysis::proofs`] shows them
+//! to be safe, and `bundles` ranks the findings.
 
 mod advice;
 mod bundles;
 mod census;
-mod construction;
+
 mod edits;
 mod facts;
 mod folding;
 mod frames;
 mod gains;
 mod outline;
-mod purity;
-mod sharing;
+
 mod syntax;
 mod troubles;
 
 use std::collections::BTreeSet;
 
+use census::BlockCounts;
 pub use census::Census;
-use census::Counts;
 use edits::Editor;
 pub use edits::{Edit, EditMisfit, apply_edits};
-use facts::Facts;
-use gains::{Hint, Hints};
+use facts::ProgramFacts;
+use gains::{HintChain, MissingHint};
 use kindling_ir::{Op, OriginData, Program};
 use kindling_jit::TraceOp;
 use kindling_jit::profile::{Executed, Profile};
@@ -41,7 +40,7 @@ pub use outline::Outline;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-/// What going back to the interpreter costs, in ops.
+/// The cost of going back from a trace to the interpreter, in ops.
 const RESUME_COST: u64 = 300;
 /// Advice is left out if it accounts for less than one op in so many, or for few in all.
 const SMALLEST_SHARE: u64 = 1000;
@@ -86,7 +85,7 @@ pub struct Finding {
     /// An estimate of the executed ops that it accounts for, or that its edits would save.
     pub cost: u64,
     pub traces: Vec<u32>,
-    /// Empty unless they are proved to leave the output as it is.
+    /// The edits that make the fix. Empty unless they are proved to leave the output as it is.
     pub edits: Vec<Edit>,
     /// The indexes of the findings without which its fix does little. `edits` includes theirs.
     pub needs: Vec<usize>,
@@ -94,14 +93,14 @@ pub struct Finding {
 
 /// Executed ops, and the traces that they are in.
 #[derive(Clone, Default)]
-struct Cost {
+struct OpCost {
     ops: u64,
     traces: BTreeSet<u32>,
 }
 
-impl Cost {
-    fn of(ops: u64) -> Cost {
-        Cost { ops, traces: BTreeSet::new() }
+impl OpCost {
+    fn of(ops: u64) -> OpCost {
+        OpCost { ops, traces: BTreeSet::new() }
     }
 
     fn add(&mut self, ops: u64, trace: u32) {
@@ -109,7 +108,7 @@ impl Cost {
         self.traces.extend((ops > 0).then_some(trace));
     }
 
-    fn merge(&mut self, other: &Cost) {
+    fn merge(&mut self, other: &OpCost) {
         self.ops += other.ops;
         self.traces.extend(&other.traces);
     }
@@ -118,12 +117,12 @@ impl Cost {
 /// All that is kept of a translation and its run.
 pub struct Evidence<'a> {
     pub outline: &'a Outline,
-    /// Tidied, and not yet inlined.
+    /// The program after the first pass, before any inlining.
     pub source_program: &'a Program,
-    /// As it was emitted. It has the origins of all ops.
+    /// The program as it was emitted, which has the origins of all ops.
     pub program: &'a Program,
     pub codes: Option<&'a JitCodes>,
-    pub counts: Counts<'a>,
+    pub counts: BlockCounts<'a>,
     pub profile: Profile,
     pub sources: &'a Sources,
     pub system: &'a dyn System,
@@ -131,14 +130,14 @@ pub struct Evidence<'a> {
 
 struct Coach<'a> {
     run: &'a Evidence<'a>,
-    facts: Facts<'a>,
+    facts: ProgramFacts<'a>,
     editor: Editor<'a>,
     executed_ops: u64,
     findings: Vec<Finding>,
     /// The finding whose edits give each hint.
-    fixes: FxHashMap<Hint, usize>,
+    fixes: FxHashMap<MissingHint, usize>,
     /// Each finding that makes a virtualizable, with the hints that make its indexes constant.
-    frames: Vec<(usize, Hints)>,
+    frames: Vec<(usize, HintChain)>,
 }
 
 /// Warnings, then advice with the costliest first; and the ops that the run executed.
@@ -150,7 +149,7 @@ pub fn review(run: &Evidence) -> (Vec<Finding>, u64) {
     let executed_ops = run.counts.total + traced + run.profile.resumed * RESUME_COST;
     let mut coach = Coach {
         run,
-        facts: Facts::new(run.source_program, run.outline, run.sources),
+        facts: ProgramFacts::new(run.source_program, run.outline, run.sources),
         editor: Editor::new(run.sources, run.system),
         executed_ops,
         findings: Vec::new(),
@@ -173,7 +172,7 @@ fn own_cost(kind: TraceOp) -> u64 {
 }
 
 impl Coach<'_> {
-    /// With all that it calls.
+    /// The cost of all runs of an op, with all that it calls.
     fn cost_of(&self, op: &Executed) -> u64 {
         let called = match op.step.kind {
             TraceOp::Ir(Op::Call(callee)) => 10 + self.run.counts.cost_of_a_call(callee),
@@ -182,7 +181,7 @@ impl Coach<'_> {
         op.runs.saturating_mul(own_cost(op.step.kind) + called).min(self.executed_ops)
     }
 
-    fn matters(&self, cost: &Cost) -> bool {
+    fn matters(&self, cost: &OpCost) -> bool {
         cost.ops >= SMALLEST_COST.max(self.executed_ops / SMALLEST_SHARE)
     }
 
@@ -195,7 +194,7 @@ impl Coach<'_> {
         &mut self,
         kind: FindingKind,
         span: Span,
-        cost: &Cost,
+        cost: &OpCost,
         (message, fix): (String, String),
         edits: Option<Vec<Edit>>,
     ) {
@@ -213,7 +212,7 @@ impl Coach<'_> {
         }));
     }
 
-    /// The index, if a finding with edits has been reported there.
+    /// `index`, if the finding there exists and has edits.
     fn fix_at(&self, index: usize) -> Option<usize> {
         self.findings.get(index).filter(|it| !it.edits.is_empty()).map(|_| index)
     }

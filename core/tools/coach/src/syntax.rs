@@ -4,17 +4,17 @@ use kindling_syntax::Name;
 use kindling_syntax::ast::{Expr, ExprKind, FormatPart, Stmt, StmtKind};
 
 #[derive(Default)]
-pub struct Nodes<'t> {
+pub struct SyntaxNodes<'t> {
     pub statements: Vec<&'t Stmt>,
-    /// Those that are evaluated, and so no targets.
+    /// The expressions that are evaluated, which leaves out the targets of assignments.
     pub values: Vec<&'t Expr>,
     /// A name for each place that binds it, in any scope.
     pub bound: Vec<Name>,
 }
 
-impl<'t> Nodes<'t> {
-    pub fn of(body: &'t [Stmt]) -> Nodes<'t> {
-        let mut nodes = Nodes::default();
+impl<'t> SyntaxNodes<'t> {
+    pub fn of(body: &'t [Stmt]) -> SyntaxNodes<'t> {
+        let mut nodes = SyntaxNodes::default();
         nodes.body(body);
         nodes
     }

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 
 use cranelift_entity::SecondaryMap;
+use kindling_analysis::proofs::Verdict;
 use kindling_ir::{CallGraph, Callee, Op, Prim};
 use kindling_jit::profile::{Executed, PieceProfile};
 use kindling_jit::{AbortReason, Operand, TraceOp};
 use kindling_source::Span;
 use rustc_hash::FxHashSet;
 
-use crate::purity::Verdict;
-use crate::{Coach, Cost, FindingKind, RESUME_COST};
+use crate::{Coach, FindingKind, OpCost, RESUME_COST};
 
 /// A promotion is failing if one place in a trace has grown a chain of this many bridges.
 const LONG_CHAIN: u32 = 10;
-/// A loop wants a driver if it takes one op in so many, and this many in all.
+/// A loop is worth a driver if it accounts for one in `HOT_SHARE` of all ops, and for `HOT_COST` at
+/// least.
 const HOT_SHARE: u64 = 5;
 const HOT_COST: u64 = 100_000;
 /// What recording an op costs, in ops.
@@ -45,16 +46,16 @@ impl Coach<'_> {
             let name = self.name_of(definition);
             let texts = match self.facts.verdict(definition) {
                 Verdict::Writes(what) => (
-                    format!("`{name}` is elidable, but it writes to {what}, and a trace may leave the call out"),
+                    format!("`{name}` is elidable, but it writes to {}, and a trace may leave the call out", self.facts.describe(what)),
                     "remove `@elidable`, unless the write only fills a cache".into(),
                 ),
                 Verdict::Reads(what) => (
-                    format!("`{name}` is elidable, but it reads {what}, which can change, and a trace keeps the old result"),
+                    format!("`{name}` is elidable, but it reads {}, which can change, and a trace keeps the old result", self.facts.describe(what)),
                     "remove `@elidable`, unless an argument such as a version changes along with it".into(),
                 ),
                 Verdict::Pure | Verdict::Unproved => continue,
             };
-            self.report(FindingKind::ImpureElidable, definition, &Cost::default(), texts, None);
+            self.report(FindingKind::ImpureElidable, definition, &OpCost::default(), texts, None);
         }
     }
 
@@ -64,9 +65,10 @@ impl Coach<'_> {
         let promotions = insts().filter(|inst| inst.op == Op::Promote);
         let promotions: FxHashSet<_> =
             promotions.map(|inst| program.origins[inst.origin].span).collect();
-        // For each piece: the promotion whose guard it is a bridge of, and how many such lead to it.
+        // For each piece: the promotion whose failing guard it is a bridge of, and the length of
+        // the chain of such bridges.
         let mut chains = vec![None; pieces.len()];
-        let mut found = BTreeMap::<Span, (Cost, u32)>::new();
+        let mut found = BTreeMap::<Span, (OpCost, u32)>::new();
         for (index, piece) in pieces.iter().enumerate() {
             for (position, op) in
                 piece.ops.iter().filter(|op| matches!(op.step.kind, TraceOp::Guard(_))).enumerate()
@@ -100,7 +102,7 @@ impl Coach<'_> {
     }
 
     fn report_escapes(&mut self) {
-        let mut found = BTreeMap::<(Span, String, (String, &str)), Cost>::new();
+        let mut found = BTreeMap::<(Span, String, (String, &str)), OpCost>::new();
         for piece in &self.run.profile.pieces {
             for (index, op) in piece.ops.iter().enumerate() {
                 if let TraceOp::Ir(Op::New(layout) | Op::NewArray(layout)) = op.step.kind
@@ -117,7 +119,7 @@ impl Coach<'_> {
         }
         // An allocation is often needed, so only the costly ones are worth a look.
         for ((span, name, (way, fix)), cost) in found {
-            if self.matters(&Cost::of(cost.ops / 20)) {
+            if self.matters(&OpCost::of(cost.ops / 20)) {
                 let message = format!("this `{name}` is allocated in a trace, because {way}");
                 self.report(FindingKind::Escape, span, &cost, (message, fix.into()), None);
             }
@@ -184,8 +186,9 @@ impl Coach<'_> {
         in_portals.min(counts.total) + profile.resumed * RESUME_COST
     }
 
-    /// An abort costs its recording, and all that is interpreted for want of its trace. That is
-    /// shared out by how long each recording, compiled or not, kept its loop in the interpreter.
+    /// An abort costs its recording, and the ops that are interpreted for want of its trace. Those
+    /// ops are shared out by how long each recording, compiled or not, kept its loop in the
+    /// interpreter.
     fn report_aborts(&mut self) {
         let profile = &self.run.profile;
         let compiled: FxHashSet<_> = profile.pieces.iter().map(|it| it.recording.trace).collect();
@@ -193,7 +196,7 @@ impl Coach<'_> {
             profile.aborts.iter().map(|(_, wait)| wait).sum::<f64>() + compiled.len() as f64;
         let ops_per_wait = self.interpreted_ops() as f64 / waits;
 
-        let mut found = BTreeMap::<(Span, AbortReason), (Cost, u32, &str)>::new();
+        let mut found = BTreeMap::<(Span, AbortReason), (OpCost, u32, &str)>::new();
         let merge_point = self.facts.merge_points.keys().min().copied();
         for (abort, wait) in &profile.aborts {
             let Some(span) = self.own(abort.chain.iter()).map(|it| it.span).or(merge_point) else {
@@ -203,7 +206,7 @@ impl Coach<'_> {
             let reason = abort.reason;
             let key = found.keys().find(|key| key.1 == reason).copied().unwrap_or((span, reason));
             let (cost, count, _) =
-                found.entry(key).or_insert((Cost::default(), 0, &abort.location));
+                found.entry(key).or_insert((OpCost::default(), 0, &abort.location));
             let recording = RECORDING_COST * (abort.ops as u64 + 1);
             cost.add(recording + (ops_per_wait * wait) as u64, abort.trace);
             *count += 1;
@@ -235,23 +238,19 @@ impl Coach<'_> {
             .bottom_up()
             .for_each(|id| is_near_portal[id] = true);
         let is_apart = |id: &kindling_ir::FuncId| {
-            !is_near_portal[*id] && !facts.effects.functions[*id].enters_portal
+            !is_near_portal[*id] && !facts.proofs.effects.functions[*id].enters_portal
         };
-        let apart = facts.definitions.values().filter(|copies| copies.iter().all(is_apart));
-        let apart: FxHashSet<&str> = apart.map(|copies| facts.name(copies[0])).collect();
-        let mut found = BTreeMap::<&str, (u64, u64, Span)>::new();
+        let mut found = BTreeMap::<Span, (u64, u64, Span)>::new();
         for counted in counts.functions().iter().flat_map(|&id| counts.loops(id)) {
-            if apart.contains(&*counted.origin.function)
-                && !self.run.sources.is_builtin(counted.origin.span)
+            if let Some(&definition) = facts.definition_around.get(&counted.origin.span)
+                && facts.definitions[&definition].iter().all(is_apart)
             {
                 let this = (counted.cost, counted.iterations, counted.origin.span);
-                found
-                    .entry(&counted.origin.function)
-                    .and_modify(|best| *best = this.max(*best))
-                    .or_insert(this);
+                found.entry(definition).and_modify(|best| *best = this.max(*best)).or_insert(this);
             }
         }
-        for (name, (cost, iterations, span)) in found {
+        for (definition, (cost, iterations, span)) in found {
+            let name = self.name_of(definition);
             if cost >= HOT_COST.max(self.executed_ops / HOT_SHARE) && iterations >= 1000 {
                 let message = format!(
                     "this loop of `{name}` ran {iterations} times, and the JIT never sees it"
@@ -261,7 +260,7 @@ impl Coach<'_> {
                 self.report(
                     FindingKind::NoDriver,
                     span,
-                    &Cost::of(cost),
+                    &OpCost::of(cost),
                     (message, fix.into()),
                     None,
                 );

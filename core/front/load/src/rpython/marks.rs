@@ -54,6 +54,8 @@ crate::name_table! {
         Collects = "_collects_",
         /// A call may pass keywords that the function has no parameter for.
         DropsKeywords = "_drops_keywords_",
+        /// What an operation does with lists and dicts: see `containers` in `intrinsics.py`.
+        Containers = "_containers_",
         /// On the `next` of a generator's frame class: the generator function.
         Resumes = "_resumes_",
 

@@ -96,3 +96,17 @@ fn the_tables_of_builtins_name_what_the_interpreter_defines() {
         assert!([Type::Str, Type::List, Type::Dict].into_iter().any(has_it), "{method}");
     }
 }
+
+#[test]
+fn the_interpreter_does_not_use_this_module() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let entries =
+        |folder: &std::path::Path| folder.read_dir().unwrap().map(|it| it.unwrap().path());
+    let folders = entries(&source).filter(|path| path.is_dir() && !path.ends_with("rpython"));
+    let files: Vec<_> = folders.flat_map(|folder| entries(&folder).collect::<Vec<_>>()).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert!(!text.contains("rpython::"), "{}", file.display());
+    }
+}

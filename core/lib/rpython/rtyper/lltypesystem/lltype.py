@@ -127,7 +127,7 @@ _number_type._annspecialcase_ = 'specialize:memo'
 
 
 class _Interned(type):
-    """The same description gives the same type, and so the same class of pointers."""
+    """Equal descriptions give one type, and so one class of pointers."""
     _made = {}
 
     def __call__(cls, *description, **options):
