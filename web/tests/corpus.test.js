@@ -58,7 +58,7 @@ function filesOf(main) {
   return Object.fromEntries(files.map((path) => [path, read(path, null)]));
 }
 
-/** The same through the API, in a worker, which has the command's large stack. */
+/** Runs a program through the API, in a worker, which has the command's large stack. */
 function alsoPrints(main, options, checkStats = () => {}) {
   it(`${main} ${JSON.stringify(options)}`, async () => {
     const settings = { files: filesOf(main), main, timeout: 600, worker: true, ...options };

@@ -43,7 +43,7 @@ const ENDINGS = [
   ["values", "negative", "index out of range: the index is -5, and the length is 2"],
 ];
 
-/** The same for failures in the 5,000th turn of a loop. */
+/** Cases of failures in the 5,000th turn of a loop. */
 const HOT_ENDINGS = [
   ["hot_index", "index out of range: the index is 7, and the length is 3"],
   ["hot_assert", "assertion failed: turn 5000 of hot_assert"],

@@ -14,15 +14,15 @@ export function read(path, encoding = "utf8") {
   return readFileSync(resolve(root, path), encoding);
 }
 
-/** The path of each shader that the project has. */
 const programsIn = (folder) =>
   readdirSync(join(root, folder))
     .filter((name) => name.endsWith(".py"))
     .map((name) => `${folder}/${name}`);
 
+/** The path of each shader that the project has. */
 export const SHADERS = ["examples/shaders", "tests/shaders"].flatMap(programsIn);
 
-/** Those whose picture does not move. */
+/** The shaders whose picture does not move. */
 export const STILL_SHADERS = programsIn("tests/shaders/still");
 
 /** The options for a program of one file. */

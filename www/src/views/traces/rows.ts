@@ -42,7 +42,7 @@ function row(op: TraceOp): Row {
 export const recordedRows = ({ recorded }: CompiledTrace): Row[] =>
   recorded.map((op, index) => ({ ...row(op), recorded: index }));
 
-/** Of several guest locations in a row, only the last has ops, and it stands for the others. */
+/** Consecutive guest locations with no ops between them become one heading, the last. */
 export function optimizedRows({ optimized }: CompiledTrace): Row[] {
   let emptied = 0;
   return optimized.flatMap((op, index) => {
