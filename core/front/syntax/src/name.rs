@@ -18,25 +18,27 @@ struct Interned {
 pub struct Name(&'static Interned, PhantomData<*const ()>);
 
 thread_local! {
-    static TABLE: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
+    static TABLE: RefCell<FxHashMap<&'static [u8], Name>> = RefCell::default();
 }
 
 impl Name {
     pub fn new(text: &str) -> Name {
         TABLE.with_borrow_mut(|table| {
-            if let Some(&name) = table.get(text) {
+            if let Some(&name) = table.get(text.as_bytes()) {
                 return name;
             }
             let hash = FxBuildHasher.hash_one(text) as u32;
             let name = Name(Box::leak(Box::new(Interned { hash, text: text.into() })), PhantomData);
-            table.insert(name.as_str(), name);
+            table.insert(name.as_str().as_bytes(), name);
             name
         })
     }
 
     /// The name that a Python `str` spells, as in `getattr`.
     pub fn from_bytes(bytes: &[u8]) -> Name {
-        Name::new(&String::from_utf8_lossy(bytes))
+        // Most names have been seen before, and then need no decoding.
+        let known = TABLE.with_borrow(|table| table.get(bytes).copied());
+        known.unwrap_or_else(|| Name::new(&String::from_utf8_lossy(bytes)))
     }
 
     pub fn as_str(self) -> &'static str {
