@@ -183,7 +183,7 @@ def work(x):\n    DATA[0] = x\n${lines(size, statement)}\n    return x\n`);
   },
   "branchy-function": {
     what: "branches and loops of one function",
-    largest: 8_000,
+    largest: 16_000,
     files(size) {
       const statements = [
         (n) => `    if x & ${n + 1}:\n        x = x * 3 + ${n}\n    else:\n        y += x`,
@@ -193,6 +193,14 @@ def work(x):\n    DATA[0] = x\n${lines(size, statement)}\n    return x\n`);
       const statement = (n) => statements[n % statements.length](n);
       return main(`def work(x):\n    y = 0\n    log = []\n${lines(size, statement)}
     return x + y + len(log)\n`);
+    },
+  },
+  locals: {
+    what: "variables of one function, each alive across one branch",
+    largest: 8_000,
+    files(size) {
+      const statement = (n) => `    v${n} = x * ${n}\n    if x > ${n}:\n        x += v${n}`;
+      return main(`def work(x):\n${lines(size, statement)}\n    return x\n`);
     },
   },
   opcodes: {

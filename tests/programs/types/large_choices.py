@@ -48,8 +48,21 @@ def make_class(n):
         def get(self):
             return self.text
 
+        def __add__(self, other):
+            return '%s+%s' % (n, other)
+
         size = property(lambda self: len(self.text) + n)
     return Sub
+
+
+class Failure(Exception):
+    pass
+
+
+def make_failure(n):
+    class Numbered(Failure):
+        number = n
+    return Numbered
 
 
 class Frozen(object):
@@ -89,6 +102,7 @@ HOLDERS = [Holder(make_function(-n)) for n in range(COUNT)]
 GENERIC = [make_generic(n) for n in range(COUNT)]
 ENFORCED = [make_enforced(n) for n in range(COUNT)]
 CLASSES = [make_class(n) for n in range(COUNT)]
+FAILURES = [make_failure(n) for n in range(COUNT)]
 FROZEN = [(Heavy if n > 50 else Frozen)(n) for n in range(COUNT)]
 SOME_FROZEN = FROZEN[1:] + [None]
 
@@ -114,6 +128,10 @@ def classes(n):
     print it.get(), it.size, it.weight, cls.weight, cls.label, cls.twice(n), cls(1).get()
     print cls is CLASSES[33], issubclass(cls, Special), issubclass(cls, Base), isinstance(it, CLASSES[0])
     print isinstance(CLASSES[n](0), cls), instantiate(cls).weight
+    try:
+        raise FAILURES[n]('message')
+    except Failure as failure:
+        print failure.number, it + 1, it + 0.5
 
 
 def frozen(n):

@@ -15,7 +15,7 @@
 //! |-----------|----------------------------------------------------------------------------------|
 //! | `solver`  | what to type next, when to stop, and when to start over                          |
 //! | `rules`   | what each operation of RPython means: from operands' types to steps and a result |
-//! | `block`   | the state of the one block that the rules are typing                             |
+//! | `block`   | the state of the one block that the rules are typing, and its simplest steps     |
 //! | `types`   | the types, and how two of them meet                                              |
 //! | `classes` | the class tree, its fields and its methods                                       |
 //! | `program` | other facts of the whole program: copies, shared dispatches, hooks, the library  |

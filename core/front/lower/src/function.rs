@@ -46,7 +46,7 @@ pub(crate) struct FunctionWriter<'l, 'a, 'f> {
     pub slots: Vec<SlotValue>,
     body: Option<&'a TypedBody>,
     result: Type,
-    /// By the graph's block: how many edges lead to it.
+    /// How many edges lead to each block of the graph.
     edges: Vec<u32>,
     /// The IR block of each block that several edges lead to, once one has been lowered.
     joins: Vec<Option<Block>>,

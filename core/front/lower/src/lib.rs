@@ -1,6 +1,6 @@
 //! From the typed program to the IR.
 //!
-//! In goes [`Inferred`]; out comes an [`kindling_ir::Program`] with its layouts, its dispatch tables and its
+//! In goes [`Inferred`]; out comes a [`Program`] with its layouts, its dispatch tables and its
 //! prebuilt heap. Only what the roots reach is lowered. **Every decision that depends on the source
 //! language has been made**: this stage chooses representations and spells out conversions.
 //!

@@ -1,7 +1,10 @@
 //! The state of the block being typed: its values, the steps so far, and what tests have shown.
 
+mod conditions;
 pub(crate) mod facts;
+pub(crate) mod numbers;
 pub(crate) mod origins;
+pub(crate) mod steps;
 pub(crate) mod uses;
 
 use cranelift_entity::EntityRef;
@@ -56,7 +59,7 @@ pub(crate) struct CurrentBlock {
     facts: Vec<TestFact>,
     /// The slots that have been narrowed, each with what it was before, the latest last.
     trail: Vec<(Slot, Option<Type>)>,
-    /// By the graph's variable.
+    /// The value of each of the graph's variables.
     values: Vec<Operand>,
 }
 

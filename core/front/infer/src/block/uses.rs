@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 enum VarUse {
     #[default]
     Unused,
-    /// By the instruction at this index of the block.
+    /// The one use is by the instruction at this index of the block.
     Once(kindling_flow::Block, u32),
-    /// Only as the argument for this parameter. A `try` splits a block after each risky instruction.
+    /// The one use is as the argument for this parameter. A `try` splits a block after each risky instruction.
     Continues(Var),
     Other,
 }

@@ -86,11 +86,11 @@ impl DefinitionTable {
 
 #[derive(Default)]
 pub(crate) struct Definitions {
-    /// For instances of a class or its subclasses.
+    /// The tables for instances of a class or its subclasses.
     by_base: FxHashMap<ClassId, IndexMap<Name, DefinitionTable, FxBuildHasher>>,
-    /// For prebuilt instances, whose class is exact.
+    /// The tables for prebuilt instances, whose class is exact.
     exact: FxHashMap<(ClassId, Name), DefinitionTable>,
-    /// For values that are no instances.
+    /// The table for values that are no instances.
     empty: DefinitionTable,
 }
 

@@ -23,17 +23,18 @@ const MAX_COPIES: u32 = 20_000;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Specialization {
     Single,
+    /// The function has no copy: it runs during translation.
     Memo,
     Values(u64),
     ValuesIfKnown(u64),
     Types(u64),
-    /// By the values of some arguments and the types of the others.
+    /// The values of some arguments and the types of the others.
     ValuesAndTypes(u64),
-    /// The library's generic functions: by how the arguments are stored.
+    /// How the arguments are stored, for the library's generic functions.
     Representations,
     CallSite,
-    /// An operator's method: by its operand, where one parameter could not hold both values as they
-    /// are. One that may return `NotImplemented` tells related classes apart too.
+    /// The operand of an operator's method, where one parameter could not hold both values as they
+    /// are. A method that may return `NotImplemented` tells related classes apart too.
     Operand {
         may_decline: bool,
     },

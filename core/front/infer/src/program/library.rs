@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::program::attributes::SpecialAttribute;
 use kindling_load::{Dict, Function, Interpreter, Value, name_table};
 use kindling_syntax::Name;
 use rustc_hash::FxHashMap;
+
+use crate::program::attributes::SpecialAttribute;
 
 macro_rules! library {
     ($($module:literal { $($row:ident = $name:literal,)* })*) => {

@@ -41,7 +41,7 @@ impl Typer<'_> {
 
     pub(super) fn has_method(&mut self, object: Operand, method: SpecialMethod) -> bool {
         match object.ty.kind {
-            TypeKind::Choice(set) => self.every_member(set, |types, member| {
+            TypeKind::Choice(set) => self.steps().every_member(set, |types, member| {
                 matches!(types.constant(member), Value::Instance(frozen) if frozen.class().special(method).is_some())
             }),
             TypeKind::Iterator(..) => method == SpecialMethod::Next,
@@ -64,7 +64,7 @@ impl Typer<'_> {
     }
     pub(super) fn bound(&mut self, receiver: Operand, name: Name) -> RuleResult {
         let kind = TypeKind::Method(name, self.types.intern_parts(&[receiver.ty]));
-        self.emit(Action::Copy, &[receiver], Type::of(kind).at(receiver.ty.origin))
+        self.steps().emit(Action::Copy, &[receiver], Type::of(kind).at(receiver.ty.origin))
     }
     pub(super) fn get_attr(&mut self, object: Operand, name: Name) -> RuleResult {
         let object = self.present(object)?;
@@ -127,7 +127,7 @@ impl Typer<'_> {
         with_hook: bool,
     ) -> RuleResult {
         if is_class_attribute(name) {
-            return self.class_of(instance);
+            return self.steps().class_of(instance);
         }
         if let Some(cell) = self.find_field(class, name)? {
             if self.types.classes.has_several_holders(name) {
@@ -135,9 +135,9 @@ impl Typer<'_> {
             }
             let ty = self.read(cell);
             if ty.is_known() || ty.is_never() {
-                return self.emit(Action::Copy, &[], ty);
+                return self.steps().emit(Action::Copy, &[], ty);
             }
-            return self.emit(Action::GetAttr(class, name), &[instance], ty);
+            return self.steps().emit(Action::GetAttr(class, name), &[instance], ty);
         }
         if with_hook && let Some(is_awake) = self.hook_for(instance, name, SpecialMethod::GetAttr) {
             let definitions = self.definitions(instance.ty, name);
@@ -309,7 +309,7 @@ impl Typer<'_> {
         self.add_field(class, name)?;
         self.types.classes.note_assignment(class, name);
         self.write_field(class, name, value.ty);
-        self.effect(Action::SetAttr(class, name), &[object, value])
+        self.steps().effect(Action::SetAttr(class, name), &[object, value])
     }
 
     /// `hasattr`, which is a constant.

@@ -144,7 +144,7 @@ impl Typer<'_> {
     pub(super) fn operation(&mut self, op: &Op, args: &[Operand]) -> RuleResult {
         match *op {
             Op::Unary(op) => self.unary(op, args[0]),
-            Op::Not => self.truth(args[0]).and_then(|truth| self.not(truth)),
+            Op::Not => self.truth(args[0]).and_then(|truth| self.steps().not(truth)),
             Op::Binary(op) => self.binary(op, args[0], args[1]),
             Op::InPlace(op) => self.in_place(op, args[0], args[1]),
             Op::CheckedBinary(op) => self.checked_binary(op, args[0], args[1]),

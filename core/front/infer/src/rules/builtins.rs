@@ -205,7 +205,7 @@ impl Typer<'_> {
         let mut character = self.present(character)?;
         if matches!(character.ty.kind, TypeKind::Str | TypeKind::Unicode) {
             let length = self.length_of(character)?;
-            let is_single = self.prim_with(Prim::IntEq, length, 1, Type::BOOL)?;
+            let is_single = self.steps().prim_with(Prim::IntEq, length, 1, Type::BOOL)?;
             self.check(Fault::BadCharacter, is_single)?;
             let first = self.types.int(0);
             character = self.item_at(character, first)?;
@@ -213,22 +213,22 @@ impl Typer<'_> {
         if !character.ty.kind.is_character() {
             return Err(self.explain().wrong_type(character, "`ord` needs a character").into());
         }
-        self.reinterpret(character, Type::COUNT)
+        self.steps().reinterpret(character, Type::COUNT)
     }
 
     fn character(&mut self, code: Operand, kind: TypeKind, limit: i64) -> RuleResult {
         let code = self.integer(code, "the code of a character")?;
-        let fits = self.prim_with(Prim::UintLt, code, limit, Type::BOOL)?;
+        let fits = self.steps().prim_with(Prim::UintLt, code, limit, Type::BOOL)?;
         self.check(Fault::BadCharacter, fits)?;
         self.types.uses_unicode |= kind.is_unicode();
-        self.reinterpret(code, Type::of(kind))
+        self.steps().reinterpret(code, Type::of(kind))
     }
 
     /// `type(value)`. As in RPython, that is `None` for an instance that turns out to be `None`.
     pub(super) fn type_of_value(&mut self, value: Operand) -> RuleResult {
         if let (TypeKind::Instance(_), true) = (value.ty.kind, value.ty.nullable) {
-            let is_present = self.compare_with_none(value, false)?;
-            let of_instance = |this: &mut Self| this.class_of(value);
+            let is_present = self.steps().compare_with_none(value, false)?;
+            let of_instance = |this: &mut Self| this.steps().class_of(value);
             let class = self.conditional(is_present, of_instance, |_| Ok(Type::NONE.into()))?;
             self.here.note_class_of(class, value);
             return Ok(class);
@@ -238,7 +238,7 @@ impl Typer<'_> {
             return self.type_of_value(value);
         }
         match (value.ty.kind, self.prebuilt.class_of(value.ty, &self.types, self.interpreter)) {
-            (TypeKind::Instance(_), _) => self.class_of(value),
+            (TypeKind::Instance(_), _) => self.steps().class_of(value),
             (TypeKind::Choice(_), _) => self.get_attr(value, SpecialAttribute::Class.into()),
             (_, Some(class)) => self.constant(&Value::Class(class)),
             (_, None) => Err(self.explain().wrong_type(value, "`type` needs an instance").into()),
@@ -260,9 +260,11 @@ impl Typer<'_> {
         match (class, args) {
             (Class::Type, &[value]) => self.type_of_value(value),
             (Class::Bool, &[value]) => self.truth(value),
-            (Class::Int, &[value]) if value.ty.kind.is_number() => self.wrap(value, Integer::INT),
+            (Class::Int, &[value]) if value.ty.kind.is_number() => {
+                self.steps().wrap(value, Integer::INT)
+            }
             (Class::Float, &[value]) if value.ty.kind.is_number() => {
-                self.convert(value, TypeKind::Float)
+                self.steps().convert(value, TypeKind::Float)
             }
             (Class::Int | Class::Float, &[value])
                 if matches!(value.ty.kind, TypeKind::Instance(_)) =>

@@ -55,7 +55,7 @@ impl Typer<'_> {
                     self.explain().wrong_type(star, "what follows `*` in a call must be a tuple");
                 return Err(error.note("the number of arguments must be known").into());
             }
-            arguments.positional.extend(self.all_parts(star)?);
+            arguments.positional.extend(self.steps().all_parts(star)?);
         }
         Ok(arguments)
     }
@@ -65,12 +65,12 @@ impl Typer<'_> {
         match callee.ty.kind {
             TypeKind::Choice(_) => self.use_each_value(callee, DispatchUse::Call, args),
             TypeKind::Method(name, _) => {
-                let receiver = self.part(callee, 0)?;
+                let receiver = self.steps().part(callee, 0)?;
                 self.call_method(receiver, name, args)
             }
             TypeKind::WeakRef(parts) if args.all().is_empty() => {
                 let target = self.types.or_none(self.types.part(parts, 0)).unwrap_or(Type::NONE);
-                self.emit(Action::Part(0), &[callee], target)
+                self.steps().emit(Action::Part(0), &[callee], target)
             }
             TypeKind::Instance(_) if self.has_method(callee, SpecialMethod::Call) => {
                 self.call_method(callee, SpecialMethod::Call.into(), args)
@@ -142,7 +142,7 @@ impl Typer<'_> {
         self.type_first(first_new);
         self.may_raise_anything();
         let result = self.read(self.bodies[body].result);
-        self.emit(Action::Call(body), &args, result)
+        self.steps().emit(Action::Call(body), &args, result)
     }
 
     /// The value of each parameter, then the items of `*args`.
@@ -296,7 +296,7 @@ impl Typer<'_> {
                 self.call_function(&function, &args.after(receiver), mixer)
             }
             Some((Value::ClassMethod(wrapper), _)) => {
-                let args = args.after(self.class_of(receiver)?);
+                let args = args.after(self.steps().class_of(receiver)?);
                 self.call_value(&wrapper.function, &args)
             }
             Some((other, _)) => self.call_value(&other, args),

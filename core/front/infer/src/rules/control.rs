@@ -63,7 +63,7 @@ impl Typer<'_> {
                 let yes = self.path(|this| yes(this).map(PathEnd::Yield))?;
                 let no = self.path(|this| no(this).map(PathEnd::Yield))?;
                 let ty = self.join_yields([&yes, &no].into_iter());
-                self.emit(Action::If(Box::new([yes, no])), &[test], ty)
+                self.steps().emit(Action::If(Box::new([yes, no])), &[test], ty)
             }
         }
     }
@@ -131,7 +131,7 @@ impl Typer<'_> {
         self.may_raise(exception.ty);
         let paths = [PathEnd::Raise(exception), PathEnd::Yield(Type::NONE.into())];
         let paths = paths.map(|end| TypedPath { steps: Vec::new(), end, span: self.here.span });
-        self.effect(Action::If(Box::new(paths)), &[condition]).map(drop)
+        self.steps().effect(Action::If(Box::new(paths)), &[condition]).map(drop)
     }
 
     /// Goes on only if the condition holds. A fault that the source catches is raised.
@@ -157,17 +157,17 @@ impl Typer<'_> {
             }
             _ => {
                 let args: Operands = [condition].iter().chain(details).copied().collect();
-                return self.effect(Action::Op(Op::Check(fault)), &args).map(drop);
+                return self.steps().effect(Action::Op(Op::Check(fault)), &args).map(drop);
             }
         };
-        let failed = self.not(condition)?;
+        let failed = self.steps().not(condition)?;
         self.raise_if(failed, exception)
     }
 
     /// Stops the program.
     pub(super) fn fail<T>(&mut self, fault: Fault) -> RuleResult<T> {
         let never = self.types.bool(false);
-        self.effect(Action::Op(Op::Check(fault)), &[never])?;
+        self.steps().effect(Action::Op(Op::Check(fault)), &[never])?;
         Err(Stuck::Never)
     }
 
@@ -180,10 +180,16 @@ impl Typer<'_> {
         if value.ty.kind == TypeKind::None {
             return self.fail(Fault::NoneUsed);
         }
-        let is_present = self.compare_with_none(value, false)?;
+        let is_present = self.steps().compare_with_none(value, false)?;
         self.check(Fault::NoneUsed, is_present)?;
         let ty = self.types.without_none(value.ty);
         self.here.narrow(value, ty);
         Ok(Operand { ty, ..value })
+    }
+
+    pub(super) fn allocate(&mut self, action: Action, args: &[Operand], ty: Type) -> RuleResult {
+        let exception = self.prebuilt_exception(BuiltinClass::MemoryError)?;
+        self.may_raise(exception.ty);
+        self.steps().emit(action, args, ty)
     }
 }

@@ -34,7 +34,7 @@ impl Typer<'_> {
                 [ContainerField::Eq, ContainerField::Hash].into_iter().enumerate()
             {
                 self.write(cells[index], functions[index].ty.varying(), JoinPoint::KeyFunction);
-                self.effect(Action::SetMember(member), &[dict, functions[index]])?;
+                self.steps().effect(Action::SetMember(member), &[dict, functions[index]])?;
             }
         }
         Ok(dict)

@@ -79,7 +79,9 @@ impl Typer<'_> {
             return rule(self, only.subject, only.definition);
         }
         let mut args = vec![match subject.ty.kind {
-            TypeKind::Instance(_) => self.emit(Action::Op(Op::ClassOf), &[subject], Type::WORD)?,
+            TypeKind::Instance(_) => {
+                self.steps().emit(Action::Op(Op::ClassOf), &[subject], Type::WORD)?
+            }
             _ => subject,
         }];
         args.extend(inputs);
@@ -89,7 +91,7 @@ impl Typer<'_> {
             cases.push(DispatchCase { keys, path });
         }
         let ty = result.unwrap_or_else(|| self.join_yields(cases.iter().map(|case| &case.path)));
-        self.emit(Action::Dispatch(cases), &args, ty)
+        self.steps().emit(Action::Dispatch(cases), &args, ty)
     }
 
     /// Dispatches on each value that a bool or a choice can have.

@@ -49,12 +49,12 @@ impl Typer<'_> {
         );
         let is_header = method == Intrinsic::CanEnterJit;
         if is_header && args.keywords.is_empty() {
-            return self.effect(Action::LoopHeader(id), &[]);
+            return self.steps().effect(Action::LoopHeader(id), &[]);
         }
         let values = self.declared_values(method, args, &greens, &reds)?;
         let green_values = &values[..greens.len()];
         if is_header {
-            return self.effect(Action::LoopHeader(id), green_values);
+            return self.steps().effect(Action::LoopHeader(id), green_values);
         }
         let mut virtualizable = None;
         for name in self.names(&driver, DriverSetting::Virtualizables)? {
@@ -98,7 +98,7 @@ impl Typer<'_> {
         if let Some(body) = self.here.body() {
             self.bodies[body].is_portal = true;
         }
-        let done = self.effect(Action::MergePoint(Box::new(point)), &values)?;
+        let done = self.steps().effect(Action::MergePoint(Box::new(point)), &values)?;
         for (owner, name) in fields {
             let value = self.get_attr(owner, name)?;
             self.call_library(Library::Promote, &[value])?;

@@ -71,7 +71,7 @@ impl Typer<'_> {
     /// What `raise value` raises.
     pub(super) fn exception_from(&mut self, value: Operand) -> RuleResult {
         let mut value = self.present(value)?;
-        if self.class_set(value.ty).is_some() {
+        if self.steps().class_set(value.ty).is_some() {
             value = self.call(value, &CallArguments::default())?;
         }
         match value.ty.kind {
@@ -97,14 +97,16 @@ impl Typer<'_> {
         let kept = match *args {
             [] => return Ok(()),
             _ if args.iter().any(|arg| arg.ty.kind == TypeKind::Unknown) => return Ok(()),
-            [only] if only.ty.kind.is_text() => self.convert(only, only.ty.kind.widened())?,
+            [only] if only.ty.kind.is_text() => {
+                self.steps().convert(only, only.ty.kind.widened())?
+            }
             [only] if self.types.storage(only.ty) == Some(Storage::Ref) => only,
             _ => self.tuple(args)?,
         };
         let name = field_for(&self.types.classes[class].object, args);
         let root = self.builtin_class(BuiltinClass::BaseException);
         self.add_field(root, name)?;
-        let erased = self.emit(Action::Copy, &[kept], Type::of(TypeKind::Erased))?;
+        let erased = self.steps().emit(Action::Copy, &[kept], Type::of(TypeKind::Erased))?;
         self.assign(exception, name, erased, false).map(drop)
     }
 
@@ -179,6 +181,6 @@ impl Typer<'_> {
             details.push(value);
         }
         let args = [&[self.types.bool(false), self.types.text(template)], &details[..]].concat();
-        self.emit(Action::Op(kindling_ir::Op::Check(Fault::Assertion)), &args, Type::NEVER)
+        self.steps().emit(Action::Op(kindling_ir::Op::Check(Fault::Assertion)), &args, Type::NEVER)
     }
 }

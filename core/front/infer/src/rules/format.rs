@@ -78,7 +78,7 @@ impl Typer<'_> {
         };
         let pieces = parse_format(&codes).map_err(|message| self.error(message))?;
         let values = match values.ty.kind {
-            TypeKind::Tuple(_) => self.all_parts(values)?,
+            TypeKind::Tuple(_) => self.steps().all_parts(values)?,
             _ => [values][..].into(),
         };
         let wanted = pieces.iter().filter(|piece| matches!(piece, FormatPiece::Field(_))).count();
@@ -137,35 +137,36 @@ impl Typer<'_> {
             return Err(self.explain().wrong_type(value, &wanted).into());
         }
         let letter = self.types.scalar(TypeKind::Char, code.letter().into());
-        let mut text =
-            match code {
-                Code::Str | Code::Char if is_unicode && kind.is_unicode() => value,
-                Code::Str => self.text_of(value)?,
-                Code::Repr => self.call_library(Library::ToRepr, &[value])?,
-                Code::Char if is_unicode && kind.is_integer() => {
-                    self.call_library(Library::FormatUnicodeCharacter, &[value])?
-                }
-                Code::Char => self.call_library(Library::FormatCharacter, &[value])?,
-                Code::Decimal if kind.is_integer() => self.text_of(value)?,
-                Code::Decimal => self.call_library(Library::FormatDecimal, &[value])?,
-                Code::Hex { .. } | Code::Octal => {
-                    let bits = self.types.int(if code == Code::Octal { 3 } else { 4 });
-                    let args = [value, bits, self.types.bool(code == Code::Hex { upper: true })];
-                    self.call_library(Library::FormatRadix, &args)?
-                }
-                Code::Float(_) | Code::Percent => {
-                    let digits = self.types.int(precision.take().unwrap_or(6));
-                    let mut args = vec![self.convert(value, TypeKind::Float)?, letter, digits];
-                    args.extend(flags.alternate.then(|| {
+        let mut text = match code {
+            Code::Str | Code::Char if is_unicode && kind.is_unicode() => value,
+            Code::Str => self.text_of(value)?,
+            Code::Repr => self.call_library(Library::ToRepr, &[value])?,
+            Code::Char if is_unicode && kind.is_integer() => {
+                self.call_library(Library::FormatUnicodeCharacter, &[value])?
+            }
+            Code::Char => self.call_library(Library::FormatCharacter, &[value])?,
+            Code::Decimal if kind.is_integer() => self.text_of(value)?,
+            Code::Decimal => self.call_library(Library::FormatDecimal, &[value])?,
+            Code::Hex { .. } | Code::Octal => {
+                let bits = self.types.int(if code == Code::Octal { 3 } else { 4 });
+                let args = [value, bits, self.types.bool(code == Code::Hex { upper: true })];
+                self.call_library(Library::FormatRadix, &args)?
+            }
+            Code::Float(_) | Code::Percent => {
+                let digits = self.types.int(precision.take().unwrap_or(6));
+                let mut args = vec![self.steps().convert(value, TypeKind::Float)?, letter, digits];
+                args.extend(
+                    flags.alternate.then(|| {
                         self.types.int(kindling_system::float_text::ALTERNATE.cast_signed())
-                    }));
-                    self.call_library(Library::FormatFloat, &args)?
-                }
-            };
+                    }),
+                );
+                self.call_library(Library::FormatFloat, &args)?
+            }
+        };
         if !flags.is_empty() || width.is_some() || precision.is_some() {
             let [width, precision] =
                 [width, precision].map(|number| self.types.int(number.unwrap_or(-1)));
-            let wide = self.convert(text, text.ty.kind.widened())?;
+            let wide = self.steps().convert(text, text.ty.kind.widened())?;
             let args = [wide, letter, self.types.text(flags.to_string()), width, precision];
             text = self.call_library(Library::PadPiece, &args)?;
         }

@@ -34,7 +34,7 @@ impl Typer<'_> {
 
     fn cursor(&mut self, source: IterationState) -> RuleResult {
         let parts = self.loosened(&source)?;
-        self.pack(|parts| TypeKind::Cursor(source.walk, parts), &parts)
+        self.steps().pack(|parts| TypeKind::Cursor(source.walk, parts), &parts)
     }
 
     /// The parts, with the types that hold at every step.
@@ -45,7 +45,7 @@ impl Typer<'_> {
         {
             let rises = index > 0 || source.walk.course != Course::Range || parts[2].ty.nonneg;
             let ty = Type::INT.nonneg(parts[index].ty.nonneg && rises);
-            parts[index] = self.emit(Action::Copy, &[parts[index]], ty)?;
+            parts[index] = self.steps().emit(Action::Copy, &[parts[index]], ty)?;
         }
         Ok(parts)
     }
@@ -56,14 +56,16 @@ impl Typer<'_> {
             return self.cursor(source);
         }
         let parts = self.loosened(&source)?;
-        self.pack(|parts| TypeKind::Iterator(source.walk, parts), &parts)
+        self.steps().pack(|parts| TypeKind::Iterator(source.walk, parts), &parts)
     }
 
     fn source(&mut self, iterable: Operand) -> RuleResult<IterationState> {
         let iterable = self.present(iterable)?;
         let zero = self.types.int(0);
         Ok(match iterable.ty.kind {
-            TypeKind::Cursor(walk, _) => IterationState { walk, parts: self.all_parts(iterable)? },
+            TypeKind::Cursor(walk, _) => {
+                IterationState { walk, parts: self.steps().all_parts(iterable)? }
+            }
             TypeKind::Iterator(..) => IterationState::new(Course::Object, &[iterable]),
             TypeKind::Dict(_) => IterationState::new(Course::Keys, &[zero, iterable]),
             TypeKind::List(_) => IterationState::new(Course::Forward, &[zero, iterable]),
@@ -72,7 +74,7 @@ impl Typer<'_> {
             }
             kind if kind.is_text() => IterationState::new(
                 Course::Forward,
-                &[zero, self.convert(iterable, kind.widened())?],
+                &[zero, self.steps().convert(iterable, kind.widened())?],
             ),
             _ => {
                 let iterator = self.special_method(
@@ -98,9 +100,9 @@ impl Typer<'_> {
     /// Makes room in an empty list for as many items as a new cursor will give.
     pub(super) fn reserve_for(&mut self, list: Operand, cursor: Operand) -> RuleResult {
         let TypeKind::Cursor(walk, _) = cursor.ty.kind else { return Ok(Type::NONE.into()) };
-        let count = match (walk.course, &self.all_parts(cursor)?[..]) {
+        let count = match (walk.course, &self.steps().all_parts(cursor)?[..]) {
             (Course::Range, &[start, stop, step, ..]) if self.types.known_int(step) == Some(1) => {
-                self.prim(Prim::IntSub, &[stop, start], Type::INT)?
+                self.steps().prim(Prim::IntSub, &[stop, start], Type::INT)?
             }
             (Course::Range | Course::Object, _) => return Ok(Type::NONE.into()),
             (_, parts) => self.length_of(parts[1])?,
@@ -133,7 +135,7 @@ impl Typer<'_> {
             let item = Type::INT.nonneg(bounds[0].ty.nonneg && bounds[2].ty.nonneg);
             return self.range_list(bounds, item);
         }
-        let is_stuck = self.prim_with(Prim::IntEq, bounds[2], 0, Type::BOOL)?;
+        let is_stuck = self.steps().prim_with(Prim::IntEq, bounds[2], 0, Type::BOOL)?;
         self.raise_if(is_stuck, BuiltinClass::ValueError)?;
         self.cursor(IterationState::new(Course::Range, &bounds))
     }
@@ -154,8 +156,8 @@ impl Typer<'_> {
                 IterationState::new(Course::Backward, &[self.length_of(sequence)?, sequence])
             }
             (Course::Range, &[start, stop, step]) if self.types.known_int(step) == Some(1) => {
-                let last = self.prim_with(Prim::IntSub, stop, 1, Type::INT)?;
-                let before = self.prim_with(Prim::IntSub, start, 1, Type::INT)?;
+                let last = self.steps().prim_with(Prim::IntSub, stop, 1, Type::INT)?;
+                let before = self.steps().prim_with(Prim::IntSub, start, 1, Type::INT)?;
                 IterationState::new(Course::Range, &[last, before, self.types.int(-1)])
             }
             (Course::Range, &[start, stop, step]) => {
@@ -194,7 +196,7 @@ impl Typer<'_> {
             self.here.define(item, Type::UNKNOWN.into());
             return self.jump(body).and_then(|_| self.jump(done));
         };
-        let source = IterationState { walk, parts: self.all_parts(state)? };
+        let source = IterationState { walk, parts: self.steps().all_parts(state)? };
         let proceed = |this: &mut Self, (value, position): (Operand, Operand)| {
             let (value, advanced) = this.advance(state, &source, value, position)?;
             this.here.define(item, Operand { ty: value.ty.at(state.ty.origin), ..value });
@@ -230,14 +232,14 @@ impl Typer<'_> {
     /// Whether there is another item, and its position.
     fn look_ahead(&mut self, source: &IterationState) -> RuleResult<(Operand, Operand)> {
         let (position, subject) = (source.parts[0], source.parts[1]);
-        let less = |this: &mut Self, a, b| this.prim(Prim::IntLt, &[a, b], Type::BOOL);
+        let less = |this: &mut Self, a, b| this.steps().prim(Prim::IntLt, &[a, b], Type::BOOL);
         Ok(match source.walk.course {
             Course::Range => {
                 let step = source.parts[2];
                 let falls = if step.ty.nonneg {
                     self.types.bool(false)
                 } else {
-                    self.prim_with(Prim::IntLt, step, 0, Type::BOOL)?
+                    self.steps().prim_with(Prim::IntLt, step, 0, Type::BOOL)?
                 };
                 let has_more = match self.types.known_bool(falls) {
                     Some(false) => less(self, position, subject)?,
@@ -245,7 +247,7 @@ impl Typer<'_> {
                     None => {
                         let (above, below) =
                             (less(self, subject, position)?, less(self, position, subject)?);
-                        self.select(falls, above, below, Type::BOOL)?
+                        self.steps().select(falls, above, below, Type::BOOL)?
                     }
                 };
                 (has_more, position)
@@ -257,9 +259,9 @@ impl Typer<'_> {
             Course::Backward => {
                 let (length, before) = (
                     self.length_of(subject)?,
-                    self.prim_with(Prim::IntSub, position, 1, Type::COUNT)?,
+                    self.steps().prim_with(Prim::IntSub, position, 1, Type::COUNT)?,
                 );
-                (self.prim(Prim::UintLt, &[before, length], Type::BOOL)?, before)
+                (self.steps().prim(Prim::UintLt, &[before, length], Type::BOOL)?, before)
             }
             _ => {
                 let entry =
@@ -282,12 +284,15 @@ impl Typer<'_> {
                 let step = source.parts[2];
                 let stays_above = self.types.known_int(step).is_some_and(|step| step < 0)
                     && (subject.ty.nonneg || self.types.known_int(subject) == Some(-1));
-                let item = self.emit(
+                let item = self.steps().emit(
                     Action::Copy,
                     &[position],
                     position.ty.nonneg(position.ty.nonneg || stays_above),
                 )?;
-                return Ok((item, self.prim(Prim::IntAdd, &[position, step], position.ty)?));
+                return Ok((
+                    item,
+                    self.steps().prim(Prim::IntAdd, &[position, step], position.ty)?,
+                ));
             }
             (Course::Backward, _) => return Ok((self.item_at(subject, position)?, position)),
             (course, TypeKind::Dict(dict)) => {
@@ -311,7 +316,7 @@ impl Typer<'_> {
             (Course::Forward, _) => self.item_at(subject, position)?,
             _ => return Err(Stuck::Never),
         };
-        Ok((item, self.prim_with(Prim::IntAdd, position, 1, Type::COUNT)?))
+        Ok((item, self.steps().prim_with(Prim::IntAdd, position, 1, Type::COUNT)?))
     }
 
     /// The loop's item and its next state.
@@ -326,13 +331,13 @@ impl Typer<'_> {
         parts[0] = position;
         if source.walk.counted {
             item = self.tuple(&[parts[last], item])?;
-            parts[last] = self.prim_with(Prim::IntAdd, parts[last], 1, parts[last].ty)?;
+            parts[last] = self.steps().prim_with(Prim::IntAdd, parts[last], 1, parts[last].ty)?;
         }
         if let TypeKind::Cursor(..) = state.ty.kind {
-            return Ok((item, self.emit(Action::Pack, &parts, state.ty)?));
+            return Ok((item, self.steps().emit(Action::Pack, &parts, state.ty)?));
         }
         for index in (0..=last).filter(|&index| parts[index].slot != source.parts[index].slot) {
-            self.effect(Action::SetPart(index), &[state, parts[index]])?;
+            self.steps().effect(Action::SetPart(index), &[state, parts[index]])?;
         }
         Ok((item, state))
     }

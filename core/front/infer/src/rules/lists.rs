@@ -54,7 +54,7 @@ impl Typer<'_> {
         let list = self.allocate(Action::NewSequence, &[length], ty)?;
         for (index, &item) in (0..).zip(items) {
             let index = self.types.int(index);
-            self.effect(Action::SetItem, &[list, index, item])?;
+            self.steps().effect(Action::SetItem, &[list, index, item])?;
         }
         Ok(list)
     }
@@ -68,7 +68,7 @@ impl Typer<'_> {
         let content = self.read(cell);
         let is_pointer = self.types.or_none(content).is_some_and(|ty| ty.kind == content.kind);
         let nullable = content.nullable || is_pointer && content.constant.is_none();
-        self.emit(Action::Convert, &[value], content.nullable(nullable))
+        self.steps().emit(Action::Convert, &[value], content.nullable(nullable))
     }
     /// Notes that a list's items are written, and perhaps its length. Gives their cell.
     pub(super) fn changing(&mut self, list: ListId, resizes: bool) -> CellId {
@@ -91,7 +91,7 @@ impl Typer<'_> {
         match value.ty.kind {
             TypeKind::List(_) => self.get_slice(value, Type::NONE.into(), Type::NONE.into()),
             TypeKind::Tuple(_) => {
-                let items = self.all_parts(value)?;
+                let items = self.steps().all_parts(value)?;
                 self.list_display(&items)
             }
             TypeKind::Instance(_)

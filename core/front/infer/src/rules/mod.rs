@@ -3,7 +3,7 @@
 //!
 //! The rules call each other as the operations do, so they are all methods of [`Typer`]. They keep
 //! nothing themselves: what they learn goes into the parts that it holds. `blocks` is where they
-//! start, and `steps`, `control`, `dispatch` and `sharing` are what the others are built from.
+//! start, and `control`, `dispatch` and `sharing` are what the others are built from.
 
 mod attributes;
 mod blocks;
@@ -21,6 +21,7 @@ mod format;
 mod hooks;
 mod intrinsics;
 mod iteration;
+mod library;
 mod lists;
 mod narrowing;
 mod numbers;
@@ -29,13 +30,13 @@ mod overloading;
 mod sequences;
 mod sharing;
 mod signatures;
-mod steps;
 
 use std::rc::Rc;
 
 use kindling_load::{Function, Interpreter, Value};
 use kindling_source::{Diagnostic, Span};
 
+use crate::block::steps::StepWriter;
 use crate::block::{BodyCaches, CurrentBlock};
 use crate::classes::definitions::Definitions;
 use crate::errors::conflicts::JoinPoint;
@@ -96,6 +97,10 @@ impl<'a> Typer<'a> {
             caches: BodyCaches::default(),
             here: CurrentBlock::new(None, Span::NONE),
         }
+    }
+
+    fn steps(&mut self) -> StepWriter<'_> {
+        StepWriter { here: &mut self.here, types: &mut self.types }
     }
 
     fn lattice(&mut self) -> Lattice<'_> {

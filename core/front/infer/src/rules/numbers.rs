@@ -7,6 +7,7 @@ use kindling_load::{Class, SpecialMethod, Type as BuiltinClass};
 use kindling_source::Span;
 use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
+use crate::block::numbers::arithmetic_kind;
 use crate::errors::RuleResult;
 use crate::errors::explainer::{Complaint, WrittenOperator};
 use crate::errors::warnings::Warning;
@@ -15,21 +16,13 @@ use crate::rules::Typer;
 use crate::typed::Operand;
 use crate::types::{Integer, Type, TypeKind, common_number};
 
-/// The kind that an operation on two numbers is done in.
-fn arithmetic_kind(a: Operand, b: Operand) -> TypeKind {
-    match common_number(a.ty.kind, b.ty.kind) {
-        TypeKind::Bool => Type::INT.kind,
-        kind => kind,
-    }
-}
-
 impl Typer<'_> {
     /// An index, a count or a code: any integer, as an `int`.
     pub(super) fn integer(&mut self, value: Operand, role: &str) -> RuleResult {
         if !value.ty.kind.is_integer() {
             return Err(self.explain().wrong_type(value, &format!("{role} must be an int")).into());
         }
-        self.convert(value, Type::INT.kind)
+        self.steps().convert(value, Type::INT.kind)
     }
 
     /// A call of a class such as `r_uint`.
@@ -50,56 +43,23 @@ impl Typer<'_> {
                 .wrong_type(value, &format!("`{}` needs a number", class.name()))
                 .into());
         }
-        self.wrap(value, integer)
-    }
-
-    /// Any number as an integer of some type, by dropping the bits that don't fit.
-    pub(super) fn wrap(&mut self, value: Operand, integer: Integer) -> RuleResult {
-        let ty = Type::of(TypeKind::Int(integer));
-        let value = match value.ty.kind {
-            kind if kind == ty.kind => return Ok(value),
-            TypeKind::Float if integer == Integer::UINT => {
-                // A negative number wraps and a huge one gives 0, as C's cast does on the machines that RPython runs on.
-                let zero = self.types.scalar(TypeKind::Float, 0);
-                let is_negative = self.prim(Prim::FloatLt, &[value, zero], Type::BOOL)?;
-                let wrapped = self.prim(Prim::FloatToInt, &[value], ty)?;
-                let plain = self.prim(Prim::FloatToUint, &[value], ty)?;
-                let limit = self.types.scalar(TypeKind::Float, 2f64.powi(64).to_bits());
-                let is_huge = self.prim(Prim::FloatLe, &[limit, value], Type::BOOL)?;
-                let nothing = self.types.scalar(ty.kind, 0);
-                let plain = self.select(is_huge, nothing, plain, ty)?;
-                self.select(is_negative, wrapped, plain, ty)?
-            }
-            TypeKind::Float => self.prim(Prim::FloatToInt, &[value], Type::INT)?,
-            TypeKind::Bool => self.convert(value, Type::INT.kind)?,
-            _ => value,
-        };
-        let unused = 64 - i64::from(integer.bits);
-        match (unused, integer.signed) {
-            (0, _) => {
-                let fits = value.ty.nonneg && value.ty.kind != TypeKind::Int(Integer::UINT);
-                self.reinterpret(value, ty.nonneg(ty.nonneg || fits))
-            }
-            (_, false) => self.prim_with(Prim::IntAnd, value, (u64::MAX >> unused) as i64, ty),
-            (_, true) => {
-                let high = self.prim_with(Prim::IntShl, value, unused, Type::INT)?;
-                self.prim_with(Prim::IntShr, high, unused, ty)
-            }
-        }
+        self.steps().wrap(value, integer)
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, value: Operand) -> RuleResult {
         match (op, value.ty.kind) {
             (UnaryOp::Pos, kind) if kind.is_number() => {
-                self.convert(value, arithmetic_kind(value, value))
+                self.steps().convert(value, arithmetic_kind(value, value))
             }
-            (UnaryOp::Neg, TypeKind::Float) => self.prim(Prim::FloatNeg, &[value], Type::FLOAT),
+            (UnaryOp::Neg, TypeKind::Float) => {
+                self.steps().prim(Prim::FloatNeg, &[value], Type::FLOAT)
+            }
             (UnaryOp::Neg | UnaryOp::Invert, kind) if kind.is_integer() => {
                 let TypeKind::Int(integer) = arithmetic_kind(value, value) else {
                     return Ok(value);
                 };
                 let from = self.types.int(if op == UnaryOp::Neg { 0 } else { -1 });
-                let from = self.wrap(from, integer)?;
+                let from = self.steps().wrap(from, integer)?;
                 let op = if op == UnaryOp::Neg { BinaryOp::Sub } else { BinaryOp::Xor };
                 self.arithmetic(op, from, value)
             }
@@ -117,13 +77,13 @@ impl Typer<'_> {
 
     pub(super) fn absolute(&mut self, value: Operand) -> RuleResult {
         match value.ty.kind {
-            TypeKind::Float => self.prim(Prim::FloatAbs, &[value], Type::FLOAT),
+            TypeKind::Float => self.steps().prim(Prim::FloatAbs, &[value], Type::FLOAT),
             TypeKind::Int(integer) if !integer.signed => Ok(value),
             kind if kind.is_integer() => {
-                let value = self.convert(value, Type::INT.kind)?;
-                let is_negative = self.prim_with(Prim::IntLt, value, 0, Type::BOOL)?;
+                let value = self.steps().convert(value, Type::INT.kind)?;
+                let is_negative = self.steps().prim_with(Prim::IntLt, value, 0, Type::BOOL)?;
                 let negated = self.unary(UnaryOp::Neg, value)?;
-                self.select(is_negative, negated, value, Type::COUNT)
+                self.steps().select(is_negative, negated, value, Type::COUNT)
             }
             _ => self.special_method(
                 value,
@@ -139,7 +99,7 @@ impl Typer<'_> {
         use kindling_syntax::ast::BinaryOp::*;
         if let (And | Or | Xor, TypeKind::Bool, TypeKind::Bool) = (op, a.ty.kind, b.ty.kind) {
             let prim = [Prim::WordAnd, Prim::WordOr, Prim::WordXor][op as usize - And as usize];
-            return self.prim(prim, &[a, b], Type::BOOL);
+            return self.steps().prim(prim, &[a, b], Type::BOOL);
         }
         let kind = match op {
             TrueDiv => TypeKind::Float,
@@ -147,7 +107,7 @@ impl Typer<'_> {
             _ => arithmetic_kind(a, b),
         };
         if op == Pow {
-            let args = [self.convert(a, kind)?, self.convert(b, kind)?];
+            let args = [self.steps().convert(a, kind)?, self.steps().convert(b, kind)?];
             return self.call_library(Library::Power, &args);
         }
         let TypeKind::Int(integer) = kind else { return self.float_arithmetic(op, a, b) };
@@ -156,7 +116,7 @@ impl Typer<'_> {
         }
         let (left, right) = (a.ty.nonneg, b.ty.nonneg);
         let wide = if integer == Integer::UINT { kind } else { Type::INT.kind };
-        let (a, b) = (self.convert(a, wide)?, self.convert(b, wide)?);
+        let (a, b) = (self.steps().convert(a, wide)?, self.steps().convert(b, wide)?);
         let (prim, nonneg) = match op {
             Add => (Prim::IntAdd, left && right),
             Sub => (Prim::IntSub, false),
@@ -173,16 +133,20 @@ impl Typer<'_> {
             _ => (Prim::UintDiv, true),
         };
         if matches!(op, Div | FloorDiv | Mod) {
-            let is_nonzero = self.prim_with(Prim::IntNe, b, 0, Type::BOOL)?;
+            let is_nonzero = self.steps().prim_with(Prim::IntNe, b, 0, Type::BOOL)?;
             self.check(Fault::DivisionByZero, is_nonzero)?;
         }
-        let result =
-            self.prim(prim, &[a, b], Type::of(wide).nonneg(nonneg || wide != Type::INT.kind))?;
-        self.wrap(result, integer)
+        let result = self.steps().prim(
+            prim,
+            &[a, b],
+            Type::of(wide).nonneg(nonneg || wide != Type::INT.kind),
+        )?;
+        self.steps().wrap(result, integer)
     }
 
     fn float_arithmetic(&mut self, op: BinaryOp, a: Operand, b: Operand) -> RuleResult {
-        let args = [self.convert(a, TypeKind::Float)?, self.convert(b, TypeKind::Float)?];
+        let args =
+            [self.steps().convert(a, TypeKind::Float)?, self.steps().convert(b, TypeKind::Float)?];
         let prim = match op {
             BinaryOp::Add => Prim::FloatAdd,
             BinaryOp::Sub => Prim::FloatSub,
@@ -206,7 +170,11 @@ impl Typer<'_> {
         }
         let float =
             [a, b].into_iter().find(|it| it.ty.kind == TypeKind::Float && it.slot.is_some());
-        self.prim(prim, &args, Type::FLOAT.at(float.map_or(Span::NONE, |float| float.ty.origin)))
+        self.steps().prim(
+            prim,
+            &args,
+            Type::FLOAT.at(float.map_or(Span::NONE, |float| float.ty.origin)),
+        )
     }
 
     /// `ovfcheck(a op b)`.
@@ -218,25 +186,28 @@ impl Typer<'_> {
             let error = self.error("`ovfcheck` needs signed integers");
             return Err(error.note("unsigned arithmetic wraps, and never overflows").into());
         }
-        let args = [self.convert(a, Type::INT.kind)?, self.convert(b, Type::INT.kind)?];
+        let args =
+            [self.steps().convert(a, Type::INT.kind)?, self.steps().convert(b, Type::INT.kind)?];
         let overflows = match op {
-            BinaryOp::Add => self.prim(Prim::AddOverflows, &args, Type::BOOL)?,
-            BinaryOp::Sub => self.prim(Prim::SubOverflows, &args, Type::BOOL)?,
-            BinaryOp::Mul => self.prim(Prim::MulOverflows, &args, Type::BOOL)?,
+            BinaryOp::Add => self.steps().prim(Prim::AddOverflows, &args, Type::BOOL)?,
+            BinaryOp::Sub => self.steps().prim(Prim::SubOverflows, &args, Type::BOOL)?,
+            BinaryOp::Mul => self.steps().prim(Prim::MulOverflows, &args, Type::BOOL)?,
             BinaryOp::LShift => {
-                let shifted = self.prim(Prim::IntShl, &args, Type::INT)?;
-                let restored = self.prim(Prim::IntShr, &[shifted, args[1]], Type::INT)?;
-                let loses_bits = self.prim(Prim::IntNe, &[restored, args[0]], Type::BOOL)?;
+                let shifted = self.steps().prim(Prim::IntShl, &args, Type::INT)?;
+                let restored = self.steps().prim(Prim::IntShr, &[shifted, args[1]], Type::INT)?;
+                let loses_bits =
+                    self.steps().prim(Prim::IntNe, &[restored, args[0]], Type::BOOL)?;
                 let limit = self.types.int(63);
-                let is_far = self.prim(Prim::IntLt, &[limit, args[1]], Type::BOOL)?;
+                let is_far = self.steps().prim(Prim::IntLt, &[limit, args[1]], Type::BOOL)?;
                 let has_bits = self.truth(args[0])?;
-                let loses_all = self.both(is_far, has_bits)?;
-                self.either(loses_bits, loses_all)?
+                let loses_all = self.steps().both(is_far, has_bits)?;
+                self.steps().either(loses_bits, loses_all)?
             }
             _ => {
-                let is_least = self.prim_with(Prim::IntEq, args[0], i64::MIN, Type::BOOL)?;
-                let negates = self.prim_with(Prim::IntEq, args[1], -1, Type::BOOL)?;
-                self.both(is_least, negates)?
+                let is_least =
+                    self.steps().prim_with(Prim::IntEq, args[0], i64::MIN, Type::BOOL)?;
+                let negates = self.steps().prim_with(Prim::IntEq, args[1], -1, Type::BOOL)?;
+                self.steps().both(is_least, negates)?
             }
         };
         self.raise_if(overflows, BuiltinClass::OverflowError)?;
@@ -246,50 +217,10 @@ impl Typer<'_> {
     /// `ovfcheck(-x)` or `ovfcheck(abs(x))`.
     pub(super) fn checked_sign_change(&mut self, value: Operand, is_abs: bool) -> RuleResult {
         if value.ty.kind == Type::INT.kind {
-            let is_least = self.prim_with(Prim::IntEq, value, i64::MIN, Type::BOOL)?;
+            let is_least = self.steps().prim_with(Prim::IntEq, value, i64::MIN, Type::BOOL)?;
             self.raise_if(is_least, BuiltinClass::OverflowError)?;
         }
         if is_abs { self.absolute(value) } else { self.unary(UnaryOp::Neg, value) }
-    }
-
-    /// `==`, `!=`, `<` or `<=` on two numbers or two characters.
-    pub(super) fn compare_scalars(&mut self, op: CompareOp, a: Operand, b: Operand) -> RuleResult {
-        use kindling_ir::Prim::*;
-        let kind = if a.ty.kind.is_character() { Type::INT.kind } else { arithmetic_kind(a, b) };
-        let prims = match kind {
-            TypeKind::Float => [FloatEq, FloatNe, FloatLt, FloatLe],
-            TypeKind::Int(Integer::UINT) => [IntEq, IntNe, UintLt, UintLe],
-            _ => [IntEq, IntNe, IntLt, IntLe],
-        };
-        let args = match a.ty.kind.is_character() {
-            true => [a, b],
-            false => [self.convert(a, kind)?, self.convert(b, kind)?],
-        };
-        let result = self.prim(prims[op as usize], &args, Type::BOOL)?;
-        if (a.ty.kind, b.ty.kind) == (Type::INT.kind, Type::INT.kind) {
-            self.learn_signs(op, result, a, b);
-        }
-        Ok(result)
-    }
-
-    /// Notes that a number which is no less than a non-negative one is not negative either.
-    fn learn_signs(&mut self, op: CompareOp, test: Operand, a: Operand, b: Operand) {
-        let mut bound = |outcome, low: Operand, high: Operand, is_strict: bool| {
-            let is_floor = low.ty.nonneg || is_strict && self.types.known_int(low) == Some(-1);
-            if is_floor && high.ty.constant.is_none() {
-                self.here.learn(test, outcome, high, high.ty.nonneg(true));
-            }
-        };
-        match op {
-            CompareOp::Eq | CompareOp::Ne => {
-                bound(op == CompareOp::Eq, a, b, false);
-                bound(op == CompareOp::Eq, b, a, false);
-            }
-            _ => {
-                bound(true, a, b, op == CompareOp::Lt);
-                bound(false, b, a, op == CompareOp::Le);
-            }
-        }
     }
 
     /// `min(a, b)` or `max(a, b)`. Of two numbers that are equal or unordered, RPython takes the
@@ -302,8 +233,8 @@ impl Typer<'_> {
         }
         let takes_first = self.compare(beats, a, b)?;
         let kind = common_number(a.ty.kind, b.ty.kind);
-        let (a, b) = (self.convert(a, kind)?, self.convert(b, kind)?);
+        let (a, b) = (self.steps().convert(a, kind)?, self.steps().convert(b, kind)?);
         let nonneg = if is_max { a.ty.nonneg || b.ty.nonneg } else { a.ty.nonneg && b.ty.nonneg };
-        self.select(takes_first, a, b, Type::of(kind).nonneg(nonneg))
+        self.steps().select(takes_first, a, b, Type::of(kind).nonneg(nonneg))
     }
 }

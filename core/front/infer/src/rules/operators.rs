@@ -43,7 +43,7 @@ impl Typer<'_> {
             }
             (Add, TypeKind::List(_), TypeKind::List(_)) => self.concat_lists(a, b),
             (Add, TypeKind::Tuple(_), TypeKind::Tuple(_)) => {
-                let items = [self.all_parts(a)?, self.all_parts(b)?].concat();
+                let items = [self.steps().all_parts(a)?, self.steps().all_parts(b)?].concat();
                 self.tuple(&items)
             }
             (Mul, left, TypeKind::List(_)) if left.is_integer() => self.binary(Mul, b, a),
@@ -84,13 +84,13 @@ impl Typer<'_> {
             Ge => self.compare_ordered(Le, b, a, op),
             Lt => self.compare_ordered(Lt, a, b, op),
             Le => self.compare_ordered(Le, a, b, op),
-            Eq | Ne if are_scalars => self.compare_scalars(op, a, b),
+            Eq | Ne if are_scalars => self.steps().compare_scalars(op, a, b),
             Eq => self.equal(a, b),
             Is => self.identical(a, b),
             In => self.contains(b, a),
-            Ne => self.equal(a, b).and_then(|test| self.not(test)),
-            IsNot => self.identical(a, b).and_then(|test| self.not(test)),
-            NotIn => self.contains(b, a).and_then(|test| self.not(test)),
+            Ne => self.equal(a, b).and_then(|test| self.steps().not(test)),
+            IsNot => self.identical(a, b).and_then(|test| self.steps().not(test)),
+            NotIn => self.contains(b, a).and_then(|test| self.steps().not(test)),
         }
     }
 
@@ -104,7 +104,7 @@ impl Typer<'_> {
     ) -> RuleResult {
         let (left, right) = (low.ty.kind, high.ty.kind);
         if left.is_number() && right.is_number() || left.is_character() && left == right {
-            return self.compare_scalars(op, low, high);
+            return self.steps().compare_scalars(op, low, high);
         }
         if are_alike(left, right) || left == TypeKind::None || right == TypeKind::None {
             let args = [self.present(low)?, self.present(high)?];
@@ -114,7 +114,7 @@ impl Typer<'_> {
             );
         }
         if let (TypeKind::Tuple(_), TypeKind::Tuple(_)) = (left, right) {
-            let (lows, highs) = (self.all_parts(low)?, self.all_parts(high)?);
+            let (lows, highs) = (self.steps().all_parts(low)?, self.steps().all_parts(high)?);
             return self.compare_in_turn(op, &lows, &highs);
         }
         self.overloaded_order(written, if written == op { [low, high] } else { [high, low] })
@@ -155,7 +155,7 @@ impl Typer<'_> {
             }
             (TypeKind::List(_), TypeKind::List(_)) => self.equal_lists(a, b),
             (TypeKind::Tuple(_), TypeKind::Tuple(_)) => {
-                let (lefts, rights) = (self.all_parts(a)?, self.all_parts(b)?);
+                let (lefts, rights) = (self.steps().all_parts(a)?, self.steps().all_parts(b)?);
                 let mut all = self.types.bool(lefts.len() == rights.len());
                 for (left, right) in lefts.into_iter().zip(rights) {
                     let next = |this: &mut Self| this.compare(CompareOp::Eq, left, right);
@@ -194,23 +194,25 @@ impl Typer<'_> {
             [a, b].iter().all(|value| self.types.storage(value.ty) == Some(Storage::Ref));
         match (a.ty.kind, b.ty.kind) {
             (TypeKind::Unknown, _) | (_, TypeKind::Unknown) => {
-                self.emit(Action::Copy, &[], Type::BOOL)
+                self.steps().emit(Action::Copy, &[], Type::BOOL)
             }
-            (_, TypeKind::None) => self.compare_with_none(a, true),
-            (TypeKind::None, _) => self.compare_with_none(b, true),
+            (_, TypeKind::None) => self.steps().compare_with_none(a, true),
+            (TypeKind::None, _) => self.steps().compare_with_none(b, true),
             (TypeKind::Choice(left), TypeKind::Choice(right)) => {
                 let can_meet = a.ty.nullable && b.ty.nullable
                     || self.types.sets.overlap(left, right, self.here.at);
                 let result = if can_meet && !(a.ty.is_known() && b.ty.is_known()) {
-                    let words =
-                        [self.convert(a, TypeKind::Word)?, self.convert(b, TypeKind::Word)?];
-                    self.emit(Action::Op(Prim::WordEq.into()), &words, Type::BOOL)?
+                    let words = [
+                        self.steps().convert(a, TypeKind::Word)?,
+                        self.steps().convert(b, TypeKind::Word)?,
+                    ];
+                    self.steps().emit(Action::Op(Prim::WordEq.into()), &words, Type::BOOL)?
                 } else {
                     let constant = self.types.bool(can_meet);
                     self.here.new_slot(constant.ty)
                 };
-                self.learn_class(result, a, b);
-                self.learn_class(result, b, a);
+                self.steps().learn_class(result, a, b);
+                self.steps().learn_class(result, b, a);
                 for (subject, other) in [(a, b), (b, a)] {
                     if can_meet && other.ty.is_known() {
                         self.here.learn(result, true, subject, other.ty);
@@ -231,7 +233,8 @@ impl Typer<'_> {
                 Err(self.error("tuples have no identity").help("compare them with `==`").into())
             }
             (left, right) if are_refs => {
-                let result = self.emit(Action::Op(Prim::RefEq.into()), &[a, b], Type::BOOL)?;
+                let result =
+                    self.steps().emit(Action::Op(Prim::RefEq.into()), &[a, b], Type::BOOL)?;
                 if let (TypeKind::Instance(left), TypeKind::Instance(right)) = (left, right) {
                     for (subject, other, class) in [(a, b, right), (b, a, left)] {
                         if !other.ty.nullable {
@@ -247,8 +250,11 @@ impl Typer<'_> {
             }
             (TypeKind::Float, TypeKind::Float) => self.compare(CompareOp::Eq, a, b),
             _ => {
-                let nones = [self.compare_with_none(a, true)?, self.compare_with_none(b, true)?];
-                self.both(nones[0], nones[1])
+                let nones = [
+                    self.steps().compare_with_none(a, true)?,
+                    self.steps().compare_with_none(b, true)?,
+                ];
+                self.steps().both(nones[0], nones[1])
             }
         }
     }
@@ -259,7 +265,7 @@ impl Typer<'_> {
             TypeKind::List(_) => self.list_contains(container, item),
             TypeKind::Dict(_) => self.dict_contains(container, item),
             TypeKind::Tuple(_) => {
-                let candidates = self.all_parts(container)?;
+                let candidates = self.steps().all_parts(container)?;
                 self.is_among(item, &candidates)
             }
             kind if are_alike(kind, item.ty.kind)
@@ -294,7 +300,7 @@ impl Typer<'_> {
         let mut any = self.types.bool(false);
         for &candidate in candidates {
             let test = self.compare(CompareOp::Eq, item, candidate)?;
-            any = self.either(any, test)?;
+            any = self.steps().either(any, test)?;
         }
         Ok(any)
     }

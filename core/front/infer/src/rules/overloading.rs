@@ -2,7 +2,7 @@
 //!
 //! An operator has a list of methods to ask in turn. Which of them answers is decided here, for each
 //! class of the receiver: one that lacks the method, or whose method can only return
-//! `NotImplemented` for such an operand, passes the query on.
+//! `NotImplemented` for such an operand, leaves it to the next.
 
 use indexmap::IndexSet;
 use kindling_ir::Fault;
@@ -17,7 +17,7 @@ use crate::rules::Typer;
 use crate::typed::{Action, Operand, SpecialCall, visit_steps};
 use crate::types::{ClassId, TypeKind};
 
-/// `receiver.method(other)`.
+/// One method that an operator may call: `receiver.method(other)`.
 #[derive(Clone, Copy)]
 struct MethodQuery {
     receiver: Operand,
@@ -25,16 +25,16 @@ struct MethodQuery {
     other: Operand,
     /// For `__cmp__`: how its result must compare with zero.
     sign: Option<CompareOp>,
-    /// When the next query, the reflected one, is asked before this one.
+    /// When the reflected method is tried before this one.
     gives_way: GivesWay,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum GivesWay {
     Never,
-    /// To a subclass of the receiver's class that overrides the reflected method: in arithmetic.
+    /// In arithmetic, a subclass of the receiver's class goes first if it overrides the reflected method.
     ToOverride,
-    /// To any subclass: in comparisons.
+    /// In comparisons, any subclass of the receiver's class goes first.
     ToSubclass,
 }
 
@@ -146,7 +146,7 @@ impl Typer<'_> {
                     return this.ask(rest, replies);
                 }
                 // Where Python would give up, an int will do for a float, as anywhere in RPython.
-                let other = this.convert(other, TypeKind::Float)?;
+                let other = this.steps().convert(other, TypeKind::Float)?;
                 this.ask(&[rest, &[MethodQuery { other, ..first }]].concat(), replies)
             }
             Some(outcome) => {
@@ -160,7 +160,8 @@ impl Typer<'_> {
             let reply = self.rewrite(|this| this.call_method_named(receiver, method, &[other]));
             return hear(self, Some(reply));
         };
-        if self.types.classes.lookup(class, method.name()).is_some()
+        let is_inherited = self.types.classes.lookup(class, method.name()).is_some();
+        if (is_inherited || !self.definitions(receiver.ty, method.into()).some_class_lacks_it())
             && let Some(reply) = self.use_shared(
                 receiver,
                 &DispatchUse::CallMethod(method.into()),
@@ -203,14 +204,14 @@ impl Typer<'_> {
             return self.ask(&usual, replies);
         };
         let left = self.present(direct.receiver)?;
-        let (left, mut is_swapped) = (self.class_of(left)?, self.types.bool(false));
+        let (left, mut is_swapped) = (self.steps().class_of(left)?, self.types.bool(false));
         for pair in pairs {
             let [exact, subclass] = <[ClassId; 2]>::from(pair)
                 .map(|class| Operand::from(self.types.class_constant(class)));
             let is_exact = self.compare(CompareOp::Is, left, exact)?;
             let is_below = self.is_instance(direct.other, subclass)?;
-            let is_pair = self.both(is_exact, is_below)?;
-            is_swapped = self.either(is_swapped, is_pair)?;
+            let is_pair = self.steps().both(is_exact, is_below)?;
+            is_swapped = self.steps().either(is_swapped, is_pair)?;
         }
         reflected.receiver.ty = self.types.as_instance_of(reflected.receiver.ty, base);
         let swapped = [&[reflected, direct], &rest[1..]].concat();

@@ -21,7 +21,7 @@ impl Typer<'_> {
         if items.iter().any(|item| self.types.nests_deeper(item.ty, MAX_TUPLE_DEPTH)) {
             return Err(self.error("this tuple is nested without end").help("use a class").into());
         }
-        self.pack(TypeKind::Tuple, items)
+        self.steps().pack(TypeKind::Tuple, items)
     }
     pub(super) fn check_tuple_size(&self, parts: impl Iterator<Item = Type>) -> RuleResult<()> {
         if self.types.has_more_items(parts, MAX_TUPLE_ITEMS) {
@@ -61,7 +61,7 @@ impl Typer<'_> {
                 | TypeKind::List(_)
                 | TypeKind::Dict(_),
                 _,
-            ) => self.emit(Action::Length, &[value], Type::COUNT),
+            ) => self.steps().emit(Action::Length, &[value], Type::COUNT),
             _ => self.special_method(
                 value,
                 SpecialMethod::Len,
@@ -86,11 +86,11 @@ impl Typer<'_> {
         let written = self.integer(index, "an index")?;
         let (mut index, length) = (written, self.length_of(sequence)?);
         if !index.ty.nonneg {
-            let is_negative = self.prim_with(Prim::IntLt, index, 0, Type::BOOL)?;
-            let from_end = self.prim(Prim::IntAdd, &[index, length], Type::INT)?;
-            index = self.select(is_negative, from_end, index, Type::INT)?;
+            let is_negative = self.steps().prim_with(Prim::IntLt, index, 0, Type::BOOL)?;
+            let from_end = self.steps().prim(Prim::IntAdd, &[index, length], Type::INT)?;
+            index = self.steps().select(is_negative, from_end, index, Type::INT)?;
         }
-        let is_inside = self.prim(Prim::UintLt, &[index, length], Type::BOOL)?;
+        let is_inside = self.steps().prim(Prim::UintLt, &[index, length], Type::BOOL)?;
         self.check_with(Fault::IndexOutOfRange, is_inside, &[written, length])?;
         Ok(index)
     }
@@ -104,7 +104,7 @@ impl Typer<'_> {
             TypeKind::ByteArray => Type::COUNT,
             _ => return Ok(sequence),
         };
-        self.emit(Action::GetItem, &[sequence, position], ty)
+        self.steps().emit(Action::GetItem, &[sequence, position], ty)
     }
 
     pub(super) fn get_item(&mut self, object: Operand, index: Operand) -> RuleResult {
@@ -123,7 +123,7 @@ impl Typer<'_> {
                     let message = format!("index {index} is outside a tuple of {count} items");
                     return Err(self.error(message).into());
                 }
-                self.part(object, index.rem_euclid(count) as usize)
+                self.steps().part(object, index.rem_euclid(count) as usize)
             }
             TypeKind::Dict(_) => self.dict_get_item(object, index),
             kind if kind.is_text() || matches!(kind, TypeKind::List(_)) => {
@@ -161,7 +161,7 @@ impl Typer<'_> {
             TypeKind::ByteArray if value.ty.kind == TypeKind::Char => value,
             TypeKind::ByteArray => {
                 let byte = self.integer(value, "an item of a bytearray")?;
-                self.wrap(byte, Integer { bits: 8, signed: false })?
+                self.steps().wrap(byte, Integer { bits: 8, signed: false })?
             }
             TypeKind::Dict(_) => return self.dict_set_item(object, index, value),
             _ => {
@@ -174,7 +174,7 @@ impl Typer<'_> {
             }
         };
         let position = self.position(object, index)?;
-        self.effect(Action::SetItem, &[object, position, value])
+        self.steps().effect(Action::SetItem, &[object, position, value])
     }
 
     pub(super) fn del_item(&mut self, object: Operand, index: Operand) -> RuleResult {
@@ -216,7 +216,7 @@ impl Typer<'_> {
                 else {
                     return Err(self.error("a tuple can only be sliced by constants").into());
                 };
-                let items = self.all_parts(object)?;
+                let items = self.steps().all_parts(object)?;
                 let count = items.len() as i64;
                 let clamp =
                     |at: i64| if at < 0 { (at + count).max(0) } else { at.min(count) } as usize;
@@ -284,7 +284,7 @@ impl Typer<'_> {
             TypeKind::Tuple(parts) if self.types.parts(parts).len() == count => Ok(sequence),
             kind if kind.is_text() || matches!(kind, TypeKind::List(_)) => {
                 let length = self.length_of(sequence)?;
-                let fits = self.prim_with(Prim::IntEq, length, count as i64, Type::BOOL)?;
+                let fits = self.steps().prim_with(Prim::IntEq, length, count as i64, Type::BOOL)?;
                 self.check(Fault::BadUnpack, fits)?;
                 let item = |index| {
                     let index = self.types.int(index as i64);

@@ -42,7 +42,7 @@ impl Typer<'_> {
             }
             _ => {
                 self.may_raise(status.raised);
-                Some(self.emit(Action::Shared(id), &args.after(subject).all(), result))
+                Some(self.steps().emit(Action::Shared(id), &args.after(subject).all(), result))
             }
         }
     }
@@ -247,7 +247,15 @@ impl Typer<'_> {
                             mixer,
                         )?
                     }
-                    None if args.all().is_empty() => _ = self.builtin_init(instance, &[]).ok()?,
+                    // An exception keeps its arguments in a way that depends on their types.
+                    None if args.all().is_empty()
+                        || matches!(
+                            self.dispatches[id].key.arguments,
+                            ArgumentsAlike::InOutline(_)
+                        ) =>
+                    {
+                        self.builtin_init(instance, &args.all()).ok()?;
+                    }
                     None => return None,
                 }
                 self.add_result(id, instance.ty)

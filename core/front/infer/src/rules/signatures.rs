@@ -88,7 +88,7 @@ impl Typer<'_> {
                     {
                         return Ok(value);
                     }
-                    Ok(_) => return self.convert(value, kind),
+                    Ok(_) => return self.steps().convert(value, kind),
                     Err(_) => self.types.describe(Type::of(kind)),
                 }
             }

@@ -25,7 +25,11 @@ fn functions(size: usize) -> String {
 }
 
 fn class_table(size: usize) -> String {
-    let class = |n| format!("class C{n}(Base):\n weight = {n}\n def get(self, x): return x + {n}");
+    let class = |n| {
+        format!(
+            "class C{n}(Base):\n weight = {n}\n def get(self, x): return x + {n}\n __add__ = get"
+        )
+    };
     format!(
         "class Base(object): pass\n{}{}",
         lines(size, class),
@@ -108,11 +112,22 @@ fn uses_of_many_classes_are_linear() {
     let uses = [
         "ALL[x].get(ALL[x].weight)",
         "type(ALL[x]).weight",
+        "ALL[x] + x",
         "type(ALL[x])().get(x)",
         "isinstance(ALL[0], type(ALL[x]))",
         "issubclass(type(ALL[x]), C1) or type(ALL[x]) is C2",
     ];
     assert_linear(|size| class_table(size) + &main_with(size, |n| uses[n % uses.len()].into()));
+}
+
+#[test]
+fn raising_one_of_many_exception_classes_is_linear() {
+    assert_linear(|size| {
+        let raises = main_with(size, |_| "if x: raise ERRORS[x]('no')".into());
+        lines(size, |n| format!("class E{n}(Exception): pass"))
+            + &table("ERRORS", size, |n| format!("E{n}"))
+            + &raises
+    });
 }
 
 #[test]

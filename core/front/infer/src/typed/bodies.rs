@@ -62,9 +62,9 @@ pub struct TypedBody {
     pub is_portal: bool,
     /// A copy of `__getattr__` or `__setattr__` for one name.
     pub is_hook: bool,
-    /// By the index of the graph's block.
+    /// One for each block of the graph.
     pub blocks: Vec<TypedBlock>,
-    /// By the index of the graph's variable, for `dump`.
+    /// The type of each of the graph's variables, for `dump` and the playground.
     pub variables: Vec<Type>,
     pub result: CellId,
     /// The call that made this copy, for messages.

@@ -1,5 +1,7 @@
 //! The typed graphs as text.
 
+use std::fmt::Write;
+
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
 use kindling_flow::Var;
@@ -7,10 +9,8 @@ use kindling_flow::Var;
 use crate::typed::{Inferred, Namer, SpecialCall, TypedBody};
 use crate::types::{Type, TypeKind, brief};
 
-use std::fmt::Write;
-
 impl Inferred {
-    /// By the index of a variable: the calls that its instruction was rewritten into.
+    /// The special methods that each instruction calls, as text, indexed by its result.
     pub fn remarks(&self, body: &TypedBody, namer: &Namer) -> Vec<String> {
         let mut remarks = vec![String::new(); body.variables.len()];
         for call in body.blocks.iter().flat_map(|block| &block.special_calls) {

@@ -141,7 +141,8 @@ pub struct MergePoint {
     pub reds: Vec<Name>,
     pub auto_reds: bool,
     pub virtualizable: Option<(Name, ClassId)>,
-    /// In the order of [`Callback::ALL`](kindling_ir::Callback::ALL). Each path uses only the values that its callback takes.
+    /// The calls of the driver's callbacks, in the order of [`kindling_ir::Callback::ALL`]. Each path
+    /// uses only the values that its callback takes.
     pub callbacks: [Option<TypedPath>; 4],
 }
 

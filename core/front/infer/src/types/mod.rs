@@ -10,12 +10,12 @@ mod tables;
 mod text;
 mod union_find;
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::entity_impl;
 use kindling_ir::Storage;
 use kindling_source::Span;
 use kindling_syntax::Name;
-
-use std::hash::{Hash, Hasher};
 
 pub use constants::scalar_bits;
 pub use containers::{ArrayRole, DictDef, ListDef};

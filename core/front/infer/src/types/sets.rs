@@ -12,12 +12,11 @@ use std::rc::Rc;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::union_find::UnionFind;
 use crate::classes::Classes;
 use crate::solver::worklist::{Readers, Worklist};
 use crate::typed::BlockRef;
 use crate::types::{ClassId, ConstId, SetId};
-
-use super::union_find::UnionFind;
 
 /// A subset test of more members than this is remembered.
 const CHEAP_SUBSET_TEST: usize = 16;
@@ -58,7 +57,7 @@ enum SetMembers {
 
 #[derive(Default)]
 struct GrowingSet {
-    /// In the order of their arrival.
+    /// The members in the order of their arrival, which dispatches rely on to find the new ones.
     members: Vec<ConstId>,
     index: FxHashSet<ConstId>,
     /// The set is that of this class's subclasses with instances, and not a family.

@@ -8,15 +8,14 @@ use indexmap::{IndexMap, IndexSet};
 use kindling_load::{Class, Identity, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::containers::TypeCell;
+use super::snapshots::SnapshotShape;
+use super::union_find::UnionFind;
 use crate::classes::{Classes, real_bases};
 use crate::types::sets::ConstantSets;
 use crate::types::{
     CellId, ClassId, ConstId, DictDef, DictId, ListDef, ListId, PartsId, Type, TypeKind,
 };
-
-use super::containers::TypeCell;
-use super::snapshots::SnapshotShape;
-use super::union_find::UnionFind;
 
 pub struct Types {
     pub classes: Classes,

@@ -1,8 +1,8 @@
 //! Disjoint sets of ids, for the lists, dicts, cells and families that have been merged.
 
-use cranelift_entity::EntityRef;
-
 use std::cell::Cell;
+
+use cranelift_entity::EntityRef;
 
 /// Finding a root shortens the path to it, which is why the links are `Cell`s.
 pub(crate) struct UnionFind<K> {

@@ -1,36 +1,34 @@
-//! The simplest steps, from which the rules build the others.
+//! The simplest steps, from which the rules build the others. They call no function and can't fail,
+//! and they fold constants.
 
 use kindling_ir::{Op, Prim};
-use kindling_load::Type as BuiltinClass;
 use smallvec::SmallVec;
 
+use crate::block::CurrentBlock;
 use crate::errors::{RuleResult, Stuck};
-use crate::program::arguments::CallArguments;
-use crate::program::library::Library;
-use crate::rules::Typer;
 use crate::typed::{Action, Operand, Operands};
-use crate::types::{PartsId, Type, TypeKind};
+use crate::types::{PartsId, Type, TypeKind, Types};
 
-impl Typer<'_> {
+/// Appends steps to the current path of a block.
+pub(crate) struct StepWriter<'a> {
+    pub here: &'a mut CurrentBlock,
+    pub types: &'a mut Types,
+}
+
+impl StepWriter<'_> {
     /// Appends a step to the current path. One that gives no value ends the path.
-    pub(super) fn emit(&mut self, action: Action, args: &[Operand], ty: Type) -> RuleResult {
+    pub fn emit(&mut self, action: Action, args: &[Operand], ty: Type) -> RuleResult {
         self.types.uses_unicode |= ty.kind.is_unicode();
         let result = self.here.push_step(action, args, ty);
         if ty.is_never() { Err(Stuck::Never) } else { Ok(result) }
     }
 
-    pub(super) fn effect(&mut self, action: Action, args: &[Operand]) -> RuleResult {
+    pub fn effect(&mut self, action: Action, args: &[Operand]) -> RuleResult {
         self.emit(action, args, Type::NONE)
     }
 
-    pub(super) fn allocate(&mut self, action: Action, args: &[Operand], ty: Type) -> RuleResult {
-        let exception = self.prebuilt_exception(BuiltinClass::MemoryError)?;
-        self.may_raise(exception.ty);
-        self.emit(action, args, ty)
-    }
-
     /// A primitive op, done at once on constants.
-    pub(super) fn prim(&mut self, prim: Prim, args: &[Operand], ty: Type) -> RuleResult {
+    pub fn prim(&mut self, prim: Prim, args: &[Operand], ty: Type) -> RuleResult {
         let bits: Option<SmallVec<[u64; 2]>> =
             args.iter().map(|arg| self.types.bits(arg.ty)).collect();
         match bits {
@@ -42,24 +40,12 @@ impl Typer<'_> {
         }
     }
 
-    pub(super) fn prim_with(
-        &mut self,
-        prim: Prim,
-        left: Operand,
-        right: i64,
-        ty: Type,
-    ) -> RuleResult {
+    pub fn prim_with(&mut self, prim: Prim, left: Operand, right: i64, ty: Type) -> RuleResult {
         let right = self.types.int(right);
         self.prim(prim, &[left, right], ty)
     }
 
-    pub(super) fn select(
-        &mut self,
-        test: Operand,
-        yes: Operand,
-        no: Operand,
-        ty: Type,
-    ) -> RuleResult {
+    pub fn select(&mut self, test: Operand, yes: Operand, no: Operand, ty: Type) -> RuleResult {
         match self.types.known_bool(test) {
             Some(flag) => Ok(if flag { yes } else { no }),
             None => self.emit(Action::Op(Op::Select), &[test, yes, no], ty),
@@ -67,7 +53,7 @@ impl Typer<'_> {
     }
 
     /// The value's bits as a number or a character of another type.
-    pub(super) fn reinterpret(&mut self, value: Operand, ty: Type) -> RuleResult {
+    pub fn reinterpret(&mut self, value: Operand, ty: Type) -> RuleResult {
         match self.types.bits(value.ty) {
             Some(bits) => Ok(self.types.scalar(ty.kind, bits)),
             None => self.emit(Action::Copy, &[value], ty),
@@ -75,7 +61,7 @@ impl Typer<'_> {
     }
 
     /// The value as a number or a string of a wider kind.
-    pub(super) fn convert(&mut self, value: Operand, kind: TypeKind) -> RuleResult {
+    pub fn convert(&mut self, value: Operand, kind: TypeKind) -> RuleResult {
         if value.ty.kind == kind {
             return Ok(value);
         }
@@ -96,7 +82,7 @@ impl Typer<'_> {
         }
     }
 
-    pub(super) fn pack(
+    pub fn pack(
         &mut self,
         kind: impl FnOnce(PartsId) -> TypeKind,
         parts: &[Operand],
@@ -109,7 +95,7 @@ impl Typer<'_> {
         self.emit(Action::Pack, parts, Type::of(kind))
     }
 
-    pub(super) fn part(&mut self, whole: Operand, index: usize) -> RuleResult {
+    pub fn part(&mut self, whole: Operand, index: usize) -> RuleResult {
         let Some(parts) = whole.ty.kind.parts() else { return Err(Stuck::Never) };
         let ty = self.types.part(parts, index).at(whole.ty.origin);
         if ty.is_known() {
@@ -123,31 +109,8 @@ impl Typer<'_> {
         self.emit(action, &[whole], ty)
     }
 
-    pub(super) fn all_parts(&mut self, whole: Operand) -> RuleResult<Operands> {
+    pub fn all_parts(&mut self, whole: Operand) -> RuleResult<Operands> {
         let count = whole.ty.kind.parts().map_or(0, |parts| self.types.parts(parts).len());
         (0..count).map(|index| self.part(whole, index)).collect()
-    }
-    /// An ordinary call of a function of the library.
-    pub(super) fn call_library(&mut self, function: Library, args: &[Operand]) -> RuleResult {
-        let function = self.library(function)?;
-        self.call_value(&function, &CallArguments::from(args))
-    }
-
-    /// A call of a list or dict function whose result a typing rule has given.
-    pub(super) fn call_helper(
-        &mut self,
-        function: Library,
-        args: &[Operand],
-        result: Type,
-    ) -> RuleResult {
-        self.may_raise_anything();
-        self.here.notes.incomplete |= !self.settled;
-        if !self.settled || args.iter().any(|arg| arg.ty.kind == TypeKind::Unknown) {
-            return self.emit(Action::Copy, &[], result);
-        }
-        let function = self.library(function)?;
-        let (body, args) =
-            self.enter(&self.library_function(&function)?, &CallArguments::from(args), None)?;
-        self.emit(Action::Call(body), &args, result)
     }
 }
