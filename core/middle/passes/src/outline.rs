@@ -4,6 +4,7 @@
 //! Each value that outlives its block moves into one of two arrays. A part runs until it comes to a
 //! block of another, and gives that block's *label*. What is left of the function calls the parts.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
@@ -74,6 +75,8 @@ struct Outliner<'f> {
     whole: &'f Function,
     chunks: Vec<Chunk>,
     first_chunks: SecondaryMap<Block, usize>,
+    /// The chunks at which a part can be entered. Entering at any other would make its loops irreducible.
+    entries: BTreeSet<usize>,
     layouts: [LayoutId; 2],
     /// An index into the array for the value's type. That of a parameter is followed by the slot
     /// that edges write, since an edge may swap two parameters.
@@ -101,6 +104,7 @@ impl<'f> Outliner<'f> {
             whole,
             chunks: Vec::new(),
             first_chunks,
+            entries: BTreeSet::from([0]),
             layouts,
             slots,
             lengths,
@@ -129,6 +133,18 @@ impl<'f> Outliner<'f> {
                     outliner.give_slot(value, 1);
                 }
             }
+        }
+        for (number, chunk) in chunks.iter().enumerate() {
+            let data = &whole.blocks[chunk.block];
+            let successors: Vec<usize> = match chunk.insts.end < data.insts.len() {
+                true => vec![number + 1],
+                false => {
+                    data.terminator.targets().map(|it| outliner.first_chunks[it.block]).collect()
+                }
+            };
+            outliner
+                .entries
+                .extend(successors.into_iter().filter(|&it| chunks[it].part != chunk.part));
         }
         Outliner { chunks, ..outliner }
     }
@@ -215,7 +231,8 @@ impl<'f> Outliner<'f> {
         let mut builder = Builder::new(&mut function);
         let starts: FxHashMap<_, _> =
             chunks.clone().map(|it| (it, builder.add_block(&[]))).collect();
-        let cases = chunks.clone().map(|chunk| (chunk as i64, starts[&chunk].into())).collect();
+        let entries = self.entries.range(chunks.clone());
+        let cases = entries.map(|&chunk| (chunk as i64, starts[&chunk].into())).collect();
         let (value, default) =
             (builder.prim_with(Prim::IntAnd, label, u32::MAX.into()), builder.add_cold_block(&[]));
         builder.terminate(Terminator::Switch { value, cases, default: default.into() });
