@@ -1,4 +1,4 @@
-"""Stand-ins for the members of modules that Kindling lacks: see `load/absent.rs`.
+"""Stand-ins for the members of modules that Kindling lacks, which `rpython/absent.rs` lists.
 
 A stand-in is a class, so that it can be derived from and named by an `except`.
 """

@@ -3,7 +3,7 @@ import __builtin__
 
 
 class _Declared(object):
-    """The declaration is in the form that `infer/signatures.rs` reads."""
+    """The declaration is in the form that `rules/signatures.rs` of inference reads."""
 
     def __init__(self, declaration):
         self.declaration = declaration
