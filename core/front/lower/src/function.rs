@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use kindling_infer::typed::{
-    Action, BodyId, Operand, PathEnd, TryPaths, TypedBody, TypedPath, TypedStep,
+    Action, BodyId, Operand, PathEnd, Slot, TryPaths, TypedBody, TypedPath, TypedStep,
 };
 use kindling_infer::types::{Type, TypeKind};
 use kindling_ir::{Args, Block, Builder, Const, Function, Op, Target, Terminator, Value};
@@ -43,7 +43,9 @@ enum YieldTarget {
 pub(crate) struct FunctionWriter<'l, 'a, 'f> {
     pub lowering: &'l mut ProgramLowering<'a>,
     pub builder: Builder<'f>,
-    pub slots: Vec<SlotValue>,
+    slots: Vec<SlotValue>,
+    /// The slots of an adapter, which uses a few of the many that the cases of its dispatch have.
+    sparse_slots: FxHashMap<u32, SlotValue>,
     body: Option<&'a TypedBody>,
     result: Type,
     /// How many edges lead to each block of the graph.
@@ -105,6 +107,7 @@ impl<'l, 'a, 'f> FunctionWriter<'l, 'a, 'f> {
             lowering,
             builder: Builder::new(function),
             slots: Vec::new(),
+            sparse_slots: FxHashMap::default(),
             body: None,
             result,
             edges: Vec::new(),
@@ -166,10 +169,16 @@ impl<'l, 'a, 'f> FunctionWriter<'l, 'a, 'f> {
     }
 
     pub fn held(&self, operand: Operand) -> SlotValue {
-        operand.slot.and_then(|slot| self.slots.get(slot.0 as usize).cloned()).unwrap_or_default()
+        let find =
+            |Slot(slot)| self.slots.get(slot as usize).or_else(|| self.sparse_slots.get(&slot));
+        operand.slot.and_then(find).cloned().unwrap_or_default()
     }
 
     pub fn hold(&mut self, slot: u32, held: SlotValue) {
+        if self.body.is_none() {
+            self.sparse_slots.insert(slot, held);
+            return;
+        }
         if self.slots.len() <= slot as usize {
             self.slots.resize(slot as usize + 1, SlotValue::Nothing);
         }
