@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use kindling_ir::text::hint_flags;
 use kindling_ir::{
     BlockData, Const, Function, Hints, InstData, Oopspec, Signature, Target, Type, Value,
 };
@@ -18,7 +17,7 @@ records! {
 impl Stored for Hints {
     fn write(&self, writer: &mut Writer) {
         let mut hints = self.clone();
-        let set = hint_flags(&mut hints).into_iter().filter(|(_, is_set)| **is_set);
+        let set = hints.flags().filter(|(_, is_set)| **is_set);
         writer.put(&set.map(|(name, _)| Rc::from(name)).collect::<Vec<Rc<str>>>());
         writer.put(&self.oopspec.as_ref().map(|it| Rc::<str>::from(it.to_string())));
     }
@@ -26,7 +25,7 @@ impl Stored for Hints {
     fn read(reader: &mut Reader) -> Read<Hints> {
         let mut hints = Hints::default();
         for word in reader.get::<Vec<Rc<str>>>()? {
-            let flag = hint_flags(&mut hints).into_iter().find(|(name, _)| **name == *word);
+            let flag = hints.flags().find(|(name, _)| **name == *word);
             *flag.ok_or_else(|| unknown(&word))?.1 = true;
         }
         // An oopspec only allows optimizations, so a function runs as well without an unknown one.

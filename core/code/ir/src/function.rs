@@ -7,9 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::analyses::Analyses;
-use crate::{
-    Block, Builtin, CalleesId, Const, FuncId, Inst, Oopspec, Op, Origin, Tracked, Type, Value,
-};
+use crate::{Block, CalleesId, Const, FuncId, Hints, Inst, Op, Origin, Tracked, Type, Value};
 
 pub type Args = SmallVec<[Value; 4]>;
 
@@ -17,49 +15,6 @@ pub type Args = SmallVec<[Value; 4]>;
 pub struct Signature {
     pub params: Vec<Type>,
     pub result: Option<Type>,
-}
-
-/// What the source says of a function.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Hints {
-    pub always_inline: bool,
-    pub dont_inline: bool,
-    /// Part of the collector: it gets no GC code, no stack check and no countdown.
-    pub raw: bool,
-    /// Runs the collector, though it allocates nothing.
-    pub collects: bool,
-    /// Thought to take much of the run's time, so worth more code. Only linking and passes say so.
-    pub hot: bool,
-    /// An `__init__`. Only the tools ask, so built files and the text form leave it out.
-    pub constructor: bool,
-    pub elidable: bool,
-    pub loop_invariant: bool,
-    pub not_in_trace: bool,
-    pub unroll_safe: bool,
-    pub dont_look_inside: bool,
-    pub oopspec: Option<Oopspec>,
-}
-
-impl Hints {
-    /// `TYPE FORM`, if the function is an operation of GLSL, whose result its arguments decide.
-    pub fn glsl(&self) -> Option<&str> {
-        if let Some(Oopspec::Glsl(operation)) = &self.oopspec { Some(operation) } else { None }
-    }
-
-    pub fn builtin(&self) -> Option<Builtin> {
-        if let Some(Oopspec::Builtin(builtin)) = self.oopspec { Some(builtin) } else { None }
-    }
-
-    /// Whether the JIT must see calls of the function as calls.
-    pub fn matter_to_jit(&self) -> bool {
-        self.elidable
-            || self.loop_invariant
-            || self.not_in_trace
-            || self.unroll_safe
-            || self.dont_look_inside
-            || self.raw
-            || self.oopspec.is_some()
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,6 +15,7 @@ mod cfg;
 mod entities;
 mod function;
 mod heap;
+mod hints;
 mod liveness;
 pub mod loops;
 pub mod message;
@@ -35,10 +36,9 @@ pub use entities::{
     Block, CalleesId, Const, DriverId, FieldId, FuncId, Inst, LayoutId, Origin, Storage, Type,
     Value,
 };
-pub use function::{
-    Args, BlockData, Function, Hints, InstData, Signature, Target, Terminator, ValueDef,
-};
+pub use function::{Args, BlockData, Function, InstData, Signature, Target, Terminator, ValueDef};
 pub use heap::{Field, Image, Items, Layout, LayoutKind, Mutability, Place, first_word};
+pub use hints::Hints;
 pub use kindling_abi::{Gc, Routine, Service};
 pub use liveness::Liveness;
 pub use oopspec::{Builtin, Oopspec, ShaderStage};

@@ -110,21 +110,19 @@ fn hints(body: &TypedBody, sources: &Sources) -> Hints {
     let is_set = |mark: Mark| mark.is_set(marks);
     let oopspec = Mark::Oopspec.get(marks).unwrap_or_default();
     let oopspec = oopspec.as_str().and_then(|spec| spec.split('(').next());
+    let for_jit = Hints::for_jit(|attribute| Mark::is_set_by_name(attribute, marks));
     Hints {
         // The value 'try' leaves the decision to the inliner.
         always_inline: Mark::AlwaysInline.get(marks).and_then(|mark| mark.as_int()) == Some(1),
         dont_inline: is_set(Mark::DontInline),
         raw: body.raw,
         collects: is_set(Mark::Collects),
-        hot: false,
         constructor: SpecialMethod::from_name(&body.function.name()) == Some(SpecialMethod::Init),
-        elidable: is_set(Mark::Elidable),
-        loop_invariant: is_set(Mark::LoopInvariant),
-        not_in_trace: is_set(Mark::NotInTrace)
+        not_in_trace: for_jit.not_in_trace
             || oopspec.and_then(HintOopspec::from_name) == Some(HintOopspec::NotInTrace),
-        unroll_safe: is_set(Mark::UnrollSafe),
         dont_look_inside: matches!(Mark::LookInside.get(marks), Some(Value::Bool(false))),
         oopspec: oopspec.filter(|_| sources.is_builtin(body.graph.span)).and_then(Oopspec::parse),
+        ..for_jit
     }
 }
 

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Line, Parsed};
-use super::print::flags;
 use crate::{
     Callees, CalleesId, Const, Driver, DriverId, Field, FieldId, FuncId, Function, Items, Layout,
     LayoutId, LayoutKind, Mutability, Oopspec, Program, Signature, Type,
@@ -78,7 +77,7 @@ impl<'t> Scope<'t> {
                 let known = Oopspec::parse(name).ok_or_else(|| line.expected("a known oopspec"));
                 function.hints.oopspec = Some(known?);
             } else {
-                let mut flags = flags(&mut function.hints).into_iter();
+                let mut flags = function.hints.flags();
                 *line.word("a hint or `{`", |word| flags.find(|flag| flag.0 == word))?.1 = true;
             }
         }

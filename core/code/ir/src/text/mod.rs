@@ -31,7 +31,7 @@ mod print;
 
 pub use lexer::ParseError;
 pub use parse::parse;
-pub use print::{Printer, flags as hint_flags};
+pub use print::Printer;
 
 /// Helps tests whose input and expectation are texts.
 pub mod testing {

@@ -7,28 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::is_name;
 use crate::{
-    Block, CallGraph, Const, DriverId, FieldId, FuncId, Function, Hints, Inst, LayoutId,
-    Mutability, Op, Program, Signature, Storage, Target, Terminator, Type, Value,
+    Block, CallGraph, Const, DriverId, FieldId, FuncId, Function, Inst, LayoutId, Mutability, Op,
+    Program, Signature, Storage, Target, Terminator, Type, Value,
 };
 
 /// The longest start of a constant string that a comment shows.
 const SHOWN_CHARACTERS: u64 = 40;
-
-/// Each boolean hint with its name.
-pub fn flags(hints: &mut Hints) -> [(&'static str, &mut bool); 10] {
-    [
-        ("always_inline", &mut hints.always_inline),
-        ("dont_inline", &mut hints.dont_inline),
-        ("raw", &mut hints.raw),
-        ("collects", &mut hints.collects),
-        ("elidable", &mut hints.elidable),
-        ("loop_invariant", &mut hints.loop_invariant),
-        ("not_in_trace", &mut hints.not_in_trace),
-        ("unroll_safe", &mut hints.unroll_safe),
-        ("dont_look_inside", &mut hints.dont_look_inside),
-        ("hot", &mut hints.hot),
-    ]
-}
 
 /// Holds a distinct name for everything in a program, so keep one to print many things.
 pub struct Printer<'p> {
@@ -250,7 +234,7 @@ impl<'a> Body<'a> {
 
     fn hints(&self) -> String {
         let mut hints = self.function.hints.clone();
-        let set = flags(&mut hints).into_iter().filter(|(_, is_set)| **is_set);
+        let set = hints.flags().filter(|(_, is_set)| **is_set);
         let text: String = set.flat_map(|(name, _)| [" ", name]).collect();
         text + &hints
             .oopspec

@@ -1,7 +1,7 @@
 //! Marks: the attributes through which a program and the library speak to the translator.
 //!
 //! A hint such as `@elidable` only sets a mark. Import time treats marks as ordinary attributes, and
-//! the later stages read them through [`Mark`].
+//! the later stages read them through [`Mark`]. The flags that only the JIT reads are in the IR's table of hints.
 
 use crate::{Class, Dict, Value};
 
@@ -18,10 +18,6 @@ crate::name_table! {
         /// The declared type of the result.
         EnforceResult = "_annenforceresult_",
         NotRPython = "_not_rpython_",
-        Elidable = "_elidable_function_",
-        LoopInvariant = "_jit_loop_invariant_",
-        NotInTrace = "_jit_not_in_trace_",
-        UnrollSafe = "_jit_unroll_safe_",
         /// `False` keeps traces out of the function. Either value overrides the `jitpolicy`.
         LookInside = "_jit_look_inside_",
         /// The operation that the JIT knows the function as, such as `'str.concat(a, b)'`.
@@ -88,9 +84,13 @@ impl Mark {
         dict.get_name(self.name())
     }
 
-    /// Whether the dict has the mark, with a value other than `None`, `False` and 0.
     pub fn is_set(self, dict: &Dict) -> bool {
-        self.get(dict).is_some_and(|value| !value.is_none() && value.as_int() != Some(0))
+        Mark::is_set_by_name(self.name(), dict)
+    }
+
+    /// Whether the dict has the attribute, with a value other than `None`, `False` and 0.
+    pub fn is_set_by_name(name: &str, dict: &Dict) -> bool {
+        dict.get_name(name).is_some_and(|value| !value.is_none() && value.as_int() != Some(0))
     }
 
     /// The mark's value on the class, or else on its nearest ancestor that has it.
