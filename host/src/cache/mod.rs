@@ -9,7 +9,7 @@
 mod inputs;
 mod store;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -63,6 +63,7 @@ impl Cache {
             started: Instant::now(),
             record: RefCell::new(record),
             lowered: RefCell::default(),
+            was_recalled: Cell::default(),
         })
     }
 }
@@ -77,6 +78,8 @@ pub struct CachedRun {
     /// What import time has done, for as long as that may be kept.
     record: RefCell<Option<Record>>,
     lowered: RefCell<Option<Lowered>>,
+    /// Whether the program has come from the cache, and so was worth keeping.
+    was_recalled: Cell<bool>,
 }
 
 impl CachedRun {
@@ -87,6 +90,7 @@ impl CachedRun {
         let record: Record = serde_json::from_slice(&parts.next()?).ok()?;
         let file = parts.next().filter(|_| record.is_current())?;
         self.record.take();
+        self.was_recalled.set(true);
         record.accesses().for_each(&tell);
         tell(Access::Stderr(&record.stderr));
         // A closed stderr stops no translation.
@@ -121,7 +125,7 @@ impl CachedRun {
     }
 
     pub fn keep_executable(&self, file: &[u8], variant: Variant, encode: &dyn Fn() -> Vec<u8>) {
-        if self.is_slow() {
+        if self.was_recalled.get() || self.is_slow() {
             // A cache that can't be written only makes the next run slower.
             let _ = self.store.save(&self.executable_key(file, variant), &[&encode()]);
         }

@@ -35,11 +35,11 @@ fn a_cached_run_says_the_same_and_damage_is_mended() {
         assert_eq!(folder.run(line), fresh);
         assert_eq!(was_cached(&folder), cached, "{line}");
     };
-    folder.run("for _ in 1 2 3; do kindling run a.py & done; wait");
-    assert_eq!(entries(&folder).len(), 2);
+    folder.run("for _ in 1 2 3; do kindling run a.py & done; wait; kindling run a.py");
+    assert_eq!(entries(&folder).len(), 3);
     let inodes = folder.output("ls -i .cache/kindling");
     assert_run(&format!("UNREAD=1 {line}"), true);
-    // Neither the program nor its code was made again.
+    // None of the program, its executable and its code was made again.
     assert_eq!(folder.output("ls -i .cache/kindling"), inodes);
     assert_run(&format!("{RUN} --no-cache a.py"), false);
 
