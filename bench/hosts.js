@@ -48,14 +48,21 @@ function times({ run_ms, jit }, wallMs) {
   return { runMs: run_ms, warmUpMs: jit.record_ms + jit.compile_ms, startMs: wallMs - run_ms };
 }
 
-function command(...prefix) {
+export const COMMANDS = {
+  native: [join(targetFolder, "release/kindling")],
+  node: [process.execPath, join(root, "dist/node/bin.js")],
+};
+
+/** `args` follow `run`. */
+export function runCommand(prefix, args) {
+  const file = join(scratch, "stats.json");
+  const { wallMs, ...sample } = timed([...prefix, "run", "--stats", file, ...args]);
+  return { ...sample, ...times(JSON.parse(readFileSync(file, "utf8")), wallMs) };
+}
+
+function command(prefix) {
   return {
-    run({ interpreter, input }, jit) {
-      const file = join(scratch, "stats.json");
-      const options = ["--stats", file, "--jit", jit];
-      const { wallMs, ...sample } = timed([...prefix, "run", ...options, interpreter, input]);
-      return { ...sample, ...times(JSON.parse(readFileSync(file, "utf8")), wallMs) };
-    },
+    run: ({ interpreter, input }, jit) => runCommand(prefix, ["--jit", jit, interpreter, input]),
   };
 }
 
@@ -99,7 +106,7 @@ async function chromium() {
 }
 
 export const HOSTS = {
-  native: () => command(join(targetFolder, "release/kindling")),
-  node: () => command(process.execPath, join(root, "dist/node/bin.js")),
+  native: () => command(COMMANDS.native),
+  node: () => command(COMMANDS.node),
   chromium,
 };

@@ -9,6 +9,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { sample } from "../process.js";
 
 const ENTRY_POINT = `
 import os
@@ -22,19 +23,6 @@ def main(argv):
 `;
 
 const SAMPLE_EVERY_MS = 10;
-/** The unit of the times in /proc/PID/stat, which is the same on every architecture in use. */
-const TICK_MS = 10;
-
-function sample(pid) {
-  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-  const [user, system] = stat
-    .slice(stat.lastIndexOf(")") + 2)
-    .split(" ")
-    .slice(11, 13);
-  const peak = readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
-  const cpuMs = (Number(user) + Number(system)) * TICK_MS;
-  return { at: performance.now(), cpuMs, peakMb: peak / 1024 };
-}
 
 /** Gives each stage its CPU time, and the peak of memory by its end. */
 function byStage({ stages, translate_ms }, samples) {

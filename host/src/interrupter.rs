@@ -2,6 +2,7 @@
 //! them. So a signal moves its thread to an instruction that traps, and Wasmtime does the rest.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +16,8 @@ pub struct Interrupter(Arc<Mutex<GuestThread>>);
 struct GuestThread {
     /// The program's thread, while the program runs.
     thread: Option<usize>,
-    modules: Vec<Module>,
+    /// By the generation of the guest that has them.
+    modules: BTreeMap<u32, Vec<Module>>,
 }
 
 thread_local! {
@@ -30,15 +32,19 @@ impl Interrupter {
     pub fn interrupt(&self) {
         let target = self.target();
         if let Some(thread) = target.thread {
-            signal::send(thread, &target.modules);
+            signal::send(thread, &target.modules.values().flatten().collect::<Vec<_>>());
         }
     }
 
     /// Makes a module's functions interruptible. Call it on the program's thread.
-    pub(crate) fn cover(&self, module: &Module) {
+    pub(crate) fn cover(&self, generation: u32, module: &Module) {
         let mut target = self.target();
         target.thread = signal::this_thread();
-        target.modules.push(module.clone());
+        target.modules.entry(generation).or_default().push(module.clone());
+    }
+
+    pub(crate) fn uncover(&self, generation: u32) {
+        self.target().modules.remove(&generation);
     }
 
     pub(crate) fn release(&self) {
@@ -49,7 +55,8 @@ impl Interrupter {
     pub(crate) fn take_place(&self) -> Option<(Module, Option<u32>)> {
         let address = LEFT_AT.take()?;
         let target = self.target();
-        let module = target.modules.iter().find(|module| text(module).contains(&address))?;
+        let module =
+            target.modules.values().flatten().find(|module| text(module).contains(&address))?;
         let before = module.address_map()?.take_while(|it| text(module).start + it.0 <= address);
         Some((module.clone(), before.filter_map(|(_, offset)| offset).last()))
     }
@@ -88,7 +95,7 @@ mod signal {
         Some(unsafe { libc::pthread_self() } as usize)
     }
 
-    pub fn send(thread: usize, modules: &[Module]) {
+    pub fn send(thread: usize, modules: &[&Module]) {
         if DESTINATION.get_or_init(|| prepare(modules.first()?.engine())).is_none() {
             return;
         }
@@ -153,5 +160,5 @@ mod signal {
         None
     }
 
-    pub fn send(_thread: usize, _modules: &[wasmtime::Module]) {}
+    pub fn send(_thread: usize, _modules: &[&wasmtime::Module]) {}
 }

@@ -69,8 +69,16 @@ export class Engine {
   }
 
   /** Gives the slot of the program's table that now holds the trace module's entry. */
-  install(module: BufferSource): number {
-    return this.#program.table.grow(1, instantiate(module, this.#program).entry);
+  install(module: BufferSource, freed: number | undefined): number {
+    const { entry } = instantiate(module, this.#program);
+    if (freed === undefined) return this.#program.table.grow(1, entry);
+    this.#program.table.set(freed, entry);
+    return freed;
+  }
+
+  /** The engine frees a module that nothing names. */
+  release(slot: number): void {
+    this.#program.table.set(slot, null);
   }
 
   /** Never throws, since Rust is below it: a failure gives 0 and waits for `takeFailure`. */

@@ -1,6 +1,7 @@
 //! Runs the guest on the JavaScript host's own WebAssembly engine, through `web/js/engine.ts`.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
@@ -26,7 +27,9 @@ extern "C" {
         compiler: JsValue,
     ) -> Result<(), js_sys::Error>;
     #[wasm_bindgen(method, catch)]
-    fn install(this: &JsEngine, module: &[u8]) -> Result<u32, js_sys::Error>;
+    fn install(this: &JsEngine, module: &[u8], freed: Option<u32>) -> Result<u32, js_sys::Error>;
+    #[wasm_bindgen(method)]
+    fn release(this: &JsEngine, slot: u32);
 
     #[wasm_bindgen(method)]
     fn call(this: &JsEngine, start: bool, argument: u64) -> u64;
@@ -161,9 +164,9 @@ fn gate() -> Vec<u8> {
 
 struct JsGuest {
     engine: JsEngine,
-    /// Trace modules by ticket, until they are installed. The engine compiles lazily, so handing
-    /// them over sooner would gain nothing.
-    modules: RefCell<Vec<Vec<u8>>>,
+    /// The trace modules that wait to be installed, which they are in this order. The engine compiles
+    /// lazily, so handing them over sooner would gain nothing.
+    modules: RefCell<VecDeque<Vec<u8>>>,
     /// The guest's call stack at the moment that unwinding began.
     stack: Cell<Option<CallStack>>,
 }
@@ -226,17 +229,20 @@ impl Engine for GuestHandle {
     }
 
     fn compile(&mut self, module: Vec<u8>, _background: bool) -> Ticket {
-        let mut modules = self.0.modules.borrow_mut();
-        modules.push(module);
-        Ticket(modules.len() as u32 - 1)
+        self.0.modules.borrow_mut().push_back(module);
+        Ticket(0)
     }
 
     fn is_compiled(&mut self, _: Ticket) -> bool {
         true
     }
 
-    fn install(&mut self, ticket: Ticket) -> Result<u32, Stop> {
-        let module = std::mem::take(&mut self.0.modules.borrow_mut()[ticket.0 as usize]);
-        self.0.engine.install(&module).map_err(engine_error)
+    fn install(&mut self, _: Ticket, freed: Option<u32>) -> Result<u32, Stop> {
+        let module = self.0.modules.borrow_mut().pop_front().expect("a ticket is installed once");
+        self.0.engine.install(&module, freed).map_err(engine_error)
+    }
+
+    fn free(&mut self, slot: u32) {
+        self.0.engine.release(slot);
     }
 }

@@ -12,7 +12,7 @@ import { root } from "../../scripts/shell.js";
 import { checkCounts } from "./counts.js";
 import { COMMANDS, finish, read, scratch } from "./support.js";
 
-const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2";
+const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
 /** These programs may write files, so each runs in an empty folder. */
 const WRITERS = /^tests\/programs\/(files|results)\//;
 const parallel = { concurrency: availableParallelism() };
@@ -104,7 +104,8 @@ describe("the benchmark's workloads", parallel, () => {
     for (const workload of files.filter((path) => !path.endsWith(".out"))) {
       // With no JIT the others take up to a minute each. The benchmark checks their outputs.
       if (interpreter.endsWith("/bf.py")) prints([interpreter, workload], ["--jit", "off"]);
-      prints([interpreter, workload], [], ["loops"], (stats) => checkCounts(workload, stats));
+      const check = (stats) => checkCounts(workload, stats);
+      prints([interpreter, workload], ["--jit", "background=0"], ["loops"], check);
     }
   }
 });

@@ -1,4 +1,4 @@
-// What the JIT does on the benchmark's workloads, in counts. Under Node they are the same each time,
+// What the JIT does on the benchmark's workloads, in counts. With `background=0` they are the same each time,
 // so a regression shows without a clock. `UPDATE_COUNTS=1` writes them anew.
 
 import assert from "node:assert/strict";

@@ -422,14 +422,14 @@ def main(argv):
 }
 
 #[test]
-fn a_run_goes_on_when_its_modules_are_spent() {
+fn new_code_takes_the_place_of_old_when_there_are_too_many_modules() {
     let source = summing("def step(i):\n    return jit.promote(i % 7)\n");
-    let modules = |params: &str| {
+    let events = |params: &str| {
         let run = Run::new(&source, &format!("{EAGER},{params}")).prints("295");
-        (run.events("module").len(), run.events("budget_spent").len())
+        ["module", "budget_spent", "dropped"].map(|name| run.events(name).len())
     };
-    assert!(matches!(modules("max_modules=100"), (6.., 0)));
-    assert_eq!(modules("max_modules=3"), (3, 1));
+    assert!(matches!(events("max_modules=100"), [(6..), 0, 0]));
+    assert!(matches!(events("max_modules=3"), [(4..), 1, (1..)]));
 }
 
 /// A loop that ends with `tail`.

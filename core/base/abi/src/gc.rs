@@ -104,7 +104,8 @@ routines! {
     RememberItems "remember_items" 3,
     /// `()`: a minor collection, after which every object is old and no longer moves.
     CollectMinor "collect_minor" 0,
-    /// `(old object)`: keeps it alive for good.
+    /// `(old object)`: it must never move, and lives until the collector next asks the JIT
+    /// for its constants.
     Retain "retain" 1,
     /// `(bytes)`: zeroed memory outside the heap, for good, or 0. Does not collect.
     AllocateRaw "allocate_raw" 1,

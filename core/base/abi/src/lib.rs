@@ -42,6 +42,8 @@ pub mod header {
     /// Compiled code depends on a quasi-immutable field of this object.
     pub const WATCHED: u32 = 2;
     pub const PREBUILT: u32 = 4;
+    /// While the collector asks for `jit_constants`: it has found this object of the heap alive.
+    pub const MARKED: u32 = 8;
 }
 
 /// The run time's variables: each is the address of a `u32`, unless it says otherwise.
@@ -84,6 +86,11 @@ pub mod cell {
     pub const MUST_ALLOCATE: u32 = 0x168;
     /// Not zero until the next collection. Compiled code that allocates leaves, and none is entered.
     pub const IN_DEBT: u32 = 0x16c;
+    /// Counts the arrivals at merge points down, to a turn that the JIT gets though nothing is hot.
+    /// While it is negative the interpreter naps: it counts no key, and enters no compiled code.
+    pub const ARRIVALS_LEFT: u32 = 0x170;
+    /// Set whenever the interpreter enters compiled code.
+    pub const HAS_ENTERED: u32 = 0x174;
 
     /// Statistics, each a `u64`.
     pub const MINOR_COLLECTIONS: u32 = 0x180;
@@ -161,6 +168,33 @@ pub mod shadow {
     pub const fn mask(hidden: u32) -> u32 {
         hidden << 2 | 3
     }
+
+    /// A word that says which of the JIT's modules a frame is of. It lies below every object, so
+    /// the collector passes over it. Modules whose numbers are far apart may share one.
+    pub const fn token(module: u32) -> u32 {
+        2 + 2 * (module % (super::IMAGE / 2 - 1))
+    }
+
+    pub const fn is_token(word: u32) -> bool {
+        word != 0 && word < super::IMAGE
+    }
+
+    /// Takes the words from the top down, and gives those that are no markers and not hidden.
+    pub fn visible(mut words: impl Iterator<Item = u32>) -> Vec<u32> {
+        let (mut visible, mut hidden) = (Vec::new(), 0);
+        while let Some(word) = words.next() {
+            match (hidden & 1, word & 3) {
+                (1, _) => hidden >>= 1,
+                (_, 3) => hidden = word >> 2,
+                (_, 1) => words.by_ref().take((word >> 2) as usize).for_each(drop),
+                _ => {
+                    hidden >>= 1;
+                    visible.push(word);
+                }
+            }
+        }
+        visible
+    }
 }
 
 /// Carries values into and out of compiled traces, and arguments from the JIT to the program, in
@@ -168,9 +202,10 @@ pub mod shadow {
 pub const TRANSFER: u32 = 0x4000;
 pub const TRANSFER_SLOTS: u32 = 0x1800;
 
-/// Buckets of eight bytes, found by the hash of a green key: a counter, then a chain of cells.
+/// Buckets of 16 bytes, found by the hash of a green key: a counter, a chain of cells, and the tag
+/// of the key that owns the counter.
 pub const GREEN_TABLE: u32 = 0x1_0000;
-pub const GREEN_TABLE_BITS: u32 = 14;
+pub const GREEN_TABLE_BITS: u32 = 13;
 
 pub const IMAGE: u32 = 0x3_0000;
 

@@ -174,6 +174,9 @@ services! {
     JitSetParams "jit_set_params",
     /// `()`: the collector has set or cleared `IN_DEBT`.
     JitDebt "jit_debt",
+    /// `() -> 0 or 1`: a major collection has marked all that it can reach, and has forgotten what
+    /// was retained. With 1, the JIT has retained more: the collector marks from that, and asks again.
+    JitConstants "jit_constants",
 }
 
 impl Service {
@@ -187,8 +190,8 @@ impl Service {
     }
 
     pub fn is_jit(self) -> bool {
-        self.reenters()
-            || matches!(self, Service::JitInvalidate | Service::JitSetParams | Service::JitDebt)
+        use Service::*;
+        self.reenters() || matches!(self, JitInvalidate | JitSetParams | JitDebt | JitConstants)
     }
 
     /// Whether it may run guest code, and so collect.

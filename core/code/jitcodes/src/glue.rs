@@ -20,16 +20,27 @@ pub mod record {
     /// A bucket of the green-key table.
     pub const BUCKET_COUNT: u32 = 0;
     pub const BUCKET_CELLS: u32 = 4;
-    /// A cell in a bucket's chain: the driver, then the bits of each green.
+    pub const BUCKET_TAG: u32 = 8;
+    pub const BUCKET_SIZE: u32 = 16;
+    /// A cell in a bucket's chain: the slot of its key's code, how often the key was looked up, and
+    /// the key, which is the driver and then the bits of each green.
     pub const CELL_NEXT: u32 = 0;
     pub const CELL_SLOT: u32 = 4;
-    pub const CELL_KEY: u32 = 8;
+    pub const CELL_COUNT: u32 = 8;
+    pub const CELL_KEY: u32 = 12;
     /// Where the arguments of `invoke` lie: clear of the values of an exit that is being served.
     pub const ARGUMENTS: u32 = kindling_abi::TRANSFER + (kindling_abi::TRANSFER_SLOTS - 256) * 8;
 }
 
 /// A counter that reaches this is hot.
 pub const HOT: u32 = 1 << 30;
+/// The arrivals at merge points between two turns that the JIT gets whether or not anything is hot.
+pub const ARRIVALS_PER_TICK: u32 = 1 << 16;
+
+/// Whether `cell::ARRIVALS_LEFT` has run down to zero, or to the end of a nap.
+pub fn is_tick(arrivals_left: u32) -> bool {
+    arrivals_left.wrapping_sub(1) >= ARRIVALS_PER_TICK
+}
 
 pub const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -37,11 +48,12 @@ pub fn hash_seed(driver: DriverId) -> u64 {
     u64::from(driver.as_u32() + 1).wrapping_mul(HASH_FACTOR)
 }
 
-/// Greens hash by address. One that is still young only counts in another bucket for a while.
+/// The address of a key's bucket. Greens hash by address, so a young one will move to another bucket.
 pub fn green_bucket(driver: DriverId, greens: &[u64]) -> u32 {
     let mix = |hash: u64, bits: &u64| (hash ^ bits).wrapping_mul(HASH_FACTOR);
     let hash = greens.iter().fold(hash_seed(driver), mix);
-    kindling_abi::GREEN_TABLE + (hash >> (64 - kindling_abi::GREEN_TABLE_BITS)) as u32 * 8
+    kindling_abi::GREEN_TABLE
+        + (hash >> (64 - kindling_abi::GREEN_TABLE_BITS)) as u32 * record::BUCKET_SIZE
 }
 
 pub struct Glue {

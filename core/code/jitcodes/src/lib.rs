@@ -11,7 +11,7 @@ mod text;
 use std::collections::BTreeMap;
 
 pub use calls::{CallClass, CallTable, Residual};
-pub use glue::{Glue, HOT, green_bucket, record};
+pub use glue::{ARRIVALS_PER_TICK, Glue, HOT, green_bucket, is_tick, record};
 pub use jitcode::{CodePoint, JitCode};
 use kindling_analysis::Effects;
 use kindling_ir::{Block, DriverId, FuncId, LayoutId};

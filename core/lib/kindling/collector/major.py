@@ -11,7 +11,7 @@ from kindling.collector.spans import CELL_SIZE, HEADER, HEAP_START, RAW, close_r
 from kindling.collector.stacks import (
     CANDIDATES, DYING, FINALIZABLE, HANDLES, RANGES, REMEMBERED, TOP, WEAK_REFERENCES, discard,
     push)
-from kindling.intrinsics import inline
+from kindling.intrinsics import host, inline
 
 _raw_ = True
 
@@ -105,6 +105,16 @@ def _finish_marking():
             span = end
 
 
+def _mark_jit_constants():
+    """Which traces are alive depends on what is marked, and they keep more objects alive."""
+    while True:
+        discard(HANDLES)
+        if host('jit_constants') == 0:
+            return
+        _visit_range(load(HANDLES), load(HANDLES + TOP))
+        _finish_marking()
+
+
 @apart
 def _drop_dead(stack):
     """Removes the dead objects from a stack. One with a finalizer becomes a candidate for
@@ -133,12 +143,12 @@ def mark_and_sweep():
     walk_stack(_visit)
     _visit_range(load(DYING), load(DYING + TOP))
     _visit_range(EXCEPTION, EXCEPTION + 4)
-    _visit_range(load(HANDLES), load(HANDLES + TOP))
     entry = load(PREBUILT_ROOTS)
     while load(entry) != 0:
         _trace(load(entry))
         entry += 4
     _finish_marking()
+    _mark_jit_constants()
 
     # A weak reference does not see an object that lives on only for its finalizer.
     entry = load(WEAK_REFERENCES)

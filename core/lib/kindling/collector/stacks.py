@@ -14,7 +14,7 @@ FINALIZABLE = variable(16)      # objects with a finalizer that were alive when 
 DYING = variable(16)            # those whose finalizer is due
 CANDIDATES = variable(16)       # those found dead in this collection
 TO_VISIT = variable(16)         # the work of the search that orders them
-HANDLES = variable(16)          # objects that the JIT keeps alive, and odd words for free entries
+HANDLES = variable(16)          # objects that the JIT has just retained
 
 
 @apart

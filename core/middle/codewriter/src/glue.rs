@@ -10,13 +10,14 @@ use indexmap::IndexMap;
 use kindling_abi::cell;
 use kindling_ir::{
     Builder, Callback, Callees, CalleesId, DriverId, Fault, FuncId, Function, Op, Origin, Prim,
-    Program, Routine, Service, Signature, Storage, Target, Terminator, Type, Value,
+    Program, Routine, Service, Signature, Storage, Terminator, Type, Value,
 };
 use kindling_jitcodes::Portal;
-use kindling_jitcodes::glue::{Glue, HASH_FACTOR, HOT, hash_seed, record};
+use kindling_jitcodes::glue::{Glue, record};
 use rustc_hash::FxHashMap;
 
 use crate::calls::Calls;
+use crate::lookup;
 
 pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, calls: &Calls) -> Glue {
     let signature = Signature { params: Vec::new(), result: Some(Type::Int) };
@@ -40,7 +41,7 @@ pub fn build(program: &mut Program, portals: &BTreeMap<DriverId, Portal>, calls:
     for portal in portals.values() {
         let interpreter = writer.interpreter(portal);
         let entry = writer.resume(portal.driver, interpreter);
-        writer.program.exports.insert(entry.0);
+        writer.program.exports.extend([entry.0, portal.function]);
         resume.insert(portal.driver, entry);
         invoked.push((portal.function, interpreter));
         interpreters.push(interpreter);
@@ -164,7 +165,6 @@ impl GlueWriter<'_> {
         leave
     }
 
-    /// `(increment, greens...) -> pointer`: the key's code, the way to Rust if it is hot, or 0.
     fn lookup(&mut self, driver: DriverId) -> FuncId {
         let name = self.program.drivers[driver].name.clone();
         let callees = self.continuations;
@@ -177,25 +177,7 @@ impl GlueWriter<'_> {
         let params: Vec<Type> = std::iter::once(Type::Word).chain(greens).collect();
         let name = format!("jit.lookup.{name}");
         let lookup = self.function(&name, &params, Type::Word, |builder, params| {
-            let mut key = vec![builder.int(driver.as_u32().into())];
-            key.extend(params[1..].iter().map(|&green| builder.encode_bits(green)));
-            let bucket = emit_bucket(builder, driver, &key[1..]);
-            let slot = emit_search(builder, bucket, &key);
-            let (found, count) = (builder.add_block(&[]), builder.add_block(&[]));
-            builder.branch(slot, found, count);
-            builder.switch_to(found);
-            builder.terminate(Terminator::Return(Some(slot)));
-
-            builder.switch_to(count);
-            let counter = kindling_abi::GREEN_TABLE + record::BUCKET_COUNT;
-            let count = builder.load(Storage::Word, bucket, counter);
-            let count = builder.prim(Prim::WordAdd, &[count, params[0]]);
-            let cold = builder.prim_with(Prim::WordLt, count, HOT.into());
-            let (zero, hot) = (builder.word(0), builder.word(hot));
-            let count = builder.value(Op::Select, &[cold, count, zero], Type::Word);
-            builder.store(Storage::Word, bucket, counter, count);
-            let pointer = builder.value(Op::Select, &[cold, zero, hot], Type::Word);
-            builder.terminate(Terminator::Return(Some(pointer)));
+            lookup::write(builder, driver, params[0], &params[1..], hot);
         });
         self.program.functions[lookup].hints.raw = true;
         lookup
@@ -237,12 +219,16 @@ impl GlueWriter<'_> {
             (body.insts[merge_point].args.clone(), body.insts[merge_point].origin);
         let dispatch = body.split_block(portal.header, 0);
         let mut builder = Builder::at(&mut body, portal.header, 0, origin);
+        let arriving = builder.add_block(&[]);
         let (counting, leaving) = (builder.add_cold_block(&[]), builder.add_cold_block(&[]));
         let increment = builder.load_cell(Storage::Word, cell::LOOP_HEADER);
-        builder.branch(increment, counting, dispatch);
-        builder.switch_to(counting);
+        builder.branch(increment, arriving, dispatch);
+        builder.switch_to(arriving);
         let zero = builder.word(0);
         builder.store_cell(Storage::Word, cell::LOOP_HEADER, zero);
+        let is_awake = lookup::count_arrival(&mut builder);
+        builder.branch(is_awake, counting, dispatch);
+        builder.switch_to(counting);
         if let Some(confirm) = self.program.drivers[portal.driver].callback(Callback::ConfirmEntry)
         {
             let (agrees, agreed) = (
@@ -327,44 +313,4 @@ fn ask_rust(builder: &mut Builder, callees: CalleesId, service: Service, args: &
     let answer = builder.value(Op::Host(service), args, Type::Int);
     let pointer = builder.prim(Prim::IntToWord, &[answer]);
     builder.terminate(Terminator::TailCallIndirect { callees, args: [pointer][..].into() });
-}
-
-/// The bucket of `green_bucket`, less the table's address.
-fn emit_bucket(builder: &mut Builder, driver: DriverId, greens: &[Value]) -> Value {
-    let mut hash = builder.int(hash_seed(driver) as i64);
-    for &bits in greens {
-        let mixed = builder.prim(Prim::IntXor, &[hash, bits]);
-        hash = builder.prim_with(Prim::IntMul, mixed, HASH_FACTOR);
-    }
-    let index =
-        builder.prim_with(Prim::UintShr, hash, (64 - kindling_abi::GREEN_TABLE_BITS).into());
-    let index = builder.prim(Prim::IntToWord, &[index]);
-    builder.prim_with(Prim::WordShl, index, 3)
-}
-
-/// The slot in the bucket's cell with this key, or 0.
-fn emit_search(builder: &mut Builder, bucket: Value, key: &[Value]) -> Value {
-    let (search, done) = (builder.add_block(&[Type::Word]), builder.add_block(&[Type::Word]));
-    let (compare, next) = (builder.add_block(&[]), builder.add_block(&[]));
-    let first =
-        builder.load(Storage::Word, bucket, kindling_abi::GREEN_TABLE + record::BUCKET_CELLS);
-    builder.jump(search, &[first]);
-    builder.switch_to(search);
-    let (cell, zero) = (builder.param(search, 0), builder.word(0));
-    builder.branch(cell, compare, Target::new(done, &[zero]));
-    builder.switch_to(compare);
-    for (index, &bits) in (0..).zip(key) {
-        let stored = builder.load(Storage::I64, cell, record::CELL_KEY + index * 8);
-        let same = builder.prim(Prim::IntEq, &[stored, bits]);
-        let further = builder.add_block(&[]);
-        builder.branch(same, further, next);
-        builder.switch_to(further);
-    }
-    let slot = builder.load(Storage::Word, cell, record::CELL_SLOT);
-    builder.jump(done, &[slot]);
-    builder.switch_to(next);
-    let following = builder.load(Storage::Word, cell, record::CELL_NEXT);
-    builder.jump(search, &[following]);
-    builder.switch_to(done);
-    builder.param(done, 0)
 }

@@ -7,6 +7,7 @@ mod assertions;
 mod calls;
 mod glue;
 mod greens;
+mod lookup;
 mod portal;
 mod virtualizable;
 

@@ -6,7 +6,7 @@ use kindling_runtime::Stop;
 use crate::guest::Guest;
 use crate::rebuild::Rebuilt;
 use crate::state::JitState;
-use crate::trace::{Made, Part, Var, Virtual};
+use crate::trace::{Made, ModuleId, Part, Var, Virtual};
 
 /// In a virtualizable's token: a recorder wants to know whether the call forces it.
 pub const RECORDING: u32 = 1;
@@ -21,7 +21,8 @@ pub fn force(jit: &JitState, guest: &mut Guest, object: u32) -> Result<(), Stop>
         guest.set_word(token, 0);
         return Ok(());
     }
-    let call = jit.suspended_calls.borrow()[guest.word(base) as usize].clone();
+    let (module, index) = (ModuleId::from_u32(guest.word(base)), guest.word(base + 4) as usize);
+    let call = jit.registry.borrow().modules[module].suspended_calls[index].clone();
     let inputs = &call.suspension.inputs;
     let load = |(var, offset): (&Var, &u32)| guest.engine.load(base + offset, var.ty.storage());
     let bits = inputs.iter().zip(&call.offsets).map(load).collect();

@@ -23,7 +23,7 @@ pub fn out_of_memory() -> Stop {
 pub trait Records {
     fn word(&mut self, address: u32) -> u32;
     fn set_word(&mut self, address: u32, value: u32);
-    /// Gives the address of so many zeroed bytes, which are never freed.
+    /// Gives the address of so many zeroed bytes, which are never freed, or 0.
     fn allocate_raw(&mut self, bytes: u32) -> Result<u32, Stop>;
 }
 
@@ -37,8 +37,7 @@ impl Records for Guest<'_> {
     }
 
     fn allocate_raw(&mut self, bytes: u32) -> Result<u32, Stop> {
-        let address = self.run(Routine::AllocateRaw, &[bytes.into()])? as u32;
-        if address == 0 { Err(out_of_memory()) } else { Ok(address) }
+        Ok(self.run(Routine::AllocateRaw, &[bytes.into()])? as u32)
     }
 }
 
@@ -166,6 +165,14 @@ impl Guest<'_> {
         self.engine.write(address, words);
         self.set_word(cell::SHADOW_TOP, top);
         Ok(())
+    }
+
+    /// The words of the shadow stack that no marker hides.
+    pub fn stack_roots(&mut self) -> Vec<u32> {
+        let bottom = self.word(cell::IMAGE_END).next_multiple_of(4);
+        let mut words = vec![[0; 4]; (self.word(cell::SHADOW_TOP) - bottom) as usize / 4];
+        self.engine.read(bottom, words.as_flattened_mut());
+        kindling_abi::shadow::visible(words.into_iter().rev().map(u32::from_le_bytes))
     }
 
     /// Takes so many bytes of the nursery, if it has them. They must be written before it collects.

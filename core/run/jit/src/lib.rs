@@ -29,6 +29,8 @@ mod optimize;
 
 mod state;
 
+mod counters;
+
 mod record;
 
 mod compile;
@@ -36,6 +38,8 @@ mod compile;
 mod report;
 
 mod modules;
+
+mod sweep;
 
 mod finish;
 
@@ -47,7 +51,7 @@ pub mod profile;
 
 mod serve;
 
-pub use log::{AbortReason, Event, EventKind, LOG_VERSION, Stats, Watch};
+pub use log::{AbortReason, DropReason, Event, EventKind, LOG_VERSION, Log, Stats, Watch};
 pub use params::{Params, Settings};
 pub use serve::{Jit, check_params};
 pub use state::Listener;

@@ -1,5 +1,8 @@
 //! Everything that the JIT decides, as plain data.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use kindling_source::Position;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +10,44 @@ use crate::params::Pass;
 
 /// Raised whenever a reader of the last version could misread a log.
 pub const LOG_VERSION: u32 = 1;
+
+/// The events and the ops within them that a log may have, which come to about 60 MB.
+const LOG_ROOM: usize = 500_000;
+
+/// Sends events until there have been too many, however long the run is.
+pub struct Log {
+    send: Rc<dyn Fn(Event)>,
+    room: Cell<usize>,
+}
+
+impl Log {
+    pub fn new(send: Rc<dyn Fn(Event)>) -> Log {
+        Log { send, room: Cell::new(LOG_ROOM) }
+    }
+
+    /// `event` is not called once the log is full.
+    pub fn send(&self, event: impl FnOnce() -> Event) {
+        if self.room.get() == 0 {
+            return;
+        }
+        let event = event();
+        let size = match &event.kind {
+            EventKind::Compiled { recorded, optimized, .. } => recorded.len() + optimized.len(),
+            _ => 0,
+        };
+        self.room.set(self.room.get().saturating_sub(1 + size));
+        let ms = event.ms;
+        (self.send)(event);
+        if self.room.get() == 0 {
+            (self.send)(Event { ms, kind: EventKind::Truncated });
+        }
+    }
+
+    /// Makes room for the counts that end a log.
+    pub fn reopen(&self) {
+        self.room.set(LOG_ROOM);
+    }
+}
 
 /// What a run reports beyond the JIT's own decisions.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -41,6 +82,10 @@ pub enum AbortReason {
     Contradiction,
     /// A guard's values would not fit in the transfer buffer.
     TooManyLiveValues,
+    /// The optimizer has made a trace that the verifier rejects, or has broken an assumption of its own.
+    Defect,
+    /// `assert_green` was given a value that had too many others to be promoted.
+    NotGreen,
 }
 
 impl std::fmt::Display for AbortReason {
@@ -52,8 +97,31 @@ impl std::fmt::Display for AbortReason {
             AbortReason::OutOfMemory => "memory ran out",
             AbortReason::Contradiction => "the trace contradicts what is known at its start",
             AbortReason::TooManyLiveValues => "too many values are live at a guard",
+            AbortReason::Defect => "the JIT has found a fault in its own work",
+            AbortReason::NotGreen => "assert_green was given a value that has had too many others",
         })
     }
+}
+
+/// Why a trace was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum DropReason {
+    /// It has not run for `loop_longevity` recordings.
+    Cold,
+    /// It was invalidated, or its module has failed.
+    Invalid,
+    /// One of its greens has died, or an object that it has promoted.
+    LostObject,
+    /// It was among the least used when there were `max_modules`.
+    Crowded,
+    /// It was for one of the many values of a promotion, which now has one bridge for all.
+    TooManyValues,
+    /// Its parent was dropped, or the loop that it jumps to.
+    NeedsDropped,
+    /// The parameter `stress` has chosen it.
+    Stress,
 }
 
 /// An offset in a module, and the trace and the optimized op that the code from there on is for.
@@ -69,8 +137,13 @@ pub struct Stats {
     /// The failures that went on in the blackhole, and not in a bridge.
     pub guard_failures: u64,
     pub invalidations: u64,
+    /// The traces whose code has been freed.
+    pub dropped: u64,
     pub fusions: u64,
     pub modules: u64,
+    /// The modules that have not been freed, and the green keys that the JIT knows.
+    pub live_modules: u64,
+    pub live_keys: u64,
     /// The optimized ops of all traces.
     pub trace_ops: u64,
     pub wasm_bytes: u64,
@@ -78,6 +151,10 @@ pub struct Stats {
     pub record_ms: f64,
     /// Emitting, and waiting for the engine.
     pub compile_ms: f64,
+    /// Leaving compiled code at failed guards, as estimated from a sample of them.
+    pub blackhole_ms: f64,
+    /// How often the JIT was over its budget, and stood aside for a while.
+    pub rests: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -165,11 +242,23 @@ pub enum EventKind {
         field: String,
         position: Option<Position>,
     },
-    /// The budget of modules is spent, and nothing more is compiled.
+    /// A module could not be compiled or linked. Its traces are dropped, unless they have other code.
+    Failed {
+        module: u64,
+        reason: String,
+    },
+    /// A trace's code has been freed.
+    Dropped {
+        trace: u32,
+        reason: DropReason,
+    },
+    /// The log is full. Only the counts at its end follow.
+    Truncated,
+    /// There are `max_modules`, for the first time.
     BudgetSpent {
         modules: u64,
     },
-    /// At the end, for each guard that failed: how often. Failures within a fused module are
+    /// At the end of the run or of its trace, for each guard that failed: how often. Failures within a fused module are
     /// among them only with `watch.counts`.
     Guard {
         guard: u32,
@@ -233,6 +322,19 @@ mod tests {
             }
             _ => old == new,
         }
+    }
+
+    #[test]
+    fn a_full_log_says_so_once_and_takes_no_more() {
+        let (events, cuts) = (Rc::new(Cell::new(0)), Rc::new(Cell::new(0)));
+        let counts = [events.clone(), cuts.clone()];
+        let log = Log::new(Rc::new(move |event: Event| {
+            counts[usize::from(matches!(event.kind, EventKind::Truncated))].update(|it| it + 1);
+        }));
+        let event =
+            || Event { ms: 0.0, kind: EventKind::Installed { module: 1, duration_ms: 0.0 } };
+        (0..2 * LOG_ROOM).for_each(|_| log.send(event));
+        assert_eq!((events.get(), cuts.get()), (LOG_ROOM, 1));
     }
 
     #[test]

@@ -104,10 +104,18 @@ settings! {
     inlining = 1,
     /// Activations of one guest function that a trace may hold inside its first.
     max_unroll_recursion = 2,
+    /// Bridges through one place of the guest program, before later ones meet there. Never, if negative.
+    max_versions = 4,
+    /// The JIT's own time, in percent of the rest of the run's. Unlimited, if negative.
+    budget = 50,
+    /// One in so many compilations fails, and as many turns throw code away. Never, if not positive.
+    stress = 0,
     /// Crossings from one module to another before they are fused. Never, if not positive.
     fuse_threshold = 3000,
-    /// Modules that a run may compile. After that it goes on with what it has.
-    max_modules = 20_000,
+    /// The recordings that code may sit out unused before it is dropped. Any number, if not positive.
+    loop_longevity = 1000,
+    /// The modules that are kept. Beyond them, new code takes the place of the least used.
+    max_modules = 10_000,
     /// Whether a host with a second thread compiles there.
     background = 1,
 }
@@ -116,9 +124,8 @@ settings! {
 const COUNTS: [&str; 2] = ["trace_limit", "max_modules"];
 
 /// RPython's parameters for machinery that Kindling does not have. Setting them changes nothing.
-const WITHOUT_COUNTERPART: [&str; 11] = [
+const WITHOUT_COUNTERPART: [&str; 10] = [
     "decay",
-    "loop_longevity",
     "retrace_limit",
     "pureop_historylength",
     "max_retrace_guards",
@@ -199,7 +206,7 @@ mod tests {
         let library = include_str!("../../../lib/rpython/rlib/jit.py");
         let listed = |name: &&&str| library.contains(&format!("'{name}': "));
         let names: Vec<_> = Settings::NAMES.iter().filter(listed).collect();
-        assert_eq!(names.len(), 6);
+        assert_eq!(names.len(), 7);
         for name in names {
             let default = *Settings::default().number(name).unwrap();
             assert!(library.contains(&format!("'{name}': {default},")), "{name}");

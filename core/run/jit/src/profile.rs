@@ -21,6 +21,8 @@ pub struct Executed {
     pub failures: u64,
     /// The index of a guard's bridge among [`Profile::pieces`].
     pub bridge: Option<usize>,
+    /// Whether a guard's promotion has met so many values that its bridge serves for any.
+    pub is_general: bool,
     /// About how many different values it met, if it is [`sampled`].
     pub values: Option<u32>,
 }
@@ -63,6 +65,7 @@ impl Profile {
                         runs,
                         failures,
                         bridge: bridge.map(|bridge| bridge.as_u32() as usize),
+                        is_general: op.exit.is_some_and(|exit| registry.exits[exit].is_general),
                         values: sampled(&op.step)
                             .map(|_| engine.load(set, Storage::I64).count_ones()),
                     }
@@ -71,7 +74,8 @@ impl Profile {
                 pieces.push(PieceProfile { recording: recording.clone(), ops, outputs });
             }
         }
-        let guards = registry.exits.iter().filter(|it| matches!(it.1.kind, ExitKind::Guard(..)));
+        let guards =
+            registry.exits.all().into_iter().filter(|it| matches!(it.1.kind, ExitKind::Guard(..)));
         let resumed = guards.map(|(id, _)| probe.resumed[id]).sum();
         let portals = jit.codes.glue.interpreters.clone();
         Profile { pieces, aborts: Profile::waits(jit, &registry, failures), portals, resumed }
@@ -87,7 +91,7 @@ impl Profile {
         let is_bridge = |id: PieceId| !matches!(registry.pieces[id].piece.end, End::Interpret(..));
         let mut earlier = SecondaryMap::<KeyId, i32>::new();
         let mut wait = |source| match source {
-            TraceStart::Key(key) if registry.keys[key].entry.is_none() => {
+            TraceStart::Key(key) if registry.entry(key).is_none() => {
                 // The backoff makes the JIT wait four times as long after each abort.
                 earlier[key] += 1;
                 4f64.powi(earlier[key].min(12))

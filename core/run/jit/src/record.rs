@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::knowledge::{Knowledge, Location};
 use crate::params::{Pass, Passes};
 use crate::program::JitProgram;
-use crate::state::{Constants, JitState, Nesting};
+use crate::state::{Constants, ExitKind, JitState, Nesting, Pin, Pinned};
 use crate::trace::{
     Callers, Close, Expr, KeyId, Operand, Recorded, Snapshot, Step, TraceId, TraceOp, TraceStart,
     Var,
@@ -80,6 +80,10 @@ pub struct Recorder<'a> {
     pub virtualizables: Vec<Held>,
     /// The loops of inlined portals that `should_unroll_one_iteration` was asked about.
     pub unrolled: FxHashSet<KeyId>,
+    /// Whether it starts where a guard has failed.
+    pub is_bridge: bool,
+    /// Whether its first instruction has promoted so many values that it takes any from here on.
+    pub is_general: bool,
     /// The ops that count toward `trace_limit`.
     pub size: usize,
     /// Moved on by the time spent in calls.
@@ -96,12 +100,28 @@ pub struct Recorder<'a> {
     /// The inlined portal call with the most ops.
     largest: Option<(usize, KeyId)>,
     _nesting: Nesting<'a>,
+    _pinned: Pinned<'a>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(jit: &'a JitState, source: TraceStart) -> Recorder<'a> {
+        let trace = jit.registry.borrow_mut().add_trace();
+        let registry = jit.registry.borrow();
+        let (guard, key, resume) = match source {
+            TraceStart::Key(key) => (None, Some(key), None),
+            TraceStart::Exit(exit) => match registry.exits[exit].kind {
+                ExitKind::Call(key) => (None, Some(key), registry.exits[exit].resume.clone()),
+                _ => (Some(exit), None, None),
+            },
+        };
+        let is_general = guard.is_some_and(|exit| registry.exits[exit].is_general);
+        drop(registry);
+        key.into_iter().for_each(|key| jit.anchor_key(trace, key));
+        resume.iter().flat_map(|it| it.objects()).for_each(|object| jit.anchor(trace, object));
         Recorder {
-            trace: jit.registry.borrow_mut().traces.push(Default::default()),
+            is_bridge: guard.is_some(),
+            is_general,
+            trace,
             source,
             inputs: Vec::new(),
             ops: Vec::new(),
@@ -122,6 +142,7 @@ impl<'a> Recorder<'a> {
             length_tests: FxHashMap::default(),
             largest: None,
             _nesting: Nesting::new(&jit.depth.recordings),
+            _pinned: jit.pin(Pin::Recording(trace)),
         }
     }
 

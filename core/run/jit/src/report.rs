@@ -12,13 +12,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::compile::{Lowered, OpStart};
 use crate::guest::Guest;
-use crate::log::{AbortReason, Event, EventKind, LoggedOp, OpOffset, TraceKind};
+use crate::log::{AbortReason, DropReason, Event, EventKind, LoggedOp, OpOffset, TraceKind};
 use crate::params::Pass;
 use crate::record::Recorder;
 use crate::state::probe::{Abort, Recording};
 use crate::state::{ExitKind, JitState, Plan};
 use crate::trace::text::Printer;
-use crate::trace::{KeyId, PieceId, Step, TraceId, TraceOp, TraceStart};
+use crate::trace::{ExitId, KeyId, ModuleId, PieceId, Step, TraceId, TraceOp, TraceStart};
 
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {
@@ -32,7 +32,9 @@ impl<'a> Reporter<'a> {
 
     pub fn report(&self, event: impl FnOnce() -> EventKind) {
         if let Some(listener) = &self.jit.listener {
-            (listener.send)(Event { ms: self.since(self.jit.started_ms.get()), kind: event() });
+            listener
+                .log
+                .send(|| Event { ms: self.since(self.jit.started_ms.get()), kind: event() });
         }
     }
 
@@ -211,7 +213,14 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn module(&self, plan: &Plan, lowered: &Lowered, bytes: &[u8], started_ms: f64) {
+    pub fn module(
+        &self,
+        id: ModuleId,
+        plan: &Plan,
+        lowered: &Lowered,
+        bytes: &[u8],
+        started_ms: f64,
+    ) {
         self.report(|| {
             let duration_ms = self.since(started_ms);
             let (pieces, registry) = (plan.iter().flatten(), self.jit.registry.borrow());
@@ -219,7 +228,7 @@ impl<'a> Reporter<'a> {
                 pieces.clone().map(|&id| registry.pieces[id].trace.as_u32()).collect();
             let is_wanted = self.jit.watch().modules;
             EventKind::Module {
-                module: self.jit.stats.get().modules,
+                module: id.as_u32().into(),
                 traces: traces.into_iter().collect(),
                 pieces: pieces.map(|id| id.as_u32()).collect(),
                 bytes: bytes.len(),
@@ -230,7 +239,7 @@ impl<'a> Reporter<'a> {
         });
     }
 
-    fn op_offsets(&self, Lowered { functions, op_starts }: &Lowered) -> Vec<OpOffset> {
+    fn op_offsets(&self, Lowered { functions, op_starts, .. }: &Lowered) -> Vec<OpOffset> {
         let (registry, probe) = (self.jit.registry.borrow(), self.jit.probe.borrow());
         let logged = |(id, index): (PieceId, usize)| {
             (registry.pieces[id].trace.as_u32(), probe.labels[id] + 1 + index as u32)
@@ -249,12 +258,25 @@ impl<'a> Reporter<'a> {
         offsets
     }
 
-    /// Modules are installed in the order in which they were made.
-    pub fn installed(&self, started_ms: f64) {
-        self.report(|| EventKind::Installed {
-            module: self.jit.stats.get().modules - self.jit.compiling.borrow().len() as u64 - 1,
-            duration_ms: self.since(started_ms),
-        });
+    pub fn installed(&self, module: ModuleId, started_ms: f64) {
+        let (module, duration_ms) = (module.as_u32().into(), self.since(started_ms));
+        self.report(|| EventKind::Installed { module, duration_ms });
+    }
+
+    pub fn failed(&self, module: ModuleId, reason: String) {
+        self.report(|| EventKind::Failed { module: module.as_u32().into(), reason });
+    }
+
+    /// Exact counts are kept to the end. The others go with the trace.
+    pub fn dropped(&self, guest: &mut Guest, trace: TraceId, reason: DropReason) {
+        if self.jit.listener.is_some() && !self.jit.watch().counts_runs() {
+            let registry = self.jit.registry.borrow();
+            let pieces = registry.traces[trace].pieces.iter().map(|&id| &registry.pieces[id].piece);
+            for exit in pieces.flat_map(|piece| &piece.ops).filter_map(|op| op.exit) {
+                self.guard(guest, exit, None);
+            }
+        }
+        self.report(|| EventKind::Dropped { trace: trace.as_u32(), reason });
     }
 
     /// At the end of a log: how often each piece ran, and each guard failed.
@@ -263,22 +285,25 @@ impl<'a> Reporter<'a> {
             return;
         }
         let (registry, probe) = (self.jit.registry.borrow(), self.jit.probe.borrow());
-        let trace = |piece: PieceId| registry.pieces[piece].trace.as_u32();
         let exact = self.jit.watch().counts_runs().then(|| probe.failures(guest.engine, &registry));
-        for id in registry.pieces.keys().filter(|_| exact.is_some()) {
-            let runs = probe.runs(guest.engine, id);
-            self.report(|| EventKind::Count { trace: trace(id), piece: id.as_u32(), runs });
+        for (id, piece) in registry.pieces.all().into_iter().filter(|_| exact.is_some()) {
+            let (trace, runs) = (piece.trace.as_u32(), probe.runs(guest.engine, id));
+            self.report(|| EventKind::Count { trace, piece: id.as_u32(), runs });
         }
-        for (id, exit) in &registry.exits {
-            let ExitKind::Guard(piece, _) = exit.kind else { continue };
-            let failures = match &exact {
-                Some(exact) => exact[id],
-                None => guest.word(exit.record + record::EXIT_COUNT).into(),
-            };
-            if failures > 0 {
-                let (guard, bridge) = (id.as_u32(), exit.target.map(trace));
-                self.report(|| EventKind::Guard { guard, trace: trace(piece), failures, bridge });
-            }
+        for (id, _) in registry.exits.all() {
+            self.guard(guest, id, exact.as_ref().map(|exact| exact[id]));
+        }
+    }
+
+    fn guard(&self, guest: &mut Guest, id: ExitId, exact_failures: Option<u64>) {
+        let registry = self.jit.registry.borrow();
+        let (exit, trace) =
+            (&registry.exits[id], |piece: PieceId| registry.pieces[piece].trace.as_u32());
+        let ExitKind::Guard(piece, _) = exit.kind else { return };
+        let counted = || guest.word(exit.record + record::EXIT_COUNT).into();
+        if let failures @ 1.. = exact_failures.unwrap_or_else(counted) {
+            let (guard, bridge) = (id.as_u32(), exit.target.map(trace));
+            self.report(|| EventKind::Guard { guard, trace: trace(piece), failures, bridge });
         }
     }
 }

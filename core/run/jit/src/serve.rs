@@ -1,34 +1,51 @@
 //! Serves the guest's requests to the JIT.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use kindling_abi::link::CodePlace;
 use kindling_abi::{cell, shadow};
 use kindling_ir::{Declarations, DriverId, Origin, Place, Service};
-use kindling_jitcodes::{HOT, JitCodes, record};
+use kindling_jitcodes::{JitCodes, is_tick, record};
 use kindling_runtime::{Engine, Stop};
 use kindling_system::System;
 
+use crate::counters::{Ticker, set_increments};
 use crate::finish::invalidate;
 use crate::force::force;
 use crate::guest::{Guest, read_string};
-use crate::log::{EventKind, LOG_VERSION, Stats};
+use crate::log::{DropReason, EventKind, LOG_VERSION, Stats};
 use crate::machine::{Machine, SpareRegisters};
 use crate::modules;
 use crate::params::{Params, Settings};
 use crate::profile::Profile;
 use crate::report::Reporter;
-use crate::state::{ExitKind, JitState, Listener, Nesting};
-use crate::trace::{ExitId, PieceId};
+use crate::state::{ExitKind, JitState, Listener, Nesting, Pin};
+use crate::sweep;
+use crate::trace::{ExitId, ModuleId, PieceId};
 
 /// The engine's stack that the machine takes while it calls the guest.
 const MACHINE_BYTES: u32 = if cfg!(debug_assertions) { 16 << 10 } else { 4 << 10 };
+/// One in so many failures of guards is timed, since a look at the clock costs a good part of one.
+const FAILURES_PER_SAMPLE: u64 = 16;
+/// A longer sample is more likely to show that the process has lost its processor.
+const LONGEST_SAMPLE_MS: f64 = 1.0;
+/// With the budget spent, a guard must fail so many times as often to get a bridge. By then its
+/// failures have cost more than the bridge will.
+const OVERDUE: i64 = 16;
+/// The values that one promotion may get code for, each at the end of a longer chain of guards.
+const MAX_PROMOTIONS: usize = 24;
+/// How many of those keep their code once there are more.
+const KEPT_PROMOTIONS: usize = 3;
 
 pub struct Jit {
     state: JitState,
     /// The host's parameters, which win over those that the program sets.
     params: Params,
     spare_registers: SpareRegisters,
+    ticker: Ticker,
+    /// The exits that have led to the blackhole.
+    departures: Cell<u64>,
 }
 
 impl Jit {
@@ -42,7 +59,13 @@ impl Jit {
         let mut settings = Settings::default();
         params.apply(&mut settings);
         let state = JitState::new(program, codes, settings, system, listener);
-        Jit { state, params, spare_registers: SpareRegisters::default() }
+        Jit {
+            state,
+            params,
+            spare_registers: SpareRegisters::default(),
+            ticker: Ticker::default(),
+            departures: Cell::default(),
+        }
     }
 
     /// Before the program starts, once the host has set its cells.
@@ -53,7 +76,8 @@ impl Jit {
         let withheld = guest.word(cell::STACK_WITHHELD) * shadow::STACK_RATIO;
         let sure_stack = guest.word(cell::STACK_BUDGET) - withheld;
         jit.depth.max_machines.set((sure_stack / 4 / MACHINE_BYTES).max(2));
-        self.set_increments(guest);
+        self.ticker.tick(jit, guest);
+        set_increments(&self.state, guest);
     }
 
     /// Sends the events that end a log.
@@ -72,7 +96,8 @@ impl Jit {
 
     /// The origin of the code at a place in one of the JIT's modules.
     pub fn origin_at(&self, place: CodePlace) -> Option<Origin> {
-        self.state.tracebacks.borrow().origin_at(place)
+        let registry = self.state.registry.borrow();
+        registry.modules.get(ModuleId::from_u32(place.module))?.origins.at(place.offset)
     }
 
     /// Turns the origins of the engine's frames, or those that an exception has passed, into the
@@ -98,9 +123,10 @@ impl Jit {
                 0
             }
             Service::JitDebt => {
-                self.set_increments(guest);
+                set_increments(&self.state, guest);
                 0
             }
+            Service::JitConstants => sweep::in_collection(&self.state, guest)?.into(),
             _ => self.set_params(guest, a).is_err().into(),
         };
         Ok(answer.into())
@@ -119,8 +145,32 @@ impl Jit {
     }
 
     fn hot(&self, guest: &mut Guest, driver: DriverId) -> Result<u32, Stop> {
-        modules::install(&self.state, guest, None)?;
-        self.run_machine(guest, |machine| machine.hot(driver))
+        let jit = &self.state;
+        modules::install(jit, guest, None);
+        let is_tick = is_tick(guest.word(cell::ARRIVALS_LEFT));
+        let has_time = jit.with_budget(|budget| {
+            match (is_tick, budget.has_room()) {
+                (true, _) => budget.relax(),
+                (false, false) => budget.note_refusal(),
+                (false, true) => {}
+            }
+            budget.has_room()
+        });
+        match is_tick {
+            true => self.ticker.tick(jit, guest),
+            false => self.ticker.note_hot(),
+        }
+        set_increments(jit, guest);
+        self.suffer(guest);
+        let may_record = !is_tick && has_time && jit.may_record();
+        self.run_machine(guest, |machine| machine.hot(driver, may_record))
+    }
+
+    /// Throws a trace away at random, if the parameter `stress` asks for that.
+    fn suffer(&self, guest: &mut Guest) {
+        if self.state.has_mishap() {
+            sweep::drop_any(&self.state, guest);
+        }
     }
 
     /// Takes the addresses of an exit's record and of the account that its crossing was charged to.
@@ -136,17 +186,24 @@ impl Jit {
             (exit.target, exit.resume.clone())
         };
         // With a state to resume, interpreting beats waiting for the engine.
-        modules::install(jit, guest, target.filter(|_| resume.is_none()))?;
+        modules::install(jit, guest, target.filter(|_| resume.is_none()));
         let mut registry = jit.registry.borrow_mut();
+        let target = registry.exits[id].target;
         let slot = target.map_or(0, |target| registry.pieces[target].slot);
         let Some(resume) = resume.filter(|_| slot == 0) else { return Ok(slot) };
 
+        let _pinned = jit.pin(Pin::Exit(id));
         if jit.watch().counts_runs() {
             jit.probe.borrow_mut().resumed[id] += 1;
         }
         let exit = &mut registry.exits[id];
         exit.failures += i64::from(!guest.is_in_debt() && !guest.has_finalizers_due());
-        let is_hot = target.is_none() && exit.failures >= jit.settings.get().trace_eagerness;
+        let eagerness = jit.settings.get().trace_eagerness;
+        let needed = match jit.budget.get().has_room() {
+            true => eagerness,
+            false => eagerness.saturating_mul(OVERDUE),
+        };
+        let is_hot = target.is_none() && exit.failures >= needed;
         if is_hot {
             exit.failures = 0;
         }
@@ -159,9 +216,51 @@ impl Jit {
             _ => None,
         };
         drop(registry);
+        self.suffer(guest);
+        let records = records && !self.cut_chain(guest, id) && sweep::before_recording(jit, guest);
         let is_call = matches!(kind, ExitKind::Call(_));
         jit.count(|stats| stats.guard_failures += u64::from(!records && !is_call));
-        self.run_machine(guest, |machine| machine.leave(id, &resume, exception_path, records))
+        let leave = |machine: Machine| machine.leave(id, &resume, exception_path, records);
+        self.departures.set(self.departures.get() + 1);
+        if records || !self.departures.get().is_multiple_of(FAILURES_PER_SAMPLE) {
+            return self.run_machine(guest, leave);
+        }
+        self.run_sample(guest, leave)
+    }
+
+    /// If a hot guard ends too long a chain of promotions, drops most of that chain, so that a bridge
+    /// for any value takes its place. Says whether it did.
+    fn cut_chain(&self, guest: &mut Guest, exit: ExitId) -> bool {
+        let mut registry = self.state.registry.borrow_mut();
+        let chain = registry.chain(exit);
+        if chain.len() < MAX_PROMOTIONS {
+            return false;
+        }
+        let last_kept = &mut registry.exits[chain[chain.len() - KEPT_PROMOTIONS]];
+        last_kept.is_general = true;
+        let rest = last_kept.target.map(|piece| registry.pieces[piece].trace);
+        drop(registry);
+        sweep::drop_now(&self.state, guest, rest, DropReason::TooManyValues);
+        true
+    }
+
+    /// Times a run of the blackhole, and charges that to the budget for the untimed ones too.
+    fn run_sample(
+        &self,
+        guest: &mut Guest,
+        run: impl FnOnce(Machine) -> Result<u32, Stop>,
+    ) -> Result<u32, Stop> {
+        let (jit, calls_ms) = (&self.state, Rc::new(Cell::new(0.0)));
+        let started = jit.system.now_ms();
+        let next =
+            self.run_machine(guest, |machine| run(machine.timing_calls(calls_ms.clone())))?;
+        let own_ms = (jit.system.now_ms() - started - calls_ms.get()).min(LONGEST_SAMPLE_MS);
+        jit.count(|stats| stats.blackhole_ms += own_ms * FAILURES_PER_SAMPLE as f64);
+        if jit.with_budget(|budget| budget.note_failure()) {
+            jit.count(|stats| stats.rests += 1);
+            self.ticker.rest(guest);
+        }
+        Ok(next)
     }
 
     /// Charges the machine's own frames to the guest's stack while it runs.
@@ -178,13 +277,13 @@ impl Jit {
         let nesting = Nesting::new(&jit.depth.machines);
         let is_last = jit.depth.machines.get() == jit.depth.max_machines.get();
         if is_last {
-            self.set_increments(guest);
+            set_increments(&self.state, guest);
         }
         let next =
             run(Machine::new(jit, &self.spare_registers, self.guest(guest.engine), own_top))?;
         drop(nesting);
         if is_last {
-            self.set_increments(guest);
+            set_increments(&self.state, guest);
         }
         guest.set_word(cell::SHADOW_TOP, top);
         Ok(next)
@@ -195,22 +294,8 @@ impl Jit {
         read_string(guest.engine, text).parse::<Params>()?.apply(&mut settings);
         self.params.apply(&mut settings);
         self.state.settings.set(settings);
-        self.set_increments(guest);
+        set_increments(&self.state, guest);
         Ok(())
-    }
-
-    /// Tells the interpreter what an arrival adds to a counter. With 0 it enters no compiled code.
-    fn set_increments(&self, guest: &mut Guest) {
-        let settings = self.state.settings.get();
-        let has_room = self.state.depth.has_room_for_machine() && !guest.is_in_debt();
-        for (cell, threshold) in [
-            (cell::LOOP_INCREMENT, settings.threshold),
-            (cell::ENTRY_INCREMENT, settings.function_threshold),
-        ] {
-            let counts = has_room && threshold > 0;
-            let increment = if counts { u64::from(HOT).div_ceil(threshold as u64) } else { 0 };
-            guest.set_word(cell, increment as u32);
-        }
     }
 }
 

@@ -29,7 +29,7 @@ pub enum Export {
     Invoke,
 }
 
-/// A trace module that the engine was asked to compile.
+/// A trace module that the engine was asked to compile. They are installed in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ticket(pub u32);
 
@@ -86,7 +86,14 @@ pub trait Engine {
     fn compile(&mut self, module: Vec<u8>, background: bool) -> Ticket;
     /// Whether [`Engine::install`] would not have to wait.
     fn is_compiled(&mut self, ticket: Ticket) -> bool;
-    /// Instantiates a compiled module with the program's exports, appends its
-    /// [`ENTRY`](kindling_abi::link::ENTRY) to the program's table, and gives that slot.
-    fn install(&mut self, ticket: Ticket) -> Result<u32, Stop>;
+    /// Instantiates a compiled module with the program's exports, and puts its
+    /// [`ENTRY`](kindling_abi::link::ENTRY) into a slot of the program's table: one that was freed,
+    /// or else a new one at the end. Gives that slot.
+    fn install(&mut self, ticket: Ticket, freed: Option<u32>) -> Result<u32, Stop>;
+    /// The module in a slot has no frame on the stack, and will not be called again.
+    fn free(&mut self, slot: u32);
+    /// Gives the freed modules' memory back, if the engine does that only for many at a time.
+    fn reclaim(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
 }

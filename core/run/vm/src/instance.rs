@@ -7,7 +7,7 @@ use kindling_abi::{PAGE, cell, link};
 use kindling_built::Executable;
 use kindling_ir::{Gc, Storage};
 use kindling_jit::profile::Profile;
-use kindling_jit::{Event, EventKind, Jit, LOG_VERSION, Listener, Params, Watch};
+use kindling_jit::{Event, EventKind, Jit, LOG_VERSION, Listener, Log, Params, Watch};
 use kindling_runtime::{Engine, Export, Host, INTERRUPTED, Services, Stop};
 use kindling_system::process::Process;
 use kindling_system::{Errno, System};
@@ -70,6 +70,7 @@ pub struct Instance {
     system: Rc<dyn System>,
     engine: Box<dyn Engine>,
     router: Rc<Router>,
+    log: Option<Rc<Log>>,
     life: Life,
 }
 
@@ -83,12 +84,14 @@ impl Instance {
     ) -> Result<Instance, Stop> {
         let Setup { stack_budget, gc_stress, params, watch, log, on_activity } = setup;
         let system = process.borrow().system.clone();
+        let log = log.map(|send| Rc::new(Log::new(send)));
         let jit = executable.jitcodes.clone().map(|codes| {
-            let listener = log.clone().map(|send| listener(send, watch, executable.clone()));
+            let listener = log.clone().map(|log| listener(log, watch, executable.clone()));
             Jit::new(executable.declarations.clone(), codes, params, system.clone(), listener)
         });
         let timed = log.clone().filter(|_| watch.collections);
-        let collections = timed.map(|send| Collections::new(system.clone(), send));
+        let collections = timed
+            .map(|log| Collections::new(system.clone(), Rc::new(move |event| log.send(|| event))));
         let router = Router { services: Services::new(process), jit, collections, on_activity };
         let router = Rc::new(router);
         let mut engine = instantiate(&executable.module, router.clone())?;
@@ -100,14 +103,14 @@ impl Instance {
         engine.store(cell::MAX_PAGES, Storage::U32, executable.max_pages.into());
         engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
         router.collections.as_ref().inspect(|collections| collections.start_clock());
-        match (&router.jit, log) {
+        match (&router.jit, &log) {
             (Some(jit), _) => jit.start(&mut *engine),
-            (None, Some(send)) => {
-                send(Event { ms: 0.0, kind: EventKind::Start { version: LOG_VERSION } });
+            (None, Some(log)) => {
+                log.send(|| Event { ms: 0.0, kind: EventKind::Start { version: LOG_VERSION } });
             }
             (None, None) => {}
         }
-        Ok(Instance { executable, system, engine, router, life: Life::New })
+        Ok(Instance { executable, system, engine, router, log, life: Life::New })
     }
 
     /// Calls the entry point. After a return or an uncaught exception it can be called again, and
@@ -182,16 +185,17 @@ impl Instance {
 
     /// Sends the events that end a log: the last collections, and the counts of guards and pieces.
     pub fn end_log(&mut self) {
+        self.log.as_ref().inspect(|log| log.reopen());
         let engine = &mut *self.engine;
         self.router.collections.as_ref().inspect(|collections| collections.report(engine));
         self.router.jit.as_ref().inspect(|jit| jit.finish(engine));
     }
 }
 
-fn listener(send: Rc<dyn Fn(Event)>, watch: Watch, executable: Rc<Executable>) -> Listener {
+fn listener(log: Rc<Log>, watch: Watch, executable: Rc<Executable>) -> Listener {
     let locate = move |span| {
         let sources = &executable.sources;
         if sources.is_builtin(span) { None } else { sources.position(span) }
     };
-    Listener { send, watch, locate: Box::new(locate) }
+    Listener { log, watch, locate: Box::new(locate) }
 }

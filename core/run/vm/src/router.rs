@@ -56,6 +56,7 @@ impl Host for Router {
             _ if service == Service::JitSetParams => {
                 Ok(kindling_jit::check_params(engine, args[0] as u32))
             }
+            _ if service == Service::JitConstants => Ok(0),
             _ if service == Service::Collection => self.collection(engine, args[0] != 0),
             _ => self.services.serve(engine, service, args),
         }

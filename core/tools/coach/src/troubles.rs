@@ -69,6 +69,7 @@ impl Coach<'_> {
         // the chain of such bridges.
         let mut chains = vec![None; pieces.len()];
         let mut found = BTreeMap::<Span, (OpCost, u32)>::new();
+        let mut given_up = FxHashSet::default();
         for (index, piece) in pieces.iter().enumerate() {
             for (position, op) in
                 piece.ops.iter().filter(|op| matches!(op.step.kind, TraceOp::Guard(_))).enumerate()
@@ -85,19 +86,23 @@ impl Coach<'_> {
                     piece.recording.trace,
                 );
                 *longest = length.max(*longest);
+                given_up.extend(op.is_general.then_some(span));
             }
         }
         // Without the promotion, `assert_green` could stop the program.
         let is_asserted = insts().any(|inst| inst.op == Op::AssertGreen);
         for (span, (cost, longest)) in found {
-            if longest >= LONG_CHAIN && self.matters(&cost) {
-                let message = format!(
-                    "this promotion keeps failing: one place has met {longest} values, and each gets a bridge"
-                );
-                let edits = self.editor.unpromote(span).filter(|_| !is_asserted);
-                let fix = "remove it, or promote something that varies less".into();
-                self.report(FindingKind::FailingPromote, span, &cost, (message, fix), edits);
-            }
+            let trouble = if given_up.contains(&span) {
+                "so many values that the JIT has given it up there".to_owned()
+            } else if longest >= LONG_CHAIN && self.matters(&cost) {
+                format!("{longest} values, and each gets a bridge")
+            } else {
+                continue;
+            };
+            let message = format!("this promotion keeps failing: one place has met {trouble}");
+            let edits = self.editor.unpromote(span).filter(|_| !is_asserted);
+            let fix = "remove it, or promote something that varies less".into();
+            self.report(FindingKind::FailingPromote, span, &cost, (message, fix), edits);
         }
     }
 

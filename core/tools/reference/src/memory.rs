@@ -162,9 +162,11 @@ impl Engine for Memory<'_> {
         true
     }
 
-    fn install(&mut self, _: Ticket) -> Result<u32, Stop> {
+    fn install(&mut self, _: Ticket, _: Option<u32>) -> Result<u32, Stop> {
         Err(no_jit())
     }
+
+    fn free(&mut self, _: u32) {}
 }
 
 fn no_jit() -> Stop {

@@ -148,6 +148,9 @@ fn params(rng: &mut Rng) -> String {
     set("inlining", &[0, 1, 1, 1]);
     set("max_unroll_recursion", &[0, 1, 1, 3]);
     set("fuse_threshold", &[-1, 1, 3, 10, 25, 50]);
+    set("max_versions", &[-1, 0, 0, 1, 4]);
+    set("stress", &[0, 0, 0, 7, 40]);
+    set("loop_longevity", &[1000, 1000, 1, 6]);
     set("background", &[0, 0, 0, 0, 0, 0, 0, 1]);
     if rng.u32(..40) == 0 {
         write!(params, "max_modules={},", rng.u32(..400)).unwrap();

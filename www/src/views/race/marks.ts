@@ -30,6 +30,8 @@ function describe(event: JitEvent): [Mark["lane"], string] | undefined {
       return ["Compiling", `the engine compiled module ${event.module}`];
     case "aborted":
       return ["Aborts", `trace ${event.trace} was given up: ${event.reason}`];
+    case "failed":
+      return ["Aborts", `module ${event.module} could not be used: ${event.reason}`];
     case "invalidated":
       return ["Invalidations", `trace ${event.trace} was thrown away: ${event.field} changed`];
     case "collection":

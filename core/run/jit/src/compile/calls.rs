@@ -1,11 +1,12 @@
 //! Calls in traces, and the frame on the shadow stack that each leaves while it can collect:
 //!
 //! ```text
-//! base: call | values that are no refs | padding | marker that hides all that | holder | refs :top
+//! base: call | values that are no refs | padding | marker that hides all that | module | holder | refs :top
 //! ```
 //!
-//! The index of the [`SuspendedCall`] and the holder are there only if the call suspends a
-//! virtualizable, whose token is then the base.
+//! The module's token tells a sweep that its code is on the stack. The module and index of the
+//! [`SuspendedCall`] and the holder are there only if the call suspends a virtualizable, whose token
+//! is then the base.
 
 use std::rc::Rc;
 
@@ -45,7 +46,7 @@ impl Unit<'_> {
             }
         }
         let (refs, others): (Vec<Var>, Vec<Var>) = vars.iter().partition(|var| var.ty == Type::Ref);
-        let scanned = 4 * (refs.len() + usize::from(suspension.is_some())) as u32;
+        let scanned = 4 * (1 + refs.len() + usize::from(suspension.is_some())) as u32;
         let hidden = (8 + 8 * others.len() as u32).max(self.charge.saturating_sub(scanned) & !3);
         let size = hidden + 4 + scanned;
         let offsets = others.into_iter().zip((8..).step_by(8));
@@ -59,24 +60,20 @@ impl Unit<'_> {
         for &(var, offset) in &reloads {
             self.builder.store(var.ty.storage(), base, offset, self.line.values[&var]);
         }
-        let marker = self.builder.word(shadow::skip(hidden / 4));
-        self.builder.store(Storage::Word, base, hidden, marker);
+        let module = self.module.id.as_u32();
+        self.store_pair(base, hidden, [shadow::skip(hidden / 4), shadow::token(module)]);
         let top = self.builder.prim_with(Prim::WordAdd, base, size.into());
         self.builder.store_cell(Storage::Word, cell::SHADOW_TOP, top);
         if let Some(suspension) = suspension {
             let offset = |input: &Var| reloads.iter().find(|it| it.0 == *input).expect("saved").1;
             let (offsets, holder_offset) =
-                (suspension.inputs.iter().map(offset).collect(), hidden + 4);
-            let (index, null) = (
-                self.builder.word(self.jit.suspended_calls.borrow().len() as u32),
-                self.builder.null(),
-            );
-            let suspension = suspension.clone();
-            self.builder.store(Storage::Word, base, 0, index);
+                (suspension.inputs.iter().map(offset).collect(), hidden + 8);
+            let (suspension, null) = (suspension.clone(), self.builder.null());
+            self.store_pair(base, 0, [module, self.module.suspended_calls.len() as u32]);
             self.builder.store(Storage::Ref, base, holder_offset, null);
             self.set_tokens(&suspension, base);
             let call = SuspendedCall { suspension, offsets, holder_offset };
-            self.jit.suspended_calls.borrow_mut().push(Rc::new(call));
+            self.module.suspended_calls.push(Rc::new(call));
         }
         reloads.retain(|(var, _)| keep == Keep::All || var.ty == Type::Ref);
         SavedFrame {
@@ -84,8 +81,14 @@ impl Unit<'_> {
             base,
             size,
             reloads,
-            suspension: suspension.map(|it| (it.clone(), hidden + 4)),
+            suspension: suspension.map(|it| (it.clone(), hidden + 8)),
         }
+    }
+
+    /// Writes two constant words with one store.
+    fn store_pair(&mut self, base: Value, offset: u32, [first, second]: [u32; 2]) {
+        let pair = self.builder.int(i64::from(first) | i64::from(second) << 32);
+        self.builder.store(Storage::I64, base, offset, pair);
     }
 
     fn set_tokens(&mut self, suspension: &Suspension, value: Value) {
@@ -269,7 +272,7 @@ impl Unit<'_> {
             }
             None => {
                 self.store_transfer(0, args);
-                let records = [self.registry.exits[exit].record, self.account];
+                let records = [self.registry.exits[exit].record, self.module.account];
                 (self.context.codes.glue.leave, records.map(|it| self.builder.word(it)).to_vec())
             }
         };

@@ -28,7 +28,7 @@ impl Unit<'_> {
     }
 
     pub(super) fn leave(&mut self, record: Value) {
-        let args = [record, self.builder.word(self.account)][..].into();
+        let args = [record, self.builder.word(self.module.account)][..].into();
         self.builder
             .terminate(Terminator::TailCall { callee: self.context.codes.glue.leave, args });
     }

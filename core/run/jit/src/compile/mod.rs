@@ -12,6 +12,8 @@ mod memory;
 mod piece;
 mod probes;
 
+use std::rc::Rc;
+
 use cranelift_entity::EntityRef;
 use kindling_abi::cell;
 use kindling_ir::{
@@ -22,21 +24,36 @@ pub use probes::OpStart;
 use rustc_hash::FxHashMap;
 
 use crate::program::JitProgram;
-use crate::state::{JitState, Plan, Registry};
-use crate::trace::{End, ExitId, Piece, PieceId, TraceOp, Var};
+use crate::state::{JitState, Plan, Registry, SuspendedCall};
+use crate::trace::{ExitId, ModuleId, Piece, PieceId, TraceOp, Var};
 
 /// Iterations between two visits of the host. V8 also needs a loop to leave its function now and
 /// then, since that is the only way into the code that it has optimized meanwhile.
 const COUNTDOWN: u32 = 20_000;
+
+/// A larger function would hold the engine up for seconds, and may pass its limits. Each call and
+/// each allocation saves what is live, so a short trace can come to this.
+const MAX_INSTRUCTIONS: usize = 80_000;
+
+pub struct TooLarge;
 
 pub struct Lowered {
     /// The first is the module's entry.
     pub functions: Vec<Function>,
     /// For each function. They are empty unless a listener watches modules.
     pub op_starts: Vec<Vec<OpStart>>,
+    pub suspended_calls: Vec<Rc<SuspendedCall>>,
 }
 
-pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
+/// What the functions of a module share.
+struct ModuleParts {
+    id: ModuleId,
+    /// The address of the account that its crossings are charged to.
+    account: u32,
+    suspended_calls: Vec<Rc<SuspendedCall>>,
+}
+
+pub fn lower(jit: &JitState, plan: &Plan, id: ModuleId) -> Result<Lowered, TooLarge> {
     let (context, registry) = (jit.context(), &*jit.registry.borrow());
     let first = context.program.functions.len() + 1;
     let mut callees = FxHashMap::default();
@@ -52,6 +69,7 @@ pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
         callees.values_mut().for_each(|callee| *callee = FuncId::new(callee.index() - 1));
     }
     let account = registry.pieces[plan[0][0]].account;
+    let mut module = ModuleParts { id, account, suspended_calls: Vec::new() };
     let (mut functions, mut op_starts) = (Vec::new(), Vec::new());
     if calls_itself {
         let root = &registry.pieces[plan[0][0]].piece;
@@ -74,11 +92,11 @@ pub fn lower(jit: &JitState, plan: &Plan) -> Lowered {
             true => load_inputs(&mut builder, &root),
             false => builder.function.params().to_vec(),
         };
-        let unit = Unit::new(jit, registry, builder, &callees, account);
-        op_starts.push(unit.lower(pieces, inputs, !is_entry));
+        let unit = Unit::new(jit, registry, builder, &callees, &mut module);
+        op_starts.push(unit.lower(pieces, inputs, !is_entry)?);
         functions.push(function);
     }
-    Lowered { functions, op_starts }
+    Ok(Lowered { functions, op_starts, suspended_calls: module.suspended_calls })
 }
 
 fn new_function(context: JitProgram, name: &str, params: Vec<Type>) -> Function {
@@ -115,7 +133,7 @@ struct Unit<'a> {
     op_starts: Vec<OpStart>,
     builder: Builder<'a>,
     callees: &'a FxHashMap<PieceId, FuncId>,
-    account: u32,
+    module: &'a mut ModuleParts,
     members: FxHashMap<PieceId, Member>,
     /// Whether pieces pass a countdown along, as their last parameter.
     counts_down: bool,
@@ -135,7 +153,7 @@ impl<'a> Unit<'a> {
         registry: &'a Registry,
         builder: Builder<'a>,
         callees: &'a FxHashMap<PieceId, FuncId>,
-        account: u32,
+        module: &'a mut ModuleParts,
     ) -> Unit<'a> {
         let (members, spills, line) = Default::default();
         let (counts_down, base, charge, propagate) = Default::default();
@@ -146,7 +164,7 @@ impl<'a> Unit<'a> {
             op_starts: Vec::new(),
             builder,
             callees,
-            account,
+            module,
             members,
             counts_down,
             spills,
@@ -157,9 +175,16 @@ impl<'a> Unit<'a> {
         }
     }
 
-    fn lower(mut self, ids: &[PieceId], mut inputs: Vec<Value>, is_called: bool) -> Vec<OpStart> {
+    fn lower(
+        mut self,
+        ids: &[PieceId],
+        mut inputs: Vec<Value>,
+        is_called: bool,
+    ) -> Result<Vec<OpStart>, TooLarge> {
         let pieces: Vec<_> = ids.iter().map(|&id| self.registry.pieces[id].piece.clone()).collect();
-        let jumps = pieces.iter().any(|it| matches!(it.end, End::Jump(to, _) if ids.contains(&to)));
+        let ends = ids.iter().filter_map(|&id| self.registry.pieces[id].end_exit);
+        let jumps =
+            ends.filter_map(|exit| self.registry.exits[exit].target).any(|to| ids.contains(&to));
         self.counts_down = jumps && self.context.program.polls;
         self.charge = frame_bytes(&pieces) / kindling_abi::shadow::STACK_RATIO;
         for (&id, piece) in ids.iter().zip(&pieces) {
@@ -177,11 +202,16 @@ impl<'a> Unit<'a> {
         inputs.extend(self.counts_down.then(|| self.builder.word(COUNTDOWN)));
         self.builder.jump(self.members[&ids[0]].block, &inputs);
         for (&id, piece) in ids.iter().zip(&pieces) {
-            self.piece(id, piece);
+            self.piece(id, piece)?;
         }
         self.mark(None);
         self.share_spills();
-        self.op_starts
+        self.check_size()?;
+        Ok(self.op_starts)
+    }
+
+    fn check_size(&self) -> Result<(), TooLarge> {
+        if self.builder.function.insts.len() > MAX_INSTRUCTIONS { Err(TooLarge) } else { Ok(()) }
     }
 
     fn base(&mut self) -> Value {
@@ -256,7 +286,7 @@ impl<'a> Unit<'a> {
 }
 
 /// A generous guess at the engine's frame, in which a baseline compiler keeps every local.
-fn frame_bytes(pieces: &[std::rc::Rc<Piece>]) -> u32 {
+fn frame_bytes(pieces: &[Rc<Piece>]) -> u32 {
     let mut most = 0;
     for piece in pieces {
         let last_uses = piece::last_uses(piece);

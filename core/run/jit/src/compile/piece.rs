@@ -2,10 +2,12 @@
 
 use kindling_abi::cell;
 use kindling_ir::sequences::invalidate_if_watched;
-use kindling_ir::{Builder, Op, Origin, Prim, Service, Storage, Target, Terminator, Type, Value};
+use kindling_ir::{
+    Builder, DriverId, Op, Origin, Prim, Service, Storage, Target, Terminator, Type, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Unit, transfer_slot};
+use super::{TooLarge, Unit};
 use crate::trace::{End, ExitId, Operand, Optimized, Piece, PieceId, TraceOp, Var};
 
 const COUNTER: Var = Var { id: u32::MAX, ty: Type::Word };
@@ -63,7 +65,7 @@ impl Unit<'_> {
         operands.iter().map(|&operand| self.value(operand)).collect()
     }
 
-    pub(super) fn piece(&mut self, id: PieceId, piece: &Piece) {
+    pub(super) fn piece(&mut self, id: PieceId, piece: &Piece) -> Result<(), TooLarge> {
         self.line = Line { last_uses: last_uses(piece), ..Line::default() };
         let member = &self.members[&id];
         let vars = member.used.iter().map(|&at| piece.inputs[at]).chain([COUNTER]);
@@ -80,9 +82,11 @@ impl Unit<'_> {
                 self.line.define(var, value);
             }
             self.sample(id, index, &op.step);
+            self.check_size()?;
         }
         self.mark(Some((id, piece.ops.len())));
         self.end(id, piece);
+        Ok(())
     }
 
     fn op(&mut self, op: &Optimized, ops: &[Optimized]) -> Option<Value> {
@@ -201,10 +205,10 @@ impl Unit<'_> {
         let end = &piece.end;
         let values = self.values(end.operands());
         match *end {
-            End::Jump(target, _) => {
+            End::Jump(..) | End::Join(..) => {
                 let exit = self.registry.pieces[id].end_exit.expect("a jump has an exit");
                 // Every cycle has a jump that does not go on to a newer piece.
-                if self.counts_down && self.member(exit).is_some() && target <= id {
+                if self.counts_down && self.member(exit).is_some_and(|target| target <= id) {
                     self.count_down(exit, &values);
                 }
                 let edge = self.edge(exit, values);
@@ -214,15 +218,12 @@ impl Unit<'_> {
                 let key = self.jit.keys.get(key);
                 let greens: Vec<_> =
                     key.greens.iter().map(|&it| self.builder.constant(it)).collect();
-                for (at, &value) in values.iter().chain(&greens).enumerate() {
-                    let storage = self.builder.function.ty(value).storage();
-                    self.builder.store_cell(storage, transfer_slot(at), value);
-                }
                 let zero = self.builder.word(0);
-                self.builder.store_cell(Storage::Word, cell::LOOP_HEADER, zero);
-                let (callee, args) =
-                    (self.context.codes.glue.resume[&key.driver].0, <_>::default());
-                self.builder.terminate(Terminator::TailCall { callee, args });
+                self.interpret(key.driver, &[values, greens].concat(), zero);
+            }
+            End::Dispatch(driver, _) => {
+                let increment = self.builder.load_cell(Storage::Word, cell::LOOP_INCREMENT);
+                self.interpret(driver, &values, increment);
             }
             End::Return(_) => {
                 let bits = values.first().map(|&result| self.builder.encode_bits(result));
@@ -239,6 +240,14 @@ impl Unit<'_> {
             }
             End::Unreached => self.builder.terminate(Terminator::Unreachable),
         }
+    }
+
+    /// Goes on in the interpreter, which first looks for compiled code unless `increment` is 0.
+    fn interpret(&mut self, driver: DriverId, reds_and_greens: &[Value], increment: Value) {
+        self.store_transfer(0, reds_and_greens);
+        self.builder.store_cell(Storage::Word, cell::LOOP_HEADER, increment);
+        let (callee, args) = (self.context.codes.glue.resume[&driver].0, <_>::default());
+        self.builder.terminate(Terminator::TailCall { callee, args });
     }
 
     /// A record that is of another class is no longer this exception's, and starts afresh too.

@@ -3,6 +3,8 @@
 
 mod world;
 
+use std::panic::AssertUnwindSafe;
+
 use kindling_ir::{Origin, Place};
 use kindling_jitcodes::record;
 use kindling_runtime::Stop;
@@ -11,7 +13,7 @@ use world::with_world;
 use crate::guest::Guest;
 use crate::log::{AbortReason, TraceKind};
 use crate::modules;
-use crate::optimize::{self, Contradiction, Removals, Segment, Start};
+use crate::optimize::{self, Contradiction, Removals, Segment, Start, World};
 use crate::record::Recorder;
 use crate::report::Reporter;
 use crate::state::probe::Probe;
@@ -72,7 +74,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
             Err(Failure::Abort(reason)) => self.abort(&recorder, reason, None),
             Err(Failure::Stop(stop)) => return Err(stop),
         }
-        modules::install(jit, self.guest, None)
+        modules::install(jit, self.guest, None);
+        Ok(())
     }
 
     /// `culprit` is a guest function that is no longer inlined, so that another try may succeed.
@@ -95,7 +98,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
             }
         }
         self.abort(&recorder, reason, culprit);
-        modules::install(self.jit, self.guest, None)
+        modules::install(self.jit, self.guest, None);
+        Ok(())
     }
 
     fn is_valid(&self, recorder: &Recorder) -> bool {
@@ -104,12 +108,12 @@ impl<'a, 'g> Finisher<'a, 'g> {
 
     fn abort(&self, recorder: &Recorder, reason: AbortReason, culprit: Option<KeyId>) {
         let jit = self.jit;
-        match (culprit, recorder.source) {
-            (Some(culprit), _) => jit.keys.stop_inlining(culprit),
-            (None, TraceStart::Key(key)) => jit.keys.back_off(key),
-            (None, TraceStart::Exit(exit)) => jit.registry.borrow_mut().exits[exit].backoff.fail(),
+        match culprit {
+            Some(culprit) => jit.keys.stop_inlining(culprit),
+            None => jit.back_off(recorder.source),
         }
         Reporter::new(jit).aborted(recorder, reason, culprit);
+        jit.registry.borrow_mut().withdraw(recorder.trace);
         jit.count(|stats| {
             stats.aborts += 1;
             stats.record_ms += jit.system.now_ms() - recorder.started_ms;
@@ -131,7 +135,7 @@ impl<'a, 'g> Finisher<'a, 'g> {
         };
         let (key, ops) = (header.arrival.key, &recorder.ops[header.start..]);
         // A recording within this one may have got there first.
-        if self.jit.registry.borrow().keys[key].target.is_none() {
+        if self.jit.registry.borrow().target(key).is_none() {
             let (inputs, first, origin) = (&header.reds, header.start, ops[0].step.origin);
             self.compile_loop(
                 recorder,
@@ -141,10 +145,27 @@ impl<'a, 'g> Finisher<'a, 'g> {
         }
         let (end, close) = (header.arrival.position, header.arrival.clone().jump());
         if recorder.source != TraceStart::Key(key) {
-            recorder.trace =
-                self.jit.registry.borrow_mut().add_lead_in(self.guest, recorder.trace)?;
+            self.make_room(&[], 0)?;
+            recorder.trace = self.jit.registry.borrow_mut().add_lead_in(recorder.trace);
         }
         self.compile_straight(recorder, end, &close)
+    }
+
+    /// The optimizer changes nothing that code depends on, so where a panic unwinds, it only costs
+    /// the trace.
+    fn optimize<T>(
+        &mut self,
+        recorder: &Recorder,
+        work: impl FnOnce(&dyn World) -> Result<T, Contradiction>,
+    ) -> Result<T, Failure> {
+        let outcome = with_world(self.jit, self.guest, recorder.trace, |world| {
+            std::panic::catch_unwind(AssertUnwindSafe(|| work(world)))
+        })?;
+        match outcome {
+            Ok(optimized) => Ok(optimized?),
+            Err(panic) if cfg!(debug_assertions) => std::panic::resume_unwind(panic),
+            Err(_) => Err(Failure::Abort(AbortReason::Defect)),
+        }
     }
 
     fn compile_loop(
@@ -153,23 +174,21 @@ impl<'a, 'g> Finisher<'a, 'g> {
         key: KeyId,
         segment: Segment,
     ) -> Result<(), Failure> {
-        let (jit, first) = (self.jit, self.jit.registry.borrow().pieces.next_key());
-        let ids = [first, PieceId::from_u32(first.as_u32() + 1)];
+        let jit = self.jit;
+        let ids: Vec<PieceId> = jit.registry.borrow().pieces.next_keys().take(2).collect();
+        let (first, ids) = (ids[0], [ids[0], ids[1]]);
         let (context, passes) = (jit.context(), jit.settings.get().enable_opts);
-        let (target, pieces, removals) =
-            with_world(jit, self.guest, |world| match segment.close {
-                Close::Jump { .. } => optimize::optimize_loop(context, world, passes, segment, ids)
-                    .map(|it| (it.target, it.pieces, it.removals)),
-                _ => {
-                    optimize::optimize_straight(context, world, passes, Start::Reds, segment, None)
-                        .map(|(piece, removals)| {
-                            (Loop { preamble: first, body: None }, vec![piece], removals)
-                        })
-                }
-            })??;
+        let (target, pieces, removals) = self.optimize(recorder, |world| match segment.close {
+            Close::Jump { .. } => optimize::optimize_loop(context, world, passes, segment, ids)
+                .map(|it| (it.target, it.pieces, it.removals)),
+            _ => optimize::optimize_straight(context, world, passes, Start::Reds, segment, None)
+                .map(|(piece, removals)| {
+                    (Loop { preamble: first, body: None }, vec![piece], removals)
+                }),
+        })?;
         let (kind, source) = (TraceKind::Loop, TraceStart::Key(key));
         self.add(recorder, Draft { kind, source, pieces, first: segment.first, removals })?;
-        jit.registry.borrow_mut().keys[key].target = Some(target);
+        jit.registry.borrow_mut().set_target(key, target);
         Ok(())
     }
 
@@ -183,7 +202,7 @@ impl<'a, 'g> Finisher<'a, 'g> {
         let (jit, source) = (self.jit, recorder.source);
         let registry = jit.registry.borrow();
         let exit = match source {
-            TraceStart::Key(key) if registry.keys[key].entry.is_some() => return Ok(()),
+            TraceStart::Key(key) if registry.entry(key).is_some() => return Ok(()),
             TraceStart::Exit(exit) if registry.exits[exit].target.is_some() => return Ok(()),
             TraceStart::Key(_) => None,
             TraceStart::Exit(exit) => Some(&registry.exits[exit]),
@@ -194,10 +213,12 @@ impl<'a, 'g> Finisher<'a, 'g> {
             _ => None,
         });
         let target = match close {
-            Close::Jump { key, .. } => registry.keys[*key].target.clone(),
+            Close::Jump { key, .. } => registry.target(*key).cloned(),
             _ => None,
         };
         drop(registry);
+        // Even a piece that never gets to its jump may name what that loop assumes.
+        target.iter().for_each(|it| jit.registry.borrow_mut().depend(recorder.trace, it.preamble));
 
         let kind = if guard.is_some() { TraceKind::Bridge } else { TraceKind::Function };
         let guard = guard.as_ref().map(|(piece, index)| (&**piece, *index));
@@ -206,9 +227,9 @@ impl<'a, 'g> Finisher<'a, 'g> {
         let (inputs, ops) = (&recorder.inputs, &recorder.ops[..end]);
         let segment = Segment { inputs, ops, first: 0, close, origin };
         let (context, passes) = (jit.context(), jit.settings.get().enable_opts);
-        let (piece, removals) = with_world(jit, self.guest, |world| {
+        let (piece, removals) = self.optimize(recorder, |world| {
             optimize::optimize_straight(context, world, passes, start, segment, target.as_ref())
-        })??;
+        })?;
         self.add(recorder, Draft { kind, source, pieces: vec![piece], first: 0, removals })
     }
 
@@ -217,8 +238,18 @@ impl<'a, 'g> Finisher<'a, 'g> {
             return Err(Failure::Abort(AbortReason::TooManyLiveValues));
         }
         let (jit, ops) = (self.jit, draft.pieces.iter().map(|it| it.ops.len() as u64).sum::<u64>());
+        let check = |it: &Piece| verify::optimized(&jit.program, &it.inputs, &it.ops, &it.end);
+        if draft.pieces.iter().try_for_each(check).is_err() || jit.has_mishap() {
+            return Err(Failure::Abort(AbortReason::Defect));
+        }
+        let probes = draft.pieces.iter().filter_map(|it| Probe::record_size(jit.watch(), it));
+        let cell = match draft.source {
+            TraceStart::Key(key) => jit.keys.get(key).cell_size(),
+            TraceStart::Exit(_) => 0,
+        };
+        self.make_room(&draft.pieces, cell + probes.sum::<u32>())?;
         draft.pieces.iter_mut().for_each(|piece| self.place_in_source(piece, recorder));
-        let ids = self.register(recorder, &mut draft)?;
+        let ids = self.register(recorder, &mut draft);
         jit.count(|stats| {
             stats.trace_ops += ops;
             match draft.kind {
@@ -233,15 +264,24 @@ impl<'a, 'g> Finisher<'a, 'g> {
         Ok(())
     }
 
+    fn make_room(&mut self, pieces: &[Piece], more: u32) -> Result<(), Failure> {
+        let has_room = self.jit.registry.borrow_mut().make_room(self.guest, pieces, more)?;
+        if has_room && !self.jit.has_mishap() {
+            Ok(())
+        } else {
+            Err(Failure::Abort(AbortReason::OutOfMemory))
+        }
+    }
+
     /// Moves the draft's pieces into the registry, and leads their start to them.
-    fn register(&mut self, recorder: &Recorder, draft: &mut Draft) -> Result<Vec<PieceId>, Stop> {
+    fn register(&mut self, recorder: &Recorder, draft: &mut Draft) -> Vec<PieceId> {
         let (jit, guest, mut registry) =
             (self.jit, &mut *self.guest, self.jit.registry.borrow_mut());
         let from = if let TraceStart::Exit(exit) = draft.source { Some(exit) } else { None };
         let pieces = std::mem::take(&mut draft.pieces);
-        let ids = registry.add_pieces(guest, recorder.trace, pieces, from)?;
+        let ids = registry.add_pieces(guest, recorder.trace, pieces, from);
         if let TraceStart::Key(key) = draft.source {
-            registry.set_entry(guest, (key, &jit.keys.get(key)), ids[0])?;
+            registry.set_entry(guest, (key, &jit.keys.get(key)), ids[0]);
         }
         for key in recorder.headers.iter().map(|header| header.arrival.key) {
             registry.cool_down(guest, (key, &jit.keys.get(key)), ids[0]);
@@ -252,21 +292,22 @@ impl<'a, 'g> Finisher<'a, 'g> {
                 verify::links(jit.context(), &piece, &|target| &registry.pieces[target].piece)
             });
             if let Some(size) = Probe::record_size(jit.watch(), &piece) {
-                jit.probe.borrow_mut().records[id] = registry.reserve(guest, size)?;
+                jit.probe.borrow_mut().records[id] = registry.pool.take(size);
             }
             if draft.kind != TraceKind::Bridge {
                 registry.open_account(guest, id, jit.fuse_threshold());
             }
         }
-        Ok(ids)
+        ids
     }
 
     /// Gives a piece what its tracebacks need.
     fn place_in_source(&self, piece: &mut Piece, recorder: &Recorder) {
         let (program, mut tracebacks) = (&self.jit.program, self.jit.tracebacks.borrow_mut());
+        let owned = &mut self.jit.registry.borrow_mut().traces[recorder.trace].holdings.origins;
         for op in &mut piece.ops {
             if let Some(around) = recorder.callers.at(op.source as usize) {
-                op.full_origin = tracebacks.origin(program, op.step.origin, &around.calls);
+                op.full_origin = tracebacks.origin(program, owned, op.step.origin, &around.calls);
                 op.exception_path = op.resume.as_ref().and_then(|_| around.exception_path.clone());
             }
         }
@@ -274,7 +315,7 @@ impl<'a, 'g> Finisher<'a, 'g> {
         if let (End::Raise(_), Some(path)) =
             (&piece.end, last.and_then(|last| last.exception_path.as_ref()))
         {
-            let origin = tracebacks.origin_of_path(program, path);
+            let origin = tracebacks.origin_of_path(program, owned, path);
             piece.raised_at = origin.map(|origin| (origin, path.starts_here));
         }
     }

@@ -10,17 +10,21 @@ use kindling_runtime::Stop;
 use crate::guest::Guest;
 use crate::optimize::World;
 use crate::state::{ExitKind, JitState};
-use crate::trace::{Activation, ExitId, KeyId, Part, Resume, Shape};
+use crate::trace::{Activation, ExitId, KeyId, Part, Resume, Shape, TraceId};
 
-/// Lends a world, and then keeps alive the objects that have become constants through it.
+/// Lends a world, and then makes the trace hold the objects that have become constants through it.
 pub fn with_world<T>(
     jit: &JitState,
     guest: &mut Guest,
+    trace: TraceId,
     work: impl FnOnce(&dyn World) -> T,
 ) -> Result<T, Stop> {
     let world = Running { jit, guest: RefCell::new(guest), found: RefCell::default() };
     let result = work(&world);
-    world.found.take().into_iter().try_for_each(|object| jit.constants.retain(guest, object))?;
+    for object in world.found.take() {
+        jit.constants.pin(guest, object)?;
+        jit.hold(trace, object);
+    }
     Ok(result)
 }
 
@@ -57,7 +61,7 @@ impl World for Running<'_, '_> {
                 |live| values[params.iter().position(|param| param == live).expect("only those")];
             let state =
                 Shape { roots: code.live_at(place).iter().map(value).collect(), ..shape.clone() };
-            let frames = vec![Activation { function, place, key: Some(id), looping: false }];
+            let frames = vec![Activation::new(function, place, Some(id))];
             let resume = Resume {
                 frames,
                 after_call: false,

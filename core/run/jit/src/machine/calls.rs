@@ -51,8 +51,8 @@ impl Machine<'_> {
         let class = jit.codes.class(callee);
         if let CallClass::Recursive(driver) = class {
             let greens = &values[..jit.program.drivers[driver].greens.len()];
-            greens.iter().try_for_each(|&green| self.promote(green))?;
-            let key = if recording { Some(self.key(driver, greens)?) } else { None };
+            let has_key = recording && !self.are_too_varied(greens);
+            let key = if has_key { Some(self.promoted_key(driver, greens)?) } else { None };
             let args = self.read_all(values);
             self.advance(inst);
             if !key.is_some_and(|key| self.may_inline(key)) {
@@ -147,13 +147,15 @@ impl Machine<'_> {
         if effects.forces {
             self.swap_tokens(RECORDING);
         }
-        let paused = self.recorder.as_ref().map(|_| self.jit.system.now_ms());
+        let is_timed = self.recorder.is_some() || self.calls_ms.is_some();
+        let paused = is_timed.then(|| self.jit.system.now_ms());
         let bits = match effects.collects {
             true => self.collecting(&mut 0, |guest| guest.call(callee, &bits))?,
             false => self.guest.call(callee, &bits)?,
         };
-        if let Some((recorder, paused)) = self.recorder.as_mut().zip(paused) {
-            recorder.started_ms += self.jit.system.now_ms() - paused;
+        if let Some(spent_ms) = paused.map(|paused| self.jit.system.now_ms() - paused) {
+            self.recorder.iter_mut().for_each(|recorder| recorder.started_ms += spent_ms);
+            self.calls_ms.as_ref().inspect(|total| total.set(total.get() + spent_ms));
         }
         let forced = effects.forces && self.swap_tokens(0);
         let exception = (effects.raises != Raises::Never).then(|| self.guest.take_exception());

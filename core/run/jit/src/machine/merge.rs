@@ -15,16 +15,18 @@ impl Machine<'_> {
     pub(super) fn merge_point(&mut self, driver: DriverId, inst: &InstData) -> Flow {
         let (greens, reds) = inst.args.split_at(self.jit.program.drivers[driver].greens.len());
         let (looping, outermost) = (self.top().activation.looping, self.frames.len() == 1);
-        greens.iter().try_for_each(|&green| self.promote(green))?;
-        let key = if self.recorder.is_some() { Some(self.key(driver, greens)?) } else { None };
+        let has_key = self.recorder.is_some() && !self.are_too_varied(greens);
+        let key = if has_key { Some(self.promoted_key(driver, greens)?) } else { None };
         let stays = match key {
             Some(key) if outermost => self.pass_outermost(key, driver, reds)?,
-            Some(key) => !looping || self.unrolls_once(key, driver, greens)?,
+            Some(key) if looping => self.unrolls_once(key, driver, greens)?,
+            Some(key) => !self.meets_others(key),
             None => false,
         };
         if let Some((key, recorder)) = key.zip(self.recorder.as_mut()).filter(|_| stays) {
             recorder.effect(TraceOp::Location(key), &[], inst.origin);
-            self.top_mut().activation.looping = false;
+            let activation = &mut self.top_mut().activation;
+            (activation.latest, activation.looping) = (Some(key), false);
             self.advance(inst);
             return Ok(None);
         }
@@ -32,8 +34,41 @@ impl Machine<'_> {
         if !outermost {
             return self.call_rest_of_portal(driver, key, &values);
         }
+        if self.recorder.is_some() {
+            let (greens, reds) = values.split_at(greens.len());
+            let values = reds.iter().chain(greens).map(|reg| reg.operand).collect();
+            self.finish(Close::Dispatch { driver, values }, None)?;
+        }
         let increment = if looping { self.guest.word(cell::LOOP_INCREMENT) } else { 0 };
         Ok(Some(self.resume(driver, &values, increment)))
+    }
+
+    /// Notes that the recording has come to a key, and says whether it should end there for a trace
+    /// that others share. A trace that the interpreter enters is the main path, and is kept whole.
+    fn meets_others(&mut self, key: KeyId) -> bool {
+        let (jit, position) = (self.jit, self.top().surrounding.then(Some(key)));
+        let recorder = self.recorder.as_ref().expect("only a recording has keys");
+        let Ok(limit) = u32::try_from(jit.settings.get().max_versions) else { return false };
+        // A trace that starts at a junction must get past it, and one within a new loop must close that.
+        let is_start = !recorder.is_bridge && recorder.last_arrival.is_none();
+        if matches!(recorder.source, TraceStart::Key(_)) || is_start || !recorder.headers.is_empty()
+        {
+            return false;
+        }
+        let mut registry = jit.registry.borrow_mut();
+        if recorder.is_bridge {
+            registry.arrive(recorder.trace, position);
+        }
+        registry.junctions.arrivals(position) > limit
+    }
+
+    pub(super) fn promoted_key(
+        &mut self,
+        driver: DriverId,
+        greens: &[Value],
+    ) -> Result<KeyId, Stop> {
+        greens.iter().try_for_each(|&green| self.promote(green))?;
+        self.key(driver, greens)
     }
 
     /// The key of greens that are constants.
@@ -41,7 +76,9 @@ impl Machine<'_> {
         let (jit, function) = (self.jit, &self.top().code.function);
         let constant =
             |&green: &Value| Const { ty: function.ty(green), bits: self.read(green).bits };
-        let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect());
+        let now = jit.registry.borrow().clock;
+        let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect(), now);
+        self.recorder.iter().for_each(|recorder| jit.hold_key(recorder.trace, key));
         let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
         if let Some(printer) = printer.filter(|_| is_new && jit.listener.is_some())
             && let Some(text @ 1..) = self.ask(printer, greens)?
@@ -90,11 +127,15 @@ impl Machine<'_> {
         let (jit, looping) = (self.jit, self.top().activation.looping);
         let snapshot = self.snapshot(false);
         let operands: Vec<Operand> = reds.iter().map(|&red| self.read(red).operand).collect();
+        if !looping && self.meets_others(key) {
+            self.finish(Close::Join { key, reds: operands, snapshot }, None)?;
+            return Ok(false);
+        }
         let recorder = self.recorder.as_mut().expect("only a recording has keys");
         let is_start =
             recorder.last_arrival.is_none() && matches!(recorder.source, TraceStart::Key(_));
         let arrival = Arrival { key, position: recorder.ops.len(), reds: operands, snapshot };
-        let is_compiled = jit.registry.borrow().keys[key].target.is_some();
+        let is_compiled = jit.registry.borrow().target(key).is_some();
         let seen = recorder.headers.iter().position(|header| header.arrival.key == key);
         if looping && (is_compiled || seen.is_some()) {
             self.finish(arrival.jump(), seen.filter(|_| !is_compiled))?;
@@ -111,6 +152,7 @@ impl Machine<'_> {
         }
         recorder.last_arrival = Some(arrival.clone());
         if looping || is_start {
+            jit.anchor_key(recorder.trace, key);
             let names = recorder.start_header(arrival, is_start, self.origin);
             let greens = jit.keys.get(key).greens.clone();
             let code = self.top().code;

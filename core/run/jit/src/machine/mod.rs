@@ -13,7 +13,7 @@ mod roots;
 mod start;
 mod unwind;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
@@ -27,7 +27,7 @@ use kindling_runtime::Stop;
 use crate::guest::Guest;
 use crate::record::{Recorder, Reg};
 use crate::report::Reporter;
-use crate::state::JitState;
+use crate::state::{GuestPosition, JitState};
 use crate::trace::{
     Activation, Call, Chain, Close, ExceptionPath, Operand, Snapshot, Surroundings, TraceStart,
 };
@@ -46,6 +46,8 @@ struct MachineFrame<'a> {
     entered_at: usize,
     /// While recording: the calls that led to it.
     calls: Chain,
+    /// While recording: where in the guest program those calls were made.
+    surrounding: GuestPosition,
 }
 
 impl MachineFrame<'_> {
@@ -72,6 +74,10 @@ pub struct Machine<'a> {
     exception_path: Option<Rc<ExceptionPath>>,
     recorder: Option<Box<Recorder<'a>>>,
     origin: Origin,
+    /// Whether it has run any instruction.
+    has_begun: bool,
+    /// Where to add the time that it spends in the guest's functions, if anyone wants that.
+    calls_ms: Option<Rc<Cell<f64>>>,
 }
 
 /// The registers of machines that have ended, so that a new one allocates none.
@@ -102,7 +108,15 @@ impl<'a> Machine<'a> {
             exception_path: None,
             recorder: None,
             origin: Origin::new(0),
+            has_begun: false,
+            calls_ms: None,
         }
+    }
+
+    /// Adds the time that it spends in the guest's functions to `total_ms`.
+    pub fn timing_calls(mut self, total_ms: Rc<Cell<f64>>) -> Machine<'a> {
+        self.calls_ms = Some(total_ms);
+        self
     }
 
     fn start_recording(&self, source: TraceStart, driver: DriverId) -> Box<Recorder<'a>> {
@@ -135,7 +149,7 @@ impl<'a> Machine<'a> {
             if let Some(next) = flow? {
                 return Ok(next);
             }
-            steps += 1;
+            (steps, self.has_begun) = (steps + 1, true);
             if steps % POLL_INTERVAL == 0 {
                 self.guest.call(self.jit.codes.glue.poll, &[])?;
             }
@@ -166,7 +180,10 @@ impl<'a> Machine<'a> {
         let caller = self.frames.last().filter(|_| self.recorder.is_some());
         let calls = caller
             .map(|it| Rc::new(Call { origin: it.last_inst().origin, caller: it.calls.clone() }));
+        let surrounding = caller.map(|it| it.surrounding.then(it.activation.latest));
+        let surrounding = surrounding.unwrap_or_default();
         self.frames.push(MachineFrame {
+            surrounding,
             activation,
             code,
             base,
@@ -178,7 +195,7 @@ impl<'a> Machine<'a> {
 
     fn enter(&mut self, function: FuncId, args: &[Reg]) {
         let place = CodePoint { block: self.jit.codes.code(function).function.entry, index: 0 };
-        self.push_frame(Activation { function, place, key: None, looping: false });
+        self.push_frame(Activation::new(function, place, None));
         self.arrive(place.block, args);
         self.note_callers();
     }
@@ -339,17 +356,28 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A value as a constant of traces. An object is moved out of the nursery, and kept alive.
+    /// A value as a constant of traces. An object is moved out of the nursery, and held by the trace.
     fn constant(&mut self, ty: Type, bits: u64) -> Result<Const, Stop> {
-        let mut object = bits as u32;
-        if ty != Type::Ref || self.jit.constants.is_retained(object) {
+        let (jit, mut object) = (self.jit, bits as u32);
+        if ty != Type::Ref || jit.constants.is_immortal(object) {
             return Ok(Const { ty, bits });
         }
         if self.guest.is_young(object) {
             self.collecting(&mut object, |guest| guest.run(Routine::CollectMinor, &[]))?;
         }
-        self.jit.constants.retain(&mut self.guest, object)?;
+        jit.constants.pin(&mut self.guest, object)?;
+        self.recorder.iter().for_each(|recorder| jit.hold(recorder.trace, object));
         Ok(Const::object(object))
+    }
+
+    /// Whether this instruction has promoted so many values that the trace must serve for any.
+    fn has_too_many_values(&self) -> bool {
+        !self.has_begun && self.recorder.as_ref().is_some_and(|recorder| recorder.is_general)
+    }
+
+    /// Whether greens must stay variables for that reason.
+    fn are_too_varied(&self, greens: &[Value]) -> bool {
+        self.has_too_many_values() && greens.iter().any(|&it| self.read(it).operand.var().is_some())
     }
 
     /// Guards that a value is what it is now, and takes it as a constant from here on.
@@ -359,6 +387,9 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let constant = self.constant(reg.operand.ty(), reg.bits)?;
+        if let (Type::Ref, Some(recorder)) = (constant.ty, &self.recorder) {
+            self.jit.anchor(recorder.trace, constant.bits as u32);
+        }
         if constant.ty == Type::Float {
             let (origin, recorder) = (self.origin, self.recorder.as_mut().expect("tested"));
             let bits =

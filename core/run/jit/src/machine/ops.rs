@@ -23,7 +23,14 @@ impl Machine<'_> {
                 return self.call(inst);
             }
             Op::New(layout) | Op::NewArray(layout) => return self.allocate(inst, layout),
-            Op::Promote => self.promote(inst.args[0])?,
+            Op::Promote if !self.has_too_many_values() => self.promote(inst.args[0])?,
+            // The program has kept its word, and it is the JIT that has not promoted.
+            Op::AssertGreen
+                if self.recorder.as_ref().is_some_and(|recorder| recorder.is_general)
+                    && self.read(inst.args[0]).operand.var().is_some() =>
+            {
+                self.abort(AbortReason::NotGreen, None)?;
+            }
             Op::Check(Fault::IndexOutOfRange) => self.guard_length(inst.args[0]),
             Op::Raising => self.begin_exception_path(),
             Op::ClassOf => self.promote_class(inst.args[0]),

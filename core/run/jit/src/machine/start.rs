@@ -9,16 +9,18 @@ use kindling_runtime::Stop;
 use super::{Machine, Reg};
 use crate::knowledge::Location;
 use crate::rebuild::Rebuilt;
+use crate::sweep;
 use crate::trace::{
     Activation, ExceptionPath, ExitId, Expr, Made, Operand, Part, Resume, Slot, TraceOp, TraceStart,
 };
 
 impl Machine<'_> {
-    /// The merge point's values are in the transfer buffer.
-    pub fn hot(mut self, driver: DriverId) -> Result<u32, Stop> {
+    /// The merge point's values are in the transfer buffer. The interpreter goes on with them unless
+    /// a recording starts.
+    pub fn hot(mut self, driver: DriverId, may_record: bool) -> Result<u32, Stop> {
         let (jit, portal) = (self.jit, self.jit.codes.portals[&driver]);
         let place = CodePoint { block: portal.header, index: 0 };
-        self.push_frame(Activation { function: portal.function, place, key: None, looping: false });
+        self.push_frame(Activation::new(portal.function, place, None));
         let function = &self.top().code.function;
         let params = &function.blocks[portal.header].params;
         let (greens, reds) = params.split_at(jit.program.drivers[driver].greens.len());
@@ -27,13 +29,16 @@ impl Machine<'_> {
         for (&param, bits) in order.iter().zip(values) {
             self.write(param, Const { ty: function.ty(param), bits }.into());
         }
-        if jit.may_record() {
+        if may_record {
             for &green in greens {
                 let constant = self.constant(function.ty(green), self.read(green).bits)?;
                 self.write(green, constant.into());
             }
             let key = self.key(driver, greens)?;
-            if jit.registry.borrow().lacks_code(key) && jit.keys.allows_recording(key) {
+            if jit.registry.borrow().lacks_code(key)
+                && jit.keys.allows_recording(key)
+                && sweep::before_recording(jit, &mut self.guest)
+            {
                 let mut recorder = self.start_recording(TraceStart::Key(key), driver);
                 for &red in reds {
                     let operand = recorder.input(function.ty(red)).into();

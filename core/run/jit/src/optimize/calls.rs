@@ -10,8 +10,8 @@ use super::describe::Describer;
 use super::{Contradiction, Optimizer};
 use crate::params::Pass;
 use crate::trace::{
-    Expr, KeyId, Made, Operand, Operands, Part, Recorded, Shape, Slot, Snapshot, Step, Store,
-    Suspension, TraceOp, Var,
+    ExitId, Expr, KeyId, Made, Operand, Operands, Part, Recorded, Shape, Slot, Snapshot, Step,
+    Store, Suspension, TraceOp, Var,
 };
 
 #[derive(Clone, Copy)]
@@ -175,16 +175,42 @@ impl Optimizer<'_> {
         describer.roots(live);
         describer.stores(|_| true);
         let shared: FxHashSet<Var> = describer.finish().1.into_iter().collect();
+        let (exit, args) = self.pass_as_parts(key, reds, &shared, |_| {});
+        (TraceOp::CallExit(exit, self.world.portal(key)), args)
+    }
+
+    /// The trace at a junction starts as a called one does, with a heap that is up to date.
+    pub(super) fn pass_to_junction(
+        &mut self,
+        key: KeyId,
+        reds: &[Operand],
+    ) -> (ExitId, Vec<Operand>) {
+        let flush = |this: &mut Self| this.flush_where(|_, _| true);
+        let (exit, args) = self.pass_as_parts(key, reds, &FxHashSet::default(), flush);
+        (exit, self.settle(&args))
+    }
+
+    /// Gives the exit for the shape of the reds, and its arguments. `settle` runs whenever objects
+    /// may have been built.
+    fn pass_as_parts(
+        &mut self,
+        key: KeyId,
+        reds: &[Operand],
+        shared: &FxHashSet<Var>,
+        settle: impl Fn(&mut Self),
+    ) -> (ExitId, Operands) {
+        settle(self);
         for (depth, limit) in PASSING {
-            while let Some(object) = self.unpassable(reds, &shared, depth) {
+            while let Some(object) = self.unpassable(reds, shared, depth) {
                 self.force(object);
+                settle(self);
             }
             let mut describer = Describer::new(self);
             describer.roots(reds.iter().copied());
             let (mut shape, _) = describer.finish();
             let args = self.number_leaves(&mut shape, depth == PASSING[0].0);
             if let Some(exit) = self.world.call_exit(key, &shape, limit) {
-                return (TraceOp::CallExit(exit, self.world.portal(key)), args);
+                return (exit, args);
             }
         }
         unreachable!("plain arguments have no limit")

@@ -392,6 +392,14 @@ impl<'c> Optimizer<'c> {
                 }
                 End::Jump(target.preamble, self.settle(&reds))
             }
+            Close::Join { key, reds, snapshot } => {
+                self.allow_handover_at(snapshot);
+                let (exit, args) = self.pass_to_junction(*key, &self.operands(reds));
+                End::Join(exit, args)
+            }
+            Close::Dispatch { driver, values } => {
+                End::Dispatch(*driver, self.settle(&self.operands(values)))
+            }
             Close::Interpret { key, reds } => {
                 End::Interpret(*key, self.settle(&self.operands(reds)))
             }

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cranelift_entity::PrimaryMap;
-use kindling_ir::{Const, DriverId, Program};
-use kindling_jitcodes::green_bucket;
+use kindling_ir::{Const, DriverId, Program, Type};
+use kindling_jitcodes::{green_bucket, record};
 use rustc_hash::FxHashMap;
 
+use super::arena::Arena;
 use super::backoff::Backoff;
 use crate::trace::text::list;
 use crate::trace::{ExitId, KeyId, Shape};
@@ -20,6 +20,16 @@ pub struct GreenKey {
 }
 
 impl GreenKey {
+    /// The bytes of its cell in the guest's table.
+    pub fn cell_size(&self) -> u32 {
+        record::CELL_KEY + 8 + 8 * self.greens.len() as u32
+    }
+
+    /// The addresses of the greens that are objects.
+    pub fn objects(&self) -> impl Iterator<Item = u32> {
+        self.greens.iter().filter(|green| green.ty == Type::Ref).map(|green| green.bits as u32)
+    }
+
     /// The address of its bucket in the guest's table.
     pub fn bucket(&self) -> u32 {
         let bits: Vec<u64> = self.greens.iter().map(|green| green.bits).collect();
@@ -33,6 +43,8 @@ struct Known {
     location: Option<String>,
     may_inline: bool,
     backoff: Backoff,
+    /// When it was last met, on the registry's clock.
+    met_at: u64,
     /// The shapes of the arguments that traces call it with, each with the exit for such calls.
     calls: Vec<(Shape, ExitId)>,
 }
@@ -40,18 +52,23 @@ struct Known {
 #[derive(Default)]
 pub struct Keys {
     ids: RefCell<FxHashMap<Rc<GreenKey>, KeyId>>,
-    known: RefCell<PrimaryMap<KeyId, Known>>,
+    known: RefCell<Arena<KeyId, Known>>,
 }
 
 impl Keys {
+    pub fn keep_history(&self) {
+        self.known.borrow_mut().keep_history();
+    }
+
     /// Also says whether the key is new.
-    pub fn intern(&self, driver: DriverId, greens: Vec<Const>) -> (KeyId, bool) {
+    pub fn intern(&self, driver: DriverId, greens: Vec<Const>, met_at: u64) -> (KeyId, bool) {
         let (key, mut ids) = (GreenKey { driver, greens }, self.ids.borrow_mut());
         if let Some(&id) = ids.get(&key) {
+            self.known.borrow_mut()[id].met_at = met_at;
             return (id, false);
         }
         let (key, (location, backoff, calls)) = (Rc::new(key), Default::default());
-        let known = Known { key: key.clone(), location, may_inline: true, backoff, calls };
+        let known = Known { key: key.clone(), location, may_inline: true, backoff, met_at, calls };
         let id = self.known.borrow_mut().push(known);
         ids.insert(key, id);
         (id, true)
@@ -105,5 +122,30 @@ impl Keys {
         let exit = add();
         calls.push((shape.clone(), exit));
         Some(exit)
+    }
+
+    /// Removes the keys that `keeps` refuses, given when each was last met, and gives those. The
+    /// others keep the exits that `has_exit` finds.
+    pub fn forget(
+        &self,
+        mut keeps: impl FnMut(KeyId, &GreenKey, u64) -> bool,
+        has_exit: impl Fn(ExitId) -> bool,
+    ) -> Vec<(KeyId, Rc<GreenKey>)> {
+        let (mut all, mut gone) = (self.known.borrow_mut(), Vec::new());
+        for (id, known) in all.iter_mut() {
+            known.calls.retain(|call| has_exit(call.1));
+            if !keeps(id, &known.key, known.met_at) {
+                gone.push((id, known.key.clone()));
+            }
+        }
+        for (id, key) in &gone {
+            all.remove(*id);
+            self.ids.borrow_mut().remove(key);
+        }
+        gone
+    }
+
+    pub fn len(&self) -> usize {
+        self.known.borrow().len()
     }
 }

@@ -1,12 +1,17 @@
 //! All that the JIT keeps from one request of the guest to the next, in parts that each have one job.
 //!
 //! The JIT is entered again while it runs, whenever it calls the guest. So **no part is borrowed
-//! across a call that can come back to the JIT.** The collector's routines can't.
+//! across a call that can come back to the JIT.** A collection is such a call, and the other routines are not.
 
+mod arena;
 mod backoff;
+mod budget;
 mod constants;
 mod fuse;
+mod junctions;
 mod keys;
+mod lifetime;
+mod pool;
 pub mod probe;
 mod registry;
 #[cfg(test)]
@@ -18,30 +23,33 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use budget::Budget;
 pub use constants::Constants;
 pub use fuse::Plan;
+pub use junctions::GuestPosition;
 pub use keys::Keys;
 use kindling_ir::Declarations;
 use kindling_jitcodes::JitCodes;
 use kindling_runtime::Ticket;
 use kindling_source::{Position, Span};
 use kindling_system::System;
+pub use lifetime::{Doomed, InUse};
 use probe::Probe;
-pub use registry::{ExitKind, Registry};
+pub use registry::{ExitKind, Module, Registry};
 use tracebacks::Tracebacks;
 use watches::Watches;
 
-use crate::log::{Event, Stats, Watch};
+use crate::log::{Log, Stats, Watch};
 use crate::params::Settings;
 use crate::program::JitProgram;
-use crate::trace::{PieceId, Suspension};
+use crate::trace::{ExitId, KeyId, ModuleId, Suspension, TraceId, TraceStart};
 
 /// Recordings that may wait on calls while another starts.
 const MAX_RECORDINGS: u32 = 8;
 
 /// Where the log goes.
 pub struct Listener {
-    pub send: Rc<dyn Fn(Event)>,
+    pub log: Rc<Log>,
     pub watch: Watch,
     /// Gives nothing for a span in the library.
     pub locate: Box<dyn Fn(Span) -> Option<Position>>,
@@ -87,6 +95,22 @@ impl Drop for Nesting<'_> {
     }
 }
 
+/// What a running machine needs of the registry, so that no sweep may free it.
+#[derive(Clone, Copy)]
+pub enum Pin {
+    Exit(ExitId),
+    Recording(TraceId),
+}
+
+/// Holds a [`Pin`] for as long as it lives. Like the machines, these nest.
+pub struct Pinned<'a>(&'a RefCell<Vec<Pin>>);
+
+impl Drop for Pinned<'_> {
+    fn drop(&mut self) {
+        self.0.borrow_mut().pop();
+    }
+}
+
 pub struct JitState {
     pub program: Rc<Declarations>,
     pub codes: Rc<JitCodes>,
@@ -97,14 +121,21 @@ pub struct JitState {
     /// When the program started, on the system's clock.
     pub started_ms: Cell<f64>,
     pub depth: Depth,
+    pub budget: Cell<Budget>,
+    /// The source of the mishaps that the parameter `stress` asks for.
+    random: RefCell<fastrand::Rng>,
     pub keys: Keys,
     pub constants: Constants,
     pub watches: Watches,
     pub registry: RefCell<Registry>,
-    /// The modules that the engine is compiling, oldest first, each with the piece that it starts with.
-    pub compiling: RefCell<VecDeque<(Ticket, PieceId)>>,
-    /// Compiled code names each by its index.
-    pub suspended_calls: RefCell<Vec<Rc<SuspendedCall>>>,
+    /// The modules that the engine is compiling, oldest first. One that was not even handed to the
+    /// engine has the reason for that.
+    pub compiling: RefCell<VecDeque<(Result<Ticket, String>, ModuleId)>>,
+    pub pins: RefCell<Vec<Pin>>,
+    /// The time of the last sweep for cold code, on the registry's clock.
+    pub swept_at: Cell<u64>,
+    /// Whether there have ever been `max_modules`.
+    pub was_crowded: Cell<bool>,
     pub tracebacks: RefCell<Tracebacks>,
     pub probe: RefCell<Probe>,
 }
@@ -117,7 +148,7 @@ impl JitState {
         system: Rc<dyn System>,
         listener: Option<Listener>,
     ) -> JitState {
-        JitState {
+        let jit = JitState {
             constants: Constants::new(program.image.end()),
             program,
             codes,
@@ -127,14 +158,23 @@ impl JitState {
             stats: Cell::default(),
             started_ms: Cell::default(),
             depth: Depth::default(),
+            budget: Cell::default(),
+            random: RefCell::new(fastrand::Rng::with_seed(0)),
             keys: Keys::default(),
             watches: Watches::default(),
             registry: RefCell::default(),
             compiling: RefCell::default(),
-            suspended_calls: RefCell::default(),
+            pins: RefCell::default(),
+            swept_at: Cell::default(),
+            was_crowded: Cell::default(),
             tracebacks: RefCell::default(),
             probe: RefCell::default(),
+        };
+        if jit.watch().counts_runs() {
+            jit.registry.borrow_mut().keep_history();
+            jit.keys.keep_history();
         }
+        jit
     }
 
     pub fn context(&self) -> JitProgram<'_> {
@@ -151,13 +191,89 @@ impl JitState {
         self.stats.set(stats);
     }
 
-    pub fn has_budget(&self) -> bool {
-        (self.stats.get().modules as i64) < self.settings.get().max_modules
+    /// Changes the budget, after it has been brought up to date. A run that must be repeatable
+    /// can't heed the clock, and its budget never runs out.
+    pub fn with_budget<T>(&self, change: impl FnOnce(&mut Budget) -> T) -> T {
+        let (settings, stats, mut budget) =
+            (self.settings.get(), self.stats.get(), self.budget.get());
+        if settings.budget >= 0 && self.is_timed() {
+            let own_ms = stats.record_ms + stats.compile_ms + stats.blackhole_ms;
+            let elapsed_ms = self.system.now_ms() - self.started_ms.get();
+            budget.settle(elapsed_ms, own_ms, settings.budget as f64 / 100.0);
+        } else {
+            budget = Budget::default();
+        }
+        let result = change(&mut budget);
+        self.budget.set(budget);
+        result
+    }
+
+    /// Whether what is compiled may depend on the clock. What the coach sees must not.
+    pub fn is_timed(&self) -> bool {
+        self.settings.get().background != 0 && !self.watch().findings
+    }
+
+    /// Whether something is to go wrong now, because the parameter `stress` asks for that.
+    pub fn has_mishap(&self) -> bool {
+        let period = self.settings.get().stress;
+        period > 0 && self.random.borrow_mut().i64(0..period) == 0
+    }
+
+    pub fn pick(&self, count: usize) -> usize {
+        self.random.borrow_mut().usize(..count)
+    }
+
+    /// Makes the next recording from here wait longer.
+    pub fn back_off(&self, start: TraceStart) {
+        match start {
+            TraceStart::Key(key) => self.keys.back_off(key),
+            TraceStart::Exit(exit) => self.registry.borrow_mut().exits[exit].backoff.fail(),
+        }
+    }
+
+    pub fn pin(&self, pin: Pin) -> Pinned<'_> {
+        self.pins.borrow_mut().push(pin);
+        Pinned(&self.pins)
+    }
+
+    /// Makes a trace keep an object that it names.
+    pub fn hold(&self, trace: TraceId, object: u32) {
+        if !self.constants.is_immortal(object) {
+            self.registry.borrow_mut().traces[trace].holdings.objects.insert(object);
+        }
+    }
+
+    /// Makes a trace last no longer than an object that it was recorded for.
+    pub fn anchor(&self, trace: TraceId, object: u32) {
+        if !self.constants.is_immortal(object) {
+            self.registry.borrow_mut().traces[trace].holdings.anchors.insert(object);
+        }
+    }
+
+    pub fn hold_key(&self, trace: TraceId, key: KeyId) {
+        if self.registry.borrow_mut().traces[trace].holdings.keys.insert(key) {
+            self.keys.get(key).objects().for_each(|green| self.hold(trace, green));
+        }
+    }
+
+    /// Like [`JitState::anchor`], for the greens of a key at which the trace starts.
+    pub fn anchor_key(&self, trace: TraceId, key: KeyId) {
+        self.hold_key(trace, key);
+        self.keys.get(key).objects().for_each(|green| self.anchor(trace, green));
+    }
+
+    /// How long code may go unused, on the registry's clock.
+    pub fn longevity(&self) -> u64 {
+        let longevity = u64::try_from(self.settings.get().loop_longevity).ok();
+        longevity.filter(|&it| it > 0).unwrap_or(u64::MAX)
+    }
+
+    pub fn may_add_module(&self) -> bool {
+        (self.registry.borrow().modules.len() as i64) < self.settings.get().max_modules
     }
 
     pub fn may_record(&self) -> bool {
-        let has_room = self.depth.has_room_for_machine();
-        has_room && self.has_budget() && self.depth.recordings.get() < MAX_RECORDINGS
+        self.depth.has_room_for_machine() && self.depth.recordings.get() < MAX_RECORDINGS
     }
 
     /// The crossings that pay for the smallest fused module.

@@ -44,7 +44,7 @@ impl Probe {
         registry: &Registry,
     ) -> SecondaryMap<ExitId, u64> {
         let mut failures = self.resumed.clone();
-        for (id, piece) in &registry.pieces {
+        for (id, piece) in registry.pieces.all() {
             if let Some(exit) = piece.from {
                 failures[exit] += self.runs(engine, id);
             }

@@ -5,16 +5,27 @@
 
 use std::rc::Rc;
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use kindling_emit::OriginMap;
+use kindling_ir::Origin;
 use kindling_jitcodes::record;
 use kindling_runtime::Stop;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::SuspendedCall;
+use super::arena::Arena;
 use super::backoff::Backoff;
+use super::junctions::{GuestPosition, Junctions};
 use super::keys::GreenKey;
+use super::pool::RecordPool;
 use crate::guest::Records;
-use crate::trace::{End, ExitId, KeyId, Loop, Piece, PieceId, Resume, TraceId, TraceOp};
+use crate::trace::{
+    End, ExitId, KeyId, Loop, ModuleId, Optimized, Piece, PieceId, Resume, TraceId, TraceOp,
+    TraceStart,
+};
 
-const RAW_CHUNK: u32 = 16 << 10;
+pub(super) const FLAG_SIZE: u32 = 4;
+/// A long trace ages the others as several short ones would, since it takes as much room.
+const OPS_PER_TICK: u64 = 400;
 
 /// The code that a key has.
 #[derive(Clone, Default)]
@@ -26,7 +37,7 @@ pub struct KeyCode {
     /// The newest piece whose recording passed this loop header.
     passed_by: Option<PieceId>,
     /// The address of the key's cell in the guest's table, or 0.
-    cell: u32,
+    pub(super) cell: u32,
 }
 
 /// The part of a head that `fuse` keeps.
@@ -40,12 +51,31 @@ pub struct Fusion {
     pub period: u64,
 }
 
+/// What a trace keeps for as long as it is there.
+#[derive(Default)]
+pub struct Holdings {
+    /// The objects that it was recorded for: its greens, and what it has promoted. It does not keep
+    /// them alive, and is dropped once one has died.
+    pub anchors: FxHashSet<u32>,
+    /// The objects that it names. It keeps them alive while its anchors are.
+    pub objects: FxHashSet<u32>,
+    pub keys: FxHashSet<KeyId>,
+    /// The traces that it can't run without: its parent, and the loop that it jumps to.
+    pub traces: Vec<TraceId>,
+    /// The positions of the guest program at which it counts toward a junction.
+    pub positions: FxHashSet<GuestPosition>,
+    pub origins: Vec<Origin>,
+}
+
 #[derive(Default)]
 pub struct Trace {
     pub invalid: bool,
     /// The address of a word that compiled code tests, and that is 1 once the trace is invalid.
     pub flag: u32,
-    pieces: Vec<PieceId>,
+    pub holdings: Holdings,
+    /// When it was last seen to have run, on the registry's clock.
+    pub used_at: u64,
+    pub pieces: Vec<PieceId>,
     /// The trace of what a loop's recording passed on its way to the loop. It is invalidated along with this one.
     lead_in: Option<TraceId>,
 }
@@ -59,15 +89,34 @@ pub struct Compiled {
     pub from: Option<ExitId>,
     /// Entered by a call, so it must check the stack.
     pub is_callee: bool,
-    /// The exit of the jump that the piece ends with, if it does.
+    /// The exit of the jump or the join that the piece ends with, if it does.
     pub end_exit: Option<ExitId>,
-    /// The table slot of the best module that starts with it, or 0.
+    /// The installed modules that start with it: its own, and the latest fused one.
+    pub(super) modules: [Option<ModuleId>; 2],
+    /// The table slot of the better of those, or 0.
     pub slot: u32,
+    /// The sum of the counts of the exits that lead to it, when the last sweep looked.
+    pub(super) arrivals: u32,
     /// The address of its head's account: a countdown of crossings, at whose end fusing is considered.
     pub account: u32,
     pub fusion: Fusion,
-    key: Option<KeyId>,
-    incoming: Vec<ExitId>,
+    /// Whether its own module could not be compiled.
+    has_failed: bool,
+    pub(super) key: Option<KeyId>,
+    pub(super) incoming: Vec<ExitId>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    /// The first is its entry.
+    pub pieces: Vec<PieceId>,
+    /// Its slot in the guest's table, or 0 while it is not installed.
+    pub slot: u32,
+    /// About the bytes that it takes in the engine.
+    pub weight: u64,
+    pub origins: OriginMap,
+    /// Its code names each by its index.
+    pub suspended_calls: Vec<Rc<SuspendedCall>>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +124,7 @@ pub enum ExitKind {
     /// The guard at this index of a piece.
     Guard(PieceId, usize),
     Jump,
+    /// A call of the portal at a key, or a jump to a junction there.
     Call(KeyId),
 }
 
@@ -87,23 +137,90 @@ pub struct Exit {
     /// The failures since recording was last considered.
     pub failures: i64,
     pub backoff: Backoff,
+    /// Whether its instruction has promoted so many values that its bridge must serve for any.
+    pub is_general: bool,
 }
 
-#[derive(Default)]
 pub struct Registry {
-    pub keys: SecondaryMap<KeyId, KeyCode>,
-    pub traces: PrimaryMap<TraceId, Trace>,
-    pub pieces: PrimaryMap<PieceId, Compiled>,
-    pub exits: PrimaryMap<ExitId, Exit>,
-    /// What is left of the latest chunk of memory for records.
-    raw: std::ops::Range<u32>,
+    pub(super) keys: FxHashMap<KeyId, KeyCode>,
+    pub traces: Arena<TraceId, Trace>,
+    pub pieces: Arena<PieceId, Compiled>,
+    pub exits: Arena<ExitId, Exit>,
+    pub modules: Arena<ModuleId, Module>,
+    pub junctions: Junctions,
+    pub pool: RecordPool,
+    /// The slots of the guest's table whose modules have been freed.
+    pub free_slots: Vec<u32>,
+    /// The weight of the freed modules that the engine has not been asked to reclaim.
+    pub dead_weight: u64,
+    /// Goes on by about one for each recording. Code ages by it, since only new code needs room.
+    pub clock: u64,
+}
+
+impl Default for Registry {
+    fn default() -> Registry {
+        let (keys, traces, pieces, exits, junctions, pool, free_slots) = Default::default();
+        let (modules, dead_weight, clock) = (Arena::starting_at(1), 0, 0);
+        Registry {
+            keys,
+            traces,
+            pieces,
+            exits,
+            modules,
+            junctions,
+            pool,
+            free_slots,
+            dead_weight,
+            clock,
+        }
+    }
 }
 
 impl Registry {
+    /// Keeps what is dropped from now on readable, for a profile.
+    pub fn keep_history(&mut self) {
+        self.traces.keep_history();
+        self.pieces.keep_history();
+        self.exits.keep_history();
+        self.pool.keeps_history = true;
+    }
+
+    /// The piece at which the interpreter enters a key's code.
+    pub fn entry(&self, key: KeyId) -> Option<PieceId> {
+        self.keys.get(&key)?.entry
+    }
+
+    /// The loop that traces jump to at a key.
+    pub fn target(&self, key: KeyId) -> Option<&Loop> {
+        self.keys.get(&key)?.target.as_ref()
+    }
+
+    pub fn set_target(&mut self, key: KeyId, target: Loop) {
+        self.keys.entry(key).or_default().target = Some(target);
+    }
+
     /// Whether the key has no entry, and no trace through it is waiting for the engine.
     pub fn lacks_code(&self, key: KeyId) -> bool {
-        let KeyCode { entry, passed_by, .. } = self.keys[key];
-        entry.is_none() && passed_by.is_none_or(|piece| self.pieces[piece].slot != 0)
+        let passed_by = self.keys.get(&key).and_then(|code| self.pieces.get(code.passed_by?));
+        self.entry(key).is_none() && passed_by.is_none_or(|it| it.slot != 0 || it.has_failed)
+    }
+
+    pub fn add_trace(&mut self) -> TraceId {
+        self.clock += 1;
+        self.traces.push(Trace { used_at: self.clock, ..Trace::default() })
+    }
+
+    /// Counts a bridge at a position of the guest program, once.
+    pub fn arrive(&mut self, trace: TraceId, position: GuestPosition) {
+        if self.traces[trace].holdings.positions.insert(position) {
+            self.junctions.arrive(position);
+        }
+    }
+
+    /// Takes a trace out of the counts of the junctions.
+    pub fn withdraw(&mut self, trace: TraceId) {
+        let positions = std::mem::take(&mut self.traces[trace].holdings.positions);
+        positions.into_iter().for_each(|position| self.junctions.withdraw(position));
     }
 
     /// A loop header inside a new trace grew hot along with it. It must earn a trace of its own.
@@ -114,50 +231,79 @@ impl Registry {
         piece: PieceId,
     ) {
         records.set_word(key.bucket() + record::BUCKET_COUNT, 0);
-        self.keys[id].passed_by = Some(piece);
+        self.keys.entry(id).or_default().passed_by = Some(piece);
     }
 
-    /// Gives the address of a new, zeroed record.
-    pub fn reserve(&mut self, records: &mut dyn Records, size: u32) -> Result<u32, Stop> {
-        if (self.raw.len() as u32) < size {
-            let bytes = size.max(RAW_CHUNK);
-            let start = records.allocate_raw(bytes)?;
-            self.raw = start..start + bytes;
-        }
-        self.raw.start += size;
-        Ok(self.raw.start - size)
-    }
-
-    pub fn add_lead_in(
+    /// Gets the memory for the records of these pieces and `more` bytes, so that adding them can't
+    /// fail half way. Says whether there was any.
+    pub fn make_room(
         &mut self,
         records: &mut dyn Records,
-        trace: TraceId,
-    ) -> Result<TraceId, Stop> {
-        self.give_flag(records, trace)?;
-        let lead_in = self.traces.push(Trace::default());
-        self.traces[trace].lead_in = Some(lead_in);
-        Ok(lead_in)
+        pieces: &[Piece],
+        more: u32,
+    ) -> Result<bool, Stop> {
+        let exits = |piece: &Piece| piece.ops.iter().filter(|op| op.leaves()).count() as u32 + 1;
+        let size = |piece| exits(piece) * record::EXIT_SIZE + record::ACCOUNT_SIZE;
+        self.pool.make_room(records, pieces.iter().map(size).sum::<u32>() + FLAG_SIZE + more)
     }
 
-    fn give_flag(&mut self, records: &mut dyn Records, trace: TraceId) -> Result<(), Stop> {
+    pub fn add_lead_in(&mut self, trace: TraceId) -> TraceId {
+        self.give_flag(trace);
+        let lead_in = self.add_trace();
+        self.traces[lead_in].holdings.traces.push(trace);
+        self.traces[trace].lead_in = Some(lead_in);
+        lead_in
+    }
+
+    fn give_flag(&mut self, trace: TraceId) {
         if self.traces[trace].flag == 0 {
-            self.traces[trace].flag = self.reserve(records, 4)?;
+            self.traces[trace].flag = self.pool.take(FLAG_SIZE);
         }
-        Ok(())
+    }
+
+    /// An exit, and the guards at the same instruction whose bridges have led to it, the latest first.
+    /// Each is for one more value of what that instruction promotes.
+    pub fn chain(&self, exit: ExitId) -> Vec<ExitId> {
+        let frames = |exit: ExitId| self.exits[exit].resume.as_ref().map(|resume| &resume.frames);
+        let parent = |&exit: &ExitId| {
+            let ExitKind::Guard(piece, index) = self.exits[exit].kind else { return None };
+            let Compiled { piece, from, .. } = &self.pieces[piece];
+            let is_merge_point = |op: &Optimized| matches!(op.step.kind, TraceOp::Location(_));
+            from.filter(|&from| frames(from) == frames(exit))
+                .filter(|_| !piece.ops[..index].iter().any(is_merge_point))
+        };
+        std::iter::successors(Some(exit), parent).collect()
+    }
+
+    /// Whether a piece has no way on, since the one that it jumps to has failed to get any code.
+    pub fn is_stranded(&self, id: PieceId) -> bool {
+        matches!(self.pieces[id].piece.end, End::Jump(target, _) if self.pieces[target].has_failed)
+    }
+
+    /// Drops a piece that will never have code, with its trace. Gives where that was recorded from.
+    pub fn fail(&mut self, records: &mut dyn Records, id: PieceId) -> Option<TraceStart> {
+        self.pieces[id].has_failed = true;
+        self.invalidate(records, vec![self.pieces[id].trace]);
+        self.start_of(id)
+    }
+
+    /// Where a piece was recorded from.
+    pub fn start_of(&self, id: PieceId) -> Option<TraceStart> {
+        let Compiled { from, key, .. } = self.pieces[id];
+        from.map(TraceStart::Exit).or(key.map(TraceStart::Key))
     }
 
     pub fn add_exit(&mut self, kind: ExitKind, resume: Option<Rc<Resume>>) -> ExitId {
-        let backoff = Backoff::default();
-        self.exits.push(Exit { kind, resume, target: None, record: 0, failures: 0, backoff })
+        let (target, record, failures, backoff, is_general) = Default::default();
+        self.exits.push(Exit { kind, resume, target, record, failures, backoff, is_general })
     }
 
-    fn give_record(&mut self, records: &mut dyn Records, exit: ExitId) -> Result<(), Stop> {
+    fn give_record(&mut self, records: &mut dyn Records, exit: ExitId) {
         if self.exits[exit].record == 0 {
-            let address = self.reserve(records, record::EXIT_SIZE)?;
+            let address = self.pool.take(record::EXIT_SIZE);
             records.set_word(address + record::EXIT_ID, exit.as_u32());
             self.exits[exit].record = address;
         }
-        Ok(())
     }
 
     /// Takes the pieces of a trace, which may jump to each other. The first may go on from an exit.
@@ -167,22 +313,37 @@ impl Registry {
         trace: TraceId,
         pieces: Vec<Piece>,
         from: Option<ExitId>,
-    ) -> Result<Vec<PieceId>, Stop> {
-        self.give_flag(records, trace)?;
+    ) -> Vec<PieceId> {
+        self.give_flag(trace);
+        self.clock += pieces.iter().map(|piece| piece.ops.len() as u64).sum::<u64>() / OPS_PER_TICK;
+        self.traces[trace].used_at = self.clock;
         let ids = pieces.into_iter().map(|piece| self.add_piece(records, trace, piece, from));
-        let ids: Vec<PieceId> = ids.collect::<Result<_, _>>()?;
+        let ids: Vec<PieceId> = ids.collect();
         for &id in &ids {
             if let (&End::Jump(target, _), Some(exit)) =
                 (&self.pieces[id].piece.end, self.pieces[id].end_exit)
             {
                 self.link(records, exit, Some(target));
+                self.depend(trace, target);
             }
         }
         if let Some(exit) = from {
             self.link(records, exit, Some(ids[0]));
+            if let ExitKind::Guard(parent, _) = self.exits[exit].kind {
+                self.depend(trace, parent);
+            }
         }
         self.traces[trace].pieces.extend(&ids);
-        Ok(ids)
+        ids
+    }
+
+    /// Notes that a trace can't outlive a piece.
+    pub fn depend(&mut self, trace: TraceId, on: PieceId) {
+        let needed = self.pieces[on].trace;
+        let traces = &mut self.traces[trace].holdings.traces;
+        if needed != trace && !traces.contains(&needed) {
+            traces.push(needed);
+        }
     }
 
     fn add_piece(
@@ -191,7 +352,7 @@ impl Registry {
         trace: TraceId,
         mut piece: Piece,
         from: Option<ExitId>,
-    ) -> Result<PieceId, Stop> {
+    ) -> PieceId {
         let id = self.pieces.next_key();
         for (index, op) in piece.ops.iter_mut().enumerate() {
             if let Some(resume) = &op.resume {
@@ -199,35 +360,41 @@ impl Registry {
             }
             let called =
                 if let TraceOp::CallExit(exit, _) = op.step.kind { Some(exit) } else { None };
-            op.exit.or(called).map(|exit| self.give_record(records, exit)).transpose()?;
+            op.exit.or(called).into_iter().for_each(|exit| self.give_record(records, exit));
         }
-        let end_exit =
-            matches!(piece.end, End::Jump(..)).then(|| self.add_exit(ExitKind::Jump, None));
-        end_exit.map(|exit| self.give_record(records, exit)).transpose()?;
+        let end_exit = match piece.end {
+            End::Jump(..) => Some(self.add_exit(ExitKind::Jump, None)),
+            End::Join(exit, _) => Some(exit),
+            _ => None,
+        };
+        end_exit.into_iter().for_each(|exit| self.give_record(records, exit));
         let kind = from.map(|exit| self.exits[exit].kind);
         let (head, account) = match kind {
             Some(ExitKind::Guard(parent, _)) => {
                 (self.pieces[parent].head, self.pieces[parent].account)
             }
             _ => {
-                let account = self.reserve(records, record::ACCOUNT_SIZE)?;
+                let account = self.pool.take(record::ACCOUNT_SIZE);
                 records.set_word(account + record::ACCOUNT_ID, id.as_u32());
                 (id, account)
             }
         };
-        Ok(self.pieces.push(Compiled {
+        self.pieces.push(Compiled {
             piece: Rc::new(piece),
             trace,
             head,
             from,
             is_callee: matches!(kind, Some(ExitKind::Call(_))),
             end_exit,
+            modules: [None; 2],
             slot: 0,
+            arrivals: 0,
             account,
             fusion: Default::default(),
             key: None,
             incoming: Vec::new(),
-        }))
+            has_failed: false,
+        })
     }
 
     fn link(&mut self, records: &mut dyn Records, exit: ExitId, target: Option<PieceId>) {
@@ -245,9 +412,10 @@ impl Registry {
         records: &mut dyn Records,
         (id, key): (KeyId, &GreenKey),
         piece: PieceId,
-    ) -> Result<(), Stop> {
-        if self.keys[id].cell == 0 {
-            let cell = self.reserve(records, record::CELL_KEY + 8 + 8 * key.greens.len() as u32)?;
+    ) {
+        let code = self.keys.entry(id).or_default();
+        if code.cell == 0 {
+            let cell = self.pool.take(key.cell_size());
             let greens = key.greens.iter().map(|green| green.bits);
             let values = std::iter::once(key.driver.as_u32().into()).chain(greens);
             for (address, bits) in (cell + record::CELL_KEY..).step_by(8).zip(values) {
@@ -258,15 +426,23 @@ impl Registry {
             let next = records.word(chain);
             records.set_word(cell + record::CELL_NEXT, next);
             records.set_word(chain, cell);
-            self.keys[id].cell = cell;
+            code.cell = cell;
         }
-        (self.keys[id].entry, self.pieces[piece].key) = (Some(piece), Some(id));
-        records.set_word(self.keys[id].cell + record::CELL_SLOT, self.pieces[piece].slot);
-        Ok(())
+        (code.entry, self.pieces[piece].key) = (Some(piece), Some(id));
+        records.set_word(code.cell + record::CELL_SLOT, self.pieces[piece].slot);
     }
 
-    /// Sends all that leads to a piece to a new module.
-    pub fn set_slot(&mut self, records: &mut dyn Records, id: PieceId, slot: u32) {
+    /// Makes a module the code of the piece that it starts with.
+    pub fn install(&mut self, records: &mut dyn Records, id: ModuleId, slot: u32) {
+        self.modules[id].slot = slot;
+        let head = self.modules[id].pieces[0];
+        let modules = &mut self.pieces[head].modules;
+        modules[usize::from(modules[0].is_some())] = Some(id);
+        self.set_slot(records, head, slot);
+    }
+
+    /// Sends all that leads to a piece to another module.
+    pub(super) fn set_slot(&mut self, records: &mut dyn Records, id: PieceId, slot: u32) {
         self.pieces[id].slot = slot;
         let piece = &self.pieces[id];
         for exit in piece.incoming.iter().map(|&exit| &self.exits[exit]) {
@@ -274,7 +450,8 @@ impl Registry {
                 records.set_word(exit.record + record::EXIT_SLOT, slot);
             }
         }
-        if let Some(key) = piece.key.map(|key| &self.keys[key]).filter(|key| key.entry == Some(id))
+        if let Some(key) =
+            piece.key.and_then(|key| self.keys.get(&key)).filter(|key| key.entry == Some(id))
         {
             records.set_word(key.cell + record::CELL_SLOT, slot);
         }
@@ -287,9 +464,11 @@ impl Registry {
         records: &mut dyn Records,
         mut traces: Vec<TraceId>,
     ) -> Vec<TraceId> {
-        traces.extend(traces.clone().into_iter().filter_map(|trace| self.traces[trace].lead_in));
+        traces.extend(traces.clone().into_iter().filter_map(|it| self.traces.get(it)?.lead_in));
+        traces.retain(|&trace| self.traces.contains(trace));
         traces.retain(|&trace| !std::mem::replace(&mut self.traces[trace].invalid, true));
         for &trace in &traces {
+            self.withdraw(trace);
             if self.traces[trace].flag != 0 {
                 records.set_word(self.traces[trace].flag, 1);
             }
@@ -309,7 +488,7 @@ impl Registry {
                 self.link(records, exit, None);
             }
         }
-        if let Some(key) = self.pieces[id].key.map(|key| &mut self.keys[key]) {
+        if let Some(key) = self.pieces[id].key.and_then(|key| self.keys.get_mut(&key)) {
             key.target.take_if(|target| target.preamble == id);
             if key.entry.take_if(|entry| *entry == id).is_some() {
                 records.set_word(key.cell + record::CELL_SLOT, 0);

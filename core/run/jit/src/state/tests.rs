@@ -10,10 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::backoff::Backoff;
 use super::keys::GreenKey;
-use super::{Plan, Registry};
+use super::{InUse, Module, Plan, Registry};
 use crate::guest::Records;
+use crate::log::DropReason;
 use crate::trace::{
-    End, ExitId, KeyId, Loop, Operand, Optimized, Piece, PieceId, Resume, Step, TraceId, TraceOp,
+    End, ExitId, KeyId, Loop, ModuleId, Operand, Optimized, Piece, PieceId, Resume, Step, TraceId,
+    TraceOp, TraceStart,
 };
 
 #[derive(Default)]
@@ -76,16 +78,18 @@ const THRESHOLD: u64 = 1000;
 
 impl Graph {
     fn add(&mut self, piece: Piece, from: Option<ExitId>) -> PieceId {
-        let trace = self.registry.traces.push(Default::default());
-        self.registry.add_pieces(&mut self.memory, trace, vec![piece], from).unwrap()[0]
+        let trace = self.registry.add_trace();
+        let pieces = vec![piece];
+        assert!(self.registry.make_room(&mut self.memory, &pieces, key(0).cell_size()).unwrap());
+        self.registry.add_pieces(&mut self.memory, trace, pieces, from)[0]
     }
 
     /// A loop that the interpreter enters at the first key.
     fn add_loop(&mut self, guards: usize) -> PieceId {
         let id = self.registry.pieces.next_key();
         self.add(piece(guards, End::Jump(id, Vec::new())), None);
-        self.registry.set_entry(&mut self.memory, (first_key(), &key(-5)), id).unwrap();
-        self.registry.keys[first_key()].target = Some(Loop { preamble: id, body: None });
+        self.registry.set_entry(&mut self.memory, (first_key(), &key(-5)), id);
+        self.registry.set_target(first_key(), Loop { preamble: id, body: None });
         self.registry.open_account(&mut self.memory, id, THRESHOLD);
         id
     }
@@ -111,7 +115,28 @@ impl Graph {
     }
 
     fn install(&mut self, piece: PieceId, slot: u32) {
-        self.registry.set_slot(&mut self.memory, piece, slot);
+        self.fuse(&[piece], slot);
+    }
+
+    fn fuse(&mut self, pieces: &[PieceId], slot: u32) -> ModuleId {
+        let module = Module { pieces: pieces.to_vec(), ..Module::default() };
+        let module = self.registry.modules.push(module);
+        self.registry.install(&mut self.memory, module, slot);
+        module
+    }
+
+    /// Dooms the trace of a piece while these modules are on the stack. Gives the slots that are freed.
+    fn drop(&mut self, piece: PieceId, on_stack: &[ModuleId]) -> Vec<u32> {
+        let (registry, memory) = (&mut self.registry, &mut self.memory);
+        let modules = on_stack.iter().copied().collect();
+        let in_use = registry.complete(InUse { modules, ..InUse::default() });
+        let chosen = [(registry.pieces[piece].trace, DropReason::Cold)];
+        let doomed = registry.doom(chosen.into_iter().collect());
+        registry.disconnect(memory, &doomed, THRESHOLD);
+        let gone: Vec<_> = doomed.into_keys().filter(|it| !in_use.traces.contains(it)).collect();
+        let mut slots = registry.remove(memory, &gone, &in_use).slots;
+        slots.sort();
+        slots
     }
 
     /// The slot that compiled code finds for an exit.
@@ -181,9 +206,7 @@ fn invalidation_unlinks_guards_and_keys_but_not_jumps() {
     assert_eq!(graph.invalidate(trace), [trace]);
     assert_eq!((graph.entry_slot(), graph.slot_of(jump)), (0, 7));
     assert_eq!(graph.memory.word(graph.registry.traces[trace].flag), 1);
-    assert!(
-        graph.registry.lacks_code(first_key()) && graph.registry.keys[first_key()].target.is_none()
-    );
+    assert!(graph.registry.lacks_code(first_key()) && graph.registry.target(first_key()).is_none());
     assert_eq!(graph.invalidate(trace), []);
 
     // A module that was still with the engine must not bring the trace back.
@@ -192,11 +215,32 @@ fn invalidation_unlinks_guards_and_keys_but_not_jumps() {
 }
 
 #[test]
+fn a_piece_that_fails_is_unlinked_and_strands_those_that_jump_to_it() {
+    let mut graph = Graph::default();
+    let head = graph.add_loop(1);
+    let bridge = graph.add_bridge((head, 0), 0, 0);
+    assert!(!graph.registry.is_stranded(bridge));
+    assert_eq!(graph.registry.fail(&mut graph.memory, head), Some(TraceStart::Key(first_key())));
+    assert!(graph.registry.lacks_code(first_key()) && graph.registry.is_stranded(bridge));
+}
+
+#[test]
+fn bridges_that_start_at_one_instruction_are_counted() {
+    let mut graph = Graph::default();
+    let mut last = graph.add_loop(1);
+    for count in 1..=3 {
+        let guard = graph.guard(last, 0);
+        assert_eq!(graph.registry.chain(guard).len(), count);
+        last = graph.add(piece(1, End::Return(None)), Some(guard));
+    }
+}
+
+#[test]
 fn a_lead_in_is_invalidated_with_its_loop() {
     let mut graph = Graph::default();
     let head = graph.add_loop(0);
     let trace = graph.trace(head);
-    let lead_in = graph.registry.add_lead_in(&mut graph.memory, trace).unwrap();
+    let lead_in = graph.registry.add_lead_in(trace);
     assert_eq!(graph.invalidate(trace), [trace, lead_in]);
 }
 
@@ -268,4 +312,70 @@ fn fusing_waits_for_the_engine_and_leaves_out_what_is_invalid_or_too_large() {
     graph.invalidate(graph.trace(invalid));
     assert_eq!(graph.settle(head, &[fit]), None);
     assert_eq!(graph.settle(head, &[]), Some(vec![vec![head, fit]]));
+}
+
+#[test]
+fn a_dropped_loop_takes_its_bridges_along_and_leaves_nothing() {
+    let mut graph = Graph::default();
+    let mut allocated = Vec::new();
+    for _ in 0..1000 {
+        let head = graph.add_loop(2);
+        let bridge = graph.add_bridge((head, 0), 1, 0);
+        graph.install(head, 7);
+        graph.install(bridge, 8);
+        assert_eq!(graph.drop(head, &[]), [7, 8]);
+        graph.registry.remove_key(&mut graph.memory, first_key(), &key(-5));
+        allocated.push(graph.memory.allocated);
+    }
+    let Registry { traces, pieces, exits, modules, .. } = &graph.registry;
+    assert_eq!([traces.len(), pieces.len(), exits.len(), modules.len()], [0; 4]);
+    assert_eq!(graph.memory.word(key(-5).bucket() + record::BUCKET_CELLS), 0);
+    assert_eq!(allocated.first(), allocated.last());
+}
+
+#[test]
+fn a_head_goes_back_to_its_own_module_when_a_fused_bridge_is_dropped() {
+    let mut graph = Graph::default();
+    let head = graph.add_loop(1);
+    let bridge = graph.add_bridge((head, 0), 0, 0);
+    graph.install(head, 7);
+    graph.install(bridge, 8);
+    graph.fuse(&[head, bridge], 9);
+    assert_eq!(graph.drop(bridge, &[]), [8, 9]);
+    assert_eq!([graph.entry_slot(), graph.slot_of(graph.guard(head, 0))], [7, 0]);
+}
+
+#[test]
+fn code_on_the_stack_keeps_the_loop_that_it_jumps_to() {
+    let mut graph = Graph::default();
+    let head = graph.add_loop(2);
+    let [running, idle] = [0, 1].map(|at| graph.add_bridge((head, at), 0, 0));
+    graph.install(head, 7);
+    let on_stack = graph.fuse(&[running], 8);
+    graph.install(idle, 9);
+    assert_eq!(graph.drop(head, &[on_stack]), [9]);
+    let jump = graph.registry.pieces[running].end_exit.unwrap();
+    assert_eq!([graph.entry_slot(), graph.slot_of(jump)], [0, 7]);
+    assert_eq!(graph.drop(head, &[]), [7, 8]);
+}
+
+#[test]
+fn a_trace_is_in_use_while_its_exit_counts_or_its_fused_module_is_entered() {
+    let mut graph = Graph::default();
+    let head = graph.add_loop(3);
+    let [taken, fused, idle] =
+        [(0, 5), (1, 0), (2, 0)].map(|(at, n)| graph.add_bridge((head, at), 0, n));
+    graph.install(head, 7);
+    graph.fuse(&[head, fused], 9);
+    let used = |graph: &mut Graph| {
+        graph.registry.clock += 1;
+        graph.registry.note_uses(&mut graph.memory, &InUse::default());
+        let used_at = |piece| graph.registry.traces[graph.trace(piece)].used_at;
+        [head, taken, fused, idle].map(|piece| used_at(piece) == graph.registry.clock)
+    };
+    assert_eq!(used(&mut graph), [true, true, false, false]);
+    assert_eq!(used(&mut graph), [false; 4]);
+    let cell = graph.memory.word(key(-5).bucket() + record::BUCKET_CELLS);
+    graph.memory.set_word(cell + record::CELL_COUNT, 1);
+    assert_eq!(used(&mut graph), [true, false, true, false]);
 }

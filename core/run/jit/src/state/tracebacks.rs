@@ -3,8 +3,6 @@
 
 use std::rc::Rc;
 
-use kindling_abi::link::CodePlace;
-use kindling_emit::OriginMap;
 use kindling_ir::{Origin, Program};
 
 use crate::program::JitProgram;
@@ -14,8 +12,10 @@ use crate::trace::{Call, Chain, ExceptionPath, origins};
 pub struct Tracebacks {
     /// The JIT's own origins. Their ids go on from the program's.
     chains: Vec<Call>,
-    /// The origins of the code of each module, in the order of their numbers from 1.
-    pub modules: Vec<OriginMap>,
+    /// The origins that can be given out again.
+    free: Vec<Origin>,
+    /// The origins of dropped traces that an exception's record still held at the last look.
+    released: Vec<Origin>,
     /// While a run stops: the frames of the machine that has just been left.
     pub machine_frames: Vec<Origin>,
     /// The machine's frames in each request that a stop has passed, innermost first.
@@ -23,27 +23,49 @@ pub struct Tracebacks {
 }
 
 impl Tracebacks {
-    pub fn origin(&mut self, program: &Program, origin: Origin, caller: &Chain) -> Origin {
+    /// An origin that stands for another within its calls. A new one is added to `owned`.
+    pub fn origin(
+        &mut self,
+        program: &Program,
+        owned: &mut Vec<Origin>,
+        origin: Origin,
+        caller: &Chain,
+    ) -> Origin {
         let Some(call) = caller else { return origin };
+        let index = |own: Origin| own.as_u32() as usize - program.origins.len();
         let is_same = |last: &Call| {
             last.origin == origin && last.caller.as_ref().is_some_and(|it| Rc::ptr_eq(it, call))
         };
-        if !self.chains.last().is_some_and(is_same) {
-            self.chains.push(Call { origin, caller: caller.clone() });
+        if let Some(&last) = owned.last().filter(|&&last| is_same(&self.chains[index(last)])) {
+            return last;
         }
-        Origin::from_u32((program.origins.len() + self.chains.len() - 1) as u32)
+        let chain = Call { origin, caller: caller.clone() };
+        let new = Origin::from_u32((program.origins.len() + self.chains.len()) as u32);
+        let own = self.free.pop().unwrap_or(new);
+        match self.chains.get_mut(index(own)) {
+            Some(old) => *old = chain,
+            None => self.chains.push(chain),
+        }
+        owned.push(own);
+        own
     }
 
-    pub fn origin_of_path(&mut self, program: &Program, path: &ExceptionPath) -> Option<Origin> {
+    pub fn origin_of_path(
+        &mut self,
+        program: &Program,
+        owned: &mut Vec<Origin>,
+        path: &ExceptionPath,
+    ) -> Option<Origin> {
         let (&first, rest) = path.origins.split_first()?;
         let caller =
             rest.iter().rfold(None, |caller, &origin| Some(Rc::new(Call { origin, caller })));
-        Some(self.origin(program, first, &caller))
+        Some(self.origin(program, owned, first, &caller))
     }
 
-    /// The origin of the code at a place in one of the JIT's modules.
-    pub fn origin_at(&self, place: CodePlace) -> Option<Origin> {
-        self.modules.get(place.module.checked_sub(1)? as usize)?.at(place.offset)
+    /// Takes back the origins of dropped traces, but for those that the last exception has passed.
+    pub fn release(&mut self, origins: impl Iterator<Item = Origin>, passed: &[Origin]) {
+        self.released.extend(origins);
+        self.free.extend(self.released.extract_if(.., |origin| !passed.contains(origin)));
     }
 
     /// Turns the origins of the engine's frames, or those that an exception has passed, into the

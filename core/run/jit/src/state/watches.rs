@@ -59,4 +59,15 @@ impl Watches {
         }
         traces
     }
+
+    /// Keeps the objects and the dependents that are still there.
+    pub fn forget(&self, is_alive: &mut dyn FnMut(u32) -> bool, exists: impl Fn(TraceId) -> bool) {
+        self.0.borrow_mut().retain(|&object, places| {
+            places.retain(|_, watched| {
+                watched.dependents.retain(|&trace| exists(trace));
+                watched.invalidations > 0 || !watched.dependents.is_empty()
+            });
+            !places.is_empty() && is_alive(object)
+        });
+    }
 }

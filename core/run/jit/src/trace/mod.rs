@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub use callers::{Call, Callers, Chain, ExceptionPath, Surroundings, origins};
 pub use facts::{Expr, Facts, Label, Loop, ValueInfo};
 use kindling_analysis::range::Range;
-use kindling_ir::{Const, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
+use kindling_ir::{Const, DriverId, FieldId, FuncId, LayoutId, Op, Origin, Prim, Type, entities};
 use kindling_jitcodes::CodePoint;
 pub use shape::{Made, Part, Shape, Slot, Store, Virtual};
 use smallvec::SmallVec;
@@ -28,6 +28,8 @@ entities! {
     ExitId "exit",
     /// A driver with values for its greens: a place in the guest program.
     KeyId "key",
+    /// The number that a module has in its name and in the log.
+    ModuleId "module",
 }
 
 /// Where a recording starts.
@@ -171,8 +173,17 @@ pub struct Activation {
     pub place: CodePoint,
     /// The key at which a portal was entered, if that is known.
     pub key: Option<KeyId>,
+    /// The key of the last merge point that a portal has passed.
+    pub latest: Option<KeyId>,
     /// Whether `can_enter_jit` has run since a portal's last merge point.
     pub looping: bool,
+}
+
+impl Activation {
+    /// One that has passed no merge point yet.
+    pub fn new(function: FuncId, place: CodePoint, key: Option<KeyId>) -> Activation {
+        Activation { function, place, key, latest: None, looping: false }
+    }
 }
 
 pub struct Snapshot {
@@ -211,6 +222,18 @@ pub enum Close {
         reds: Vec<Operand>,
         snapshot: Rc<Snapshot>,
     },
+    /// At a junction, with its reds and the state before its merge point.
+    Join {
+        key: KeyId,
+        reds: Vec<Operand>,
+        snapshot: Rc<Snapshot>,
+    },
+    /// At a merge point whose greens have had too many values. The interpreter looks up their code.
+    Dispatch {
+        driver: DriverId,
+        /// The reds, and then the greens.
+        values: Vec<Operand>,
+    },
     /// At a merge point, to go on in the interpreter.
     Interpret {
         key: KeyId,
@@ -235,6 +258,16 @@ pub struct Resume {
     pub arrays: Vec<(Part, FieldId)>,
     /// The loop body whose assumptions the guard tests, before a jump to it.
     pub refused_by: Option<PieceId>,
+}
+
+impl Resume {
+    /// The addresses of the objects that it names.
+    pub fn objects(&self) -> impl Iterator<Item = u32> {
+        self.shape.operands().filter_map(|operand| match operand {
+            Operand::Const(Const { ty: Type::Ref, bits }) => Some(bits as u32),
+            _ => None,
+        })
+    }
 }
 
 /// The virtualizables that a call leaves out of date, and how to bring them up to date. They are the
@@ -276,6 +309,11 @@ pub struct Optimized {
 }
 
 impl Optimized {
+    /// Whether the op has an exit.
+    pub fn leaves(&self) -> bool {
+        self.resume.is_some() || matches!(self.step.kind, TraceOp::CallExit(..))
+    }
+
     pub fn uses(&self) -> impl Iterator<Item = Var> {
         let resume = self.resume.iter().flat_map(|resume| &resume.inputs);
         let suspension = self.suspension.iter().flat_map(|suspension| &suspension.inputs);
@@ -286,6 +324,9 @@ impl Optimized {
 #[derive(Clone, Debug)]
 pub enum End {
     Jump(PieceId, Vec<Operand>),
+    /// Through an exit that several pieces share, with the values that its shape needs.
+    Join(ExitId, Vec<Operand>),
+    Dispatch(DriverId, Vec<Operand>),
     Interpret(KeyId, Vec<Operand>),
     Return(Option<Operand>),
     Raise(Operand),
@@ -296,7 +337,10 @@ pub enum End {
 impl End {
     pub fn operands(&self) -> &[Operand] {
         match self {
-            End::Jump(_, operands) | End::Interpret(_, operands) => operands,
+            End::Jump(_, operands)
+            | End::Join(_, operands)
+            | End::Dispatch(_, operands)
+            | End::Interpret(_, operands) => operands,
             End::Return(result) => result.as_slice(),
             End::Raise(exception) => std::slice::from_ref(exception),
             End::Unreached => &[],

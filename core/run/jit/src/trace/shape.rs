@@ -81,16 +81,20 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Oldest first, so that the exits of a trace agree on a long prefix.
-    pub fn vars(&self) -> Vec<Var> {
+    pub fn operands(&self) -> impl Iterator<Item = Operand> {
         let objects = self.objects.iter().flat_map(|object| &object.parts);
         let parts = self.roots.iter().chain(objects).chain(self.stores.iter().map(|s| &s.value));
         let values = parts.filter_map(|part| match part {
-            Part::Value(operand) => operand.var(),
+            Part::Value(operand) => Some(*operand),
             Part::Object(_) => None,
         });
-        let stored_into = self.stores.iter().filter_map(|store| store.object.var());
-        let mut vars: Vec<Var> = values.chain(stored_into).chain(self.holder).collect();
+        values.chain(self.stores.iter().map(|store| store.object))
+    }
+
+    /// Oldest first, so that the exits of a trace agree on a long prefix.
+    pub fn vars(&self) -> Vec<Var> {
+        let vars = self.operands().filter_map(Operand::var);
+        let mut vars: Vec<Var> = vars.chain(self.holder).collect();
         vars.sort();
         vars.dedup();
         vars

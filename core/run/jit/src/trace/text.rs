@@ -179,6 +179,10 @@ impl Printer<'_> {
         let operands = list(end.operands());
         match end {
             End::Jump(piece, _) => format!("jump {piece}({operands})"),
+            End::Join(exit, _) => format!("join {exit}({operands})"),
+            End::Dispatch(driver, _) => {
+                format!("dispatch {}({operands})", self.program.drivers[*driver].name)
+            }
             End::Interpret(key, _) => {
                 format!("interpret {}({operands})", (self.location)(*key).escape_debug())
             }

@@ -1,4 +1,5 @@
-//! Checks that a trace is well formed. Builds with debug assertions do that after each pass.
+//! Checks that a trace is well formed. Every build checks a piece before it is compiled, and one
+//! with debug assertions does so after each pass.
 //!
 //! - A variable is defined once, before its uses, and keeps its type.
 //! - An op has the operands and the result of its signature.
@@ -42,10 +43,10 @@ pub fn recording(program: &Program, inputs: &[Var], ops: &[Recorded], close: &Cl
         walk.recorded(op).map_err(|why| format!("op {index}, {:?}: {why}", op.step.kind))?;
     }
     match close {
-        Close::Jump { reds, snapshot, .. } => {
+        Close::Jump { reds, snapshot, .. } | Close::Join { reds, snapshot, .. } => {
             walk.uses(reds).and_then(|()| walk.snapshot(snapshot))
         }
-        Close::Interpret { reds, .. } => walk.uses(reds),
+        Close::Interpret { reds: values, .. } | Close::Dispatch { values, .. } => walk.uses(values),
         Close::Leave(snapshot) => walk.snapshot(snapshot),
         Close::Return(result) => walk.uses(result.as_slice()),
         Close::Raise(exception) => walk.uses(&[*exception]),

@@ -94,7 +94,7 @@ fn kind(program: &Program, name: &str, detail: &str) -> TraceOp {
 
 fn snapshot(values: Vec<Operand>) -> Rc<Snapshot> {
     let place = CodePoint { block: Block::from_u32(0), index: 0 };
-    let activation = Activation { function: FuncId::from_u32(0), place, key: None, looping: false };
+    let activation = Activation::new(FuncId::from_u32(0), place, None);
     Rc::new(Snapshot { activation, values, caller: None, after_call: false })
 }
 
