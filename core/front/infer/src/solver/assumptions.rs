@@ -2,7 +2,8 @@
 //!
 //! - A prebuilt table whose items `flow` takes as constants is never written.
 //! - A class's attribute hooks are RPython. Many are meant for import time only, and RPython ignores them.
-//! - Merging large sets of functions or classes into [families](crate::types::sets) causes no error.
+//! - Merging large sets of functions or classes into [families](crate::types::sets) causes no error, and
+//!   turns no int into a float.
 //!
 //! **Each attempt assumes less than the one before**, and most programs need only one.
 
@@ -16,7 +17,7 @@ use crate::program::hooks::AttributeHooks;
 use crate::typed::Bodies;
 use crate::types::{TypeKind, Types};
 
-/// The size of the largest exact set: at first, and after families may have caused an error. An
+/// The size of the largest exact set: at first, and after families may have done harm. An
 /// exact set can cost the square of its size.
 const LARGEST_EXACT_SET: [usize; 2] = [64, 1024];
 

@@ -34,6 +34,11 @@ pub fn infer(
         {
             Ok(None) => continue,
             Ok(Some(entries)) if solver.typer.errors.is_empty() => {
+                let types = &solver.typer.types;
+                let is_suspect = types.sets.has_families() && types.converts_numbers;
+                if is_suspect && assumptions.keep_more_sets_exact() {
+                    continue;
+                }
                 return Ok(solver.finish(entries));
             }
             _ => {}

@@ -173,6 +173,15 @@ fn a_prebuilt_table_is_not_widened_by_what_it_meets() {
 }
 
 #[test]
+fn a_family_that_would_make_an_int_a_float_is_kept_apart() {
+    let source = functions(100)
+        + "TABLE = []\ndef other(x): return x\n"
+        + &main_with(100, |n| format!("TABLE.append(f{n})"))
+        + " TABLE[x](0.5)\n other(1)\n print (TABLE[x] if argv else other) is other";
+    assert_eq!(signatures(&source, "other"), ["other -> int = 1"]);
+}
+
+#[test]
 fn a_family_that_would_cause_an_error_is_kept_apart() {
     let source = functions(100)
         + "TABLE = []\ndef pair(x, y): return x + y\n"

@@ -41,7 +41,11 @@ impl Lattice<'_> {
             (TypeKind::None, _) => return self.types.or_none(new).ok_or_else(conflict),
             (_, TypeKind::None) => return self.types.or_none(old).ok_or_else(conflict),
             (a, b) if a == b => a,
-            (a, b) if a.is_number() && b.is_number() => common_number(a, b),
+            (a, b) if a.is_number() && b.is_number() => {
+                let common = common_number(a, b);
+                self.types.converts_numbers |= common != TypeKind::Int(Integer::INT);
+                common
+            }
             (a, b) if a.widened() == b.widened() => a.widened(),
             (TypeKind::Instance(a), TypeKind::Instance(b)) => {
                 TypeKind::Instance(self.types.classes.common_base(a, b).ok_or_else(conflict)?)

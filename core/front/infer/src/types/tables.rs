@@ -26,6 +26,8 @@ pub struct Types {
     pub(crate) sets: ConstantSets,
     /// Whether any value is a unicode string or character. If none is, their library is not loaded.
     pub(crate) uses_unicode: bool,
+    /// Whether an int has met a float or an unsigned int, and become one.
+    pub(crate) converts_numbers: bool,
     pub(super) cells: Mergeable<CellId, TypeCell>,
     pub(super) lists: Mergeable<ListId, ListDef>,
     pub(super) dicts: Mergeable<DictId, DictDef>,
@@ -81,6 +83,7 @@ impl Types {
             prebuilt: FxHashMap::default(),
             sets: ConstantSets::new(largest_exact_set),
             uses_unicode: false,
+            converts_numbers: false,
             cells: Mergeable::new(),
             lists: Mergeable::new(),
             dicts: Mergeable::new(),
