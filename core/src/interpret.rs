@@ -64,7 +64,7 @@ impl Observer for Runner {
             .process
             .take()
             .unwrap_or_else(|| RefCell::new(Process::new(self.system.clone())).into());
-        let router = Router::new(Services::new(process));
+        let router = Router::new(Services::new(process), self.system.clone());
         router.services.begin(self.argv.clone(), self.deadline_ms);
         let ending = kindling_reference::run(program, &router);
         let written = router.services.finish();

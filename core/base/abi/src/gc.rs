@@ -102,7 +102,7 @@ routines! {
     Remember "remember" 1,
     /// `(array, index, count)`: the write barrier's slow path for some items of an array.
     RememberItems "remember_items" 3,
-    /// `()`: a minor collection, after which every object is old and no longer moves.
+    /// `()`: a minor collection, after which every object is old. Only a compaction moves those.
     CollectMinor "collect_minor" 0,
     /// `(old object)`: it must never move, and lives until the collector next asks the JIT
     /// for its constants.

@@ -102,6 +102,8 @@ pub mod cell {
     pub const LIVE_OBJECTS: u32 = 0x198;
     /// Under reference counting: how often the heap was walked to merge its free blocks.
     pub const HEAP_WALKS: u32 = 0x1a0;
+    /// How often the collector has compacted the old space.
+    pub const COMPACTIONS: u32 = 0x1a8;
 
     /// Not zero while an object waits for its finalizer. The next word is the run time's own.
     pub const FINALIZERS_DUE: u32 = 0x1d8;
@@ -253,6 +255,6 @@ pub const NAMED: &[(&str, u32)] = {
         STACK_BUDGET GC_STRESS MAX_PAGES MINOR_COLLECTIONS MAJOR_COLLECTIONS ALLOCATED_BYTES
         TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
-        COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE FINALIZING ITEMS_OFFSET
+        COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE FINALIZING ITEMS_OFFSET COMPACTIONS
     }
 };

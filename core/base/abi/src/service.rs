@@ -30,7 +30,7 @@ services! {
     Poll "poll",
     /// `() -> 0 or 1`: the shadow stack is at its limit. Whether that has been raised.
     MoreStack "more_stack",
-    /// `(has_ended)`: a collection starts or ends, and the host has asked to hear of that.
+    /// `(has_ended)`: a pause of the collector starts or ends, and the host has asked to hear of that.
     Collection "collection",
     /// `(message: str)`: ends the run as a fatal error.
     Abort "abort",

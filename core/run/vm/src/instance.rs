@@ -90,8 +90,8 @@ impl Instance {
             Jit::new(executable.declarations.clone(), codes, params, system.clone(), listener)
         });
         let timed = log.clone().filter(|_| watch.collections);
-        let collections = timed
-            .map(|log| Collections::new(system.clone(), Rc::new(move |event| log.send(|| event))));
+        let send = timed.map(|log| Rc::new(move |event| log.send(|| event)) as Rc<dyn Fn(Event)>);
+        let collections = Collections::new(system.clone(), send);
         let router = Router { services: Services::new(process), jit, collections, on_activity };
         let router = Rc::new(router);
         let mut engine = instantiate(&executable.module, router.clone())?;
@@ -102,7 +102,7 @@ impl Instance {
         engine.store(cell::GC_STRESS, Storage::U32, gc_stress.into());
         engine.store(cell::MAX_PAGES, Storage::U32, executable.max_pages.into());
         engine.store(cell::WATCH_COLLECTIONS, Storage::U32, 1);
-        router.collections.as_ref().inspect(|collections| collections.start_clock());
+        router.collections.start_clock();
         match (&router.jit, &log) {
             (Some(jit), _) => jit.start(&mut *engine),
             (None, Some(log)) => {
@@ -171,7 +171,7 @@ impl Instance {
         let counts_references = self.executable.declarations.gc() == Gc::Refcount;
         let mut count = |cell| counts_references.then(|| self.engine.load(cell, Storage::I64));
         let (live_objects, heap_walks) = (count(cell::LIVE_OBJECTS), count(cell::HEAP_WALKS));
-        GcStats { live_objects, heap_walks, ..GcStats::read(&mut *self.engine) }
+        GcStats { live_objects, heap_walks, ..self.router.collections.stats(&mut *self.engine) }
     }
 
     pub fn jit_stats(&self) -> kindling_jit::Stats {
@@ -187,7 +187,7 @@ impl Instance {
     pub fn end_log(&mut self) {
         self.log.as_ref().inspect(|log| log.reopen());
         let engine = &mut *self.engine;
-        self.router.collections.as_ref().inspect(|collections| collections.report(engine));
+        self.router.collections.report(engine);
         self.router.jit.as_ref().inspect(|jit| jit.finish(engine));
     }
 }

@@ -1,8 +1,11 @@
 //! The guest's one import.
 
+use std::rc::Rc;
+
 use kindling_ir::Service;
 use kindling_jit::Jit;
 use kindling_runtime::{Engine, Host, Services, Stop};
+use kindling_system::System;
 
 use crate::collections::{Collections, GcStats};
 
@@ -19,13 +22,14 @@ pub enum Activity {
 pub struct Router {
     pub services: Services,
     pub(crate) jit: Option<Jit>,
-    pub(crate) collections: Option<Collections>,
+    pub(crate) collections: Collections,
     pub(crate) on_activity: Option<Box<dyn Fn(Activity)>>,
 }
 
 impl Router {
-    pub fn new(services: Services) -> Router {
-        Router { services, jit: None, collections: None, on_activity: None }
+    pub fn new(services: Services, system: Rc<dyn System>) -> Router {
+        let collections = Collections::new(system, None);
+        Router { services, jit: None, collections, on_activity: None }
     }
 
     fn tell(&self, activity: impl FnOnce() -> Activity) {
@@ -33,12 +37,14 @@ impl Router {
     }
 
     fn collection(&self, engine: &mut dyn Engine, has_ended: bool) -> Result<u64, Stop> {
-        if !has_ended {
-            self.tell(|| Activity::Gc(GcStats::read(engine)));
+        if has_ended {
+            self.collections.end_pause(engine);
+        } else {
+            self.tell(|| Activity::Gc(self.collections.stats(engine)));
             // A loop that makes huge objects takes long over the few turns until its next poll.
             self.services.serve(engine, Service::Poll, [0; 4])?;
+            self.collections.begin_pause();
         }
-        self.collections.as_ref().inspect(|it| it.serve(engine, has_ended));
         Ok(0)
     }
 }
