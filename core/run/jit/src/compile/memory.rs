@@ -219,14 +219,17 @@ impl Unit<'_> {
         self.builder.value(Op::RefAt, &[address], Type::Ref)
     }
 
-    /// Goes before any op, and does nothing unless that may put a young object into an old one.
+    /// Goes before any op, and does nothing unless that may store an object of the heap. A constant
+    /// is old, but a collector that marks in steps may not have marked it yet.
     pub(super) fn barrier(&mut self, op: Op, args: &[Operand]) {
         let program = self.context.program;
+        let is_mortal = |value: Operand| {
+            let image_end = u64::from(program.image.end());
+            value.ty() == Type::Ref && value.bits().is_none_or(|address| address >= image_end)
+        };
         let (object, items) = match (op, args) {
-            (Op::SetField(_), &[object, Operand::Var(value)]) if value.ty == Type::Ref => {
-                (object, None)
-            }
-            (Op::SetItem(_), &[array, index, Operand::Var(value)]) if value.ty == Type::Ref => {
+            (Op::SetField(_), &[object, value]) if is_mortal(value) => (object, None),
+            (Op::SetItem(_), &[array, index, value]) if is_mortal(value) => {
                 (array, Some([index, Operand::int(1)]))
             }
             (Op::CopyItems(array), &[_, to, _, index, count])
