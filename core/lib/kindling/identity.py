@@ -1,8 +1,5 @@
-"""What tells an instance from all others, wherever the collector moves it.
-
-Under reference counting there is no nursery, so the collector takes each object for an old one.
-"""
-from kindling import collector
+"""What tells an instance from all others, wherever the collector moves it."""
+from kindling.collector import ids
 from kindling.intrinsics import address_of, elidable, generic, inline, oopspec
 
 
@@ -17,12 +14,12 @@ def identity_hash(instance):
 @elidable
 @generic
 def _identity_hash(instance):
-    return collector.identity_hash(address_of(instance))
+    return ids.identity_hash(address_of(instance))
 
 
 @generic
 def unique_id(instance):
     if instance is None:
         return 0
-    return collector.unique_id(address_of(instance))
+    return ids.unique_id(address_of(instance))
 unique_id._jit_look_inside_ = False

@@ -1,5 +1,5 @@
-//! The limits of memory and of the stack under both GC policies, what reference counting leaves, and
-//! the record that an uncaught exception leaves.
+//! The limits of memory and of the stack under both GC policies, how the collector lasts, what
+//! reference counting leaves, and the record that an uncaught exception leaves.
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -16,10 +16,14 @@ fn stdout(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn gc_stats(options: &[&str], argv: &[&str]) -> serde_json::Value {
+fn stdout_and_stats(options: &[&str], argv: &[&str]) -> (String, serde_json::Value) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    stdout(run(&[options, &["--stats", file.path().to_str().unwrap()]].concat(), argv));
-    serde_json::from_reader::<_, serde_json::Value>(file).unwrap()["gc"].take()
+    let text = stdout(run(&[options, &["--stats", file.path().to_str().unwrap()]].concat(), argv));
+    (text, serde_json::from_reader(file).unwrap())
+}
+
+fn gc_stats(options: &[&str], argv: &[&str]) -> serde_json::Value {
+    stdout_and_stats(options, argv).1["gc"].take()
 }
 
 #[test]
@@ -42,6 +46,74 @@ fn a_handler_inside_a_compiled_loop_sees_that_memory_has_run_out() {
 fn memory_follows_what_is_alive() {
     for gc in ["generational", "refcount"] {
         assert_eq!(stdout(run(&["--max-memory", "32M", "--gc", gc], &["churn.py", "8"])), "done\n");
+    }
+}
+
+#[test]
+fn finalizers_keep_up_with_allocation() {
+    for (kind, count, made) in [
+        ("plain", 1_000_000, 1_000_000),
+        ("traced", 1_000_000, 1_000_000),
+        ("weak", 500_000, 500_000),
+        ("queue", 500_000, 500_000),
+        ("breeding", 300_000, 600_000),
+        ("nested", 200_000, 800_000),
+        ("heavy", 20_000, 20_000),
+        ("huge", 100, 100),
+    ] {
+        let argv = ["finalizer_churn.py", kind, &count.to_string()];
+        let (text, stats) = stdout_and_stats(&["--max-memory", "16M"], &argv);
+        assert_eq!(text, format!("0 of {made} are left\n"), "{kind}");
+        assert_eq!(stats["jit"]["loops"].as_u64() > Some(0), kind == "traced");
+    }
+}
+
+#[test]
+fn a_fragmented_heap_serves_a_large_allocation() {
+    for (options, argv) in [
+        (&["--max-memory", "32M"][..], ["fragmentation.py", "4000", "20000"]),
+        (&["--max-memory", "32M", "--gc-stress", "3"], ["fragmentation.py", "200", "20000"]),
+    ] {
+        let (text, stats) = stdout_and_stats(options, &argv);
+        assert_eq!(text, "20000 KB\n0 damaged, 0\n");
+        assert!(stats["gc"]["compactions"].as_u64() > Some(0), "{stats}");
+        assert!(stats["jit"]["loops"].as_u64() > Some(0), "{stats}");
+    }
+}
+
+#[test]
+fn memory_grows_geometrically() {
+    for gc in ["generational", "refcount"] {
+        let growths = stdout(run(&["--gc", gc], &["heap_growth.py", "100"]));
+        assert!((1..12).contains(&growths.trim().parse::<u32>().unwrap()), "{growths}");
+    }
+}
+
+#[test]
+fn a_large_heap_is_collected_in_steps() {
+    for shape in ["trees", "lists", "array", "strings"] {
+        let (text, stats) = stdout_and_stats(&[], &["live_heap.py", shape, "24", "2"]);
+        assert_eq!(text, "0 lost\n", "{shape}");
+        let stat = |key: &str| stats["gc"][key].as_f64().unwrap();
+        assert!(stat("major") >= 2.0 && stat("compactions") == 0.0, "{stats}");
+        assert!(stat("pauses") - stat("minor") > 5.0 * stat("major"), "{stats}");
+        assert!(stat("allocated_bytes") / stat("minor") < f64::from(5 << 20), "{stats}");
+        assert!(0.0 < stat("longest_pause_ms"), "{stats}");
+        assert!(stat("longest_pause_ms") < stat("total_pause_ms"), "{stats}");
+    }
+}
+
+#[test]
+fn marking_in_steps_misses_nothing_that_the_program_moves() {
+    for (options, argv) in [
+        (&["--max-memory", "16M"][..], ["rewiring.py", "30000", "500000"]),
+        (&["--gc-stress", "5"], ["rewiring.py", "3000", "40000"]),
+    ] {
+        let (text, stats) =
+            stdout_and_stats(&[options, &["--jit", "background=0"]].concat(), &argv);
+        assert_eq!(text, "0 damaged\n");
+        assert!(stats["gc"]["major"].as_u64() > Some(2), "{stats}");
+        assert!(stats["jit"]["loops"].as_u64() > Some(5), "{stats}");
     }
 }
 

@@ -3,61 +3,59 @@
 **An object is finalized before those that it refers to**, as in RPython. They wait for a later
 collection, since its finalizer may use them or bring them back. Of a cycle, one goes at a time.
 """
-from _abi import BASE_SIZE, FINALIZERS_DUE, FINALIZING, LENGTH_OFFSET, REF_ITEMS, REF_OFFSETS, TRAITS
-from kindling.collector.memory import DOOMED, apart, load, store, type_of
-from kindling.collector.stacks import DYING, FINALIZABLE, TO_VISIT, TOP, discard, pop, push
+from _abi import FINALIZERS_DUE, FINALIZING
+from kindling.collector.chains import (
+    CANDIDATES, DYING, FINALIZABLE, UNMARKED, prepend, take_first, take_unmarked)
+from kindling.collector.marking import ALL, mark, shade, shade_by
+from kindling.collector.memory import DOOMED, MARKED, apart, load, store, variable
 
 _raw_ = True
 
+# A prebuilt object whose finalizer is due, though it lives on: see `kindling.gc_hooks`.
+SUMMONED = variable()
 
-def queue_owners(candidates):
-    """Queues the finalizers of the dead objects that no other dead finalizable object reaches.
-    `candidates` is a stack of them, in which none is reached from one below it. All that they reach
-    is flagged DOOMED, and queuing an object clears the flag on all that it reaches. So a candidate
-    that is still DOOMED when it is popped has no owner."""
-    while True:
-        obj = pop(candidates)
-        if obj == 0:
-            break
-        if load(obj) & DOOMED:
-            queue(obj)
-            _clear_doom(obj)
+
+def queue_owners():
+    """Marks the dead objects with a finalizer and all that they reach, and queues the finalizers
+    of those that no other one reaches.
+
+    The first pass flags all that it marks DOOMED, and no candidate is reached from an earlier one.
+    The second goes backward, and clears the flag on all that a queued object reaches. So a
+    candidate that is still DOOMED when its turn comes has no owner."""
+    take_unmarked(FINALIZABLE)
+    shade_by(MARKED, 0, MARKED | DOOMED)
+    _sort(UNMARKED, MARKED, 0, CANDIDATES)
+    shade_by(DOOMED, DOOMED, DOOMED)
+    _sort(CANDIDATES, DOOMED, DOOMED, DYING)
+    if load(DYING) != 0:
+        _announce()
+
+
+@apart
+def _sort(chain, flag, wanted, chosen):
+    """Empties a chain. Marks from the objects whose flag is as wanted, which go to `chosen`."""
+    while load(chain) != 0:
+        obj = take_first(chain)
+        if load(obj) & flag == wanted:
+            prepend(chosen, obj)
+            shade(obj)
+            mark(ALL)
         else:
-            push(FINALIZABLE, obj)
-    discard(candidates)
-    discard(TO_VISIT)
+            prepend(FINALIZABLE, obj)
 
 
-def queue(obj):
-    push(DYING, obj)
+def summon(obj):
+    store(SUMMONED, obj)
+    _announce()
+
+
+def _announce():
     if load(FINALIZING) == 0:
         store(FINALIZERS_DUE, 1)
 
 
 def next_to_finalize():
     store(FINALIZERS_DUE, 0)
-    return pop(DYING)
-
-
-@apart
-def _visit(obj):
-    if obj != 0 and load(obj) & DOOMED:
-        store(obj, load(obj) - DOOMED)
-        push(TO_VISIT, obj)
-
-
-def _clear_doom(obj):
-    _visit(obj)
-    while load(TO_VISIT + TOP) != load(TO_VISIT):
-        obj = pop(TO_VISIT)
-        kind = type_of(load(obj))
-        offsets = load(kind + REF_OFFSETS)
-        while load(offsets) != 0:
-            _visit(load(obj + load(offsets)))
-            offsets += 4
-        if load(kind + TRAITS) & REF_ITEMS:
-            slot = obj + load(kind + BASE_SIZE)
-            end = slot + 4 * load(obj + LENGTH_OFFSET)
-            while slot < end:
-                _visit(load(slot))
-                slot += 4
+    obj = load(SUMMONED)
+    store(SUMMONED, 0)
+    return obj or take_first(DYING)

@@ -1,5 +1,5 @@
 """The collector's view of memory: its variables, an object's header and the type table."""
-from _abi import BASE_SIZE, COLLECTOR, ENTRY_SIZE, ITEM_SIZE, TYPE_TABLE
+from _abi import BASE_SIZE, COLLECTOR, ENTRY_SIZE, ITEM_SIZE, REF_OFFSETS, TYPE_TABLE
 from kindling.intrinsics import host, inline, raw_load, raw_store
 
 _raw_ = True
@@ -7,9 +7,17 @@ _raw_ = True
 # The header's flags, beside those of `abi::header`, as bits of the whole word.
 MARKED = 8 << 16
 PENDING = 16 << 16      # marked, but the mark stack had no room for it
-HASHED = 32 << 16       # its id was taken while it was young; once old, the id follows it
+HASHED = 32 << 16       # its id was taken before it moved; once it has, the id follows it
 DOOMED = 64 << 16       # marked only for the sake of a finalizer
-FORWARDED = 1 << 31     # it has left the nursery, and the other bits say where to
+PINNED = 128 << 16      # a compaction leaves it where it is
+LINKED = 256 << 16      # it is followed by its link in one of the `chains`
+ADDRESSED = 512 << 16   # its id or hash was taken from its address in the old space
+FORWARDED = 1 << 31     # the other bits are an address: where it has moved to, or see `compaction`
+# The bits in between are an epoch: see `ids`.
+EPOCH_SHIFT, LAST_EPOCH = 26, 31
+LAYOUT = 0xffff
+
+NOWHERE = 0xffffffff    # an address above all others
 
 _next_variable = [COLLECTOR]
 
@@ -38,12 +46,17 @@ def add(address, amount):
 
 @inline
 def type_of(header):
-    return load(TYPE_TABLE) + (header & 0xffff) * ENTRY_SIZE
+    return load(TYPE_TABLE) + (header & LAYOUT) * ENTRY_SIZE
 
 
 @inline
 def size_of(kind, length):
     return (load(kind + BASE_SIZE) + length * load(kind + ITEM_SIZE) + 7) & -8
+
+
+@inline
+def weak_slot(reference):
+    return reference + load(load(type_of(load(reference)) + REF_OFFSETS) + 4)
 
 
 def apart(function):

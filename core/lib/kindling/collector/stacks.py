@@ -1,6 +1,6 @@
-"""Growing stacks of words. A stack is a variable of three words: its start, its top and its end."""
-from kindling.collector import spans
+"""The write barrier's growing stacks. Each is a variable of three words: its start, top and end."""
 from kindling.collector.memory import apart, give_up, load, store, variable
+from kindling.collector.old_space import release, take_raw
 from kindling.intrinsics import raw_copy, raw_store
 
 _raw_ = True
@@ -9,12 +9,6 @@ TOP, END = 4, 8
 
 REMEMBERED = variable(16)       # old objects that may point into the nursery
 RANGES = variable(16)           # the same for parts of large arrays, as pairs of start and end
-WEAK_REFERENCES = variable(16)
-FINALIZABLE = variable(16)      # objects with a finalizer that were alive when last seen
-DYING = variable(16)            # those whose finalizer is due
-CANDIDATES = variable(16)       # those found dead in this collection
-TO_VISIT = variable(16)         # the work of the search that orders them
-HANDLES = variable(16)          # objects that the JIT has just retained
 
 
 @apart
@@ -27,21 +21,11 @@ def push(stack, word):
 
 
 @apart
-def pop(stack):
-    """The top of the stack, which is removed, or 0 if the stack is empty."""
-    top = load(stack + TOP)
-    if top == load(stack):
-        return 0
-    store(stack + TOP, top - 4)
-    return load(top - 4)
-
-
-@apart
 def _grow(stack):
     old = load(stack)
     used = load(stack + TOP) - old
     size = used + (used >> 4 << 3) + 4096
-    new = spans.take(size, spans.RAW)
+    new = take_raw(size)
     if new == 0:
         give_up()
     raw_copy(new, old, used)
@@ -53,8 +37,8 @@ def _grow(stack):
 
 @apart
 def discard(stack):
-    """Leaves the stack's memory to the next sweep."""
-    if load(stack) != 0:
-        store(load(stack) - spans.HEADER + spans.CELL_SIZE, spans.FREE)
+    start = load(stack)
+    if start != 0:
+        release(start - 8, load(start - 4))
     raw_store('i64', stack, 0)
     store(stack + END, 0)

@@ -12,8 +12,8 @@ from _abi import (
     LENGTH_OFFSET, LIVE_OBJECTS, MAX_PAGES, REF_ITEMS, REF_OFFSETS, SHADOW_LIMIT, SHADOW_TOP, SLACK,
     STACK_BUDGET, STACK_RATIO, TRAITS, WEAK)
 from kindling.collector.memory import add, apart, load, store, type_of, variable
+from kindling.collector.old_space import CAPACITY, cover
 from kindling.collector.roots import STACK_BASE
-from kindling.collector.spans import CAPACITY, cover
 from kindling.intrinsics import host, inline, raw_fill, raw_store
 from kindling.refcount import weak
 from kindling.refcount.blocks import LINK, block_size, give_back, is_counted, open_heap, take

@@ -7,7 +7,7 @@ the whole heap, once enough has been freed to pay for that.
 """
 from _abi import COUNT_PREFIX, HEAP_WALKS, LENGTH_OFFSET, TRAITS, WEAK
 from kindling.collector.memory import add, apart, load, size_of, store, type_of, variable
-from kindling.collector.spans import CAPACITY, HEAP_END, HEAP_START, cover
+from kindling.collector.old_space import CAPACITY, HEAP_END, HEAP_START, cover
 from kindling.intrinsics import host, inline, prim, raw_fill, raw_load, raw_store
 
 _raw_ = True

@@ -3,8 +3,7 @@
 Each has two more words after its target: the next one, and the address of the word that leads to
 it, or 0 if it is in no list. So either side can die first, in constant time for each reference.
 """
-from kindling.collector.memory import apart, load, store
-from kindling.collector.minor import weak_slot
+from kindling.collector.memory import apart, load, store, weak_slot
 from kindling.refcount.blocks import LINK
 
 _raw_ = True
