@@ -1,9 +1,12 @@
 """Dicts that keep their order. Each function is instantiated for a representation.
 
 Entries lie in `keys`, `values` and `hashes` in the order of insertion; the first `used` have been
-handed out, and the last of those is live. A live entry's hash is never 0 and a dead one's always.
-`index` is an open-addressed table of entry numbers plus one, in which `filled` slots are taken. A
-slot is never emptied: one that names a dead entry is taken again.
+handed out, and the last of those is live. A live entry's hash has the bit LIVE. Adjacent dead
+entries form a run, and in place of a hash each end of it holds the number of the other end, so
+iteration crosses a run in one step. A dead entry inside a run holds some number in the run.
+
+`index` is an open-addressed table of entry numbers plus one, in which `filled` slots are not 0. A
+removal leaves a TOMBSTONE there, which the next key may take.
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
@@ -14,6 +17,9 @@ from kindling.lists import items_of
 LIVE = 1 << 30
 SCRAMBLE = 0x5851f42d4c957f2d
 SMALLEST_INDEX = 8
+TOMBSTONE = -1
+# A dict keeps room for this many entries, however few it has left.
+KEPT_ROOM = 1024
 
 
 @inline
@@ -129,8 +135,9 @@ def _probe(owner, index, hashes, keys, key, hash):
     while True:
         entry = get_item(index, slot & mask) - 1
         if entry < 0:
-            return -1
-        if get_item(hashes, entry) == hash:
+            if entry != TOMBSTONE - 1:
+                return -1
+        elif get_item(hashes, entry) == hash:
             if is_a(owner, 'r_dict'):
                 is_equal = bool(get_field(owner, 'eq')(get_item(keys, entry), key))
                 if get_field(owner, 'index') is not index or get_item(hashes, entry) != hash:
@@ -179,7 +186,7 @@ def _link(index, hashes, entry, hash):
     slot = noise = hash
     while True:
         former = get_item(index, slot & mask)
-        if former == 0 or get_item(hashes, former - 1) == 0:
+        if former <= 0:
             set_item(index, slot & mask, entry + 1)
             set_item(hashes, entry, hash)
             return former == 0
@@ -213,9 +220,9 @@ def _compact(old, hashes, used, length):
     new = new_like(old, 2 * _index_size(length) // 3)
     entry = count = 0
     while entry < used and count < length:
-        if get_item(hashes, entry) != 0:
-            set_item(new, count, get_item(old, entry))
-            count += 1
+        entry = _next_live(hashes, entry)
+        set_item(new, count, get_item(old, entry))
+        count += 1
         entry += 1
     return new
 _compact._dont_inline_ = True
@@ -224,14 +231,39 @@ _compact._dont_inline_ = True
 @generic
 def _remove(d, entry):
     hashes = get_field(d, 'hashes')
-    set_item(hashes, entry, 0)
+    length = get_field(d, 'length') - 1
     clear_item(get_field(d, 'keys'), entry)
     clear_item(get_field(d, 'values'), entry)
-    set_field(d, 'length', get_field(d, 'length') - 1)
-    used = get_field(d, 'used')
-    while used > 0 and get_item(hashes, used - 1) == 0:
-        used -= 1
-    set_field(d, 'used', used)
+    set_field(d, 'length', length)
+    set_field(d, 'used', _unlink(get_field(d, 'index'), hashes, entry, get_field(d, 'used')))
+    if len(hashes) > 16 * length + KEPT_ROOM:
+        # Moving the entries now would mislead an iterator, so the next addition does it.
+        set_field(d, 'filled', len(hashes))
+        if length == 0:
+            clear(d)
+_remove._jit_look_inside_ = False
+
+
+@generic
+def _unlink(index, hashes, entry, used):
+    """Makes the entry dead, and joins it to the runs beside it. Gives the new `used`."""
+    mask = len(index) - 1
+    slot = noise = get_item(hashes, entry)
+    while get_item(index, slot & mask) != entry + 1:
+        noise >>= 5
+        slot = slot * 5 + noise + 1
+    set_item(index, slot & mask, TOMBSTONE)
+    set_item(hashes, entry, entry)
+    first = last = entry
+    if entry > 0 and get_item(hashes, entry - 1) < LIVE:
+        first = get_item(hashes, entry - 1)
+    if entry + 1 == used:
+        return first
+    if get_item(hashes, entry + 1) < LIVE:
+        last = get_item(hashes, entry + 1)
+    set_item(hashes, first, last)
+    set_item(hashes, last, first)
+    return used
 
 
 @containers(reads='d')
@@ -258,8 +290,8 @@ def next_entry(d, position):
 
 @generic
 def _next_live(hashes, entry):
-    while get_item(hashes, entry) == 0:
-        entry += 1
+    while get_item(hashes, entry) < LIVE:
+        entry = max(get_item(hashes, entry), entry) + 1
     return entry
 
 

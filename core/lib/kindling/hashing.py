@@ -10,6 +10,7 @@ PRIME = 0x01000193
 MASK = 0xffffffff
 
 TUPLE_FACTOR = 0x2545f491
+MIX_FACTOR = 0x5bd1e9955bd1e995
 
 
 @inline
@@ -36,17 +37,29 @@ def _hash_other(value):
     if is_a(value, 'tuple'):
         if len(value) == 0:
             return 1
-        return hash_of(value[1:]) * TUPLE_FACTOR + hash_of(value[0])
+        rest, first = hash_of(value[1:]), hash_of(value[0])
+        # The sum is linear in the items, so those of an inner tuple would cancel those of this one.
+        return _fold(rest) * TUPLE_FACTOR + (_mix(first) if is_a(value[0], 'tuple') else first)
     if is_a(value, 'class', 'function'):
         return address_of(value)
     return _hash_identity(value)
+
+
+def _fold(hash):
+    """Copies the high bits down, since a multiplication only carries them up and out."""
+    return hash ^ prim('uint_shr', hash, 32)
+_fold._always_inline_ = True
+
+
+def _mix(hash):
+    return _fold(_fold(hash) * MIX_FACTOR)
 
 
 def _hash_float(value):
     whole = prim('float_to_int', value)
     if float(whole) == value:
         return whole
-    return prim('float_to_bits', value)
+    return _mix(prim('float_to_bits', value))
 
 
 @inline

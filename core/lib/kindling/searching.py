@@ -1,8 +1,11 @@
 """Finding one string in another."""
+from kindling import two_way
 from kindling.intrinsics import elidable, expect_text, generic, get_item, inline, is_a
 from kindling.strings import clamp, widen
 
 END = 0x7fffffffffffffff
+# A search compares this many characters for each position that it passes, before it turns to `two_way`.
+PATIENCE = 4
 
 
 @inline
@@ -34,18 +37,38 @@ def _matches(s, position, part):
     return True
 
 
+@inline
+def _scan(text, part, position, last, step):
+    """The first position from this one to `last` at which the part stands, or -1. `step` is 1 or -1.
+
+    Comparing at each position is quickest on ordinary text, but quadratic on near misses."""
+    if len(part) == 0:
+        return position if (last - position) * step >= 0 else -1
+    head = ord(part[0])
+    # The comparisons so far have paid for a search up to here.
+    paid = position - len(part) * step
+    while position <= last if step > 0 else position >= last:
+        if get_item(text, position) == head:
+            if is_a(part, 'char', 'unichar'):
+                return position
+            i = 1
+            while i < len(part) and get_item(text, position + i) == get_item(part, i):
+                i += 1
+            if i == len(part):
+                return position
+            paid += i // PATIENCE * step
+            if (paid - position) * step > 0:
+                return two_way.search(text, part, position, last, step)
+        position += step
+    return -1
+
+
 @elidable
 @generic
 def find(s, part, start=0, end=END):
     expect_text(s, part)
     text = widen(s)
-    last = clamp(end, len(text)) - len(part)
-    position = _first(start, len(text))
-    while position <= last:
-        if _matches(text, position, part):
-            return position
-        position += 1
-    return -1
+    return _scan(text, part, _first(start, len(text)), clamp(end, len(text)) - len(part), 1)
 
 
 @elidable
@@ -53,13 +76,7 @@ def find(s, part, start=0, end=END):
 def rfind(s, part, start=0, end=END):
     expect_text(s, part)
     text = widen(s)
-    first = _first(start, len(text))
-    position = clamp(end, len(text)) - len(part)
-    while position >= first:
-        if _matches(text, position, part):
-            return position
-        position -= 1
-    return -1
+    return _scan(text, part, clamp(end, len(text)) - len(part), _first(start, len(text)), -1)
 
 
 @generic
@@ -86,13 +103,12 @@ def count(s, part, start=0, end=END):
     last = clamp(end, len(text)) - len(part)
     position = _first(start, len(text))
     total = 0
-    while position <= last:
-        if _matches(text, position, part):
-            total += 1
-            position += max(len(part), 1)
-        else:
-            position += 1
-    return total
+    while True:
+        position = _scan(text, part, position, last, 1)
+        if position < 0:
+            return total
+        total += 1
+        position += max(len(part), 1)
 
 
 @elidable

@@ -146,7 +146,7 @@ def eq(a, b):
     if is_a(a, 'char', 'unichar'):
         return eq(b, a)
     if is_a(a, 'bytearray') or is_a(b, 'bytearray'):
-        return _eq(widen(a), widen(b))
+        return len(a) == len(b) and _eq(widen(a), widen(b))
     return _eq(a, b)
 
 

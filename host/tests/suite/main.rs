@@ -11,6 +11,7 @@ mod emitter;
 mod examples;
 mod fuzzer;
 mod generated;
+mod growth;
 mod hints;
 mod instances;
 mod layers;

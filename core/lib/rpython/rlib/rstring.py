@@ -2,10 +2,12 @@
 from kindling.intrinsics import (
     call_if, check, copy_items, expect_text, generic, inline, is_a, is_virtual, new_like, set_item,
     we_are_translated)
-from kindling.strings import copy_as, widen
+from kindling.strings import clamp, copy_as, widen
 
 END = 0x7fffffffffffffff
 INIT_SIZE = 100
+# A search in what is no string starts with a copy of this many characters, beside room for the part.
+_FIRST_WINDOW = 32
 
 
 def _builder_class(name, empty):
@@ -16,13 +18,21 @@ def _builder_class(name, empty):
 
     class Builder(object):
         """The buffer is a string that only the builder holds, and each of its characters is written
-        once. At import time it has no spare room, so a prebuilt string is never written."""
+        once. Import time keeps a list of pieces, and a prebuilt builder starts with their join as
+        its buffer. That has no spare room, so a prebuilt string is never written."""
 
         def __init__(self, init_size=INIT_SIZE):
             self._buffer = empty
             self._length = 0
             if we_are_translated():
                 self._buffer = new_like(empty, min(max(init_size, 0), 1 << 24))
+            else:
+                self._pieces, self._pieces_length = [], 0
+
+        def _cleanup_(self):
+            self._buffer += empty.join(self._pieces)
+            self._length = len(self._buffer)
+            self._pieces, self._pieces_length = [], 0
 
         def _reserve(self, count):
             """Makes the text longer, and tells where the new part starts."""
@@ -56,8 +66,8 @@ def _builder_class(name, empty):
         @generic
         def _append_part(self, s, start, count):
             if not we_are_translated():
-                self._buffer += s[start:start + count]
-                self._length += count
+                self._pieces.append(empty + s[start:start + count])
+                self._pieces_length += len(self._pieces[-1])
                 return
             text = widen(s)
             position = self._reserve(count)
@@ -72,10 +82,13 @@ def _builder_class(name, empty):
                 self.append(s[i])
 
         def getlength(self):
+            if not we_are_translated():
+                return self._length + self._pieces_length
             return self._length
 
         def build(self):
             if not we_are_translated():
+                self._cleanup_()
                 return self._buffer
             return copy_as(empty, self._buffer, 0, self._length)
 
@@ -146,26 +159,65 @@ def endswith(u_self, suffix, start=0, end=END):
 
 
 @inline
+def _length(value):
+    """A search also takes a bytearray, a list of characters or a `Buffer`."""
+    return len(value) if isinstance(value, (list, bytearray)) else value.getlength()
+
+
+@generic
+def _window(value, start, stop):
+    if isinstance(value, bytearray):
+        return str(value[start:stop])
+    if isinstance(value, list):
+        return ''.join(value[start:stop])
+    return ''.join([value.getitem(i) for i in range(start, stop)])
+
+
+@inline
 def _as_text(value):
-    """A search also takes a `Buffer`, or a list of characters."""
-    if isinstance(value, (str, unicode, bytearray)):
-        return value
-    return ''.join(value) if isinstance(value, list) else value.as_str()
+    return value if isinstance(value, (str, unicode)) else _window(value, 0, _length(value))
+
+
+@generic
+def _search_windows(value, part, start, end, is_from_left):
+    """Copies ever longer windows, so that the cost follows the distance to the match."""
+    length = _length(value)
+    start, end = clamp(start, length + (start > 0)), clamp(end, length)
+    size = len(part) + _FIRST_WINDOW
+    while start <= end:
+        size = min(size, end - start)
+        first = start if is_from_left else end - size
+        text = _window(value, first, first + size)
+        found = text.find(part) if is_from_left else text.rfind(part)
+        if found >= 0:
+            return first + found
+        if size == end - start:
+            break
+        size *= 4
+    return -1
 
 
 @inline
 def find(value, other, start, end):
-    return _as_text(value).find(_as_text(other), start, end)
+    if isinstance(value, (str, unicode)):
+        return value.find(_as_text(other), start, end)
+    return _search_windows(value, _as_text(other), start, end, True)
 
 
 @inline
 def rfind(value, other, start, end):
-    return _as_text(value).rfind(_as_text(other), start, end)
+    if isinstance(value, (str, unicode)):
+        return value.rfind(_as_text(other), start, end)
+    return _search_windows(value, _as_text(other), start, end, False)
 
 
 @inline
 def count(value, other, start, end):
-    return _as_text(value).count(_as_text(other), start, end)
+    if isinstance(value, (str, unicode)):
+        return value.count(_as_text(other), start, end)
+    length = _length(value)
+    start, end = clamp(start, length + (start > 0)), clamp(end, length)
+    return _window(value, start, end).count(_as_text(other)) if start <= end else 0
 
 
 @inline

@@ -81,13 +81,15 @@ def _weak_key_class():
             self._by_hash = {}
             self._indexed = 0
             self._next_sweep = FIRST_SWEEP
+            if not we_are_translated():
+                # The index of import time, which never gives an id twice.
+                self._by_id = {}
 
         def _find(self, key):
             if not we_are_translated():
-                candidates = self._entries
-            else:
-                self._index_new_entries()
-                candidates = self._by_hash.get(compute_identity_hash(key), None)
+                return self._by_id.get(id(key))
+            self._index_new_entries()
+            candidates = self._by_hash.get(compute_identity_hash(key), None)
             if candidates is not None:
                 for entry in candidates:
                     if entry.reference() is key:
@@ -113,6 +115,8 @@ def _weak_key_class():
                 entry.value = value
             elif value is not None:
                 self._entries.append(Entry(key, value))
+                if not we_are_translated():
+                    self._by_id[id(key)] = self._entries[-1]
                 if len(self._entries) >= self._next_sweep:
                     self._sweep()
 
@@ -123,6 +127,8 @@ def _weak_key_class():
         def _sweep(self):
             self._entries = [entry for entry in self._entries
                              if entry.value is not None and entry.reference() is not None]
+            if not we_are_translated():
+                self._by_id = {id(entry.reference()): entry for entry in self._entries}
             self._by_hash.clear()
             self._indexed = 0
             self._next_sweep = 2 * len(self._entries) + FIRST_SWEEP

@@ -2,7 +2,7 @@
 //! no panic, no invalid module and no hang. `docs/development.md` says how to try more.
 
 mod mutate;
-mod sandbox;
+pub mod sandbox;
 
 use std::collections::BTreeMap;
 use std::fs;

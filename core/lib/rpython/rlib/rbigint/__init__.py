@@ -10,6 +10,8 @@ from rpython.rlib.rbigint.loops import MASK, SHIFT
 
 BASE8, BASE10, BASE16 = '01234567', '0123456789', '0123456789abcdef'
 NULLDIGIT, ONEDIGIT = 0, 1
+# Long division is quicker unless both the divisor and the quotient have more digits than this.
+DIVISION_CUTOFF = 160
 
 
 class InvalidEndiannessError(Exception):
@@ -28,6 +30,12 @@ def _number_theory():
     from rpython.rlib.rbigint import number_theory
     return number_theory
 _number_theory._annspecialcase_ = 'specialize:memo'
+
+
+def _division():
+    from rpython.rlib.rbigint import division
+    return division
+_division._annspecialcase_ = 'specialize:memo'
 
 
 def _conversions():
@@ -464,6 +472,9 @@ def _divrem(a, b):
         raise ZeroDivisionError("long division or modulo by zero")
     if a.size < b.size:
         return NULLRBIGINT, a
+    if min(b.size, a.size - b.size) > DIVISION_CUTOFF:
+        whole, left = _division().divide(a.abs(), b.abs())
+        return whole if a.sign == b.sign else whole.neg(), left if a.sign > 0 else left.neg()
     quotient, rest = magnitudes.divide(a._digits, a.size, b._digits, b.size)
     return normalized(quotient, a.sign * b.sign), normalized(rest, a.sign)
 

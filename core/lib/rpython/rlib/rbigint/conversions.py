@@ -8,6 +8,8 @@ from rpython.rlib.rbigint.loops import MASK, SHIFT
 
 # Up to this many digits, a number is written by dividing off one digit's worth at a time.
 _SPLIT_CUTOFF = 12
+# Up to this many digits' worth, a text is read by multiplying in one digit's worth at a time.
+_JOIN_CUTOFF = 128
 
 
 def _chunk(base):
@@ -81,10 +83,26 @@ def from_values(values, base, sign):
         values.reverse()
         return from_fields(values, bits, sign)
     width = _chunk(base)[1]
-    digits, n = [0] * (len(values) // width + 2), 1
-    for start in range(0, len(values), width):
+    if len(values) <= _JOIN_CUTOFF * width:
+        return _read(values, 0, len(values), base, width, sign)
+    # Pieces are read from the right, and neighbours joined until one is left.
+    step = _JOIN_CUTOFF * width
+    weight = _read([1] + [0] * step, 0, step + 1, base, width, 1)
+    pieces = [_read(values, max(stop - step, 0), stop, base, width, sign)
+              for stop in range(len(values), 0, -step)]
+    while True:
+        pieces = [pieces[i].add(pieces[i + 1].mul(weight)) if i + 1 < len(pieces) else pieces[i]
+                  for i in range(0, len(pieces), 2)]
+        if len(pieces) == 1:
+            return pieces[0]
+        weight = weight.mul(weight)
+
+
+def _read(values, first, stop, base, width, sign):
+    digits, n = [0] * ((stop - first) // width + 2), 1
+    for start in range(first, stop, width):
         chunk, power = 0, 1
-        for i in range(start, min(start + width, len(values))):
+        for i in range(start, min(start + width, stop)):
             chunk = chunk * base + values[i]
             power *= base
         digits[n] = int(loops.scale(digits, 0, digits, 0, n, power, chunk))

@@ -67,17 +67,24 @@ class _Piece(object):
         self.code, self.least, self.most, self.first, self.single = code, least, most, first, single
 
 
-def _either(yes, no, test):
-    """`test` is an operation without its jump, which leads to `no`."""
-    code = [test[0], len(test) + len(yes.code) + 3] + test[1:] + yes.code
-    return _Piece(code + [op.JUMP, len(no.code) + 2] + no.code,
-                  min(yes.least, no.least), max(yes.most, no.most), yes.first | no.first)
+def _either(pieces, test):
+    """`test` is an operation without its jump, which leads to the next piece."""
+    code, exits = [], []
+    for piece in pieces[:-1]:
+        code += [test[0], len(test) + len(piece.code) + 3] + test[1:] + piece.code + [op.JUMP, 0]
+        exits.append(len(code) - 2)
+    code += pieces[-1].code
+    for jump in exits:
+        code[jump + 1] = len(code) - jump
+    return _Piece(code, min([piece.least for piece in pieces]), max([piece.most for piece in pieces]),
+                  reduce(lambda first, piece: first | piece.first, pieces, 0))
 
 
 class _Parser(object):
     def __init__(self, text, flags):
         self.text, self.at, self.flags = text, 0, flags
         self.groups, self.names, self.open_groups = 0, {}, []
+        self.has_reference = False
         # The groups' slots come first, and there are no more groups than parentheses.
         self.slots = 2 + 2 * text.count('(')
 
@@ -116,7 +123,7 @@ class _Parser(object):
         pieces = [self._sequence()]
         while self._take('|'):
             pieces.append(self._sequence())
-        return reduce(lambda no, yes: _either(yes, no, [op.SPLIT]), reversed(pieces))
+        return pieces[0] if len(pieces) == 1 else _either(pieces, [op.SPLIT])
 
     def _sequence(self):
         pieces, complaint = [], 'nothing to repeat'
@@ -275,6 +282,7 @@ class _Parser(object):
             raise error('bogus escape: %r' % ('\\%d' % number))
         if number in self.open_groups:
             raise error('cannot refer to open group')
+        self.has_reference = True
         case = op.ANY_CASE if self.flags & UNICODE else op.ASCII_CASE
         return _Piece([op.SAME, 2 * number, case if self.flags & IGNORECASE else 0],
                       0, MAXREPEAT, _ALL)
@@ -293,7 +301,7 @@ class _Parser(object):
             raise error('bad group number')
         yes = self._sequence()
         no = self._sequence() if self._take('|') else _Piece([])
-        return self._close(_either(yes, no, [op.IF_GROUP, 2 * number]))
+        return self._close(_either([yes, no], [op.IF_GROUP, 2 * number]))
 
     def _extension(self):
         """What follows `(?`. Comments and flags give no piece."""
@@ -319,6 +327,13 @@ class _Parser(object):
         return self._close(None)
 
 
+def _leading_run(code):
+    at = 0
+    while code[at] == op.SAVE:
+        at += 2
+    return op.START + at if code[at] == op.RUN and code[at + 3] == MAXREPEAT else 0
+
+
 def compile_pattern(text, flags):
     """The code, the flags with those that the pattern sets, and the numbers of the named groups."""
     if not isinstance(text, basestring):
@@ -330,5 +345,7 @@ def compile_pattern(text, flags):
     if parser.at < len(text):
         raise error('unbalanced parenthesis')
     first = _Set(_ALL ^ whole.first if whole.least else 0, True)
-    code = [parser.slots, parser.groups] + first.code() + whole.code + [op.MATCH]
-    return code, flags, parser.names
+    body = whole.code + [op.MATCH]
+    # A reference to a group makes the rest of the match depend on where that started.
+    leading_run = 0 if parser.has_reference else _leading_run(body)
+    return [parser.slots, parser.groups, leading_run] + first.code() + body, flags, parser.names

@@ -1,9 +1,13 @@
 """Runs the code of a pattern, by backtracking over a stack of its own."""
 from kindling.intrinsics import generic, we_are_translated
+from rpython.rlib.rsre.backtracking import ENTRY, FAILS, SUCCEEDS, UNKNOWN, prune, push, set_slot
 from rpython.rlib.rsre.opcodes import (
     ANY_CASE, AT, BOUNDARY, CATEGORIES, CHAR, DIGIT, ENTER, FIRST, IF_GROUP, ITERATE, JUMP,
-    LAST_LINE_END, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED, RANGES, RUN, SAME, SAVE, SET,
-    SPACE, SPLIT, START, TEXT_END, TEXT_START, WORD)
+    LAST_LINE_END, LEADING_RUN, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED, RANGES, RUN, SAME,
+    SAVE, SET, SPACE, SPLIT, START, TEXT_END, TEXT_START, WORD)
+
+# The stack is pruned whenever it has doubled, from this length on.
+FIRST_PRUNING = 1024 * ENTRY
 
 
 def _unicode_character(code):
@@ -82,23 +86,44 @@ def _repeats(text, start, stop, position, categories):
     return True
 
 
-def _push(stack, pc, position, lowest):
-    """Pushes a backtracking point: go on at `pc`, from each position down to the lowest. If `pc` is
-    negative, the entry puts a value back into the slot `~pc` instead."""
-    stack.append(lowest)
-    stack.append(position)
-    stack.append(pc)
+@generic
+def _outlook(pattern, pc, text, position, end, to_the_end):
+    """What going on from here leads to, if the next test decides it."""
+    while pattern[pc] == SAVE or pattern[pc] == JUMP:
+        pc += 2 if pattern[pc] == SAVE else pattern[pc + 1]
+    op = pattern[pc]
+    if op == MATCH:
+        return SUCCEEDS if position == end or not to_the_end else FAILS
+    if op == CHAR:
+        passes = position < end and ord(text[position]) == pattern[pc + 1]
+    elif op == SET or op == RUN and pattern[pc + 2] > 0:
+        members = pc + 2 if op == SET else pc + 4
+        passes = _skip(pattern, members, text, position, min(position + 1, end), 1) > position
+    else:
+        passes = op != AT or _is_at(pattern[pc + 1], pattern[pc + 2], text, position, end)
+    return UNKNOWN if passes else FAILS
 
 
-def _set(stack, slots, slot, value):
-    _push(stack, ~slot, slots[slot], 0)
-    slots[slot] = value
+@generic
+def _prune(stack, pattern, text, end, slots, to_the_end):
+    outlooks = [UNKNOWN] * (len(stack) // ENTRY)
+    for entry in range(len(outlooks)):
+        at = entry * ENTRY
+        lowest, position, pc = stack[at], stack[at + 1], stack[at + 2]
+        if pc >= 0:
+            outlook = _outlook(pattern, pc, text, position, end, to_the_end)
+            while outlook == FAILS and position > lowest:
+                position -= 1
+                outlook = _outlook(pattern, pc, text, position, end, to_the_end)
+            stack[at + 1], outlooks[entry] = position, outlook
+    prune(stack, len(slots), outlooks)
 
 
 @generic
 def run(pattern, pc, text, position, end, slots, to_the_end):
     """Where the match ends; or -1, with the slots as they were."""
     stack = []
+    next_pruning = FIRST_PRUNING
     while True:
         op = pattern[pc]
         if op == CHAR:
@@ -117,10 +142,10 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             if position >= lowest:
                 pc += pattern[pc + 1]
                 if position > lowest:
-                    _push(stack, pc, position - 1, lowest)
+                    push(stack, pc, position - 1, lowest)
                 continue
         elif op == SPLIT:
-            _push(stack, pc + pattern[pc + 1], position, position)
+            push(stack, pc + pattern[pc + 1], position, position)
             pc += 2
             continue
         elif op == JUMP:
@@ -128,9 +153,9 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             continue
         elif op == SAVE:
             slot = pattern[pc + 1]
-            _set(stack, slots, slot, position)
+            set_slot(stack, slots, slot, position)
             if slot & 1:
-                _set(stack, slots, 0, slot >> 1)
+                set_slot(stack, slots, 0, slot >> 1)
             pc += 2
             continue
         elif op == MATCH:
@@ -144,6 +169,9 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
                 pc = pc + 3 if is_same else 0
                 position += stop - start
             else:
+                if len(stack) > next_pruning:
+                    _prune(stack, pattern, text, end, slots, to_the_end)
+                    next_pruning = 2 * len(stack) + FIRST_PRUNING
                 pc = _step_in_place(pattern, pc, text, position, end, slots, stack)
             if pc != 0:
                 continue
@@ -155,7 +183,7 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
                 break
             slots[~pc] = position
         if position > lowest:
-            _push(stack, pc, position - 1, lowest)
+            push(stack, pc, position - 1, lowest)
 
 
 @generic
@@ -168,16 +196,16 @@ def _step_in_place(pattern, pc, text, position, end, slots, stack):
             return inside
         if slots[slot] == pattern[pc + 4] or slots[slot + 1] == position:
             return outside
-        _push(stack, outside if pattern[pc + 5] else inside, position, position)
+        push(stack, outside if pattern[pc + 5] else inside, position, position)
         return inside if pattern[pc + 5] else outside
     if op == ITERATE:
         if slots[first] >= pattern[pc + 2]:
-            _set(stack, slots, first + 1, position)
-        _set(stack, slots, first, slots[first] + 1)
+            set_slot(stack, slots, first + 1, position)
+        set_slot(stack, slots, first, slots[first] + 1)
         return pc + 3
     if op == ENTER:
-        _set(stack, slots, first, 0)
-        _set(stack, slots, first + 1, -1)
+        set_slot(stack, slots, first, 0)
+        set_slot(stack, slots, first + 1, -1)
         return pc + 2
     if op == AT:
         return pc + 3 if _is_at(first, pattern[pc + 2], text, position, end) else 0
@@ -185,7 +213,7 @@ def _step_in_place(pattern, pc, text, position, end, slots, stack):
         return pc + 3 if slots[pattern[pc + 2] + 1] >= 0 else pc + first
     assert op == LOOK
     for slot in range(len(slots)):
-        _push(stack, ~slot, slots[slot], 0)
+        push(stack, ~slot, slots[slot], 0)
     start = position - pattern[pc + 3]
     is_there = start >= 0 and run(pattern, pc + 4, text, start, end, slots, False) >= 0
     return pc + first if is_there != bool(pattern[pc + 2]) else 0
@@ -200,5 +228,8 @@ def find(pattern, text, start, end, slots, is_anchored, to_the_end):
         stop = run(pattern, START, text, start, end, slots, to_the_end)
         if stop >= 0 or is_anchored:
             return start, stop
+        if pattern[LEADING_RUN] != 0:
+            # From a later start in the same run, what follows would be tried at the same positions.
+            start = _skip(pattern, pattern[LEADING_RUN] + 4, text, start, end, 1)
         start += 1
     return start, -1

@@ -1,13 +1,14 @@
 """A compiled pattern is a list of ints. It is Kindling's own code, not that of CPython's `_sre`.
 
-It starts with the number of slots, the number of groups, and the set of characters that a match can
-start with. Slot 0 holds the last closed group, each group has two slots, and so has each loop.
+It starts with the number of slots, the number of groups, the place of an unbounded RUN that every
+match begins with (or 0), and the set of characters that a match can start with. Slot 0 holds the
+last closed group, each group has two slots, and so has each loop.
 
 A set is 8 words of 32 bits for the first 256 characters; then, for the others, whether it is
 negated, its Unicode categories, the number of its ranges, and their bounds. A jump counts from the
 start of its operation.
 """
-SLOTS, GROUPS, FIRST, START = 0, 1, 2, 13
+SLOTS, GROUPS, LEADING_RUN, FIRST, START = 0, 1, 2, 3, 14
 NEGATED, CATEGORIES, RANGES = 8, 9, 10
 
 (CHAR,      # code
