@@ -73,53 +73,73 @@ class Counter(dict):
 
 
 class deque(object):
+    """The items are the values of a dict, whose keys are consecutive numbers from `_first`."""
     __hash__ = None
 
     def __init__(self, iterable=(), maxlen=None):
-        self._items = []
+        self._items, self._first = {}, 0
         self.maxlen = maxlen
         self.extend(iterable)
 
     def _is_overfull(self):
         return self.maxlen is not None and len(self._items) > self.maxlen
 
+    def _key(self, index):
+        return self._first + xrange(len(self._items))[index]
+
     def append(self, item):
-        self._items.append(item)
+        self._items[self._first + len(self._items)] = item
         if self._is_overfull():
             self.popleft()
 
     def appendleft(self, item):
-        self._items.insert(0, item)
+        self._first -= 1
+        self._items[self._first] = item
         if self._is_overfull():
             self.pop()
 
     def extend(self, iterable):
-        map(self.append, iterable)
+        for item in list(self) if iterable is self else iterable:
+            self.append(item)
 
     def extendleft(self, iterable):
-        map(self.appendleft, iterable)
+        for item in list(self) if iterable is self else iterable:
+            self.appendleft(item)
 
     def pop(self):
-        return self._items.pop()
+        if not self._items:
+            raise IndexError("pop from an empty deque")
+        return self._items.pop(self._first + len(self._items) - 1)
 
     def popleft(self):
-        return self._items.pop(0)
+        if not self._items:
+            raise IndexError("pop from an empty deque")
+        self._first += 1
+        return self._items.pop(self._first - 1)
 
     def rotate(self, steps=1):
-        cut = -steps % (len(self._items) or 1)
-        self._items = self._items[cut:] + self._items[:cut]
+        length = len(self._items) or 1
+        steps = (steps + length // 2) % length - length // 2
+        for _ in xrange(steps):
+            self.appendleft(self.pop())
+        for _ in xrange(-steps):
+            self.append(self.popleft())
 
     def clear(self):
-        self._items = []
+        self._items = {}
 
     def count(self, item):
-        return self._items.count(item)
+        return list(self).count(item)
 
     def remove(self, item):
-        self._items.remove(item)
+        for index, candidate in enumerate(self):
+            if candidate is item or candidate == item:
+                del self[index]
+                return
+        raise ValueError("deque.remove(x): x not in deque")
 
     def reverse(self):
-        self._items.reverse()
+        self._items = dict(enumerate(list(self)[::-1], self._first))
 
     def __iadd__(self, iterable):
         self.extend(iterable)
@@ -129,23 +149,40 @@ class deque(object):
         return len(self._items)
 
     def __iter__(self):
-        return iter(self._items)
+        key = self._first
+        while key in self._items:
+            yield self._items[key]
+            key += 1
 
     def __getitem__(self, index):
-        return self._items[index]
+        return self._items[self._key(index)]
 
     def __setitem__(self, index, item):
-        self._items[index] = item
+        self._items[self._key(index)] = item
 
     def __delitem__(self, index):
-        del self._items[index]
+        index = self._key(index) - self._first
+        self.rotate(-index)
+        self.popleft()
+        self.rotate(index)
+
+    def __eq__(self, other):
+        if not isinstance(other, deque):
+            return NotImplemented
+        return len(self) == len(other) and list(self) == list(other)
+
+    def __ne__(self, other):
+        return not self == other
 
     def __cmp__(self, other):
-        return cmp(self._items, other._items) if isinstance(other, deque) else NotImplemented
+        return cmp(list(self), list(other)) if isinstance(other, deque) else NotImplemented
+
+    def __copy__(self):
+        return type(self)(self, self.maxlen)
 
     def __repr__(self):
         limit = '' if self.maxlen is None else ', maxlen=%d' % self.maxlen
-        return 'deque(%r%s)' % (self._items, limit)
+        return 'deque(%r%s)' % (list(self), limit)
 
 
 class _NamedTuple(tuple):

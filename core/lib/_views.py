@@ -20,9 +20,16 @@ class viewvalues(object):
 class viewkeys(viewvalues):
     _part = 'keys'
 
+    def __contains__(self, key):
+        return key in self._dictionary
+
 
 class viewitems(viewkeys):
     _part = 'items'
+
+    def __contains__(self, item):
+        is_pair = isinstance(item, tuple) and len(item) == 2
+        return is_pair and item[0] in self._dictionary and item[1] in [self._dictionary[item[0]]]
 
 
 for _name in 'and rand or ror sub rsub xor rxor eq ne lt le gt ge'.split():

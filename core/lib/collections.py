@@ -1,4 +1,5 @@
 """Container types. Only `OrderedDict` is RPython; the others load on first use."""
+import _host
 
 
 class OrderedDict(dict):
@@ -6,11 +7,11 @@ class OrderedDict(dict):
     _intrinsic_ = 'dict'
 
     def __reversed__(self):
-        return reversed(self.keys())
+        return _host.reversed_keys(self)
 
     def __eq__(self, other):
         if isinstance(other, OrderedDict):
-            return self.items() == other.items()
+            return dict.__eq__(self, other) and self.keys() == other.keys()
         return dict.__eq__(self, other)
 
     def __ne__(self, other):

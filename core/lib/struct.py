@@ -83,7 +83,8 @@ def unpack(format, data):
 
 
 def unpack_from(format, data, offset=0):
-    return unpack(format, data[offset:][:calcsize(format)])
+    start = max(offset + len(data), 0) if offset < 0 else offset
+    return unpack(format, data[start:start + calcsize(format)])
 
 
 class Struct(object):

@@ -7,7 +7,7 @@
 //!
 //! | module        | job                                                                          |
 //! | ------------- | ---------------------------------------------------------------------------- |
-//! | `objects`     | values, classes, dicts and frames                                            |
+//! | `objects`     | values, classes, dicts and frames, and the collector of their cycles         |
 //! | `interpreter` | the state: built-in classes, the call stack, the budget and the diagnostics  |
 //! | `eval`        | walks the syntax tree                                                        |
 //! | `protocols`   | attribute access, calls, operators, iteration and printing                   |

@@ -68,7 +68,7 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(classes containers control_flow numbers_and_text standard_modules tool_modules);
+scripts!(classes containers control_flow long_containers numbers_and_text standard_modules tool_modules);
 
 #[test]
 fn every_built_in_module_imports() {

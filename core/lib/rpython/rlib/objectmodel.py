@@ -262,15 +262,15 @@ class r_dict(object):
         return _Key(self, key) in self._entries
 
     def __iter__(self):
-        return iter(self.keys())
+        return (wrapped.key for wrapped in self._entries)
 
     iterkeys = __iter__
 
     def itervalues(self):
-        return iter(self.values())
+        return self._entries.itervalues()
 
     def iteritems(self):
-        return iter(self.items())
+        return ((wrapped.key, value) for wrapped, value in self._entries.iteritems())
 
     def keys(self):
         return [wrapped.key for wrapped in self._entries]

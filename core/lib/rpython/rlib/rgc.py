@@ -12,6 +12,9 @@ def collect(generation=2):
         from kindling import collector
         if not COUNTS_REFERENCES:
             collector.collect()
+    else:
+        import _host
+        _host.collect_cycles()
 collect._jit_look_inside_ = False
 
 

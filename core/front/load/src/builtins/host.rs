@@ -1,4 +1,5 @@
-//! The module `_host`: the [process](super::process) and the C math library.
+//! The module `_host`: the [process](super::process), the C math library, and what the standard
+//! modules need of the interpreter.
 //!
 //! The math functions never raise: they give what C gives.
 
@@ -9,6 +10,8 @@ use kindling_system::float_text;
 use kindling_system::math::{BINARY, UNARY};
 
 use super::{Definitions, process};
+use crate::objects::cycles;
+use crate::protocols::iteration::IterationSource;
 use crate::protocols::text::TextUnit;
 use crate::{Interpreter, Module, Result, Type, Value};
 
@@ -87,6 +90,13 @@ pub(super) fn module(vm: &Interpreter) -> Rc<Module> {
     table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {
         Value::Unicode(_) => parse_format_spec::<u32>(vm, &args[0]),
         _ => parse_format_spec::<u8>(vm, &args[0]),
+    });
+    table.def("collect_cycles()", |_, _| Ok(cycles::collect().into()));
+    table.def("reversed_keys(dict)", |vm, args| match args[0].plain() {
+        Value::Dict(dict) => {
+            Ok(IterationSource::KeysBackwards(dict.clone(), dict.len()).iterate(i64::MAX))
+        }
+        other => raise!(vm, TypeError, "expected a dict, not {}", vm.classes.type_name(other)),
     });
     table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
     module

@@ -108,8 +108,11 @@ const SET_OPERATORS: [(BinaryOp, &str, &str); 4] = [
 ];
 
 fn combine(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result<Rc<Dict>> {
-    args[1..].iter().try_fold(table_of(&args[0]).copy(), |result, other| {
-        let other = vm.members(other)?;
+    if args.len() == 1 {
+        return Ok(table_of(&args[0]).copy());
+    }
+    args[1..].iter().try_fold(table_of(&args[0]).clone(), |result, other| {
+        let other = vm.as_members(other)?;
         vm.combine_sets(op, &result, &other)
     })
 }
@@ -117,9 +120,11 @@ fn combine(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result<Rc<Dict
 fn combine_in_place(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result {
     let members = table_of(&args[0]);
     for other in &args[1..] {
-        let mut other = vm.members(other)?;
+        let mut other = vm.as_members(other)?;
         if op == BinaryOp::And {
             other = vm.combine_sets(BinaryOp::Sub, members, &other)?;
+        } else if op == BinaryOp::Sub {
+            other = vm.combine_sets(BinaryOp::And, members, &other)?;
         }
         for member in other.keys() {
             let removed = op != BinaryOp::Or && members.remove(vm, &member)?.is_some();
@@ -138,7 +143,7 @@ fn any_set(table: &Definitions, wrap: fn(Rc<Dict>) -> Value) {
     }
     for (name, op) in [("issubset", CompareOp::Le), ("issuperset", CompareOp::Ge)] {
         table.def_named(name, "self, other", move |vm, args| {
-            let other = Value::Set(vm.members(&args[1])?);
+            let other = Value::Set(vm.as_members(&args[1])?);
             vm.compare(op, &args[0], &other)
         });
     }

@@ -3,22 +3,26 @@
 use std::rc::Rc;
 
 use super::{Definitions, optional, split_keywords};
-use crate::protocols::text::{TextUnit, find, find_last};
+use crate::protocols::search::{find, find_last};
+use crate::protocols::text::TextUnit;
 use crate::{Interpreter, Result, Type, Value};
 
 type StringMethod = fn(&mut Interpreter, &[Value]) -> Result;
 
-/// The receiver of a method such as `find`, and the range in it that `start` and `end` select.
-fn window<T: TextUnit>(
+/// Reads what `start` and `end` select of the receiver of a method such as `find`, and the offset
+/// of that window. None if it starts after its end.
+fn read_window<T: TextUnit, R>(
     vm: &mut Interpreter,
     args: &[Value],
-) -> Result<(Rc<[T]>, std::ops::Range<usize>)> {
-    let text = vm.text::<T>(&args[0])?;
-    let len = text.len() as i64;
-    let place =
-        |index: i64| (if index < 0 { index + len } else { index }).clamp(0, len + 1) as usize;
-    let (start, end) = (vm.int_or(optional(args, 2), 0)?, vm.int_or(optional(args, 3), len)?);
-    Ok((text, place(start)..place(end.min(len))))
+    read: impl FnOnce(&[T], usize) -> R,
+) -> Result<Option<R>> {
+    let (start, end) = (vm.int_or(optional(args, 2), 0)?, vm.int_or(optional(args, 3), i64::MAX)?);
+    vm.read_text(&args[0], |text| {
+        let len = text.len() as i64;
+        let place =
+            |index: i64| (if index < 0 { index + len } else { index }).clamp(0, len + 1) as usize;
+        text.get(place(start)..place(end.min(len))).map(|window| read(window, place(start)))
+    })
 }
 
 fn search<T: TextUnit>(
@@ -26,9 +30,9 @@ fn search<T: TextUnit>(
     args: &[Value],
     finder: fn(&[T], &[T]) -> Option<usize>,
 ) -> Result {
-    let ((text, range), part) = (window::<T>(vm, args)?, vm.text(&args[1])?);
-    let found = text.get(range.clone()).and_then(|window| finder(window, &part));
-    Ok(found.map_or(Value::Int(-1), |at| (range.start + at).into()))
+    let part = vm.text(&args[1])?;
+    let found = read_window(vm, args, |window, start| Some(start + finder(window, &part)?))?;
+    Ok(found.flatten().map_or(Value::Int(-1), Value::from))
 }
 
 fn index<T: TextUnit>(
@@ -47,11 +51,10 @@ fn has_affix<T: TextUnit>(
     args: &[Value],
     test: fn(&[T], &[T]) -> bool,
 ) -> Result {
-    let (text, range) = window::<T>(vm, args)?;
     let affixes = if let Value::Tuple(affixes) = &args[1] { affixes } else { &args[1..2] };
     for affix in affixes {
         let affix = vm.text(affix)?;
-        if text.get(range.clone()).is_some_and(|window| test(window, &affix)) {
+        if read_window(vm, args, |window, _| test(window, &affix))? == Some(true) {
             return Ok(Value::Bool(true));
         }
     }
@@ -266,8 +269,9 @@ fn methods<T: TextUnit>() -> [(&'static str, StringMethod); 35] {
         }),
         ("endswith(self, suffix, start?, end?)", |vm, args| has_affix(vm, args, <[T]>::ends_with)),
         ("count(self, sub, start?, end?)", |vm, args| {
-            let ((text, range), part) = (window::<T>(vm, args)?, vm.text(&args[1])?);
-            Ok(text.get(range).map_or(0, |text| pieces(text, &part, usize::MAX).len() - 1).into())
+            let part = vm.text::<T>(&args[1])?;
+            let count = |window: &[T], _| pieces(window, &part, usize::MAX).len() - 1;
+            Ok(read_window(vm, args, count)?.unwrap_or(0).into())
         }),
         ("replace(self, old, new, count?)", |vm, args| {
             let (text, old, new) =

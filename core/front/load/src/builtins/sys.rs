@@ -53,7 +53,7 @@ pub(super) fn install(vm: &Interpreter, options: &ImportOptions) {
     });
     table.def("_getframe(depth?)", |vm, args| {
         let depth = vm.int_or(args.first(), 0)?.max(0).try_into().unwrap_or(usize::MAX);
-        let frame = vm.stack.innermost_first().nth(depth).cloned().map(Value::Frame);
+        let frame = vm.stack.innermost_first().nth(depth).map(Value::frame);
         frame.ok_or_else(|| vm.classes.error(Type::ValueError, "call stack is not deep enough"))
     });
 }

@@ -56,6 +56,13 @@ pub(crate) struct Suspension {
     incoming: Option<Result>,
 }
 
+impl Suspension {
+    /// The iterators and operands that the generator holds outside its variables.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.points.iter().map(|point| &point.value).chain(self.log.iter().map(|(_, value)| value))
+    }
+}
+
 pub(crate) enum FrameExit {
     Returned(Value),
     Yielded(Value),

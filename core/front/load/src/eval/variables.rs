@@ -1,5 +1,7 @@
 //! Reading, assigning and deleting variables and other targets.
 
+use std::rc::Rc;
+
 use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, Binding, Expr, ExprKind, Variable};
 
@@ -9,11 +11,11 @@ use crate::{Dict, Interpreter, Result, Type, Value};
 
 impl Interpreter {
     /// A global or a builtin, or a `NameError` with a suggestion.
-    pub fn global(&mut self, globals: &Dict, name: &str) -> Result {
+    pub fn global(&mut self, globals: &Rc<Dict>, name: &str) -> Result {
         self.global_near(globals, name, &[])
     }
 
-    fn global_near(&mut self, globals: &Dict, name: &str, locals: &[Name]) -> Result {
+    fn global_near(&mut self, globals: &Rc<Dict>, name: &str, locals: &[Name]) -> Result {
         if let Some(value) =
             globals.get_name(name).or_else(|| self.modules.builtins.dict.get_name(name))
         {
@@ -23,10 +25,8 @@ impl Interpreter {
         if let Some(value) = self.importer().lazy_attribute(&builtins, name)? {
             return Ok(value);
         }
-        let known =
-            globals.named_items().into_iter().chain(self.modules.builtins.dict.named_items());
-        let known = locals.iter().copied().chain(known.map(|(name, _)| name));
-        let detail = ErrorDetail::suggest(name, known.map(Name::as_str));
+        let detail =
+            ErrorDetail::NoName(Value::Dict(globals.clone()), locals.to_vec(), name.to_owned());
         Err(self.classes.detailed_error(
             Type::NameError,
             &format!("name '{name}' is not defined"),

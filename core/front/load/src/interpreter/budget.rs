@@ -1,10 +1,12 @@
 //! The limits on the time, the memory and the native stack that import time may use.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use kindling_system::System;
 
 use super::BuiltinClasses;
+use crate::objects::cycles;
 use crate::objects::exception::ErrorDetail;
 use crate::{Result, Type};
 
@@ -37,6 +39,11 @@ impl Default for ImportLimits {
 /// How many calls and loop iterations pass between two looks at the clock.
 const TICKS_PER_POLL: u32 = 16;
 
+/// Memory grows by this much at least between two collections of cycles, unless the limit is near.
+const LEAST_GROWTH: usize = 16 << 20;
+/// What an object is taken to need, where the host does not count bytes.
+const BYTES_PER_OBJECT: usize = 256;
+
 /// Accounts against the [`ImportLimits`], and raises a Python exception at each of them.
 pub(crate) struct Budget {
     limits: ImportLimits,
@@ -47,11 +54,17 @@ pub(crate) struct Budget {
     stack_base: usize,
     /// Calls of [`Budget::tick`] since the last poll.
     ticks: u32,
+    /// The memory in use at which cycles are next collected.
+    next_collection: Cell<usize>,
 }
 
 impl Budget {
     pub fn new(limits: ImportLimits, system: Rc<dyn System>, classes: BuiltinClasses) -> Budget {
-        Budget { limits, system, classes, depth: 0, stack_base: 0, ticks: 0 }
+        let next_collection = Cell::new(0);
+        let budget =
+            Budget { limits, system, classes, depth: 0, stack_base: 0, ticks: 0, next_collection };
+        budget.schedule_collection();
+        budget
     }
 
     /// Starts one more level of recursion, unless there is no room for it. See [`Budget::leave`].
@@ -95,12 +108,34 @@ impl Budget {
         self.limits.deadline_ms.map(|deadline| deadline - self.system.now_ms())
     }
 
-    /// Fails unless an allocation of `count` items keeps within the memory limit.
+    fn in_use(&self) -> usize {
+        match self.limits.allocated {
+            Some(allocated) => allocated(),
+            None => cycles::tracked_count() * BYTES_PER_OBJECT,
+        }
+    }
+
+    /// Lets memory double, so that all collections together take linear time.
+    fn schedule_collection(&self) {
+        let in_use = self.in_use();
+        self.next_collection.set(in_use.saturating_add(in_use.max(LEAST_GROWTH)));
+    }
+
+    /// Fails unless an allocation of `count` items keeps within the memory limit, once the cycles
+    /// are freed.
     pub fn reserve<T>(&self, count: u64) -> Result<()> {
-        let in_use = self.limits.allocated.map_or(0, |allocated| allocated()) as u64;
-        let needed = count.saturating_mul(size_of::<T>() as u64).saturating_add(in_use);
         let limit = self.limits.max_memory.min(isize::MAX as usize);
-        if needed > limit as u64 {
+        let exceeds = |in_use: usize| {
+            let counted = if self.limits.allocated.is_some() { in_use as u64 } else { 0 };
+            count.saturating_mul(size_of::<T>() as u64).saturating_add(counted) > limit as u64
+        };
+        let in_use = self.in_use();
+        if in_use < self.next_collection.get() && !exceeds(in_use) {
+            return Ok(());
+        }
+        cycles::collect();
+        self.schedule_collection();
+        if exceeds(self.in_use()) {
             raise!(
                 self,
                 MemoryError,

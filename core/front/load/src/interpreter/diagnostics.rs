@@ -3,7 +3,7 @@
 use kindling_source::{Diagnostic, Sources, Span};
 
 use crate::objects::exception::{ErrorDetail, TracebackEntry};
-use crate::{Exception, Interpreter};
+use crate::{Exception, Interpreter, Value};
 
 /// How many entries of a long traceback are shown at each end.
 const TRACEBACK_EDGE: usize = 6;
@@ -62,6 +62,13 @@ impl Interpreter {
             ErrorDetail::NoAttribute(value, name) => {
                 suggestion =
                     ErrorDetail::suggest(name, self.attribute_names(value).iter().map(|n| &**n));
+                &suggestion
+            }
+            ErrorDetail::NoName(Value::Dict(globals), locals, name) => {
+                let scopes = [globals, &self.modules.builtins.dict];
+                let known = scopes.iter().flat_map(|scope| scope.named_items()).map(|item| item.0);
+                let known = locals.iter().copied().chain(known);
+                suggestion = ErrorDetail::suggest(name, known.map(|known| known.as_str()));
                 &suggestion
             }
             detail => detail,

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use kindling_source::Span;
 use kindling_syntax::Name;
+use rustc_hash::FxHashSet;
 
 use crate::{Dict, ObjectId, SpecialMethod, Type, Value};
 
@@ -24,7 +25,7 @@ pub struct Class {
     pub metaclass: Option<Rc<Class>>,
     pub is_old_style: bool,
     /// All the attributes that an instance can have, if `__slots__` limits them.
-    pub slots: Option<Vec<Name>>,
+    pub slots: Option<FxHashSet<String>>,
     pub(crate) name: Cell<Name>,
     /// The method resolution order, after the class itself.
     pub(crate) ancestors: Vec<Rc<Class>>,
@@ -42,7 +43,7 @@ impl Class {
             layout: builtin,
             metaclass: None,
             is_old_style: false,
-            slots: (!builtin.is_exception()).then(Vec::new),
+            slots: (!builtin.is_exception()).then(FxHashSet::default),
             name: Name::new(builtin.name()).into(),
             ancestors: base.into_iter().flat_map(Class::mro).cloned().collect(),
             subclasses: RefCell::default(),

@@ -1,4 +1,4 @@
-//! The insertion-ordered hash table behind dicts, sets and namespaces.
+//! Dicts, sets and namespaces, which keep their keys in the order of insertion.
 //!
 //! Hashing and comparing keys can run Python code, which can change the table, so no borrow is held
 //! across either.
@@ -8,33 +8,15 @@ use std::rc::Rc;
 
 use kindling_syntax::Name;
 
+use super::cycles::{if_readable, tracked};
 use super::object::release;
+use super::table::{DictEntry, OrderedTable};
 use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Dict {
     pub id: ObjectId,
     table: RefCell<OrderedTable>,
 }
-
-#[derive(Clone)]
-struct DictEntry {
-    hash: i64,
-    key: Value,
-    value: Value,
-}
-
-#[derive(Clone, Default)]
-struct OrderedTable {
-    /// In order of insertion. A removal leaves a hole until the next rebuild.
-    entries: Vec<Option<DictEntry>>,
-    /// Open addressing into `entries`. Its length is zero or a power of two.
-    index: Vec<u32>,
-    live: usize,
-    /// How many slots of `index` are not `FREE`.
-    filled: usize,
-}
-
-const FREE: u32 = u32::MAX;
 
 /// CPython 2's hash of a string, so that `'a'` and `u'a'` agree.
 pub(crate) fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
@@ -47,28 +29,6 @@ pub(crate) fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
 }
 
 impl OrderedTable {
-    fn place(&self, hash: i64, step: usize) -> usize {
-        let start = ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
-        start.wrapping_add(step) & (self.index.len() - 1)
-    }
-
-    /// The next entry with this hash, from `step` places into its chain.
-    fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &DictEntry)> {
-        while !self.index.is_empty() {
-            let position = self.index[self.place(hash, *step)];
-            *step += 1;
-            if position == FREE {
-                break;
-            }
-            if let Some(Some(entry)) = self.entries.get(position as usize)
-                && entry.hash == hash
-            {
-                return Some((position as usize, entry));
-            }
-        }
-        None
-    }
-
     fn find_name(&self, hash: i64, name: &str) -> Option<(usize, &DictEntry)> {
         let mut step = 0;
         loop {
@@ -83,52 +43,19 @@ impl OrderedTable {
             }
         }
     }
-
-    fn link(&mut self, hash: i64, position: usize) {
-        let mut step = 0;
-        while self.index[self.place(hash, step)] != FREE {
-            step += 1;
-        }
-        let place = self.place(hash, step);
-        self.index[place] = position as u32;
-        self.filled += 1;
-    }
-
-    fn push(&mut self, entry: DictEntry) {
-        if (self.filled + 1) * 3 > self.index.len() * 2 {
-            self.entries.retain(Option::is_some);
-            self.index = vec![FREE; (self.live * 3).next_power_of_two().max(8)];
-            self.filled = 0;
-            for position in 0..self.entries.len() {
-                self.link(self.entries[position].as_ref().map_or(0, |entry| entry.hash), position);
-            }
-        }
-        self.link(entry.hash, self.entries.len());
-        self.entries.push(Some(entry));
-        self.live += 1;
-    }
-
-    fn take(&mut self, position: usize) -> Option<DictEntry> {
-        let entry = self.entries.get_mut(position)?.take()?;
-        self.live -= 1;
-        while matches!(self.entries.last(), Some(None)) {
-            self.entries.pop();
-        }
-        Some(entry)
-    }
 }
 
 impl Dict {
     pub fn new() -> Rc<Dict> {
-        Rc::new(Dict { id: ObjectId::next(), table: RefCell::default() })
+        tracked(Rc::new(Dict { id: ObjectId::next(), table: RefCell::default() }))
     }
 
     pub fn copy(&self) -> Rc<Dict> {
-        Rc::new(Dict { id: ObjectId::next(), table: self.table.clone() })
+        tracked(Rc::new(Dict { id: ObjectId::next(), table: self.table.clone() }))
     }
 
     pub fn len(&self) -> usize {
-        self.table.borrow().live
+        self.table.borrow().len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -136,7 +63,9 @@ impl Dict {
     }
 
     fn collect<T>(&self, part: impl FnMut(&DictEntry) -> T) -> Vec<T> {
-        self.table.borrow().entries.iter().flatten().map(part).collect()
+        let mut parts = Vec::with_capacity(self.len());
+        parts.extend(self.table.borrow().iter().map(part));
+        parts
     }
 
     pub fn keys(&self) -> Vec<Value> {
@@ -195,7 +124,7 @@ impl Dict {
 
     fn store(&self, position: Option<usize>, hash: i64, key: impl FnOnce() -> Value, value: Value) {
         let mut table = self.table.borrow_mut();
-        match position.and_then(|position| table.entries.get_mut(position)?.as_mut()) {
+        match position.and_then(|position| table.get_mut(position)) {
             Some(entry) => entry.value = value,
             None => table.push(DictEntry { hash, key: key(), value }),
         }
@@ -219,7 +148,7 @@ impl Dict {
     pub fn get(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
         let (_, position) = self.find(vm, key)?;
         let table = self.table.borrow();
-        Ok(position.and_then(|at| Some(table.entries.get(at)?.as_ref()?.value.clone())))
+        Ok(position.and_then(|at| Some(table.get(at)?.value.clone())))
     }
 
     pub fn contains(&self, vm: &mut Interpreter, key: &Value) -> Result<bool> {
@@ -242,27 +171,31 @@ impl Dict {
 
     pub fn pop_last(&self) -> Option<(Value, Value)> {
         let mut table = self.table.borrow_mut();
-        let last = table.entries.len().checked_sub(1)?;
+        let last = table.end().checked_sub(1)?;
         table.take(last).map(|entry| (entry.key, entry.value))
     }
 
     pub fn clear(&self) {
-        let entries = self.table.take().entries;
-        if !entries.is_empty() {
-            release(entries);
+        let table = self.table.take();
+        if table.len() > 0 {
+            release(table);
         }
     }
 
     /// The first item at or after `position`, which is moved past it.
     pub fn next_item(&self, position: &mut usize) -> Option<(Value, Value)> {
-        let table = self.table.borrow();
-        loop {
-            let entry = table.entries.get(*position)?;
-            *position += 1;
-            if let Some(entry) = entry {
-                return Some((entry.key.clone(), entry.value.clone()));
-            }
-        }
+        self.table.borrow().next(position).map(|entry| (entry.key.clone(), entry.value.clone()))
+    }
+
+    /// The last key before `position`, which is moved to it.
+    pub(crate) fn previous_key(&self, position: &mut usize) -> Option<Value> {
+        self.table.borrow().previous(position).map(|entry| entry.key.clone())
+    }
+
+    pub(super) fn visit_children(&self, visit: &mut dyn FnMut(&Value)) {
+        if_readable(&self.table, |table| {
+            table.iter().flat_map(|entry| [&entry.key, &entry.value]).for_each(visit);
+        });
     }
 }
 

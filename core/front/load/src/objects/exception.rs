@@ -38,6 +38,8 @@ pub(crate) enum ErrorDetail {
     /// The object and the missing name. Most such errors are caught, so a similar name is searched
     /// for only in the report.
     NoAttribute(Value, String),
+    /// The globals and the locals that were in scope, and the missing name. Likewise searched late.
+    NoName(Value, Vec<Name>, String),
     /// A complete report, which replaces the usual one.
     Diagnostic(Box<Diagnostic>),
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::cycles::{if_readable, tracked};
 use super::frame::PythonFrame;
 use crate::eval::{FrameExit, Suspension};
 use crate::{Interpreter, ObjectId, Result, Value};
@@ -21,16 +22,32 @@ enum GeneratorState {
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        super::object::release(self.state.replace(GeneratorState::Finished));
+        self.abandon();
     }
 }
 
 impl Generator {
     pub(crate) fn new(frame: Rc<PythonFrame>) -> Rc<Generator> {
-        Rc::new(Generator {
+        tracked(Rc::new(Generator {
             id: ObjectId::next(),
             state: RefCell::new(GeneratorState::Unstarted(frame)),
-        })
+        }))
+    }
+
+    /// Drops the frame without running any more of it.
+    pub(super) fn abandon(&self) {
+        super::object::release(self.state.replace(GeneratorState::Finished));
+    }
+
+    pub(super) fn visit_children(&self, visit: &mut dyn FnMut(&Value)) {
+        if_readable(&self.state, |state| match state {
+            GeneratorState::Unstarted(frame) => visit(&Value::Frame(frame.clone())),
+            GeneratorState::Suspended(frame, suspension) => {
+                visit(&Value::Frame(frame.clone()));
+                suspension.values().for_each(visit);
+            }
+            GeneratorState::Running | GeneratorState::Finished => {}
+        });
     }
 
     /// Runs to the next `yield`, after the last one has given or raised `incoming`.

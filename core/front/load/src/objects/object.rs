@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use kindling_source::Span;
 use kindling_syntax::{Name, ast};
 
+use super::cycles::tracked;
 use crate::{Class, Dict, Value};
 
 /// The serial number of an object: the same in every run of the same program.
@@ -61,7 +62,7 @@ pub(crate) fn release(contents: impl Any) {
 
 /// A tuple's items, which are dropped without recursion.
 #[derive(Clone, Default)]
-pub struct Tuple(Rc<[Value]>);
+pub struct Tuple(pub(super) Rc<[Value]>);
 
 impl std::ops::Deref for Tuple {
     type Target = [Value];
@@ -141,7 +142,7 @@ impl Function {
         defaults: Tuple,
         closure: Vec<Rc<Cell>>,
     ) -> Rc<Function> {
-        Rc::new(Function {
+        tracked(Rc::new(Function {
             id: ObjectId::next(),
             name: code.name.into(),
             defaults: defaults.into(),
@@ -151,7 +152,7 @@ impl Function {
             code,
             globals,
             closure,
-        })
+        }))
     }
 
     /// Its `__name__`, which a program may have changed.
@@ -173,12 +174,12 @@ impl Function {
 /// A variable that closures share.
 pub struct Cell {
     pub id: ObjectId,
-    value: RefCell<Option<Value>>,
+    pub(super) value: RefCell<Option<Value>>,
 }
 
 impl Cell {
     pub fn new(value: Option<Value>) -> Rc<Cell> {
-        Rc::new(Cell { id: ObjectId::next(), value: RefCell::new(value) })
+        tracked(Rc::new(Cell { id: ObjectId::next(), value: RefCell::new(value) }))
     }
 
     pub fn get(&self) -> Option<Value> {
@@ -216,7 +217,8 @@ pub struct Instance {
 impl Instance {
     pub fn new(class: Rc<Class>, base: Option<Value>) -> Rc<Instance> {
         let (class, dict) = (RefCell::new(class), RefCell::new(Dict::new()));
-        Rc::new(Instance { id: ObjectId::next(), base, class, dict, args: RefCell::default() })
+        let args = RefCell::default();
+        tracked(Rc::new(Instance { id: ObjectId::next(), base, class, dict, args }))
     }
 
     pub fn class(&self) -> Rc<Class> {
@@ -291,7 +293,7 @@ pub struct WeakRef {
 
 pub(crate) enum Referent {
     Instance(Weak<Instance>),
-    /// Classes and functions are nearly always part of a cycle, which import time never frees.
+    /// A class or a function, which lives as long as the reference.
     Lasting(Value),
 }
 

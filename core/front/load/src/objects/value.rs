@@ -6,6 +6,7 @@ use std::rc::Rc;
 use kindling_syntax::ast::Literal;
 use num_bigint::BigInt;
 
+use super::cycles::tracked;
 use super::frame::PythonFrame;
 use super::generator::Generator;
 use super::object::*;
@@ -90,7 +91,12 @@ impl Value {
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
         let items = RefCell::new(items.into_iter().collect());
-        Value::List(Rc::new(List { id: ObjectId::next(), items }))
+        Value::List(tracked(Rc::new(List { id: ObjectId::next(), items })))
+    }
+
+    /// A frame that the program gets hold of, and so can store in the frame's own variables.
+    pub(crate) fn frame(frame: &Rc<PythonFrame>) -> Value {
+        Value::Frame(tracked(frame.clone()))
     }
 
     pub fn bytearray(bytes: Vec<u8>) -> Value {

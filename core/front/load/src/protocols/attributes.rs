@@ -202,7 +202,7 @@ impl Interpreter {
             return Ok(());
         }
         let allowed = !matches!(value, Value::Instance(_))
-            || class.slots.as_ref().is_none_or(|slots| slots.iter().any(|slot| *slot == name));
+            || class.slots.as_ref().is_none_or(|slots| slots.contains(name));
         match (namespace(value).filter(|_| allowed), new) {
             (Some(dict), Some(new)) => dict.set_name(name, new),
             (Some(dict), None) if dict.remove_name(name).is_some() => {}

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use kindling_syntax::ast::CompareOp;
 use num_traits::Zero;
 
-use super::numbers::Number;
+use super::items::{builtin_len, item_at};
+use super::numbers::{Number, scramble};
 use crate::objects::dict::hash_text;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
@@ -101,14 +102,22 @@ impl Interpreter {
                 Some(self.text::<u32>(left)?.cmp(&self.text(right)?))
             }
             (Str(_) | ByteArray(_), Str(_) | ByteArray(_)) => {
-                Some(self.text::<u8>(left)?.cmp(&self.text(right)?))
+                let (short, long) = if builtin_len(left) <= builtin_len(right) {
+                    (left, right)
+                } else {
+                    (right, left)
+                };
+                let copy = self.text::<u8>(short)?;
+                let ordering = self.read_text(long, |long| copy[..].cmp(long))?;
+                Some(if std::ptr::eq(short, left) { ordering } else { ordering.reverse() })
             }
-            (Value::Tuple(a), Value::Tuple(b)) => return self.compare_items(op, a, b).map(Some),
-            (Value::List(a), Value::List(b)) => {
-                return self.compare_items(op, &a.to_vec(), &b.to_vec()).map(Some);
+            (Value::Tuple(_), Value::Tuple(_)) | (Value::List(_), Value::List(_)) => {
+                return self.compare_items(op, left, right).map(Some);
             }
             (Value::Slice(a), Value::Slice(b)) => {
-                return self.compare_items(op, &**a, &**b).map(Some);
+                return self
+                    .compare_items(op, &Value::tuple(a.to_vec()), &Value::tuple(b.to_vec()))
+                    .map(Some);
             }
             (Set(a) | FrozenSet(a), Set(b) | FrozenSet(b)) => self.inclusion(a, b)?,
             (Value::Dict(a), Value::Dict(b)) if a.len() != b.len() => Some(a.len().cmp(&b.len())),
@@ -123,17 +132,23 @@ impl Interpreter {
         Ok(Some(holds(op, ordering)))
     }
 
-    fn compare_items(&mut self, op: CompareOp, left: &[Value], right: &[Value]) -> Result<bool> {
+    /// Compares two tuples or lists in place, though an item's `__eq__` may change them.
+    fn compare_items(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
+        let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
+        if is_equality && builtin_len(left) != builtin_len(right) {
+            return Ok(op == CompareOp::Ne);
+        }
         self.nested(|vm| {
-            for (a, b) in left.iter().zip(right) {
-                if !vm.same_or_equal(a, b)? {
-                    return match op {
-                        CompareOp::Eq | CompareOp::Ne => Ok(op == CompareOp::Ne),
-                        _ => vm.holds(op, a, b),
+            for (a, b) in (0..).map_while(|at| item_at(left, at).zip(item_at(right, at))) {
+                if !vm.same_or_equal(&a, &b)? {
+                    return if is_equality {
+                        Ok(op == CompareOp::Ne)
+                    } else {
+                        vm.holds(op, &a, &b)
                     };
                 }
             }
-            Ok(holds(op, Some(left.len().cmp(&right.len()))))
+            Ok(holds(op, Some(builtin_len(left).cmp(&builtin_len(right)))))
         })
     }
 
@@ -141,7 +156,8 @@ impl Interpreter {
     fn inclusion(&mut self, a: &Dict, b: &Dict) -> Result<Option<Ordering>> {
         let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         self.nested(|vm| {
-            for (key, value) in small.items() {
+            let mut position = 0;
+            while let Some((key, value)) = small.next_item(&mut position) {
                 match large.get(vm, &key)? {
                     Some(other) if vm.same_or_equal(&value, &other)? => {}
                     _ => return Ok(None),
@@ -188,12 +204,15 @@ impl Interpreter {
         Ok(match value {
             Value::Str(text) => hash_text(text),
             Value::Unicode(text) => hash_text(text),
-            Value::Tuple(items) => self.fold_hashes(items, |a, b| a.wrapping_mul(1_000_003) ^ b)?,
-            Value::FrozenSet(members) => self.fold_hashes(&members.keys(), i64::wrapping_add)?,
+            Value::Tuple(items) => self.fold_hashes(items, |a, b| scramble(scramble(a) ^ b))?,
+            Value::FrozenSet(members) => {
+                self.fold_hashes(&members.keys(), |a, b| a.wrapping_add(scramble(b)))?
+            }
             Value::Method(method) => {
                 let id = |value: &Value| value.object_id().map_or(0, |id| id.0 as i64);
                 id(&method.function) << 24 ^ method.receiver.as_ref().map_or(0, id)
             }
+            Value::Range(range) => scramble(scramble(range.start) ^ range.step) ^ range.len,
             Value::WeakRef(reference) => reference.referent_id.0 as i64,
             Value::List(_)
             | Value::Dict(_)

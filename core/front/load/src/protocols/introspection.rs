@@ -134,7 +134,7 @@ fn frame_field(vm: &mut Interpreter, frame: &PythonFrame, name: &str) -> Option<
             frame.code.as_ref().map_or_else(|| outer_code(frame), |code| vm.code_objects.get(code))
         }
         "f_lineno" => line_of(vm, frame.position.get()),
-        "f_back" => vm.stack.caller_of(frame).cloned().map_or(Value::None, Value::Frame),
+        "f_back" => vm.stack.caller_of(frame).map_or(Value::None, Value::frame),
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::text::find;
+use super::search::find;
 use crate::{Dict, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
 pub(crate) fn builtin_len(value: &Value) -> Option<i64> {
@@ -115,7 +115,8 @@ impl Interpreter {
                 Ok(find(&self.text::<u32>(container)?, &self.text(item)?).is_some())
             }
             (Value::Str(_), _) | (Value::ByteArray(_), Value::Str(_) | Value::ByteArray(_)) => {
-                Ok(find(&self.text::<u8>(container)?, &self.text(item)?).is_some())
+                let part = self.text::<u8>(item)?;
+                self.read_text(container, |text| find(text, &part).is_some())
             }
             _ => {
                 if container.is_overloadable()
@@ -352,6 +353,14 @@ impl Interpreter {
         let keys = self.call(&keys, &[])?;
         let keys = self.collect(&keys)?.into_iter();
         keys.map(|key| self.get_item(mapping, &key).map(|value| Some((key, value)))).collect()
+    }
+
+    /// The table of a set, or else of a new set with the items of `iterable`.
+    pub(crate) fn as_members(&mut self, iterable: &Value) -> Result<Rc<Dict>> {
+        match iterable {
+            Value::Set(members) | Value::FrozenSet(members) => Ok(members.clone()),
+            _ => self.members(iterable),
+        }
     }
 
     /// A new set's table, with the items of `iterable` as its keys.

@@ -19,6 +19,8 @@ pub(crate) enum IterationSource {
     Indexed(Value, i64),
     /// A dict or a set, the length that it must keep, and what to make of a key and its value.
     Table(Rc<Dict>, usize, fn(Value, Value) -> Value),
+    /// The keys of a dict from the last to the first, and the length that it must keep.
+    KeysBackwards(Rc<Dict>, usize),
     Enumerate(Value),
     /// `iter(callable, sentinel)`
     Calls(Value, Value),
@@ -41,6 +43,19 @@ impl IterationSource {
 }
 
 impl NativeIterator {
+    pub(crate) fn visit_children(&self, visit: &mut dyn FnMut(&Value)) {
+        match &self.source {
+            IterationSource::Indexed(inner, _) | IterationSource::Enumerate(inner) => visit(inner),
+            IterationSource::Table(dict, ..) | IterationSource::KeysBackwards(dict, _) => {
+                visit(&Value::Dict(dict.clone()));
+            }
+            IterationSource::Calls(callable, sentinel) => {
+                visit(callable);
+                visit(sentinel);
+            }
+        }
+    }
+
     fn next(&self, vm: &mut Interpreter) -> Result<Option<Value>> {
         let Some(position) = self.position.get() else { return Ok(None) };
         let (item, next) = match &self.source {
@@ -53,10 +68,16 @@ impl NativeIterator {
                 Err(end) if end.is(Type::IndexError) || end.is(Type::StopIteration) => (None, 0),
                 item => (Some(item?), position + step),
             },
-            IterationSource::Table(dict, len, part) => {
-                if dict.len() != *len {
-                    raise!(vm, RuntimeError, "dictionary changed size during iteration");
-                }
+            IterationSource::Table(dict, len, _) | IterationSource::KeysBackwards(dict, len)
+                if dict.len() != *len =>
+            {
+                raise!(vm, RuntimeError, "dictionary changed size during iteration")
+            }
+            IterationSource::KeysBackwards(dict, _) => {
+                let mut position = position as usize;
+                (dict.previous_key(&mut position), position as i64)
+            }
+            IterationSource::Table(dict, _, part) => {
                 let mut position = position as usize;
                 (
                     dict.next_item(&mut position).map(|(key, value)| part(key, value)),

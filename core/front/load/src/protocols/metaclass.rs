@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use kindling_source::Span;
 use kindling_syntax::Name;
+use rustc_hash::FxHashSet;
 
+use crate::objects::cycles::push_weak;
 use crate::{Class, Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value, Wrapper};
 
 /// The C3 linearization of some bases, if they have one.
@@ -116,7 +118,7 @@ impl Interpreter {
             subclasses: RefCell::default(),
         });
         for base in &class.bases {
-            base.subclasses.borrow_mut().push(Rc::downgrade(&class));
+            push_weak(&mut base.subclasses.borrow_mut(), Rc::downgrade(&class));
         }
         Ok(Value::Class(class))
     }
@@ -169,21 +171,22 @@ impl Interpreter {
         class: Name,
         dict: &Dict,
         bases: &[Rc<Class>],
-    ) -> Result<Option<Vec<Name>>> {
+    ) -> Result<Option<FxHashSet<String>>> {
         let declared = match dict.get_name("__slots__") {
             None => return Ok(None),
             Some(one @ Value::Str(_)) => vec![one],
             Some(many) => self.collect(&many)?,
         };
-        let inherited: Option<Vec<Vec<Name>>> = bases.iter().map(|b| b.slots.clone()).collect();
-        let Some(mut slots) = inherited.map(|slots| slots.concat()) else { return Ok(None) };
+        let inherited: Option<Vec<_>> = bases.iter().map(|base| base.slots.as_ref()).collect();
+        let Some(inherited) = inherited else { return Ok(None) };
+        let mut slots: FxHashSet<String> = inherited.into_iter().flatten().cloned().collect();
         for slot in &declared {
-            slots.push(match self.name_of(slot)? {
+            slots.insert(match self.name_of(slot)? {
                 slot if slot == "__dict__" => return Ok(None),
                 slot if slot.starts_with("__") && !slot.ends_with("__") => {
-                    Name::new(&format!("_{}{slot}", class.trim_start_matches('_')))
+                    format!("_{}{slot}", class.trim_start_matches('_'))
                 }
-                slot => slot,
+                slot => slot.to_string(),
             });
         }
         Ok(Some(slots))

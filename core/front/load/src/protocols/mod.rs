@@ -16,4 +16,5 @@ pub mod operators;
 pub mod percent;
 pub mod print;
 pub mod repr;
+pub mod search;
 pub mod text;

@@ -77,9 +77,9 @@ impl Number {
     /// Equal numbers hash alike, whatever their types.
     pub fn hash(&self) -> i64 {
         let of_long = |number: &BigInt| {
-            let folded =
-                number.iter_u64_digits().fold(0u64, |hash, digit| hash.rotate_left(7) ^ digit);
-            number.to_i64().unwrap_or(folded as i64)
+            let digits = number.iter_u64_digits().map(|digit| digit as i64);
+            let folded = digits.reduce(|hash, digit| scramble(hash) ^ digit);
+            number.to_i64().or(folded).unwrap_or(0)
         };
         match self {
             Number::Int(number) => *number,
@@ -176,4 +176,11 @@ impl Interpreter {
             ),
         }
     }
+}
+
+/// Mixes a hash before it is combined with another. The mix is not linear, so sums and nestings of
+/// related numbers do not cancel.
+pub(crate) fn scramble(hash: i64) -> i64 {
+    let round = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    round(round((hash as u64).wrapping_add(0x9e37_79b9_7f4a_7c15))) as i64
 }

@@ -164,6 +164,8 @@ impl Interpreter {
     /// The members of `a op b`, where `op` is `&`, `|`, `-` or `^`.
     pub(crate) fn combine_sets(&mut self, op: BinaryOp, a: &Dict, b: &Dict) -> Result<Rc<Dict>> {
         let result = Dict::new();
+        // An intersection walks the smaller set.
+        let (a, b) = if op == BinaryOp::And && b.len() < a.len() { (b, a) } else { (a, b) };
         for member in a.keys() {
             if op == BinaryOp::Or || b.contains(self, &member)? == (op == BinaryOp::And) {
                 result.set(self, member, Value::None)?;

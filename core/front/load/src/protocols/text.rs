@@ -8,6 +8,8 @@ use crate::{Interpreter, Result, Value};
 pub(crate) trait TextUnit: Copy + Ord + From<u8> + Into<u32> + 'static {
     /// The units of `value`, if it is a string that converts to this kind of string.
     fn extract(vm: &mut Interpreter, value: &Value) -> Result<Option<Rc<[Self]>>>;
+    /// The units of a bytearray, if they are of this kind.
+    fn of_bytes(bytes: &[u8]) -> Option<&[Self]>;
     fn wrap(units: &[Self]) -> Value;
     fn from_code(code: u32) -> Option<Self>;
     /// The character, for classifying it. Bytes past ASCII belong to no class.
@@ -32,6 +34,10 @@ impl TextUnit for u8 {
             }
             _ => None,
         })
+    }
+
+    fn of_bytes(bytes: &[u8]) -> Option<&[u8]> {
+        Some(bytes)
     }
 
     fn wrap(units: &[u8]) -> Value {
@@ -60,6 +66,10 @@ impl TextUnit for u32 {
         })
     }
 
+    fn of_bytes(_: &[u8]) -> Option<&[u32]> {
+        None
+    }
+
     fn wrap(units: &[u32]) -> Value {
         Value::Unicode(units.into())
     }
@@ -75,19 +85,6 @@ impl TextUnit for u32 {
 
 pub(crate) fn widen<T: TextUnit>(bytes: &[u8]) -> impl Iterator<Item = T> {
     bytes.iter().map(|&byte| byte.into())
-}
-
-pub(crate) fn find<T: TextUnit>(text: &[T], part: &[T]) -> Option<usize> {
-    let Some(first) = part.first() else { return Some(0) };
-    text.windows(part.len()).position(|window| window[0] == *first && window == part)
-}
-
-pub(crate) fn find_last<T: TextUnit>(text: &[T], part: &[T]) -> Option<usize> {
-    if part.is_empty() {
-        Some(text.len())
-    } else {
-        text.windows(part.len()).rposition(|w| w == part)
-    }
 }
 
 /// Surrogates are encoded like any other code point, as in Python 2.
@@ -117,6 +114,20 @@ impl Interpreter {
                 raise!(self, TypeError, "expected a string, not {}", self.classes.type_name(value))
             }
         }
+    }
+
+    /// Reads a string argument. Unlike [`Interpreter::text`], it does not copy a bytearray.
+    pub(crate) fn read_text<T: TextUnit, R>(
+        &mut self,
+        value: &Value,
+        read: impl FnOnce(&[T]) -> R,
+    ) -> Result<R> {
+        if let Value::ByteArray(array) = value.plain()
+            && let Some(units) = T::of_bytes(&array.bytes.borrow())
+        {
+            return Ok(read(units));
+        }
+        Ok(read(&self.text(value)?))
     }
 
     /// A string argument for the host, such as a path.
