@@ -139,6 +139,12 @@ def move_to_the_front(n):
     return len(d)
 
 
+@job(2)
+def peek_backwards(n):
+    d = _filled(OrderedDict(), range(n))
+    return len([next(iter(reversed_dict(d))) for _ in range(n // 16)])
+
+
 def iterate_backwards(n):
     return len([key for key in reversed_dict(_filled(OrderedDict(), range(n)))])
 

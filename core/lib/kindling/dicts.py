@@ -6,7 +6,8 @@ entries form a run, and in place of a hash each end of it holds the number of th
 iteration crosses a run in one step. A dead entry inside a run holds some number in the run.
 
 `index` is an open-addressed table of entry numbers plus one, in which `filled` slots are not 0. A
-removal leaves a TOMBSTONE there, which the next key may take.
+removal leaves a tombstone there, which the next key may take. The tombstone is `len(hashes)`. It
+names the last entry, so a lookup needs no test for it, and that entry is never live while a key is added.
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
@@ -17,7 +18,6 @@ from kindling.lists import items_of
 LIVE = 1 << 30
 SCRAMBLE = 0x5851f42d4c957f2d
 SMALLEST_INDEX = 8
-TOMBSTONE = -1
 # A dict keeps room for this many entries, however few it has left.
 KEPT_ROOM = 1024
 
@@ -135,9 +135,8 @@ def _probe(owner, index, hashes, keys, key, hash):
     while True:
         entry = get_item(index, slot & mask) - 1
         if entry < 0:
-            if entry != TOMBSTONE - 1:
-                return -1
-        elif get_item(hashes, entry) == hash:
+            return -1
+        if get_item(hashes, entry) == hash:
             if is_a(owner, 'r_dict'):
                 is_equal = bool(get_field(owner, 'eq')(get_item(keys, entry), key))
                 if get_field(owner, 'index') is not index or get_item(hashes, entry) != hash:
@@ -186,7 +185,7 @@ def _link(index, hashes, entry, hash):
     slot = noise = hash
     while True:
         former = get_item(index, slot & mask)
-        if former <= 0:
+        if former == 0 or former == len(hashes):
             set_item(index, slot & mask, entry + 1)
             set_item(hashes, entry, hash)
             return former == 0
@@ -252,7 +251,7 @@ def _unlink(index, hashes, entry, used):
     while get_item(index, slot & mask) != entry + 1:
         noise >>= 5
         slot = slot * 5 + noise + 1
-    set_item(index, slot & mask, TOMBSTONE)
+    set_item(index, slot & mask, len(hashes))
     set_item(hashes, entry, entry)
     first = last = entry
     if entry > 0 and get_item(hashes, entry - 1) < LIVE:

@@ -37,9 +37,9 @@ def _hash_other(value):
     if is_a(value, 'tuple'):
         if len(value) == 0:
             return 1
-        rest, first = hash_of(value[1:]), hash_of(value[0])
         # The sum is linear in the items, so those of an inner tuple would cancel those of this one.
-        return _fold(rest) * TUPLE_FACTOR + (_mix(first) if is_a(value[0], 'tuple') else first)
+        first = _mix(hash_of(value[0])) if is_a(value[0], 'tuple') else _fold(hash_of(value[0]))
+        return hash_of(value[1:]) * TUPLE_FACTOR + first
     if is_a(value, 'class', 'function'):
         return address_of(value)
     return _hash_identity(value)

@@ -47,20 +47,24 @@ def _scan(text, part, position, last, step):
     head = ord(part[0])
     # The comparisons so far have paid for a search up to here.
     paid = position - len(part) * step
-    while position <= last if step > 0 else position >= last:
-        if get_item(text, position) == head:
-            if is_a(part, 'char', 'unichar'):
-                return position
-            i = 1
-            while i < len(part) and get_item(text, position + i) == get_item(part, i):
-                i += 1
-            if i == len(part):
-                return position
-            paid += i // PATIENCE * step
-            if (paid - position) * step > 0:
-                return two_way.search(text, part, position, last, step)
+    while True:
+        while True:
+            if position > last if step > 0 else position < last:
+                return -1
+            if get_item(text, position) == head:
+                break
+            position += step
+        if is_a(part, 'char', 'unichar'):
+            return position
+        i = 1
+        while i < len(part) and get_item(text, position + i) == get_item(part, i):
+            i += 1
+        if i == len(part):
+            return position
+        paid += i // PATIENCE * step
+        if (paid - position) * step > 0:
+            return two_way.search(text, part, position, last, step)
         position += step
-    return -1
 
 
 @elidable

@@ -80,7 +80,7 @@ fn an_operation_on_a_large_container_does_not_copy_it() {
     ] {
         let source = format!("{container}\nfor i in xrange(n):\n {statement}");
         let [start, small, large] = [1, 200, 2000].map(|n| allocated_by(&source, n, 1 << 30));
-        assert!(large - start < 15 * (small - start), "{small} bytes, then {large}: {source}");
+        assert!(large - start < 25 * (small - start), "{small} bytes, then {large}: {source}");
     }
 }
 

@@ -11,7 +11,7 @@ from rpython.rlib.rbigint.loops import MASK, SHIFT
 BASE8, BASE10, BASE16 = '01234567', '0123456789', '0123456789abcdef'
 NULLDIGIT, ONEDIGIT = 0, 1
 # Long division is quicker unless both the divisor and the quotient have more digits than this.
-DIVISION_CUTOFF = 160
+DIVISION_CUTOFF = 256
 
 
 class InvalidEndiannessError(Exception):
