@@ -10,8 +10,8 @@ import { figure, table } from "../report.js";
 
 /** As in `measure.py`. */
 const FACTOR = 10;
-/** The larger job misses caches that the smaller fits, so it may cost this much more than its share. */
-const SLACK = 4;
+/** Cache misses alone can make a large dict five times as slow for each key, so only this is surely a square. */
+const ALLOWED = 65;
 
 const BOTH = ["run", "import"];
 /** The modules of `cases`, and the phases in which each can run. */
@@ -57,17 +57,19 @@ if (unknown !== undefined) die(`what is \`${unknown}\`?\n\n${USAGE}`);
 if (!options.command) run("cargo", ["build", "--release", "--locked"]);
 const command = resolve(options.command ?? join(targetFolder, "release/kindling"));
 
-/** A job that is less than quadratic must also stay clearly below a square. */
-function allowed(exponent) {
-  const slackened = SLACK * FACTOR ** exponent;
-  return exponent < 2 ? Math.min(slackened, 0.7 * FACTOR ** 2) : slackened;
-}
-
 function parseCase(line) {
   const [, name, ...numbers] = line.split(" ");
   const [exponent, size, small, large] = numbers.map(Number);
   const [growth, job] = [large / small, FACTOR ** exponent];
-  return { name, size, small, large, growth, job, isSteep: growth > allowed(exponent) };
+  return {
+    name,
+    size,
+    small,
+    large,
+    growth,
+    job,
+    isSteep: growth > ALLOWED * FACTOR ** Math.floor(exponent - 1),
+  };
 }
 
 /** Runs the cases in a scratch folder, where those on files write. */

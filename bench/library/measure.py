@@ -11,6 +11,9 @@ import time
 FACTOR = 10
 LEAST_SECONDS = 0.002
 RUNS = 3
+# Growth in this range may come from caches, or from a square that linear costs still hide. It is
+# measured again further up, where a square shows clearly.
+DOUBTFUL_LOW, DOUBTFUL_HIGH, FURTHER = 30, 65, 4
 
 
 class Case(object):
@@ -33,6 +36,9 @@ class Case(object):
         while self.seconds(n) < LEAST_SECONDS:
             n *= 2
         small, large = self.seconds(n), self.seconds(n * FACTOR)
+        if self.exponent == 1.0 and DOUBTFUL_LOW * small < large < DOUBTFUL_HIGH * small:
+            n *= FURTHER
+            small, large = self.seconds(n), self.seconds(n * FACTOR)
         os.write(1, 'case %s %f %d %f %f\n' % (self.name, self.exponent, n, small, large))
 
 

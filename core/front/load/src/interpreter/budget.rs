@@ -39,7 +39,7 @@ impl Default for ImportLimits {
 /// How many calls and loop iterations pass between two looks at the clock.
 const TICKS_PER_POLL: u32 = 16;
 
-/// Memory grows by this much at least between two collections of cycles, unless the limit is near.
+/// Memory grows by this much at least between two collections of cycles, unless the limit is reached.
 const LEAST_GROWTH: usize = 16 << 20;
 /// What an object is taken to need, where the host does not count bytes.
 const BYTES_PER_OBJECT: usize = 256;

@@ -204,7 +204,9 @@ impl Interpreter {
         Ok(match value {
             Value::Str(text) => hash_text(text),
             Value::Unicode(text) => hash_text(text),
-            Value::Tuple(items) => self.fold_hashes(items, |a, b| scramble(scramble(a) ^ b))?,
+            Value::Tuple(items) => {
+                self.fold_hashes(items, |a, b| scramble(a.wrapping_mul(1_000_003) ^ b))?
+            }
             Value::FrozenSet(members) => {
                 self.fold_hashes(&members.keys(), |a, b| a.wrapping_add(scramble(b)))?
             }
