@@ -44,8 +44,8 @@ def setup():
     most = max(min(capacity >> 4, LARGE_NURSERY), LEAST_NURSERY)
     # Code that clears a new object may write a little past the nursery's end.
     marks = limit + SLACK + most + 64
-    raw = marks + (most >> 3)
-    heap = raw + (most >> 3)
+    raw = marks + (most >> 4)
+    heap = raw + (most >> 4)
     store(STACK_BASE, base)
     store(SHADOW_TOP, base)
     store(SHADOW_LIMIT, limit)

@@ -4,7 +4,6 @@ Such an object is born old, with a link after its fields. **So moving one from l
 memory**, however many die at once. A chain is the variable that holds its first object.
 """
 from kindling.collector.memory import MARKED, apart, load, size_of, store, type_of, variable
-from kindling.intrinsics import inline
 
 _raw_ = True
 
@@ -16,7 +15,7 @@ UNMARKED = variable()           # objects that the end of marking has taken out 
 CANDIDATES = variable()         # objects whose finalizer is due unless they have an owner
 
 
-@inline
+@apart
 def link_of(obj):
     return obj + size_of(type_of(load(obj)), 0)
 

@@ -82,11 +82,16 @@ def _flip(obj):
     if header & DOOMED:
         add(SURVIVING, -chunk_size(obj, header))
     if load(type_of(header) + TRAITS) & (REF_FIELDS | REF_ITEMS):
-        to_scan(obj)
+        _to_scan(obj)
+
+
+@apart
+def to_scan(obj):
+    _to_scan(obj)
 
 
 @inline
-def to_scan(obj):
+def _to_scan(obj):
     top = load(MARK_TOP)
     if top < load(MARK_END):
         raw_store('i64', top, obj)

@@ -12,7 +12,7 @@ from kindling.collector.marking import SHADED_FROM, is_marking, shade, to_scan
 from kindling.collector.memory import (
     FORWARDED, HASHED, MARKED, NOWHERE, add, apart, give_up, load, size_of, store, type_of,
     variable, weak_slot)
-from kindling.collector.old_space import LARGEST_YOUNG, birth_mark, room, take
+from kindling.collector.old_space import LARGEST_YOUNG, birth_mark, room, take_inline
 from kindling.collector.roots import walk_stack
 from kindling.collector.stacks import RANGES, REMEMBERED, TOP, push
 from kindling.intrinsics import inline, prim, raw_copy, raw_fill, raw_load, raw_store
@@ -104,7 +104,7 @@ def _move(young):
         return _forwarding(header)
     kind = type_of(header)
     size = size_of(kind, load(young + LENGTH_OFFSET))
-    old = take(size + 8 if header & HASHED else size)
+    old = take_inline(size + 8 if header & HASHED else size)
     if old == 0:
         give_up()
     if header & HASHED:
@@ -183,7 +183,7 @@ def _drain():
 
 @apart
 def visit_roots():
-    walk_stack(_update)
+    walk_stack(_update_apart)
     _update_apart(EXCEPTION)
 
 

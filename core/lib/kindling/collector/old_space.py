@@ -49,7 +49,7 @@ def cover(end):
     return pages <= 0
 
 
-@inline
+@apart
 def room():
     """At least this much is free, in pieces that hold any young object."""
     return load(ROOM_IN_HOLES) + load(CAPACITY) - load(HEAP_END)
@@ -66,8 +66,13 @@ def birth_mark(obj):
     return MARKED if obj >= load(UNSWEPT) else 0
 
 
-@inline
+@apart
 def chunk_size(chunk, header):
+    return _chunk_size(chunk, header)
+
+
+@inline
+def _chunk_size(chunk, header):
     if header & LAYOUT == 0:
         return load(chunk + SIZE)
     size = size_of(type_of(header), load(chunk + LENGTH_OFFSET))
@@ -134,9 +139,14 @@ def find(size):
     return load(HEAP_END) if cover(load(HEAP_END) + size) else 0
 
 
-@inline
+@apart
 def take(size):
     """The address of so many bytes, or 0."""
+    return take_inline(size)
+
+
+@inline
+def take_inline(size):
     chunk = load(CURSOR)
     if chunk + size > load(RUN_END):
         return _take_from_new_run(size)
@@ -187,7 +197,7 @@ def sweep(chunks):
         header = load(chunk)
         # Neighbors are often alike, and then the next address need not wait for the type table.
         if raw_load('i64', chunk) & mask != known:
-            size = chunk_size(chunk, header)
+            size = _chunk_size(chunk, header)
             is_fixed = header & LAYOUT != 0 and load(type_of(header) + ITEM_SIZE) == 0
             mask = 0xffffffff if is_fixed else -1
             known = raw_load('i64', chunk) & mask

@@ -26,7 +26,10 @@ _raw_ = True
 # The nursery starts small enough for the cache, and grows while much of it survives. If nearly all
 # of it does, a large one would only make the pauses long.
 SMALL_NURSERY = 1 << 20
-LARGE_NURSERY = 3 << 20
+BRIEF_NURSERY = 3 << 20
+# A nursery that is too large for a brief pause is only for a small heap whose old objects die soon.
+LARGE_NURSERY = 12 << 20
+SMALL_HEAP = 32 << 20
 LEAST_NURSERY = 256 << 10
 # A survivor can take twice its size. Besides, a run may be left unused, and the stacks grow.
 OVERHEAD = 512 << 10
@@ -42,6 +45,8 @@ NOT_WHOLE = -1
 
 NURSERY_LIMIT = variable()      # NURSERY_END, unless steps or stress keep that short
 MOST_NURSERY = variable()
+IS_CHURNING = variable()        # the last major collection found a small heap, much of it dead
+USED_AT_START = variable()
 GROWN = variable()              # the old space's growth since the last major collection began
 THRESHOLD = variable()          # the growth at which the next one begins
 STRESS_COUNT = variable()
@@ -122,12 +127,15 @@ def _collect_nursery():
         raw_fill(load(NURSERY_START), 0xdd, used)
     work = survived + load(SHADOW_TOP) - load(STACK_BASE)
     size = load(NURSERY_SIZE)
-    if survived > size - (size >> 3):
-        store(NURSERY_SIZE, min(2 * SMALL_NURSERY, load(MOST_NURSERY)))
+    if survived > size - (size >> 3) and (size > BRIEF_NURSERY or load(IS_CHURNING) == 0):
+        store(IS_CHURNING, 0)
+        size = 2 * SMALL_NURSERY
     elif work > size >> 4:
-        store(NURSERY_SIZE, min(2 * size, load(MOST_NURSERY)))
-    elif work < size >> 8 and size > SMALL_NURSERY:
-        store(NURSERY_SIZE, max(size >> 1, SMALL_NURSERY))
+        size *= 2
+    elif work < size >> 8:
+        size = max(size >> 1, SMALL_NURSERY)
+    most = LARGE_NURSERY if load(IS_CHURNING) else BRIEF_NURSERY
+    store(NURSERY_SIZE, min(min(size, most), load(MOST_NURSERY)))
 
 
 def _collect_wholly(needed):
@@ -146,6 +154,7 @@ def _collect_wholly(needed):
 def _start_major():
     store(AWAITED, 0)
     raw_store('i64', GROWN, 0)
+    store(USED_AT_START, load(USED))
     start_major()
 
 
@@ -153,7 +162,9 @@ def _start_major():
 def _advance(work, is_nursery_empty):
     advance(work, is_nursery_empty)
     if not is_under_way():
-        store(THRESHOLD, max(raw_load('i64', SURVIVING), LEAST_GROWTH))
+        alive = load(SURVIVING)
+        store(THRESHOLD, max(alive, LEAST_GROWTH))
+        store(IS_CHURNING, 1 if alive < min(SMALL_HEAP, load(USED_AT_START) * 3 >> 2) else 0)
 
 
 @apart
@@ -241,10 +252,9 @@ def take_large(size, empties_nursery):
     """Room in the old space for an object that is too large for the nursery, or 0."""
     if size > load(CAPACITY) or (load(GC_STRESS) and reserve(0) == 0):
         return 0
-    # A step in proportion to the size would be long, so it comes only when the collection lags.
-    work = size * STEP // SLICE
-    if raw_load('i64', GROWN) < load(THRESHOLD) or not is_under_way():
-        work = min(work, 4 * STEP)
+    # A step in proportion to the size would be long, so it nears that only as the collection lags.
+    lag = prim('uint_div', 2 * raw_load('i64', GROWN), load(THRESHOLD)) if is_under_way() else 0
+    work = min(size * STEP // SLICE, 4 * STEP << min(lag, 16))
     if empties_nursery or _is_major_due():
         collect_now(work, NOT_WHOLE)
     elif _is_stepping():
