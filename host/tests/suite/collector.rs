@@ -66,13 +66,17 @@ fn finalizers_keep_up_with_allocation() {
         assert_eq!(text, format!("0 of {made} are left\n"), "{kind}");
         assert_eq!(stats["jit"]["loops"].as_u64() > Some(0), kind == "traced");
     }
+    for kind in ["traced", "weak", "queue"] {
+        let output = run(&["--gc-stress", "1"], &["finalizer_churn.py", kind, "5000"]);
+        assert_eq!(stdout(output), "0 of 5000 are left\n", "{kind}");
+    }
 }
 
 #[test]
 fn a_fragmented_heap_serves_a_large_allocation() {
     for (options, argv) in [
         (&["--max-memory", "32M"][..], ["fragmentation.py", "4000", "20000"]),
-        (&["--max-memory", "32M", "--gc-stress", "3"], ["fragmentation.py", "200", "20000"]),
+        (&["--max-memory", "32M", "--gc-stress", "1"], ["fragmentation.py", "200", "20000"]),
     ] {
         let (text, stats) = stdout_and_stats(options, &argv);
         assert_eq!(text, "20000 KB\n0 damaged, 0\n");
@@ -91,7 +95,7 @@ fn memory_grows_geometrically() {
 
 #[test]
 fn a_large_heap_is_collected_in_steps() {
-    for shape in ["trees", "lists", "array", "strings"] {
+    for shape in ["trees", "lists", "array", "appended", "strings"] {
         let (text, stats) = stdout_and_stats(&[], &["live_heap.py", shape, "24", "2"]);
         assert_eq!(text, "0 lost\n", "{shape}");
         let stat = |key: &str| stats["gc"][key].as_f64().unwrap();

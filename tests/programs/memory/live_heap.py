@@ -2,8 +2,6 @@
 
 
 class Node(object):
-    """Takes 24 bytes."""
-
     def __init__(self, value, left, right):
         self.value, self.left, self.right = value, left, right
 
@@ -41,6 +39,16 @@ def nodes(shape, parts, size, rounds):
     return parts * size - found
 
 
+def appended(count, rounds):
+    lost = 0
+    for _ in range(rounds + 1):
+        kept = []
+        for k in xrange(count):
+            kept.append(Node(k, None, None))
+        lost += len([k for k in xrange(count) if kept[k].value != k])
+    return lost
+
+
 def strings(count, size, rounds):
     kept = [''] * count
     for _ in range(rounds + 1):
@@ -57,6 +65,8 @@ def main(argv):
         lost = nodes(shape, 8, size // (8 * 48) * 2, rounds)
     elif shape == 'array':
         lost = nodes(shape, size // 28, 1, rounds)
+    elif shape == 'appended':
+        lost = appended(size // 28, rounds)
     elif shape == 'strings':
         lost = strings(size // 68, 50, rounds)
     else:
