@@ -32,7 +32,7 @@ pub use kindling_abi::{Gc, link};
 pub use kindling_coach::{Edit, EditMisfit, Finding, FindingKind, Urgency, apply_edits};
 pub use kindling_ir::Storage;
 pub use kindling_jit::{Event, EventKind, Watch};
-pub use kindling_runtime::{CallStack, Engine, Export, Host, Stop, Ticket};
+pub use kindling_runtime::{CallStack, Engine, Export, Host, Isolate, Stop, Ticket};
 pub use kindling_source::{Place, Report, Severity};
 pub use kindling_system::{
     Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names,

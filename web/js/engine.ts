@@ -55,6 +55,7 @@ export class Engine {
   readonly callStack = callStack;
   /** The compiler's memory. */
   #own!: WebAssembly.Memory;
+  #isolated!: (work: number) => void;
   #ownBytes = new Uint8Array(0);
   #program!: ProgramExports;
   #bytes = new Uint8Array(0);
@@ -65,6 +66,7 @@ export class Engine {
 
   instantiate(program: BufferSource, gate: BufferSource, compiler: WebAssembly.Exports): void {
     this.#own = compiler.memory as WebAssembly.Memory;
+    this.#isolated = compiler.isolated as (work: number) => void;
     this.#program = instantiate(program, instantiate(gate, compiler)) as ProgramExports;
   }
 
@@ -88,6 +90,16 @@ export class Engine {
     } catch (error) {
       this.#failure = error instanceof Error ? error.message : String(error);
       return 0n;
+    }
+  }
+
+  /** Has the compiler do some work, and says whether that ended with no trap. */
+  isolate(work: number): boolean {
+    try {
+      this.#isolated(work);
+      return true;
+    } catch {
+      return false;
     }
   }
 

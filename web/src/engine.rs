@@ -4,7 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket, link};
+use kindling_core::{
+    CallStack, Engine, Export, Host, Isolate, Runtime, Stop, Storage, Ticket, link,
+};
 use wasm_bindgen::prelude::*;
 use wasm_encoder::{
     BlockType, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
@@ -33,6 +35,8 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn call(this: &JsEngine, start: bool, argument: u64) -> u64;
+    #[wasm_bindgen(method)]
+    fn isolate(this: &JsEngine, work: usize) -> bool;
     #[wasm_bindgen(method, js_name = takeFailure)]
     fn take_failure(this: &JsEngine) -> Option<String>;
 
@@ -137,6 +141,13 @@ pub fn stopped() -> bool {
     stopped
 }
 
+/// Runs the work at an address that `JsEngine::isolate` was given.
+#[wasm_bindgen]
+pub fn isolated(work: usize) {
+    // SAFETY: only that method calls this, while its caller holds the closure.
+    unsafe { (*std::ptr::with_exposed_provenance_mut::<&mut dyn FnMut()>(work))() }
+}
+
 /// The module that gives the guest its import. It calls [`serve`] and traps if the run has
 /// [`stopped`], so that Rust has returned before the guest's frames are unwound.
 fn gate() -> Vec<u8> {
@@ -226,6 +237,15 @@ impl Engine for GuestHandle {
     /// A later recursion may have fatter frames, so this leaves more than the reserve.
     fn has_stack(&mut self, bytes: u32) -> bool {
         self.0.engine.has_stack(bytes + STACK_RESERVE * 3 / 2)
+    }
+
+    /// A panic is a trap here, which JavaScript can catch. The closure's frame holds `work`, so its
+    /// return puts Rust's stack pointer back.
+    fn isolation(&self) -> Isolate {
+        |mut work| {
+            let (_, guest) = RUNNING.with_borrow(Clone::clone).expect("only an instance compiles");
+            guest.engine.isolate((&raw mut work).expose_provenance())
+        }
     }
 
     fn compile(&mut self, module: Vec<u8>, _background: bool) -> Ticket {

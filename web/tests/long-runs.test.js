@@ -67,12 +67,19 @@ const CASES = {
 };
 
 /** Gives the JIT's counts for a run that does just what it does with no JIT. */
-async function countsOf(test, command, params, line) {
+async function countsOf(test, command, params, line, options = []) {
   const file = scratch(test, "stats.json");
   const inFolder = ["sh", "-c", 'cd "$0" && exec "$@"', FOLDER, ...command, "run"];
   const [expected, actual] = await Promise.all([
     finish(inFolder, ["--jit", "off", ...line.split(" ")]),
-    finish(inFolder, ["--jit", `background=0,${params}`, "--stats", file, ...line.split(" ")]),
+    finish(inFolder, [
+      "--jit",
+      `background=0,${params}`,
+      "--stats",
+      file,
+      ...options,
+      ...line.split(" "),
+    ]),
   ]);
   assert.deepEqual(actual, expected);
   assert.notEqual(actual.stdout, "");
@@ -90,6 +97,24 @@ for (const [host, command] of Object.entries(COMMANDS)) {
         }
       });
     }
+
+    it("each kind of failure costs a trace, and the log says why", async (test) => {
+      const log = scratch(test, "log");
+      const line = "eval_short_loops.py 200 100 0";
+      await countsOf(test, command, `${EAGER},stress=6`, line, ["--jit-log", log]);
+      const events = read(log).trimEnd().split("\n").map(JSON.parse);
+      const reasons = new Set(events.map(({ event, reason }) => `${event}: ${reason}`));
+      for (const expected of [
+        "aborted: memory ran out",
+        "aborted: the JIT has found a fault in its own work",
+        "failed: the JIT has found a fault in its own work",
+        "failed: the parameter `stress` has made it fail",
+        "failed: the code that it jumps to has failed",
+        "dropped: stress",
+      ]) {
+        assert.ok(reasons.has(expected), `no ${expected} in ${[...reasons].join("; ")}`);
+      }
+    });
 
     it("code grows with the guest, and not with its paths", async (test) => {
       const calls = "hand(purse) + hand(purse) + hand(purse)";

@@ -4,7 +4,7 @@ use kindling_runtime::{Stop, Ticket};
 
 use crate::compile::{self, TooLarge};
 use crate::guest::Guest;
-use crate::log::EventKind;
+use crate::log::{AbortReason, EventKind};
 use crate::report::Reporter;
 use crate::state::{JitState, Module, Plan};
 use crate::trace::{ModuleId, PieceId};
@@ -19,17 +19,22 @@ pub fn start(jit: &JitState, guest: &mut Guest, plan: &Plan) {
     let (started, reporter) = (jit.system.now_ms(), Reporter::new(jit));
     let id = jit.registry.borrow().modules.next_key();
     let mut module = Module { pieces: plan.concat(), ..Module::default() };
-    let ticket = match compile::lower(jit, plan, id) {
-        Ok(lowered) => {
-            let (bytes, origins) =
-                kindling_emit::trace_module(&jit.program, &lowered.functions, id.as_u32());
+    let registry = jit.registry.borrow();
+    let emitted = jit.isolated(guest.engine.isolation(), || {
+        let lowered = compile::lower(jit, &registry, plan, id)?;
+        Ok((kindling_emit::trace_module(&jit.program, &lowered.functions, id.as_u32()), lowered))
+    });
+    drop(registry);
+    let ticket = match emitted {
+        Some(Ok(((bytes, origins), lowered))) => {
             reporter.module(id, plan, &lowered, &bytes, started);
             jit.count(|stats| stats.wasm_bytes += bytes.len() as u64);
             module.weight = LEAST_WEIGHT + WEIGHT_PER_BYTE * bytes.len() as u64;
             (module.origins, module.suspended_calls) = (origins, lowered.suspended_calls);
             Ok(guest.engine.compile(bytes, jit.is_timed()))
         }
-        Err(TooLarge) => Err("its code is too large".to_owned()),
+        Some(Err(TooLarge)) => Err("its code is too large".to_owned()),
+        None => Err(AbortReason::Defect.to_string()),
     };
     jit.registry.borrow_mut().modules.push(module);
     jit.compiling.borrow_mut().push_back((ticket, id));

@@ -51,6 +51,9 @@ pub trait Host {
     fn serve(&self, engine: &mut dyn Engine, service: u32, args: [u64; 4]) -> Result<u64, Stop>;
 }
 
+/// Runs some work, and says whether it has ended with no panic. If not, destructors may not have run.
+pub type Isolate = fn(&mut dyn FnMut()) -> bool;
+
 /// An instance of the program module. Addresses given to it lie within the guest's memory.
 pub trait Engine {
     fn read(&mut self, address: u32, into: &mut [u8]);
@@ -79,6 +82,11 @@ pub trait Engine {
     /// Whether so many more bytes of the stack can be used at this depth, if it can find that out.
     fn has_stack(&mut self, _bytes: u32) -> bool {
         false
+    }
+
+    /// How a panic is caught on this host.
+    fn isolation(&self) -> Isolate {
+        |work| std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).is_ok()
     }
 
     /// Starts to compile a trace module, on another thread if the engine has one and `background`

@@ -8,6 +8,6 @@ mod services;
 pub mod stack;
 mod traceback;
 
-pub use engine::{CallStack, Engine, Export, Host, Stop, Ticket};
+pub use engine::{CallStack, Engine, Export, Host, Isolate, Stop, Ticket};
 pub use services::{INTERRUPTED, Services, read_string};
 pub use traceback::exception_origins;

@@ -53,8 +53,13 @@ struct ModuleParts {
     suspended_calls: Vec<Rc<SuspendedCall>>,
 }
 
-pub fn lower(jit: &JitState, plan: &Plan, id: ModuleId) -> Result<Lowered, TooLarge> {
-    let (context, registry) = (jit.context(), &*jit.registry.borrow());
+pub fn lower(
+    jit: &JitState,
+    registry: &Registry,
+    plan: &Plan,
+    id: ModuleId,
+) -> Result<Lowered, TooLarge> {
+    let context = jit.context();
     let first = context.program.functions.len() + 1;
     let mut callees = FxHashMap::default();
     for (index, pieces) in plan.iter().enumerate() {

@@ -3,8 +3,6 @@
 
 mod world;
 
-use std::panic::AssertUnwindSafe;
-
 use kindling_ir::{Origin, Place};
 use kindling_jitcodes::record;
 use kindling_runtime::Stop;
@@ -151,21 +149,15 @@ impl<'a, 'g> Finisher<'a, 'g> {
         self.compile_straight(recorder, end, &close)
     }
 
-    /// The optimizer changes nothing that code depends on, so where a panic unwinds, it only costs
-    /// the trace.
     fn optimize<T>(
         &mut self,
         recorder: &Recorder,
         work: impl FnOnce(&dyn World) -> Result<T, Contradiction>,
     ) -> Result<T, Failure> {
-        let outcome = with_world(self.jit, self.guest, recorder.trace, |world| {
-            std::panic::catch_unwind(AssertUnwindSafe(|| work(world)))
-        })?;
-        match outcome {
-            Ok(optimized) => Ok(optimized?),
-            Err(panic) if cfg!(debug_assertions) => std::panic::resume_unwind(panic),
-            Err(_) => Err(Failure::Abort(AbortReason::Defect)),
-        }
+        let (jit, isolate) = (self.jit, self.guest.engine.isolation());
+        let isolated = |world: &dyn World| jit.isolated(isolate, || work(world));
+        let outcome = with_world(jit, self.guest, recorder.trace, isolated)?;
+        Ok(outcome.ok_or(Failure::Abort(AbortReason::Defect))??)
     }
 
     fn compile_loop(

@@ -30,7 +30,7 @@ pub use junctions::GuestPosition;
 pub use keys::Keys;
 use kindling_ir::Declarations;
 use kindling_jitcodes::JitCodes;
-use kindling_runtime::Ticket;
+use kindling_runtime::{Isolate, Ticket};
 use kindling_source::{Position, Span};
 use kindling_system::System;
 pub use lifetime::{Doomed, InUse};
@@ -217,6 +217,20 @@ impl JitState {
     pub fn has_mishap(&self) -> bool {
         let period = self.settings.get().stress;
         period > 0 && self.random.borrow_mut().i64(0..period) == 0
+    }
+
+    /// Gives nothing if the work panics. It must change nothing that code depends on, and borrow no
+    /// part of the state for long.
+    pub fn isolated<T>(&self, isolate: Isolate, work: impl FnOnce() -> T) -> Option<T> {
+        let (is_injected, mut work, mut result) = (self.has_mishap(), Some(work), None);
+        let has_ended = isolate(&mut || {
+            if is_injected {
+                std::panic::resume_unwind(Box::new(()));
+            }
+            result = work.take().map(|work| work());
+        });
+        debug_assert!(has_ended || is_injected, "the JIT has panicked");
+        result
     }
 
     pub fn pick(&self, count: usize) -> usize {

@@ -100,7 +100,7 @@ pub struct Compiled {
     /// The address of its head's account: a countdown of crossings, at whose end fusing is considered.
     pub account: u32,
     pub fusion: Fusion,
-    /// Whether its own module could not be compiled.
+    /// Whether a piece of its trace could not be compiled.
     has_failed: bool,
     pub(super) key: Option<KeyId>,
     pub(super) incoming: Vec<ExitId>,
@@ -282,8 +282,11 @@ impl Registry {
 
     /// Drops a piece that will never have code, with its trace. Gives where that was recorded from.
     pub fn fail(&mut self, records: &mut dyn Records, id: PieceId) -> Option<TraceStart> {
-        self.pieces[id].has_failed = true;
-        self.invalidate(records, vec![self.pieces[id].trace]);
+        let trace = self.pieces[id].trace;
+        for &piece in &self.traces[trace].pieces {
+            self.pieces[piece].has_failed = true;
+        }
+        self.invalidate(records, vec![trace]);
         self.start_of(id)
     }
 
