@@ -1,6 +1,8 @@
 //! Splits each function at its merge point, so that what follows is a function of the greens and
 //! reds alone: the portal.
 
+#![expect(clippy::result_large_err, reason = "an error here ends the translation")]
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

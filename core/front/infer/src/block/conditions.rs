@@ -95,7 +95,7 @@ impl StepWriter<'_> {
 
     /// Whether all members pass a test. If so, the block is typed again when there are more.
     pub fn every_member(&mut self, set: SetId, test: impl Fn(&Types, ConstId) -> bool) -> bool {
-        let holds = self.types.sets.members(set).iter().all(|&member| test(&self.types, member));
+        let holds = self.types.sets.members(set).iter().all(|&member| test(self.types, member));
         if holds {
             self.types.sets.watch(set, self.here.at);
         }

@@ -113,8 +113,9 @@ impl Typer<'_> {
             }
             Some(BuiltinMethod::Format) => Some("use `%` or an f-string".into()),
             _ if in_python => None,
-            _ => closest_name(&name, candidates.into_iter())
-                .map(|closest| format!("did you mean `{closest}`?")),
+            _ => {
+                closest_name(&name, candidates).map(|closest| format!("did you mean `{closest}`?"))
+            }
         };
         Ok(error)
     }

@@ -8,7 +8,6 @@ macro_rules! types {
     ) => {
         /// A built-in class. `Interpreter::class` gives the object.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[expect(clippy::enum_variant_names, reason = "they are the names of Python's classes")]
         pub enum Type {
             $($named,)* $($hidden,)* $($exception,)*
         }
