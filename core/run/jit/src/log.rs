@@ -118,6 +118,8 @@ pub enum DropReason {
     Crowded,
     /// It was for one of the many values of a promotion, which now has one bridge for all.
     TooManyValues,
+    /// It has inlined a guest function whose paths multiply, and which is now called.
+    TooManyPaths,
     /// Its parent was dropped, or the loop that it jumps to.
     NeedsDropped,
     /// The parameter `stress` has chosen it.

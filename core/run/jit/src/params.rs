@@ -105,7 +105,7 @@ settings! {
     /// Activations of one guest function that a trace may hold inside its first.
     max_unroll_recursion = 2,
     /// Bridges through one place of the guest program, before later ones meet there. Never, if negative.
-    max_versions = 4,
+    max_versions = 16,
     /// The JIT's own time, in percent of the rest of the run's. Unlimited, if negative.
     budget = 50,
     /// One in so many compilations fails, and as many turns throw code away. Never, if not positive.

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::knowledge::{Knowledge, Location};
 use crate::params::{Pass, Passes};
 use crate::program::JitProgram;
-use crate::state::{Constants, ExitKind, JitState, Nesting, Pin, Pinned};
+use crate::state::{Constants, ExitKind, GuestPosition, JitState, Nesting, Pin, Pinned};
 use crate::trace::{
     Callers, Close, Expr, KeyId, Operand, Recorded, Snapshot, Step, TraceId, TraceOp, TraceStart,
     Var,
@@ -82,6 +82,8 @@ pub struct Recorder<'a> {
     pub unrolled: FxHashSet<KeyId>,
     /// Whether it starts where a guard has failed.
     pub is_bridge: bool,
+    /// The inlined guest function that a bridge starts in, and where that was called.
+    pub started_in: Option<(KeyId, GuestPosition)>,
     /// Whether its first instruction has promoted so many values that it takes any from here on.
     pub is_general: bool,
     /// The ops that count toward `trace_limit`.
@@ -120,6 +122,7 @@ impl<'a> Recorder<'a> {
         resume.iter().flat_map(|it| it.objects()).for_each(|object| jit.anchor(trace, object));
         Recorder {
             is_bridge: guard.is_some(),
+            started_in: None,
             is_general,
             trace,
             source,

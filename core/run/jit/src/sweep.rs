@@ -75,8 +75,13 @@ fn evict(jit: &JitState, guest: &mut Guest, in_use: &InUse) {
     drop_traces(jit, guest, in_use, doomed, false);
 }
 
-pub fn drop_now(jit: &JitState, guest: &mut Guest, trace: Option<TraceId>, reason: DropReason) {
-    let doomed = jit.registry.borrow().doom(trace.map(|id| (id, reason)).into_iter().collect());
+pub fn drop_now(
+    jit: &JitState,
+    guest: &mut Guest,
+    traces: impl IntoIterator<Item = TraceId>,
+    reason: DropReason,
+) {
+    let doomed = jit.registry.borrow().doom(traces.into_iter().map(|id| (id, reason)).collect());
     let in_use = in_use(jit, guest);
     drop_traces(jit, guest, &in_use, doomed, false);
 }

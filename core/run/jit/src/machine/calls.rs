@@ -60,6 +60,9 @@ impl Machine<'_> {
             }
             self.enter(callee, &args);
             self.top_mut().activation.key = key;
+            if let Some(recorder) = &self.recorder {
+                jit.registry.borrow_mut().traces[recorder.trace].holdings.inlined.extend(key);
+            }
             return Ok(None);
         }
         let args = self.read_all(values);

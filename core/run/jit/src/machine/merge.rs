@@ -7,8 +7,9 @@ use kindling_runtime::Stop;
 use super::{Flow, Machine, Reg};
 use crate::finish::Finisher;
 use crate::guest::read_string;
-use crate::log::AbortReason;
+use crate::log::{AbortReason, DropReason};
 use crate::record::Arrival;
+use crate::sweep;
 use crate::trace::{Close, KeyId, Operand, TraceOp, TraceStart};
 
 impl Machine<'_> {
@@ -59,7 +60,17 @@ impl Machine<'_> {
         if recorder.is_bridge {
             registry.arrive(recorder.trace, position);
         }
-        registry.junctions.arrivals(position) > limit
+        let is_junction = registry.junctions.arrivals(position) > limit;
+        if let Some((function, call)) = recorder.started_in.filter(|_| is_junction)
+            && jit.keys.note_multiplying(function, call)
+        {
+            let copies =
+                registry.traces.iter().filter(|it| it.1.holdings.inlined.contains(&function));
+            let copies: Vec<_> = copies.map(|(id, _)| id).collect();
+            drop(registry);
+            sweep::drop_now(jit, &mut self.guest, copies, DropReason::TooManyPaths);
+        }
+        is_junction
     }
 
     pub(super) fn promoted_key(

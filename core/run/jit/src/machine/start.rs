@@ -92,7 +92,9 @@ impl Machine<'_> {
                 self.write(value, reg(part));
             }
         }
-        if record {
+        if let Some(recorder) = &mut self.recorder {
+            let mut inlined = self.frames[1..].iter().rev();
+            recorder.started_in = inlined.find_map(|it| Some((it.activation.key?, it.surrounding)));
             self.tell_recorder(resume, &reg);
             self.note_callers();
         }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::arena::Arena;
 use super::backoff::Backoff;
+use super::junctions::GuestPosition;
 use crate::trace::text::list;
 use crate::trace::{ExitId, KeyId, Shape};
 
@@ -42,6 +43,8 @@ struct Known {
     /// What `get_printable_location` has said.
     location: Option<String>,
     may_inline: bool,
+    /// A place at which its inlined code has had more paths than `max_versions`.
+    multiplied_at: Option<GuestPosition>,
     backoff: Backoff,
     /// When it was last met, on the registry's clock.
     met_at: u64,
@@ -67,8 +70,16 @@ impl Keys {
             self.known.borrow_mut()[id].met_at = met_at;
             return (id, false);
         }
-        let (key, (location, backoff, calls)) = (Rc::new(key), Default::default());
-        let known = Known { key: key.clone(), location, may_inline: true, backoff, met_at, calls };
+        let (key, (location, multiplied_at, backoff, calls)) = (Rc::new(key), Default::default());
+        let known = Known {
+            key: key.clone(),
+            location,
+            may_inline: true,
+            multiplied_at,
+            backoff,
+            met_at,
+            calls,
+        };
         let id = self.known.borrow_mut().push(known);
         ids.insert(key, id);
         (id, true)
@@ -95,6 +106,15 @@ impl Keys {
 
     pub fn stop_inlining(&self, id: KeyId) {
         self.known.borrow_mut()[id].may_inline = false;
+    }
+
+    /// Its paths have multiplied where it is inlined at `call`. At a second such place it is no longer
+    /// inlined, since calls share one copy of them. Says whether that is so from now on.
+    pub fn note_multiplying(&self, id: KeyId, call: GuestPosition) -> bool {
+        let known = &mut self.known.borrow_mut()[id];
+        let stops = known.may_inline && *known.multiplied_at.get_or_insert(call) != call;
+        known.may_inline &= !stops;
+        stops
     }
 
     pub fn allows_recording(&self, id: KeyId) -> bool {

@@ -60,6 +60,8 @@ pub struct Holdings {
     /// The objects that it names. It keeps them alive while its anchors are.
     pub objects: FxHashSet<u32>,
     pub keys: FxHashSet<KeyId>,
+    /// The keys of the guest functions that it was recorded through.
+    pub inlined: FxHashSet<KeyId>,
     /// The traces that it can't run without: its parent, and the loop that it jumps to.
     pub traces: Vec<TraceId>,
     /// The positions of the guest program at which it counts toward a junction.
