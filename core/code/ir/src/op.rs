@@ -68,7 +68,7 @@ impl Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purity {
-    /// The same arguments give the same result. It may be reused or dropped, but not hoisted: a
+    /// Equal arguments give equal results. It may be reused or dropped, but not hoisted: a
     /// check before it may be what makes it safe.
     Pure,
     /// Reads or allocates: it may be dropped if its result is unused.

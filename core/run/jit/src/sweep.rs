@@ -40,7 +40,7 @@ pub fn before_recording(jit: &JitState, guest: &mut Guest) -> bool {
         let doomed = registry.doom(cold.map(|(id, _)| (id, DropReason::Cold)).collect());
         drop(registry);
         jit.swept_at.set(clock);
-        drop_traces(jit, guest, &in_use, doomed, false);
+        drop_traces(jit, guest, &in_use, doomed);
         if is_crowded() {
             evict(jit, guest, &in_use);
         }
@@ -72,7 +72,7 @@ fn evict(jit: &JitState, guest: &mut Guest, in_use: &InUse) {
     let doomed = registry.doom(traces.into_iter().map(|id| (id, DropReason::Crowded)).collect());
     drop(registry);
     starts.into_iter().for_each(|start| jit.back_off(start));
-    drop_traces(jit, guest, in_use, doomed, false);
+    drop_traces(jit, guest, in_use, doomed);
 }
 
 pub fn drop_now(
@@ -83,7 +83,7 @@ pub fn drop_now(
 ) {
     let doomed = jit.registry.borrow().doom(traces.into_iter().map(|id| (id, reason)).collect());
     let in_use = in_use(jit, guest);
-    drop_traces(jit, guest, &in_use, doomed, false);
+    drop_traces(jit, guest, &in_use, doomed);
 }
 
 /// Drops one trace at random, for the parameter `stress`.
@@ -120,10 +120,15 @@ pub fn in_collection(jit: &JitState, guest: &mut Guest) -> Result<bool, Stop> {
     for &object in &needed {
         guest.run(Routine::Retain, &[object.into()])?;
     }
-    if needed.is_empty() {
-        drop_traces(jit, guest, &in_use, doomed, true);
+    if !needed.is_empty() {
+        return Ok(true);
     }
-    Ok(!needed.is_empty())
+    // The program is paused, and dropping looks at every exit.
+    if !doomed.is_empty() {
+        drop_traces(jit, guest, &in_use, doomed);
+    }
+    forget(jit, guest, &in_use, true);
+    Ok(false)
 }
 
 fn is_marked(jit: &JitState, guest: &mut Guest, object: u32) -> bool {
@@ -132,8 +137,8 @@ fn is_marked(jit: &JitState, guest: &mut Guest, object: u32) -> bool {
 
 fn in_use(jit: &JitState, guest: &mut Guest) -> InUse {
     let (registry, mut in_use) = (jit.registry.borrow(), InUse::default());
-    let tokens: FxHashSet<u32> =
-        guest.stack_roots().into_iter().filter(|&word| shadow::is_token(word)).collect();
+    let roots = if registry.modules.len() > 0 { guest.stack_roots() } else { Vec::new() };
+    let tokens: FxHashSet<u32> = roots.into_iter().filter(|&word| shadow::is_token(word)).collect();
     let modules = registry.modules.iter().map(|(id, _)| id);
     in_use.modules.extend(modules.filter(|id| tokens.contains(&shadow::token(id.as_u32()))));
     in_use.modules.extend(jit.compiling.borrow().iter().map(|job| job.1));
@@ -146,8 +151,7 @@ fn in_use(jit: &JitState, guest: &mut Guest) -> InUse {
     registry.complete(in_use)
 }
 
-/// `has_marks` says that the unmarked objects are dead.
-fn drop_traces(jit: &JitState, guest: &mut Guest, in_use: &InUse, doomed: Doomed, has_marks: bool) {
+fn drop_traces(jit: &JitState, guest: &mut Guest, in_use: &InUse, doomed: Doomed) {
     let mut registry = jit.registry.borrow_mut();
     registry.disconnect(guest, &doomed, jit.fuse_threshold());
     let mut gone: Vec<TraceId> = doomed.keys().copied().collect();
@@ -168,7 +172,14 @@ fn drop_traces(jit: &JitState, guest: &mut Guest, in_use: &InUse, doomed: Doomed
         .map(|index| Origin::from_u32(guest.word(cell::TRACEBACK + 4 * index)));
     let passed: Vec<Origin> = passed.collect();
     jit.tracebacks.borrow_mut().release(remains.origins.into_iter(), &passed);
+    jit.count(|stats| stats.live_modules = registry.modules.len() as u64);
+    drop(registry);
+    forget(jit, guest, in_use, false);
+}
 
+/// Forgets the keys that nothing needs. `has_marks` says that the unmarked objects are dead.
+fn forget(jit: &JitState, guest: &mut Guest, in_use: &InUse, has_marks: bool) {
+    let mut registry = jit.registry.borrow_mut();
     let called = |&exit: &ExitId| match registry.exits[exit].kind {
         ExitKind::Call(key) => Some(key),
         _ => None,
@@ -188,6 +199,5 @@ fn drop_traces(jit: &JitState, guest: &mut Guest, in_use: &InUse, doomed: Doomed
         jit.constants.forget_dead(&mut is_alive);
     }
     keys.iter().for_each(|(id, key)| registry.remove_key(guest, *id, key));
-    let (modules, keys) = (registry.modules.len() as u64, jit.keys.len() as u64);
-    jit.count(|stats| (stats.live_modules, stats.live_keys) = (modules, keys));
+    jit.count(|stats| stats.live_keys = jit.keys.len() as u64);
 }

@@ -75,7 +75,7 @@ impl Counter<'_, '_> {
     }
 
     /// Each owned value of a block, after how many of its instructions it is dead, in that order.
-    /// Those that get as far as the terminator come last.
+    /// The values that get as far as the terminator come last.
     fn deaths(&self, function: &Function, block: Block) -> Vec<(usize, Value)> {
         let data = &function.blocks[block];
         let mut ends: FxHashMap<Value, usize> = FxHashMap::default();

@@ -8,8 +8,9 @@ use kindling_ir::Origin;
 use kindling_jitcodes::record;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::graph::ExitKind;
 use super::keys::GreenKey;
-use super::registry::{ExitKind, FLAG_SIZE, Registry};
+use super::registry::{FLAG_SIZE, Registry};
 use crate::guest::Records;
 use crate::log::DropReason;
 use crate::trace::{ExitId, KeyId, ModuleId, PieceId, TraceId};
