@@ -13,6 +13,8 @@ use crate::state::JitState;
 const TICKS_PER_DECAY: u32 = 64;
 /// If a tick takes less, counting is much of what the interpreter does.
 const QUICK_TICK_MS: f64 = 2.0;
+/// What the lookups of one tick take, at about 5 ns each. They are too short to time.
+const COUNTING_MS: f64 = 0.35;
 /// The longest nap of an interpreter that has nothing to gain, in ticks.
 const LONGEST_NAP: u32 = 15;
 /// The arrivals between two looks at the budget of a JIT that rests.
@@ -31,8 +33,9 @@ pub struct Ticker {
 impl Ticker {
     pub fn tick(&self, jit: &JitState, guest: &mut Guest) {
         let now_ms = jit.system.now_ms();
-        let mut nap = if jit.budget.get().is_resting { REST } else { 0 };
+        let mut nap = 0;
         if let Some(woke_ms) = self.woke_ms.get() {
+            jit.with_budget(|budget| budget.counting_ms += COUNTING_MS.min(now_ms - woke_ms));
             self.ticks.set(self.ticks.get().wrapping_add(1));
             if self.ticks.get().is_multiple_of(TICKS_PER_DECAY) {
                 decay(guest);
@@ -41,23 +44,30 @@ impl Ticker {
             let idle =
                 if is_idle && jit.is_timed() { self.idle.get().saturating_add(1) } else { 0 };
             self.idle.set(idle);
-            nap = nap.max((idle / 2).min(LONGEST_NAP) * ARRIVALS_PER_TICK);
+            nap = (idle / 2).min(LONGEST_NAP) * ARRIVALS_PER_TICK;
+        }
+        if must_rest(jit) {
+            nap = nap.max(REST);
         }
         guest.set_word(cell::HAS_ENTERED, 0);
         match nap {
             0 => {
                 self.woke_ms.set(Some(now_ms));
+                jit.with_budget(|budget| budget.is_napping = false);
                 guest.set_word(cell::ARRIVALS_LEFT, ARRIVALS_PER_TICK);
             }
-            _ => self.nap(guest, nap),
+            _ => self.nap(jit, guest, nap),
         }
     }
 
-    pub fn rest(&self, guest: &mut Guest) {
-        self.nap(guest, REST);
+    pub fn rest_if_overdrawn(&self, jit: &JitState, guest: &mut Guest) {
+        if must_rest(jit) && self.woke_ms.get().is_some() {
+            self.nap(jit, guest, REST);
+        }
     }
 
-    fn nap(&self, guest: &mut Guest, arrivals: u32) {
+    fn nap(&self, jit: &JitState, guest: &mut Guest, arrivals: u32) {
+        jit.with_budget(|budget| budget.is_napping = true);
         self.woke_ms.set(None);
         guest.set_word(cell::ARRIVALS_LEFT, (1 << 31) + arrivals);
     }
@@ -65,6 +75,13 @@ impl Ticker {
     pub fn note_hot(&self) {
         self.idle.set(0);
     }
+}
+
+fn must_rest(jit: &JitState) -> bool {
+    if jit.with_budget(|budget| budget.starts_rest()) {
+        jit.count(|stats| stats.rests += 1);
+    }
+    jit.budget.get().is_resting
 }
 
 /// Tells the interpreter what an arrival adds to a counter. With 0 it looks at no merge point.

@@ -256,10 +256,7 @@ impl Jit {
             self.run_machine(guest, |machine| run(machine.timing_calls(calls_ms.clone())))?;
         let own_ms = (jit.system.now_ms() - started - calls_ms.get()).min(LONGEST_SAMPLE_MS);
         jit.count(|stats| stats.blackhole_ms += own_ms * FAILURES_PER_SAMPLE as f64);
-        if jit.with_budget(|budget| budget.note_failure()) {
-            jit.count(|stats| stats.rests += 1);
-            self.ticker.rest(guest);
-        }
+        self.ticker.rest_if_overdrawn(jit, guest);
         Ok(next)
     }
 

@@ -1,9 +1,9 @@
 //! Keeps the JIT's own time to a share of the run's, so that it never makes a run much slower.
 //!
 //! The balance starts with an advance, grows with the time in which the program gets on, and shrinks
-//! with the time of recording, compiling and failing guards. While it is spent nothing new is
-//! recorded, and thresholds rise so that the hottest code is first once there is more. If failing
-//! guards overdraw it even so, the JIT rests: the interpreter enters no compiled code.
+//! with the time of counting, recording, compiling and failing guards. While it is spent nothing new
+//! is recorded, and thresholds rise so that the hottest code is first once there is more. If it is
+//! overdrawn even so, the JIT rests: the interpreter neither counts nor enters compiled code.
 
 /// What a run may spend before it has earned anything.
 const ADVANCE_MS: f64 = 350.0;
@@ -11,22 +11,34 @@ const ADVANCE_MS: f64 = 350.0;
 const MOST_SAVED_MS: f64 = 5000.0;
 /// The overdraft at which a rest starts. It lasts until the balance is as far above zero.
 const OVERDRAFT_MS: f64 = 10.0;
+/// A nap earns this part of the usual share, since even then the interpreter is slower than with no JIT.
+const NAP_EARNINGS: f64 = 0.4;
 /// Thresholds rise by at most this power of two.
 const MAX_RELUCTANCE: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Budget {
     balance_ms: f64,
+    /// The interpreter's time at its counters, which is a part of the JIT's own.
+    pub counting_ms: f64,
     /// The run's time and the JIT's own, when the balance was last brought up to date.
     settled: (f64, f64),
     /// Thresholds are multiplied by two to this power.
     pub reluctance: u32,
     pub is_resting: bool,
+    pub is_napping: bool,
 }
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget { balance_ms: ADVANCE_MS, settled: (0.0, 0.0), reluctance: 0, is_resting: false }
+        Budget {
+            balance_ms: ADVANCE_MS,
+            counting_ms: 0.0,
+            settled: (0.0, 0.0),
+            reluctance: 0,
+            is_resting: false,
+            is_napping: false,
+        }
     }
 }
 
@@ -34,6 +46,8 @@ impl Budget {
     /// Takes the time since the start, and how much of it was the JIT's. `share` is what the JIT
     /// earns of the rest.
     pub fn settle(&mut self, elapsed_ms: f64, own_ms: f64, share: f64) {
+        let own_ms = own_ms + self.counting_ms;
+        let share = if self.is_napping { share * NAP_EARNINGS } else { share };
         let (elapsed, own) = (elapsed_ms - self.settled.0, own_ms - self.settled.1);
         self.balance_ms = (self.balance_ms + (elapsed - own) * share - own).min(MOST_SAVED_MS);
         self.settled = (elapsed_ms, own_ms);
@@ -49,8 +63,8 @@ impl Budget {
         self.reluctance = (self.reluctance + 1).min(MAX_RELUCTANCE);
     }
 
-    /// A guard has failed with no bridge to take. Says whether that starts a rest.
-    pub fn note_failure(&mut self) -> bool {
+    /// Starts a rest if the budget is overdrawn, and says whether it did.
+    pub fn starts_rest(&mut self) -> bool {
         let starts = !self.is_resting && self.balance_ms < -OVERDRAFT_MS;
         self.is_resting |= starts;
         starts
@@ -83,13 +97,24 @@ mod tests {
     fn a_rest_lasts_until_the_overdraft_is_made_good() {
         let mut budget = Budget::default();
         budget.settle(355.0, 355.0, 0.5);
-        assert!(!budget.has_room() && !budget.note_failure());
+        assert!(!budget.has_room() && !budget.starts_rest());
         budget.settle(370.0, 370.0, 0.5);
-        assert!(budget.note_failure() && !budget.note_failure());
+        assert!(budget.starts_rest() && !budget.starts_rest());
         budget.settle(420.0, 370.0, 0.5);
         assert!(budget.is_resting);
         budget.settle(440.0, 370.0, 0.5);
         assert!(!budget.is_resting && budget.has_room());
+    }
+
+    #[test]
+    fn counting_is_charged_and_a_nap_earns_less() {
+        let mut budget = Budget { counting_ms: 600.0, ..Budget::default() };
+        budget.settle(1000.0, 0.0, 0.5);
+        assert_eq!(budget.balance_ms, ADVANCE_MS - 600.0 + 200.0);
+        assert!(budget.starts_rest());
+        budget.is_napping = true;
+        budget.settle(1200.0, 0.0, 0.5);
+        assert_eq!(budget.balance_ms, -10.0);
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub struct Registry {
     pub free_slots: Vec<u32>,
     /// The weight of the freed modules that the engine has not been asked to reclaim.
     pub dead_weight: u64,
-    /// Goes on by about one for each recording. Code ages by it, since only new code needs room.
+    /// Goes on by about one for each new module. Code ages by it, since only new code needs room.
     pub clock: u64,
 }
 
@@ -201,7 +201,8 @@ impl Registry {
         from: Option<ExitId>,
     ) -> Vec<PieceId> {
         self.give_flag(trace);
-        self.clock += pieces.iter().map(|piece| piece.ops.len() as u64).sum::<u64>() / OPS_PER_TICK;
+        let ops: usize = pieces.iter().map(|piece| piece.ops.len()).sum();
+        self.clock += pieces.len().saturating_sub(1) as u64 + ops as u64 / OPS_PER_TICK;
         self.traces[trace].used_at = self.clock;
         let ids = pieces.into_iter().map(|piece| self.add_piece(records, trace, piece, from));
         let ids: Vec<PieceId> = ids.collect();
