@@ -3,46 +3,38 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { installChromium, installLinters, installPackages, installWasmTarget } from "./install.js";
 import { die, root, run, tool } from "./shell.js";
 import { buildSite } from "./steps.js";
 
-/** The native command, in the configuration of the tests. A plain build has other features. */
-const buildCommand = () =>
-  run("cargo", ["checked-test", "--locked", "--test", "corpus", "--no-run"]);
+const CHECKED_TEST = ["checked-test", "--locked"];
+const CLIPPY = "clippy --locked --release --workspace --all-targets -- -D warnings".split(" ");
 
 const GROUPS = {
-  lint() {
-    installLinters();
-    run("cargo", ["fmt", "--all", "--check"]);
-    tool("biome", ["ci"]);
-    const everything = ["--locked", "--release", "--workspace", "--all-targets"];
-    run("cargo", ["clippy", ...everything, "--", "-D", "warnings"]);
-  },
-
-  rust() {
-    run("cargo", ["checked-test", "--locked", "--no-fail-fast"]);
-  },
-
-  async node() {
-    // The two commands share their tests.
-    buildCommand();
-    await packageIsBuilt();
+  node() {
     const files = readdirSync(join(root, "web/tests")).filter((name) => name.endsWith(".test.js"));
     const paths = files.map((name) => join("web/tests", name));
     run(process.execPath, ["--test", "--test-reporter=spec", ...paths]);
   },
 
-  async browser() {
-    // The page opens a log that the native command writes.
-    buildCommand();
-    await packageIsBuilt();
+  browser() {
     tool("tsc", ["-p", "www"]);
     buildSite();
     installChromium();
     tool("playwright", ["test", "--config", "www"]);
     run(process.execPath, ["--test", "--test-reporter=spec", "web/tests/browser.js"]);
+  },
+
+  rust() {
+    run("cargo", [...CHECKED_TEST, "--no-fail-fast"]);
+  },
+
+  lint() {
+    run("cargo", ["fmt", "--all", "--check"]);
+    tool("biome", ["ci"]);
+    run("cargo", CLIPPY);
   },
 };
 
@@ -51,26 +43,37 @@ const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
 if (unknown) die(`\`${unknown}\` is no group of tests; they are ${Object.keys(GROUPS).join(", ")}`);
 
 installPackages();
+if (chosen.includes("lint")) installLinters();
 
-/** Most of that build keeps only one core busy, so it runs beside the first groups. */
-function startPackageBuild() {
-  installWasmTarget();
-  const options = { cwd: root, stdio: "inherit" };
-  const build = spawn(process.execPath, ["scripts/build.js", "--package"], options);
-  process.on("exit", () => build.kill());
-  return once(build, "exit");
+/** Starts a command that ends with this script at the latest. */
+function start(command, args, stdio) {
+  const child = spawn(command, args, { cwd: root, stdio });
+  process.on("exit", () => child.kill());
+  return child;
 }
 
-const needsPackage = chosen.includes("node") || chosen.includes("browser");
-const packageBuild = needsPackage ? startPackageBuild() : undefined;
-
-async function packageIsBuilt() {
-  const [status] = await packageBuild;
+/** The package, and beside it the native command as the tests build it. */
+async function buildBothCommands() {
+  installWasmTarget();
+  const build = start(process.execPath, ["scripts/build.js", "--package"], "inherit");
+  run("cargo", [...CHECKED_TEST, "--test", "corpus", "--no-run"]);
+  const [status] = await once(build, "exit");
   if (status !== 0) die("the package did not build");
+}
+
+/** Fills Cargo's cache for a later group, in the time that the first groups leave idle. */
+function prepare(args) {
+  setPriority(start("cargo", args, "ignore").pid, constants.priority.PRIORITY_LOW);
+}
+
+if (chosen.includes("node") || chosen.includes("browser")) {
+  await buildBothCommands();
+  if (chosen.includes("rust")) prepare([...CHECKED_TEST, "--no-run"]);
+  if (chosen.includes("lint")) prepare(CLIPPY);
 }
 
 for (const name of chosen) {
   const started = performance.now();
-  await GROUPS[name]();
+  GROUPS[name]();
   console.error(`${name}: passed in ${Math.round((performance.now() - started) / 1000)} s\n`);
 }

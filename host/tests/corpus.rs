@@ -51,7 +51,7 @@ fn main() -> std::process::ExitCode {
         let workloads = entries(interpreter.trim_end_matches(".py"));
         for workload in workloads.iter().filter(|path| !path.ends_with(".out")) {
             // With no JIT the others take up to a minute each. The benchmark checks their outputs.
-            if interpreter.ends_with("/bf.py") {
+            if workload.ends_with("/primes.bf") {
                 trials.push(prints(&[interpreter, workload], &["--jit", "off"], &[]));
             }
             trials.push(prints(&[interpreter, workload], &[], &["loops"]));

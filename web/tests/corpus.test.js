@@ -1,6 +1,5 @@
-// Each program of the corpus, under each of its settings, through the package. Its first setting goes
-// through the command. The others go through the API, since a new process spends most of a short
-// run on compiling the compiler.
+// Each program of the corpus, under each of its settings, through the package. Many runs go through
+// the API and not the command, since a new process spends most of a short run on compiling the compiler.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
@@ -71,7 +70,7 @@ function alsoPrints(main, options, checkStats = () => {}) {
 
 describe("the language", parallel, () => {
   for (const program of programs("tests/corpus/lang")) {
-    prints([program], []);
+    alsoPrints(program, {});
     alsoPrints(program, { gcStress: program.includes("/gc_") ? 997 : 1 });
   }
   // The guest's code is the same on both hosts, and the native tests run these under stress too.
@@ -103,7 +102,7 @@ describe("the benchmark's workloads", parallel, () => {
     const files = entries(interpreter.slice(0, -".py".length));
     for (const workload of files.filter((path) => !path.endsWith(".out"))) {
       // With no JIT the others take up to a minute each. The benchmark checks their outputs.
-      if (interpreter.endsWith("/bf.py")) prints([interpreter, workload], ["--jit", "off"]);
+      if (workload.endsWith("/primes.bf")) prints([interpreter, workload], ["--jit", "off"]);
       const check = (stats) => checkCounts(workload, stats);
       prints([interpreter, workload], ["--jit", "background=0"], ["loops"], check);
     }

@@ -2,13 +2,19 @@ import { expect } from "@playwright/test";
 import { COUNTER, printing, read, test } from "./page";
 
 test("every example runs, and the first without being asked", async ({ app, page }) => {
+  const pi = "examples/tutorial/pi.out";
+  // Neighbours print different things, so that no check can pass on the run before.
   const expected = {
     vm: "examples/vm/julia.out",
+    step1: pi,
     bf: "bench/corpus/bf/factorial.out",
+    step2: pi,
     regex: "examples/regex/monkeys.out",
+    step3: pi,
     lisp: "examples/lisp/perfect.out",
+    step4: pi,
     lox: "examples/lox/mandelbrot.out",
-    ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`step${n}`, "examples/tutorial/pi.out"])),
+    step5: pi,
   };
   await page.goto("./");
   // `pictures.spec.ts` draws all three shaders.
@@ -19,7 +25,9 @@ test("every example runs, and the first without being asked", async ({ app, page
     await expect(app.tab(`${id}.py`)).toBeVisible();
     await expect.poll(() => app.output().textContent(), id).toBe(read(path));
     await app.finished();
-    expect((await app.rows("Loops and bridges").count()) > 0, id).toBe(id !== "step1");
+    await expect(app.rows("Loops and bridges").first(), id).toBeVisible({
+      visible: id !== "step1",
+    });
   }
   await expect(app.region("Lesson")).toContainText("virtualizable");
   await expect(page.locator(".new-line").first()).toContainText(/virtualizable|promote/);
