@@ -11,20 +11,6 @@ function instantiate(bytes: BufferSource, imports: WebAssembly.Exports): WebAsse
   return new WebAssembly.Instance(new WebAssembly.Module(bytes), { kindling: imports }).exports;
 }
 
-/** Up to this many bytes, a loop is quicker than making a view. */
-const FEW_BYTES = 96;
-
-function transfer(
-  to: Uint8Array,
-  at: number,
-  from: Uint8Array,
-  start: number,
-  bytes: number,
-): void {
-  if (bytes > FEW_BYTES) to.set(from.subarray(start, start + bytes), at);
-  else for (let offset = 0; offset < bytes; offset++) to[at + offset] = from[start + offset] ?? 0;
-}
-
 /** Whether so many bytes of stack are free. It probes with a call that has that many of arguments. */
 export function hasStack(bytes: number): boolean {
   try {
@@ -59,7 +45,6 @@ export class Engine {
   #ownBytes = new Uint8Array(0);
   #program!: ProgramExports;
   #bytes = new Uint8Array(0);
-  #view = new DataView(this.#bytes.buffer);
   #failure: string | undefined;
   /** Gives a module's text. Only a request that has loaded `listing.wasm` has it. */
   print?: (module: Uint8Array) => string;
@@ -68,6 +53,11 @@ export class Engine {
     this.#own = compiler.memory as WebAssembly.Memory;
     this.#isolated = compiler.isolated as (work: number) => void;
     this.#program = instantiate(program, instantiate(gate, compiler)) as ProgramExports;
+  }
+
+  /** Instantiates the module of `web/src/window.rs`, which fills slots of the compiler's table. */
+  openWindow(module: BufferSource, table: WebAssembly.Table): void {
+    instantiate(module, { memory: this.#program.memory, table });
   }
 
   /** Gives the slot of the program's table that now holds the trace module's entry. */
@@ -111,12 +101,12 @@ export class Engine {
 
   read(address: number, into: number, bytes: number): void {
     this.#refresh();
-    transfer(this.#ownBytes, into >>> 0, this.#bytes, address >>> 0, bytes);
+    this.#ownBytes.set(this.#bytes.subarray(address >>> 0, (address >>> 0) + bytes), into >>> 0);
   }
 
   write(address: number, from: number, bytes: number): void {
     this.#refresh();
-    transfer(this.#bytes, address >>> 0, this.#ownBytes, from >>> 0, bytes);
+    this.#bytes.set(this.#ownBytes.subarray(from >>> 0, (from >>> 0) + bytes), address >>> 0);
   }
 
   copy(to: number, from: number, bytes: number): void {
@@ -124,26 +114,9 @@ export class Engine {
     this.#bytes.copyWithin(to, from, from + bytes);
   }
 
-  load(address: number, bytes: 1 | 2 | 4): number {
-    this.#refresh();
-    if (bytes === 4) return this.#view.getInt32(address, true);
-    return bytes === 2 ? this.#view.getUint16(address, true) : this.#view.getUint8(address);
-  }
-
-  store(address: number, bytes: 1 | 2 | 4 | 8, low: number, high: number): void {
-    this.#refresh();
-    if (bytes === 1) this.#view.setInt8(address, low);
-    else if (bytes === 2) this.#view.setInt16(address, low, true);
-    else this.#view.setInt32(address, low, true);
-    if (bytes === 8) this.#view.setInt32(address + 4, high, true);
-  }
-
   /** A memory that grows leaves its old views empty. */
   #refresh(): void {
     if (this.#ownBytes.length === 0) this.#ownBytes = new Uint8Array(this.#own.buffer);
-    if (this.#bytes.length > 0) return;
-    const { buffer } = this.#program.memory;
-    this.#bytes = new Uint8Array(buffer);
-    this.#view = new DataView(buffer);
+    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.#program.memory.buffer);
   }
 }

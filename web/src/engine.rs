@@ -13,6 +13,8 @@ use wasm_encoder::{
     ImportSection, Module, TypeSection, ValType,
 };
 
+use crate::window::Window;
+
 // Numbers cross as 32 bits where they can: a `u64` is a `BigInt`, which is an allocation.
 // A slice would allocate a typed array, so the hot calls take a pointer and a length.
 #[wasm_bindgen]
@@ -28,6 +30,8 @@ extern "C" {
         gate: &[u8],
         compiler: JsValue,
     ) -> Result<(), js_sys::Error>;
+    #[wasm_bindgen(method, catch, js_name = openWindow)]
+    fn open_window(this: &JsEngine, module: &[u8], table: JsValue) -> Result<(), js_sys::Error>;
     #[wasm_bindgen(method, catch)]
     fn install(this: &JsEngine, module: &[u8], freed: Option<u32>) -> Result<u32, js_sys::Error>;
     #[wasm_bindgen(method)]
@@ -55,12 +59,10 @@ extern "C" {
     fn write(this: &JsEngine, address: u32, from: *const u8, bytes: usize);
     #[wasm_bindgen(method)]
     fn copy(this: &JsEngine, to: u32, from: u32, bytes: u32);
-    #[wasm_bindgen(method)]
-    fn load(this: &JsEngine, address: u32, bytes: i32) -> i32;
-    #[wasm_bindgen(method)]
-    fn store(this: &JsEngine, address: u32, bytes: i32, low: i32, high: i32);
 }
 
+/// Up to so many bytes, the window is quicker than JavaScript.
+const FEW_BYTES: usize = 256;
 /// Kept free below the guest's deepest frame, for the JIT's optimizer and emitter.
 const STACK_RESERVE: u32 = 96 << 10;
 
@@ -92,11 +94,14 @@ impl Runtime for WebRuntime {
         let (code, heap) =
             crate::heap::split(module).unwrap_or_else(|| (module.to_vec(), Vec::new()));
         self.engine.instantiate(&code, &gate(), wasm_bindgen::exports()).map_err(engine_error)?;
+        let (window, table) = (Window::new(), wasm_bindgen::function_table());
+        self.engine.open_window(&window.module(), table).map_err(engine_error)?;
         for (address, bytes) in heap {
             self.engine.write(address, bytes.as_ptr(), bytes.len());
         }
         let guest = Rc::new(JsGuest {
             engine: self.engine.clone(),
+            window,
             modules: RefCell::default(),
             stack: Cell::new(None),
         });
@@ -175,6 +180,7 @@ fn gate() -> Vec<u8> {
 
 struct JsGuest {
     engine: JsEngine,
+    window: Window,
     /// The trace modules that wait to be installed, which they are in this order. The engine compiles
     /// lazily, so handing them over sooner would gain nothing.
     modules: RefCell<VecDeque<Vec<u8>>>,
@@ -198,11 +204,17 @@ struct GuestHandle(Rc<JsGuest>);
 
 impl Engine for GuestHandle {
     fn read(&mut self, address: u32, into: &mut [u8]) {
-        self.0.engine.read(address, into.as_mut_ptr(), into.len());
+        match into.len() {
+            ..=FEW_BYTES => self.0.window.read(address, into),
+            bytes => self.0.engine.read(address, into.as_mut_ptr(), bytes),
+        }
     }
 
     fn write(&mut self, address: u32, bytes: &[u8]) {
-        self.0.engine.write(address, bytes.as_ptr(), bytes.len());
+        match bytes.len() {
+            ..=FEW_BYTES => self.0.window.write(address, bytes),
+            count => self.0.engine.write(address, bytes.as_ptr(), count),
+        }
     }
 
     fn copy(&mut self, to: u32, from: u32, bytes: u32) {
@@ -210,15 +222,11 @@ impl Engine for GuestHandle {
     }
 
     fn load(&mut self, address: u32, storage: Storage) -> u64 {
-        let part = |address, bytes| u64::from(self.0.engine.load(address, bytes) as u32);
-        match storage.size() {
-            8 => part(address, 4) | part(address + 4, 4) << 32,
-            bytes => storage.extend(part(address, bytes as i32)),
-        }
+        storage.extend((self.0.window.load)(address, storage.size()))
     }
 
     fn store(&mut self, address: u32, storage: Storage, bits: u64) {
-        self.0.engine.store(address, storage.size() as i32, bits as i32, (bits >> 32) as i32);
+        (self.0.window.store)(address, storage.size(), bits);
     }
 
     fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop> {

@@ -9,6 +9,7 @@ mod engine;
 mod heap;
 mod shader;
 mod system;
+mod window;
 
 use std::cell::Cell;
 use std::rc::Rc;
