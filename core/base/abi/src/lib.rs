@@ -91,6 +91,8 @@ pub mod cell {
     pub const ARRIVALS_LEFT: u32 = 0x170;
     /// Set whenever the interpreter enters compiled code.
     pub const HAS_ENTERED: u32 = 0x174;
+    /// A `u64`: the instructions of jitcodes that compiled code has stood in for on its way to exits.
+    pub const SPARED_STEPS: u32 = 0x178;
 
     /// Statistics, each a `u64`.
     pub const MINOR_COLLECTIONS: u32 = 0x180;

@@ -8,11 +8,13 @@ use rustc_hash::FxHashMap;
 
 /// Offsets in the JIT's records in the guest's memory.
 pub mod record {
-    /// An exit: the table slot of its code or 0, how often it was taken, and its id.
+    /// An exit: the table slot of its code or 0, how often it was taken, its id, and the instructions
+    /// of jitcodes that its piece stands for up to it.
     pub const EXIT_SLOT: u32 = 0;
     pub const EXIT_COUNT: u32 = 4;
     pub const EXIT_ID: u32 = 8;
-    pub const EXIT_SIZE: u32 = 12;
+    pub const EXIT_STEPS: u32 = 12;
+    pub const EXIT_SIZE: u32 = 16;
     /// An account: the crossings left until Rust hears of them, and its id.
     pub const ACCOUNT_LEFT: u32 = 0;
     pub const ACCOUNT_ID: u32 = 4;

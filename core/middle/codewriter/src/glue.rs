@@ -146,6 +146,10 @@ impl GlueWriter<'_> {
             let count = builder.load(Storage::Word, exit, record::EXIT_COUNT);
             let count = builder.prim_with(Prim::WordAdd, count, 1);
             builder.store(Storage::Word, exit, record::EXIT_COUNT, count);
+            let steps = builder.load(Storage::U32, exit, record::EXIT_STEPS);
+            let spared = builder.load_cell(Storage::I64, cell::SPARED_STEPS);
+            let spared = builder.prim(Prim::IntAdd, &[spared, steps]);
+            builder.store_cell(Storage::I64, cell::SPARED_STEPS, spared);
             let left = builder.load(Storage::Word, account, record::ACCOUNT_LEFT);
             let fewer = builder.prim_with(Prim::WordSub, left, 1);
             builder.store(Storage::Word, account, record::ACCOUNT_LEFT, fewer);
@@ -165,7 +169,8 @@ impl GlueWriter<'_> {
         leave
     }
 
-    fn lookup(&mut self, driver: DriverId) -> FuncId {
+    /// The pointer of the function that tells Rust of a hot key.
+    fn hot(&mut self, driver: DriverId) -> u32 {
         let name = self.program.drivers[driver].name.clone();
         let callees = self.continuations;
         let (request, hot) = self.continuation(&format!("jit.hot.{name}"), |builder| {
@@ -173,19 +178,12 @@ impl GlueWriter<'_> {
             ask_rust(builder, callees, Service::JitHot, &[driver]);
         });
         self.requests.push(self.program.functions[request].origin);
-        let greens = self.program.drivers[driver].greens.iter().map(|green| green.1);
-        let params: Vec<Type> = std::iter::once(Type::Word).chain(greens).collect();
-        let name = format!("jit.lookup.{name}");
-        let lookup = self.function(&name, &params, Type::Word, |builder, params| {
-            lookup::write(builder, driver, params[0], &params[1..], hot);
-        });
-        self.program.functions[lookup].hints.raw = true;
-        lookup
+        hot
     }
 
     /// Moves the portal's body into a function that gives bits, so that it can tail-call a trace.
     fn interpreter(&mut self, portal: &Portal) -> FuncId {
-        let lookup = self.lookup(portal.driver);
+        let hot = self.hot(portal.driver);
         let greens = self.program.drivers[portal.driver].greens.len();
         let id = self.program.functions.next_key();
         let name = format!("{}.entry", self.program.functions[portal.function].name);
@@ -220,7 +218,8 @@ impl GlueWriter<'_> {
         let dispatch = body.split_block(portal.header, 0);
         let mut builder = Builder::at(&mut body, portal.header, 0, origin);
         let arriving = builder.add_block(&[]);
-        let (counting, leaving) = (builder.add_cold_block(&[]), builder.add_cold_block(&[]));
+        let (counting, leaving) =
+            (builder.add_cold_block(&[]), builder.add_cold_block(&[Type::Word]));
         let increment = builder.load_cell(Storage::Word, cell::LOOP_HEADER);
         builder.branch(increment, arriving, dispatch);
         builder.switch_to(arriving);
@@ -238,15 +237,14 @@ impl GlueWriter<'_> {
             builder.branch(agrees, agreed, dispatch);
             builder.switch_to(agreed);
         }
-        let args = [&[increment], &values[..greens]].concat();
-        let pointer = builder.value(Op::Call(lookup), &args, Type::Word);
-        builder.branch(pointer, leaving, dispatch);
+        let ways = lookup::Ways { hot, leave: leaving, stay: dispatch };
+        lookup::write(&mut builder, portal.driver, increment, &values[..greens], ways);
         builder.switch_to(leaving);
         for (position, &value) in values.iter().enumerate() {
             let storage = builder.function.ty(value).storage();
             builder.store_cell(storage, transfer_slot(position, greens, values.len()), value);
         }
-        let (callees, args) = (self.continuations, [pointer][..].into());
+        let (callees, args) = (self.continuations, [builder.param(leaving, 0)][..].into());
         builder.terminate(Terminator::TailCallIndirect { callees, args });
         self.program.functions.push(body)
     }

@@ -5,7 +5,7 @@
 //! hot, and cold keys never add up. The JIT halves all counters now and then.
 
 use kindling_abi::{GREEN_TABLE, GREEN_TABLE_BITS, cell};
-use kindling_ir::{Builder, DriverId, Op, Prim, Storage, Target, Terminator, Type, Value};
+use kindling_ir::{Block, Builder, DriverId, Op, Prim, Storage, Target, Type, Value};
 use kindling_jitcodes::glue::{ARRIVALS_PER_TICK, HASH_FACTOR, HOT, hash_seed, record};
 
 /// An arrival of another key costs a counter's owner one in so many of its own, as a power of two.
@@ -19,21 +19,31 @@ pub fn count_arrival(builder: &mut Builder) -> Value {
     builder.prim_with(Prim::WordLt, left, 1 << 31)
 }
 
-/// Writes a function that gives a pointer: to the key's code, to `to_rust` if the key is hot or the
-/// JIT is due for a turn, or 0.
+/// Where a lookup ends.
+pub struct Ways {
+    /// The pointer to go on at if the key is hot, or the JIT is due for a turn.
+    pub hot: u32,
+    /// Takes that pointer, or that of the key's code.
+    pub leave: Block,
+    pub stay: Block,
+}
+
+/// Writes the lookup into the interpreter itself, since a call would cost as much again.
 pub fn write(
     builder: &mut Builder,
     driver: DriverId,
     increment: Value,
     greens: &[Value],
-    to_rust: u32,
+    ways: Ways,
 ) {
-    let (none, to_rust) = (builder.word(0), builder.word(to_rust));
+    let to_rust = Target::new(ways.leave, &[builder.word(ways.hot)]);
     let left = builder.load_cell(Storage::Word, cell::ARRIVALS_LEFT);
     let fewer = builder.prim_with(Prim::WordSub, left, 1);
     let tick = builder.word(ARRIVALS_PER_TICK);
-    let is_tick = builder.prim(Prim::WordLe, &[tick, fewer]);
-    return_if(builder, is_tick, to_rust);
+    let (is_tick, looking) =
+        (builder.prim(Prim::WordLe, &[tick, fewer]), builder.add_cold_block(&[]));
+    builder.branch(is_tick, to_rust.clone(), looking);
+    builder.switch_to(looking);
 
     let mut key = vec![builder.int(driver.as_u32().into())];
     key.extend(greens.iter().map(|&green| builder.encode_bits(green)));
@@ -42,25 +52,16 @@ pub fn write(
     let index = builder.prim(Prim::IntToWord, &[index]);
     let bucket = builder.prim_with(Prim::WordShl, index, record::BUCKET_SIZE.ilog2().into());
     let slot = search(builder, bucket, &key);
-    let (entering, counting) = (builder.add_block(&[]), builder.add_block(&[]));
+    let (entering, counting) = (builder.add_cold_block(&[]), builder.add_cold_block(&[]));
     builder.branch(slot, entering, counting);
     builder.switch_to(entering);
     builder.store_cell(Storage::Word, cell::HAS_ENTERED, slot);
-    builder.terminate(Terminator::Return(Some(slot)));
+    builder.jump(ways.leave, &[slot]);
     builder.switch_to(counting);
 
     let tag = tag(builder, hash, greens);
     let is_cold = count(builder, bucket, tag, increment);
-    let pointer = select(builder, is_cold, none, to_rust);
-    builder.terminate(Terminator::Return(Some(pointer)));
-}
-
-fn return_if(builder: &mut Builder, condition: Value, result: Value) {
-    let (returning, rest) = (builder.add_block(&[]), builder.add_block(&[]));
-    builder.branch(condition, returning, rest);
-    builder.switch_to(returning);
-    builder.terminate(Terminator::Return(Some(result)));
-    builder.switch_to(rest);
+    builder.branch(is_cold, ways.stay, to_rust);
 }
 
 fn select(builder: &mut Builder, condition: Value, yes: Value, no: Value) -> Value {
@@ -119,8 +120,9 @@ fn count(builder: &mut Builder, bucket: Value, tag: Value, increment: Value) -> 
 
 /// The slot in the bucket's cell with this key, or 0.
 fn search(builder: &mut Builder, bucket: Value, key: &[Value]) -> Value {
-    let (search, done) = (builder.add_block(&[Type::Word]), builder.add_block(&[Type::Word]));
-    let (compare, next) = (builder.add_block(&[]), builder.add_block(&[]));
+    let (search, done) =
+        (builder.add_cold_block(&[Type::Word]), builder.add_cold_block(&[Type::Word]));
+    let (compare, next) = (builder.add_cold_block(&[]), builder.add_cold_block(&[]));
     let first = builder.load(Storage::Word, bucket, GREEN_TABLE + record::BUCKET_CELLS);
     builder.jump(search, &[first]);
     builder.switch_to(search);
@@ -130,7 +132,7 @@ fn search(builder: &mut Builder, bucket: Value, key: &[Value]) -> Value {
     for (index, &bits) in (0..).zip(key) {
         let stored = builder.load(Storage::I64, cell, record::CELL_KEY + index * 8);
         let same = builder.prim(Prim::IntEq, &[stored, bits]);
-        let further = builder.add_block(&[]);
+        let further = builder.add_cold_block(&[]);
         builder.branch(same, further, next);
         builder.switch_to(further);
     }

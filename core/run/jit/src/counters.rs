@@ -13,63 +13,76 @@ use crate::state::JitState;
 const TICKS_PER_DECAY: u32 = 64;
 /// If a tick takes less, counting is much of what the interpreter does.
 const QUICK_TICK_MS: f64 = 2.0;
-/// What the lookups of one tick take, at about 5 ns each. They are too short to time.
-const COUNTING_MS: f64 = 0.35;
+/// What an arrival at a merge point costs the interpreter awake, and in a nap. They are too short to time.
+const LOOKUP_MS: f64 = 6e-6;
+const PASSING_MS: f64 = 2.5e-6;
+/// The largest part of a nap that is charged, so that every rest comes to an end.
+const MOST_OF_A_NAP: f64 = 0.28;
 /// The longest nap of an interpreter that has nothing to gain, in ticks.
 const LONGEST_NAP: u32 = 15;
-/// The arrivals between two looks at the budget of a JIT that rests.
-const REST: u32 = 1 << 12;
+/// A JIT that rests looks at its budget about this often, and after no fewer arrivals than these.
+const REST_MS: f64 = 1.0;
+const SHORTEST_REST: u32 = 1 << 10;
+
+/// The time between two ticks.
+#[derive(Clone, Copy, Default)]
+struct Period {
+    started_ms: f64,
+    arrivals: u32,
+    is_awake: bool,
+}
 
 /// Decides, at each tick, whether the interpreter counts or naps until the next.
 #[derive(Default)]
 pub struct Ticker {
     ticks: Cell<u32>,
-    /// When the interpreter last woke, unless it is napping.
-    woke_ms: Cell<Option<f64>>,
+    period: Cell<Period>,
     /// The ticks in a row in which nothing was hot and no code was entered.
     idle: Cell<u32>,
 }
 
 impl Ticker {
     pub fn tick(&self, jit: &JitState, guest: &mut Guest) {
-        let now_ms = jit.system.now_ms();
-        let mut nap = 0;
-        if let Some(woke_ms) = self.woke_ms.get() {
-            jit.with_budget(|budget| budget.counting_ms += COUNTING_MS.min(now_ms - woke_ms));
-            self.ticks.set(self.ticks.get().wrapping_add(1));
-            if self.ticks.get().is_multiple_of(TICKS_PER_DECAY) {
-                decay(guest);
-            }
-            let is_idle = guest.word(cell::HAS_ENTERED) == 0 && now_ms - woke_ms < QUICK_TICK_MS;
-            let idle =
-                if is_idle && jit.is_timed() { self.idle.get().saturating_add(1) } else { 0 };
-            self.idle.set(idle);
-            nap = (idle / 2).min(LONGEST_NAP) * ARRIVALS_PER_TICK;
-        }
-        if must_rest(jit) {
-            nap = nap.max(REST);
+        let Period { started_ms, arrivals, is_awake } = self.period.get();
+        let took_ms = jit.system.now_ms() - started_ms;
+        let counting_ms = match is_awake {
+            true => (f64::from(arrivals) * LOOKUP_MS).min(took_ms),
+            false => (f64::from(arrivals) * PASSING_MS).min(took_ms * MOST_OF_A_NAP),
+        };
+        jit.with_budget(guest, |budget| budget.counting_ms += counting_ms);
+        let mut nap = if is_awake { self.after_counting(jit, guest, took_ms) } else { 0 };
+        if must_rest(jit, guest) {
+            let rest = (f64::from(arrivals) * REST_MS / took_ms) as u32;
+            nap = nap.max(rest.clamp(SHORTEST_REST, LONGEST_NAP * ARRIVALS_PER_TICK));
         }
         guest.set_word(cell::HAS_ENTERED, 0);
-        match nap {
-            0 => {
-                self.woke_ms.set(Some(now_ms));
-                jit.with_budget(|budget| budget.is_napping = false);
-                guest.set_word(cell::ARRIVALS_LEFT, ARRIVALS_PER_TICK);
-            }
-            _ => self.nap(jit, guest, nap),
+        self.begin(jit, guest, nap);
+    }
+
+    /// Gives the arrivals that the interpreter should nap for, if counting has long been in vain.
+    fn after_counting(&self, jit: &JitState, guest: &mut Guest, took_ms: f64) -> u32 {
+        self.ticks.set(self.ticks.get().wrapping_add(1));
+        if self.ticks.get().is_multiple_of(TICKS_PER_DECAY) {
+            decay(guest);
         }
+        let is_idle = guest.word(cell::HAS_ENTERED) == 0 && took_ms < QUICK_TICK_MS;
+        let idle = if is_idle && jit.is_timed() { self.idle.get().saturating_add(1) } else { 0 };
+        self.idle.set(idle);
+        (idle / 2).min(LONGEST_NAP) * ARRIVALS_PER_TICK
     }
 
     pub fn rest_if_overdrawn(&self, jit: &JitState, guest: &mut Guest) {
-        if must_rest(jit) && self.woke_ms.get().is_some() {
-            self.nap(jit, guest, REST);
+        if must_rest(jit, guest) && self.period.get().is_awake {
+            self.begin(jit, guest, SHORTEST_REST);
         }
     }
 
-    fn nap(&self, jit: &JitState, guest: &mut Guest, arrivals: u32) {
-        jit.with_budget(|budget| budget.is_napping = true);
-        self.woke_ms.set(None);
-        guest.set_word(cell::ARRIVALS_LEFT, (1 << 31) + arrivals);
+    /// Starts a nap of so many arrivals, or with 0 a period of counting.
+    fn begin(&self, jit: &JitState, guest: &mut Guest, nap: u32) {
+        let is_awake = nap == 0;
+        let arrivals = if is_awake { ARRIVALS_PER_TICK } else { nap };
+        self.period.set(Period { started_ms: jit.system.now_ms(), arrivals, is_awake });
+        guest.set_word(cell::ARRIVALS_LEFT, u32::from(!is_awake) << 31 | arrivals);
     }
 
     pub fn note_hot(&self) {
@@ -77,8 +90,8 @@ impl Ticker {
     }
 }
 
-fn must_rest(jit: &JitState) -> bool {
-    if jit.with_budget(|budget| budget.starts_rest()) {
+fn must_rest(jit: &JitState, guest: &mut Guest) -> bool {
+    if jit.with_budget(guest, |budget| budget.starts_rest()) {
         jit.count(|stats| stats.rests += 1);
     }
     jit.budget.get().is_resting

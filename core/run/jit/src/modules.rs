@@ -118,7 +118,7 @@ fn give_up(jit: &JitState, guest: &mut Guest, piece: PieceId) {
 pub fn fuse(jit: &JitState, guest: &mut Guest, head: PieceId) -> Result<(), Stop> {
     guest.call(jit.codes.glue.poll, &[])?;
     install(jit, guest, None);
-    let may_compile = jit.may_add_module() && jit.with_budget(|budget| budget.has_room());
+    let may_compile = jit.may_add_module() && jit.with_budget(guest, |budget| budget.has_room());
     let threshold = if may_compile { jit.fuse_threshold() } else { u32::MAX.into() };
     let compiling: Vec<_> = jit.compiling.borrow().iter().map(|job| entry_of(jit, job.1)).collect();
     let plan = jit.registry.borrow_mut().settle_account(guest, head, threshold, &compiling);

@@ -88,6 +88,9 @@ pub struct Recorder<'a> {
     pub is_general: bool,
     /// The ops that count toward `trace_limit`.
     pub size: usize,
+    /// The machine's steps so far, and how many of them came before each op.
+    pub steps: u64,
+    steps_before: Vec<u32>,
     /// Moved on by the time spent in calls.
     pub started_ms: f64,
     pub callers: Callers,
@@ -124,6 +127,8 @@ impl<'a> Recorder<'a> {
             is_bridge: guard.is_some(),
             started_in: None,
             is_general,
+            steps: 0,
+            steps_before: Vec::new(),
             trace,
             source,
             inputs: Vec::new(),
@@ -241,8 +246,15 @@ impl<'a> Recorder<'a> {
     fn push(&mut self, step: Step) -> Operand {
         self.size += usize::from(self.counts(&step));
         let result = step.result.map_or(Operand::NULL, Operand::Var);
+        self.steps_before.push(self.steps as u32);
         self.ops.push(Recorded { step, snapshot: None, forced: false });
         result
+    }
+
+    /// The machine's steps from one op up to another, or to the end.
+    pub fn steps_between(&self, from: usize, to: usize) -> u32 {
+        let before = |op| self.steps_before.get(op).copied().unwrap_or(self.steps as u32);
+        before(to).saturating_sub(before(from))
     }
 
     /// RPython has no checks and keeps a virtualizable out of its traces, and `trace_limit` should
@@ -380,7 +392,7 @@ impl<'a> Recorder<'a> {
         self.size * 5 > self.limit * 4
     }
 
-    pub fn is_too_long(&self, steps: u64, depth: usize) -> bool {
-        self.size > self.limit || steps > self.limit as u64 * STEPS_PER_OP || depth > MAX_DEPTH
+    pub fn is_too_long(&self, depth: usize) -> bool {
+        self.size > self.limit || self.steps > self.limit as u64 * STEPS_PER_OP || depth > MAX_DEPTH
     }
 }

@@ -148,7 +148,7 @@ impl Jit {
         let jit = &self.state;
         modules::install(jit, guest, None);
         let is_tick = is_tick(guest.word(cell::ARRIVALS_LEFT));
-        let has_time = jit.with_budget(|budget| {
+        let has_time = jit.with_budget(guest, |budget| {
             match (is_tick, budget.has_room()) {
                 (true, _) => budget.relax(),
                 (false, false) => budget.note_refusal(),

@@ -3,6 +3,8 @@
 
 mod world;
 
+use std::ops::Range;
+
 use kindling_ir::{Origin, Place};
 use kindling_jitcodes::record;
 use kindling_runtime::Stop;
@@ -23,8 +25,8 @@ struct Draft {
     kind: TraceKind,
     source: TraceStart,
     pieces: Vec<Piece>,
-    /// The index of the first recorded op that the pieces stand for.
-    first: usize,
+    /// The recorded ops that the pieces stand for.
+    recorded: Range<usize>,
     removals: Removals,
 }
 
@@ -179,7 +181,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
                 }),
         })?;
         let (kind, source) = (TraceKind::Loop, TraceStart::Key(key));
-        self.add(recorder, Draft { kind, source, pieces, first: segment.first, removals })?;
+        let recorded = segment.first..recorder.ops.len();
+        self.add(recorder, Draft { kind, source, pieces, recorded, removals })?;
         jit.registry.borrow_mut().set_target(key, target);
         Ok(())
     }
@@ -222,7 +225,7 @@ impl<'a, 'g> Finisher<'a, 'g> {
         let (piece, removals) = self.optimize(recorder, |world| {
             optimize::optimize_straight(context, world, passes, start, segment, target.as_ref())
         })?;
-        self.add(recorder, Draft { kind, source, pieces: vec![piece], first: 0, removals })
+        self.add(recorder, Draft { kind, source, pieces: vec![piece], recorded: 0..end, removals })
     }
 
     fn add(&mut self, recorder: &Recorder, mut draft: Draft) -> Result<(), Failure> {
@@ -249,8 +252,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
                 _ => stats.loops += 1,
             }
         });
-        let Draft { kind, source, first, removals, .. } = draft;
-        Reporter::new(jit).compiled(recorder, kind, source, &ids, first, &removals);
+        let Draft { kind, source, recorded, removals, .. } = draft;
+        Reporter::new(jit).compiled(recorder, kind, source, &ids, recorded.start, &removals);
         // A body comes before its preamble, which can't run without it.
         ids.iter().rev().for_each(|&id| modules::start(jit, self.guest, &vec![vec![id]]));
         Ok(())
@@ -283,6 +286,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
             verify::debug_assert_valid("registering", || {
                 verify::links(jit.context(), &piece, &|target| &registry.pieces[target].piece)
             });
+            let Range { start, end } = draft.recorded;
+            registry.set_steps(guest, id, |op| recorder.steps_between(start, op.unwrap_or(end)));
             if let Some(size) = Probe::record_size(jit.watch(), &piece) {
                 jit.probe.borrow_mut().records[id] = registry.pool.take(size);
             }

@@ -153,8 +153,11 @@ impl<'a> Machine<'a> {
             if steps % POLL_INTERVAL == 0 {
                 self.guest.call(self.jit.codes.glue.poll, &[])?;
             }
-            if self.recorder.as_ref().is_some_and(|it| it.is_too_long(steps, self.frames.len())) {
-                self.abort_too_long()?;
+            if let Some(recorder) = &mut self.recorder {
+                recorder.steps = steps;
+                if recorder.is_too_long(self.frames.len()) {
+                    self.abort_too_long()?;
+                }
             }
         }
     }

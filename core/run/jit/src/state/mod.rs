@@ -24,12 +24,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use budget::Budget;
+use budget::{Budget, Totals};
 pub use constants::Constants;
 pub use fuse::Plan;
 pub use graph::{ExitKind, Module};
 pub use junctions::GuestPosition;
 pub use keys::Keys;
+use kindling_abi::cell;
 use kindling_ir::Declarations;
 use kindling_jitcodes::JitCodes;
 use kindling_runtime::{Isolate, Ticket};
@@ -41,6 +42,7 @@ pub use registry::Registry;
 use tracebacks::Tracebacks;
 use watches::Watches;
 
+use crate::guest::Records;
 use crate::log::{Log, Stats, Watch};
 use crate::params::Settings;
 use crate::program::JitProgram;
@@ -195,13 +197,19 @@ impl JitState {
 
     /// Changes the budget, after it has been brought up to date. A run that must be repeatable
     /// can't heed the clock, and its budget never runs out.
-    pub fn with_budget<T>(&self, change: impl FnOnce(&mut Budget) -> T) -> T {
+    pub fn with_budget<T>(
+        &self,
+        records: &mut dyn Records,
+        change: impl FnOnce(&mut Budget) -> T,
+    ) -> T {
         let (settings, stats, mut budget) =
             (self.settings.get(), self.stats.get(), self.budget.get());
         if settings.budget >= 0 && self.is_timed() {
             let own_ms = stats.record_ms + stats.compile_ms + stats.blackhole_ms;
             let elapsed_ms = self.system.now_ms() - self.started_ms.get();
-            budget.settle(elapsed_ms, own_ms, settings.budget as f64 / 100.0);
+            let [low, high] = [0, 4].map(|at| u64::from(records.word(cell::SPARED_STEPS + at)));
+            let totals = Totals { elapsed_ms, own_ms, spared_steps: high << 32 | low };
+            budget.settle(totals, settings.budget as f64 / 100.0);
         } else {
             budget = Budget::default();
         }

@@ -224,6 +224,23 @@ impl Registry {
         ids
     }
 
+    /// Tells a piece's exits how much of the interpreter's work lies before each. `steps` takes the
+    /// index of a recorded op, or none for the end. Other pieces may share a junction's exit.
+    pub fn set_steps(
+        &self,
+        records: &mut dyn Records,
+        id: PieceId,
+        steps: impl Fn(Option<usize>) -> u32,
+    ) {
+        let Compiled { piece, end_exit, .. } = &self.pieces[id];
+        let guards = piece.ops.iter().filter_map(|op| Some((op.exit?, Some(op.source as usize))));
+        for (exit, op) in guards.chain(end_exit.map(|exit| (exit, None))) {
+            let address = self.exits[exit].record + record::EXIT_STEPS;
+            let shared = Some(records.word(address)).filter(|&steps| steps > 0);
+            records.set_word(address, steps(op).min(shared.unwrap_or(u32::MAX)));
+        }
+    }
+
     /// Notes that a trace can't outlive a piece.
     pub fn depend(&mut self, trace: TraceId, on: PieceId) {
         let needed = self.pieces[on].trace;
