@@ -187,6 +187,24 @@ fn it_names_each_trouble_at_its_line() {
     assert!(workspace.source().contains("total += (i % 50)"));
 }
 
+#[test]
+fn it_leaves_the_usual_idioms_and_the_library_alone() {
+    let workspace = Workspace::new(&read("tests/coach/idioms.py"), "");
+    let advice = workspace.explain(&["--traces", "0"]).advice;
+    assert!(advice.contains("aborts: 0") && !advice.contains("loops: 0"), "{advice}");
+    for unwanted in ["warning", "unroll_safe", "rstring.py"] {
+        assert!(!advice.contains(unwanted), "{advice}");
+    }
+}
+
+#[test]
+fn it_names_the_branch_that_many_bridges_start_at() {
+    let advice = Workspace::new(&read("tests/coach/branches.py"), "").explain(&[]).advice;
+    let is_there =
+        |line: &str| line.starts_with("main.py:11:") && line.contains("bridges start here");
+    assert!(advice.lines().any(is_there), "{advice}");
+}
+
 /// The npm package's `applyEdits` is tested with the same cases.
 #[test]
 fn edits_are_applied_or_refused_as_the_shared_cases_say() {

@@ -16,6 +16,7 @@ const TITLES: Record<FindingKind, string> = {
   elidable: "A pure function",
   promote: "A value that is nearly constant",
   failing_promote: "A promotion that keeps failing",
+  many_bridges: "A branch with many bridges",
   escape: "An allocation that escapes",
   virtualizable: "A frame that could be virtualizable",
   abort: "A recording that was given up",

@@ -126,6 +126,11 @@ impl<'a> ProgramFacts<'a> {
         self.proofs.writes_through(field).map(|at| self.span(at))
     }
 
+    /// The worst that any copy of one `def` does against being `elidable`.
+    pub fn impurity(&self, definition: Span) -> Option<Verdict> {
+        self.definitions[&definition].iter().filter_map(|&id| self.proofs.impurity(id)).max()
+    }
+
     /// The worst verdict on the purity of any copy of one `def`.
     pub fn verdict(&self, definition: Span) -> Verdict {
         let copies = self.definitions.get(&definition).into_iter().flatten();

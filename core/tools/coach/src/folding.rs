@@ -50,6 +50,7 @@ struct Replay<'c, 'a> {
     /// For a value that was loaded from a field of the user's, or from the list in one: that field
     /// and its object.
     loaded: FxHashMap<Var, (FieldId, Operand)>,
+    /// The objects that the recording has made, if their size is constant or could be.
     allocated: FxHashSet<Var>,
 }
 
@@ -243,7 +244,8 @@ impl Replay<'_, '_> {
             }
             Op::GetItem(_) | Op::GetFrozenItem(_) | Op::SetItem(_) => self.item(op, step, weight),
             Op::New(_) | Op::NewArray(_) => {
-                self.allocated.extend(step.result);
+                let is_fixed = self.firm_needs(&step.args).is_some();
+                self.allocated.extend(step.result.filter(|_| is_fixed));
                 self.fix_length(&step.args, weight);
                 None
             }
@@ -432,11 +434,12 @@ impl Replay<'_, '_> {
             self.firm_needs(&[*arg]).is_some()
                 || arg.var().is_some_and(|var| self.allocated.contains(&var))
         };
-        let bounds =
-            facts.proofs.loop_bounds(callee).into_iter().map(|position| step.args[position]);
-        let numbers: Vec<_> = bounds.filter(|arg| arg.ty() != Type::Ref).collect();
+        let Some(bounds) = facts.proofs.loop_bounds(callee) else { return false };
+        // The guest may choose the length of any list that the trace has not made at a known one.
+        let is_open = |arg: &Operand| !arg.var().is_some_and(|var| self.allocated.contains(&var));
+        let bounds: Vec<_> = bounds.into_iter().map(|at| step.args[at]).filter(is_open).collect();
         let Some(hints) =
-            self.firm_needs(&numbers).filter(|_| is_short && step.args.iter().any(is_fixed))
+            self.firm_needs(&bounds).filter(|_| is_short && step.args.iter().any(is_fixed))
         else {
             return false;
         };

@@ -60,6 +60,7 @@ pub enum FindingKind {
     Abort,
     NoDriver,
     ImpureElidable,
+    ManyBridges,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -198,6 +199,10 @@ impl Coach<'_> {
         (message, fix): (String, String),
         edits: Option<Vec<Edit>>,
     ) {
+        // The user can't change the library.
+        if self.run.sources.is_builtin(span) {
+            return;
+        }
         let is_warning = kind == FindingKind::ImpureElidable;
         self.findings.extend(place(self.run.sources, span).map(|place| Finding {
             kind,

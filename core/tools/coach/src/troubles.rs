@@ -1,4 +1,4 @@
-//! Findings that no missing hint explains: escapes, aborts, wrong hints, and loops the JIT can't see.
+//! Findings that no missing hint explains: branches, escapes, aborts, wrong hints, and loops the JIT can't see.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +14,8 @@ use crate::{Coach, FindingKind, OpCost, RESUME_COST};
 
 /// A promotion is failing if one place in a trace has grown a chain of this many bridges.
 const LONG_CHAIN: u32 = 10;
+/// A branch of the interpreter is worth a word if so many bridges start at it.
+const MANY_BRIDGES: u32 = 25;
 /// A loop is worth a driver if it accounts for one in `HOT_SHARE` of all ops, and for `HOT_COST` at
 /// least.
 const HOT_SHARE: u64 = 5;
@@ -25,6 +27,7 @@ impl Coach<'_> {
     pub(crate) fn report_troubles(&mut self) {
         self.report_impurities();
         self.report_failing_promotions();
+        self.report_branches();
         self.report_escapes();
         self.report_aborts();
         self.report_loops();
@@ -44,16 +47,22 @@ impl Coach<'_> {
             .filter(|(_, copies)| copies.iter().any(|&id| functions[id].hints.elidable));
         for definition in marked.map(|(&span, _)| span).collect::<Vec<_>>() {
             let name = self.name_of(definition);
-            let texts = match self.facts.verdict(definition) {
-                Verdict::Writes(what) => (
-                    format!("`{name}` is elidable, but it writes to {}, and a trace may leave the call out", self.facts.describe(what)),
-                    "remove `@elidable`, unless the write only fills a cache".into(),
+            let texts = match self.facts.impurity(definition) {
+                Some(Verdict::Writes(what)) => (
+                    format!(
+                        "`{name}` is elidable, but it writes to {}, and a trace may leave the call out",
+                        self.facts.describe(what)
+                    ),
+                    "remove `@elidable`, or move the write out of it".into(),
                 ),
-                Verdict::Reads(what) => (
-                    format!("`{name}` is elidable, but it reads {}, which can change, and a trace keeps the old result", self.facts.describe(what)),
-                    "remove `@elidable`, unless an argument such as a version changes along with it".into(),
+                Some(Verdict::Reads(what)) => (
+                    format!(
+                        "`{name}` is elidable, but it reads {}, which can change, and a trace keeps the old result",
+                        self.facts.describe(what)
+                    ),
+                    "remove `@elidable`, or pass it a version that changes along with that".into(),
                 ),
-                Verdict::Pure | Verdict::Unproved => continue,
+                _ => continue,
             };
             self.report(FindingKind::ImpureElidable, definition, &OpCost::default(), texts, None);
         }
@@ -103,6 +112,33 @@ impl Coach<'_> {
             let edits = self.editor.unpromote(span).filter(|_| !is_asserted);
             let fix = "remove it, or promote something that varies less".into();
             self.report(FindingKind::FailingPromote, span, &cost, (message, fix), edits);
+        }
+    }
+
+    /// A bridge costs its recording, and the failures of its guard until then.
+    fn report_branches(&mut self) {
+        let (pieces, mut found) =
+            (&self.run.profile.pieces, BTreeMap::<Span, (OpCost, u32)>::new());
+        for piece in pieces {
+            for op in &piece.ops {
+                let Some((bridge, span)) = op.bridge.zip(self.span_of(piece, op)) else { continue };
+                let (recording, (cost, count)) =
+                    (&pieces[bridge].recording, found.entry(span).or_default());
+                let waiting = op.resumed * RESUME_COST;
+                cost.add(waiting + RECORDING_COST * recording.steps.len() as u64, recording.trace);
+                *count += 1;
+            }
+        }
+        let all: u32 = found.values().map(|(_, count)| count).sum();
+        for (span, (cost, count)) in found {
+            if count >= MANY_BRIDGES && self.matters(&cost) {
+                let message = format!(
+                    "{count} of the {all} bridges start here, and each is recorded and compiled anew"
+                );
+                let fix = "if it is the interpreter's choice and not the guest's, compute without a branch, or \
+                           move it into a `@dont_look_inside` function";
+                self.report(FindingKind::ManyBridges, span, &cost, (message, fix.into()), None);
+            }
         }
     }
 
@@ -168,10 +204,13 @@ impl Coach<'_> {
                 kind => {
                     let Some(callee) = kind.callee() else { continue };
                     let name = &program.origins[program.functions[callee].origin].function;
-                    (
-                        format!("it is passed to `{name}`{at}"),
-                        "let traces go through that call, or pass it the parts",
-                    )
+                    let fix = match self.facts.proofs.is_users(callee) {
+                        true => "let traces go through that call, or pass it the parts",
+                        false => {
+                            "the library needs it whole, so only using that operation less will help"
+                        }
+                    };
+                    (format!("it is passed to `{name}`{at}"), fix)
                 }
             });
         }

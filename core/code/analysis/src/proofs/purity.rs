@@ -1,7 +1,12 @@
 //! Tells whether a function's result depends on its arguments alone, as `elidable` claims.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::EntityRef;
-use kindling_ir::{FieldId, FuncId, LayoutId, LayoutKind, Op, Purity, Service, Type, Value};
+use kindling_ir::{
+    Block, FieldId, FuncId, LayoutId, LayoutKind, Op, Purity, Service, Terminator, Type, Value,
+};
+use rustc_hash::FxHashSet;
 
 use super::sharing::ContainerUse;
 use super::{MAX_CALLS, Proofs, ValueSource};
@@ -42,18 +47,80 @@ impl Proofs<'_> {
         // Reusing a call would give the same new object twice.
         let gives_object = self.program.functions[id].signature.result == Some(Type::Ref);
         let may_be_new = gives_object && self.effects.functions[id].collects;
-        let mut worst = if may_be_new { Verdict::Unproved } else { Verdict::Pure };
-        for function in self.index.reached(id, |callee| self.is_users(callee)) {
-            for (at, inst) in self.index.insts(function) {
-                if !matches!(inst.op, Op::Call(_) | Op::CallIndirect(_)) {
-                    worst = worst.max(self.verdict_of_op(at));
-                }
-                for &callee in self.index.callees(inst).iter().filter(|&&it| !self.is_users(it)) {
-                    worst = worst.max(self.verdict_of_library(at, callee));
+        let least = if may_be_new { Verdict::Unproved } else { Verdict::Pure };
+        self.verdicts(id).into_iter().map(|(_, verdict)| verdict).fold(least, Verdict::max)
+    }
+
+    /// The worst that a function does against being `elidable`, apart from two idioms that can't be
+    /// proved right. A _cache_ is what only some calls write. A _version_ is a parameter past the
+    /// first that the function does not use, and that excuses what it reads.
+    pub fn impurity(&self, id: FuncId) -> Option<Verdict> {
+        let (verdicts, certain) = (self.verdicts(id), self.certain_blocks(id));
+        let is_cache = |state| {
+            let mut writes = verdicts.iter().filter(|it| it.1 == Verdict::Writes(state)).peekable();
+            !matches!(state, MutableState::World(_))
+                && writes.peek().is_some()
+                && writes.all(|(at, _)| !certain.contains(&(at.function, at.block)))
+        };
+        let has_version = self.has_unused_parameter(id);
+        let counts = |verdict: &Verdict| match *verdict {
+            Verdict::Writes(state) => !is_cache(state),
+            Verdict::Reads(state) => !has_version && !is_cache(state),
+            Verdict::Pure | Verdict::Unproved => false,
+        };
+        let distinct: BTreeSet<Verdict> = verdicts.iter().map(|&(_, verdict)| verdict).collect();
+        distinct.into_iter().rfind(counts)
+    }
+
+    fn has_unused_parameter(&self, id: FuncId) -> bool {
+        let in_insts = self.index.insts(id).flat_map(|(_, inst)| &inst.args);
+        let in_ends = self.index.terminators(id).flat_map(|(_, end)| {
+            end.operands().iter().chain(end.targets().flat_map(|target| &target.args))
+        });
+        let used: FxHashSet<&Value> = in_insts.chain(in_ends).collect();
+        self.program.functions[id].params().iter().skip(1).any(|param| !used.contains(param))
+    }
+
+    /// The blocks of the user's code that every call of a function passes, if it returns.
+    fn certain_blocks(&self, id: FuncId) -> FxHashSet<(FuncId, Block)> {
+        let (mut certain, mut seen, mut pending) =
+            (FxHashSet::default(), FxHashSet::default(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if !self.is_users(id) || !seen.insert(id) {
+                continue;
+            }
+            let dominators = self.program.functions[id].dominators();
+            let ends =
+                self.index.terminators(id).filter(|it| matches!(it.1, Terminator::Return(_)));
+            let ends: Vec<Block> = ends.map(|(at, _)| at.block).collect();
+            for (at, inst) in self.index.insts(id) {
+                if ends.iter().all(|&end| dominators.dominates(at.block, end)) {
+                    certain.insert((id, at.block));
+                    pending.extend(if let Op::Call(callee) = inst.op {
+                        Some(callee)
+                    } else {
+                        None
+                    });
                 }
             }
         }
-        worst
+        certain
+    }
+
+    /// The verdict on each instruction of the user's that a call of the function can reach.
+    fn verdicts(&self, id: FuncId) -> Vec<(At, Verdict)> {
+        let mut verdicts = Vec::new();
+        for function in self.index.reached(id, |callee| self.is_users(callee)) {
+            for (at, inst) in self.index.insts(function) {
+                if !matches!(inst.op, Op::Call(_) | Op::CallIndirect(_)) {
+                    verdicts.push((at, self.verdict_of_op(at)));
+                }
+                for &callee in self.index.callees(inst).iter().filter(|&&it| !self.is_users(it)) {
+                    verdicts.push((at, self.verdict_of_library(at, callee)));
+                }
+            }
+        }
+        verdicts
     }
 
     fn verdict_of_op(&self, at: At) -> Verdict {

@@ -111,5 +111,5 @@ fn a_verdict_names_what_makes_a_function_impure() {
 #[test]
 fn a_loop_is_bounded_by_the_parameters_that_its_test_uses() {
     let program = program(PROGRAM);
-    assert_eq!(proofs(&program).loop_bounds(find(&program, "spin")), [1]);
+    assert_eq!(proofs(&program).loop_bounds(find(&program, "spin")), Some(vec![1]));
 }
