@@ -6,7 +6,7 @@ mod memory;
 mod unwinding;
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use generations::{Exports, Generation};
 use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket};
@@ -21,6 +21,9 @@ const STACK_BUDGET: usize = 32 << 20;
 const WASM_STACK: usize = 8 * STACK_BUDGET;
 /// The stack of a thread that translates and runs a program. Pages are mapped as they are touched.
 pub const THREAD_STACK: usize = WASM_STACK + (64 << 20);
+
+static IS_PROFILED: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os("KINDLING_PERF_MAP").is_some());
 
 /// Cranelift-compiled guests, for a thread whose stack has [`THREAD_STACK`] bytes.
 ///
@@ -70,9 +73,8 @@ fn config() -> Config {
     config.native_unwind_info(cfg!(windows));
     config.wasm_backtrace_max_frames(CallStack::LIMIT.try_into().ok());
     config.wasm_backtrace_details(WasmBacktraceDetails::Disable);
-    let profiled = std::env::var_os("KINDLING_PERF_MAP").is_some();
-    config.debug_symbols(profiled);
-    if profiled {
+    config.debug_symbols(*IS_PROFILED);
+    if *IS_PROFILED {
         config.profiler(ProfilingStrategy::PerfMap);
     }
     config
@@ -163,6 +165,10 @@ impl<S: AsContextMut<Data = Generation>> Engine for Guest<S> {
 
     fn take_stack(&mut self) -> CallStack {
         self.lineage().unwinding.borrow_mut().stack.take().unwrap_or_default()
+    }
+
+    fn is_profiled(&self) -> bool {
+        *IS_PROFILED
     }
 
     fn compile(&mut self, module: Vec<u8>, background: bool) -> Ticket {

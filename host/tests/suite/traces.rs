@@ -72,6 +72,13 @@ fn an_integer_loop_keeps_all_its_values_out_of_the_heap() {
 }
 
 #[test]
+fn a_call_of_a_function_with_a_loop_leaves_the_callers_frame_as_it_is() {
+    let loops = loops(&[VM, "bench/corpus/vm/strings.vm"]);
+    assert!(loops.iter().flatten().any(|op| op.name() == "call_portal"));
+    loops.iter().for_each(|body| assert_none(body, |op| op.text.contains("get_field Frame.top")));
+}
+
+#[test]
 fn float_loops_call_nothing_but_sqrt() {
     let loops = loops(&[VM, "bench/corpus/vm/nbody.vm"]);
     assert!(loops[0].iter().any(|op| op.text.contains("sqrt")));

@@ -19,9 +19,9 @@ pub fn start(jit: &JitState, guest: &mut Guest, plan: &Plan) {
     let (started, reporter) = (jit.system.now_ms(), Reporter::new(jit));
     let id = jit.registry.borrow().modules.next_key();
     let mut module = Module { pieces: plan.concat(), ..Module::default() };
-    let registry = jit.registry.borrow();
+    let (registry, is_profiled) = (jit.registry.borrow(), guest.engine.is_profiled());
     let emitted = jit.isolated(guest.engine.isolation(), || {
-        let lowered = compile::lower(jit, &registry, plan, id)?;
+        let lowered = compile::lower(jit, &registry, plan, id, is_profiled)?;
         Ok((kindling_emit::trace_module(&jit.program, &lowered.functions, id.as_u32()), lowered))
     });
     drop(registry);

@@ -19,6 +19,8 @@ pub struct Executed {
     pub runs: u64,
     /// How often a guard failed.
     pub failures: u64,
+    /// How many of those failures led back to the interpreter.
+    pub resumed: u64,
     /// The index of a guard's bridge among [`Profile::pieces`].
     pub bridge: Option<usize>,
     /// Whether a guard's promotion has met so many values that its bridge serves for any.
@@ -64,6 +66,7 @@ impl Profile {
                         source: op.source as usize,
                         runs,
                         failures,
+                        resumed: op.exit.map_or(0, |exit| probe.resumed[exit]),
                         bridge: bridge.map(|bridge| bridge.as_u32() as usize),
                         is_general: op.exit.is_some_and(|exit| registry.exits[exit].is_general),
                         values: sampled(&op.step)

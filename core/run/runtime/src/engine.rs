@@ -84,6 +84,12 @@ pub trait Engine {
         false
     }
 
+    /// Whether a profiler reads the names of functions, which should then say where in the guest
+    /// program a trace is.
+    fn is_profiled(&self) -> bool {
+        false
+    }
+
     /// How a panic is caught on this host.
     fn isolation(&self) -> Isolate {
         |work| std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).is_ok()

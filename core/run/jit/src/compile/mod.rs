@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 use crate::program::JitProgram;
 use crate::state::{JitState, Plan, Registry, SuspendedCall};
-use crate::trace::{ExitId, ModuleId, Piece, PieceId, TraceOp, Var};
+use crate::trace::{End, ExitId, ModuleId, Piece, PieceId, TraceOp, Var};
 
 /// Iterations between two visits of the host. V8 also needs a loop to leave its function now and
 /// then, since that is the only way into the code that it has optimized meanwhile.
@@ -50,6 +50,9 @@ struct ModuleParts {
     id: ModuleId,
     /// The address of the account that its crossings are charged to.
     account: u32,
+    /// Whether it is a loop or has been fused. Other code is likely to be lukewarm, or to be fused
+    /// soon, so it had better be small than spare each spill.
+    is_tight: bool,
     suspended_calls: Vec<Rc<SuspendedCall>>,
 }
 
@@ -58,6 +61,7 @@ pub fn lower(
     registry: &Registry,
     plan: &Plan,
     id: ModuleId,
+    is_profiled: bool,
 ) -> Result<Lowered, TooLarge> {
     let context = jit.context();
     let first = context.program.functions.len() + 1;
@@ -74,7 +78,10 @@ pub fn lower(
         callees.values_mut().for_each(|callee| *callee = FuncId::new(callee.index() - 1));
     }
     let account = registry.pieces[plan[0][0]].account;
-    let mut module = ModuleParts { id, account, suspended_calls: Vec::new() };
+    let is_loop =
+        matches!(registry.pieces[plan[0][0]].piece.end, End::Jump(to, _) if to == plan[0][0]);
+    let is_tight = is_loop || plan.iter().flatten().count() > 1;
+    let mut module = ModuleParts { id, account, is_tight, suspended_calls: Vec::new() };
     let (mut functions, mut op_starts) = (Vec::new(), Vec::new());
     if calls_itself {
         let root = &registry.pieces[plan[0][0]].piece;
@@ -90,7 +97,12 @@ pub fn lower(
         let used = used_inputs(&root).into_iter().map(|position| root.inputs[position].ty);
         let is_entry = functions.is_empty();
         let params = if is_entry { Vec::new() } else { used.collect() };
-        let name = format!("{}.{}", registry.pieces[pieces[0]].trace, pieces[0]);
+        let mut name = format!("{}.{}", registry.pieces[pieces[0]].trace, pieces[0]);
+        if let Some(location) =
+            is_profiled.then(|| guest_location(jit, registry, pieces[0])).flatten()
+        {
+            name = format!("{} ({name})", location.replace(char::is_control, " "));
+        }
         let mut function = new_function(context, &name, params);
         let mut builder = Builder::new(&mut function);
         let inputs = match is_entry {
@@ -102,6 +114,15 @@ pub fn lower(
         functions.push(function);
     }
     Ok(Lowered { functions, op_starts, suspended_calls: module.suspended_calls })
+}
+
+/// The first place in the guest program that a piece passes, or else the piece that it is a bridge of.
+fn guest_location(jit: &JitState, registry: &Registry, id: PieceId) -> Option<String> {
+    let ops = [id, registry.pieces[id].head].map(|id| &registry.pieces[id].piece.ops);
+    ops.into_iter().flatten().find_map(|op| match op.step.kind {
+        TraceOp::Location(key) => Some(jit.keys.location(&jit.program, key)),
+        _ => None,
+    })
 }
 
 fn new_function(context: JitProgram, name: &str, params: Vec<Type>) -> Function {

@@ -107,6 +107,7 @@ impl<'c> Knowledge<'c> {
         };
         match def.prim() {
             Some(Not | AddOverflows | SubOverflows | MulOverflows | FloatLt | FloatLe) => true,
+            Some(WordAnd) => self.is_boolean(def.args[1]),
             Some(prim) => prim.negation().is_some(),
             None => matches!(def.kind, TraceOp::Raised | TraceOp::Invalidated(_)),
         }

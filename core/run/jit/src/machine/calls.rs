@@ -147,9 +147,7 @@ impl Machine<'_> {
     fn invoke(&mut self, callee: FuncId, args: &[Reg]) -> Result<CallResult, Stop> {
         let effects = self.jit.codes.effects(callee);
         let bits: smallvec::SmallVec<[u64; 6]> = args.iter().map(|arg| arg.bits).collect();
-        if effects.forces {
-            self.swap_tokens(RECORDING);
-        }
+        let watched = if effects.forces { self.watch_virtualizables(&bits) } else { Vec::new() };
         let is_timed = self.recorder.is_some() || self.calls_ms.is_some();
         let paused = is_timed.then(|| self.jit.system.now_ms());
         let bits = match effects.collects {
@@ -160,14 +158,25 @@ impl Machine<'_> {
             self.recorder.iter_mut().for_each(|recorder| recorder.started_ms += spent_ms);
             self.calls_ms.as_ref().inspect(|total| total.set(total.get() + spent_ms));
         }
-        let forced = effects.forces && self.swap_tokens(0);
+        let forced = self.swap_tokens(&watched, 0);
         let exception = (effects.raises != Raises::Never).then(|| self.guest.take_exception());
         Ok(CallResult { bits, exception: exception.flatten(), forced })
     }
 
-    /// Sets the token of each virtualizable that the trace holds. Says whether any was clear.
-    fn swap_tokens(&mut self, token: u32) -> bool {
-        let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
+    /// Marks the virtualizables that the trace holds, to see whether a call forces one, and gives
+    /// their indexes. One that is passed to the call is up to date anyway.
+    fn watch_virtualizables(&mut self, args: &[u64]) -> Vec<usize> {
+        let held = self.recorder.iter().flat_map(|it| it.virtualizables.iter().enumerate());
+        let kept = held.filter(|(_, held)| !args.contains(&held.object.bits));
+        let watched: Vec<usize> = kept.map(|(index, _)| index).collect();
+        self.swap_tokens(&watched, RECORDING);
+        watched
+    }
+
+    /// Sets the tokens of these virtualizables. Says whether any was clear.
+    fn swap_tokens(&mut self, watched: &[usize], token: u32) -> bool {
+        let Some(recorder) = &self.recorder else { return false };
+        let held = watched.iter().map(|&index| recorder.virtualizables[index]);
         let offset = |field| self.jit.program.fields[field].offset;
         let tokens: Vec<u32> =
             held.map(|held| held.object.bits as u32 + offset(held.token)).collect();

@@ -90,8 +90,9 @@ impl Machine<'_> {
         let now = jit.registry.borrow().clock;
         let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect(), now);
         self.recorder.iter().for_each(|recorder| jit.hold_key(recorder.trace, key));
+        let is_wanted = jit.listener.is_some() || self.guest.engine.is_profiled();
         let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
-        if let Some(printer) = printer.filter(|_| is_new && jit.listener.is_some())
+        if let Some(printer) = printer.filter(|_| is_new && is_wanted)
             && let Some(text @ 1..) = self.ask(printer, greens)?
         {
             let location = read_string(self.guest.engine, text as u32);

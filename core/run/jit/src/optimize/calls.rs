@@ -45,9 +45,10 @@ impl Optimizer<'_> {
             return Ok(Some(result));
         }
         if let TraceOp::Ir(Op::Call(callee)) = kind
-            && let Some(string) = self.delay_string(callee, &args)
+            && let Some(result) =
+                self.delay_string(callee, &args).or_else(|| self.compare_short(callee, &args))
         {
-            return Ok(Some(string));
+            return Ok(Some(result));
         }
         let result = op.step.result.map(|var| self.fresh(var.ty));
         self.renamed.extend(op.step.result.map(|var| var.id).zip(result.map(Operand::Var)));

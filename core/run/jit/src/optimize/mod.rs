@@ -1,7 +1,7 @@
 //! The trace optimizer.
 //!
 //! In: recorded ops. Out: [`Piece`]s. One sweep hands each op to the passes that concern it
-//! (`rewrite`, `virtuals`, `strings`, `heap`, `calls`), which share one [`Knowledge`]. `peel` runs
+//! (`rewrite`, `virtuals`, `strings`, `short_strings`, `heap`, `calls`), which share one [`Knowledge`]. `peel` runs
 //! that sweep twice over a loop, and `dead` and `strengthen` tidy the result.
 //!
 //! **Every op in the output really runs**: an object stays virtual, and a store delayed, until an op
@@ -15,6 +15,7 @@ mod enter;
 mod heap;
 mod peel;
 mod rewrite;
+mod short_strings;
 mod strengthen;
 mod strings;
 #[cfg(test)]

@@ -94,7 +94,6 @@ impl<'c> Optimizer<'c> {
             (IntMul | IntDiv | IntFloorDiv | UintDiv, Some(1)) => Some(a),
             (IntMul | IntAnd | WordAnd, Some(0)) => Some(b),
             (WordAnd | WordEq, Some(1)) | (WordNe, Some(0)) if knowledge.is_boolean(a) => Some(a),
-            (IntNe, Some(0)) => undone(WordToInt).filter(|&word| knowledge.is_boolean(word)),
             (RefEq | RefNe | WordEq | WordNe, Some(0)) if knowledge.info(a).non_zero => {
                 Some(Operand::bool(matches!(prim, RefNe | WordNe)))
             }
@@ -152,6 +151,14 @@ impl<'c> Optimizer<'c> {
         let natural = knowledge.range(a).is_natural() && knowledge.range(b).is_natural();
         let is_power = |value: i64| value > 0 && value & (value - 1) == 0;
         match (prim, b.as_int()) {
+            (IntEq | IntNe, Some(value @ 0..=1)) => {
+                let def = knowledge.def(a).filter(|def| def.prim() == Some(WordToInt))?;
+                let word = [knowledge.resolve(def.args[0]), Const::word(value as u32).into()];
+                Some(Expr::new(if prim == IntEq { WordEq } else { WordNe }, &word))
+            }
+            (WordEq, Some(0)) | (WordNe, Some(1)) if knowledge.is_boolean(a) => {
+                Some(Expr::new(Not, &[a]))
+            }
             (IntSub, Some(value)) => with(IntAdd, value.wrapping_neg()),
             (SubOverflows, Some(value)) => with(AddOverflows, value.checked_neg()?),
             (IntAdd, Some(value)) => {

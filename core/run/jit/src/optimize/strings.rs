@@ -17,10 +17,10 @@ enum Text {
 }
 
 /// Characters of a string that is no concatenation.
-struct Run {
-    text: Operand,
-    start: Operand,
-    length: Operand,
+pub(super) struct Run {
+    pub text: Operand,
+    pub start: Operand,
+    pub length: Operand,
 }
 
 impl Optimizer<'_> {
@@ -75,7 +75,13 @@ impl Optimizer<'_> {
         for &Run { length, .. } in &runs {
             starts.push(self.prim(Prim::IntAdd, &[starts[starts.len() - 1], length]));
         }
-        let sources: Vec<Operand> = runs.iter().map(|run| self.force(run.text)).collect();
+        // A virtual string is copied from its parts, where it is known which.
+        let is_needed = |run: &&Run| {
+            let is_known = run.start.bits().and(run.length.bits()).is_some();
+            !(is_known && self.is_virtual(run.text) && self.virtual_text(run.text).is_none())
+        };
+        let needed: Vec<Operand> = runs.iter().filter(is_needed).map(|run| run.text).collect();
+        let sources: Vec<Operand> = needed.into_iter().map(|text| self.force(text)).collect();
         // Their characters may have been stored one by one.
         self.flush_where(|this, store| sources.contains(&this.knowledge.resolve(store.object)));
         self.emit(TraceOp::NewText(layout), &starts[runs.len()..], Some(var));
@@ -88,21 +94,34 @@ impl Optimizer<'_> {
 
     fn collect_runs(&mut self, text: Text, runs: &mut Vec<Run>) {
         match text {
-            Text::Slice(text, start, stop) => {
-                runs.push(Run { text, start, length: self.prim(Prim::IntSub, &[stop, start]) });
-            }
+            Text::Slice(text, start, stop) => runs.push(self.slice_run(text, start, stop)),
             Text::Concat(a, b) => {
                 for text in [a, b] {
                     match self.virtual_text(text) {
                         Some(inner) => self.collect_runs(inner, runs),
-                        None => {
-                            let length = self.compute(Expr::new(Op::Length, &[text]), Type::Int);
-                            runs.push(Run { text, start: Operand::int(0), length });
-                        }
+                        None => runs.push(self.whole_run(text)),
                     }
                 }
             }
         }
+    }
+
+    /// All of a string's characters, unless it is a concatenation.
+    pub(super) fn as_run(&mut self, string: Operand) -> Option<Run> {
+        match self.virtual_text(string) {
+            Some(Text::Concat(..)) => None,
+            Some(Text::Slice(text, start, stop)) => Some(self.slice_run(text, start, stop)),
+            None => Some(self.whole_run(string)),
+        }
+    }
+
+    fn slice_run(&mut self, text: Operand, start: Operand, stop: Operand) -> Run {
+        Run { text, start, length: self.prim(Prim::IntSub, &[stop, start]) }
+    }
+
+    fn whole_run(&mut self, text: Operand) -> Run {
+        let length = self.compute(Expr::new(Op::Length, &[text]), Type::Int);
+        Run { text, start: Operand::int(0), length }
     }
 
     pub(super) fn virtual_string_length(&mut self, expr: &Expr) -> Option<Operand> {

@@ -68,6 +68,7 @@ fn kind(program: &Program, name: &str, detail: &str) -> TraceOp {
         let holds_ints = |layout: &kindling_ir::Layout| layout.items.map(|it| it.storage);
         program.layouts.iter().find(|(_, it)| holds_ints(it) == Some(Storage::I64)).unwrap().0
     };
+    let text = || layout("str");
     let function = || {
         let is_named = |it: &kindling_ir::Function| {
             &*it.name == detail || it.hints.builtin().is_some_and(|it| it.name() == detail)
@@ -81,6 +82,8 @@ fn kind(program: &Program, name: &str, detail: &str) -> TraceOp {
         "check" => Op::Check(Fault::IndexOutOfRange).into(),
         "new" => Op::New(layout(detail)).into(),
         "new_array" => Op::NewArray(numbers()).into(),
+        "new_text" => Op::NewArray(text()).into(),
+        "set_char" => Op::SetItem(text()).into(),
         "get_item" => Op::GetItem(numbers()).into(),
         "set_item" => Op::SetItem(numbers()).into(),
         "get_field" => Op::GetField(field()).into(),

@@ -188,6 +188,20 @@ fn a_concatenation_that_is_only_measured_is_not_made() {
 }
 
 #[test]
+fn a_short_string_that_is_only_compared_is_not_made() {
+    let trace = "
+        (p0, i1)
+        p2 = new_text(1)
+        set_char(p2, 0, i1)
+        w3 = call str.eq(p0, p2)
+        i4 = word_to_int(w3)
+        w5 = int_eq(i4, 1)
+        guard_true(w5) [p2]
+        return(i1)";
+    assert_snapshot!(optimized("all", trace), @r"");
+}
+
+#[test]
 fn concatenations_are_made_in_one_allocation() {
     let trace = "
         (p0, p1)

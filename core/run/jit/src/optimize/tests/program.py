@@ -59,6 +59,7 @@ def entry_point(argv):
         counts[box.value] = counts.get(box.link.value, 0) + 1
         frame.top = Box(triple(box.value) + peek())
         text = text + argv_text(text)
+        box.value += text == argv_text(text)
         numbers = [box.value] * len(text)
         box.value += numbers[box.value]
     return 0
