@@ -198,7 +198,18 @@ fn a_short_string_that_is_only_compared_is_not_made() {
         w5 = int_eq(i4, 1)
         guard_true(w5) [p2]
         return(i1)";
-    assert_snapshot!(optimized("all", trace), @r"");
+    assert_snapshot!(optimized("all", trace), @r"
+    label piece0(p0, i1)
+      i3 = length(p0)
+      w4 = int_eq(i3, 1)
+      w5 = ref_ne(p0, null)
+      w6 = word_and(w4, w5)
+      i7 = get_frozen_item(p0, 0)
+      w8 = int_eq(i1, i7)
+      w9 = word_and(w6, w8)
+      guard_true(w9) with 1 virtual, 0 delayed
+      return(i1)
+    ");
 }
 
 #[test]
