@@ -7,6 +7,8 @@ import { join, parse } from "node:path";
 import { cacheFolder, die, root, run } from "../scripts/shell.js";
 
 const RPYTHON = join(root, "bench/peer/rpython");
+/** RPython sizes its nursery by the cache, which can cost it several times, so it gets the better of these. */
+export const PEER_NURSERIES = ["1MB", "4MB"];
 const TRANSLATE = `TIMEFORMAT='%R %U %S'
 { time "$1" "$2" --make-jobs=1 --output=binary "$3" >log 2>&1; } 2>times`;
 

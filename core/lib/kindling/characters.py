@@ -1,4 +1,5 @@
 """Classes and cases of characters. Only ASCII has letters and digits, as in RPython."""
+from kindling import octets
 from kindling.intrinsics import (
     elidable, generic, get_item, inline, is_a, new_like, prim, set_item)
 
@@ -73,12 +74,21 @@ def _holds_for_letters(test):
     return method
 
 
-def _flips_case_where(test):
+def _flips_case_between(first, last):
+    @inline
+    def test(code):
+        return _between(code, first, last)
+
     @elidable
     @generic
     def flip_all(s):
         result = new_like(s, len(s))
         i = 0
+        while is_a(s, 'str') and i + 8 <= len(s):
+            octet = octets.load(s, i)
+            letters = octets.ones(octets.between(octet, ord(first), ord(last)))
+            octets.store(result, i, octet ^ letters * CASE_BIT)
+            i += 8
         while i < len(s):
             code = get_item(s, i)
             set_item(result, i, code ^ test(code) * CASE_BIT)
@@ -102,5 +112,5 @@ isalnum = _holds_for_all(_is_letter_or_digit)
 isspace = _holds_for_all(_is_blank)
 isupper = _holds_for_letters(_is_upper)
 islower = _holds_for_letters(_is_lower)
-upper = _flips_case_where(_is_lower)
-lower = _flips_case_where(_is_upper)
+upper = _flips_case_between('a', 'z')
+lower = _flips_case_between('A', 'Z')

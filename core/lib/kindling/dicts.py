@@ -11,8 +11,8 @@ names the last entry, so a lookup needs no test for it, and that entry is never 
 """
 from kindling.hashing import hash_of
 from kindling.intrinsics import (
-    clear_item, containers, generic, get_field, get_item, inline, is_a, new_dict_like, new_like,
-    oopspec, prim, set_field, set_item)
+    clear_item, containers, copy_items, generic, get_field, get_item, inline, is_a, new_dict_like,
+    new_like, oopspec, prim, set_field, set_item)
 from kindling.lists import items_of
 
 LIVE = 1 << 30
@@ -217,6 +217,10 @@ _make_room._dont_inline_ = True
 @generic
 def _compact(old, hashes, used, length):
     new = new_like(old, 2 * _index_size(length) // 3)
+    if used == length:
+        if length > 0:
+            copy_items(old, new, 0, 0, length)
+        return new
     entry = count = 0
     while entry < used and count < length:
         entry = _next_live(hashes, entry)

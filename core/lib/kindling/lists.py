@@ -9,6 +9,8 @@ from kindling.strings import TOO_MANY, clamp
 
 # A trace unrolls a loop over at most this many items.
 UNROLL_LIMIT = 128
+# Beyond so many items, a list is filled by copying what it has.
+FILLED_IN_TURN = 32
 
 
 @inline
@@ -302,10 +304,12 @@ def repeat_in_place(l, times):
 
 @generic
 def _tile(source, length, target, total):
-    done = 0
+    done = min(length, total)
+    copy_items(source, target, 0, 0, done)
     while done < total:
-        copy_items(source, target, 0, done, length)
-        done += length
+        count = min(done, total - done)
+        copy_items(target, target, 0, done, count)
+        done += count
 
 
 @containers(gives_new=True)
@@ -330,6 +334,13 @@ def _is_zero(items, item):
 @containers(length='count')
 @generic
 def _fill(items, count, item):
+    _fill_each(items, min(count, FILLED_IN_TURN), item)
+    if count > FILLED_IN_TURN:
+        _tile(items, FILLED_IN_TURN, items, count)
+
+
+@generic
+def _fill_each(items, count, item):
     i = 0
     while i < count:
         set_item(items, i, item)
@@ -369,4 +380,4 @@ _reverse_unrolled = unrolled(_reverse)
 _search_unrolled = unrolled(_search)
 _same_items_unrolled = unrolled(_same_items)
 _clear_unrolled = unrolled(_clear)
-_fill_unrolled = unrolled(_fill)
+_fill_unrolled = unrolled(_fill_each)

@@ -1,5 +1,5 @@
 """Finding one string in another."""
-from kindling import two_way
+from kindling import octets, two_way
 from kindling.intrinsics import elidable, expect_text, generic, get_item, inline, is_a
 from kindling.strings import clamp, widen
 
@@ -38,6 +38,21 @@ def _matches(s, position, part):
 
 
 @inline
+def _skip(text, part, position, last):
+    """Passes positions at which the part's first or last character is amiss, eight at a time."""
+    head, gap = ord(part[0]), len(part) - 1
+    tail = ord(part[gap])
+    while position + 7 <= last:
+        marks = octets.equal(octets.load(text, position), head)
+        if not is_a(part, 'char'):
+            marks &= octets.equal(octets.load(text, position + gap), tail)
+        if marks:
+            return position + octets.first(marks)
+        position += 8
+    return position
+
+
+@inline
 def _scan(text, part, position, last, step):
     """The first position from this one to `last` at which the part stands, or -1. `step` is 1 or -1.
 
@@ -48,6 +63,8 @@ def _scan(text, part, position, last, step):
     # The comparisons so far have paid for a search up to here.
     paid = position - len(part) * step
     while True:
+        if step > 0 and is_a(text, 'str'):
+            position = _skip(text, part, position, last)
         while True:
             if position > last if step > 0 else position < last:
                 return -1
@@ -107,6 +124,10 @@ def count(s, part, start=0, end=END):
     last = clamp(end, len(text)) - len(part)
     position = _first(start, len(text))
     total = 0
+    if is_a(text, 'str') and len(part) == 1:
+        while position + 7 <= last:
+            total += octets.count(octets.equal(octets.load(text, position), ord(part[0])))
+            position += 8
     while True:
         position = _scan(text, part, position, last, 1)
         if position < 0:

@@ -1,6 +1,8 @@
 """Cutting a string into pieces."""
+from kindling import octets
 from kindling.characters import is_space
-from kindling.intrinsics import elidable, expect_text, generic, get_item, is_a
+from kindling.intrinsics import (
+    elidable, expect_text, generic, get_item, is_a, new_like, set_item)
 from kindling.searching import END, find, rfind
 from kindling.strings import substring, widen
 
@@ -89,6 +91,10 @@ def splitlines(s, keepends=False):
     lines = []
     start = position = 0
     while position < len(text):
+        if is_a(text, 'str') and position + 8 <= len(text):
+            octet = octets.load(text, position)
+            marks = octets.equal(octet, 10) | octets.equal(octet, 13)
+            position += min(octets.first(marks), 7)
         stop = position
         code = get_item(text, position)
         position += 1
@@ -130,6 +136,9 @@ def _around(text, separator, found, otherwise):
 def replace(s, old, new, count=-1):
     expect_text(s, new)
     text = widen(s)
+    if len(old) == 1 and len(new) == 1 and count < 0:
+        expect_text(s, old)
+        return _replace_code(text, ord(old[0]), ord(new[0]))
     pieces = []
     start = position = 0
     while len(pieces) != count:
@@ -143,3 +152,18 @@ def replace(s, old, new, count=-1):
         return text
     pieces.append(substring(text, start, len(text)))
     return widen(new).join(pieces)
+
+
+@generic
+def _replace_code(text, old, new):
+    result = new_like(text, len(text))
+    i = 0
+    while is_a(text, 'str') and i + 8 <= len(text):
+        octet = octets.load(text, i)
+        octets.store(result, i, octet ^ octets.ones(octets.equal(octet, old)) * (old ^ new))
+        i += 8
+    while i < len(text):
+        code = get_item(text, i)
+        set_item(result, i, new if code == old else code)
+        i += 1
+    return result

@@ -1,7 +1,7 @@
 """A stable sort: `TimSort(items).sort()`, or a subclass with its own `lt`."""
 
-# Runs up to this long are sorted by insertion.
-SHORT_RUN = 12
+# A shorter run is made this long by insertion.
+SHORT_RUN = 16
 
 
 def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=None, lt=None):
@@ -16,7 +16,7 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
     put = setitem or set_in_list
 
     class TimSort(object):
-        """A merge sort that takes linear time on what is in order already."""
+        """A merge sort of the runs that are in order already, or in reverse order."""
 
         def __init__(self, list, listlength=None):
             self.list = list
@@ -30,21 +30,42 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
             return is_less(a, b)
 
         def sort(self):
-            self._sort(0, self.listlength)
-
-        def _sort(self, start, stop):
-            if stop - start <= SHORT_RUN:
-                self._insertion_sort(start, stop)
+            stop = self._make_run(0)
+            if stop == self.listlength:
                 return
-            middle = start + stop >> 1
-            self._sort(start, middle)
-            self._sort(middle, stop)
-            if self.lt(get(self.list, middle), get(self.list, middle - 1)):
-                self._merge(start, middle, stop)
+            # Where the runs start that are yet to be merged. Each is at least twice as long as the next.
+            starts = [0]
+            while stop < self.listlength:
+                start, stop = stop, self._make_run(stop)
+                is_last = stop == self.listlength
+                while starts and (is_last or start - starts[-1] < 2 * (stop - start)):
+                    middle, start = start, starts.pop()
+                    if self.lt(get(self.list, middle), get(self.list, middle - 1)):
+                        self._merge(start, middle, stop)
+                starts.append(start)
 
-        def _insertion_sort(self, start, stop):
+        def _make_run(self, start):
+            """Puts items from `start` on in order, and gives where they end."""
+            items, stop = self.list, start + 2
+            if stop > self.listlength:
+                return self.listlength
+            # Only a strict descent can be reversed, or equal items would change places.
+            descends = bool(self.lt(get(items, start + 1), get(items, start)))
+            while stop < self.listlength:
+                if bool(self.lt(get(items, stop), get(items, stop - 1))) != descends:
+                    break
+                stop += 1
+            for i in range(stop - start >> 1 if descends else 0):
+                first, last = get(items, start + i), get(items, stop - 1 - i)
+                put(items, start + i, last)
+                put(items, stop - 1 - i, first)
+            wanted = max(stop, min(start + SHORT_RUN, self.listlength))
+            self._insertion_sort(start, stop, wanted)
+            return wanted
+
+        def _insertion_sort(self, start, sorted_end, stop):
             items = self.list
-            for end in range(start + 1, stop):
+            for end in range(sorted_end, stop):
                 item = get(items, end)
                 low, high = start, end
                 while low < high:

@@ -3,6 +3,8 @@
 An error handler takes `(errors, encoding, message, input, start, end)`. A decoder's gives
 `(unicode, position)`, an encoder's `(unicode, bytes or None, position)`.
 """
+from kindling import narrow_text
+from kindling.intrinsics import inline, is_a, we_are_translated
 from rpython.rlib.rstring import StringBuilder, UnicodeBuilder
 
 MAXUNICODE = 0x10ffff
@@ -30,6 +32,20 @@ def default_unicode_error_encode(errors, encoding, msg, u, startingpos, endingpo
     if errors == 'ignore':
         return u'', None, endingpos
     raise UnicodeEncodeError(encoding, u, startingpos, endingpos, msg)
+
+
+@inline
+def _decode_narrow(s, size, limit):
+    if we_are_translated() and is_a(s, 'str') and size == len(s):
+        return narrow_text.decode(s, limit)
+    return None
+
+
+@inline
+def _encode_narrow(s, size, limit):
+    if we_are_translated() and is_a(s, 'unicode') and size == len(s):
+        return narrow_text.encode(s, limit)
+    return None
 
 
 def _sequence_length(first):
@@ -66,6 +82,9 @@ def _code_point(s, start, stop):
 def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_decode
+    narrow = _decode_narrow(s, size, 128)
+    if narrow is not None:
+        return narrow, size
     result = UnicodeBuilder(size)
     position = _decode_valid_utf_8(s, 0, size, result, allow_surrogates)
     while position < size:
@@ -89,8 +108,12 @@ def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
     """Decodes up to the first invalid sequence, and gives its position."""
     while position < size:
         code = ord(s[position])
-        length = _sequence_length(code)
-        if length != 1:
+        if code < 0x80:
+            length = 1
+        elif 0xc2 <= code < 0xe0 and position + 1 < size and ord(s[position + 1]) & 0xc0 == 0x80:
+            length, code = 2, (code & 0x1f) << 6 | ord(s[position + 1]) & 0x3f
+        else:
+            length = _sequence_length(code)
             stop = position + length
             if stop > size or _valid_bytes(s, position, stop, allow_surrogates) != length:
                 break
@@ -104,7 +127,10 @@ def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
 def unicode_encode_utf_8(s, size, errors, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_encode
-    result = StringBuilder(size)
+    narrow = _encode_narrow(s, size, 128)
+    if narrow is not None:
+        return narrow
+    result = StringBuilder(size + (size >> 2))
     position = _encode_utf_8(s, 0, size, result, allow_surrogates)
     while position < size:
         text, data, position = errorhandler(
@@ -146,6 +172,9 @@ def _single_byte_codec(encoding, limit):
     def decode(s, size, errors, final=False, errorhandler=None):
         if errorhandler is None:
             errorhandler = default_unicode_error_decode
+        narrow = _decode_narrow(s, size, limit)
+        if narrow is not None:
+            return narrow, size
         result = UnicodeBuilder(size)
         position = 0
         while position < size:
@@ -161,6 +190,9 @@ def _single_byte_codec(encoding, limit):
     def encode(p, size, errors, errorhandler=None):
         if errorhandler is None:
             errorhandler = default_unicode_error_encode
+        narrow = _encode_narrow(p, size, limit)
+        if narrow is not None:
+            return narrow
         result = StringBuilder(size)
         position = 0
         while position < size:
