@@ -268,7 +268,7 @@ impl Unit<'_> {
         self.seldom(needed, &[], |this| {
             let (object, items) =
                 (this.value(object), this.values(items.as_ref().map_or(&[], |it| it)));
-            let saved = if this.module.is_tight { this.set_aside() } else { Vec::new() };
+            let saved = this.set_aside();
             remember(this, object, items);
             this.take_back(saved);
             Vec::new()

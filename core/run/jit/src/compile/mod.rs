@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 use crate::program::JitProgram;
 use crate::state::{JitState, Plan, Registry, SuspendedCall};
-use crate::trace::{End, ExitId, ModuleId, Piece, PieceId, TraceOp, Var};
+use crate::trace::{ExitId, ModuleId, Piece, PieceId, TraceOp, Var};
 
 /// Iterations between two visits of the host. V8 also needs a loop to leave its function now and
 /// then, since that is the only way into the code that it has optimized meanwhile.
@@ -50,9 +50,6 @@ struct ModuleParts {
     id: ModuleId,
     /// The address of the account that its crossings are charged to.
     account: u32,
-    /// Whether it is a loop or has been fused. Other code is likely to be lukewarm, or to be fused
-    /// soon, so it had better be small than spare each spill.
-    is_tight: bool,
     suspended_calls: Vec<Rc<SuspendedCall>>,
 }
 
@@ -78,10 +75,7 @@ pub fn lower(
         callees.values_mut().for_each(|callee| *callee = FuncId::new(callee.index() - 1));
     }
     let account = registry.pieces[plan[0][0]].account;
-    let is_loop =
-        matches!(registry.pieces[plan[0][0]].piece.end, End::Jump(to, _) if to == plan[0][0]);
-    let is_tight = is_loop || plan.iter().flatten().count() > 1;
-    let mut module = ModuleParts { id, account, is_tight, suspended_calls: Vec::new() };
+    let mut module = ModuleParts { id, account, suspended_calls: Vec::new() };
     let (mut functions, mut op_starts) = (Vec::new(), Vec::new());
     if calls_itself {
         let root = &registry.pieces[plan[0][0]].piece;
