@@ -1,6 +1,6 @@
 """Eight characters of a str at a time, in one int with the first of them lowest.
 
-A test gives _marks_: an int in which the top bit of each character that passes is set.
+A test gives *marks*: an int in which the top bit of each character that passes is set.
 """
 from _abi import CHARS_OFFSET
 from kindling.intrinsics import address_of, inline, prim, raw_load, raw_store

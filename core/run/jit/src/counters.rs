@@ -52,7 +52,8 @@ impl Ticker {
         jit.with_budget(guest, |budget| budget.counting_ms += counting_ms);
         let mut nap = if is_awake { self.after_counting(jit, guest, took_ms) } else { 0 };
         if must_rest(jit, guest) {
-            let rest = (f64::from(arrivals) * REST_MS / took_ms) as u32;
+            // A browser's clock may not have moved at all.
+            let rest = (f64::from(arrivals) * (REST_MS / took_ms).min(4.0)) as u32;
             nap = nap.max(rest.clamp(SHORTEST_REST, LONGEST_NAP * ARRIVALS_PER_TICK));
         }
         guest.set_word(cell::HAS_ENTERED, 0);
