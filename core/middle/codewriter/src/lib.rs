@@ -20,9 +20,9 @@ pub use portal::split_portals;
 /// op its meaning for the compiled program.
 pub fn link(program: &mut Program, enabled: bool) -> Option<JitCodes> {
     let portals = portal::find_portals(program);
-    // With the JIT too, since it falls back on an interpreter that must be about as fast as without it.
-    portals.values().for_each(|portal| program.functions[portal.function].hints.hot = true);
     if !enabled || portals.is_empty() {
+        // With no JIT to take over, the interpreter is where the time goes.
+        portals.values().for_each(|portal| program.functions[portal.function].hints.hot = true);
         lower_jit_ops(program, false);
         return None;
     }

@@ -1,13 +1,16 @@
 //! Guesses what runs often: blocks by the shape of their function, and functions by their callers.
 
 use cranelift_entity::EntityRef;
-use kindling_ir::{Callee, Cfg, FuncId, Function, Program, Terminator};
+use kindling_ir::{BlockData, Callee, Cfg, FuncId, Function, Program, Terminator};
 
 use crate::WholeProgram;
 use crate::graph::LoopWalker;
 
 /// More calls than this away from a hot loop, most functions are for rare cases.
 const MAX_DISTANCE: usize = 5;
+/// The same from an interpreter that traces take over from. It must be about as fast as with no JIT,
+/// which falls back on it, but each step further costs the start more than it gains.
+const DISTANCE_UNDER_TRACES: usize = 2;
 /// The most ops in hot functions, which grow by inlining and so cost the engine more.
 const MAX_HOT_OPS: usize = 30_000;
 
@@ -45,9 +48,29 @@ pub fn of_blocks(function: &Function, cfg: &Cfg) -> Vec<Heat> {
 /// Marks what hot functions call as hot too, the nearest first.
 pub fn spread(program: &mut Program, _: &mut WholeProgram) {
     let is_hot = |(id, function): (FuncId, &Function)| function.hints.hot.then_some(id);
-    let mut nearest: Vec<FuncId> = program.functions.iter().filter_map(is_hot).collect();
-    let mut ops = 0;
-    for _ in 0..MAX_DISTANCE {
+    let hot = program.functions.iter().filter_map(is_hot).collect();
+    let ops = spread_from(program, hot, MAX_DISTANCE, 0);
+    let is_under_traces = |id: &FuncId| {
+        let function = &program.functions[*id];
+        let enters_trace = |block: &BlockData| match block.terminator {
+            Terminator::TailCallIndirect { callees, .. } => program.callees[callees].reaches_traces,
+            _ => false,
+        };
+        function.blocks.values().any(enters_trace) && function.cfg().has_loop()
+    };
+    let interpreters: Vec<FuncId> = program.functions.keys().filter(is_under_traces).collect();
+    interpreters.iter().for_each(|&id| program.functions[id].hints.hot = true);
+    spread_from(program, interpreters, DISTANCE_UNDER_TRACES, ops);
+}
+
+/// `ops` are those of the functions that spreading has made hot so far. Gives their new number.
+fn spread_from(
+    program: &mut Program,
+    mut nearest: Vec<FuncId>,
+    distance: usize,
+    mut ops: usize,
+) -> usize {
+    for _ in 0..distance {
         let callees = nearest.iter().flat_map(|&id| usual_callees(program, id));
         nearest = callees.collect();
         nearest.retain(|&id| {
@@ -60,6 +83,7 @@ pub fn spread(program: &mut Program, _: &mut WholeProgram) {
             is_new
         });
     }
+    ops
 }
 
 fn usual_callees(program: &Program, caller: FuncId) -> Vec<FuncId> {
