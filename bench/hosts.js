@@ -33,11 +33,12 @@ function timed(argv, env = {}) {
   };
 }
 
-export function runPeer({ binary }, { input }) {
+export function runPeer({ binary }, { input }, nursery) {
   const log = join(scratch, "summary");
   // A build without a JIT writes none.
   writeFileSync(log, "");
-  const { wallMs, ...sample } = timed([binary, input], { PYPYLOG: `jit-summary:${log}` });
+  const env = { PYPYLOG: `jit-summary:${log}`, PYPY_GC_NURSERY: nursery };
+  const { wallMs, ...sample } = timed([binary, input], env);
   const phases = readFileSync(log, "utf8").matchAll(/^(?:Tracing|Backend):\s+\d+\s+([\d.]+)/gm);
   const warmUpMs = [...phases].reduce((sum, [, seconds]) => sum + 1000 * seconds, 0);
   return { ...sample, runMs: wallMs, warmUpMs };

@@ -8,7 +8,7 @@ import { die, run } from "../scripts/shell.js";
 import { buildPackage } from "../scripts/steps.js";
 import { chart } from "./chart.js";
 import { HOSTS, runPeer } from "./hosts.js";
-import { buildPeer, findPeer } from "./peer.js";
+import { buildPeer, findPeer, PEER_NURSERIES } from "./peer.js";
 import { median, report, speeds } from "./report.js";
 import { workloads } from "./workloads.js";
 
@@ -50,10 +50,12 @@ function chosen(list, known) {
 
 /** Takes turns, so that a slow spell of the machine falls on all contestants alike. */
 async function race(workload, mode, hosts) {
-  const { name, interpreter } = workload;
+  const { name, interpreter, isUntuned } = workload;
   let peer = findPeer(interpreter, mode.level);
   if (!peer && !options["no-build"]) peer = buildPeer(interpreter, mode.level);
-  const contestants = peer ? { rpython: { run: () => runPeer(peer, workload) }, ...hosts } : hosts;
+  const nurseries = peer ? PEER_NURSERIES : [];
+  const peers = nurseries.map((size) => [size, { run: () => runPeer(peer, workload, size) }]);
+  const contestants = { ...Object.fromEntries(peers), ...hosts };
 
   console.error(`${name}, --jit ${mode.jit}`);
   const samples = [];
@@ -65,13 +67,14 @@ async function race(workload, mode, hosts) {
     }
   }
 
-  const result = { name, interpreter, translateMs: peer?.translateMs, rpython: {} };
-  for (const who of Object.keys(contestants)) {
+  const medians = (who) => {
     const own = samples.filter((each) => each.who === who).map(({ sample }) => sample);
     const middle = (key) => [key, median(own.map((sample) => sample[key]))];
-    result[who] = Object.fromEntries(Object.keys(own[0]).map(middle));
-  }
-  return result;
+    return Object.fromEntries(Object.keys(own[0]).map(middle));
+  };
+  const [rpython = {}] = nurseries.map(medians).toSorted((a, b) => a.runMs - b.runMs);
+  const ours = Object.fromEntries(Object.keys(hosts).map((host) => [host, medians(host)]));
+  return { name, interpreter, isUntuned, translateMs: peer?.translateMs, rpython, ...ours };
 }
 
 const [hostNames, modeNames] = [chosen(options.hosts, HOSTS), chosen(options.modes, MODES)];

@@ -64,7 +64,7 @@ function warmUpTable(results, hosts, title) {
 function speedTable(results, hosts, title) {
   const head = hosts.flatMap((host) => [`${host} ms`, "speed", "MB"]);
   const rows = results.map((result) => [
-    result.name,
+    result.isUntuned ? `${result.name} (untuned)` : result.name,
     figure(result.rpython.runMs),
     figure(result.rpython.peakMb),
     ...hosts.flatMap((host) => {
@@ -72,12 +72,11 @@ function speedTable(results, hosts, title) {
       return [figure(runMs), figure(speed(result, host), 2), figure(peakMb)];
     }),
   ]);
-  rows.push([
-    "geometric mean",
-    "",
-    "",
-    ...hosts.flatMap((host) => ["", figure(meanOf(results, host), 2), ""]),
-  ]);
+  const untuned = results.filter(({ isUntuned }) => isUntuned);
+  for (const [label, some] of Object.entries({ "geometric mean": results, "of the untuned": untuned })) {
+    const means = hosts.flatMap((host) => ["", figure(meanOf(some, host), 2), ""]);
+    if (some.length > 0) rows.push([label, "", "", ...means]);
+  }
   return table(title, ["workload", "RPython ms", "MB", ...head], rows);
 }
 

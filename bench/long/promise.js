@@ -12,7 +12,7 @@ const ALLOWED_MB = 100;
 /** What follows `kindling run`, in tests/long_runs. */
 const CASES = [
   "../../bench/corpus/vm.py many_paths.vm",
-  "script.py scheduler.scr",
+  "../../bench/corpus/script.py ../../bench/corpus/script/scheduler.scr",
   "cold_keys.py 20000 600",
   "cold_keys.py 20000 12000",
   "string_green.py 5000000",

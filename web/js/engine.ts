@@ -7,6 +7,9 @@ interface ProgramExports extends WebAssembly.Exports {
   invoke: (argument: bigint) => bigint;
 }
 
+/** V8 starts a full collection once buffers have grown by 64 MB since the last. */
+const COLLECTING_BYTES = 80 << 20;
+
 function instantiate(bytes: BufferSource, imports: WebAssembly.Exports): WebAssembly.Exports {
   return new WebAssembly.Instance(new WebAssembly.Module(bytes), { kindling: imports }).exports;
 }
@@ -71,6 +74,14 @@ export class Engine {
   /** The engine frees a module that nothing names. */
   release(slot: number): void {
     this.#program.table.set(slot, null);
+  }
+
+  /**
+   * V8 underrates what a module takes, so it would keep hundreds of megabytes of released ones. A large
+   * buffer makes it collect, and is never touched, so it takes no memory itself.
+   */
+  reclaim(): void {
+    new ArrayBuffer(COLLECTING_BYTES);
   }
 
   /** Never throws, since Rust is below it: a failure gives 0 and waits for `takeFailure`. */

@@ -36,6 +36,8 @@ extern "C" {
     fn install(this: &JsEngine, module: &[u8], freed: Option<u32>) -> Result<u32, js_sys::Error>;
     #[wasm_bindgen(method)]
     fn release(this: &JsEngine, slot: u32);
+    #[wasm_bindgen(method, catch)]
+    fn reclaim(this: &JsEngine) -> Result<(), js_sys::Error>;
 
     #[wasm_bindgen(method)]
     fn call(this: &JsEngine, start: bool, argument: u64) -> u64;
@@ -272,5 +274,9 @@ impl Engine for GuestHandle {
 
     fn free(&mut self, slot: u32) {
         self.0.engine.release(slot);
+    }
+
+    fn reclaim(&mut self) -> Result<(), Stop> {
+        self.0.engine.reclaim().map_err(engine_error)
     }
 }

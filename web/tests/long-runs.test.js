@@ -10,7 +10,11 @@ const EAGER = "threshold=5,function_threshold=-1,loop_longevity=3";
 
 /** The JIT's parameters, what follows them, and the range of each count. */
 const CASES = {
-  "a simulation with polymorphic objects": ["", "script.py scheduler.scr", { bridges: [1, 500] }],
+  "a simulation with polymorphic objects": [
+    "",
+    "../../bench/corpus/script.py ../../bench/corpus/script/scheduler.scr",
+    { bridges: [1, 500] },
+  ],
   "cold keys never add up to a hot one": ["", "cold_keys.py 20000 600", { loops: [0, 0] }],
   "a green that is fresh each time gets no code": ["", "string_green.py 500000", { loops: [0, 0] }],
   "one that stays the same does": ["", "string_green.py 500000 same", { loops: [1, 30] }],

@@ -17,6 +17,8 @@ import { CLOSED_PIPE } from "./system.js";
 import { type Access, firstChange } from "./watch.js";
 
 const STACK_MB = 48;
+/** The worker makes few JavaScript objects, but V8 would let their nursery grow to 48 MB over the minutes. */
+const YOUNG_MB = 6;
 /** How long a run that is interrupted has for its last output and its stats. */
 const GRACE_MS = 2000;
 /** The grace of a run that is blocked in an uninterruptible call. */
@@ -54,7 +56,7 @@ function launch(): void {
     workerData: { module, memory: link.memory, inherited, args },
     // The worker closes inherited descriptors too, and has its own closed when it ends.
     trackUnmanagedFds: false,
-    resourceLimits: { stackSizeMb: STACK_MB },
+    resourceLimits: { stackSizeMb: STACK_MB, maxYoungGenerationSizeMb: YOUNG_MB },
     // The worker writes to the descriptors. Node would make them non-blocking to pipe its streams.
     stdout: true,
     stderr: true,

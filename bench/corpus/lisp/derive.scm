@@ -1,0 +1,70 @@
+; Differentiates random polynomials, simplifies the results, and evaluates them.
+
+(define state 11)
+
+(define (random limit)
+  (set! state (modulo (+ (* state 1664525) 1013904223) 4294967296))
+  (floor-quotient (* state limit) 4294967296))
+
+(define (second items) (car (cdr items)))
+(define (third items) (car (cdr (cdr items))))
+(define (is? value number) (and (number? value) (= value number)))
+
+(define (expression depth)
+  (let ((roll (random 8)))
+    (cond ((or (= depth 0) (= roll 0))
+           (let ((leaf (random 4)))
+             (cond ((= leaf 0) 'y) ((= leaf 1) (random 5)) (else 'x))))
+          (else (list (cond ((< roll 4) '+) ((< roll 6) '*) (else '-))
+                      (expression (- depth 1))
+                      (expression (- depth 1)))))))
+
+(define (sum a b)
+  (cond ((is? a 0) b)
+        ((is? b 0) a)
+        ((and (number? a) (number? b)) (+ a b))
+        (else (list '+ a b))))
+
+(define (difference a b)
+  (cond ((is? b 0) a)
+        ((and (number? a) (number? b)) (- a b))
+        (else (list '- a b))))
+
+(define (product a b)
+  (cond ((or (is? a 0) (is? b 0)) 0)
+        ((is? a 1) b)
+        ((is? b 1) a)
+        (else (list '* a b))))
+
+(define (derive term variable)
+  (cond ((not (pair? term)) (if (eq? term variable) 1 0))
+        ((eq? (car term) '*)
+         (sum (product (second term) (derive (third term) variable))
+              (product (derive (second term) variable) (third term))))
+        (else ((if (eq? (car term) '+) sum difference)
+               (derive (second term) variable)
+               (derive (third term) variable)))))
+
+(define (lookup name bindings)
+  (if (eq? (car (car bindings)) name) (cdr (car bindings)) (lookup name (cdr bindings))))
+
+(define (value term bindings)
+  (cond ((number? term) term)
+        ((not (pair? term)) (lookup term bindings))
+        (else (let ((left (value (second term) bindings)) (right (value (third term) bindings)))
+                (modulo (cond ((eq? (car term) '+) (+ left right))
+                              ((eq? (car term) '-) (- left right))
+                              (else (* left right)))
+                        10007)))))
+
+(define (size term)
+  (if (pair? term) (+ 1 (+ (size (second term)) (size (third term)))) 1))
+
+(let round ((left 20000) (checksum 0) (nodes 0))
+  (if (= left 0)
+      (begin (print 'checksum checksum)
+             (print 'nodes nodes))
+      (let ((result (derive (derive (expression 6) 'x) 'y)))
+        (round (- left 1)
+               (modulo (+ (* checksum 31) (value result (list (cons 'x left) (cons 'y 3)))) 1000000007)
+               (+ nodes (size result))))))
