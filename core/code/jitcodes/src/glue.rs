@@ -15,10 +15,12 @@ pub mod record {
     pub const EXIT_ID: u32 = 8;
     pub const EXIT_STEPS: u32 = 12;
     pub const EXIT_SIZE: u32 = 16;
-    /// An account: the crossings left until Rust hears of them, and its id.
+    /// An account: the crossings left until Rust hears of them, its id, and the same countdown for
+    /// the calls that could be inlined.
     pub const ACCOUNT_LEFT: u32 = 0;
     pub const ACCOUNT_ID: u32 = 4;
-    pub const ACCOUNT_SIZE: u32 = 8;
+    pub const ACCOUNT_CALLS_LEFT: u32 = 8;
+    pub const ACCOUNT_SIZE: u32 = 12;
     /// A bucket of the green-key table.
     pub const BUCKET_COUNT: u32 = 0;
     pub const BUCKET_CELLS: u32 = 4;

@@ -41,6 +41,8 @@ mod modules;
 
 mod sweep;
 
+mod inlining;
+
 mod finish;
 
 mod force;

@@ -86,6 +86,8 @@ pub enum AbortReason {
     Defect,
     /// `assert_green` was given a value that had too many others to be promoted.
     NotGreen,
+    /// It has inlined long guest functions. The next one calls them.
+    InlinesLong,
 }
 
 impl std::fmt::Display for AbortReason {
@@ -99,6 +101,7 @@ impl std::fmt::Display for AbortReason {
             AbortReason::TooManyLiveValues => "too many values are live at a guard",
             AbortReason::Defect => "the JIT has found a fault in its own work",
             AbortReason::NotGreen => "assert_green was given a value that has had too many others",
+            AbortReason::InlinesLong => "it is recorded again, with calls of its long guest functions",
         })
     }
 }
@@ -120,6 +123,8 @@ pub enum DropReason {
     TooManyValues,
     /// It has inlined a guest function whose paths multiply, and which is now called.
     TooManyPaths,
+    /// It has called guest functions so often that they are now inlined.
+    HotCalls,
     /// Its parent was dropped, or the loop that it jumps to.
     NeedsDropped,
     /// The parameter `stress` has chosen it.

@@ -37,6 +37,14 @@ impl From<Const> for Reg {
     }
 }
 
+/// The length of a part of a recording.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    /// The ops that count toward `trace_limit`.
+    pub size: usize,
+    pub guards: usize,
+}
+
 /// The recording's state at a merge point of the outermost frame.
 #[derive(Clone)]
 pub struct Arrival {
@@ -84,6 +92,8 @@ pub struct Recorder<'a> {
     pub is_bridge: bool,
     /// The inlined guest function that a bridge starts in, and where that was called.
     pub started_in: Option<(KeyId, GuestPosition)>,
+    /// The guest functions that were running at its start.
+    pub resumed: Vec<KeyId>,
     /// Whether its first instruction has promoted so many values that it takes any from here on.
     pub is_general: bool,
     /// The ops that count toward `trace_limit`.
@@ -102,8 +112,9 @@ pub struct Recorder<'a> {
     frozen: FxHashSet<Operand>,
     /// For each length, the position of the op that compares it with the greatest index so far.
     length_tests: FxHashMap<Operand, usize>,
-    /// The inlined portal call with the most ops.
-    largest: Option<(usize, KeyId)>,
+    guards: usize,
+    /// The guest functions that it has passed through, each with how much it has recorded there.
+    pub inlined: Vec<(KeyId, Extent)>,
     _nesting: Nesting<'a>,
     _pinned: Pinned<'a>,
 }
@@ -126,6 +137,7 @@ impl<'a> Recorder<'a> {
         Recorder {
             is_bridge: guard.is_some(),
             started_in: None,
+            resumed: Vec::new(),
             is_general,
             steps: 0,
             steps_before: Vec::new(),
@@ -148,7 +160,8 @@ impl<'a> Recorder<'a> {
             unescaped: FxHashSet::default(),
             frozen: FxHashSet::default(),
             length_tests: FxHashMap::default(),
-            largest: None,
+            guards: 0,
+            inlined: Vec::new(),
             _nesting: Nesting::new(&jit.depth.recordings),
             _pinned: jit.pin(Pin::Recording(trace)),
         }
@@ -280,6 +293,7 @@ impl<'a> Recorder<'a> {
         snapshot: Rc<Snapshot>,
         origin: Origin,
     ) {
+        self.guards += 1;
         self.append(TraceOp::Guard(expected), &[condition], None, origin);
         self.ops.last_mut().expect("just appended").snapshot = Some(snapshot);
     }
@@ -378,13 +392,19 @@ impl<'a> Recorder<'a> {
         reds
     }
 
-    pub fn note_inlined(&mut self, key: KeyId, entered_at: usize) {
-        self.largest = self.largest.max(Some((self.size - entered_at, key)));
+    pub fn extent(&self) -> Extent {
+        Extent { size: self.size, guards: self.guards }
+    }
+
+    pub fn note_inlined(&mut self, key: KeyId, entered_at: Extent) {
+        let (size, guards) = (self.size - entered_at.size, self.guards - entered_at.guards);
+        self.inlined.push((key, Extent { size, guards }));
     }
 
     /// An inlined guest function that is much of the reason for the trace's length.
     pub fn culprit(&self) -> Option<KeyId> {
-        self.largest.filter(|(size, _)| size * 16 > self.limit).map(|(_, key)| key)
+        let largest = self.inlined.iter().map(|&(key, extent)| (extent.size, key)).max();
+        largest.filter(|(size, _)| size * 16 > self.limit).map(|(_, key)| key)
     }
 
     /// Long enough to end at the next merge point.

@@ -196,7 +196,8 @@ impl<'a> Reporter<'a> {
             };
             EventKind::Aborted { trace, reason, duration_ms }
         });
-        if self.jit.watch().findings {
+        // Learning what to inline is no trouble that the program could avoid.
+        if self.jit.watch().findings && reason != AbortReason::InlinesLong {
             let (location, ops) = (self.describe(recorder.source).0, recorder.ops.len());
             let last = recorder.ops.last().into_iter();
             let chain =

@@ -16,7 +16,7 @@ use crate::force::force;
 use crate::guest::{Guest, read_string};
 use crate::log::{DropReason, EventKind, LOG_VERSION, Stats};
 use crate::machine::{Machine, SpareRegisters};
-use crate::modules;
+use crate::{inlining, modules};
 use crate::params::{Params, Settings};
 use crate::profile::Profile;
 use crate::report::Reporter;
@@ -197,13 +197,14 @@ impl Jit {
             jit.probe.borrow_mut().resumed[id] += 1;
         }
         let exit = &mut registry.exits[id];
-        exit.failures += i64::from(!guest.is_in_debt() && !guest.has_finalizers_due());
+        let counts_calls = exit.counts_calls;
+        exit.failures += i64::from(!counts_calls && !guest.is_in_debt() && !guest.has_finalizers_due());
         let eagerness = jit.settings.get().trace_eagerness;
         let needed = match jit.budget.get().has_room() {
             true => eagerness,
             false => eagerness.saturating_mul(OVERDUE),
         };
-        let is_hot = target.is_none() && exit.failures >= needed;
+        let is_hot = !counts_calls && target.is_none() && exit.failures >= needed;
         if is_hot {
             exit.failures = 0;
         }
@@ -216,6 +217,9 @@ impl Jit {
             _ => None,
         };
         drop(registry);
+        if let (true, ExitKind::Guard(piece, _)) = (counts_calls, kind) {
+            inlining::reconsider(jit, guest, piece);
+        }
         self.suffer(guest);
         let records = records && !self.cut_chain(guest, id) && sweep::before_recording(jit, guest);
         let is_call = matches!(kind, ExitKind::Call(_));

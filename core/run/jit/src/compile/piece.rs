@@ -5,6 +5,7 @@ use kindling_ir::sequences::invalidate_if_watched;
 use kindling_ir::{
     Builder, DriverId, Op, Origin, Prim, Service, Storage, Target, Terminator, Type, Value,
 };
+use kindling_jitcodes::record;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TooLarge, Unit};
@@ -30,6 +31,8 @@ pub(super) struct Line {
     pub holder: Option<Value>,
     /// The indexes of guards and checks that wait for the failing path of the next guard.
     implied: Vec<usize>,
+    /// The address of its head's countdown of calls.
+    calls_left: u32,
 }
 
 pub(super) fn last_uses(piece: &Piece) -> FxHashMap<Var, usize> {
@@ -66,7 +69,8 @@ impl Unit<'_> {
     }
 
     pub(super) fn piece(&mut self, id: PieceId, piece: &Piece) -> Result<(), TooLarge> {
-        self.line = Line { last_uses: last_uses(piece), ..Line::default() };
+        let calls_left = self.registry.pieces[id].account + record::ACCOUNT_CALLS_LEFT;
+        self.line = Line { last_uses: last_uses(piece), calls_left, ..Line::default() };
         let member = &self.members[&id];
         let vars = member.used.iter().map(|&at| piece.inputs[at]).chain([COUNTER]);
         for (var, &param) in vars.zip(&self.builder.function.blocks[member.block].params) {
@@ -123,6 +127,12 @@ impl Unit<'_> {
                 );
             }
             TraceOp::InDebt => return Some(self.must_leave()),
+            TraceOp::CountCall => {
+                let left = self.builder.load_cell(Storage::Word, self.line.calls_left);
+                let fewer = self.builder.prim_with(Prim::WordSub, left, 1);
+                self.builder.store_cell(Storage::Word, self.line.calls_left, fewer);
+                return Some(self.builder.prim(Prim::Not, &[fewer]));
+            }
             TraceOp::Invalidate(place) => {
                 let object = self.value(step.args[0]);
                 invalidate_if_watched(&mut self.builder, object, place);

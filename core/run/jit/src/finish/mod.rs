@@ -12,12 +12,12 @@ use world::with_world;
 
 use crate::guest::Guest;
 use crate::log::{AbortReason, TraceKind};
-use crate::modules;
+use crate::{inlining, modules};
 use crate::optimize::{self, Contradiction, Removals, Segment, Start, World};
 use crate::record::Recorder;
 use crate::report::Reporter;
 use crate::state::probe::Probe;
-use crate::state::{ExitKind, JitState};
+use crate::state::{ExitKind, Inlining, JitState};
 use crate::trace::{Close, End, KeyId, Loop, Piece, PieceId, TraceStart, verify};
 
 /// Optimized pieces that are not yet part of the registry.
@@ -109,7 +109,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
     fn abort(&self, recorder: &Recorder, reason: AbortReason, culprit: Option<KeyId>) {
         let jit = self.jit;
         match culprit {
-            Some(culprit) => jit.keys.stop_inlining(culprit),
+            Some(culprit) => jit.keys.set_inlining(culprit, Inlining::Never),
+            None if reason == AbortReason::InlinesLong => {}
             None => jit.back_off(recorder.source),
         }
         Reporter::new(jit).aborted(recorder, reason, culprit);
@@ -129,6 +130,9 @@ impl<'a, 'g> Finisher<'a, 'g> {
     ) -> Result<(), Failure> {
         if !self.is_valid(recorder) {
             return Err(Failure::Abort(AbortReason::Invalidated));
+        }
+        if inlining::starts_over(self.jit, self.guest, recorder) {
+            return Err(Failure::Abort(AbortReason::InlinesLong));
         }
         let Some(header) = header.map(|index| &recorder.headers[index]) else {
             return self.compile_straight(recorder, recorder.ops.len(), &close);
@@ -293,6 +297,8 @@ impl<'a, 'g> Finisher<'a, 'g> {
             }
             if draft.kind != TraceKind::Bridge {
                 registry.open_account(guest, id, jit.fuse_threshold());
+                let price = inlining::price(jit, piece.ops.len());
+                inlining::allow_calls(&mut registry, guest, id, price);
             }
         }
         ids

@@ -43,6 +43,7 @@ impl Knowledge<'_> {
             TraceOp::Catch
             | TraceOp::Forced
             | TraceOp::InDebt
+            | TraceOp::CountCall
             | TraceOp::Copy
             | TraceOp::Location(_)
             | TraceOp::Ir(Op::JitDebug) => {

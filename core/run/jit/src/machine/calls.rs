@@ -10,7 +10,9 @@ use kindling_runtime::Stop;
 
 use super::{Flow, Machine, Reg};
 use crate::force::RECORDING;
+use crate::inlining;
 use crate::log::AbortReason;
+use crate::state::Inlining;
 use crate::trace::{KeyId, Operands, Snapshot, TraceOp};
 
 /// Each level of recursion multiplies the paths that need bridges, so only a short trace takes one.
@@ -53,9 +55,10 @@ impl Machine<'_> {
             let greens = &values[..jit.program.drivers[driver].greens.len()];
             let has_key = recording && !self.are_too_varied(greens);
             let key = if has_key { Some(self.promoted_key(driver, greens)?) } else { None };
+            let inlines = key.is_some_and(|key| self.decide_on_inlining(key));
             let args = self.read_all(values);
             self.advance(inst);
-            if !key.is_some_and(|key| self.may_inline(key)) {
+            if !inlines {
                 return self.call_portal(driver, key, &args, cell::ENTRY_INCREMENT);
             }
             self.enter(callee, &args);
@@ -91,13 +94,24 @@ impl Machine<'_> {
         }
     }
 
-    fn may_inline(&self, key: KeyId) -> bool {
-        let settings = self.jit.settings.get();
+    /// Says whether to record through a portal call. If that is only deferred, the trace counts the call.
+    fn decide_on_inlining(&mut self, key: KeyId) -> bool {
+        let (jit, settings, origin) = (self.jit, self.jit.settings.get(), self.origin);
         let running = self.frames.iter().filter(|frame| frame.activation.key == Some(key)).count();
-        let size = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        let recorder = self.recorder.as_mut().expect("only a recording has keys");
         let may_recur =
-            running as i64 <= settings.max_unroll_recursion && size < MAX_RECURSIVE_SIZE;
-        settings.inlining != 0 && self.jit.keys.may_inline(key) && (running == 0 || may_recur)
+            running as i64 <= settings.max_unroll_recursion && recorder.size < MAX_RECURSIVE_SIZE;
+        if settings.inlining == 0 || running > 0 && !may_recur {
+            return false;
+        }
+        if running > 0 {
+            inlining::defer(jit, key, recorder.size);
+        }
+        if let Inlining::Deferred(_) = jit.keys.inlining(key) {
+            let is_due = recorder.append(TraceOp::CountCall, &[], Some(Type::Word), origin);
+            self.guard(is_due, false);
+        }
+        matches!(jit.keys.inlining(key), Inlining::Tentative | Inlining::Earned)
     }
 
     /// `increment` is the cell that says how much the call counts toward the key's being hot.

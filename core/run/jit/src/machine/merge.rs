@@ -9,6 +9,7 @@ use crate::finish::Finisher;
 use crate::guest::read_string;
 use crate::log::{AbortReason, DropReason};
 use crate::record::Arrival;
+use crate::state::Inlining;
 use crate::sweep;
 use crate::trace::{Close, KeyId, Operand, TraceOp, TraceStart};
 
@@ -102,7 +103,7 @@ impl Machine<'_> {
             && is_new
             && let Some(1..) = self.ask(test, greens)?
         {
-            jit.keys.stop_inlining(key);
+            jit.keys.set_inlining(key, Inlining::Never);
         }
         Ok(key)
     }

@@ -25,7 +25,7 @@ use kindling_jitcodes::{CodePoint, JitCode};
 use kindling_runtime::Stop;
 
 use crate::guest::Guest;
-use crate::record::{Recorder, Reg};
+use crate::record::{Extent, Recorder, Reg};
 use crate::report::Reporter;
 use crate::state::{GuestPosition, JitState};
 use crate::trace::{
@@ -42,8 +42,8 @@ struct MachineFrame<'a> {
     base: usize,
     /// Its snapshot, which stays the same while it waits for a callee.
     snapshot: Option<Rc<Snapshot>>,
-    /// The size of the recording when it was entered.
-    entered_at: usize,
+    /// How long the recording was when it was entered.
+    entered_at: Extent,
     /// While recording: the calls that led to it.
     calls: Chain,
     /// While recording: where in the guest program those calls were made.
@@ -179,7 +179,7 @@ impl<'a> Machine<'a> {
         if self.regs.len() < end {
             self.regs.resize(end, Const::NULL.into());
         }
-        let entered_at = self.recorder.as_ref().map_or(0, |recorder| recorder.size);
+        let entered_at = self.recorder.as_ref().map(|it| it.extent()).unwrap_or_default();
         let caller = self.frames.last().filter(|_| self.recorder.is_some());
         let calls = caller
             .map(|it| Rc::new(Call { origin: it.last_inst().origin, caller: it.calls.clone() }));

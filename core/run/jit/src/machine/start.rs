@@ -9,6 +9,7 @@ use kindling_runtime::Stop;
 use super::{Machine, Reg};
 use crate::knowledge::Location;
 use crate::rebuild::Rebuilt;
+use crate::state::Backoff;
 use crate::sweep;
 use crate::trace::{
     Activation, ExceptionPath, ExitId, Expr, Made, Operand, Part, Resume, Slot, TraceOp, TraceStart,
@@ -36,7 +37,7 @@ impl Machine<'_> {
             }
             let key = self.key(driver, greens)?;
             if jit.registry.borrow().lacks_code(key)
-                && jit.keys.allows_recording(key)
+                && jit.keys.with_backoff(key, Backoff::allows)
                 && sweep::before_recording(jit, &mut self.guest)
             {
                 let mut recorder = self.start_recording(TraceStart::Key(key), driver);
@@ -95,6 +96,7 @@ impl Machine<'_> {
         if let Some(recorder) = &mut self.recorder {
             let mut inlined = self.frames[1..].iter().rev();
             recorder.started_in = inlined.find_map(|it| Some((it.activation.key?, it.surrounding)));
+            recorder.resumed = self.frames.iter().filter_map(|it| it.activation.key).collect();
             self.tell_recorder(resume, &reg);
             self.note_callers();
         }

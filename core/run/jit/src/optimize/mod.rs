@@ -265,6 +265,7 @@ impl<'c> Optimizer<'c> {
             }
             TraceOp::Raised => return Ok(Some(self.raised())),
             TraceOp::Catch => return Ok(Some(self.value(kind, &[], Type::Ref))),
+            TraceOp::CountCall => return Ok(Some(self.value(kind, &[], Type::Word))),
             TraceOp::Own(token) => {
                 self.force_virtualizable(args[0], token);
                 self.virtualizable = Some((args[0], token));

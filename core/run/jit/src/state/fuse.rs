@@ -116,7 +116,7 @@ impl Registry {
     }
 
     /// The exits of a piece, each with whether it is a call.
-    pub(super) fn exits_of(&self, id: PieceId) -> impl Iterator<Item = (ExitId, bool)> {
+    pub fn exits_of(&self, id: PieceId) -> impl Iterator<Item = (ExitId, bool)> {
         let piece = &self.pieces[id];
         let inner = piece.piece.ops.iter().filter_map(|op| match op.step.kind {
             TraceOp::CallExit(exit, _) => Some((exit, true)),

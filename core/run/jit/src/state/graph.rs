@@ -87,6 +87,8 @@ pub struct Compiled {
     /// The address of its head's account: a countdown of crossings, at whose end fusing is considered.
     pub account: u32,
     pub fusion: Fusion,
+    /// For a head: the calls that it and its bridges will have counted when its account next reaches zero.
+    pub calls: u64,
     /// Whether a piece of its trace could not be compiled.
     pub(super) has_failed: bool,
     pub(super) key: Option<KeyId>,
@@ -126,4 +128,6 @@ pub struct Exit {
     pub backoff: Backoff,
     /// Whether its instruction has promoted so many values that its bridge must serve for any.
     pub is_general: bool,
+    /// Whether its guard tests a [`TraceOp::CountCall`](crate::trace::TraceOp::CountCall), and so gets no bridge.
+    pub counts_calls: bool,
 }

@@ -38,11 +38,22 @@ impl GreenKey {
     }
 }
 
+/// Whether a recording goes through a call of the guest function at a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inlining {
+    /// Until it is found to be long or recursive.
+    Tentative,
+    /// Not before its calls have paid for it. It has about so many recorded ops.
+    Deferred(usize),
+    Earned,
+    Never,
+}
+
 struct Known {
     key: Rc<GreenKey>,
     /// What `get_printable_location` has said.
     location: Option<String>,
-    may_inline: bool,
+    inlining: Inlining,
     /// A place at which its inlined code has had more paths than `max_versions`.
     multiplied_at: Option<GuestPosition>,
     backoff: Backoff,
@@ -74,7 +85,7 @@ impl Keys {
         let known = Known {
             key: key.clone(),
             location,
-            may_inline: true,
+            inlining: Inlining::Tentative,
             multiplied_at,
             backoff,
             met_at,
@@ -100,29 +111,28 @@ impl Keys {
         self.known.borrow_mut()[id].location = Some(location);
     }
 
-    pub fn may_inline(&self, id: KeyId) -> bool {
-        self.known.borrow()[id].may_inline
+    pub fn inlining(&self, id: KeyId) -> Inlining {
+        self.known.borrow()[id].inlining
     }
 
-    pub fn stop_inlining(&self, id: KeyId) {
-        self.known.borrow_mut()[id].may_inline = false;
+    pub fn set_inlining(&self, id: KeyId, inlining: Inlining) {
+        self.known.borrow_mut()[id].inlining = inlining;
     }
 
     /// Its paths have multiplied where it is inlined at `call`. At a second such place it is no longer
     /// inlined, since calls share one copy of them. Says whether that is so from now on.
     pub fn note_multiplying(&self, id: KeyId, call: GuestPosition) -> bool {
         let known = &mut self.known.borrow_mut()[id];
-        let stops = known.may_inline && *known.multiplied_at.get_or_insert(call) != call;
-        known.may_inline &= !stops;
+        let stops =
+            known.inlining != Inlining::Never && *known.multiplied_at.get_or_insert(call) != call;
+        if stops {
+            known.inlining = Inlining::Never;
+        }
         stops
     }
 
-    pub fn allows_recording(&self, id: KeyId) -> bool {
-        self.known.borrow_mut()[id].backoff.allows()
-    }
-
-    pub fn back_off(&self, id: KeyId) {
-        self.known.borrow_mut()[id].backoff.fail();
+    pub fn with_backoff<T>(&self, id: KeyId, change: impl FnOnce(&mut Backoff) -> T) -> T {
+        change(&mut self.known.borrow_mut()[id].backoff)
     }
 
     /// The exit for calls with arguments of this shape. `add` makes a new one, unless the key has

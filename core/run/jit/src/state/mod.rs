@@ -24,12 +24,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use backoff::Backoff;
 use budget::{Budget, Totals};
 pub use constants::Constants;
 pub use fuse::Plan;
 pub use graph::{ExitKind, Module};
 pub use junctions::GuestPosition;
-pub use keys::Keys;
+pub use keys::{Inlining, Keys};
 use kindling_abi::cell;
 use kindling_ir::Declarations;
 use kindling_jitcodes::JitCodes;
@@ -247,12 +248,16 @@ impl JitState {
         self.random.borrow_mut().usize(..count)
     }
 
+    pub fn with_backoff<T>(&self, start: TraceStart, change: impl FnOnce(&mut Backoff) -> T) -> T {
+        match start {
+            TraceStart::Key(key) => self.keys.with_backoff(key, change),
+            TraceStart::Exit(exit) => change(&mut self.registry.borrow_mut().exits[exit].backoff),
+        }
+    }
+
     /// Makes the next recording from here wait longer.
     pub fn back_off(&self, start: TraceStart) {
-        match start {
-            TraceStart::Key(key) => self.keys.back_off(key),
-            TraceStart::Exit(exit) => self.registry.borrow_mut().exits[exit].backoff.fail(),
-        }
+        self.with_backoff(start, Backoff::fail);
     }
 
     pub fn pin(&self, pin: Pin) -> Pinned<'_> {

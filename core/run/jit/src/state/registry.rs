@@ -180,8 +180,8 @@ impl Registry {
     }
 
     pub fn add_exit(&mut self, kind: ExitKind, resume: Option<Rc<Resume>>) -> ExitId {
-        let (target, record, failures, backoff, is_general) = Default::default();
-        self.exits.push(Exit { kind, resume, target, record, failures, backoff, is_general })
+        let (target, record, failures, backoff, is_general, counts_calls) = Default::default();
+        self.exits.push(Exit { kind, resume, target, record, failures, backoff, is_general, counts_calls })
     }
 
     fn give_record(&mut self, records: &mut dyn Records, exit: ExitId) {
@@ -258,9 +258,13 @@ impl Registry {
         from: Option<ExitId>,
     ) -> PieceId {
         let id = self.pieces.next_key();
+        let mut counts_calls = false;
         for (index, op) in piece.ops.iter_mut().enumerate() {
+            counts_calls |= op.step.kind == TraceOp::CountCall;
             if let Some(resume) = &op.resume {
-                op.exit = Some(self.add_exit(ExitKind::Guard(id, index), Some(resume.clone())));
+                let exit = self.add_exit(ExitKind::Guard(id, index), Some(resume.clone()));
+                self.exits[exit].counts_calls = std::mem::take(&mut counts_calls);
+                op.exit = Some(exit);
             }
             let called =
                 if let TraceOp::CallExit(exit, _) = op.step.kind { Some(exit) } else { None };
@@ -295,6 +299,7 @@ impl Registry {
             arrivals: 0,
             account,
             fusion: Default::default(),
+            calls: 0,
             key: None,
             incoming: Vec::new(),
             has_failed: false,

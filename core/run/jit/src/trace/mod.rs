@@ -120,6 +120,9 @@ pub enum TraceOp {
     Invalidated(TraceId),
     /// `() -> word`: whether a trace has allocated more than the program may.
     InDebt,
+    /// `() -> word`: counts a portal call that could be inlined. Says whether the piece's head has
+    /// made so many that this is to be considered.
+    CountCall,
     /// `(ref)`: a quasi-immutable place is about to be written.
     Invalidate(kindling_ir::Place),
     /// `(ref)`: the portal's virtualizable, with its token. Only in recorded traces.

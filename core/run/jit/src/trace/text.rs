@@ -71,6 +71,7 @@ impl Printer<'_> {
             TraceOp::Raised => ("raised", None),
             TraceOp::Catch => ("catch", None),
             TraceOp::Forced => ("forced", None),
+            TraceOp::CountCall => ("count_call", None),
             TraceOp::InDebt => ("in_debt", None),
             TraceOp::Invalidated(trace) => ("invalidated", Some(trace.to_string())),
             TraceOp::Invalidate(place) => ("invalidate", Some(self.program.place_name(place))),
