@@ -152,6 +152,16 @@ impl<S: AsContextMut<Data = Generation>> Engine for Guest<S> {
         storage.extend(u64::from_le_bytes(bytes))
     }
 
+    fn store(&mut self, address: u32, storage: Storage, bits: u64) {
+        let (memory, bytes) = (&mut self.memory()[address as usize..], bits.to_le_bytes());
+        // A copy of a constant length is one instruction.
+        match storage.size() {
+            4 => memory[..4].copy_from_slice(&bytes[..4]),
+            8 => memory[..8].copy_from_slice(&bytes),
+            size => memory[..size as usize].copy_from_slice(&bytes[..size as usize]),
+        }
+    }
+
     fn call(&mut self, export: Export, argument: u64) -> Result<u64, Stop> {
         let result = match export {
             Export::Start => self.exports.start.call(&mut self.store, ()),
@@ -180,8 +190,8 @@ impl<S: AsContextMut<Data = Generation>> Engine for Guest<S> {
         self.lineage().compiler.borrow().is_compiled(ticket)
     }
 
-    fn install(&mut self, ticket: Ticket, freed: Option<u32>) -> Result<u32, Stop> {
-        let module = self.lineage().compiler.borrow_mut().take(ticket)?;
+    fn install(&mut self, _: Ticket, freed: Option<u32>) -> Result<u32, Stop> {
+        let module = self.lineage().compiler.borrow_mut().take()?;
         self.add_trace(module, freed).map_err(engine_error)
     }
 

@@ -11,6 +11,7 @@ use wasm_encoder::{BlockType, BranchHint, InstructionSink, ValType};
 use crate::locals::Locals;
 use crate::module::Linker;
 use crate::order::{Label, Order};
+use crate::passed_types;
 use crate::trees::Trees;
 
 /// What a stretch of code computes: an instruction, or the terminator of a block. The origin is here
@@ -91,6 +92,11 @@ impl<'a> Emitter<'a, '_> {
 
     fn blocks(&mut self, order: &Order) {
         let function = self.function;
+        for (passed, &param) in (0..).zip(function.params()) {
+            if let Some(home) = self.locals.home(param).filter(|&home| home != passed) {
+                self.code().local_get(passed).i32_wrap_i64().local_set(home);
+            }
+        }
         let mut insts = order.steps.iter().flat_map(|step| &function.blocks[step.block].insts);
         let has_checks = insts.any(|&inst| matches!(function.insts[inst].op, Op::Check(_)));
         if has_checks {
@@ -194,6 +200,15 @@ impl<'a> Emitter<'a, '_> {
         values.iter().for_each(|&value| self.push(value));
     }
 
+    /// Pushes the arguments of a call.
+    pub fn push_arguments(&mut self, values: &[Value]) {
+        let function = self.function;
+        let passed = passed_types(values.iter().map(|&value| function.ty(value)));
+        for (&value, ty) in values.iter().zip(passed) {
+            if ty == ValType::I64 { self.push_bits(value) } else { self.push(value) }
+        }
+    }
+
     /// Pushes a word that is not zero just if the condition's truth is `wanted`.
     pub fn push_condition(&mut self, condition: Value, wanted: bool) {
         if let Some(&InstData { op: Op::Prim(prim), ref args, .. }) = self.nested(condition) {
@@ -269,7 +284,7 @@ impl<'a> Emitter<'a, '_> {
                 self.code().return_();
             }
             Terminator::TailCall { callee, args } => {
-                self.push_all(args);
+                self.push_arguments(args);
                 let index = self.linker.function(*callee);
                 self.code().return_call(index);
             }

@@ -41,3 +41,14 @@ fn value_type(ty: Type) -> wasm_encoder::ValType {
         Type::Ref | Type::Word => wasm_encoder::ValType::I32,
     }
 }
+
+/// The Wasm types of parameters. Cranelift stores a 32-bit argument on the stack and loads it as 64
+/// bits, which stalls the processor, so those that get no register on x86-64 are passed as 64 bits.
+fn passed_types(params: impl Iterator<Item = Type>) -> impl Iterator<Item = wasm_encoder::ValType> {
+    const INTEGER_REGISTERS: usize = 4;
+    let mut integers = 0;
+    params.map(move |ty| {
+        integers += usize::from(ty != Type::Float);
+        value_type(if ty != Type::Float && integers > INTEGER_REGISTERS { Type::Int } else { ty })
+    })
+}

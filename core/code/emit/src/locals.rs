@@ -7,7 +7,7 @@ use kindling_ir::{Cfg, Function, Value};
 use wasm_encoder::ValType;
 
 use crate::trees::Trees;
-use crate::value_type;
+use crate::{passed_types, value_type};
 
 pub struct Locals {
     /// The type of each local. The function's parameters come first.
@@ -43,8 +43,13 @@ impl Locals {
 
             liveness.live_in(block).iter().for_each(|&value| allocator.occupy(value));
             if block == function.entry {
-                for &param in &data.params {
-                    let local = allocator.add(value_type(function.ty(param)), true);
+                for ty in passed_types(data.params.iter().map(|&param| function.ty(param))) {
+                    allocator.add(ty, true);
+                }
+                for (passed, &param) in (0..).zip(&data.params) {
+                    let ty = value_type(function.ty(param));
+                    let is_widened = allocator.locals.types[passed as usize] != ty;
+                    let local = if is_widened { allocator.add(ty, true) } else { passed };
                     allocator.settle(param, local);
                 }
             } else {

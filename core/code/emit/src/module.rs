@@ -12,7 +12,7 @@ use wasm_encoder::{
 };
 
 use crate::body::{self, EmittedAt};
-use crate::{OriginMap, support, value_type};
+use crate::{OriginMap, passed_types, support, value_type};
 
 /// The whole program, which has been through the back end, and the origins of its code.
 pub fn program_module(program: &Program, max_pages: u32) -> (Vec<u8>, OriginMap) {
@@ -187,7 +187,7 @@ impl<'p> Linker<'p> {
     }
 
     pub fn type_index(&mut self, signature: &Signature) -> u32 {
-        let params = signature.params.iter().copied().map(value_type).collect();
+        let params = passed_types(signature.params.iter().copied()).collect();
         self.types.insert_full((params, signature.result.map(value_type))).0 as u32
     }
 

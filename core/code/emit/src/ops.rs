@@ -54,7 +54,7 @@ impl Emitter<'_, '_> {
             }
             Op::AddressOf | Op::RefAt => self.push(args[0]),
             Op::Call(callee) => {
-                self.push_all(args);
+                self.push_arguments(args);
                 let index = self.linker.function(callee);
                 self.code().call(index);
                 return self.linker.definition(callee).signature.result.is_some();
@@ -120,12 +120,12 @@ impl Emitter<'_, '_> {
 
     /// Pushes the arguments and then the pointer, and gives the index of the callee's type.
     pub fn push_indirect(&mut self, callees: CalleesId, args: &[Value]) -> u32 {
-        self.push_all(&args[1..]);
+        self.push_arguments(&args[1..]);
         self.push(args[0]);
         self.linker.type_index(&self.linker.program.callees[callees].signature)
     }
 
-    fn push_bits(&mut self, value: Value) {
+    pub fn push_bits(&mut self, value: Value) {
         self.push(value);
         match self.function.ty(value) {
             Type::Int => {}

@@ -26,12 +26,11 @@ pub fn copy() -> Function {
     let (to, from, bytes) = (0, 1, 2);
     let mut body = Function::new([]);
     let code = &mut body.instructions();
-    code.local_get(bytes).i32_const(32).i32_gt_u().if_(BlockType::Empty);
-    code.local_get(to).local_get(from).local_get(bytes).memory_copy(0, 0).return_().end();
-    for (storage, count) in [(I64, 2), (I64, 1), (U32, 1), (U16, 1), (U8, 1)] {
+    for (storage, count) in [(U8, 1), (U16, 1), (U32, 1), (I64, 1), (I64, 2)] {
         let half = (storage.size() * count) as i32;
         let offsets = (0..count).map(|index| index * storage.size());
-        code.local_get(bytes).i32_const(half).i32_ge_u().if_(BlockType::Empty);
+        code.local_get(bytes).i32_const(half).i32_sub().i32_const(half).i32_le_u();
+        code.if_(BlockType::Empty);
         for offset in offsets.clone() {
             load(code.local_get(to).local_get(from), storage, offset);
             for base in [to, from] {
@@ -45,6 +44,8 @@ pub fn copy() -> Function {
             .for_each(|offset| store(code, storage, offset));
         code.return_().end();
     }
+    code.local_get(bytes).if_(BlockType::Empty);
+    code.local_get(to).local_get(from).local_get(bytes).memory_copy(0, 0).end();
     code.end();
     body
 }

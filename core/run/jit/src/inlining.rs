@@ -20,6 +20,8 @@ const LONG_FUNCTION: usize = 16;
 const LONG_TRACE: usize = 48;
 /// Heads that have made this share of another's calls are recorded again along with it.
 const PEERS: u64 = 4;
+/// The most by which inlining is expected to multiply code. Junctions set in at about that.
+const MAX_GROWTH: usize = 12;
 
 /// Makes traces call a function of so many ops for now. Says whether that is new.
 pub fn defer(jit: &JitState, key: KeyId, ops: usize) -> bool {
@@ -85,13 +87,17 @@ pub fn reconsider(jit: &JitState, guest: &mut Guest, piece: PieceId) {
     let callees = deferred_callees(jit, &registry, &lost);
 
     let lost_ops = lost.iter().map(|&it| registry.pieces[it].piece.ops.len());
-    let price = price(jit, lost_ops.chain(callees.iter().map(|it| it.1)).sum());
+    let ops: usize = lost_ops.chain(callees.iter().map(|callee| callee.ops)).sum();
+    let heads: FxHashSet<_> = callees.iter().filter_map(|callee| callee.head).collect();
+    let bridges =
+        registry.pieces.iter().filter(|&(id, it)| it.head != id && heads.contains(&it.head));
+    let price = price(jit, ops * (1 + bridges.count() / 2).min(MAX_GROWTH));
     let paid: u64 = hot.iter().map(|it| it.1).sum();
     if paid < price || !has_time {
         let share = price.saturating_sub(paid) as f64 * own as f64 / paid as f64;
         return allow_calls(&mut registry, guest, head, (share as u64).max(own / 8));
     }
-    callees.iter().for_each(|&(key, _)| jit.keys.set_inlining(key, Inlining::Earned));
+    callees.iter().for_each(|callee| jit.keys.set_inlining(callee.key, Inlining::Earned));
     // A loop that is running leaves at its next call.
     hot.iter().for_each(|&(head, _)| allow_calls(&mut registry, guest, head, 1));
     drop(registry);
@@ -106,18 +112,22 @@ fn callers(registry: &Registry, guest: &mut Guest, least: u64) -> Vec<(PieceId, 
     valid.map(|(id, it)| (id, it.calls - left(it.account))).filter(|it| it.1 > least).collect()
 }
 
-/// The deferred functions that these pieces call, each with its ops.
-fn deferred_callees(
-    jit: &JitState,
-    registry: &Registry,
-    pieces: &[PieceId],
-) -> FxHashSet<(KeyId, usize)> {
-    let calls = pieces.iter().flat_map(|&piece| registry.exits_of(piece));
+#[derive(PartialEq, Eq, Hash)]
+struct Callee {
+    key: KeyId,
+    ops: usize,
+    /// Its code for one shape of arguments.
+    head: Option<PieceId>,
+}
+
+/// The deferred functions that these pieces call.
+fn deferred_callees(jit: &JitState, registry: &Registry, pieces: &[PieceId]) -> FxHashSet<Callee> {
+    let exits = pieces.iter().flat_map(|&piece| registry.exits_of(piece));
     let deferred = |(exit, _)| match registry.exits[exit].kind {
         ExitKind::Call(key) if let Inlining::Deferred(ops) = jit.keys.inlining(key) => {
-            Some((key, ops))
+            Some(Callee { key, ops, head: registry.exits[exit].target })
         }
         _ => None,
     };
-    calls.filter_map(deferred).collect()
+    exits.filter_map(deferred).collect()
 }

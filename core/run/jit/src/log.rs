@@ -101,7 +101,9 @@ impl std::fmt::Display for AbortReason {
             AbortReason::TooManyLiveValues => "too many values are live at a guard",
             AbortReason::Defect => "the JIT has found a fault in its own work",
             AbortReason::NotGreen => "assert_green was given a value that has had too many others",
-            AbortReason::InlinesLong => "it is recorded again, with calls of its long guest functions",
+            AbortReason::InlinesLong => {
+                "it is recorded again, with calls of its long guest functions"
+            }
         })
     }
 }

@@ -102,9 +102,9 @@ settings! {
     trace_limit = 6000,
     /// Whether portal calls are recorded through.
     inlining = 1,
-    /// Calls of long or recursive guest functions that pay for one op of the traces which inline them.
-    /// They are inlined at once, if not positive.
-    inline_threshold = 10_000,
+    /// Calls of long or recursive guest functions that pay for one op of the traces which inline them,
+    /// if they don't branch. They are inlined at once, if not positive.
+    inline_threshold = 1000,
     /// Activations of one guest function that a trace may hold inside its first.
     max_unroll_recursion = 2,
     /// Bridges through one place of the guest program, before later ones meet there. Never, if negative.

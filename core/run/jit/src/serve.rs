@@ -15,14 +15,14 @@ use crate::finish::invalidate;
 use crate::force::force;
 use crate::guest::{Guest, read_string};
 use crate::log::{DropReason, EventKind, LOG_VERSION, Stats};
-use crate::machine::{Machine, SpareRegisters};
-use crate::{inlining, modules};
+use crate::machine::{Machine, SpareBuffers};
 use crate::params::{Params, Settings};
 use crate::profile::Profile;
 use crate::report::Reporter;
 use crate::state::{ExitKind, JitState, Listener, Nesting, Pin};
 use crate::sweep;
 use crate::trace::{ExitId, ModuleId, PieceId};
+use crate::{inlining, modules};
 
 /// The engine's stack that the machine takes while it calls the guest.
 const MACHINE_BYTES: u32 = if cfg!(debug_assertions) { 16 << 10 } else { 4 << 10 };
@@ -42,7 +42,7 @@ pub struct Jit {
     state: JitState,
     /// The host's parameters, which win over those that the program sets.
     params: Params,
-    spare_registers: SpareRegisters,
+    spare_buffers: SpareBuffers,
     ticker: Ticker,
     /// The exits that have led to the blackhole.
     departures: Cell<u64>,
@@ -62,7 +62,7 @@ impl Jit {
         Jit {
             state,
             params,
-            spare_registers: SpareRegisters::default(),
+            spare_buffers: SpareBuffers::default(),
             ticker: Ticker::default(),
             departures: Cell::default(),
         }
@@ -198,7 +198,8 @@ impl Jit {
         }
         let exit = &mut registry.exits[id];
         let counts_calls = exit.counts_calls;
-        exit.failures += i64::from(!counts_calls && !guest.is_in_debt() && !guest.has_finalizers_due());
+        exit.failures +=
+            i64::from(!counts_calls && !guest.is_in_debt() && !guest.has_finalizers_due());
         let eagerness = jit.settings.get().trace_eagerness;
         let needed = match jit.budget.get().has_room() {
             true => eagerness,
@@ -280,8 +281,7 @@ impl Jit {
         if is_last {
             set_increments(&self.state, guest);
         }
-        let next =
-            run(Machine::new(jit, &self.spare_registers, self.guest(guest.engine), own_top))?;
+        let next = run(Machine::new(jit, &self.spare_buffers, self.guest(guest.engine), own_top))?;
         drop(nesting);
         if is_last {
             set_increments(&self.state, guest);

@@ -148,7 +148,7 @@ fn params(rng: &mut Rng) -> String {
     set("inlining", &[0, 1, 1, 1]);
     set("max_unroll_recursion", &[0, 1, 1, 3]);
     set("fuse_threshold", &[-1, 1, 3, 10, 25, 50]);
-    set("inline_threshold", &[0, 0, 1, 1, 10_000]);
+    set("inline_threshold", &[0, 0, 1, 1, 1000]);
     set("max_versions", &[-1, 0, 0, 1, 16]);
     set("stress", &[0, 0, 0, 7, 40]);
     set("loop_longevity", &[1000, 1000, 1, 6]);

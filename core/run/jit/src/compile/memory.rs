@@ -128,7 +128,7 @@ impl Unit<'_> {
                 builder.store_cell(Storage::Ref, cell::EXCEPTION, error);
             });
         } else {
-            self.raise_if(failed, error);
+            self.run_out_of_memory_if(failed);
         }
         self.builder.decode_bits(address, Type::Ref)
     }
@@ -164,7 +164,7 @@ impl Unit<'_> {
             let reserved = this.routine_without_fail(Routine::Reserve, &[bytes]);
             this.restore(frame);
             let failed = this.builder.prim_with(Prim::IntEq, reserved, 0);
-            this.raise_if(failed, this.context.program.memory_error);
+            this.run_out_of_memory_if(failed);
             vec![this.builder.load_cell(Storage::Word, cell::NURSERY_TOP)]
         })[0];
         let after = self.builder.prim_with(Prim::WordAdd, start, total.into());

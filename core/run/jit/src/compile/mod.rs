@@ -164,6 +164,8 @@ struct Unit<'a> {
     charge: u32,
     /// Returns with the exception that is in its cell.
     propagate: Option<Block>,
+    /// Raises a `MemoryError`.
+    out_of_memory: Option<Block>,
     line: piece::Line,
 }
 
@@ -176,7 +178,7 @@ impl<'a> Unit<'a> {
         module: &'a mut ModuleParts,
     ) -> Unit<'a> {
         let (members, spills, line) = Default::default();
-        let (counts_down, base, charge, propagate) = Default::default();
+        let (counts_down, base, charge, propagate, out_of_memory) = Default::default();
         Unit {
             jit,
             context: jit.context(),
@@ -191,6 +193,7 @@ impl<'a> Unit<'a> {
             base,
             charge,
             propagate,
+            out_of_memory,
             line,
         }
     }
@@ -247,10 +250,12 @@ impl<'a> Unit<'a> {
         self.builder.switch_to(self.builder.block());
         let limit = self.builder.load_cell(Storage::Word, cell::SHADOW_LIMIT);
         let overflows = self.builder.prim(Prim::WordLt, &[limit, base]);
-        let program = self.context.program;
-        self.raise_unless_mended(overflows, program.stack_overflow, |builder, rest| {
-            kindling_ir::sequences::ask_for_more_stack(builder, program, rest);
-        });
+        let (raise, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
+        self.builder.branch(overflows, raise, rest);
+        self.builder.switch_to(raise);
+        kindling_ir::sequences::ask_for_more_stack(&mut self.builder, self.context.program, rest);
+        self.raise(self.context.program.stack_overflow);
+        self.builder.switch_to(rest);
     }
 
     /// Recursion within a module passes no loop and no crossing, and must still meet the host.
@@ -280,22 +285,19 @@ impl<'a> Unit<'a> {
         self.builder.jump(propagate, &[]);
     }
 
-    fn raise_if(&mut self, condition: Value, exception: u32) {
-        self.raise_unless_mended(condition, exception, |_, _| {});
-    }
-
-    /// Where the condition holds, `mend` may still branch to the block that goes on.
-    fn raise_unless_mended(
-        &mut self,
-        condition: Value,
-        exception: u32,
-        mend: impl FnOnce(&mut Builder, Block),
-    ) {
-        let (raise, rest) = (self.builder.add_cold_block(&[]), self.builder.add_block(&[]));
+    /// All allocations share the block that raises. Cranelift would put one of their own amid the hot code.
+    fn run_out_of_memory_if(&mut self, condition: Value) {
+        let (here, known) = (self.builder.block(), self.out_of_memory);
+        let raise = known.unwrap_or_else(|| {
+            let block = self.builder.add_cold_block(&[]);
+            self.builder.switch_to(block);
+            self.raise(self.context.program.memory_error);
+            self.builder.switch_to(here);
+            block
+        });
+        let rest = self.builder.add_block(&[]);
+        self.out_of_memory = Some(raise);
         self.builder.branch(condition, raise, rest);
-        self.builder.switch_to(raise);
-        mend(&mut self.builder, rest);
-        self.raise(exception);
         self.builder.switch_to(rest);
     }
 

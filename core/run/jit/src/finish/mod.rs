@@ -12,13 +12,13 @@ use world::with_world;
 
 use crate::guest::Guest;
 use crate::log::{AbortReason, TraceKind};
-use crate::{inlining, modules};
 use crate::optimize::{self, Contradiction, Removals, Segment, Start, World};
 use crate::record::Recorder;
 use crate::report::Reporter;
 use crate::state::probe::Probe;
 use crate::state::{ExitKind, Inlining, JitState};
 use crate::trace::{Close, End, KeyId, Loop, Piece, PieceId, TraceStart, verify};
+use crate::{inlining, modules};
 
 /// Optimized pieces that are not yet part of the registry.
 struct Draft {

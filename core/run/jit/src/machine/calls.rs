@@ -75,7 +75,7 @@ impl Machine<'_> {
         match class {
             CallClass::Regular if recording || !is_compiled() => {
                 self.enter(callee, &args);
-                self.arguments = args;
+                self.buffers.arguments = args;
                 Ok(None)
             }
             CallClass::Elidable if recording && is_constant => self.fold_call(callee, &args),
@@ -90,7 +90,11 @@ impl Machine<'_> {
             {
                 self.deliver(Some(Const { ty: Type::Int, bits: recorder.size as u64 }.into()))
             }
-            _ => self.call_out(Op::Call(callee).into(), callee, &args, Some(0)),
+            _ => {
+                let flow = self.call_out(Op::Call(callee).into(), callee, &args, Some(0));
+                self.buffers.arguments = args;
+                flow
+            }
         }
     }
 

@@ -35,6 +35,9 @@ use crate::trace::{
 /// Steps between two looks at the clock, for a blackhole that finds itself in a long loop.
 const POLL_INTERVAL: u64 = 1 << 16;
 
+/// Most runs never have more frames.
+const USUAL_DEPTH: usize = 8;
+
 struct MachineFrame<'a> {
     activation: Activation,
     code: &'a JitCode,
@@ -65,11 +68,8 @@ pub struct Machine<'a> {
     jit: &'a JitState,
     guest: Guest<'a>,
     frames: Vec<MachineFrame<'a>>,
-    /// A register that is not live holds rubbish, even from an earlier run.
-    regs: Vec<Reg>,
-    spare: &'a SpareRegisters,
-    /// Lent out for the arguments of each instruction and jump.
-    arguments: Vec<Reg>,
+    buffers: Buffers,
+    spare: &'a SpareBuffers,
     parking: roots::Parking,
     exception_path: Option<Rc<ExceptionPath>>,
     recorder: Option<Box<Recorder<'a>>>,
@@ -80,12 +80,24 @@ pub struct Machine<'a> {
     calls_ms: Option<Rc<Cell<f64>>>,
 }
 
-/// The registers of machines that have ended, so that a new one allocates none.
-pub type SpareRegisters = RefCell<Vec<Vec<Reg>>>;
+#[derive(Default)]
+pub struct Buffers {
+    /// A register that is not live holds rubbish, even from an earlier run.
+    regs: Vec<Reg>,
+    /// Lent out for the arguments of each instruction and jump.
+    arguments: Vec<Reg>,
+    /// The blackhole's arguments of a jump.
+    bits: Vec<u64>,
+    /// The `ref`s that are being parked.
+    words: Vec<[u8; 4]>,
+}
+
+/// The buffers of machines that have ended, so that a new one allocates none.
+pub type SpareBuffers = RefCell<Vec<Buffers>>;
 
 impl Drop for Machine<'_> {
     fn drop(&mut self) {
-        self.spare.borrow_mut().push(std::mem::take(&mut self.regs));
+        self.spare.borrow_mut().push(std::mem::take(&mut self.buffers));
     }
 }
 
@@ -93,17 +105,16 @@ impl<'a> Machine<'a> {
     /// The shadow stack is its own from `top` on.
     pub fn new(
         jit: &'a JitState,
-        spare: &'a SpareRegisters,
+        spare: &'a SpareBuffers,
         guest: Guest<'a>,
         top: u32,
     ) -> Machine<'a> {
         Machine {
             jit,
             guest,
-            frames: Vec::new(),
-            regs: spare.borrow_mut().pop().unwrap_or_default(),
+            frames: Vec::with_capacity(USUAL_DEPTH),
+            buffers: spare.borrow_mut().pop().unwrap_or_default(),
             spare,
-            arguments: Vec::new(),
             parking: roots::Parking::at(top),
             exception_path: None,
             recorder: None,
@@ -176,8 +187,8 @@ impl<'a> Machine<'a> {
         let base = self.frames.last().map_or(0, |top| top.base + top.code.function.value_count());
         let code = self.jit.codes.code(activation.function);
         let end = base + code.function.value_count();
-        if self.regs.len() < end {
-            self.regs.resize(end, Const::NULL.into());
+        if self.buffers.regs.len() < end {
+            self.buffers.regs.resize(end, Const::NULL.into());
         }
         let entered_at = self.recorder.as_ref().map(|it| it.extent()).unwrap_or_default();
         let caller = self.frames.last().filter(|_| self.recorder.is_some());
@@ -232,7 +243,7 @@ impl<'a> Machine<'a> {
         if let Some(constant) = frame.code.function.as_const(value) {
             return constant.into();
         }
-        let reg = self.regs[frame.base + value.index()];
+        let reg = self.buffers.regs[frame.base + value.index()];
         match &self.recorder {
             Some(recorder) => Reg { operand: recorder.knowledge.resolve(reg.operand), ..reg },
             None => reg,
@@ -245,19 +256,17 @@ impl<'a> Machine<'a> {
 
     /// Give the vector back to `arguments`, and the next call allocates nothing.
     fn read_all(&mut self, values: &[Value]) -> Vec<Reg> {
-        let mut regs = std::mem::take(&mut self.arguments);
+        let mut regs = std::mem::take(&mut self.buffers.arguments);
         regs.clear();
         let frame = self.top();
-        for &value in values {
-            regs.push(self.read_in(frame, value));
-        }
+        regs.extend(values.iter().map(|&value| self.read_in(frame, value)));
         regs
     }
 
     #[inline(always)]
     fn write(&mut self, value: Value, reg: Reg) {
         let index = self.top().base + value.index();
-        self.regs[index] = reg;
+        self.buffers.regs[index] = reg;
     }
 
     fn arrive(&mut self, block: kindling_ir::Block, args: &[Reg]) {
@@ -275,7 +284,7 @@ impl<'a> Machine<'a> {
         }
         let args = self.read_all(&target.args);
         self.arrive(target.block, &args);
-        self.arguments = args;
+        self.buffers.arguments = args;
     }
 
     fn terminator(&mut self, block: &BlockData) -> Flow {

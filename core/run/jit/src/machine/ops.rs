@@ -52,7 +52,7 @@ impl Machine<'_> {
             }
             None => self.record_effect(inst.op, &args),
         }
-        self.arguments = args;
+        self.buffers.arguments = args;
         Ok(None)
     }
 

@@ -1,11 +1,13 @@
 //! The ops that only compute or read, and the blackhole's short way through runs of them.
 
 use cranelift_entity::EntityRef;
+use kindling_abi::header;
 use kindling_ir::{Op, Storage, Terminator, Value};
 use kindling_jitcodes::CodePoint;
 
 use super::Machine;
 use crate::guest::Guest;
+use crate::trace::Slot;
 
 /// In one go, so that even an endless loop comes back to look at the clock.
 const MAX_BLOCKS: usize = 64;
@@ -37,11 +39,26 @@ pub(super) fn evaluate(
     Some(guest.engine.load(arg(0) as u32 + offset, storage))
 }
 
+/// Makes a store that neither the collector nor a trace must hear of.
+#[inline(always)]
+fn store_plainly(guest: &mut Guest, op: Op, arg: impl Fn(usize) -> u64) -> Option<u64> {
+    let (slot, bits) = match op {
+        Op::SetField(field) => (Slot::Field(field), arg(1)),
+        Op::SetItem(array) => (Slot::Item(array, arg(1) as u32), arg(2)),
+        _ => return None,
+    };
+    let (object, (offset, storage)) = (arg(0) as u32, slot.place(guest.context.program));
+    (guest.flags(object) & (header::NEEDS_BARRIER | header::WATCHED) == 0).then(|| {
+        guest.engine.store(object + offset, storage, bits);
+        0
+    })
+}
+
 impl Machine<'_> {
-    /// With no recorder, goes on in the top frame up to an op that does more or a jump that passes values.
+    /// With no recorder, goes on in the top frame up to an op that does more, or to its end.
     pub(super) fn hurry(&mut self) {
         let frame = self.frames.last_mut().expect("a frame is running");
-        let (function, regs) = (&frame.code.function, &mut self.regs[frame.base..]);
+        let (function, regs) = (&frame.code.function, &mut self.buffers.regs[frame.base..]);
         let place = &mut frame.activation.place;
         let bits = |regs: &[super::Reg], value: Value| match function.as_const(value) {
             Some(constant) => constant.bits,
@@ -52,8 +69,9 @@ impl Machine<'_> {
             for &inst in &block.insts[place.index as usize..] {
                 let inst = &function.insts[inst];
                 let (args, guest) = (&inst.args[..], &mut self.guest);
-                let Some(result) = evaluate(guest, inst.op, args.len(), |at| bits(regs, args[at]))
-                else {
+                let arg = |at: usize| bits(regs, args[at]);
+                let result = evaluate(guest, inst.op, args.len(), arg);
+                let Some(result) = result.or_else(|| store_plainly(guest, inst.op, arg)) else {
                     return;
                 };
                 if let Some(value) = inst.result {
@@ -68,7 +86,20 @@ impl Machine<'_> {
                 }
                 _ => None,
             };
-            let Some(target) = target.filter(|target| target.args.is_empty()) else { return };
+            let Some(target) = target else { return };
+            match (&target.args[..], &function.blocks[target.block].params[..]) {
+                ([], _) => {}
+                (&[arg], &[param]) => regs[param.index()].bits = bits(regs, arg),
+                (args, params) => {
+                    let passed = &mut self.buffers.bits;
+                    passed.clear();
+                    passed.extend(args.iter().map(|&arg| bits(regs, arg)));
+                    params
+                        .iter()
+                        .zip(&*passed)
+                        .for_each(|(it, &bits)| regs[it.index()].bits = bits);
+                }
+            }
             *place = CodePoint { block: target.block, index: 0 };
         }
     }

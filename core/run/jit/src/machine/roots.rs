@@ -15,7 +15,6 @@ pub(super) struct Parking {
     frames: usize,
     /// Where their words end.
     end: u32,
-    words: Vec<[u8; 4]>,
 }
 
 impl Parking {
@@ -49,12 +48,12 @@ impl<'a> Machine<'a> {
     }
 
     fn park(&mut self, extra: u32) -> Result<(), Stop> {
-        let Parking { frames, end, words } = &mut self.parking;
+        let (Parking { frames, end }, words) = (&mut self.parking, &mut self.buffers.words);
         let mut waiting = 0;
         words.clear();
         for frame in &self.frames[*frames..] {
             waiting = words.len();
-            words.extend(frame.ref_registers().map(|index| word(&self.regs[index])));
+            words.extend(frame.ref_registers().map(|index| word(&self.buffers.regs[index])));
         }
         let held = self.recorder.iter().flat_map(|recorder| &recorder.virtualizables);
         words.extend(held.map(|held| word(&held.object)));
@@ -68,7 +67,7 @@ impl<'a> Machine<'a> {
     /// Reads all that is not to stay parked, and gives the extra `ref`.
     fn take_back(&mut self) -> u32 {
         self.read_top_frame();
-        let mut moved = self.parking.words.iter().rev().map(|&word| u32::from_le_bytes(word));
+        let mut moved = self.buffers.words.iter().rev().map(|&word| u32::from_le_bytes(word));
         let extra = moved.next().expect("it was parked");
         let held = self.recorder.iter_mut().flat_map(|recorder| &mut recorder.virtualizables);
         held.rev().zip(moved).for_each(|(held, root)| held.object.bits = root.into());
@@ -80,17 +79,17 @@ impl<'a> Machine<'a> {
         if let Some(top) = self.frames.last().filter(|_| self.parking.frames == self.frames.len()) {
             let (count, parking) = (top.ref_registers().len(), &mut self.parking);
             (parking.frames, parking.end) = (parking.frames - 1, parking.end - 4 * count as u32);
-            parking.words.resize(count, [0; 4]);
+            self.buffers.words.resize(count, [0; 4]);
             self.read_top_frame();
         }
     }
 
     /// Fills `words` from where the parked frames end. The top frame's come first.
     fn read_top_frame(&mut self) {
-        let Parking { end, words, .. } = &mut self.parking;
-        self.guest.engine.read(*end, words.as_flattened_mut());
+        let words = &mut self.buffers.words;
+        self.guest.engine.read(self.parking.end, words.as_flattened_mut());
         for (index, &word) in self.frames[self.frames.len() - 1].ref_registers().zip(&*words) {
-            self.regs[index].bits = u32::from_le_bytes(word).into();
+            self.buffers.regs[index].bits = u32::from_le_bytes(word).into();
         }
     }
 }

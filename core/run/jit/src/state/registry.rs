@@ -181,7 +181,16 @@ impl Registry {
 
     pub fn add_exit(&mut self, kind: ExitKind, resume: Option<Rc<Resume>>) -> ExitId {
         let (target, record, failures, backoff, is_general, counts_calls) = Default::default();
-        self.exits.push(Exit { kind, resume, target, record, failures, backoff, is_general, counts_calls })
+        self.exits.push(Exit {
+            kind,
+            resume,
+            target,
+            record,
+            failures,
+            backoff,
+            is_general,
+            counts_calls,
+        })
     }
 
     fn give_record(&mut self, records: &mut dyn Records, exit: ExitId) {

@@ -179,7 +179,9 @@ impl<'p> Walk<'p> {
             }
             TraceOp::Guard(_) => (vec![Word], None),
             TraceOp::NewText(_) => (vec![Int], Some(Ref)),
-            TraceOp::Raised | TraceOp::Invalidated(_) | TraceOp::InDebt | TraceOp::CountCall => (vec![], Some(Word)),
+            TraceOp::Raised | TraceOp::Invalidated(_) | TraceOp::InDebt | TraceOp::CountCall => {
+                (vec![], Some(Word))
+            }
             TraceOp::Catch | TraceOp::Forced => (vec![], Some(Ref)),
             TraceOp::Invalidate(_) | TraceOp::Own(_) => (vec![Ref], None),
             TraceOp::Copy => (result.into_iter().collect(), result.or(Some(Int))),
