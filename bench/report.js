@@ -73,7 +73,10 @@ function speedTable(results, hosts, title) {
     }),
   ]);
   const untuned = results.filter(({ isUntuned }) => isUntuned);
-  for (const [label, some] of Object.entries({ "geometric mean": results, "of the untuned": untuned })) {
+  for (const [label, some] of Object.entries({
+    "geometric mean": results,
+    "of the untuned": untuned,
+  })) {
     const means = hosts.flatMap((host) => ["", figure(meanOf(some, host), 2), ""]);
     if (some.length > 0) rows.push([label, "", "", ...means]);
   }

@@ -1,11 +1,11 @@
 //! Keeps of a translation what the coach needs, and asks it once the run is over.
 
-use kindling_coach::{Census, Evidence, Finding, Outline};
+use kindling_coach::{Census, Evidence, Finding, Outline, Sample};
 use kindling_ir::Program;
 use kindling_jitcodes::JitCodes;
 use kindling_passes::Observer;
 use kindling_system::System;
-use kindling_vm::{Executable, Instance};
+use kindling_vm::{Executable, Instance, Stack};
 
 use crate::translate::run_passes;
 
@@ -59,8 +59,14 @@ impl Notes {
         &self,
         instance: &mut Instance,
         executable: &Executable,
+        stacks: &[(Stack, f64)],
         system: &dyn System,
     ) -> (Vec<Finding>, u64) {
+        let sample = |(stack, ms): &(Stack, f64)| Sample {
+            trace: stack.trace,
+            origins: stack.origins.clone(),
+            ms: *ms,
+        };
         kindling_coach::review(&Evidence {
             outline: &self.outline,
             source_program: &self.tidied,
@@ -68,6 +74,7 @@ impl Notes {
             codes: executable.jitcodes.as_deref(),
             counts: self.census.read(instance.engine()),
             profile: instance.jit_profile(),
+            samples: stacks.iter().map(sample).collect(),
             sources: &executable.sources,
             system,
         })

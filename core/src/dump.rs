@@ -150,7 +150,7 @@ fn spell(printer: &Printer, function: &Function, format: Format) -> String {
 fn optimized(mut program: Program, dump: &Dump, form: Form, runtime: &dyn Runtime) -> String {
     let mut snapshot = Snapshot { dump, text: String::new() };
     snapshot.after(PORTALS, &program);
-    let options = kindling_backend::Options { poll: runtime.needs_poll() };
+    let options = kindling_backend::Options { poll: runtime.needs_poll(), sample: false };
     let codes = optimize(&mut program, true, &options, &mut snapshot);
     let function = dump.function.as_deref();
     match form {

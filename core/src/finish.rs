@@ -39,6 +39,7 @@ impl Variant {
         Variant {
             has_jit: options.jit != JitMode::Off,
             polls: runtime.needs_poll() || options.timeout.is_some(),
+            samples: options.watch.profile,
             max_memory: options.max_memory,
         }
     }
@@ -107,8 +108,10 @@ impl Translation<'_> {
         variant: Variant,
         outline: Option<Outline>,
     ) -> Checked<Finished> {
-        let (backend, stopwatch) =
-            (kindling_backend::Options { poll: variant.polls }, &mut self.stopwatch);
+        let (backend, stopwatch) = (
+            kindling_backend::Options { poll: variant.polls, sample: variant.samples },
+            &mut self.stopwatch,
+        );
         let (codes, notes) =
             Notes::take(outline, &mut program, variant.has_jit, &backend, stopwatch);
         let max_pages = variant.max_pages(&program)?;

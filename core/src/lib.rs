@@ -37,7 +37,7 @@ pub use kindling_source::{Place, Report, Severity};
 pub use kindling_system::{
     Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names,
 };
-pub use kindling_vm::{GcStats, RunError};
+pub use kindling_vm::{GcStats, LineTime, LocationTime, RunError, TimeProfile, TimeSplit};
 pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
 pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
 pub use progress::{Follower, Lowered, Progress, Variant};

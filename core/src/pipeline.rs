@@ -103,7 +103,7 @@ impl Steps<'_> {
         self.after("lower", &program);
         kindling_codewriter::split_portals(&mut program)?;
         self.after(PORTALS, &program);
-        let options = kindling_backend::Options { poll: runtime.needs_poll() };
+        let options = kindling_backend::Options { poll: runtime.needs_poll(), sample: false };
         optimize(&mut program, self.with_jit, &options, self);
         Ok(())
     }

@@ -19,6 +19,8 @@ pub struct Variant {
     pub has_jit: bool,
     /// Whether loops and recursion count down to visits of the host.
     pub polls: bool,
+    /// Whether it counts its work for the profiler.
+    pub samples: bool,
     pub max_memory: Option<u64>,
 }
 

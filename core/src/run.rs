@@ -7,7 +7,7 @@ use kindling_ir::Gc;
 use kindling_jit::Event;
 use kindling_source::{Diagnostic, Report, Span};
 use kindling_system::{Errno, System};
-use kindling_vm::{Activity, Ending, Executable, Instance, Returned, Setup, cause};
+use kindling_vm::{Activity, Ending, Executable, Instance, Returned, Setup, TimeProfile, cause};
 
 use crate::finish::Finished;
 use crate::translate::{Checked, Translation};
@@ -27,6 +27,10 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// With `watch.findings`: an estimate of the work done, which is the same on every run.
     pub executed_ops: u64,
+    /// With `watch.profile`: where the time has gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub profile: Option<TimeProfile>,
     /// After an interruption: where the program was, as text.
     pub interrupted_at: String,
 }
@@ -85,9 +89,13 @@ impl Run<'_> {
 
         let (jit, gc) = (instance.jit_stats(), instance.gc_stats());
         let stats = Stats { translate_ms, run_ms, jit, gc, wasm_bytes, stages: Vec::new() };
-        let review = finished.notes.map(|it| it.review(&mut instance, &executable, &*self.system));
+        let stacks = instance.stacks();
+        let profile = stacks.as_ref().map(|stacks| TimeProfile::of(stacks, &executable));
+        let (stacks, system) = (stacks.unwrap_or_default(), &*self.system);
+        let review =
+            finished.notes.map(|it| it.review(&mut instance, &executable, &stacks, system));
         let (findings, executed_ops) = review.unwrap_or_default();
-        Ok(Outcome { stats, findings, executed_ops, ..self.conclusion(returned) })
+        Ok(Outcome { stats, findings, executed_ops, profile, ..self.conclusion(returned) })
     }
 
     fn instantiate(
@@ -100,13 +108,10 @@ impl Run<'_> {
             self.translation
                 .complain("warning: the JIT is off, since `--gc refcount` runs without it\n");
         }
-        // The JIT keeps the notes that the coach needs only for a listener.
-        let deaf = || options.watch.findings.then(|| Rc::new(drop::<Event>) as Rc<dyn Fn(Event)>);
         let on_activity = runtime.follower().map(|follower| -> Box<dyn Fn(Activity)> {
             Box::new(move |activity| follower.progress(activity.into()))
         });
-        let setup =
-            Setup { log: log.map(Rc::from).or_else(deaf), on_activity, ..options.setup(runtime) };
+        let setup = Setup { log: log.map(Rc::from), on_activity, ..options.setup(runtime) };
         let process = self.translation.process();
         let instance = Instance::new(executable.clone(), process, setup, |module, host| {
             runtime.instantiate(module, host)

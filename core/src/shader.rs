@@ -166,7 +166,12 @@ impl Shader {
     pub fn start(&self, runtime: &dyn Runtime) -> Result<LiveShader, String> {
         let Recipe { program, sources, options, system } = &self.recipe;
         let (mut program, variant) = (program.clone(), Variant::new(options, runtime));
-        optimize(&mut program, false, &kindling_backend::Options { poll: variant.polls }, &mut ());
+        optimize(
+            &mut program,
+            false,
+            &kindling_backend::Options { poll: variant.polls, sample: false },
+            &mut (),
+        );
         let pages = variant.max_pages(&program).map_err(|mut errors| errors.remove(0).message)?;
         let executable = Rc::new(Executable::new(program, None, sources.clone(), pages));
         let process = RefCell::new(Process::new(system.clone())).into();

@@ -44,9 +44,10 @@ pub use engine::{THREAD_STACK, Wasmtime};
 pub use interrupter::Interrupter;
 pub use kindling_core::{
     Built, Dump, DumpError, Edit, EditMisfit, Event, EventKind, Finding, FindingKind, Format, Gc,
-    JitMode, LiveShader, Options, Outcome, Progress, Report, RunError, Severity, Shader, Stats,
-    Target, Uniform, UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch,
-    apply_edits, exit, parse_size, shader_stages, stages,
+    JitMode, LineTime, LiveShader, LocationTime, Options, Outcome, Progress, Report, RunError,
+    Severity, Shader, Stats, Target, TimeProfile, TimeSplit, Uniform, UniformClass, UniformLayout,
+    UniformType, UniformValue, Urgency, Watch, apply_edits, exit, parse_size, shader_stages,
+    stages,
 };
 pub use room::check_address_space;
 pub use session::{Log, Observer, Session};

@@ -191,13 +191,15 @@ struct JsGuest {
 }
 
 impl JsGuest {
+    fn call_stack(&self, limit: usize) -> CallStack {
+        let numbers = self.engine.call_stack(link::NAME_PREFIX, limit);
+        let (pairs, mark) = numbers.as_chunks();
+        let places = pairs.iter().map(|&[module, offset]| link::CodePlace { module, offset });
+        CallStack { places: places.collect(), is_cut: !mark.is_empty() }
+    }
+
     fn note_stack(&self) {
-        let stack = self.stack.take().unwrap_or_else(|| {
-            let numbers = self.engine.call_stack(link::NAME_PREFIX, CallStack::LIMIT);
-            let (pairs, mark) = numbers.as_chunks();
-            let places = pairs.iter().map(|&[module, offset]| link::CodePlace { module, offset });
-            CallStack { places: places.collect(), is_cut: !mark.is_empty() }
-        });
+        let stack = self.stack.take().unwrap_or_else(|| self.call_stack(CallStack::LIMIT));
         self.stack.set(Some(stack));
     }
 }
@@ -242,6 +244,10 @@ impl Engine for GuestHandle {
 
     fn take_stack(&mut self) -> CallStack {
         self.0.stack.take().unwrap_or_default()
+    }
+
+    fn call_stack(&mut self, limit: usize) -> CallStack {
+        self.0.call_stack(limit)
     }
 
     /// A later recursion may have fatter frames, so this leaves more than the reserve.

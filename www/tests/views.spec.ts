@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { root, targetFolder } from "../../scripts/shell.js";
@@ -61,6 +62,18 @@ test("Race times both runs and draws the warm-up", async ({ app }) => {
   );
   await expect(app.region("Timeline").locator("canvas")).toBeVisible();
   await expect(app.region("Where the time went")).toContainText(/recording[\d.]+ m?s/);
+});
+
+test("Profile says where the time went, and saves it for a flame graph", async ({ app, page }) => {
+  await app.open({ "main.py": COUNTER.replace("100000", "30000000") });
+  await app.tab("Profile").click();
+  await expect(app.region("Profile")).toContainText(/traces[\d.]+ m?s/);
+  const lines = app.region("Time by line of the interpreter");
+  await expect(lines.getByRole("term").first()).toContainText(/main.py:\d+ (count|advance)/);
+
+  const saved = page.waitForEvent("download");
+  await app.button("Download for a flame graph").click();
+  expect(await text(await (await saved).createReadStream())).toMatch(/\[traces\];count .* \d+\n/);
 });
 
 test("Pipeline steps through the passes and explains calls", async ({ app, page }) => {
@@ -176,6 +189,7 @@ for (const [colorScheme, width] of [
     const views = {
       Traces: app.rows("Optimized ops").first(),
       Race: app.region("Timeline"),
+      Profile: app.region("Profile"),
       Coach: page.getByRole("list", { name: "Findings" }),
       Pipeline: app.region("Control-flow graph"),
       "Call graph": app.region("Call graph"),

@@ -32,15 +32,22 @@ pub fn run(
     supervisor: &Arc<Supervisor>,
 ) -> Result<Outcome, String> {
     let inputs: Vec<&Path> = args.argv.iter().map(Path::new).collect();
-    let [stats, log] = [&args.stats, &args.jit_log].map(|name| {
+    let names = [&args.stats, &args.jit_log, &args.profile];
+    let [stats, log, profile] = names.map(|name| {
         name.as_ref()
             .map(|name| Output::new(name, OutputKind::Report, &inputs).map(Arc::new))
             .transpose()
     });
-    let (stats, log) = (stats?, log?);
-    if stats.as_ref().zip(log.as_ref()).is_some_and(|(stats, log)| stats.is_same_file(log)) {
-        return Err("`--stats` and `--jit-log` name the same file".to_owned());
+    let (stats, log, profile) = (stats?, log?, profile?);
+    let reports = [("--stats", &stats), ("--jit-log", &log), ("--profile", &profile)];
+    for [(one, first), (other, second)] in
+        [[0, 1], [0, 2], [1, 2]].map(|it| it.map(|at| reports[at]))
+    {
+        if first.as_ref().zip(second.as_ref()).is_some_and(|(a, b)| a.is_same_file(b)) {
+            return Err(format!("`{one}` and `{other}` name the same file"));
+        }
     }
+    profile.iter().for_each(|profile| supervisor.guard(profile.clone()));
     let mut argv = args.argv.into_iter();
     let main = argv.next().unwrap_or_default().to_string_lossy().into_owned();
     let target = target_of(args.imports, main)?;
@@ -50,7 +57,7 @@ pub fn run(
         max_memory: args.max_memory,
         timeout: args.timeout,
         gc_stress: args.gc_stress.unwrap_or(0),
-        watch,
+        watch: Watch { profile: watch.profile || profile.is_some(), ..watch },
     };
     let journal = log.map(Journal::start).transpose()?;
     let log = journal.is_some().then(|| json_lines(supervisor.clone()));
@@ -68,7 +75,10 @@ pub fn run(
     if supervisor.signals.is_ctrl_c() && !outcome.interrupted_at.is_empty() {
         terminal::say(outcome.interrupted_at.trim_end());
     }
+    let written =
+        profile.zip(outcome.profile.as_ref()).map(|(file, it)| file.write(it.folded.as_bytes()));
     supervisor.finish(Some(&outcome.stats))?;
+    written.transpose()?;
     Ok(outcome)
 }
 

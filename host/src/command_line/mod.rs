@@ -140,6 +140,9 @@ pub struct RunArgs {
     /// Write the JIT's events as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub jit_log: Option<PathBuf>,
+    /// Write where the time goes as folded stacks, for a flame graph
+    #[arg(long, value_name = "FILE")]
+    pub profile: Option<PathBuf>,
     /// The memory that the program may use, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = crate::parse_size)]
     pub max_memory: Option<u64>,

@@ -11,7 +11,9 @@ use std::sync::{Arc, LazyLock};
 use generations::{Exports, Generation};
 use kindling_core::{CallStack, Engine, Export, Host, Runtime, Stop, Storage, Ticket};
 use memory::GuestMemory;
-use wasmtime::{AsContextMut, Caller, Config, Module, ProfilingStrategy, WasmBacktraceDetails};
+use wasmtime::{
+    AsContextMut, Caller, Config, Module, ProfilingStrategy, WasmBacktrace, WasmBacktraceDetails,
+};
 
 use crate::{Interrupter, room};
 
@@ -175,6 +177,10 @@ impl<S: AsContextMut<Data = Generation>> Engine for Guest<S> {
 
     fn take_stack(&mut self) -> CallStack {
         self.lineage().unwinding.borrow_mut().stack.take().unwrap_or_default()
+    }
+
+    fn call_stack(&mut self, limit: usize) -> CallStack {
+        unwinding::call_stack(&WasmBacktrace::force_capture(&self.store), limit)
     }
 
     fn is_profiled(&self) -> bool {

@@ -32,15 +32,19 @@ impl Unwinding {
     }
 
     pub fn add_callers(&mut self, callers: &WasmBacktrace) {
-        let (Some(stack @ CallStack { is_cut: false, .. }), frames) =
-            (&mut self.stack, callers.frames())
-        else {
-            return;
-        };
-        let offset = |frame: &wasmtime::FrameInfo| frame.module_offset().map(|at| at as u32);
-        stack.places.extend(frames.iter().filter_map(|it| place(it.module(), offset(it))));
-        stack.is_cut = frames.len() == CallStack::LIMIT;
+        if let Some(stack @ CallStack { is_cut: false, .. }) = &mut self.stack {
+            let CallStack { places, is_cut } = call_stack(callers, CallStack::LIMIT);
+            stack.places.extend(places);
+            stack.is_cut = is_cut;
+        }
     }
+}
+
+pub fn call_stack(backtrace: &WasmBacktrace, limit: usize) -> CallStack {
+    let offset = |frame: &wasmtime::FrameInfo| frame.module_offset().map(|at| at as u32);
+    let frames = backtrace.frames().iter().take(limit);
+    let places = frames.filter_map(|it| place(it.module(), offset(it))).collect();
+    CallStack { places, is_cut: backtrace.frames().len() >= limit }
 }
 
 fn place(module: &Module, offset: Option<u32>) -> Option<link::CodePlace> {

@@ -6,6 +6,7 @@ use crate::common::{root, run_expecting_output};
 
 const BF: &str = "bench/corpus/bf.py";
 const VM: &str = "bench/corpus/vm.py";
+const NBODY: &str = "bench/corpus/vm/nbody.vm";
 
 struct Op {
     text: String,
@@ -24,8 +25,12 @@ impl Op {
     }
 }
 
-/// The peeled body of each loop that a run compiles.
+/// The peeled body of each loop that a run ends with.
 fn loops(argv: &[&str]) -> Vec<Vec<Op>> {
+    loops_with("background=0", argv)
+}
+
+fn loops_with(params: &str, argv: &[&str]) -> Vec<Vec<Op>> {
     let source = fs::read_to_string(root().join(argv[0])).unwrap();
     let lines: Vec<&str> = source.lines().collect();
     let op = |op: &serde_json::Value| {
@@ -33,8 +38,11 @@ fn loops(argv: &[&str]) -> Vec<Vec<Op>> {
         let source = line.map_or("", |line| lines[line as usize - 1]).trim().to_owned();
         Op { text: op["text"].as_str().unwrap().to_owned(), source }
     };
-    let events = run_expecting_output(&["--jit", "background=0"], "--jit-log", argv);
-    let bodies = events.iter().filter(|event| event["kind"] == "loop").map(|event| {
+    let events = run_expecting_output(&["--jit", params], "--jit-log", argv);
+    let is_dropped =
+        |trace| events.iter().any(|it| it["event"] == "dropped" && it["trace"] == trace);
+    let kept = events.iter().filter(|it| it["kind"] == "loop" && !is_dropped(it["trace"].clone()));
+    let bodies = kept.map(|event| {
         let mut ops: Vec<Op> = event["optimized"].as_array().unwrap().iter().map(op).collect();
         ops.split_off(ops.iter().rposition(|op| op.name() == "label").unwrap())
     });
@@ -80,11 +88,22 @@ fn a_call_of_a_function_with_a_loop_leaves_the_callers_frame_as_it_is() {
 
 #[test]
 fn float_loops_call_nothing_but_sqrt() {
-    let loops = loops(&[VM, "bench/corpus/vm/nbody.vm"]);
-    assert!(loops[0].iter().any(|op| op.text.contains("sqrt")));
+    let loops = loops_with("background=0,inline_threshold=0", &[VM, NBODY]);
+    assert!(loops.iter().flatten().any(|op| op.text.contains("sqrt")));
     for body in &loops {
         assert_none(body, |op| op.is_call() && !op.text.contains("sqrt"));
     }
+}
+
+#[test]
+fn a_long_function_is_called_until_its_calls_have_paid_for_inlining() {
+    assert!(loops(&[VM, NBODY]).iter().flatten().any(|op| op.text.contains("sqrt")));
+    let unpaid = loops_with("background=0,inline_threshold=1000000", &[VM, NBODY]);
+    let ops = || unpaid.iter().flatten();
+    assert!(ops().any(|op| op.name() == "call_portal"));
+    // The short `drift` is inlined at once.
+    assert!(ops().any(|op| op.name() == "float_mul"));
+    assert!(!ops().any(|op| op.text.contains("sqrt")));
 }
 
 #[test]

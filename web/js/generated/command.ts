@@ -82,7 +82,7 @@ export const COMMANDS = {
     "takesArguments": false
   },
   "run": {
-    "help": "Translate a program and run it\n\nUsage: kindling run [OPTIONS] <TARGET.py> [ARG]...\n\nArguments:\n  <TARGET.py> [ARG]...  The program's file, then its arguments\n\nOptions:\n      --watch              Start again whenever a file that the program has read changes\n      --jit <PARAMS>       `off`, or parameters such as threshold=3,trace_eagerness=2\n      --stats <FILE>       Write times and counts as JSON\n      --jit-log <FILE>     Write the JIT's events as JSON Lines\n      --max-memory <SIZE>  The memory that the program may use, such as 256M\n      --timeout <SECONDS>  Stop after this long, import time included\n      --gc-stress <N>      Collect garbage at every Nth allocation\n      --no-cache           Neither use nor keep a cached translation\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling run bf.py hello.bf\n  kindling run --watch bf.py hello.bf\n  kindling run --jit off --stats stats.json bf.py hello.bf\n  kindling run --gc refcount --stats stats.json bf.py hello.bf\n  kindling run --timeout 5 --max-memory 256M bf.py hello.bf\n\nEnvironment:\n  PYTHONPATH          More import roots\n  KINDLING_CACHE_DIR  Where the native command keeps slow translations\n  KINDLING_NO_CACHE   If set, the same as --no-cache\n\nExit status:\n  The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout\n",
+    "help": "Translate a program and run it\n\nUsage: kindling run [OPTIONS] <TARGET.py> [ARG]...\n\nArguments:\n  <TARGET.py> [ARG]...  The program's file, then its arguments\n\nOptions:\n      --watch              Start again whenever a file that the program has read changes\n      --jit <PARAMS>       `off`, or parameters such as threshold=3,trace_eagerness=2\n      --stats <FILE>       Write times and counts as JSON\n      --jit-log <FILE>     Write the JIT's events as JSON Lines\n      --profile <FILE>     Write where the time goes as folded stacks, for a flame graph\n      --max-memory <SIZE>  The memory that the program may use, such as 256M\n      --timeout <SECONDS>  Stop after this long, import time included\n      --gc-stress <N>      Collect garbage at every Nth allocation\n      --no-cache           Neither use nor keep a cached translation\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling run bf.py hello.bf\n  kindling run --watch bf.py hello.bf\n  kindling run --jit off --stats stats.json bf.py hello.bf\n  kindling run --gc refcount --stats stats.json bf.py hello.bf\n  kindling run --timeout 5 --max-memory 256M bf.py hello.bf\n\nEnvironment:\n  PYTHONPATH          More import roots\n  KINDLING_CACHE_DIR  Where the native command keeps slow translations\n  KINDLING_NO_CACHE   If set, the same as --no-cache\n\nExit status:\n  The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout\n",
     "options": {
       "gc": {
         "kind": "value"
@@ -104,6 +104,9 @@ export const COMMANDS = {
       },
       "path": {
         "kind": "list"
+      },
+      "profile": {
+        "kind": "value"
       },
       "stats": {
         "kind": "value"

@@ -78,20 +78,27 @@ async function run(line: CommandLine<"run">): Promise<number> {
     system.listeners.push(reporter(tell));
     system.keepsInherited = true;
   }
-  const [statsFile, log] = [line.options.stats, line.options["jit-log"]].map((name) =>
-    name === undefined
-      ? undefined
-      : new OutputFile(system, name, "report", [line.main, ...line.args]),
-  );
-  if (log?.path !== undefined && log.path === statsFile?.path) {
-    throw new TypeError("`--stats` and `--jit-log` name the same file");
+  const reports = (["stats", "jit-log", "profile"] as const).map((option) => {
+    const name = line.options[option];
+    if (name === undefined) return undefined;
+    return { option, file: new OutputFile(system, name, "report", [line.main, ...line.args]) };
+  });
+  for (const report of reports) {
+    const first = reports.find((other) => other?.file.path === report?.file.path);
+    if (report?.file.path !== undefined && first !== report) {
+      throw new TypeError(`\`--${first?.option}\` and \`--${report.option}\` name the same file`);
+    }
   }
+  const [statsFile, log, profileFile] = reports.map((report) => report?.file);
   log?.start();
   const onJitEvent = log && ((event: unknown) => log.add(jsonLine(event)));
-  const { exitCode, stats, interruptedAt } = await compiler.run({ ...options, onJitEvent }, host);
+  const watch = { profile: profileFile !== undefined };
+  const outcome = await compiler.run({ ...options, watch, onJitEvent }, host);
+  const { exitCode, stats, profile, interruptedAt } = outcome;
   if (interruptedAt) tell(interruptedAt);
   try {
     statsFile?.finish(jsonLine(stats, 2));
+    if (profile) profileFile?.finish(Buffer.from(profile.folded));
   } finally {
     log?.finish();
   }

@@ -28,7 +28,7 @@ export interface Run {
 
 const REDRAW_MS = 50;
 /** How long a stopped run has to hand over its counts and findings. */
-const GRACE_MS = 5000;
+export const GRACE_MS = 5000;
 const WATCH = { counts: true, collections: true, modules: true, findings: true };
 
 const EMPTY = { output: [], events: [], log: readLog([]) };

@@ -11,8 +11,11 @@ import { chosenView, SHADER_VIEWS, VIEWS, type ViewName } from "./navigation";
 import { Traces } from "./traces/Traces";
 
 const Race = lazy(async () => ({ default: (await import("./race/Race")).Race }));
+const Profile = lazy(async () => ({ default: (await import("./Profile")).Profile }));
 const Pipeline = lazy(async () => ({ default: (await import("./pipeline/Pipeline")).Pipeline }));
 const Shader = lazy(async () => ({ default: (await import("./shader/Shader")).Shader }));
+
+const NEED_JIT: ViewName[] = ["Traces", "Race", "Coach"];
 
 function WithoutJit() {
   return (
@@ -30,8 +33,8 @@ export function Views() {
   const chosen = useStore(chosenView);
   const names: readonly [ViewName, ...ViewName[]] = run.shader ? SHADER_VIEWS : VIEWS;
   const view = names.includes(chosen) ? chosen : names[0];
-  const lacksJit = countsReferences(run.workspace) && !run.shader && view !== "Pipeline";
-  const View = lacksJit ? WithoutJit : { Traces, Race, Pipeline, Coach, Shader }[view];
+  const lacksJit = countsReferences(run.workspace) && NEED_JIT.includes(view);
+  const View = lacksJit ? WithoutJit : { Traces, Race, Profile, Pipeline, Coach, Shader }[view];
   const counts: Partial<Record<ViewName, number>> = {
     Traces: run.log.tree.length,
     Coach: countsReferences(run.workspace) ? 0 : run.outcome?.findings.length,

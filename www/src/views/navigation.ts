@@ -1,7 +1,7 @@
 import { latestRun } from "../runner/runs";
 import { Store } from "../store";
 
-export const VIEWS = ["Traces", "Race", "Pipeline", "Coach"] as const;
+export const VIEWS = ["Traces", "Race", "Profile", "Pipeline", "Coach"] as const;
 
 export const SHADER_VIEWS = ["Shader", "Pipeline"] as const;
 

@@ -77,6 +77,8 @@ pub mod cell {
     /// Set by the host before `start`, which lowers `SHADOW_LIMIT` by it: the bytes of the shadow
     /// stack that the engine may have no room for.
     pub const STACK_WITHHELD: u32 = 0x150;
+    /// In a profiled run: counts instructions down. Once it is negative, the guest asks for `sample`.
+    pub const WORK_LEFT: u32 = 0x154;
 
     /// What one arrival at a loop header or a portal's entry adds to its counter.
     pub const LOOP_INCREMENT: u32 = 0x160;

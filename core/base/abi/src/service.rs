@@ -177,6 +177,11 @@ services! {
     /// `() -> 0 or 1`: a major collection has marked all that it can reach, and has forgotten what
     /// was retained. With 1, the JIT has retained more: the collector marks from that, and asks again.
     JitConstants "jit_constants",
+
+    /// `(piece, ops, origins, origins)`: `WORK_LEFT` has run out, so the profiler may take a sample. A trace
+    /// passes how far the work has come in which piece. The program passes no ops, but two pairs of
+    /// origins from its latest instructions.
+    Sample "sample",
 }
 
 impl Service {

@@ -36,3 +36,12 @@ pub fn invalidate_if_watched(builder: &mut Builder, object: Value, place: Place)
         builder.value(Op::Host(Service::JitInvalidate), &[object, place, origin], Type::Int);
     });
 }
+
+/// Counts so much work down for the profiler, and gives whether it is due for a look at the clock.
+pub fn count_work(builder: &mut Builder, work: Value) -> Value {
+    let left = builder.load_cell(Storage::Word, cell::WORK_LEFT);
+    let left = builder.prim(Prim::WordSub, &[left, work]);
+    builder.store_cell(Storage::Word, cell::WORK_LEFT, left);
+    let most = builder.word(i32::MAX as u32);
+    builder.prim(Prim::WordLt, &[most, left])
+}

@@ -13,6 +13,7 @@ mod countdown;
 mod exceptions;
 mod gc;
 mod offsets;
+mod sampling;
 mod stack;
 mod start;
 
@@ -24,6 +25,8 @@ use kindling_passes::Observer;
 pub struct Options {
     /// Count back edges and recursive calls down, and ask the host for `poll` at zero.
     pub poll: bool,
+    /// Count instructions down, and ask the host for `sample` at zero.
+    pub sample: bool,
 }
 
 type Pass = (&'static str, fn(&mut Backend));
@@ -33,7 +36,10 @@ const PASSES: &[Pass] = &[
     ("finalizers", gc::run_finalizers),
     // Before anything that walks loops.
     ("reducible", |context| context.each_function(|_, _, it| _ = loops::make_reducible(it))),
-    ("countdown", countdown::run),
+    ("countdown", |context| {
+        sampling::run(context);
+        countdown::run(context);
+    }),
     // These two raise, so they come before exceptions.
     ("stack-checks", stack::run),
     ("allocation", gc::transform),

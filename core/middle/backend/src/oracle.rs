@@ -236,7 +236,7 @@ fn check_random_programs(gc: Gc) {
             kindling_passes::run(&mut program, kindling_passes::Phase::Program, &mut ());
         }
         let expected = behaviour(&program);
-        run(&mut program, &Options { poll: seed % 3 == 0 }, &mut ());
+        run(&mut program, &Options { poll: seed % 3 == 0, sample: false }, &mut ());
         let actual = match gc {
             Gc::Generational => behaviour(&program),
             Gc::Refcount => audited_behaviour(&mut program),

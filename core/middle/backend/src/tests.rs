@@ -40,7 +40,7 @@ fn transformed(gc: Gc, passes: &[&str], text: &str) -> String {
         program.routines.insert(Routine::Free, find(&program, "free"));
     }
     program.stack_overflow = program.image.objects[0];
-    let mut context = Backend::new(&mut program, Options { poll: true });
+    let mut context = Backend::new(&mut program, Options { poll: true, sample: false });
     PASSES
         .iter()
         .filter(|(name, _)| passes.contains(name))

@@ -110,7 +110,8 @@ pub fn set_increments(jit: &JitState, guest: &mut Guest) {
             Ok(threshold @ 1..) if has_room => {
                 u64::from(HOT >> budget.reluctance).div_ceil(threshold) as u32
             }
-            _ => 0,
+            // The profiler needs arrivals to be noticed, and so small a count decays before it is hot.
+            _ => u32::from(has_room && jit.watch().profile),
         };
         guest.set_word(cell, increment);
     }

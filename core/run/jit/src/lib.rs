@@ -51,8 +51,11 @@ mod machine;
 
 pub mod profile;
 
+mod locator;
+
 mod serve;
 
+pub use locator::Locator;
 pub use log::{AbortReason, DropReason, Event, EventKind, LOG_VERSION, Log, Stats, Watch};
 pub use params::{Params, Settings};
 pub use serve::{Jit, check_params};

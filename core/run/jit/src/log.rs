@@ -62,6 +62,8 @@ pub struct Watch {
     pub modules: bool,
     /// The coach's findings, for which the whole program counts what it does. It implies `counts`.
     pub findings: bool,
+    /// A profile of the run's time, for which the whole program counts its work.
+    pub profile: bool,
 }
 
 impl Watch {
@@ -164,6 +166,13 @@ pub struct Stats {
     pub blackhole_ms: f64,
     /// How often the JIT was over its budget, and stood aside for a while.
     pub rests: u64,
+}
+
+impl Stats {
+    /// All the time that the JIT has taken for itself.
+    pub fn own_ms(&self) -> f64 {
+        self.record_ms + self.compile_ms + self.blackhole_ms
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

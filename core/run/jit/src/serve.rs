@@ -14,8 +14,9 @@ use crate::counters::{Ticker, set_increments};
 use crate::finish::invalidate;
 use crate::force::force;
 use crate::guest::{Guest, read_string};
+use crate::locator::Locator;
 use crate::log::{DropReason, EventKind, LOG_VERSION, Stats};
-use crate::machine::{Machine, SpareBuffers};
+use crate::machine::{Errand, Machine, SpareBuffers};
 use crate::params::{Params, Settings};
 use crate::profile::Profile;
 use crate::report::Reporter;
@@ -106,6 +107,11 @@ impl Jit {
         self.state.tracebacks.borrow().expand(self.state.context(), frames)
     }
 
+    /// Answers the profiler's questions.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator(&self.state)
+    }
+
     /// For the services that [`Service::is_jit`].
     pub fn serve(
         &self,
@@ -146,6 +152,11 @@ impl Jit {
 
     fn hot(&self, guest: &mut Guest, driver: DriverId) -> Result<u32, Stop> {
         let jit = &self.state;
+        let postponed = jit.sampling.borrow_mut().arrivals_left.take();
+        if let Some(arrivals) = postponed {
+            guest.set_word(cell::ARRIVALS_LEFT, arrivals);
+            return self.run_machine(guest, |machine| machine.hot(driver, Errand::Locate));
+        }
         modules::install(jit, guest, None);
         let is_tick = is_tick(guest.word(cell::ARRIVALS_LEFT));
         let has_time = jit.with_budget(guest, |budget| {
@@ -163,7 +174,8 @@ impl Jit {
         set_increments(jit, guest);
         self.suffer(guest);
         let may_record = !is_tick && has_time && jit.may_record();
-        self.run_machine(guest, |machine| machine.hot(driver, may_record))
+        let errand = if may_record { Errand::Record } else { Errand::Pass };
+        self.run_machine(guest, |machine| machine.hot(driver, errand))
     }
 
     /// Throws a trace away at random, if the parameter `stress` asks for that.

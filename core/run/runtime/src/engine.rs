@@ -79,6 +79,11 @@ pub trait Engine {
         CallStack::default()
     }
 
+    /// Where the guest is now, while it asks for a service. It may list no more frames than `limit`.
+    fn call_stack(&mut self, _limit: usize) -> CallStack {
+        CallStack::default()
+    }
+
     /// Whether so many more bytes of the stack can be used at this depth, if it can find that out.
     fn has_stack(&mut self, _bytes: u32) -> bool {
         false

@@ -66,6 +66,10 @@ impl Collections {
         }
     }
 
+    pub fn total_pause_ms(&self) -> f64 {
+        self.timed.get().total_pause_ms
+    }
+
     pub fn begin_pause(&self) {
         self.began_ms.set(self.elapsed_ms());
     }

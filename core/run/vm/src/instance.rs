@@ -14,6 +14,7 @@ use kindling_system::{Errno, System};
 
 use crate::collections::{Collections, GcStats};
 use crate::failure::{Failure, RunError};
+use crate::profiler::{Part, Profiler, Stack};
 use crate::router::{Activity, Router};
 
 /// What holds for the whole life of an instance.
@@ -84,7 +85,11 @@ impl Instance {
     ) -> Result<Instance, Stop> {
         let Setup { stack_budget, gc_stress, params, watch, log, on_activity } = setup;
         let system = process.borrow().system.clone();
-        let log = log.map(|send| Rc::new(Log::new(send)));
+        // The JIT keeps the notes for the coach and the profiler only for a listener.
+        let deaf = || {
+            (watch.findings || watch.profile).then(|| Rc::new(drop::<Event>) as Rc<dyn Fn(Event)>)
+        };
+        let log = log.or_else(deaf).map(|send| Rc::new(Log::new(send)));
         let jit = executable.jitcodes.clone().map(|codes| {
             let listener = log.clone().map(|log| listener(log, watch, executable.clone()));
             Jit::new(executable.declarations.clone(), codes, params, system.clone(), listener)
@@ -92,7 +97,9 @@ impl Instance {
         let timed = log.clone().filter(|_| watch.collections);
         let send = timed.map(|log| Rc::new(move |event| log.send(|| event)) as Rc<dyn Fn(Event)>);
         let collections = Collections::new(system.clone(), send);
-        let router = Router { services: Services::new(process), jit, collections, on_activity };
+        let profiler = watch.profile.then(|| Profiler::new(system.clone(), executable.clone()));
+        let router =
+            Router { services: Services::new(process), jit, collections, profiler, on_activity };
         let router = Rc::new(router);
         let mut engine = instantiate(&executable.module, router.clone())?;
 
@@ -121,6 +128,7 @@ impl Instance {
             return Returned { ending: ending.clone(), lost_output: None };
         }
         self.router.services.begin(argv, deadline_ms);
+        self.router.profiler.as_ref().inspect(|it| it.begin(self.router.timed_ms().iter().sum()));
         let is_late = deadline_ms.is_some_and(|deadline| self.system.now_ms() >= deadline);
         let result = if is_late { Err(Stop::Timeout) } else { self.call_main() };
         let lost_output = self.router.services.finish().err();
@@ -181,6 +189,15 @@ impl Instance {
     /// With [`Watch::findings`]: how often each op of each trace has run.
     pub fn jit_profile(&mut self) -> Profile {
         self.router.jit.as_ref().map(|jit| jit.profile(&mut *self.engine)).unwrap_or_default()
+    }
+
+    /// With [`Watch::profile`]: each stack that the calls so far were seen in, with its milliseconds.
+    pub fn stacks(&self) -> Option<Vec<(Stack, f64)>> {
+        let mut stacks = self.router.profiler.as_ref()?.stacks(self.router.jit.as_ref());
+        stacks.extend(
+            [Part::Collector, Part::Jit].map(Stack::of).into_iter().zip(self.router.timed_ms()),
+        );
+        Some(stacks)
     }
 
     /// Sends the events that end a log: the last collections, and the counts of guards and pieces.

@@ -8,6 +8,7 @@ mod collections;
 mod failure;
 mod guest_values;
 mod instance;
+mod profiler;
 mod router;
 mod traceback;
 
@@ -15,4 +16,5 @@ pub use collections::GcStats;
 pub use failure::{RunError, cause};
 pub use instance::{Ending, Instance, Invocation, Returned, Setup};
 pub use kindling_built::Executable;
+pub use profiler::{LineTime, LocationTime, Part, Stack, TimeProfile, TimeSplit};
 pub use router::{Activity, Router};

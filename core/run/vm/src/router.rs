@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use kindling_ir::Origin;
 use kindling_ir::Service;
 use kindling_jit::Jit;
 use kindling_runtime::{Engine, Host, Services, Stop};
 use kindling_system::System;
 
 use crate::collections::{Collections, GcStats};
+use crate::profiler::{Profiler, Site};
 
 /// What an instance tells of a call while that goes on.
 #[derive(Clone, Copy)]
@@ -23,13 +25,38 @@ pub struct Router {
     pub services: Services,
     pub(crate) jit: Option<Jit>,
     pub(crate) collections: Collections,
+    pub(crate) profiler: Option<Profiler>,
     pub(crate) on_activity: Option<Box<dyn Fn(Activity)>>,
 }
 
 impl Router {
     pub fn new(services: Services, system: Rc<dyn System>) -> Router {
         let collections = Collections::new(system, None);
-        Router { services, jit: None, collections, on_activity: None }
+        Router { services, jit: None, collections, profiler: None, on_activity: None }
+    }
+
+    /// The time so far of the collector, and of the JIT.
+    pub(crate) fn timed_ms(&self) -> [f64; 2] {
+        [self.collections.total_pause_ms(), self.jit.as_ref().map_or(0.0, |it| it.stats().own_ms())]
+    }
+
+    fn serve_profiled(
+        &self,
+        profiler: &Profiler,
+        engine: &mut dyn Engine,
+        service: Service,
+        args: [u64; 4],
+    ) -> Result<u64, Stop> {
+        let jit = self.jit.as_ref();
+        let origin = |bits: u64| Origin::from_u32(bits as u32);
+        let site = match (service, args) {
+            (Service::Sample, [_, 0, 0, 0]) => Site::Caller,
+            (Service::Sample, [_, 0, a, b]) => Site::Among([a >> 32, a, b >> 32, b].map(origin)),
+            (Service::Sample, [piece, ops, ..]) => Site::Piece(piece as u32, ops as usize),
+            _ => return profiler.serving(engine, jit, |it| self.services.serve(it, service, args)),
+        };
+        profiler.look(engine, jit, site, self.timed_ms().iter().sum());
+        Ok(0)
     }
 
     fn tell(&self, activity: impl FnOnce() -> Activity) {
@@ -64,6 +91,9 @@ impl Host for Router {
             }
             _ if service == Service::JitConstants => Ok(0),
             _ if service == Service::Collection => self.collection(engine, args[0] != 0),
+            _ if let Some(profiler) = &self.profiler => {
+                self.serve_profiled(profiler, engine, service, args)
+            }
             _ => self.services.serve(engine, service, args),
         }
     }

@@ -26,8 +26,10 @@ impl Coach<'_> {
             let best = own().max_by_key(|it| (it.findings.last() == Some(&index), it.ops));
             let Some(best) = best else { continue };
             let is_covered = |it: &&Bundle| it.findings.iter().all(|it| best.findings.contains(it));
-            finding.cost = own().filter(is_covered).map(|it| it.ops).sum();
-            finding.cost = finding.cost.min(self.executed_ops);
+            let cost =
+                own().filter(is_covered).map(|it| it.ops).sum::<u64>().min(self.executed_ops);
+            finding.ms = finding.ms.map(|ms| ms * cost as f64 / finding.cost.max(1) as f64);
+            finding.cost = cost;
             finding.needs = best.findings.iter().copied().filter(|&it| it != index).collect();
         }
         for (index, hints) in &self.frames {
@@ -37,7 +39,9 @@ impl Coach<'_> {
 
         let findings = &self.findings;
         let mut order: Vec<usize> = (0..findings.len()).collect();
-        order.sort_by_key(|&it| (findings[it].severity, Reverse(findings[it].cost)));
+        let microseconds = |finding: &Finding| finding.ms.map(|ms| (1000.0 * ms) as u64);
+        let rank = |it: &Finding| (it.severity, Reverse((microseconds(it), it.cost)));
+        order.sort_by_key(|&it| rank(&findings[it]));
         let complete = |&index: &usize| {
             let mut finding = findings[index].clone();
             let needs = std::mem::take(&mut finding.needs);

@@ -2,7 +2,7 @@
 //!
 //! In go what one run did (the JIT's [`Profile`], and a [`Census`] of the compiled program) and
 //! what is true of every run (the program before inlining, with its effects). Out come
-//! [`Finding`]s, ranked by the ops that they account for.
+//! [`Finding`]s, ranked by the time or else the ops that they account for.
 //!
 //! **The run says what is worth doing; only the program says what is safe.** `folding`, `frames`
 //! and `troubles` read the run. A finding has edits only if [`kindling_analysis::proofs`] shows them
@@ -20,6 +20,7 @@ mod gains;
 mod outline;
 
 mod syntax;
+mod timing;
 mod troubles;
 
 use std::collections::BTreeSet;
@@ -39,6 +40,7 @@ use kindling_system::System;
 pub use outline::Outline;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+pub use timing::Sample;
 
 /// The cost of going back from a trace to the interpreter, in ops.
 const RESUME_COST: u64 = 300;
@@ -85,6 +87,10 @@ pub struct Finding {
     pub fix: String,
     /// An estimate of the executed ops that it accounts for, or that its edits would save.
     pub cost: u64,
+    /// The same in milliseconds, if the run was profiled for long enough. Findings then rank by this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub ms: Option<f64>,
     pub traces: Vec<u32>,
     /// The edits that make the fix. Empty unless they are proved to leave the output as it is.
     pub edits: Vec<Edit>,
@@ -125,6 +131,8 @@ pub struct Evidence<'a> {
     pub codes: Option<&'a JitCodes>,
     pub counts: BlockCounts<'a>,
     pub profile: Profile,
+    /// Empty unless the run was profiled.
+    pub samples: Vec<Sample>,
     pub sources: &'a Sources,
     pub system: &'a dyn System,
 }
@@ -204,13 +212,15 @@ impl Coach<'_> {
             return;
         }
         let is_warning = kind == FindingKind::ImpureElidable;
+        let (ops, ms_per_op) = (cost.ops.min(self.executed_ops), self.ms_per_op(kind, span, cost));
         self.findings.extend(place(self.run.sources, span).map(|place| Finding {
             kind,
             severity: if is_warning { Urgency::Warning } else { Urgency::Advice },
             place,
             message,
             fix,
-            cost: cost.ops.min(self.executed_ops),
+            cost: ops,
+            ms: ms_per_op.map(|ms| ms * ops.max(1) as f64),
             traces: cost.traces.iter().copied().collect(),
             edits: edits.unwrap_or_default(),
             needs: Vec::new(),

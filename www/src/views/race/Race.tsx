@@ -1,6 +1,7 @@
 import type { JitEvent, Stats } from "kindling-jit";
 import { useEffect } from "react";
 import { Bars, Empty } from "../../components/parts";
+import { ShareBar, ShareLegend } from "../../components/Shares";
 import { count, duration, sentence } from "../../format";
 import { median, mishapOf, type Sample, type Timing, time, timeOf } from "../../runner/comparison";
 import { activity, occupy, type Run } from "../../runner/runs";
@@ -100,35 +101,20 @@ function TimeSpent({ stats, events }: { stats: Stats; events: JitEvent[] }) {
     (sum, event) => sum + (event.event === "collection" ? event.duration_ms : 0),
     0,
   );
-  const parts = Object.entries({
+  const shares = Object.entries({
     translating: stats.translate_ms,
     recording: record_ms,
     compiling: compile_ms,
     collecting,
     running: Math.max(0, stats.run_ms - record_ms - compile_ms - collecting),
-  });
+  }).map(([name, ms]) => ({ name, color: name, ms }));
   return (
     <section className="card" aria-label="Where the time went">
       <header>
         <h3>Where the time went</h3>
       </header>
-      <div className="stack">
-        {parts.map(
-          ([name, ms]) =>
-            ms > 0 && <span key={name} style={{ flexGrow: ms, background: `var(--${name})` }} />,
-        )}
-      </div>
-      <dl className="legend">
-        {parts.map(([name, ms]) => (
-          <div key={name}>
-            <dt>
-              <i style={{ background: `var(--${name})` }} />
-              {name}
-            </dt>
-            <dd>{duration(ms)}</dd>
-          </div>
-        ))}
-      </dl>
+      <ShareBar shares={shares} />
+      <ShareLegend shares={shares} />
     </section>
   );
 }

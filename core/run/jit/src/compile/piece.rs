@@ -9,6 +9,7 @@ use kindling_jitcodes::record;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TooLarge, Unit};
+use crate::state::ExitKind;
 use crate::trace::{End, ExitId, Operand, Optimized, Piece, PieceId, TraceOp, Var};
 
 const COUNTER: Var = Var { id: u32::MAX, ty: Type::Word };
@@ -78,6 +79,10 @@ impl Unit<'_> {
         }
         self.builder.switch_to(member.block);
         self.count_run(id);
+        let from = self.registry.pieces[id].from.map(|exit| self.registry.exits[exit].kind);
+        if let Some(ExitKind::Guard(parent, index)) = from {
+            self.count_work(parent, index + 1);
+        }
         for (index, op) in piece.ops.iter().enumerate() {
             (self.line.index, self.builder.origin) = (index, op.full_origin);
             self.mark(Some((id, index)));
@@ -85,10 +90,12 @@ impl Unit<'_> {
             if let Some((var, value)) = op.step.result.zip(result) {
                 self.line.define(var, value);
             }
-            self.sample(id, index, &op.step);
+            self.note_value(id, index, &op.step);
             self.check_size()?;
         }
         self.mark(Some((id, piece.ops.len())));
+        self.line.index = piece.ops.len();
+        self.count_work(id, piece.ops.len());
         self.end(id, piece);
         Ok(())
     }

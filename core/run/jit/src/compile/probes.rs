@@ -2,7 +2,8 @@
 
 use cranelift_entity::EntityRef;
 use kindling_emit::Emitted;
-use kindling_ir::{Block, Prim, Storage};
+use kindling_ir::sequences::count_work;
+use kindling_ir::{Block, Op, Prim, Service, Storage, Type};
 
 use super::Unit;
 use crate::state::probe::{sampled, value_set_offset};
@@ -54,7 +55,24 @@ impl Unit<'_> {
         }
     }
 
-    pub(super) fn sample(&mut self, piece: PieceId, index: usize, step: &Step) {
+    /// Counts the work of a piece's first ops for the profiler, once they have run.
+    pub(super) fn count_work(&mut self, piece: PieceId, ops: usize) {
+        if !self.jit.watch().profile {
+            return;
+        }
+        let done = self.registry.pieces[piece].piece.ops[..ops].iter();
+        let work = self.builder.word(1 + done.filter(|op| op.is_work()).count() as u32);
+        let is_due = count_work(&mut self.builder, work);
+        self.seldom(is_due, &[], |this| {
+            let saved = this.set_aside();
+            let args = [piece.as_u32(), ops as u32].map(|it| this.builder.word(it));
+            this.builder.value(Op::Host(Service::Sample), &args, Type::Int);
+            this.take_back(saved);
+            Vec::new()
+        });
+    }
+
+    pub(super) fn note_value(&mut self, piece: PieceId, index: usize, step: &Step) {
         let Some(var) = self.jit.watch().findings.then(|| sampled(step)).flatten() else {
             return;
         };

@@ -1,6 +1,7 @@
 //! What becomes of a recording: pieces in the registry, or else a back-off. And how a trace ends,
 //! when a place that it depends on is written.
 
+mod places;
 mod world;
 
 use std::ops::Range;
@@ -17,7 +18,7 @@ use crate::record::Recorder;
 use crate::report::Reporter;
 use crate::state::probe::Probe;
 use crate::state::{ExitKind, Inlining, JitState};
-use crate::trace::{Close, End, KeyId, Loop, Piece, PieceId, TraceStart, verify};
+use crate::trace::{Close, KeyId, Loop, Piece, PieceId, TraceStart, verify};
 use crate::{inlining, modules};
 
 /// Optimized pieces that are not yet part of the registry.
@@ -247,7 +248,7 @@ impl<'a, 'g> Finisher<'a, 'g> {
             TraceStart::Exit(_) => 0,
         };
         self.make_room(&draft.pieces, cell + probes.sum::<u32>())?;
-        draft.pieces.iter_mut().for_each(|piece| self.place_in_source(piece, recorder));
+        draft.pieces.iter_mut().for_each(|piece| places::place_in_source(jit, piece, recorder));
         let ids = self.register(recorder, &mut draft);
         jit.count(|stats| {
             stats.trace_ops += ops;
@@ -302,25 +303,6 @@ impl<'a, 'g> Finisher<'a, 'g> {
             }
         }
         ids
-    }
-
-    /// Gives a piece what its tracebacks need.
-    fn place_in_source(&self, piece: &mut Piece, recorder: &Recorder) {
-        let (program, mut tracebacks) = (&self.jit.program, self.jit.tracebacks.borrow_mut());
-        let owned = &mut self.jit.registry.borrow_mut().traces[recorder.trace].holdings.origins;
-        for op in &mut piece.ops {
-            if let Some(around) = recorder.callers.at(op.source as usize) {
-                op.full_origin = tracebacks.origin(program, owned, op.step.origin, &around.calls);
-                op.exception_path = op.resume.as_ref().and_then(|_| around.exception_path.clone());
-            }
-        }
-        let last = recorder.callers.at(recorder.ops.len());
-        if let (End::Raise(_), Some(path)) =
-            (&piece.end, last.and_then(|last| last.exception_path.as_ref()))
-        {
-            let origin = tracebacks.origin_of_path(program, owned, path);
-            piece.raised_at = origin.map(|origin| (origin, path.starts_here));
-        }
     }
 }
 

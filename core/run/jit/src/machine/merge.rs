@@ -92,11 +92,10 @@ impl Machine<'_> {
         let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect(), now);
         self.recorder.iter().for_each(|recorder| jit.hold_key(recorder.trace, key));
         let is_wanted = jit.listener.is_some() || self.guest.engine.is_profiled();
-        let printer = jit.program.drivers[driver].callback(Callback::PrintableLocation);
-        if let Some(printer) = printer.filter(|_| is_new && is_wanted)
-            && let Some(text @ 1..) = self.ask(printer, greens)?
+        if is_new
+            && is_wanted
+            && let Some(location) = self.printed_location(driver, greens)?
         {
-            let location = read_string(self.guest.engine, text as u32);
             jit.keys.set_location(key, location);
         }
         if let Some(test) = jit.program.drivers[driver].callback(Callback::NeverInline)
@@ -106,6 +105,17 @@ impl Machine<'_> {
             jit.keys.set_inlining(key, Inlining::Never);
         }
         Ok(key)
+    }
+
+    /// What the driver's `get_printable_location` says, if it has one.
+    pub(super) fn printed_location(
+        &mut self,
+        driver: DriverId,
+        greens: &[Value],
+    ) -> Result<Option<String>, Stop> {
+        let printer = self.jit.program.drivers[driver].callback(Callback::PrintableLocation);
+        let text = printer.map(|printer| self.ask(printer, greens)).transpose()?.flatten();
+        Ok(text.filter(|&text| text != 0).map(|text| read_string(self.guest.engine, text as u32)))
     }
 
     /// Calls one of the driver's callbacks, whose exceptions the program must not see.

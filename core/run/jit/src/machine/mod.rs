@@ -24,6 +24,8 @@ use kindling_ir::{
 use kindling_jitcodes::{CodePoint, JitCode};
 use kindling_runtime::Stop;
 
+pub use start::Errand;
+
 use crate::guest::Guest;
 use crate::record::{Extent, Recorder, Reg};
 use crate::report::Reporter;

@@ -2,23 +2,32 @@
 
 use std::rc::Rc;
 
-use kindling_ir::{Const, DriverId, Op};
+use kindling_ir::{Const, DriverId, Op, Value};
 use kindling_jitcodes::CodePoint;
 use kindling_runtime::Stop;
 
 use super::{Machine, Reg};
 use crate::knowledge::Location;
 use crate::rebuild::Rebuilt;
-use crate::state::Backoff;
+use crate::state::{Backoff, GreenKey};
 use crate::sweep;
 use crate::trace::{
     Activation, ExceptionPath, ExitId, Expr, Made, Operand, Part, Resume, Slot, TraceOp, TraceStart,
 };
 
+/// Why the interpreter has called at a merge point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Errand {
+    Record,
+    /// The profiler wants to know where that is.
+    Locate,
+    Pass,
+}
+
 impl Machine<'_> {
     /// The merge point's values are in the transfer buffer. The interpreter goes on with them unless
     /// a recording starts.
-    pub fn hot(mut self, driver: DriverId, may_record: bool) -> Result<u32, Stop> {
+    pub fn hot(mut self, driver: DriverId, errand: Errand) -> Result<u32, Stop> {
         let (jit, portal) = (self.jit, self.jit.codes.portals[&driver]);
         let place = CodePoint { block: portal.header, index: 0 };
         self.push_frame(Activation::new(portal.function, place, None));
@@ -30,7 +39,13 @@ impl Machine<'_> {
         for (&param, bits) in order.iter().zip(values) {
             self.write(param, Const { ty: function.ty(param), bits }.into());
         }
-        if may_record {
+        if errand == Errand::Locate {
+            let green = |&it: &Value| Const { ty: function.ty(it), bits: self.read(it).bits };
+            let key = GreenKey { driver, greens: greens.iter().map(green).collect() };
+            let location = self.printed_location(driver, greens)?;
+            jit.sampling.borrow_mut().location = location.or_else(|| Some(key.text(&jit.program)));
+        }
+        if errand == Errand::Record {
             for &green in greens {
                 let constant = self.constant(function.ty(green), self.read(green).bits)?;
                 self.write(green, constant.into());

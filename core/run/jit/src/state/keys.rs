@@ -26,6 +26,11 @@ impl GreenKey {
         record::CELL_KEY + 8 + 8 * self.greens.len() as u32
     }
 
+    /// Its driver and its greens, for a driver that does not name its locations.
+    pub fn text(&self, program: &Program) -> String {
+        format!("{}({})", program.drivers[self.driver].name, list(&self.greens))
+    }
+
     /// The addresses of the greens that are objects.
     pub fn objects(&self) -> impl Iterator<Item = u32> {
         self.greens.iter().filter(|green| green.ty == Type::Ref).map(|green| green.bits as u32)
@@ -103,8 +108,7 @@ impl Keys {
     /// What `get_printable_location` has said, or else the driver and its greens.
     pub fn location(&self, program: &Program, id: KeyId) -> String {
         let Known { key, location, .. } = &self.known.borrow()[id];
-        let plain = || format!("{}({})", program.drivers[key.driver].name, list(&key.greens));
-        location.clone().unwrap_or_else(plain)
+        location.clone().unwrap_or_else(|| key.text(program))
     }
 
     pub fn set_location(&self, id: KeyId, location: String) {

@@ -15,6 +15,7 @@ mod lifetime;
 mod pool;
 pub mod probe;
 mod registry;
+mod sampling;
 #[cfg(test)]
 mod tests;
 mod tracebacks;
@@ -30,7 +31,7 @@ pub use constants::Constants;
 pub use fuse::Plan;
 pub use graph::{ExitKind, Module};
 pub use junctions::GuestPosition;
-pub use keys::{Inlining, Keys};
+pub use keys::{GreenKey, Inlining, Keys};
 use kindling_abi::cell;
 use kindling_ir::Declarations;
 use kindling_jitcodes::JitCodes;
@@ -40,6 +41,7 @@ use kindling_system::System;
 pub use lifetime::{Doomed, InUse};
 use probe::Probe;
 pub use registry::Registry;
+pub use sampling::{GuestStack, Sampling, TracePlace};
 use tracebacks::Tracebacks;
 use watches::Watches;
 
@@ -143,6 +145,7 @@ pub struct JitState {
     pub was_crowded: Cell<bool>,
     pub tracebacks: RefCell<Tracebacks>,
     pub probe: RefCell<Probe>,
+    pub sampling: RefCell<Sampling>,
 }
 
 impl JitState {
@@ -174,6 +177,7 @@ impl JitState {
             was_crowded: Cell::default(),
             tracebacks: RefCell::default(),
             probe: RefCell::default(),
+            sampling: RefCell::default(),
         };
         if jit.watch().counts_runs() {
             jit.registry.borrow_mut().keep_history();
@@ -206,7 +210,7 @@ impl JitState {
         let (settings, stats, mut budget) =
             (self.settings.get(), self.stats.get(), self.budget.get());
         if settings.budget >= 0 && self.is_timed() {
-            let own_ms = stats.record_ms + stats.compile_ms + stats.blackhole_ms;
+            let own_ms = stats.own_ms();
             let elapsed_ms = self.system.now_ms() - self.started_ms.get();
             let [low, high] = [0, 4].map(|at| u64::from(records.word(cell::SPARED_STEPS + at)));
             let totals = Totals { elapsed_ms, own_ms, spared_steps: high << 32 | low };

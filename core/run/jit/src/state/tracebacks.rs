@@ -39,10 +39,19 @@ impl Tracebacks {
         if let Some(&last) = owned.last().filter(|&&last| is_same(&self.chains[index(last)])) {
             return last;
         }
-        let chain = Call { origin, caller: caller.clone() };
+        self.new_origin(program, owned, Call { origin, caller: caller.clone() })
+    }
+
+    /// Like [`Tracebacks::origin`], but one that nothing else has.
+    pub fn new_origin(
+        &mut self,
+        program: &Program,
+        owned: &mut Vec<Origin>,
+        chain: Call,
+    ) -> Origin {
         let new = Origin::from_u32((program.origins.len() + self.chains.len()) as u32);
         let own = self.free.pop().unwrap_or(new);
-        match self.chains.get_mut(index(own)) {
+        match self.chains.get_mut(own.as_u32() as usize - program.origins.len()) {
             Some(old) => *old = chain,
             None => self.chains.push(chain),
         }

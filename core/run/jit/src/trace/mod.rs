@@ -317,6 +317,11 @@ impl Optimized {
         self.resume.is_some() || matches!(self.step.kind, TraceOp::CallExit(..))
     }
 
+    /// Whether the op has code on the piece's straight path.
+    pub fn is_work(&self) -> bool {
+        !self.implied && !matches!(self.step.kind, TraceOp::Location(_))
+    }
+
     pub fn uses(&self) -> impl Iterator<Item = Var> {
         let resume = self.resume.iter().flat_map(|resume| &resume.inputs);
         let suspension = self.suspension.iter().flat_map(|suspension| &suspension.inputs);
