@@ -21,11 +21,17 @@ def repeat(object, times=None):
     return (object for _ in (count() if times is None else xrange(times)))
 
 
+def _chain(iterables):
+    for iterable in iterables:
+        for item in iterable:
+            yield item
+
+
 def chain(*iterables):
-    return chain.from_iterable(iterables)
+    return _chain(iterables)
 
 
-chain.from_iterable = lambda iterables: (item for iterable in iterables for item in iterable)
+chain.from_iterable = _chain
 
 
 def izip(*iterables):
@@ -129,7 +135,9 @@ def _rows(length, choices, row=()):
     before it."""
     if len(row) == length:
         return iter([row])
-    return (whole for choice in choices(row) for whole in _rows(length, choices, row + (choice,)))
+    if len(row) + 1 == length:
+        return (row + (choice,) for choice in choices(row))
+    return _chain(_rows(length, choices, row + (choice,)) for choice in choices(row))
 
 
 def product(*iterables, **options):

@@ -64,12 +64,17 @@ def _run_time_only():
 
 # The machine
 
+_primitives = {}
+
+
 @intrinsic
 def prim(name, *args):
     """The row of `ir::Prim` with this constant name. An `int` parameter takes an integer of any
     type or a character, a `word` a bool. A `word` result is a bool."""
-    from kindling import import_time
-    return import_time.PRIMITIVES[name](*args)
+    if not _primitives:
+        from kindling import import_time
+        _primitives.update(import_time.PRIMITIVES)
+    return _primitives[name](*args)
 
 
 @intrinsic

@@ -132,6 +132,15 @@ pub struct Stmt {
     pub kind: StmtKind,
     /// For a compound statement, the span covers only the first line.
     pub span: Span,
+    /// The `yield`s in its own expressions, without those of the statements within it.
+    pub yields: u32,
+}
+
+impl Stmt {
+    /// Its `yields` are counted once its scope is resolved.
+    pub(crate) fn new(span: Span, kind: StmtKind) -> Stmt {
+        Stmt { kind, span, yields: 0 }
+    }
 }
 
 /// A *target* is a `Variable`, `Attribute` or `Subscript`, or a `Tuple` or `List` of targets.

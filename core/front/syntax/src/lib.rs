@@ -18,7 +18,7 @@ mod token;
 
 pub use dump::dump;
 use kindling_source::{Diagnostic, FileId};
-pub use name::Name;
+pub use name::{Name, hash_text};
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 

@@ -3,12 +3,24 @@
 use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 struct Interned {
     hash: u32,
-    text: Box<str>,
+    python_hash: i64,
+    text: Rc<str>,
+}
+
+/// CPython 2's hash of a string, so that `'a'` and `u'a'` agree.
+pub fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
+    let Some(&first) = text.first() else { return 0 };
+    let mut hash = i64::from(first.into()) << 7;
+    for &unit in text {
+        hash = hash.wrapping_mul(1_000_003) ^ i64::from(unit.into());
+    }
+    hash ^ text.len() as i64
 }
 
 /// An identifier: one word, compared by address. Its hash and its order depend on its text alone.
@@ -28,7 +40,9 @@ impl Name {
                 return name;
             }
             let hash = FxBuildHasher.hash_one(text) as u32;
-            let name = Name(Box::leak(Box::new(Interned { hash, text: text.into() })), PhantomData);
+            let interned =
+                Interned { hash, python_hash: hash_text(text.as_bytes()), text: text.into() };
+            let name = Name(Box::leak(Box::new(interned)), PhantomData);
             table.insert(name.as_str().as_bytes(), name);
             name
         })
@@ -41,8 +55,21 @@ impl Name {
         known.unwrap_or_else(|| Name::new(&String::from_utf8_lossy(bytes)))
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
         &self.0.text
+    }
+
+    /// The [`hash_text`] of its text.
+    #[inline]
+    pub fn python_hash(self) -> i64 {
+        self.0.python_hash
+    }
+
+    /// Its text with no copy, so that a key which is made of it can be told by its address.
+    #[inline]
+    pub fn shared_bytes(self) -> Rc<[u8]> {
+        self.0.text.clone().into()
     }
 }
 
@@ -61,15 +88,23 @@ impl From<&str> for Name {
     }
 }
 
+impl From<&Name> for Name {
+    fn from(name: &Name) -> Name {
+        *name
+    }
+}
+
 impl std::ops::Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.as_str()
     }
 }
 
 impl PartialEq for Name {
+    #[inline]
     fn eq(&self, other: &Name) -> bool {
         std::ptr::eq(self.0, other.0)
     }

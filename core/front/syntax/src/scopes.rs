@@ -142,6 +142,8 @@ struct ScopeContents<'a> {
     /// The key of each loop in [`Scope::assigned_in_loops`], and its part of `uses`.
     loops: Vec<(u32, Range<usize>)>,
     yielded: Option<Span>,
+    /// Those of the current statement.
+    yields: u32,
     returned_value: Option<Span>,
     has_dynamic_names: bool,
     may_return: bool,
@@ -167,7 +169,12 @@ impl<'a> ScopeContents<'a> {
     }
 
     fn block(&mut self, body: &'a mut [Stmt]) -> Result<()> {
-        body.iter_mut().try_for_each(|stmt| self.stmt(stmt))
+        for Stmt { kind, span, yields } in body {
+            let outer = std::mem::take(&mut self.yields);
+            self.stmt(kind, *span)?;
+            *yields = std::mem::replace(&mut self.yields, outer);
+        }
+        Ok(())
     }
 
     fn loop_body(&mut self, key: u32, first_use: usize, body: &'a mut [Stmt]) -> Result<()> {
@@ -178,10 +185,10 @@ impl<'a> ScopeContents<'a> {
         Ok(())
     }
 
-    fn stmt(&mut self, stmt: &'a mut Stmt) -> Result<()> {
-        let (span, first_use) = (stmt.span, self.uses.len());
+    fn stmt(&mut self, kind: &'a mut StmtKind, span: Span) -> Result<()> {
+        let first_use = self.uses.len();
         let misplaced = |message| Err(Diagnostic::error(span, message).into());
-        match &mut stmt.kind {
+        match kind {
             StmtKind::Expr(value) => self.expr(value),
             StmtKind::Assign { targets, value } => {
                 self.expr(value);
@@ -331,6 +338,7 @@ impl<'a> ScopeContents<'a> {
             }
             Yield(value) => {
                 self.yielded.get_or_insert(expr.span);
+                self.yields += 1;
                 self.exprs(value.as_deref_mut());
             }
             Format(parts) => self.format_parts(parts),

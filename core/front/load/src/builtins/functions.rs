@@ -68,6 +68,9 @@ fn only_keywords<const N: usize>(
     keywords: &Dict,
     names: [&str; N],
 ) -> Result<[Option<Value>; N]> {
+    if keywords.is_empty() {
+        return Ok([const { None }; N]);
+    }
     let values = names.map(|name| keywords.remove_name(name).filter(|value| !value.is_none()));
     match keywords.named_items().first() {
         Some((name, _)) => raise!(vm, TypeError, "unexpected keyword argument '{name}'"),
@@ -146,7 +149,7 @@ fn of_attributes(table: &Definitions) {
     {
         table.def_function(function, params, |vm, args| {
             let name = vm.name_of(&args[1])?;
-            vm.change_attr(&args[0], &name, args.get(2).cloned()).map(|()| Value::None)
+            vm.change_attr(&args[0], name, args.get(2).cloned()).map(|()| Value::None)
         });
     }
     table.def_function(Function::Dir, "object?", |vm, args| {
@@ -200,12 +203,13 @@ fn fold(
 fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
     let iterators: Vec<Value> =
         args.iter().map(|iterable| vm.iter(iterable)).collect::<Result<_>>()?;
-    let mut rows = Vec::new();
-    while !iterators.is_empty()
-        && let Some(row) =
-            iterators.iter().map(|it| vm.next(it)).collect::<Result<Option<Vec<_>>>>()?
-    {
-        vm.budget.push(&mut rows, Value::tuple(row))?;
+    let (mut rows, mut row) = (Vec::new(), Vec::new());
+    while !iterators.is_empty() {
+        for iterator in &iterators {
+            let Some(item) = vm.next(iterator)? else { return Ok(Value::list(rows)) };
+            row.push(item);
+        }
+        vm.budget.push(&mut rows, Value::tuple(row.drain(..)))?;
     }
     Ok(Value::list(rows))
 }

@@ -5,14 +5,12 @@
 
 use std::rc::Rc;
 
-use kindling_syntax::format::spec::FormatSpec;
 use kindling_system::float_text;
 use kindling_system::math::{BINARY, UNARY};
 
 use super::{Definitions, process};
 use crate::objects::cycles;
 use crate::protocols::iteration::IterationSource;
-use crate::protocols::text::TextUnit;
 use crate::{Interpreter, Module, Result, Type, Value};
 
 fn math(table: &Definitions) {
@@ -58,26 +56,6 @@ fn math(table: &Definitions) {
     });
 }
 
-/// The fields of a [`FormatSpec`] in order. A missing character is '', and a missing number None.
-fn parse_format_spec<T: TextUnit>(vm: &mut Interpreter, text: &Value) -> Result {
-    let Some(spec) = FormatSpec::parse(&vm.text::<T>(text)?) else {
-        raise!(vm, ValueError, "Invalid conversion specification");
-    };
-    let character = |code: Option<u32>| T::wrap(code.and_then(T::from_code).as_slice());
-    let ascii = |byte: Option<u8>| Value::str(byte.as_slice());
-    let number = |number: Option<i64>| number.map_or(Value::None, Value::Int);
-    Ok(Value::tuple([
-        character(spec.fill),
-        ascii(spec.align.map(|align| align as u8)),
-        ascii(spec.sign),
-        spec.alternate.into(),
-        number(spec.width),
-        spec.groups_thousands.into(),
-        number(spec.precision),
-        character(spec.code),
-    ]))
-}
-
 pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
     Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
 }
@@ -87,10 +65,6 @@ pub(super) fn module(vm: &Interpreter) -> Rc<Module> {
     let table = Definitions::of_module(&module);
     process::install(&table);
     math(&table);
-    table.def("parse_format_spec(text)", |vm, args| match args[0].plain() {
-        Value::Unicode(_) => parse_format_spec::<u32>(vm, &args[0]),
-        _ => parse_format_spec::<u8>(vm, &args[0]),
-    });
     table.def("collect_cycles()", |_, _| Ok(cycles::collect().into()));
     table.def("reversed_keys(dict)", |vm, args| match args[0].plain() {
         Value::Dict(dict) => {

@@ -14,6 +14,8 @@ mod host;
 mod mappings;
 mod numbers;
 mod objects;
+mod packing;
+mod patterns;
 mod process;
 mod sequences;
 mod slots;
@@ -93,7 +95,20 @@ impl Builtin {
         keywords: &Keywords,
     ) -> Result {
         let shape = self.shape.get_or_init(|| BuiltinSignature::of(self.params));
-        let mut args: SmallVec<[Value; 5]> = given.iter().cloned().collect();
+        let is_plain = |first: &Value| {
+            self.owner.is_none_or(|owner| {
+                !matches!(first, Value::Instance(_)) && first.builtin_type() == owner
+            })
+        };
+        if keywords.is_empty()
+            && !shape.takes_keywords
+            && (shape.least..=shape.most).contains(&given.len())
+            && given.first().is_none_or(is_plain)
+        {
+            return vm.nested(|vm| (self.run)(vm, given));
+        }
+        let mut args = SmallVec::<[Value; 5]>::new();
+        given.iter().for_each(|value| args.push(value.clone()));
         let extra = shape.takes_keywords.then(Dict::new);
         let mut required = given.len().min(shape.least);
         for (name, value) in keywords {
@@ -261,6 +276,8 @@ pub(crate) fn native_module(vm: &Interpreter, name: &str) -> Option<Rc<Module>> 
     match name {
         "_host" => Some(host::module(vm)),
         "_digests" => Some(digests::module()),
+        "_packing" => Some(packing::module()),
+        "_patterns" => Some(patterns::module()),
         _ => None,
     }
 }

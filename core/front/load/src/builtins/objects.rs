@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use kindling_syntax::name;
+
 use super::{Definitions, optional, split_keywords, wrapper};
 use crate::objects::object::Referent;
 use crate::{
     Class, CodeBody, Function, Instance, Interpreter, Method, Module, ObjectId, Property, Result,
-    Super, Tuple, Type, Value, WeakRef,
+    SpecialMethod, Super, Tuple, Type, Value, WeakRef,
 };
 
 pub(super) fn install(vm: &Interpreter) {
@@ -48,9 +50,9 @@ fn module(table: &Definitions) {
         })
     });
     table.def("__init__(this, name, doc?)", |vm, args| {
-        vm.default_change_attr(&args[0], "__name__", Some(args[1].clone()))?;
+        vm.default_change_attr(&args[0], name!("__name__"), Some(args[1].clone()))?;
         let doc = args.get(2).cloned().unwrap_or_default();
-        vm.default_change_attr(&args[0], "__doc__", Some(doc)).map(|()| Value::None)
+        vm.default_change_attr(&args[0], name!("__doc__"), Some(doc)).map(|()| Value::None)
     });
 }
 
@@ -67,12 +69,14 @@ fn object(table: &Definitions) {
         if class.layout != Type::Object && !class.layout.is_exception() {
             raise!(vm, TypeError, "cannot create '{}' instances this way", class.name());
         }
-        let inherits =
-            |name| class.lookup_with_owner(name).is_some_and(|(owner, _)| owner.bases.is_empty());
-        if (args.len() > 1 || !keywords.is_empty()) && inherits("__init__") && inherits("__new__") {
+        let inherits = |method: SpecialMethod| {
+            class.lookup_with_owner(method).is_some_and(|(owner, _)| owner.bases.is_empty())
+        };
+        let has_arguments = args.len() > 1 || !keywords.is_empty();
+        if has_arguments && inherits(SpecialMethod::Init) && inherits(SpecialMethod::New) {
             raise!(vm, TypeError, "{}() takes no arguments", class.name());
         }
-        if let Some(Value::FrozenSet(missing)) = class.dict.get_name("__abstractmethods__")
+        if let Some(Value::FrozenSet(missing)) = class.dict.get_name(name!("__abstractmethods__"))
             && let Some((method, _)) = missing.named_items().first()
         {
             raise!(
@@ -88,20 +92,16 @@ fn object(table: &Definitions) {
     table.def("__repr__(this)", |vm, args| Ok(Value::str(vm.default_repr(&args[0]))));
     table.def("__str__(this)", |vm, args| vm.repr(&args[0]).map(Value::str));
     table.def("__hash__(this)", |vm, args| super::functions::id(vm, &args[0]).map(Value::Int));
-    table.def("__format__(this, spec)", |vm, args| match args {
-        [text @ Value::Unicode(_), spec] if !vm.truth(spec)? => Ok(text.clone()),
-        [value, Value::Str(spec)] if spec.is_empty() => vm.str(value).map(Value::str),
-        _ => vm.call_library("_formatting", "format_value", args),
-    });
+    table.def("__format__(this, spec)", |vm, args| vm.format_value(&args[0], &args[1]));
     table.def("__getattribute__(this, name)", |vm, args| {
         let name = vm.name_of(&args[1])?;
-        vm.default_attribute(&args[0], &name)?
+        vm.default_attribute(&args[0], name)?
             .ok_or_else(|| vm.classes.no_attribute(&args[0], &name))
     });
     for signature in ["__setattr__(this, name, value)", "__delattr__(this, name)"] {
         table.def(signature, |vm, args| {
             let name = vm.name_of(&args[1])?;
-            vm.default_change_attr(&args[0], &name, args.get(2).cloned()).map(|()| Value::None)
+            vm.default_change_attr(&args[0], name, args.get(2).cloned()).map(|()| Value::None)
         });
     }
 }
@@ -152,7 +152,7 @@ fn metaclass(table: &Definitions) {
 pub(crate) fn initialize_exception(instance: &Instance, mut args: &[Value]) {
     if matches!(args.len(), 2 | 3) && instance.class().extends(Type::EnvironmentError) {
         for (name, value) in ["errno", "strerror", "filename"].iter().zip(args) {
-            instance.dict().set_name(name, value.clone());
+            instance.dict().set_name(*name, value.clone());
         }
         args = &args[..2];
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Definitions, optional, split_keywords};
 use crate::protocols::search::{find, find_last};
-use crate::protocols::text::TextUnit;
+use crate::protocols::text::{TextUnit, is_unicode};
 use crate::{Interpreter, Result, Type, Value};
 
 type StringMethod = fn(&mut Interpreter, &[Value]) -> Result;
@@ -97,19 +97,21 @@ fn separator<T: TextUnit>(vm: &mut Interpreter, value: &Value) -> Result<Rc<[T]>
 }
 
 fn split<T: TextUnit>(vm: &mut Interpreter, args: &[Value], from_right: bool) -> Result {
-    let oriented = |text: &[T]| -> Vec<T> {
-        if from_right { text.iter().rev().copied().collect() } else { text.to_vec() }
+    let oriented = |text: Rc<[T]>| -> Rc<[T]> {
+        if from_right { text.iter().rev().copied().collect() } else { text }
     };
-    let (text, limit) = (oriented(&vm.text(&args[0])?), limit(vm, optional(args, 2))?);
+    let (text, limit) = (oriented(vm.text(&args[0])?), limit(vm, optional(args, 2))?);
     let mut parts = match optional(args, 1) {
-        Some(given) => pieces(&text, &oriented(&separator(vm, given)?), limit),
+        Some(given) => pieces(&text, &oriented(separator(vm, given)?), limit),
         None => words(&text, limit),
     };
     vm.budget.reserve::<[Value; 2]>(parts.len() as u64)?;
     if from_right {
         parts.reverse();
     }
-    Ok(Value::list(parts.into_iter().map(|part| T::wrap(&oriented(part)))))
+    let wrap =
+        |part: &[T]| if from_right { T::wrap(&oriented(part.into())) } else { T::wrap(part) };
+    Ok(Value::list(parts.into_iter().map(wrap)))
 }
 
 fn split_lines<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -229,6 +231,8 @@ fn recase<T: TextUnit>(
     let convert = |&unit: &T| {
         let character = unit.character();
         let mapped = match upper(previous.replace(character), character) {
+            true if character.is_ascii() => Some(character.to_ascii_uppercase()),
+            false if character.is_ascii() => Some(character.to_ascii_lowercase()),
             true => {
                 Some(character.to_uppercase()).filter(|m| m.len() == 1).and_then(|mut m| m.next())
             }
@@ -316,10 +320,6 @@ fn methods<T: TextUnit>() -> [(&'static str, StringMethod); 35] {
     ]
 }
 
-fn is_unicode(value: &Value) -> bool {
-    matches!(value.plain(), Value::Unicode(_))
-}
-
 /// Converts the result of a `str` method to the result of the same `bytearray` method.
 fn as_bytearrays(value: Value) -> Value {
     match &value {
@@ -347,9 +347,7 @@ pub(super) fn install(vm: &Interpreter) {
         table.def("encode(self, encoding?, errors?)", |vm, args| vm.encode(args));
         table.def("format(self, *, **)", |vm, args| {
             let (args, keywords) = split_keywords(args);
-            let args =
-                [args[0].clone(), Value::tuple(args[1..].to_vec()), Value::Dict(keywords.clone())];
-            vm.call_library("_formatting", "format_template", &args)
+            vm.format_template(&args[0], &args[1..], keywords)
         });
     }
     for signature in ["isdecimal(self)", "isnumeric(self)"] {

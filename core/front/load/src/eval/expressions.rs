@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use kindling_syntax::Name;
 use kindling_syntax::ast::{
-    self, BinaryOp, Call, Clause, CompareOp, ComprehensionKind, Expr, ExprKind, FormatPart, Literal,
+    self, BinaryOp, Binding, Call, Clause, CompareOp, ComprehensionKind, Expr, ExprKind,
+    FormatPart, Literal, Variable,
 };
 use smallvec::SmallVec;
 
@@ -12,8 +13,30 @@ use super::{Completion, Evaluator, Unwind};
 use crate::objects::frame::PythonFrame;
 use crate::{Dict, Function, Type, Value};
 
+/// Whether a call has just one positional argument for each parameter.
+fn fills_parameters(call: &Call, has_receiver: bool, code: &ast::Function) -> bool {
+    call.args.len() + usize::from(has_receiver) == code.params.len()
+        && call.keywords.is_empty()
+        && (call.star.is_none() && call.double_star.is_none())
+        && (code.star.is_none() && code.double_star.is_none())
+}
+
 impl Evaluator<'_> {
+    #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr) -> Completion<Value> {
+        match &expr.kind {
+            ExprKind::Literal(Literal::Int(number)) => Ok(Value::Int(*number)),
+            ExprKind::Variable(Variable { binding: Binding::Local(slot), .. })
+                if !self.can_yield
+                    && let Some(value) = &self.frame.slots.borrow()[*slot as usize] =>
+            {
+                Ok(if let Value::Int(number) = value { Value::Int(*number) } else { value.clone() })
+            }
+            _ => self.eval_compound(expr),
+        }
+    }
+
+    fn eval_compound(&mut self, expr: &Expr) -> Completion<Value> {
         let flow = if self.can_yield {
             self.once(expr, |this| this.compute(expr))
         } else {
@@ -26,14 +49,21 @@ impl Evaluator<'_> {
     }
 
     /// Computes the value of `expr`, unless that was done before the `yield` being resumed.
+    #[inline]
     pub(super) fn once(
         &mut self,
         expr: &Expr,
         compute: impl FnOnce(&mut Self) -> Completion<Value>,
     ) -> Completion<Value> {
-        if !self.can_yield {
-            return compute(self);
-        }
+        if self.can_yield { self.logged(expr, compute) } else { compute(self) }
+    }
+
+    #[inline(never)]
+    fn logged(
+        &mut self,
+        expr: &Expr,
+        compute: impl FnOnce(&mut Self) -> Completion<Value>,
+    ) -> Completion<Value> {
         let log = &self.suspension.log;
         if self.suspension.incoming.is_some()
             && let Some((_, value)) = log.iter().find(|(done, _)| std::ptr::eq(*done, expr))
@@ -60,7 +90,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn eval_or_none(&mut self, expr: Option<&Expr>) -> Completion<Value> {
-        expr.map_or(Ok(Value::None), |expr| self.eval(expr))
+        match expr {
+            Some(expr) => self.eval(expr),
+            None => Ok(Value::None),
+        }
     }
 
     pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Completion<Vec<Value>> {
@@ -123,7 +156,7 @@ impl Evaluator<'_> {
 
     fn attribute(&mut self, object: &Expr, name: Name) -> Completion<Value> {
         let object = self.eval(object)?;
-        Ok(self.vm.get_attr(&object, &name)?)
+        Ok(self.vm.get_attr(&object, name)?)
     }
 
     fn subscript(&mut self, object: &Expr, index: &Expr) -> Completion<Value> {
@@ -136,9 +169,35 @@ impl Evaluator<'_> {
         Ok(Value::Slice(Rc::new([part(&slice.start)?, part(&slice.stop)?, part(&slice.step)?])))
     }
 
+    /// What is called. A method comes as its function and its receiver, which spares an object.
+    fn callee(&mut self, callee: &Expr) -> Completion<(Value, Option<Value>)> {
+        let (ExprKind::Attribute(object, name), false) = (&callee.kind, self.can_yield) else {
+            return Ok((self.eval(callee)?, None));
+        };
+        let object = self.eval(object)?;
+        if let Some(function) = self.vm.plain_method(&object, *name) {
+            return Ok((function, Some(object)));
+        }
+        let found = self.vm.get_attr(&object, *name);
+        Ok((found.inspect_err(|exception| exception.passes(self.frame, callee.span))?, None))
+    }
+
     fn call(&mut self, call: &Call) -> Completion<Value> {
-        let callee = self.eval(&call.callee)?;
+        let (callee, receiver) = self.callee(&call.callee)?;
+        if let Value::Function(function) = &callee
+            && fills_parameters(call, receiver.is_some(), &function.code)
+        {
+            let mut slots = Vec::with_capacity(function.code.scope.locals.len());
+            slots.extend(receiver.map(Some));
+            for arg in &call.args {
+                slots.push(Some(self.eval(arg)?));
+            }
+            return Ok(self.vm.enter(function, slots)?);
+        }
         let mut args = SmallVec::<[Value; 4]>::new();
+        if let Some(receiver) = receiver {
+            args.push(receiver);
+        }
         for arg in &call.args {
             args.push(self.eval(arg)?);
         }
@@ -174,6 +233,10 @@ impl Evaluator<'_> {
     }
 
     fn compare(&mut self, first: &Expr, rest: &[(CompareOp, Expr)]) -> Completion<Value> {
+        if let [(op, right)] = rest {
+            let (left, right) = (self.eval(first)?, self.eval(right)?);
+            return Ok(self.vm.compare(*op, &left, &right)?);
+        }
         let (mut left, mut outcome) = (self.eval(first)?, Value::Bool(true));
         for (op, right) in rest {
             if !self.vm.truth(&outcome)? {

@@ -72,7 +72,7 @@ struct Evaluator<'a> {
     vm: &'a mut Interpreter,
     frame: &'a PythonFrame,
     suspension: &'a mut Suspension,
-    /// Whether a `yield` can occur here.
+    /// Whether the expression at hand may be left by a `yield`.
     can_yield: bool,
     /// Whether this is in a `try` whose imports the program can do without.
     has_fallback: bool,
@@ -87,6 +87,7 @@ impl Interpreter {
         Ok(value)
     }
 
+    #[inline(always)]
     pub(crate) fn resume(
         &mut self,
         frame: &Rc<PythonFrame>,
@@ -94,26 +95,28 @@ impl Interpreter {
         suspension: &mut Suspension,
         incoming: Option<Result>,
     ) -> Result<FrameExit> {
-        self.nested(|vm| {
-            let handling = vm.stack.push(frame.clone());
-            suspension.incoming = incoming;
-            let can_yield = frame.code.as_ref().is_some_and(|code| code.scope.is_generator);
-            let mut evaluator = Evaluator {
-                vm,
-                frame,
-                suspension,
-                can_yield,
-                has_fallback: false,
-                result: Value::None,
-            };
-            let outcome = match evaluator.block(body) {
-                Err(Unwind::Raise(exception)) => Err(exception),
-                Err(Unwind::Yield) => Ok(FrameExit::Yielded(evaluator.result)),
-                Err(Unwind::Return) => Ok(FrameExit::Returned(evaluator.result)),
-                _ => Ok(FrameExit::Returned(Value::None)),
-            };
-            vm.stack.pop(handling);
-            outcome
-        })
+        self.nested(
+            #[inline(always)]
+            |vm| {
+                let handling = vm.stack.push(frame.clone());
+                suspension.incoming = incoming;
+                let mut evaluator = Evaluator {
+                    vm,
+                    frame,
+                    suspension,
+                    can_yield: false,
+                    has_fallback: false,
+                    result: Value::None,
+                };
+                let outcome = match evaluator.block(body) {
+                    Err(Unwind::Raise(exception)) => Err(exception),
+                    Err(Unwind::Yield) => Ok(FrameExit::Yielded(evaluator.result)),
+                    Err(Unwind::Return) => Ok(FrameExit::Returned(evaluator.result)),
+                    _ => Ok(FrameExit::Returned(Value::None)),
+                };
+                vm.stack.pop(handling);
+                outcome
+            },
+        )
     }
 }

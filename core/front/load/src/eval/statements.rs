@@ -1,6 +1,6 @@
 //! Statements.
 
-use kindling_syntax::ast::{Expr, Handler, Stmt, StmtKind};
+use kindling_syntax::ast::{Expr, ExprKind, Handler, Stmt, StmtKind};
 
 use super::{Completion, Evaluator, ResumePoint, Unwind};
 use crate::protocols::print::{print_item, print_text};
@@ -35,8 +35,11 @@ impl Evaluator<'_> {
         let first = self.suspension.points.pop().map_or(0, |point| point.step);
         for (step, statement) in body.iter().enumerate().skip(first) {
             self.frame.position.set(statement.span);
+            let outer = std::mem::replace(&mut self.can_yield, statement.yields > 0);
             self.forget_operands();
-            if let Err(unwind) = self.statement(statement) {
+            let flow = self.statement(statement);
+            self.can_yield = outer;
+            if let Err(unwind) = flow {
                 if let Unwind::Raise(exception) = &unwind {
                     exception.passes(self.frame, statement.span);
                 }
@@ -48,6 +51,14 @@ impl Evaluator<'_> {
 
     fn statement(&mut self, statement: &Stmt) -> Completion {
         match &statement.kind {
+            // With nothing else to do on the way back in, the commonest `yield` needs no log.
+            StmtKind::Expr(Expr { kind: ExprKind::Yield(value), .. }) if statement.yields == 1 => {
+                if let Some(incoming) = self.suspension.incoming.take() {
+                    return Ok(incoming.map(drop)?);
+                }
+                self.result = self.without_yield(|this| this.eval_or_none(value.as_deref()))?;
+                Err(Unwind::Yield)
+            }
             StmtKind::Expr(value) => self.eval(value).map(drop),
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
             StmtKind::AugAssign { target, op, value } => self.augment(target, *op, value),
@@ -83,7 +94,10 @@ impl Evaluator<'_> {
 
     fn assignment(&mut self, targets: &[Expr], value: &Expr) -> Completion {
         let value = self.eval(value)?;
-        targets.iter().try_for_each(|target| self.assign(target, value.clone()))
+        match targets {
+            [target] => self.assign(target, value),
+            _ => targets.iter().try_for_each(|target| self.assign(target, value.clone())),
+        }
     }
 
     fn print(&mut self, dest: &Option<Box<Expr>>, values: &[Expr], newline: bool) -> Completion {

@@ -10,7 +10,7 @@ pub type LibraryFile = (&'static str, &'static [u8]);
 /// The modules that are built into an interpreter, and the rules that go with them.
 ///
 /// Besides the modules that programs import, a library has those that the builtins delegate to:
-/// `_codecs`, `_complex`, `_floats`, `_formatting` and `_views`.
+/// `_codecs`, `_complex`, `_floats` and `_views`.
 pub trait Library {
     /// Sorted by path. A file under `_fallbacks/` is used only if the path has no such module.
     fn files(&self) -> &'static [LibraryFile];

@@ -209,7 +209,7 @@ impl Importer<'_> {
     /// Imports one module of a package that has been imported. None if there is no such module.
     fn submodule(&mut self, package: &str, name: &str) -> Result<Option<Value>> {
         let (qualified, loaded) = (qualify(package, name), self.vm.modules.loaded.clone());
-        if let Some(module) = loaded.get_name(&qualified) {
+        if let Some(module) = loaded.get_name(qualified.as_str()) {
             return Ok(Some(module).filter(|module| !module.is_none()));
         }
         let library = self.vm.finder.library.clone();
@@ -227,7 +227,7 @@ impl Importer<'_> {
             self.vm.modules.add(&module);
         }
         // A module may have put another object in its place.
-        let module = loaded.get_name(&qualified);
+        let module = loaded.get_name(qualified.as_str());
         if let (Some(Value::Module(parent)), Some(module)) = (loaded.get_name(package), &module) {
             parent.dict.set_name(name, module.clone());
         }

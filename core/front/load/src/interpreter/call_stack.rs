@@ -26,11 +26,13 @@ impl CallStack {
     }
 
     /// Gives the exception that the caller is handling, for [`CallStack::pop`] to restore.
+    #[inline]
     pub fn push(&mut self, frame: Rc<PythonFrame>) -> Option<Exception> {
         self.frames.push(frame);
         self.handling.clone()
     }
 
+    #[inline]
     pub fn pop(&mut self, handling: Option<Exception>) {
         self.frames.pop();
         self.handling = handling;

@@ -93,6 +93,7 @@ impl Interpreter {
     }
 
     /// Runs one level of anything that a program can nest without end.
+    #[inline(always)]
     pub(crate) fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.tick()?;
         if self.stack.is_full() || !self.budget.try_enter() {

@@ -1,5 +1,7 @@
 //! The methods that Python's operators and protocols call.
 
+use std::cell::Cell;
+
 use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, CompareOp, UnaryOp};
 
@@ -136,6 +138,13 @@ impl SpecialMethod {
 
 impl From<SpecialMethod> for Name {
     fn from(method: SpecialMethod) -> Name {
-        Name::new(method.name())
+        const COUNT: usize = SpecialMethod::ALL.len();
+        thread_local!(static NAMES: [Cell<Option<Name>>; COUNT] = const { [const { Cell::new(None) }; COUNT] });
+        NAMES.with(|names| {
+            let known = &names[method as usize];
+            let name = known.get().unwrap_or_else(|| Name::new(method.name()));
+            known.set(Some(name));
+            name
+        })
     }
 }

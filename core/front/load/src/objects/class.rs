@@ -7,6 +7,7 @@ use kindling_source::Span;
 use kindling_syntax::Name;
 use rustc_hash::FxHashSet;
 
+use super::dict::class_changes;
 use crate::{Dict, ObjectId, SpecialMethod, Type, Value};
 
 pub struct Class {
@@ -30,6 +31,8 @@ pub struct Class {
     /// The method resolution order, after the class itself.
     pub(crate) ancestors: Vec<Rc<Class>>,
     pub(crate) subclasses: RefCell<Vec<Weak<Class>>>,
+    /// What [`Class::has_attribute_hook`] has last found, and the count of changes to classes then.
+    pub(crate) attribute_hooks: Cell<(bool, u64)>,
 }
 
 impl Class {
@@ -47,6 +50,7 @@ impl Class {
             name: Name::new(builtin.name()).into(),
             ancestors: base.into_iter().flat_map(Class::mro).cloned().collect(),
             subclasses: RefCell::default(),
+            attribute_hooks: Cell::default(),
         })
     }
 
@@ -60,17 +64,41 @@ impl Class {
     }
 
     /// An attribute as it stands in the first class that has it: no descriptor is called.
-    pub fn lookup(&self, name: &str) -> Option<Value> {
-        let inherited = self.ancestors.iter().map(|class| &class.dict);
-        Dict::first_with_name(std::iter::once(&self.dict).chain(inherited), name)
+    pub fn lookup(&self, name: impl Into<Name>) -> Option<Value> {
+        self.inherited(name.into())
+    }
+
+    fn inherited(&self, name: Name) -> Option<Value> {
+        let ancestors = || self.ancestors.iter().find_map(|class| class.dict.get_name(name));
+        self.dict.get_name(name).or_else(ancestors)
     }
 
     pub fn special(&self, method: SpecialMethod) -> Option<Value> {
-        self.lookup(method.name())
+        self.lookup(method)
+    }
+
+    /// A special method, if the program has written it.
+    pub(crate) fn written(&self, method: SpecialMethod) -> Option<Value> {
+        self.special(method).filter(|found| !matches!(found, Value::Builtin(_)))
+    }
+
+    /// Whether the program has written `__getattribute__`, `__setattr__` or `__delattr__`.
+    pub(crate) fn has_attribute_hook(&self) -> bool {
+        use SpecialMethod::{DelAttr, GetAttribute, SetAttr};
+        if self.attribute_hooks.get().1 != class_changes() {
+            let found =
+                [GetAttribute, SetAttr, DelAttr].iter().any(|&it| self.written(it).is_some());
+            self.attribute_hooks.set((found, class_changes()));
+        }
+        self.attribute_hooks.get().0
     }
 
     /// As [`Class::lookup`], with the class that has the attribute.
-    pub fn lookup_with_owner(self: &Rc<Class>, name: &str) -> Option<(Rc<Class>, Value)> {
+    pub fn lookup_with_owner(
+        self: &Rc<Class>,
+        name: impl Into<Name>,
+    ) -> Option<(Rc<Class>, Value)> {
+        let name = name.into();
         self.mro().find_map(|class| class.dict.get_name(name).map(|found| (class.clone(), found)))
     }
 

@@ -3,7 +3,7 @@
 //! Hashing and comparing keys can run Python code, which can change the table, so no borrow is held
 //! across either.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use kindling_syntax::Name;
@@ -16,42 +16,59 @@ use crate::{Interpreter, ObjectId, Result, Value};
 pub struct Dict {
     pub id: ObjectId,
     table: RefCell<OrderedTable>,
+    is_of_class: Cell<bool>,
 }
 
-/// CPython 2's hash of a string, so that `'a'` and `u'a'` agree.
-pub(crate) fn hash_text<T: Copy + Into<u32>>(text: &[T]) -> i64 {
-    let Some(&first) = text.first() else { return 0 };
-    let mut hash = i64::from(first.into()) << 7;
-    for &unit in text {
-        hash = hash.wrapping_mul(1_000_003) ^ i64::from(unit.into());
-    }
-    hash ^ text.len() as i64
+thread_local! {
+    static CLASS_CHANGES: Cell<u64> = const { Cell::new(1) };
+}
+
+/// A number that grows whenever the attributes of any class change.
+pub(super) fn class_changes() -> u64 {
+    CLASS_CHANGES.get()
 }
 
 impl OrderedTable {
-    fn find_name(&self, hash: i64, name: &str) -> Option<(usize, &DictEntry)> {
-        let mut step = 0;
-        loop {
-            let (position, entry) = self.probe(hash, &mut step)?;
-            let matches = match entry.key.plain() {
-                Value::Str(key) => **key == *name.as_bytes(),
-                Value::Unicode(key) => key.iter().copied().eq(name.bytes().map(u32::from)),
-                _ => false,
-            };
-            if matches {
-                return Some((position, entry));
-            }
-        }
+    fn find_name(&self, name: Name) -> Option<(usize, &DictEntry)> {
+        self.find(name.python_hash(), |key| match key {
+            Value::Str(key) if std::ptr::eq(&**key, name.as_bytes()) => true,
+            _ => spells(key, &name),
+        })
+    }
+}
+
+fn spells(key: &Value, name: &str) -> bool {
+    match key.plain() {
+        Value::Str(key) => **key == *name.as_bytes(),
+        Value::Unicode(key) => key.iter().copied().eq(name.bytes().map(u32::from)),
+        _ => false,
     }
 }
 
 impl Dict {
     pub fn new() -> Rc<Dict> {
-        tracked(Rc::new(Dict { id: ObjectId::next(), table: RefCell::default() }))
+        Dict::of(OrderedTable::default())
     }
 
     pub fn copy(&self) -> Rc<Dict> {
-        tracked(Rc::new(Dict { id: ObjectId::next(), table: self.table.clone() }))
+        Dict::of(self.table.borrow().clone())
+    }
+
+    fn of(table: OrderedTable) -> Rc<Dict> {
+        let (id, is_of_class) = (ObjectId::next(), Cell::new(false));
+        tracked(Rc::new(Dict { id, table: table.into(), is_of_class }))
+    }
+
+    /// From now on, its changes count for [`class_changes`].
+    pub(crate) fn belong_to_class(&self) {
+        self.is_of_class.set(true);
+    }
+
+    fn writable(&self) -> RefMut<'_, OrderedTable> {
+        if self.is_of_class.get() {
+            CLASS_CHANGES.set(CLASS_CHANGES.get() + 1);
+        }
+        self.table.borrow_mut()
     }
 
     pub fn len(&self) -> usize {
@@ -92,38 +109,31 @@ impl Dict {
         self.items().into_iter().filter_map(|(key, value)| Some((name(&key)?, value))).collect()
     }
 
-    pub fn get_name(&self, name: &str) -> Option<Value> {
-        let table = self.table.borrow();
-        table.find_name(hash_text(name.as_bytes()), name).map(|(_, entry)| entry.value.clone())
+    pub fn get_name(&self, name: impl Into<Name>) -> Option<Value> {
+        self.named(name.into())
     }
 
-    pub(crate) fn first_with_name<'a>(
-        dicts: impl IntoIterator<Item = &'a Rc<Dict>>,
-        name: &str,
-    ) -> Option<Value> {
-        let hash = hash_text(name.as_bytes());
-        for dict in dicts {
-            if let Some((_, entry)) = dict.table.borrow().find_name(hash, name) {
-                return Some(entry.value.clone());
-            }
-        }
-        None
+    fn named(&self, name: Name) -> Option<Value> {
+        self.table.borrow().find_name(name).map(|(_, entry)| entry.value.clone())
     }
 
-    pub fn set_name(&self, name: &str, value: Value) {
-        let hash = hash_text(name.as_bytes());
-        let position = self.table.borrow().find_name(hash, name).map(|(position, _)| position);
-        self.store(position, hash, || Value::str(name), value);
+    pub fn set_name(&self, name: impl Into<Name>, value: Value) {
+        self.store_named(name.into(), value);
     }
 
-    pub fn remove_name(&self, name: &str) -> Option<Value> {
-        let mut table = self.table.borrow_mut();
-        let (position, _) = table.find_name(hash_text(name.as_bytes()), name)?;
+    fn store_named(&self, name: Name, value: Value) {
+        let position = self.table.borrow().find_name(name).map(|(position, _)| position);
+        self.store(position, name.python_hash(), || Value::Str(name.shared_bytes()), value);
+    }
+
+    pub fn remove_name(&self, name: impl Into<Name>) -> Option<Value> {
+        let mut table = self.writable();
+        let (position, _) = table.find_name(name.into())?;
         table.take(position).map(|entry| entry.value)
     }
 
     fn store(&self, position: Option<usize>, hash: i64, key: impl FnOnce() -> Value, value: Value) {
-        let mut table = self.table.borrow_mut();
+        let mut table = self.writable();
         match position.and_then(|position| table.get_mut(position)) {
             Some(entry) => entry.value = value,
             None => table.push(DictEntry { hash, key: key(), value }),
@@ -137,6 +147,12 @@ impl Dict {
             let Some((position, entry)) = table.probe(hash, &mut step) else {
                 return Ok((hash, None));
             };
+            if let (Value::Int(_), Value::Int(_)) | (Value::Str(_), Value::Str(_)) =
+                (&entry.key, key)
+                && entry.key.is(key)
+            {
+                return Ok((hash, Some(position)));
+            }
             let candidate = entry.key.clone();
             drop(table);
             if vm.same_or_equal(&candidate, key)? {
@@ -166,17 +182,17 @@ impl Dict {
 
     pub fn remove(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
         let (_, position) = self.find(vm, key)?;
-        Ok(position.and_then(|at| self.table.borrow_mut().take(at)).map(|entry| entry.value))
+        Ok(position.and_then(|at| self.writable().take(at)).map(|entry| entry.value))
     }
 
     pub fn pop_last(&self) -> Option<(Value, Value)> {
-        let mut table = self.table.borrow_mut();
+        let mut table = self.writable();
         let last = table.end().checked_sub(1)?;
         table.take(last).map(|entry| (entry.key, entry.value))
     }
 
     pub fn clear(&self) {
-        let table = self.table.take();
+        let table = std::mem::take(&mut *self.writable());
         if table.len() > 0 {
             release(table);
         }

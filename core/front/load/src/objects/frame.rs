@@ -23,11 +23,15 @@ pub struct PythonFrame {
 }
 
 fn cells_of(scope: &ast::Scope, slots: &[Option<Value>], closure: &[Rc<Cell>]) -> Vec<Rc<Cell>> {
+    if scope.cells.is_empty() {
+        return closure.to_vec();
+    }
     let initial = |cell: &ast::CellVariable| slots[cell.param? as usize].clone();
     scope.cells.iter().map(|cell| Cell::new(initial(cell))).chain(closure.iter().cloned()).collect()
 }
 
 impl PythonFrame {
+    #[inline]
     pub(crate) fn of_function(function: &Function, slots: Vec<Option<Value>>) -> Rc<PythonFrame> {
         let code = &function.code;
         Rc::new(PythonFrame {

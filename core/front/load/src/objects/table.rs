@@ -3,6 +3,8 @@
 //! A removal leaves a hole in the entries. Adjacent holes form a run whose two ends point at each
 //! other, so iteration crosses a run in one step, and a dict that serves as a queue stays linear.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::Value;
 
 #[derive(Clone)]
@@ -27,7 +29,7 @@ pub(super) struct OrderedTable {
     /// The last one is never a hole.
     entries: Vec<EntrySlot>,
     /// Linear probing into `entries`. Its length is zero or a power of two.
-    index: Vec<u32>,
+    index: SmallVec<[u32; 8]>,
     live: usize,
     /// How many slots of `index` are not `FREE`.
     filled: usize,
@@ -47,6 +49,7 @@ impl OrderedTable {
         self.entries.len()
     }
 
+    #[inline]
     pub fn get(&self, position: usize) -> Option<&DictEntry> {
         match self.entries.get(position)? {
             EntrySlot::Live(entry) => Some(entry),
@@ -90,6 +93,7 @@ impl OrderedTable {
     }
 
     /// Fibonacci hashing. Only the top bits of the product depend on every bit of the hash.
+    #[inline]
     fn place(&self, hash: i64, step: usize) -> usize {
         let product = (hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let start = (product >> (64 - self.index.len().trailing_zeros())) as usize;
@@ -97,6 +101,7 @@ impl OrderedTable {
     }
 
     /// The next entry with this hash, from `step` places into its chain.
+    #[inline]
     pub fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &DictEntry)> {
         while !self.index.is_empty() {
             let position = self.index[self.place(hash, *step)];
@@ -111,6 +116,17 @@ impl OrderedTable {
             }
         }
         None
+    }
+
+    /// The entry with this hash whose key is wanted, which is tested with no Python code.
+    #[inline]
+    pub fn find(
+        &self,
+        hash: i64,
+        is_wanted: impl Fn(&Value) -> bool,
+    ) -> Option<(usize, &DictEntry)> {
+        let mut step = 0;
+        std::iter::from_fn(|| self.probe(hash, &mut step)).find(|(_, entry)| is_wanted(&entry.key))
     }
 
     /// The first slot of the hash's chain that is `wanted`, which the chain must have.
@@ -131,7 +147,7 @@ impl OrderedTable {
     /// Closes the holes, and sizes the index for twice the entries.
     fn rebuild(&mut self) {
         self.entries.retain(|slot| matches!(slot, EntrySlot::Live(_)));
-        self.index = vec![FREE; (self.live * 3).next_power_of_two().max(8)];
+        self.index = smallvec![FREE; (self.live * 3).next_power_of_two().max(8)];
         self.entries.shrink_to(self.index.len());
         self.filled = 0;
         for position in 0..self.live {

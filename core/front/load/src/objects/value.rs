@@ -1,6 +1,6 @@
 //! The values of import time.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use kindling_syntax::ast::Literal;
@@ -14,7 +14,10 @@ use crate::protocols::iteration::NativeIterator;
 use crate::{Builtin, Class, Dict, Type};
 
 /// A Python object. A clone is the same object.
+///
+/// Its tag is a whole word. With a byte, each move is made of overlapping pieces, which stall the processor.
 #[derive(Clone, Default)]
+#[repr(usize)]
 pub enum Value {
     #[default]
     None,
@@ -81,6 +84,12 @@ impl Value {
         Value::Str(text.as_ref().into())
     }
 
+    /// A string of one byte. They are made once, since programs go through texts by them.
+    pub(crate) fn character(byte: u8) -> Value {
+        thread_local!(static ALL: [OnceCell<Rc<[u8]>>; 256] = const { [const { OnceCell::new() }; 256] });
+        Value::Str(ALL.with(|all| all[usize::from(byte)].get_or_init(|| [byte].into()).clone()))
+    }
+
     pub fn long(number: impl Into<BigInt>) -> Value {
         Value::Long(Rc::new(number.into()))
     }
@@ -119,6 +128,7 @@ impl Value {
 
     /// For an instance of a subclass of `long`, `dict` and so on, the built-in value inside it.
     /// For anything else, itself.
+    #[inline]
     pub fn plain(&self) -> &Value {
         match self {
             Value::Instance(instance) => instance.base.as_ref().unwrap_or(self),
@@ -127,6 +137,7 @@ impl Value {
     }
 
     /// Whether the program may have written special methods for it.
+    #[inline]
     pub(crate) fn is_overloadable(&self) -> bool {
         match self {
             Value::Instance(_) => true,
@@ -140,6 +151,7 @@ impl Value {
     }
 
     /// A bool, an int or a long that fits, or an instance of a subclass.
+    #[inline]
     pub fn as_int(&self) -> Option<i64> {
         match self.plain() {
             Value::Bool(flag) => Some(*flag as i64),
@@ -290,7 +302,9 @@ impl Value {
     pub fn is(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a == b,
-            (Value::Str(a), Value::Str(b)) => a == b,
+            (Value::None, Value::None) => true,
+            (Value::Instance(a), Value::Instance(b)) => Rc::ptr_eq(a, b),
+            (Value::Str(a), Value::Str(b)) => Rc::ptr_eq(a, b) || a == b,
             (Value::Tuple(a), Value::Tuple(b)) => {
                 std::ptr::eq(&**a, &**b) || a.is_empty() && b.is_empty()
             }

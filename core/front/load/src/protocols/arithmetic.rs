@@ -36,8 +36,9 @@ pub(crate) fn binary(
     {
         return Ok(Some(Value::Int(result)));
     }
-    match (a.integer(), b.integer()) {
-        (Some(a), Some(b)) if !(op == BinaryOp::Pow && b.is_negative()) => {
+    let has_float = matches!(a, Number::Float(_)) || matches!(b, Number::Float(_));
+    match (!has_float).then(|| a.integer().zip(b.integer())).flatten() {
+        Some((a, b)) if !(op == BinaryOp::Pow && b.is_negative()) => {
             long_binary(budget, op, &a, &b).map(Some)
         }
         _ => Ok(float_binary(
@@ -143,7 +144,8 @@ fn float_binary(budget: &Budget, op: BinaryOp, a: f64, b: f64) -> Result<Option<
 }
 
 /// Arithmetic on machine ints. None on overflow or an error, where the caller retries with longs.
-fn int_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+#[inline]
+pub(crate) fn int_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => a.checked_add(b),
         BinaryOp::Sub => a.checked_sub(b),

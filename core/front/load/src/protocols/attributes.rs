@@ -18,6 +18,15 @@ pub(crate) fn namespace(value: &Value) -> Option<Rc<Dict>> {
     }
 }
 
+/// Whether a class attribute takes the instance as its first argument.
+pub(crate) fn is_method(value: &Value) -> bool {
+    match value {
+        Value::Function(_) => true,
+        Value::Builtin(builtin) => builtin.owner.is_some(),
+        _ => false,
+    }
+}
+
 /// Whether a class attribute takes precedence over an instance's own.
 fn is_data_descriptor(value: &Value) -> bool {
     match value {
@@ -48,16 +57,29 @@ impl Interpreter {
         }
     }
 
-    pub fn get_attr(&mut self, value: &Value, name: &str) -> Result {
-        self.attribute(value, name)?.ok_or_else(|| self.classes.no_attribute(value, name))
+    pub fn get_attr(&mut self, value: &Value, name: impl Into<Name>) -> Result {
+        let name = name.into();
+        self.attribute(value, name)?.ok_or_else(|| self.classes.no_attribute(value, &name))
     }
 
     /// As [`Interpreter::get_attr`], but a missing attribute gives None.
-    pub fn find_attr(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
-        match self.attribute(value, name) {
+    pub fn find_attr(&mut self, value: &Value, name: impl Into<Name>) -> Result<Option<Value>> {
+        match self.attribute(value, name.into()) {
             Err(exception) if exception.is(Type::AttributeError) => Ok(None),
             found => found,
         }
+    }
+
+    /// The function of a method, if `value.name` would do no more than bind it to `value`.
+    pub(crate) fn plain_method(&self, value: &Value, name: Name) -> Option<Value> {
+        if matches!(value, Value::Class(_) | Value::Module(_) | Value::Super(_)) {
+            return None;
+        }
+        let class = self.class_of(value);
+        let is_shadowed = || namespace(value).is_some_and(|own| own.get_name(name).is_some());
+        class
+            .lookup(name)
+            .filter(|it| is_method(it) && !class.has_attribute_hook() && !is_shadowed())
     }
 
     /// The bound `method`, such as `__getattr__`, if the program has overridden it for this value.
@@ -66,24 +88,26 @@ impl Interpreter {
             return Ok(None);
         }
         let class = self.class_of(value);
-        let written = class.special(method).filter(|found| !matches!(found, Value::Builtin(_)));
-        written.map(|found| self.bind(found, Some(value), &class)).transpose()
+        if method != SpecialMethod::GetAttr && !class.has_attribute_hook() {
+            return Ok(None);
+        }
+        class.written(method).map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
-    fn attribute(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+    fn attribute(&mut self, value: &Value, name: Name) -> Result<Option<Value>> {
         let found = match self.hook(value, SpecialMethod::GetAttribute)? {
-            Some(hook) => self.call(&hook, &[Value::str(name)]).map(Some),
+            Some(hook) => self.call(&hook, &[Value::Str(name.shared_bytes())]).map(Some),
             None => self.default_attribute(value, name),
         };
         let missing = found.as_ref().map_or_else(|e| e.is(Type::AttributeError), Option::is_none);
         if missing && let Some(hook) = self.hook(value, SpecialMethod::GetAttr)? {
-            return self.call(&hook, &[Value::str(name)]).map(Some);
+            return self.call(&hook, &[Value::Str(name.shared_bytes())]).map(Some);
         }
         found
     }
 
     /// `object.__getattribute__`
-    pub(crate) fn default_attribute(&mut self, value: &Value, name: &str) -> Result<Option<Value>> {
+    pub(crate) fn default_attribute(&mut self, value: &Value, name: Name) -> Result<Option<Value>> {
         if let Value::Super(proxy) = value
             && let Some(found) = self.super_attribute(proxy, name)?
         {
@@ -93,7 +117,7 @@ impl Interpreter {
         let inherited = class.lookup(name);
         if !inherited.as_ref().is_some_and(is_data_descriptor) {
             let own = match value {
-                Value::Class(own) => match class_field(own, name) {
+                Value::Class(own) => match class_field(own, &name) {
                     Some(found) => Some(found),
                     None => {
                         own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?
@@ -107,11 +131,11 @@ impl Interpreter {
         }
         match inherited {
             Some(found) => self.bind(found, Some(value), &class).map(Some),
-            None => field(self, value, name),
+            None => field(self, value, &name),
         }
     }
 
-    fn super_attribute(&mut self, proxy: &Super, name: &str) -> Result<Option<Value>> {
+    fn super_attribute(&mut self, proxy: &Super, name: Name) -> Result<Option<Value>> {
         let (class, receiver) = match &proxy.receiver {
             Value::Class(class) if class.is_subclass(&proxy.class) => (class.clone(), None),
             receiver => (self.class_of(receiver), Some(receiver)),
@@ -129,10 +153,8 @@ impl Interpreter {
             Value::Method(Rc::new(Method { function, receiver, class }))
         };
         Ok(match (&found, receiver) {
-            (Value::Function(_), _) => method(&found, receiver.cloned()),
-            (Value::Builtin(builtin), Some(_)) if builtin.owner.is_some() => {
-                method(&found, receiver.cloned())
-            }
+            (Value::Function(_), None) => method(&found, None),
+            (_, Some(_)) if is_method(&found) => method(&found, receiver.cloned()),
             (Value::Method(unbound), Some(_))
                 if unbound.receiver.is_none()
                     && unbound.class.as_ref().is_none_or(|owner| class.is_subclass(owner)) =>
@@ -158,24 +180,27 @@ impl Interpreter {
         })
     }
 
-    pub fn set_attr(&mut self, value: &Value, name: &str, new: Value) -> Result<()> {
-        self.change_attr(value, name, Some(new))
+    pub fn set_attr(&mut self, value: &Value, name: impl Into<Name>, new: Value) -> Result<()> {
+        self.change_attr(value, name.into(), Some(new))
     }
 
     /// Sets an attribute, or with None deletes it.
     pub(crate) fn change_attr(
         &mut self,
         value: &Value,
-        name: &str,
+        name: Name,
         new: Option<Value>,
     ) -> Result<()> {
         match self.hook(
             value,
             if new.is_some() { SpecialMethod::SetAttr } else { SpecialMethod::DelAttr },
         )? {
-            Some(hook) => {
-                self.call(&hook, &super::call::prepend(&Value::str(name), new.as_slice())).map(drop)
-            }
+            Some(hook) => self
+                .call(
+                    &hook,
+                    &super::call::prepend(&Value::Str(name.shared_bytes()), new.as_slice()),
+                )
+                .map(drop),
             None => self.default_change_attr(value, name, new),
         }
     }
@@ -184,7 +209,7 @@ impl Interpreter {
     pub(crate) fn default_change_attr(
         &mut self,
         value: &Value,
-        name: &str,
+        name: Name,
         new: Option<Value>,
     ) -> Result<()> {
         let class = self.class_of(value);
@@ -198,15 +223,15 @@ impl Interpreter {
         {
             raise!(self, TypeError, "can't set attributes of built-in type '{}'", own.name());
         }
-        if set_field(self, value, name, new.as_ref().unwrap_or(&Value::None))? {
+        if set_field(self, value, &name, new.as_ref().unwrap_or(&Value::None))? {
             return Ok(());
         }
         let allowed = !matches!(value, Value::Instance(_))
-            || class.slots.as_ref().is_none_or(|slots| slots.contains(name));
+            || class.slots.as_ref().is_none_or(|slots| slots.contains(&*name));
         match (namespace(value).filter(|_| allowed), new) {
             (Some(dict), Some(new)) => dict.set_name(name, new),
             (Some(dict), None) if dict.remove_name(name).is_some() => {}
-            _ => return Err(self.classes.no_attribute(value, name)),
+            _ => return Err(self.classes.no_attribute(value, &name)),
         }
         Ok(())
     }

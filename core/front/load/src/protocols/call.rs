@@ -5,6 +5,7 @@ use std::rc::Rc;
 use kindling_syntax::Name;
 use smallvec::SmallVec;
 
+use super::attributes::is_method;
 use crate::objects::exception::{ErrorDetail, Exception};
 use crate::objects::frame::PythonFrame;
 use crate::objects::generator::Generator;
@@ -13,7 +14,10 @@ use crate::{Class, Dict, Function, Interpreter, Method, Result, SpecialMethod, T
 pub(crate) type Keywords = [(Name, Value)];
 
 pub(crate) fn prepend(first: &Value, rest: &[Value]) -> SmallVec<[Value; 5]> {
-    std::iter::once(first).chain(rest).cloned().collect()
+    let mut all = SmallVec::new();
+    all.push(first.clone());
+    rest.iter().for_each(|value| all.push(value.clone()));
+    all
 }
 
 /// `takes exactly 2 arguments (3 given)`
@@ -103,7 +107,23 @@ impl Interpreter {
         method: SpecialMethod,
         args: &[Value],
     ) -> Result<Option<Value>> {
-        self.bound_special(value, method)?.map(|bound| self.call(&bound, args)).transpose()
+        self.call_special_with(value, method, args, &[])
+    }
+
+    fn call_special_with(
+        &mut self,
+        value: &Value,
+        method: SpecialMethod,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result<Option<Value>> {
+        let class = self.class_of(value);
+        let Some(found) = class.special(method) else { return Ok(None) };
+        if is_method(&found) {
+            return self.call_with_keywords(&found, &prepend(value, args), keywords).map(Some);
+        }
+        let bound = self.bind(found, Some(value), &class)?;
+        self.call_with_keywords(&bound, args, keywords).map(Some)
     }
 
     /// `type.__call__`
@@ -124,8 +144,9 @@ impl Interpreter {
             let all = prepend(&Value::Class(class.clone()), args);
             let object = vm.call_with_keywords(&new, &all, keywords)?;
             if vm.class_of(&object).is_subclass(class)
-                && let Some(init) = vm.bound_special(&object, SpecialMethod::Init)?
-                && !vm.call_with_keywords(&init, args, keywords)?.is_none()
+                && let Some(result) =
+                    vm.call_special_with(&object, SpecialMethod::Init, args, keywords)?
+                && !result.is_none()
             {
                 raise!(vm, TypeError, "__init__() should return None");
             }
@@ -139,8 +160,14 @@ impl Interpreter {
         args: &[Value],
         keywords: &Keywords,
     ) -> Result {
-        let frame =
-            PythonFrame::of_function(function, self.match_arguments(function, args, keywords)?);
+        let slots = self.match_arguments(function, args, keywords)?;
+        self.enter(function, slots)
+    }
+
+    /// Calls a function whose parameters have their values in the first of `slots`.
+    pub(crate) fn enter(&mut self, function: &Function, mut slots: Vec<Option<Value>>) -> Result {
+        slots.resize_with(function.code.scope.locals.len().max(slots.len()), || None);
+        let frame = PythonFrame::of_function(function, slots);
         if function.code.scope.is_generator {
             return Ok(Value::Generator(Generator::new(frame)));
         }
@@ -157,7 +184,7 @@ impl Interpreter {
         let count = code.params.len();
         let mut slots = Vec::with_capacity(code.scope.locals.len());
         slots.extend(args.iter().take(count).cloned().map(Some));
-        slots.resize(count, None);
+        slots.resize_with(count, || None);
         if code.star.is_some() {
             slots.push(Some(Value::tuple(args.iter().skip(count).cloned())));
         }
@@ -206,7 +233,6 @@ impl Interpreter {
             }
         }
         slots.extend(extra.map(|extra| Some(Value::Dict(extra))));
-        slots.resize(code.scope.locals.len().max(slots.len()), None);
         Ok(slots)
     }
 

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use kindling_syntax::ast::CompareOp;
+use kindling_syntax::hash_text;
 use num_traits::Zero;
 
 use super::items::{builtin_len, item_at};
 use super::numbers::{Number, scramble};
-use crate::objects::dict::hash_text;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
 /// Whether `op` is true of operands with this ordering. None means unequal but unordered, as for a
@@ -21,6 +21,17 @@ fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
     }
 }
 
+/// The order of the commonest operands.
+#[inline]
+fn plain_order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+        (Value::Str(a), Value::Str(b)) => Some(a.cmp(b)),
+        (Value::Float(a), Value::Float(b)) => a.partial_cmp(b),
+        _ => None,
+    }
+}
+
 impl Interpreter {
     pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
         Ok(Value::Bool(match op {
@@ -28,6 +39,7 @@ impl Interpreter {
             CompareOp::IsNot => !left.is(right),
             CompareOp::In => self.contains(right, left)?,
             CompareOp::NotIn => !self.contains(right, left)?,
+            _ if let Some(ordering) = plain_order(left, right) => holds(op, Some(ordering)),
             _ if left.is_overloadable() || right.is_overloadable() => {
                 return self.compare_overloaded(op, left, right);
             }
@@ -62,7 +74,13 @@ impl Interpreter {
         rank(left).cmp(&rank(right)).then_with(|| left.identity().cmp(&right.identity()))
     }
 
+    #[inline]
     pub(crate) fn holds(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
+        if SpecialMethod::comparison(op).is_some()
+            && let Some(ordering) = plain_order(left, right)
+        {
+            return Ok(holds(op, Some(ordering)));
+        }
         let answer = self.compare(op, left, right)?;
         self.truth(&answer)
     }
@@ -167,11 +185,18 @@ impl Interpreter {
         })
     }
 
+    #[inline]
     pub fn truth(&mut self, value: &Value) -> Result<bool> {
+        match value {
+            Value::None => Ok(false),
+            Value::Bool(flag) => Ok(*flag),
+            Value::Int(number) => Ok(*number != 0),
+            _ => self.truth_of_object(value),
+        }
+    }
+
+    fn truth_of_object(&mut self, value: &Value) -> Result<bool> {
         Ok(match value {
-            Value::None => false,
-            Value::Bool(flag) => *flag,
-            Value::Int(number) => *number != 0,
             Value::Long(number) => !number.is_zero(),
             Value::Float(number) => *number != 0.0,
             _ if value.is_overloadable() => {
@@ -202,6 +227,7 @@ impl Interpreter {
 
     pub(crate) fn builtin_hash(&mut self, value: &Value) -> Result<i64> {
         Ok(match value {
+            Value::Int(number) => *number,
             Value::Str(text) => hash_text(text),
             Value::Unicode(text) => hash_text(text),
             Value::Tuple(items) => {

@@ -31,7 +31,7 @@ pub(crate) fn item_at(sequence: &Value, index: i64) -> Option<Value> {
     }
     let index = usize::try_from(index).ok()?;
     Some(match sequence {
-        Value::Str(text) => Value::str([*text.get(index)?]),
+        Value::Str(text) => Value::character(*text.get(index)?),
         Value::Unicode(text) => Value::Unicode([*text.get(index)?].into()),
         Value::ByteArray(array) => Value::Int((*array.bytes.borrow().get(index)?).into()),
         Value::Tuple(items) => items.get(index)?.clone(),
@@ -171,6 +171,7 @@ impl Interpreter {
     /// The index may be a `Value::Slice`.
     pub fn get_item(&mut self, value: &Value, index: &Value) -> Result {
         Ok(match (value, index) {
+            (_, Value::Int(index)) if let Some(item) = item_at(value, *index) => item,
             (Value::Dict(dict), _) => {
                 dict.get(self, index)?.ok_or_else(|| self.classes.key_error(index))?
             }

@@ -163,11 +163,6 @@ impl Interpreter {
 
     /// The items of `iterable`, for an assignment to `count` targets.
     pub(crate) fn unpack(&mut self, iterable: &Value, count: usize) -> Result<Vec<Value>> {
-        if let Value::Tuple(items) = iterable
-            && items.len() == count
-        {
-            return Ok(items.to_vec());
-        }
         let (iterator, mut items) = (self.iter(iterable)?, Vec::with_capacity(count));
         while let Some(item) = self.next(&iterator)? {
             if items.len() == count {

@@ -116,7 +116,9 @@ impl Interpreter {
             name: name.into(),
             ancestors,
             subclasses: RefCell::default(),
+            attribute_hooks: Default::default(),
         });
+        class.dict.belong_to_class();
         for base in &class.bases {
             push_weak(&mut base.subclasses.borrow_mut(), Rc::downgrade(&class));
         }

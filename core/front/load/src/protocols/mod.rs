@@ -7,6 +7,7 @@ pub mod arithmetic;
 pub mod attributes;
 pub mod call;
 pub mod compare;
+pub mod format;
 pub mod introspection;
 pub mod items;
 pub mod iteration;

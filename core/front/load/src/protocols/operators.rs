@@ -21,7 +21,17 @@ impl Interpreter {
         Ok(result)
     }
 
+    #[inline]
     pub fn binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
+        match (left, right) {
+            (Value::Int(a), Value::Int(b)) if let Some(it) = arithmetic::int_binary(op, *a, *b) => {
+                Ok(Value::Int(it))
+            }
+            _ => self.any_binary(op, left, right),
+        }
+    }
+
+    fn any_binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         let result = if left.is_overloadable() || right.is_overloadable() {
             let methods = SpecialMethod::binary(op);
             self.overloaded(methods.plain, methods.reflected, left, right)?
@@ -41,6 +51,7 @@ impl Interpreter {
     }
 
     /// `left op= right`
+    #[inline]
     pub fn in_place(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         if matches!(left, Value::List(_) | Value::Set(_) | Value::ByteArray(_) | Value::Instance(_))
             && let Some(result) =
@@ -79,7 +90,7 @@ impl Interpreter {
         if left_class != right_class
             && (is_sequence || right_class.is_subclass(&left_class))
             && right_class
-                .lookup_with_owner(reflected.name())
+                .lookup_with_owner(reflected)
                 .is_some_and(|(owner, _)| !left_class.is_subclass(&owner))
         {
             attempts.reverse();

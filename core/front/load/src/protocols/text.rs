@@ -41,7 +41,7 @@ impl TextUnit for u8 {
     }
 
     fn wrap(units: &[u8]) -> Value {
-        Value::str(units)
+        if let [byte] = units { Value::character(*byte) } else { Value::str(units) }
     }
 
     fn from_code(code: u32) -> Option<u8> {
@@ -81,6 +81,10 @@ impl TextUnit for u32 {
     fn character(self) -> char {
         char::from_u32(self).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
+}
+
+pub(crate) fn is_unicode(value: &Value) -> bool {
+    matches!(value.plain(), Value::Unicode(_))
 }
 
 pub(crate) fn widen<T: TextUnit>(bytes: &[u8]) -> impl Iterator<Item = T> {

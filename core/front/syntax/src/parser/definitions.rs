@@ -52,7 +52,7 @@ impl Parser<'_> {
             value = Expr { span, kind: ExprKind::Call(Box::new(Call::of(decorator, vec![value]))) };
         }
         let targets = vec![variable(self.mangle(name), name_span)];
-        Ok(Stmt { span, kind: StmtKind::Assign { targets, value } })
+        Ok(Stmt::new(span, StmtKind::Assign { targets, value }))
     }
 
     fn function(&mut self, start: Span, name: Name) -> Result<Expr> {
@@ -82,7 +82,7 @@ impl Parser<'_> {
         self.expect(TokenKind::Colon, "`,` or `:`")?;
         let value = body(self)?;
         function.span = self.since(start);
-        function.body.push(Stmt { span: value.span, kind: StmtKind::Return(Some(value)) });
+        function.body.push(Stmt::new(value.span, StmtKind::Return(Some(value))));
         Ok(self.node(start, ExprKind::Function { function: Rc::new(function), defaults }))
     }
 
@@ -149,7 +149,7 @@ impl Parser<'_> {
         simple::check_target(&target, "assign to")?;
         let (name, span) = (Name::new(&format!(".{}", function.params.len())), target.span);
         let kind = StmtKind::Assign { targets: vec![target], value: variable(name, span) };
-        function.body.push(Stmt { span, kind });
+        function.body.push(Stmt::new(span, kind));
         Ok(Param { name, span })
     }
 

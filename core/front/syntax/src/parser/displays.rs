@@ -143,7 +143,7 @@ impl Parser<'_> {
             std::mem::replace(&mut clauses[0].iterable, variable(param.name, param.span));
 
         let yielded = Expr { span: element.span, kind: ExprKind::Yield(Some(Box::new(element))) };
-        let mut body = vec![Stmt { span, kind: StmtKind::Expr(yielded) }];
+        let mut body = vec![Stmt::new(span, StmtKind::Expr(yielded))];
         for Clause { target, iterable, mut conditions } in clauses.into_iter().rev() {
             let test = match conditions.len() {
                 0 | 1 => conditions.pop(),
@@ -151,13 +151,11 @@ impl Parser<'_> {
             };
             if let Some(test) = test {
                 let kind = StmtKind::If { branches: vec![(test, body)], orelse: Vec::new() };
-                body = vec![Stmt { span, kind }];
+                body = vec![Stmt::new(span, kind)];
             }
             let (target, iterable) = (Box::new(target), Box::new(iterable));
-            body = vec![Stmt {
-                span,
-                kind: StmtKind::For { target, iterable, body, orelse: Vec::new() },
-            }];
+            body =
+                vec![Stmt::new(span, StmtKind::For { target, iterable, body, orelse: Vec::new() })];
         }
         let name = match kind {
             ComprehensionKind::Generator => name!("<genexpr>"),

@@ -40,7 +40,7 @@ pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<Module> {
     let body = parser.reading(tokens, |parser| {
         if is_eval {
             let value = parser.expression_list()?;
-            Ok(vec![Stmt { span: value.span, kind: StmtKind::Return(Some(value)) }])
+            Ok(vec![Stmt::new(value.span, StmtKind::Return(Some(value)))])
         } else {
             parser.statements_until(TokenKind::End)
         }

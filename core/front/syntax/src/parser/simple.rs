@@ -29,7 +29,7 @@ impl Parser<'_> {
                 self.import(start, body)?;
             } else {
                 let kind = self.simple_statement()?;
-                body.push(Stmt { kind, span: self.since(start) });
+                body.push(Stmt::new(self.since(start), kind));
             }
             if !self.eat(TokenKind::Semicolon) || self.peek() == TokenKind::Newline {
                 return if self.eat(TokenKind::Newline) {
@@ -254,7 +254,7 @@ impl Parser<'_> {
             let alias = self.alias()?;
             let target = unresolved(self.mangle(alias.unwrap_or(path[0])));
             let kind = StmtKind::Import { path, target, aliased: alias.is_some() };
-            body.push(Stmt { kind, span: self.since(start) });
+            body.push(Stmt::new(self.since(start), kind));
             if !self.eat(TokenKind::Comma) {
                 return Ok(());
             }

@@ -87,7 +87,7 @@ impl Parser<'_> {
         while self.eat(TokenKind::Elif) {
             branches.push((self.expression()?, self.suite("elif")?));
         }
-        Ok(Stmt { span, kind: StmtKind::If { branches, orelse: self.else_suite()? } })
+        Ok(Stmt::new(span, StmtKind::If { branches, orelse: self.else_suite()? }))
     }
 
     fn while_statement(&mut self) -> Result<Stmt> {
@@ -95,7 +95,7 @@ impl Parser<'_> {
         let test = Box::new(self.expression()?);
         let span = self.since(start);
         let (body, orelse) = (self.suite("while")?, self.else_suite()?);
-        Ok(Stmt { span, kind: StmtKind::While { test, body, orelse } })
+        Ok(Stmt::new(span, StmtKind::While { test, body, orelse }))
     }
 
     /// Parses the target of a `for`, and the `in` after it.
@@ -113,7 +113,7 @@ impl Parser<'_> {
         let iterable = Box::new(self.expression_list()?);
         let span = self.since(start);
         let (body, orelse) = (self.suite("for")?, self.else_suite()?);
-        Ok(Stmt { span, kind: StmtKind::For { target, iterable, body, orelse } })
+        Ok(Stmt::new(span, StmtKind::For { target, iterable, body, orelse }))
     }
 
     fn try_statement(&mut self) -> Result<Stmt> {
@@ -129,10 +129,10 @@ impl Parser<'_> {
         if !handlers.is_empty() {
             let kind = StmtKind::TryExcept { body, handlers, orelse: self.else_suite()? };
             if self.peek() != TokenKind::Finally {
-                return Ok(Stmt { span, kind });
+                return Ok(Stmt::new(span, kind));
             }
             self.deepen()?;
-            body = vec![Stmt { span, kind }];
+            body = vec![Stmt::new(span, kind)];
         }
         if !self.eat(TokenKind::Finally) {
             return Err(self
@@ -140,7 +140,7 @@ impl Parser<'_> {
                 .label(span, "for this `try`")
                 .into());
         }
-        Ok(Stmt { span, kind: StmtKind::TryFinally { body, finally: self.suite("finally")? } })
+        Ok(Stmt::new(span, StmtKind::TryFinally { body, finally: self.suite("finally")? }))
     }
 
     fn handler(&mut self) -> Result<Handler> {
@@ -167,6 +167,6 @@ impl Parser<'_> {
             TokenKind::Comma => vec![self.nested(Self::with_statement)?],
             _ => self.suite("with")?,
         };
-        Ok(Stmt { span, kind: StmtKind::With { manager, target, body } })
+        Ok(Stmt::new(span, StmtKind::With { manager, target, body }))
     }
 }

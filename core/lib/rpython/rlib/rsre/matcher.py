@@ -1,44 +1,34 @@
-"""Runs the code of a pattern, by backtracking over a stack of its own."""
+"""Runs the code of a pattern, by backtracking over a stack of its own. Import time has `_patterns`."""
+import _patterns
 from kindling.intrinsics import generic, we_are_translated
 from rpython.rlib.rsre.backtracking import ENTRY, FAILS, SUCCEEDS, UNKNOWN, prune, push, set_slot
 from rpython.rlib.rsre.opcodes import (
-    ANY_CASE, AT, BOUNDARY, CATEGORIES, CHAR, DIGIT, ENTER, FIRST, IF_GROUP, ITERATE, JUMP,
+    ANY_CASE, AT, BOUNDARY, CATEGORIES, CHAR, ENTER, FIRST, IF_GROUP, ITERATE, JUMP,
     LAST_LINE_END, LEADING_RUN, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED, RANGES, RUN, SAME,
-    SAVE, SET, SPACE, SPLIT, START, TEXT_END, TEXT_START, WORD)
+    SAVE, SET, SPLIT, START, TEXT_END, TEXT_START)
 
 # The stack is pruned whenever it has doubled, from this length on.
 FIRST_PRUNING = 1024 * ENTRY
 
 
-def _unicode_character(code):
-    if we_are_translated():
-        raise ValueError("re.UNICODE needs the Unicode database, which only import time has")
-    return unichr(code)
-
-
-def _categories(code):
-    """For each category, its bit or that of its complement."""
-    character = _unicode_character(code)
-    if we_are_translated():
-        return 0
-    return (DIGIT << (not character.isdecimal()) | SPACE << (not character.isspace())
-            | WORD << (not character.isalnum()))
+def _refuse_categories():
+    raise ValueError("re.UNICODE needs the Unicode database, which only import time has")
 
 
 def _other_case(code, categories):
     if code < 128:
         return code ^ 32 if 97 <= code | 32 <= 122 else code
     if categories & ANY_CASE:
-        character = _unicode_character(code)
-        if not we_are_translated():
-            return ord(character.swapcase()[0])
+        _refuse_categories()
     return code
 
 
 def _has_wide(pattern, at, code):
     categories = pattern[at + CATEGORIES]
     other = _other_case(code, categories)
-    found = categories & ANY_CASE - 1 != 0 and categories & _categories(code) != 0
+    if categories & ANY_CASE - 1:
+        _refuse_categories()
+    found = False
     for i in range(pattern[at + RANGES]):
         low, high = pattern[at + RANGES + 2 * i + 1], pattern[at + RANGES + 2 * i + 2]
         found = found or low <= code <= high or low <= other <= high
@@ -62,7 +52,9 @@ def _skip(pattern, at, text, position, stop, wanted):
 def _is_word(code, categories):
     if code < 128:
         return code == 95 or chr(code).isalnum()
-    return categories != 0 and _categories(code) & WORD != 0
+    if categories != 0:
+        _refuse_categories()
+    return False
 
 
 @generic
@@ -222,6 +214,8 @@ def _step_in_place(pattern, pc, text, position, end, slots, stack):
 @generic
 def find(pattern, text, start, end, slots, is_anchored, to_the_end):
     """The start and the end of the first match. The end is -1 if there is none."""
+    if not we_are_translated():
+        return _patterns.find(pattern, text, start, end, slots, is_anchored, to_the_end)
     while start <= end:
         if not is_anchored:
             start = _skip(pattern, FIRST, text, start, end, 0)

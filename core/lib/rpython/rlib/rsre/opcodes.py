@@ -1,4 +1,5 @@
 """A compiled pattern is a list of ints. It is Kindling's own code, not that of CPython's `_sre`.
+`matcher.py` runs it, and at import time `load/src/builtins/patterns.rs`.
 
 It starts with the number of slots, the number of groups, the place of an unbounded RUN that every
 match begins with (or 0), and the set of characters that a match can start with. Slot 0 holds the

@@ -1,9 +1,9 @@
 """The interface of Python's `re`. At run time a pattern must be a constant."""
 from kindling.intrinsics import we_are_translated
-from rpython.rlib.rsre import rsre_core
+from rpython.rlib.rsre import matcher
 from rpython.rlib.rsre.compiler import (
     DOTALL, IGNORECASE, LOCALE, MULTILINE, UNICODE, VERBOSE, compile_pattern, error)
-from rpython.rlib.rsre.opcodes import GROUPS
+from rpython.rlib.rsre.opcodes import GROUPS, SLOTS
 
 I, L, M, S, U, X = IGNORECASE, LOCALE, MULTILINE, DOTALL, UNICODE, VERBOSE
 
@@ -18,24 +18,29 @@ class RSREPattern(object):
         self._code, self.flags, self.groupindex = compile_pattern(pattern, flags)
         self.groups = self._code[GROUPS]
 
-    def _result(self, ctx):
-        return None if ctx is None else RSREMatch(self, ctx)
+    def _find(self, string, pos, endpos, is_anchored):
+        size = len(string)
+        pos = 0 if pos < 0 else size if pos > size else pos
+        endpos = size if endpos > size else 0 if endpos < 0 else endpos
+        slots = [-1] * self._code[SLOTS]
+        span = matcher.find(self._code, string, pos, endpos, slots, is_anchored, False)
+        return None if span[1] < 0 else RSREMatch(self, (string, pos, endpos), span, slots)
 
     def match(self, string, pos=0, endpos=_END):
-        return self._result(rsre_core.match(self._code, string, pos, endpos))
+        return self._find(string, pos, endpos, True)
 
     def search(self, string, pos=0, endpos=_END):
-        return self._result(rsre_core.search(self._code, string, pos, endpos))
+        return self._find(string, pos, endpos, False)
 
     def scanner(self, string, pos=0, endpos=_END):
         return SREScanner(self, string, pos, endpos)
 
     def finditer(self, string, pos=0, endpos=_END):
-        scanner = self.scanner(string, pos, endpos)
-        found = scanner.search()
+        found = self._find(string, pos, endpos, False)
         while found is not None:
             yield found
-            found = scanner.search()
+            pos = found._next_start()
+            found = self._find(string, pos, endpos, False) if pos <= len(string) else None
 
     def findall(self, string, pos=0, endpos=_END):
         matches = self.finditer(string, pos, endpos)
@@ -76,19 +81,27 @@ class RSREPattern(object):
 
 
 class RSREMatch(object):
-    def __init__(self, pattern, ctx):
+    def __init__(self, pattern, search, span, slots):
+        """`search` has the string, and the bounds within it."""
         self.re = pattern
-        self._ctx = ctx
+        self._search = search
+        self._span = span
+        self._slots = slots
 
-    def _number(self, group):
+    def _next_start(self):
+        start, stop = self._span
+        return stop if stop > start else stop + 1
+
+    def span(self, group=0):
+        if group == 0:
+            return self._span
         if not we_are_translated():
             group = self.re.groupindex.get(group, group)
             if not 0 <= group <= self.re.groups:
                 raise IndexError('no such group')
-        return group
-
-    def span(self, group=0):
-        return self._ctx.span(self._number(group))
+        if group > self.re.groups or self._slots[2 * group + 1] < 0:
+            return -1, -1
+        return self._slots[2 * group], self._slots[2 * group + 1]
 
     def start(self, group=0):
         return self.span(group)[0]
@@ -99,10 +112,12 @@ class RSREMatch(object):
     def group(self, group=0, *more):
         if len(more) > 0:
             return tuple(map(self.group, (group,) + more))
-        return self._ctx.group(self._number(group))
+        start, stop = self.span(group)
+        return self._search[0][start:stop] if start >= 0 else None
 
     def _group_or(self, group, default):
-        return self._ctx.group(group) if self.start(group) >= 0 else default
+        start, stop = self.span(group)
+        return self._search[0][start:stop] if start >= 0 else default
 
     def groups(self, default=None):
         """The groups, which at run time are a list and not a tuple."""
@@ -135,19 +150,19 @@ class RSREMatch(object):
             raise error('unmatched group')
         return self.group(group)
 
-    string = property(lambda self: self._ctx._string)
-    pos = property(lambda self: self._ctx.original_pos)
-    endpos = property(lambda self: self._ctx.end)
+    string = property(lambda self: self._search[0])
+    pos = property(lambda self: self._search[1])
+    endpos = property(lambda self: self._search[2])
     regs = property(lambda self: tuple(map(self.span, range(self.re.groups + 1))))
 
     @property
     def lastindex(self):
-        return self._ctx.slots[0] if self._ctx.slots[0] >= 0 else None
+        return self._slots[0] if self._slots[0] >= 0 else None
 
     @property
     def lastgroup(self):
         for name, number in self.re.groupindex.items():
-            if number == self._ctx.slots[0]:
+            if number == self._slots[0]:
                 return name
         return None
 
@@ -162,11 +177,8 @@ class SREScanner(object):
     def _advance(self, is_anchored):
         if self._start > len(self._string):
             return None
-        if is_anchored:
-            found = self.pattern.match(self._string, self._start, self._end)
-        else:
-            found = self.pattern.search(self._string, self._start, self._end)
-        self._start = self._start + 1 if found is None else max(found.end(), found.start() + 1)
+        found = self.pattern._find(self._string, self._start, self._end, is_anchored)
+        self._start = self._start + 1 if found is None else found._next_start()
         return found
 
     def match(self):

@@ -1,5 +1,5 @@
 """`struct.unpack` at run time, for a constant format. A single value comes without its tuple."""
-import struct
+import _packing
 
 from rpython.rlib.rarithmetic import r_uint
 from rpython.rlib.rstruct.error import StructError
@@ -27,8 +27,8 @@ def _expression(code, offset, size, is_big_endian):
 
 
 def _unpacker(fmt):
-    fields, total, step = struct._layout(fmt)
-    values = [_expression(code, offset, size, step < 0) for code, offset, size in fields]
+    fields, total, is_big_endian = _packing.layout(fmt)
+    values = [_expression(code, offset, size, is_big_endian) for code, offset, size in fields]
     scope = {}
     exec _UNPACK % (total, ', '.join(values)) in globals(), scope
     return scope['unpack']
