@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { run } from "../../dist/index.js";
+import { run } from "kindling-jit";
 import { COMMANDS, finish, read, scratch, script } from "./support.js";
 
 const SOURCE = `
