@@ -72,11 +72,7 @@ for (let round = 0; round < Number(options.runs); round++) {
 const ratios = (result) => hosts.map((host) => result[host] / result[peer]);
 const worstFirst = [...results].toSorted(([, a], [, b]) => ratios(b)[0] - ratios(a)[0]);
 const cells = (values) => values.map((value) => figure(value, 2));
-const rows = worstFirst.map(([key, it]) => [
-  key,
-  figure(1000 * it[peer], 1),
-  ...cells(ratios(it)),
-]);
+const rows = worstFirst.map(([key, it]) => [key, figure(1000 * it[peer], 1), ...cells(ratios(it))]);
 const means = hosts.map((_, at) => geometricMean(worstFirst.map(([, it]) => ratios(it)[at])));
 rows.push(["geometric mean", "", ...cells(means)]);
 console.log(table(`Time over ${peer}'s`, ["operation, size", `${peer} ms`, ...hosts], rows));

@@ -141,7 +141,7 @@ impl ProgramLowering<'_> {
                 for (name, field, ty) in self.attributes(class) {
                     let default =
                         || self.types.classes.lookup(class, &name).map(|(value, _)| value);
-                    if let Some(value) = dict.get_name(&name).or_else(default) {
+                    if let Some(value) = dict.get_name(name).or_else(default) {
                         self.write_field(address, Some(field), &value, ty);
                     }
                 }

@@ -150,7 +150,7 @@ impl GraphBuilder<'_> {
             (Some(GetAttr), [Operand::Const(object), _, default], Some(name))
                 if self.has_constant_attributes(object) =>
             {
-                match self.vm.find_attr(object, &name) {
+                match self.vm.find_attr(object, name) {
                     Ok(None) => default.clone(),
                     _ => self.get_attr(args[0].clone(), name, span)?,
                 }
@@ -158,7 +158,7 @@ impl GraphBuilder<'_> {
             (Some(HasAttr), [Operand::Const(object), _], Some(name))
                 if self.has_constant_attributes(object) =>
             {
-                Operand::Const(matches!(self.vm.find_attr(object, &name), Ok(Some(_))).into())
+                Operand::Const(matches!(self.vm.find_attr(object, name), Ok(Some(_))).into())
             }
             (Some(function @ (Locals | Globals | Vars | Eval)), ..) => {
                 let help = "do it at import time, and keep the result in a variable or a dict";
@@ -278,7 +278,7 @@ impl GraphBuilder<'_> {
         };
         let receiver = self.expr(receiver)?;
         let mut arguments = self.arguments(call)?;
-        let method = match class.mro().skip(1).find_map(|base| base.dict.get_name(&name)) {
+        let method = match class.mro().skip(1).find_map(|base| base.dict.get_name(name)) {
             Some(Value::StaticMethod(wrapper)) => wrapper.function.clone(),
             Some(method @ (Value::Function(_) | Value::Builtin(_))) => {
                 arguments.positional.insert(0, receiver);

@@ -284,7 +284,7 @@ impl GraphBuilder<'_> {
             Operand::Const(constant) if self.has_constant_attributes(constant) => constant,
             _ => return Ok(self.emit(Op::GetAttr(name), [object], span)),
         };
-        let found = self.vm.get_attr(constant, &name);
+        let found = self.vm.get_attr(constant, name);
         Ok(Operand::Const(match self.require(found, span)? {
             Value::Method(unbound) if unbound.receiver.is_none() => unbound.function.clone(),
             value => value,

@@ -132,7 +132,7 @@ impl GraphBuilder<'_> {
                 format!("`{name}` is not assigned on every way that leads here"),
                 "give it a value before the `if`, the loop or the `try` that assigns it",
             ),
-            SlotState::Unbound if self.function.globals.get_name(&name).is_some() => (
+            SlotState::Unbound if self.function.globals.get_name(name).is_some() => (
                 format!("`{name}` is local, since this function assigns it, and has no value yet"),
                 "a global can't change at run time: keep what changes in an attribute of an instance",
             ),
@@ -145,7 +145,7 @@ impl GraphBuilder<'_> {
     pub(super) fn outer_variable(&mut self, variable: Variable) -> Option<kindling_load::Result> {
         match variable.binding {
             Binding::Cell(cell) => self.closure_cell(cell)?.get().map(Ok),
-            _ => Some(self.vm.global(&self.function.globals, &variable.name)),
+            _ => Some(self.vm.global(&self.function.globals, variable.name)),
         }
     }
 

@@ -86,7 +86,7 @@ impl Classes {
         self.live(class).iter().copied().find(|&live| {
             !self.ancestry(live).any(|base| self.holders.assigners.contains(&(base, name)))
                 && self.lookup(live, &name).is_none()
-                && self[live].prebuilt.iter().all(|it| it.dict().get_name(&name).is_none())
+                && self[live].prebuilt.iter().all(|it| it.dict().get_name(name).is_none())
         })
     }
 }

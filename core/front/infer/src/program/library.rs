@@ -202,7 +202,7 @@ impl LibraryCache {
         interpreter: &mut Interpreter,
     ) -> kindling_load::Result<Option<Value>> {
         if !self.text_methods.contains_key(&name)
-            && let Some(module) = self.text_methods(interpreter)?.get_name(&name)
+            && let Some(module) = self.text_methods(interpreter)?.get_name(name)
             && let Some(module) = module.as_str()
         {
             let function = interpreter.import_name(&format!("{RUN_TIME}{module}"), &name)?;

@@ -72,7 +72,7 @@ impl Typer<'_> {
             TypeKind::Instance(class) => return self.get_instance_attr(object, class, name, true),
             TypeKind::Choice(set) => return self.get_prebuilt_attr(object, set, name),
             _ if is_class_attribute(name) => return self.type_of_value(object),
-            kind if kind.is_text() => self.text_methods()?.get_name(&name).is_some(),
+            kind if kind.is_text() => self.text_methods()?.get_name(name).is_some(),
             TypeKind::Iterator(..) => SpecialMethod::from_name(&name) == Some(SpecialMethod::Next),
             kind => BuiltinMethod::from_name(&name)
                 .is_some_and(|it| container_methods(kind).contains(&it)),
@@ -93,7 +93,7 @@ impl Typer<'_> {
     fn no_such_method(&mut self, ty: Type, name: Name) -> RuleResult<Diagnostic> {
         let what = self.types.describe(ty);
         let class = self.prebuilt.class_of(ty, &self.types, self.interpreter);
-        let in_python = class.is_some_and(|class| class.lookup(&name).is_some());
+        let in_python = class.is_some_and(|class| class.lookup(name).is_some());
         let mut error = match in_python {
             true => self.error(format!("`{name}` of {what} is not available at run time")),
             false => self
@@ -224,10 +224,10 @@ impl Typer<'_> {
         let owners = self.types.sets.members(set).iter().map(|&one| self.types.constant(one));
         let (owners, mut found): (Vec<_>, _) = (owners.cloned().collect(), Vec::new());
         for owner in &owners {
-            found.extend(self.run(|interpreter| interpreter.find_attr(owner, &name))?);
+            found.extend(self.run(|interpreter| interpreter.find_attr(owner, name))?);
         }
         match &found[..] {
-            [] => _ = self.run(|interpreter| interpreter.get_attr(&owners[0], &name))?,
+            [] => _ = self.run(|interpreter| interpreter.get_attr(&owners[0], name))?,
             // As in RPython, the only value that there is also serves the members that lack it.
             [value, others @ ..] if others.iter().all(|other| other.is(value)) => {
                 return self.constant(value);

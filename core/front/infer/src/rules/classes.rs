@@ -102,7 +102,7 @@ impl Typer<'_> {
             self.add_class_default(class, name);
             let span = self.types.classes[class].object.span;
             for instance in self.types.classes[class].prebuilt.clone() {
-                if let Some(value) = instance.dict().get_name(&name) {
+                if let Some(value) = instance.dict().get_name(name) {
                     self.add_field_value(class, name, value, span);
                 }
             }

@@ -126,7 +126,7 @@ impl Typer<'_> {
             (_, TypeKind::Choice(_)) => None,
             (Value::Builtin(builtin), _) => Some(Name::new(builtin.name)),
             (Value::Function(python), TypeKind::Instance(class)) => {
-                let found = self.types.classes[class].object.lookup(&python.name());
+                let found = self.types.classes[class].object.lookup(python.name());
                 found.filter(|found| found.is(function)).map(|_| python.name())
             }
             _ => None,

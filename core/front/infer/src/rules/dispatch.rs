@@ -144,14 +144,14 @@ impl Typer<'_> {
             DispatchUse::Read(name) if matches!(subject.ty.kind, TypeKind::Instance(_)) => {
                 self.read_definition(subject, name, definition)
             }
-            DispatchUse::Read(name) => match self.run(|vm| vm.find_attr(&value, &name))? {
+            DispatchUse::Read(name) => match self.run(|vm| vm.find_attr(&value, name))? {
                 Some(attribute) => self.constant(&attribute),
                 None => self.fail(Fault::Unreachable),
             },
             DispatchUse::CallMethod(_) => self.call_definition(subject, definition, args),
             DispatchUse::Call => self.call_value(&value, args),
             DispatchUse::HasAttr(name) => {
-                let found = self.run(|vm| vm.find_attr(&value, &name))?;
+                let found = self.run(|vm| vm.find_attr(&value, name))?;
                 Ok(self.types.bool(found.is_some()))
             }
             DispatchUse::Instantiate => {

@@ -60,7 +60,7 @@ impl Typer<'_> {
             let (cell, kind) =
                 (self.types.erased_cell(&value), self.constant(&value)?.ty.kind.widened());
             self.write(cell, Type::of(kind), JoinPoint::Erased);
-            exception.dict().set_name(&name, erased);
+            exception.dict().set_name(name, erased);
             let root = self.builtin_class(BuiltinClass::BaseException);
             self.add_field(root, name)?;
             self.prebuilt.exceptions.insert(key.clone(), Value::Instance(exception));

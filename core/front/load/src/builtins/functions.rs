@@ -131,15 +131,15 @@ fn of_values(table: &Definitions) {
 fn of_attributes(table: &Definitions) {
     table.def_function(Function::GetAttr, "object, name, default?", |vm, args| {
         match (vm.name_of(&args[1])?, args.get(2)) {
-            (name, None) => vm.get_attr(&args[0], &name),
+            (name, None) => vm.get_attr(&args[0], name),
             (name, Some(default)) => {
-                Ok(vm.find_attr(&args[0], &name)?.unwrap_or_else(|| default.clone()))
+                Ok(vm.find_attr(&args[0], name)?.unwrap_or_else(|| default.clone()))
             }
         }
     });
     table.def_function(Function::HasAttr, "object, name", |vm, args| {
         let name = vm.name_of(&args[1])?;
-        match vm.find_attr(&args[0], &name) {
+        match vm.find_attr(&args[0], name) {
             Err(error) if error.is(Type::Exception) => Ok(Value::Bool(false)),
             found => Ok(found?.is_some().into()),
         }

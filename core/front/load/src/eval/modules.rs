@@ -97,7 +97,7 @@ impl Evaluator<'_> {
         let locals = self.frame.locals();
         for name in names {
             let name = self.vm.name_of(&name)?;
-            locals.set_name(&name, self.vm.importer().member(&module, &name)?);
+            locals.set_name(name, self.vm.importer().member(&module, &name)?);
         }
         self.frame.reload_locals();
         Ok(())

@@ -30,7 +30,7 @@ impl ModuleTable {
     }
 
     pub fn add(&self, module: &Rc<Module>) {
-        self.loaded.set_name(&module.name, Value::Module(module.clone()));
+        self.loaded.set_name(module.name, Value::Module(module.clone()));
     }
 
     /// The folders that hold the modules of a package. The package "" stands for `sys.path`.

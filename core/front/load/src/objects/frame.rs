@@ -87,8 +87,8 @@ impl PythonFrame {
             let names = scope.cells.iter().map(|c| c.name).chain(scope.free.iter().map(|f| f.name));
             for (name, value) in slots.chain(names.zip(self.cells.iter().map(|cell| cell.get()))) {
                 match value {
-                    Some(value) => locals.set_name(&name, value),
-                    None => drop(locals.remove_name(&name)),
+                    Some(value) => locals.set_name(name, value),
+                    None => drop(locals.remove_name(name)),
                 }
             }
         }

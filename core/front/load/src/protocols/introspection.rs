@@ -214,7 +214,7 @@ pub(crate) fn set_field(
         (Value::Function(function), "__dict__" | "func_dict", Value::Dict(dict)) => {
             let items = dict.named_items();
             function.dict.clear();
-            items.into_iter().for_each(|(name, item)| function.dict.set_name(&name, item));
+            items.into_iter().for_each(|(name, item)| function.dict.set_name(name, item));
         }
         (Value::Instance(instance), "__dict__", Value::Dict(dict)) => {
             instance.dict.replace(dict.clone());
