@@ -392,6 +392,18 @@ impl<'a> Recorder<'a> {
         reds
     }
 
+    /// The header at which a loop closes that has come back to `key`.
+    ///
+    /// A turn that passed another header has left its loop, or has run an inner one just once. The
+    /// usual path would be a bridge of such a loop, with nothing hoisted, so one more turn is tried.
+    pub fn closing_header(&self, key: KeyId) -> Option<usize> {
+        let keys = || self.headers.iter().map(|header| header.arrival.key);
+        let at = keys().rposition(|it| it == key)?;
+        let is_second_try = keys().collect::<FxHashSet<_>>().len() < self.headers.len();
+        let has_room = self.size * 3 < self.limit;
+        (at + 1 == self.headers.len() || is_second_try || !has_room).then_some(at)
+    }
+
     pub fn extent(&self) -> Extent {
         Extent { size: self.size, guards: self.guards }
     }

@@ -159,7 +159,7 @@ impl Machine<'_> {
             recorder.last_arrival.is_none() && matches!(recorder.source, TraceStart::Key(_));
         let arrival = Arrival { key, position: recorder.ops.len(), reds: operands, snapshot };
         let is_compiled = jit.registry.borrow().target(key).is_some();
-        let seen = recorder.headers.iter().position(|header| header.arrival.key == key);
+        let seen = looping.then(|| recorder.closing_header(key)).flatten();
         if looping && (is_compiled || seen.is_some()) {
             self.finish(arrival.jump(), seen.filter(|_| !is_compiled))?;
             return Ok(false);
