@@ -24,14 +24,15 @@ pub fn force(jit: &JitState, guest: &mut Guest, object: u32) -> Result<(), Stop>
     let (module, index) = (ModuleId::from_u32(guest.word(base)), guest.word(base + 4) as usize);
     let call = jit.registry.borrow().modules[module].suspended_calls[index].clone();
     let inputs = &call.suspension.inputs;
-    let load = |(var, offset): (&Var, &u32)| guest.engine.load(base + offset, var.ty.storage());
+    let at = |offset| base.wrapping_add_signed(offset);
+    let load = |(var, &offset): (&Var, &i32)| guest.engine.load(at(offset), var.ty.storage());
     let bits = inputs.iter().zip(&call.offsets).map(load).collect();
     let mut shape = call.suspension.shape.clone();
     let count = shape.objects.len() as u32;
     let parts = (0..count).map(Part::Object).collect();
     shape.objects.push(Virtual { made: Made::New(jit.codes.glue.holder), parts });
     let rebuilt = Rebuilt::new(guest, &shape, inputs, bits, 0)?;
-    guest.set_word(base + call.holder_offset, rebuilt.part(Part::Object(count)) as u32);
+    guest.set_word(at(call.holder_offset), rebuilt.part(Part::Object(count)) as u32);
     for (&owner, &token) in shape.roots.iter().zip(&call.suspension.tokens) {
         guest.set_word(rebuilt.part(owner) as u32 + jit.program.fields[token].offset, 0);
     }

@@ -1,140 +1,14 @@
-//! Calls in traces, and the frame on the shadow stack that each leaves while it can collect:
-//!
-//! ```text
-//! base: call | values that are no refs | padding | marker that hides all that | module | holder | refs :top
-//! ```
-//!
-//! The module's token tells a sweep that its code is on the stack. The module and index of the
-//! [`SuspendedCall`] and the holder are there only if the call suspends a virtualizable, whose token
-//! is then the base.
+//! Calls in traces, and the branches around those that are seldom made.
 
-use std::rc::Rc;
-
-use kindling_abi::{cell, shadow};
+use kindling_abi::cell;
 use kindling_analysis::Raises;
 use kindling_ir::{Const, FieldId, Op, Prim, Service, Storage, Type, Value};
 
-use super::{Unit, transfer_slot, used_inputs};
-use crate::state::SuspendedCall;
-use crate::trace::{Operand, Optimized, Suspension, TraceOp, Var};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Keep {
-    /// The live `ref`s.
-    Roots,
-    /// On a cold path, every live value. With none live across the call, the register allocator has
-    /// no reason to spill on the hot path.
-    All,
-}
-
-pub(super) struct SavedFrame {
-    keep: Keep,
-    base: Value,
-    size: u32,
-    reloads: Vec<(Var, u32)>,
-    /// The call's suspension, with the offset of its holder.
-    suspension: Option<(Rc<Suspension>, u32)>,
-}
+use super::frames::Keep;
+use super::{Unit, used_inputs};
+use crate::trace::{Operand, Optimized, TraceOp, Var};
 
 impl Unit<'_> {
-    pub(super) fn save(&mut self, keep: Keep, suspension: Option<&Rc<Suspension>>) -> SavedFrame {
-        let mut vars = self.line.live_from(self.line.index + usize::from(keep == Keep::Roots));
-        vars.retain(|var| keep == Keep::All || var.ty == Type::Ref);
-        for input in suspension.iter().flat_map(|suspension| &suspension.inputs) {
-            if !vars.contains(input) {
-                vars.push(*input);
-            }
-        }
-        let (refs, others): (Vec<Var>, Vec<Var>) = vars.iter().partition(|var| var.ty == Type::Ref);
-        let scanned = 4 * (1 + refs.len() + usize::from(suspension.is_some())) as u32;
-        let hidden = (8 + 8 * others.len() as u32).max(self.charge.saturating_sub(scanned) & !3);
-        let size = hidden + 4 + scanned;
-        let offsets = others.into_iter().zip((8..).step_by(8));
-        let mut reloads: Vec<_> =
-            offsets.chain(refs.into_iter().zip((0..size).step_by(4).rev())).collect();
-
-        let base = match keep {
-            Keep::Roots => self.base(),
-            Keep::All => self.builder.load_cell(Storage::Word, cell::SHADOW_TOP),
-        };
-        for &(var, offset) in &reloads {
-            self.builder.store(var.ty.storage(), base, offset, self.line.values[&var]);
-        }
-        let module = self.module.id.as_u32();
-        self.store_pair(base, hidden, [shadow::skip(hidden / 4), shadow::token(module)]);
-        let top = self.builder.prim_with(Prim::WordAdd, base, size.into());
-        self.builder.store_cell(Storage::Word, cell::SHADOW_TOP, top);
-        if let Some(suspension) = suspension {
-            let offset = |input: &Var| reloads.iter().find(|it| it.0 == *input).expect("saved").1;
-            let (offsets, holder_offset) =
-                (suspension.inputs.iter().map(offset).collect(), hidden + 8);
-            let (suspension, null) = (suspension.clone(), self.builder.null());
-            self.store_pair(base, 0, [module, self.module.suspended_calls.len() as u32]);
-            self.builder.store(Storage::Ref, base, holder_offset, null);
-            self.set_tokens(&suspension, base);
-            let call = SuspendedCall { suspension, offsets, holder_offset };
-            self.module.suspended_calls.push(Rc::new(call));
-        }
-        reloads.retain(|(var, _)| keep == Keep::All || var.ty == Type::Ref);
-        SavedFrame {
-            keep,
-            base,
-            size,
-            reloads,
-            suspension: suspension.map(|it| (it.clone(), hidden + 8)),
-        }
-    }
-
-    /// Writes two constant words with one store.
-    fn store_pair(&mut self, base: Value, offset: u32, [first, second]: [u32; 2]) {
-        let pair = self.builder.int(i64::from(first) | i64::from(second) << 32);
-        self.builder.store(Storage::I64, base, offset, pair);
-    }
-
-    fn set_tokens(&mut self, suspension: &Suspension, value: Value) {
-        for (owner, token) in suspension.owners() {
-            let (owner, offset) = (self.value(owner), self.context.program.fields[token].offset);
-            self.builder.store(Storage::Word, owner, offset, value);
-        }
-    }
-
-    pub(super) fn restore(&mut self, frame: SavedFrame) {
-        let base = match frame.keep {
-            Keep::Roots => frame.base,
-            Keep::All => {
-                let top = self.builder.load_cell(Storage::Word, cell::SHADOW_TOP);
-                self.builder.prim_with(Prim::WordSub, top, frame.size.into())
-            }
-        };
-        self.builder.store_cell(Storage::Word, cell::SHADOW_TOP, base);
-        for (var, offset) in frame.reloads {
-            self.line.values.insert(var, self.builder.load(var.ty.storage(), base, offset));
-        }
-        if let Some((suspension, holder)) = frame.suspension {
-            self.line.holder = Some(self.builder.load(Storage::Ref, base, holder));
-            let clear = self.builder.word(0);
-            self.set_tokens(&suspension, clear);
-        }
-        self.line.unbarred.clear();
-        self.line.near.clear();
-    }
-
-    /// Like [`Keep::All`], for a call that neither collects nor runs a trace.
-    pub(super) fn set_aside(&mut self) -> Vec<Var> {
-        let vars = self.line.live_from(self.line.index);
-        let values: Vec<Value> = vars.iter().map(|var| self.line.values[var]).collect();
-        self.store_transfer(0, &values);
-        vars
-    }
-
-    pub(super) fn take_back(&mut self, vars: Vec<Var>) {
-        for (at, var) in vars.into_iter().enumerate() {
-            self.line
-                .values
-                .insert(var, self.builder.load_cell(var.ty.storage(), transfer_slot(at)));
-        }
-    }
-
     /// `if condition { cold() } else { usual }`, where the cold path may give variables new values.
     pub(super) fn seldom(
         &mut self,
@@ -151,7 +25,9 @@ impl Unit<'_> {
         usual: impl FnOnce(&mut Self) -> Vec<Value>,
         cold: impl FnOnce(&mut Self) -> Vec<Value>,
     ) -> Vec<Value> {
-        let mut vars = self.line.live_from(self.line.index);
+        let live = self.line.live_from(self.line.index);
+        let (mut vars, unloaded): (Vec<Var>, Vec<Var>) =
+            live.iter().partition(|var| self.line.values.contains_key(var));
         let before: Vec<Value> = vars.iter().map(|var| self.line.values[var]).collect();
         let (start, hot) = (self.builder.block(), self.builder.add_block(&[]));
         self.builder.switch_to(hot);
@@ -162,6 +38,7 @@ impl Unit<'_> {
         for block in self.builder.function.blocks.values_mut().skip(first.as_u32() as usize) {
             block.cold = true;
         }
+        unloaded.iter().for_each(|var| _ = self.line.values.remove(var));
         let mut before = before.into_iter();
         vars.retain(|var| {
             let (old, new) = (before.next().expect("one for each"), self.line.values[var]);
@@ -248,6 +125,7 @@ impl Unit<'_> {
 
     fn plain_call(&mut self, op: &Optimized, args: &[Value], keep: Keep) -> Option<Value> {
         let frame = self.call_collects(op).then(|| self.save(keep, op.suspension.as_ref()));
+        let covered = frame.is_none() && self.cover_slots();
         let result = match op.step.kind {
             TraceOp::CallExit(exit, _) => {
                 let bits = self.call_exit(exit, args);
@@ -260,6 +138,10 @@ impl Unit<'_> {
             }
         };
         frame.into_iter().for_each(|frame| self.restore(frame));
+        if covered {
+            let base = self.base();
+            self.builder.store_cell(Storage::Word, cell::SHADOW_TOP, base);
+        }
         result
     }
 

@@ -6,18 +6,33 @@ use kindling_ir::{Block, Terminator, Type, Value};
 use super::{Unit, transfer_slot};
 use crate::trace::ExitId;
 
+/// Where an exit finds a variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Source {
+    Value(Value),
+    /// At this offset in the function's frame on the shadow stack.
+    Slot(u32),
+}
+
 pub(super) struct Spill {
     block: Block,
     exit: ExitId,
-    values: Vec<Value>,
+    values: Vec<Source>,
 }
 
 impl Unit<'_> {
     /// A block that leaves through an exit. It is filled in last.
-    pub(super) fn spill(&mut self, exit: ExitId, values: Vec<Value>) -> Block {
+    pub(super) fn spill(&mut self, exit: ExitId, values: Vec<Source>) -> Block {
         let block = self.builder.add_cold_block(&[]);
         self.spills.push(Spill { block, exit, values });
         block
+    }
+
+    pub(super) fn fetch(&mut self, source: Source) -> Value {
+        match source {
+            Source::Value(value) => value,
+            Source::Slot(offset) => self.load_slot(offset),
+        }
     }
 
     pub(super) fn store_transfer(&mut self, first: usize, values: &[Value]) {
@@ -60,7 +75,10 @@ impl Unit<'_> {
                     }
                 };
                 self.builder.switch_to(block);
-                self.store_transfer(stored, &first.values[stored..common]);
+                for at in stored..common {
+                    let value = self.fetch(first.values[at]);
+                    self.store_transfer(at, &[value]);
+                }
                 self.builder.jump(shared, &[record]);
             }
         }

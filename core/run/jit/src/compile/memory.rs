@@ -7,7 +7,7 @@ use kindling_abi::{cell, header};
 use kindling_ir::{Const, LayoutId, Op, Prim, Routine, Storage, Target, Type, Value, first_word};
 
 use super::Unit;
-use super::calls::Keep;
+use super::frames::Keep;
 use crate::knowledge::Location;
 use crate::trace::{Operand, Optimized, Slot, TraceOp};
 

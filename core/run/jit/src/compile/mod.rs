@@ -3,11 +3,12 @@
 //! Each piece is a run of blocks, and an exit to a piece of the same function is a branch. Any other
 //! exit stores its values in the transfer buffer and tail-calls the program's `leave`. What the back
 //! end does for the program is done here in one pass, since a piece is a straight line: `memory`
-//! allocates, `calls` keeps the roots and `exits` shares the spill code.
+//! allocates, `frames` keeps the roots and `exits` shares the spill code.
 
 mod arithmetic;
 mod calls;
 mod exits;
+mod frames;
 mod memory;
 mod piece;
 mod probes;

@@ -8,6 +8,7 @@ use kindling_ir::{
 use kindling_jitcodes::record;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exits::Source;
 use super::{TooLarge, Unit};
 use crate::state::ExitKind;
 use crate::trace::{End, ExitId, Operand, Optimized, Piece, PieceId, TraceOp, Var};
@@ -19,7 +20,10 @@ const COUNTER: Var = Var { id: u32::MAX, ty: Type::Word };
 pub(super) struct Line {
     /// The index of the op that is being lowered.
     pub index: usize,
+    /// A `ref` is missing here from a call that can collect until its next use.
     pub values: FxHashMap<Var, Value>,
+    /// The offsets of the `ref`s that have a slot on the shadow stack.
+    pub slots: FxHashMap<Var, u32>,
     /// The variables in the order of definition, not yet rid of the dead.
     defined: Vec<Var>,
     last_uses: FxHashMap<Var, usize>,
@@ -49,6 +53,17 @@ impl Line {
         self.defined.push(var);
     }
 
+    pub fn last_use(&self, var: Var) -> Option<usize> {
+        self.last_uses.get(&var).copied()
+    }
+
+    /// A variable's value if it has one, and else its slot.
+    fn source(&self, var: Var) -> Source {
+        self.values
+            .get(&var)
+            .map_or_else(|| Source::Slot(self.slots[&var]), |&it| Source::Value(it))
+    }
+
     /// The variables that the op at `index`, or a later one, needs.
     pub fn live_from(&mut self, index: usize) -> Vec<Var> {
         let last_use = |var: &Var| self.last_uses.get(var).copied();
@@ -59,8 +74,15 @@ impl Line {
 
 impl Unit<'_> {
     pub(super) fn value(&mut self, operand: Operand) -> Value {
+        let value = self.value_off_the_line(operand);
+        self.line.values.extend(operand.var().map(|var| (var, value)));
+        value
+    }
+
+    /// What this loads is not kept, so it suits a block that later ops don't pass.
+    fn value_off_the_line(&mut self, operand: Operand) -> Value {
         match operand {
-            Operand::Var(var) => self.line.values[&var],
+            Operand::Var(var) => self.fetch(self.line.source(var)),
             Operand::Const(constant) => self.builder.constant(constant),
         }
     }
@@ -181,7 +203,8 @@ impl Unit<'_> {
         for op in implied.into_iter().map(|index| &ops[index]) {
             self.builder.origin = op.full_origin;
             if let TraceOp::Ir(Op::Check(fault)) = op.step.kind {
-                let args = self.values(&op.step.args);
+                let args = op.step.args.iter().map(|&arg| self.value_off_the_line(arg));
+                let args: Vec<Value> = args.collect();
                 self.builder.effect(Op::Check(fault), &args);
             } else {
                 let (next, failure) = (add_block(&mut self.builder, &[]), self.failure(op));
@@ -194,7 +217,7 @@ impl Unit<'_> {
     }
 
     fn branch_on(&mut self, guard: &Optimized, holds: Target, fails: Target) {
-        let condition = self.value(guard.step.args[0]);
+        let condition = self.value_off_the_line(guard.step.args[0]);
         match guard.step.kind {
             TraceOp::Guard(true) => self.builder.branch(condition, holds, fails),
             _ => self.builder.branch(condition, fails, holds),
@@ -203,19 +226,34 @@ impl Unit<'_> {
 
     fn failure(&mut self, guard: &Optimized) -> Target {
         let (exit, resume) = guard.exit.zip(guard.resume.as_ref()).expect("a registered guard");
-        let values = resume.inputs.iter().map(|var| self.line.values[var]).collect();
-        self.edge(exit, values)
+        // Exits that take a variable from its slot can share that code, even across calls.
+        let prefers_slots = self.member(exit).is_none();
+        let source = |var: &Var| match self.line.slots.get(var) {
+            Some(&offset) if prefers_slots => Source::Slot(offset),
+            _ => self.line.source(*var),
+        };
+        self.edge(exit, resume.inputs.iter().map(source).collect())
     }
 
-    fn edge(&mut self, exit: ExitId, values: Vec<Value>) -> Target {
+    fn edge(&mut self, exit: ExitId, sources: Vec<Source>) -> Target {
         let Some(member) = self.member(exit).map(|member| &self.members[&member]) else {
-            return self.spill(exit, values).into();
+            return self.spill(exit, sources).into();
         };
-        let used = member.used.iter().map(|&at| values[at]);
-        Target {
-            block: member.block,
-            args: used.chain(self.line.values.get(&COUNTER).copied()).collect(),
+        let used: Vec<Source> = member.used.iter().map(|&at| sources[at]).collect();
+        let block = member.block;
+        let target = |this: &mut Self| {
+            let counter = this.line.values.get(&COUNTER).copied();
+            Target { block, args: used.iter().map(|&it| this.fetch(it)).chain(counter).collect() }
+        };
+        if used.iter().all(|source| matches!(source, Source::Value(_))) {
+            return target(self);
         }
+        let (here, loads) = (self.builder.block(), self.builder.add_block(&[]));
+        self.builder.switch_to(loads);
+        let target = target(self);
+        self.builder.terminate(Terminator::Jump(target));
+        self.builder.switch_to(here);
+        loads.into()
     }
 
     fn end(&mut self, id: PieceId, piece: &Piece) {
@@ -228,7 +266,7 @@ impl Unit<'_> {
                 if self.counts_down && self.member(exit).is_some_and(|target| target <= id) {
                     self.count_down(exit, &values);
                 }
-                let edge = self.edge(exit, values);
+                let edge = self.edge(exit, values.into_iter().map(Source::Value).collect());
                 self.builder.terminate(Terminator::Jump(edge));
             }
             End::Interpret(key, _) => {

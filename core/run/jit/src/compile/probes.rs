@@ -77,8 +77,9 @@ impl Unit<'_> {
             return;
         };
         let address = self.jit.probe.borrow().records[piece] + value_set_offset(index);
+        let value = self.value(var.into());
         let builder = &mut self.builder;
-        let bits = builder.encode_bits(self.line.values[&var]);
+        let bits = builder.encode_bits(value);
         let scrambled = builder.prim_with(Prim::IntMul, bits, GOLDEN_RATIO);
         let (one, hash) = (builder.int(1), builder.prim_with(Prim::UintShr, scrambled, 58));
         let member = builder.prim(Prim::IntShl, &[one, hash]);

@@ -66,9 +66,9 @@ pub struct Listener {
 /// stack keeps what forcing needs.
 pub struct SuspendedCall {
     pub suspension: Rc<Suspension>,
-    /// The offset of each of the suspension's inputs.
-    pub offsets: Vec<u32>,
-    pub holder_offset: u32,
+    /// The offset of each of the suspension's inputs from the address in the token.
+    pub offsets: Vec<i32>,
+    pub holder_offset: i32,
 }
 
 /// How deeply the JIT is nested within itself, which bounds its share of the engine's stack.
