@@ -107,6 +107,16 @@ fn a_long_function_is_called_until_its_calls_have_paid_for_inlining() {
 }
 
 #[test]
+fn a_short_inner_loop_is_compiled_alone_at_whichever_turn_it_gets_hot() {
+    for threshold in 20..25 {
+        let params = format!("background=0,threshold={threshold}");
+        let body = &loops_with(&params, &["tests/programs/in_traces/short_inner_loop.py"])[0];
+        assert!(body.iter().any(|op| op.name() == "int_mul"));
+        assert_none(body, |op| op.name() == "int_xor");
+    }
+}
+
+#[test]
 fn hooks_and_operators_leave_no_call_and_no_allocation() {
     let body = &loops(&["tests/programs/in_traces/vectors_in_a_loop.py"])[0];
     let count = |name| body.iter().filter(|op| op.name() == name).count();
