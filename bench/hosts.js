@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { chromiumOptions } from "../scripts/install.js";
 import { die, root, targetFolder } from "../scripts/shell.js";
 
-const scratch = mkdtempSync(join(tmpdir(), "kindling-bench-"));
+export const scratch = mkdtempSync(join(tmpdir(), "kindling-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 // Start-up is measured with nothing cached.
