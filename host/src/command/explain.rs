@@ -74,7 +74,8 @@ fn time_tables(profile: &TimeProfile) -> String {
         parts.collect::<Vec<_>>().join(", ")
     };
     let own = TimeSplit { jit: 0.0, ..profile.total };
-    let mut text = format!("Time outside the JIT: {:.0} ms; {}\n", own.sum(), split(&own));
+    let heading = format!("Time outside the JIT: {:.0} ms; {}", own.sum(), split(&own));
+    let mut text = format!("{}\n", heading.trim_end_matches("; "));
     let locations =
         profile.locations.iter().map(|it| (it.location.escape_debug().to_string(), &it.ms));
     let lines = profile.lines.iter().map(|LineTime { position, function, ms }| {
