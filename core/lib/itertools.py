@@ -1,4 +1,5 @@
 """Building blocks for iterators."""
+from _host import chain as _chain, izip, product as _product
 
 
 def count(start=0, step=1):
@@ -21,23 +22,11 @@ def repeat(object, times=None):
     return (object for _ in (count() if times is None else xrange(times)))
 
 
-def _chain(iterables):
-    for iterable in iterables:
-        for item in iterable:
-            yield item
-
-
 def chain(*iterables):
     return _chain(iterables)
 
 
 chain.from_iterable = _chain
-
-
-def izip(*iterables):
-    iterators = map(iter, iterables)
-    while iterators:
-        yield tuple(map(next, iterators))
 
 
 def izip_longest(*iterables, **options):
@@ -141,8 +130,7 @@ def _rows(length, choices, row=()):
 
 
 def product(*iterables, **options):
-    pools = map(tuple, iterables) * options.get('repeat', 1)
-    return _rows(len(pools), lambda row: pools[len(row)])
+    return _product(map(tuple, iterables) * options.get('repeat', 1))
 
 
 def _selections(iterable, length, choices):

@@ -1,4 +1,5 @@
 """Python's `math`, at import time and at run time."""
+import _host
 from kindling import libm as _libm
 from kindling.intrinsics import elidable as _elidable, prim as _prim
 
@@ -143,3 +144,9 @@ def factorial(n):
     for factor in range(2, n + 1):
         result *= factor
     return result
+
+
+# At import time, the functions above are left with errors and with results that are not finite.
+for _name in '''fabs floor ceil copysign sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh
+        atanh exp expm1 log log10 log1p erf erfc lgamma pow fmod atan2 hypot'''.split():
+    _host.shortcut(globals()[_name], getattr(_host, _name))

@@ -68,7 +68,8 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(classes containers control_flow long_containers numbers_and_text standard_modules tool_modules);
+scripts!(classes containers control_flow frames iterators long_containers lookups number_edges
+    numbers_and_text standard_modules tool_modules);
 
 #[test]
 fn every_built_in_module_imports() {
@@ -208,6 +209,21 @@ fn an_exception_points_at_the_users_line() {
 }
 
 #[test]
+fn an_exception_points_at_the_innermost_expression() {
+    for (statement, column) in [
+        ("return 1 + a.missing", 16),
+        ("if a and not a < late: pass", 22),
+        ("if not a in a: pass", 12),
+        ("a += late", 10),
+        ("return f(a.missing())", 14),
+        ("return [a * None for _ in 'x']", 13),
+    ] {
+        let (position, _) = refusal(&format!("def f(a):\n    {statement}\n    late = 0\nf(1)"));
+        assert_eq!(position, format!("main.py:2:{column}"), "{statement}");
+    }
+}
+
+#[test]
 fn a_syntax_error_points_into_the_imported_file() {
     let files = [("main.py", "import broken"), ("broken.py", "\nx = = 1")];
     assert_eq!(refusal_with(&files, ImportOptions::default()).0, "broken.py:2:5");
@@ -249,9 +265,11 @@ fn recursion_of_every_kind_ends_in_an_error() {
     let prelude = "
 import sys
 sys.setrecursionlimit(10 ** 9)
-deep, chain = (), iter([1])
+from itertools import chain as join, izip
+deep, chain, joined, zipped, numbered = (), iter([1]), [1], [1], [1]
 for i in xrange(20000):
     deep, chain = (deep,), (x for x in chain)
+    joined, zipped, numbered = join(joined), izip(zipped), enumerate(numbered)
 a, b = [], []
 a.append(a); b.append(b)
 class Loop(object):
@@ -259,10 +277,11 @@ class Loop(object):
 Loop.__call__ = Loop()
 ";
     let attempts = "
-for attempt in ['repr(deep)', 'hash(deep)', 'id(deep)', 'a == b', 'Loop().x', 'Loop()()', 'next(chain)']:
+for attempt in ['repr(deep)', 'hash(deep)', 'id(deep)', 'a == b', 'Loop().x', 'Loop()()', 'next(chain)',
+                'next(joined)', 'next(zipped)', 'next(numbered)']:
     try: eval(attempt)
     except RuntimeError: print 'stopped',";
-    assert_eq!(output(&format!("{prelude}{attempts}")), ["stopped"; 7].join(" "));
+    assert_eq!(output(&format!("{prelude}{attempts}")), ["stopped"; 10].join(" "));
 }
 
 #[test]

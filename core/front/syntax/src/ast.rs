@@ -134,12 +134,14 @@ pub struct Stmt {
     pub span: Span,
     /// The `yield`s in its own expressions, without those of the statements within it.
     pub yields: u32,
+    /// Likewise its list comprehensions, the only expressions that assign to variables.
+    pub list_comprehensions: u32,
 }
 
 impl Stmt {
-    /// Its `yields` are counted once its scope is resolved.
+    /// Its counts are taken once its scope is resolved.
     pub(crate) fn new(span: Span, kind: StmtKind) -> Stmt {
-        Stmt { kind, span, yields: 0 }
+        Stmt { kind, span, yields: 0, list_comprehensions: 0 }
     }
 }
 

@@ -88,12 +88,6 @@ impl From<&str> for Name {
     }
 }
 
-impl From<&Name> for Name {
-    fn from(name: &Name) -> Name {
-        *name
-    }
-}
-
 impl std::ops::Deref for Name {
     type Target = str;
 

@@ -1,5 +1,6 @@
 //! Resolves each variable to a slot, a cell or a global, and checks what only a scope can tell.
 
+use std::mem::{replace, take};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -142,8 +143,9 @@ struct ScopeContents<'a> {
     /// The key of each loop in [`Scope::assigned_in_loops`], and its part of `uses`.
     loops: Vec<(u32, Range<usize>)>,
     yielded: Option<Span>,
-    /// Those of the current statement.
+    /// The counts for the current statement.
     yields: u32,
+    list_comprehensions: u32,
     returned_value: Option<Span>,
     has_dynamic_names: bool,
     may_return: bool,
@@ -169,10 +171,11 @@ impl<'a> ScopeContents<'a> {
     }
 
     fn block(&mut self, body: &'a mut [Stmt]) -> Result<()> {
-        for Stmt { kind, span, yields } in body {
-            let outer = std::mem::take(&mut self.yields);
+        for Stmt { kind, span, yields, list_comprehensions } in body {
+            let outer = (take(&mut self.yields), take(&mut self.list_comprehensions));
             self.stmt(kind, *span)?;
-            *yields = std::mem::replace(&mut self.yields, outer);
+            *yields = replace(&mut self.yields, outer.0);
+            *list_comprehensions = replace(&mut self.list_comprehensions, outer.1);
         }
         Ok(())
     }
@@ -313,6 +316,7 @@ impl<'a> ScopeContents<'a> {
             Conditional { test, then, orelse } => self.exprs([&mut **test, then, orelse]),
             Dict(entries) => self.exprs(entries.iter_mut().flat_map(|(key, value)| [key, value])),
             ListComprehension(element, clauses) => {
+                self.list_comprehensions += 1;
                 let mut starts = Vec::new();
                 for Clause { target, iterable, conditions } in clauses {
                     self.expr(iterable);

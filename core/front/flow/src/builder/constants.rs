@@ -137,7 +137,7 @@ impl GraphBuilder<'_> {
             ExprKind::Attribute(object, name) => {
                 let object =
                     self.peek(object).filter(|object| self.has_constant_attributes(object))?;
-                self.vm.get_attr(&object, name).ok()
+                self.vm.get_attr(&object, *name).ok()
             }
             ExprKind::Tuple(items) => {
                 items.iter().map(|item| self.peek(item)).collect::<Option<_>>().map(Value::Tuple)

@@ -29,7 +29,7 @@ pub(crate) fn unassigned(types: &Types, bodies: &Bodies) -> FxHashSet<(ClassId, 
     for (class, def) in classes.defs.iter().filter(|(_, def)| !def.prebuilt.is_empty()) {
         let mut names = at_risk(types, class);
         names.retain(|name| {
-            def.prebuilt.iter().any(|object| object.dict().get_name(name).is_none())
+            def.prebuilt.iter().any(|object| object.dict().get_name(*name).is_none())
         });
         note(class, &names);
     }

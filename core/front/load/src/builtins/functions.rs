@@ -8,9 +8,10 @@ use kindling_syntax::ast::{BinaryOp, CompareOp};
 use kindling_syntax::{Mode, Name};
 use rustc_hash::FxBuildHasher;
 
-use super::{Definitions, optional, split_keywords};
+use super::{Definitions, optional};
 use crate::BuiltinFunction as Function;
 use crate::eval::source::{compile, run_dynamic};
+use crate::protocols::call::Keywords;
 use crate::protocols::iteration::IterationSource;
 use crate::protocols::print::{print_text, printable};
 use crate::protocols::text::TextUnit;
@@ -63,29 +64,28 @@ fn character<T: TextUnit>(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 /// The values of the keyword arguments `names`, which are all that the function takes.
-fn only_keywords<const N: usize>(
+fn only_keywords<'k, const N: usize>(
     vm: &Interpreter,
-    keywords: &Dict,
+    keywords: &'k Keywords,
     names: [&str; N],
-) -> Result<[Option<Value>; N]> {
-    if keywords.is_empty() {
-        return Ok([const { None }; N]);
+) -> Result<[Option<&'k Value>; N]> {
+    let mut values = [None; N];
+    for (name, value) in keywords {
+        match names.iter().position(|known| name == known) {
+            Some(index) => values[index] = Some(value).filter(|value| !value.is_none()),
+            None => raise!(vm, TypeError, "unexpected keyword argument '{name}'"),
+        }
     }
-    let values = names.map(|name| keywords.remove_name(name).filter(|value| !value.is_none()));
-    match keywords.named_items().first() {
-        Some((name, _)) => raise!(vm, TypeError, "unexpected keyword argument '{name}'"),
-        None => Ok(values),
-    }
+    Ok(values)
 }
 
-fn print(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let (values, keywords) = split_keywords(args);
+fn print(vm: &mut Interpreter, values: &[Value], keywords: &Keywords) -> Result {
     let [separator, end, file, _] = only_keywords(vm, keywords, ["sep", "end", "file", "flush"])?;
-    let separator = printable(vm, &separator.unwrap_or_else(|| Value::str(" ")))?;
+    let separator = printable(vm, separator.unwrap_or(&Value::str(" ")))?;
     let pieces: Vec<_> = values.iter().map(|value| printable(vm, value)).collect::<Result<_>>()?;
     let mut text = pieces.join(&separator[..]);
-    text.extend(printable(vm, &end.unwrap_or_else(|| Value::str("\n")))?);
-    print_text(vm, &file.unwrap_or_default(), &text, false).map(|()| Value::None)
+    text.extend(printable(vm, end.unwrap_or(&Value::str("\n")))?);
+    print_text(vm, file.unwrap_or(&Value::None), &text, false).map(|()| Value::None)
 }
 
 fn of_values(table: &Definitions) {
@@ -100,6 +100,7 @@ fn of_values(table: &Definitions) {
     table.def_function(Function::Chr, "i", character::<u8>);
     table.def_function(Function::UniChr, "i", character::<u32>);
     table.def_function(Function::Ord, "c", |vm, args| match args[0].plain() {
+        Value::Str(text) if text.len() == 1 => Ok(Value::Int(text[0].into())),
         Value::Unicode(text) if text.len() == 1 => Ok(Value::Int(text[0].into())),
         _ if let [byte] = *vm.text::<u8>(&args[0])? => Ok(Value::Int(byte.into())),
         text => {
@@ -111,7 +112,7 @@ fn of_values(table: &Definitions) {
         let spec = args.get(1).cloned().unwrap_or_else(|| Value::str(""));
         vm.call_special(&args[0], SpecialMethod::Format, &[spec]).map(Option::unwrap_or_default)
     });
-    table.def_function(Function::Print, "*, **", print);
+    table.declare_function(Function::Print, "*, **", Box::new(print));
     table.def_function(Function::IsInstance, "object, classes", |vm, args| {
         vm.is_instance(&args[0], &args[1]).map(Value::Bool)
     });
@@ -149,7 +150,7 @@ fn of_attributes(table: &Definitions) {
     {
         table.def_function(function, params, |vm, args| {
             let name = vm.name_of(&args[1])?;
-            vm.change_attr(&args[0], name, args.get(2).cloned()).map(|()| Value::None)
+            vm.change_attr(&args[0], name, args.get(2)).map(|()| Value::None)
         });
     }
     table.def_function(Function::Dir, "object?", |vm, args| {
@@ -172,46 +173,37 @@ fn of_attributes(table: &Definitions) {
 }
 
 /// `min` or `max`: the first item that no other `beats`.
-fn extreme(vm: &mut Interpreter, args: &[Value], beats: CompareOp) -> Result {
-    let (args, keywords) = split_keywords(args);
+fn extreme(vm: &mut Interpreter, args: &[Value], keywords: &Keywords, beats: CompareOp) -> Result {
     let [key] = only_keywords(vm, keywords, ["key"])?;
-    let mut best: Option<(Value, Value)> = None;
-    for item in if let [iterable] = args { vm.collect(iterable)? } else { args.to_vec() } {
-        let rank = key
-            .as_ref()
-            .map_or(Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(&item)))?;
-        if best.as_ref().map_or(Ok(true), |(best, _)| vm.holds(beats, &rank, best))? {
-            best = Some((rank, item));
+    let items = if let [iterable] = args { &vm.collect(iterable)? } else { args };
+    let (mut best, mut best_rank) = (None, None);
+    for item in items {
+        let rank = key.map(|key| vm.call(key, std::slice::from_ref(item))).transpose()?;
+        let is_better = |best| {
+            vm.holds(beats, rank.as_ref().unwrap_or(item), best_rank.as_ref().unwrap_or(best))
+        };
+        if best.map_or(Ok(true), is_better)? {
+            (best, best_rank) = (Some(item), rank);
         }
     }
-    best.map(|(_, item)| item)
-        .ok_or_else(|| vm.classes.error(Type::ValueError, "arg is an empty sequence"))
+    best.cloned().ok_or_else(|| vm.classes.error(Type::ValueError, "arg is an empty sequence"))
 }
 
 fn fold(
     vm: &mut Interpreter,
     iterator: &Value,
-    mut total: Value,
-    step: impl Fn(&mut Interpreter, Value, Value) -> Result,
+    start: Value,
+    step: impl Fn(&mut Interpreter, &Value, &Value) -> Result,
 ) -> Result {
-    while let Some(item) = vm.next(iterator)? {
-        total = step(vm, total, item)?;
-    }
-    Ok(total)
-}
-
-fn zip(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let iterators: Vec<Value> =
-        args.iter().map(|iterable| vm.iter(iterable)).collect::<Result<_>>()?;
-    let (mut rows, mut row) = (Vec::new(), Vec::new());
-    while !iterators.is_empty() {
-        for iterator in &iterators {
-            let Some(item) = vm.next(iterator)? else { return Ok(Value::list(rows)) };
-            row.push(item);
+    let mut total = start;
+    vm.for_each(iterator, |vm, item| {
+        match (step(vm, &total, item)?, &mut total) {
+            (Value::Int(new), Value::Int(old)) => *old = new,
+            (new, old) => *old = new,
         }
-        vm.budget.push(&mut rows, Value::tuple(row.drain(..)))?;
-    }
-    Ok(Value::list(rows))
+        Ok(())
+    })?;
+    Ok(total)
 }
 
 fn map(vm: &mut Interpreter, args: &[Value]) -> Result {
@@ -266,11 +258,13 @@ fn of_iterables(table: &Definitions) {
             Ok(Value::Bool(!decisive))
         });
     }
-    table.def_function(Function::Min, "first, *, **", |vm, args| extreme(vm, args, CompareOp::Lt));
-    table.def_function(Function::Max, "first, *, **", |vm, args| extreme(vm, args, CompareOp::Gt));
+    for (function, beats) in [(Function::Min, CompareOp::Lt), (Function::Max, CompareOp::Gt)] {
+        let run = move |vm: &mut _, args: &_, keywords: &_| extreme(vm, args, keywords, beats);
+        table.declare_function(function, "first, *, **", Box::new(run));
+    }
     table.def_function(Function::Sum, "iterable, start?", |vm, args| {
         let (iterator, start) = (vm.iter(&args[0])?, args.get(1).cloned().unwrap_or(Value::Int(0)));
-        fold(vm, &iterator, start, |vm, total, item| vm.binary(BinaryOp::Add, &total, &item))
+        fold(vm, &iterator, start, |vm, total, item| vm.binary(BinaryOp::Add, total, item))
     });
     table.def_function(Function::Reduce, "function, iterable, initial?", |vm, args| {
         let iterator = vm.iter(&args[1])?;
@@ -279,9 +273,13 @@ fn of_iterables(table: &Definitions) {
         else {
             raise!(vm, TypeError, "reduce() of empty sequence with no initial value");
         };
-        fold(vm, &iterator, start, |vm, total, item| vm.call(&args[0], &[total, item]))
+        fold(vm, &iterator, start, |vm, total, item| {
+            vm.call_on(&args[0], total, std::slice::from_ref(item), &[])
+        })
     });
-    table.def_function(Function::Zip, "*", zip);
+    table.def_function(Function::Zip, "*", |vm, args| {
+        IterationSource::zip(vm, args).and_then(|rows| vm.collect(&rows)).map(Value::list)
+    });
     table.def_function(Function::Map, "function, iterable, *", map);
     table.def_function(Function::Filter, "function, iterable", filter);
 }

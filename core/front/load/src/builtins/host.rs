@@ -11,7 +11,7 @@ use kindling_system::math::{BINARY, UNARY};
 use super::{Definitions, process};
 use crate::objects::cycles;
 use crate::protocols::iteration::IterationSource;
-use crate::{Interpreter, Module, Result, Type, Value};
+use crate::{Cell, Interpreter, Module, Result, Type, Value};
 
 fn math(table: &Definitions) {
     macro_rules! libm {
@@ -56,6 +56,22 @@ fn math(table: &Definitions) {
     });
 }
 
+fn iterators(table: &Definitions) {
+    table.def("reversed_keys(dict)", |vm, args| match args[0].plain() {
+        Value::Dict(dict) => {
+            Ok(IterationSource::KeysBackwards(dict.clone(), dict.len()).iterate(i64::MAX))
+        }
+        other => raise!(vm, TypeError, "expected a dict, not {}", vm.classes.type_name(other)),
+    });
+    table.def("izip(*)", IterationSource::zip);
+    table.def("chain(iterables)", |vm, args| {
+        Ok(IterationSource::Chain(vm.iter(&args[0])?, Cell::new(None)).iterate(0))
+    });
+    table.def("product(pools)", |vm, args| {
+        Ok(IterationSource::Product(vm.collect(&args[0])?.into_iter().collect()).iterate(0))
+    });
+}
+
 pub(super) fn bits(vm: &mut Interpreter, value: &Value) -> Result<u64> {
     Ok(value.as_wrapped_int().map_or_else(|| vm.int(value), Ok)? as u64)
 }
@@ -65,12 +81,14 @@ pub(super) fn module(vm: &Interpreter) -> Rc<Module> {
     let table = Definitions::of_module(&module);
     process::install(&table);
     math(&table);
+    iterators(&table);
     table.def("collect_cycles()", |_, _| Ok(cycles::collect().into()));
-    table.def("reversed_keys(dict)", |vm, args| match args[0].plain() {
-        Value::Dict(dict) => {
-            Ok(IterationSource::KeysBackwards(dict.clone(), dict.len()).iterate(i64::MAX))
+    table.def("shortcut(function, builtin)", |vm, args| match args {
+        [Value::Function(function), Value::Builtin(builtin)] => {
+            function.shortcut.get_or_init(|| builtin.clone());
+            Ok(Value::None)
         }
-        other => raise!(vm, TypeError, "expected a dict, not {}", vm.classes.type_name(other)),
+        _ => raise!(vm, TypeError, "expected a function and a builtin"),
     });
     table.dict.set_name("weak_reference", Value::Class(vm.class(Type::WeakRef)));
     module

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use kindling_syntax::ast::{BinaryOp, CompareOp};
 
-use super::{Definitions, split_keywords, wrapper};
+use super::{Definitions, wrapper};
+use crate::protocols::call::Keywords;
 use crate::protocols::iteration::IterationSource;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Type, Value};
 
@@ -15,30 +16,28 @@ fn table_of(receiver: &Value) -> &Rc<Dict> {
     }
 }
 
-fn update(vm: &mut Interpreter, args: &[Value]) -> Result {
-    let (dict, (args, keywords)) = (table_of(&args[0]), split_keywords(args));
-    let mut items = Vec::new();
+fn update(vm: &mut Interpreter, args: &[Value], keywords: &Keywords) -> Result {
+    let dict = table_of(&args[0]);
     if let Some(source) = args.get(1) {
-        match vm.mapping_items(source)? {
-            Some(mapped) => items = mapped,
+        let is_listed = matches!(source, Value::List(_) | Value::Tuple(_));
+        match if is_listed { None } else { vm.mapping_items(source)? } {
+            Some(items) => items.into_iter().try_for_each(|(key, it)| dict.set(vm, key, it))?,
             None => {
-                for pair in vm.collect(source)? {
-                    let pair = vm.unpack(&pair, 2)?;
-                    items.push((pair[0].clone(), pair[1].clone()));
-                }
+                let pairs = vm.iter(source)?;
+                vm.for_each(&pairs, |vm, pair| {
+                    vm.unpack(pair, 2).and_then(|pair| dict.insert(vm, &pair[0], &pair[1]))
+                })?;
             }
         }
     }
-    for (key, value) in items.into_iter().chain(keywords.items()) {
-        dict.set(vm, key, value)?;
-    }
+    keywords.iter().for_each(|(name, value)| dict.set_name(*name, value.clone()));
     Ok(Value::None)
 }
 
 fn dict(table: &Definitions) {
     table.def_new("__new__(cls, *, **)", |_, _| Ok(Value::Dict(Dict::new())));
-    table.def("__init__(self, source?, **)", update);
-    table.def("update(self, source?, **)", update);
+    table.def_with_keywords("__init__(self, source?, **)", update);
+    table.def_with_keywords("update(self, source?, **)", update);
     table.def("__getitem__(this, key)", |vm, args| match table_of(&args[0]).get(vm, &args[1])? {
         Some(value) => Ok(value),
         None => vm
@@ -47,10 +46,8 @@ fn dict(table: &Definitions) {
     });
     table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
     table.def("get(self, key, default?)", |vm, args| {
-        Ok(table_of(&args[0])
-            .get(vm, &args[1])?
-            .or_else(|| args.get(2).cloned())
-            .unwrap_or_default())
+        let found = table_of(&args[0]).get(vm, &args[1])?;
+        Ok(found.or_else(|| args.get(2).cloned()).unwrap_or_default())
     });
     table.def("setdefault(self, key, default?)", |vm, args| {
         let (dict, default) = (table_of(&args[0]), args.get(2).cloned().unwrap_or_default());
@@ -87,7 +84,7 @@ fn dict(table: &Definitions) {
     for name in ["viewkeys", "viewvalues", "viewitems"] {
         table.def_named(name, "self", move |vm, args| vm.call_library("_views", name, args));
     }
-    let from_keys = |vm: &mut Interpreter, args: &[Value]| {
+    let from_keys = |vm: &mut Interpreter, args: &[Value], _: &Keywords| {
         let dict = vm.call(&args[0], &[])?;
         for key in vm.collect(&args[1])? {
             vm.set_item(&dict, &key, args.get(2).cloned().unwrap_or_default())?;
@@ -120,6 +117,10 @@ fn combine(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result<Rc<Dict
 fn combine_in_place(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Result {
     let members = table_of(&args[0]);
     for other in &args[1..] {
+        if op == BinaryOp::Or {
+            vm.add_members(members, other)?;
+            continue;
+        }
         let mut other = vm.as_members(other)?;
         if op == BinaryOp::And {
             other = vm.combine_sets(BinaryOp::Sub, members, &other)?;
@@ -127,8 +128,7 @@ fn combine_in_place(vm: &mut Interpreter, op: BinaryOp, args: &[Value]) -> Resul
             other = vm.combine_sets(BinaryOp::And, members, &other)?;
         }
         for member in other.keys() {
-            let removed = op != BinaryOp::Or && members.remove(vm, &member)?.is_some();
-            if !removed && matches!(op, BinaryOp::Or | BinaryOp::Xor) {
+            if members.remove(vm, &member)?.is_none() && op == BinaryOp::Xor {
                 members.set(vm, member, Value::None)?;
             }
         }
@@ -169,7 +169,7 @@ fn mutable_set(table: &Definitions) {
         );
     }
     table.def("add(self, member)", |vm, args| {
-        table_of(&args[0]).set(vm, args[1].clone(), Value::None).map(|()| Value::None)
+        table_of(&args[0]).insert(vm, &args[1], &Value::None).map(|()| Value::None)
     });
     table.def("discard(self, member)", |vm, args| {
         table_of(&args[0]).remove(vm, &args[1]).map(|_| Value::None)

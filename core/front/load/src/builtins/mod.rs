@@ -4,7 +4,7 @@
 //! arguments as one slice, in the signature's order:
 //!
 //! - `name?` is optional. One that is left out before one that is given arrives as `None`.
-//! - `*` takes any further arguments, and `**` appends a dict of the other keyword arguments.
+//! - `*` takes any further arguments. With `**`, the keyword arguments are passed on by themselves.
 //! - `self` is checked to be of the method's class, and is the [plain](Value::plain) value.
 //!   `this` is checked too, but may be an instance of a subclass.
 
@@ -33,7 +33,7 @@ use crate::{
     SpecialMethod, Type, Value, Wrapper,
 };
 
-type NativeCode = dyn Fn(&mut Interpreter, &[Value]) -> Result;
+type NativeCode = dyn Fn(&mut Interpreter, &[Value], &Keywords) -> Result;
 
 /// A function written in Rust. Built-in classes (`int`, `list`, `xrange`, `enumerate`, `reversed`,
 /// `type`, `super`, `weakref.ref`) are `Value::Class` instead.
@@ -58,6 +58,17 @@ struct BuiltinSignature {
     least: usize,
     most: usize,
     takes_keywords: bool,
+    receiver: Receiver,
+}
+
+/// What becomes of a builtin's first argument.
+#[derive(Clone, Copy, PartialEq)]
+enum Receiver {
+    Unchecked,
+    /// `self`
+    Plain,
+    /// `this`
+    Whole,
 }
 
 impl BuiltinSignature {
@@ -69,6 +80,11 @@ impl BuiltinSignature {
             least: named().filter(|param| !param.ends_with('?')).count(),
             most: if all().any(|param| param == "*") { usize::MAX } else { named().count() },
             takes_keywords: params.ends_with("**"),
+            receiver: match named().next() {
+                Some("self") => Receiver::Plain,
+                Some("this") => Receiver::Whole,
+                _ => Receiver::Unchecked,
+            },
         }
     }
 }
@@ -88,33 +104,52 @@ impl Builtin {
         }
     }
 
+    fn shape(&self) -> &BuiltinSignature {
+        self.shape.get_or_init(|| BuiltinSignature::of(self.params))
+    }
+
+    /// Calls a function that runs no Python code. None if it fails, or takes other arguments.
+    pub(crate) fn try_call(&self, vm: &mut Interpreter, args: &[Value]) -> Option<Value> {
+        let fits = self.owner.is_none() && self.shape().least == args.len();
+        if fits { (self.run)(vm, args, &[]).ok() } else { None }
+    }
+
     pub(crate) fn call(
         &self,
         vm: &mut Interpreter,
         given: &[Value],
         keywords: &Keywords,
     ) -> Result {
-        let shape = self.shape.get_or_init(|| BuiltinSignature::of(self.params));
-        let is_plain = |first: &Value| {
-            self.owner.is_none_or(|owner| {
-                !matches!(first, Value::Instance(_)) && first.builtin_type() == owner
-            })
+        let shape = self.shape();
+        let is_ready = |first: &Value| match (shape.receiver, self.owner, first) {
+            (Receiver::Unchecked, ..) | (_, None, _) => true,
+            (Receiver::Whole, Some(owner), Value::Instance(it)) => it.class.borrow().extends(owner),
+            (_, _, Value::Instance(_)) => false,
+            (_, Some(owner), _) => first.builtin_type() == owner,
         };
-        if keywords.is_empty()
-            && !shape.takes_keywords
+        if (keywords.is_empty() || shape.takes_keywords)
             && (shape.least..=shape.most).contains(&given.len())
-            && given.first().is_none_or(is_plain)
+            && given.first().is_none_or(is_ready)
         {
-            return vm.nested(|vm| (self.run)(vm, given));
+            return vm.nested(|vm| (self.run)(vm, given, keywords));
         }
+        self.arrange_and_call(vm, shape, given, keywords)
+    }
+
+    #[inline(never)]
+    fn arrange_and_call(
+        &self,
+        vm: &mut Interpreter,
+        shape: &BuiltinSignature,
+        given: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
         let mut args = SmallVec::<[Value; 5]>::new();
         given.iter().for_each(|value| args.push(value.clone()));
-        let extra = shape.takes_keywords.then(Dict::new);
         let mut required = given.len().min(shape.least);
-        for (name, value) in keywords {
-            match (&extra, shape.names.iter().position(|param| *name == *param)) {
-                (Some(extra), _) => extra.set_name(name, value.clone()),
-                (None, Some(position)) if position >= given.len() => {
+        for (name, value) in keywords.iter().filter(|_| !shape.takes_keywords) {
+            match shape.names.iter().position(|param| *name == *param) {
+                Some(position) if position >= given.len() => {
                     args.resize(args.len().max(position + 1), Value::None);
                     args[position] = value.clone();
                     required += usize::from(position < shape.least);
@@ -133,7 +168,7 @@ impl Builtin {
                 [shape.least, shape.most, args.len()].map(|n| n.saturating_sub(receiver));
             raise!(vm, TypeError, "{}() {}", self.title(), arity_mismatch(least, most, given));
         }
-        if let (Some(owner), Some(&first @ ("self" | "this"))) = (self.owner, shape.names.first()) {
+        if let Some(owner) = self.owner.filter(|_| shape.receiver != Receiver::Unchecked) {
             if !vm.class_of(&args[0]).extends(owner) {
                 let (name, found) = (self.qualified_name(), vm.classes.type_name(&args[0]));
                 raise!(
@@ -143,12 +178,11 @@ impl Builtin {
                     owner.name()
                 );
             }
-            if first == "self" {
+            if shape.receiver == Receiver::Plain {
                 args[0] = args[0].plain().clone();
             }
         }
-        args.extend(extra.map(Value::Dict));
-        vm.nested(|vm| (self.run)(vm, &args))
+        vm.nested(|vm| (self.run)(vm, &args, keywords))
     }
 
     /// The name for error messages: a constructor goes by its class.
@@ -163,14 +197,6 @@ impl Builtin {
 /// An optional argument, unless it is missing or `None`.
 fn optional(args: &[Value], index: usize) -> Option<&Value> {
     args.get(index).filter(|value| !value.is_none())
-}
-
-/// The positional and the keyword arguments of a builtin whose signature ends in `**`.
-fn split_keywords(args: &[Value]) -> (&[Value], &Rc<Dict>) {
-    match args {
-        [positional @ .., Value::Dict(keywords)] => (positional, keywords),
-        _ => unreachable!("`**` appends a dict"),
-    }
 }
 
 /// The dict of a module or a class, being filled.
@@ -198,6 +224,14 @@ impl Definitions {
         signature: &'static str,
         run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
     ) {
+        self.def_with_keywords(signature, move |vm, args, _| run(vm, args));
+    }
+
+    fn def_with_keywords(
+        &self,
+        signature: &'static str,
+        run: impl Fn(&mut Interpreter, &[Value], &Keywords) -> Result + 'static,
+    ) {
         self.declare(signature, Box::new(run), |builtin| builtin);
     }
 
@@ -207,7 +241,16 @@ impl Definitions {
         params: &'static str,
         run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
     ) {
-        let builtin = self.builtin(function.name(), params, Box::new(run));
+        self.declare_function(function, params, Box::new(move |vm, args, _| run(vm, args)));
+    }
+
+    fn declare_function(
+        &self,
+        function: BuiltinFunction,
+        params: &'static str,
+        run: Box<NativeCode>,
+    ) {
+        let builtin = self.builtin(function.name(), params, run);
         let builtin = Builtin { function: Some(function), ..builtin };
         self.dict.set_name(function.name(), Value::Builtin(Rc::new(builtin)));
     }
@@ -219,14 +262,14 @@ impl Definitions {
         params: &'static str,
         run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
     ) {
-        self.dict
-            .set_name(name, Value::Builtin(Rc::new(self.builtin(name, params, Box::new(run)))));
+        let builtin = self.builtin(name, params, Box::new(move |vm, args, _| run(vm, args)));
+        self.dict.set_name(name, Value::Builtin(Rc::new(builtin)));
     }
 
     fn def_static(
         &self,
         signature: &'static str,
-        run: impl Fn(&mut Interpreter, &[Value]) -> Result + 'static,
+        run: impl Fn(&mut Interpreter, &[Value], &Keywords) -> Result + 'static,
     ) {
         self.declare(signature, Box::new(run), |function| Value::StaticMethod(wrapper(function)));
     }
@@ -234,7 +277,7 @@ impl Definitions {
     /// A `__new__`. `make` gets the arguments after the class, and gives the plain value.
     fn def_new(&self, signature: &'static str, make: fn(&mut Interpreter, &[Value]) -> Result) {
         let owner = self.owner.unwrap_or(Type::Object);
-        self.def_static(signature, move |vm, args| match &args[0] {
+        self.def_static(signature, move |vm, args, _| match &args[0] {
             Value::Class(class) if class.builtin == Some(owner) => make(vm, &args[1..]),
             Value::Class(class) if class.layout == owner => {
                 Ok(Value::Instance(Instance::new(class.clone(), Some(make(vm, &args[1..])?))))

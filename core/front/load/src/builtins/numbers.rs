@@ -74,6 +74,11 @@ fn in_radix(number: &BigInt, prefix: &str, radix: u32) -> String {
     format!("{sign}{prefix}{}", number.magnitude().to_str_radix(radix))
 }
 
+fn builtin_divmod(vm: &mut Interpreter, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let Some(quotient) = vm.builtin_binary(BinaryOp::FloorDiv, a, b)? else { return Ok(None) };
+    Ok(vm.builtin_binary(BinaryOp::Mod, a, b)?.map(|rest| Value::Tuple([quotient, rest].into())))
+}
+
 fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {
     let [Some(base), Some(exponent), Some(modulus)] =
         [0, 1, 2].map(|i| Number::of(&args[i])?.integer())
@@ -94,7 +99,11 @@ pub(super) fn install(vm: &Interpreter) {
     bool.def_new("__new__(cls, x?)", |vm, args| {
         vm.truth(args.first().unwrap_or(&Value::None)).map(Value::Bool)
     });
-    int.def_new("__new__(cls, x?, base?)", |vm, args| integer(vm, args, Type::Int).map(narrowed));
+    int.def_new("__new__(cls, x?, base?)", |vm, args| match *args {
+        [Value::Int(number)] => Ok(Value::Int(number)),
+        [Value::Float(number)] if number.abs() < i64::MAX as f64 => Ok(Value::Int(number as i64)),
+        _ => integer(vm, args, Type::Int).map(narrowed),
+    });
     long.def_new("__new__(cls, x?, base?)", |vm, args| {
         integer(vm, args, Type::Long).map(Value::long)
     });
@@ -103,7 +112,7 @@ pub(super) fn install(vm: &Interpreter) {
     for name in ["hex", "as_integer_ratio"] {
         float.def_named(name, "self", move |vm, args| vm.call_library("_floats", name, args));
     }
-    float.def_static("fromhex(text)", |vm, args| vm.call_library("_floats", "fromhex", args));
+    float.def_static("fromhex(text)", |vm, args, _| vm.call_library("_floats", "fromhex", args));
     for table in [&int, &long, &float] {
         for signature in ["__int__(self)", "__trunc__(self)"] {
             table.def(signature, |vm, args| vm.truncate(&args[0]).map(narrowed));
@@ -117,11 +126,8 @@ pub(super) fn install(vm: &Interpreter) {
         });
         for (signature, left) in [("__divmod__(self, other)", 0), ("__rdivmod__(self, other)", 1)] {
             table.def(signature, move |vm, args| {
-                let mut part = |op| vm.builtin_binary(op, &args[left], &args[1 - left]);
-                let Some(quotient) = part(BinaryOp::FloorDiv)? else {
-                    return Ok(Value::NotImplemented);
-                };
-                Ok(Value::tuple([quotient, part(BinaryOp::Mod)?.unwrap_or_default()]))
+                Ok(builtin_divmod(vm, &args[left], &args[1 - left])?
+                    .unwrap_or(Value::NotImplemented))
             });
         }
     }
@@ -166,8 +172,11 @@ fn functions(table: &Definitions) {
         }
     });
     table.def_function(BuiltinFunction::DivMod, "a, b", |vm, args| {
-        let result =
-            vm.overloaded(SpecialMethod::DivMod, SpecialMethod::RDivMod, &args[0], &args[1])?;
+        let (a, b) = (&args[0], &args[1]);
+        let result = match a.is_overloadable() || b.is_overloadable() {
+            true => vm.overloaded(SpecialMethod::DivMod, SpecialMethod::RDivMod, a, b)?,
+            false => builtin_divmod(vm, a, b)?,
+        };
         result.ok_or_else(|| {
             vm.classes.error(Type::TypeError, "unsupported operand type(s) for divmod()")
         })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kindling_syntax::name;
 
-use super::{Definitions, optional, split_keywords, wrapper};
+use super::{Definitions, optional, wrapper};
 use crate::objects::object::Referent;
 use crate::{
     Class, CodeBody, Function, Instance, Interpreter, Method, Module, ObjectId, Property, Result,
@@ -39,20 +39,20 @@ pub(super) fn install(vm: &Interpreter) {
 }
 
 fn module(table: &Definitions) {
-    table.def_static("__new__(cls, *, **)", |vm, args| {
+    table.def_static("__new__(cls, *, **)", |vm, args, _| {
         let class = class_argument(vm, &args[0])?;
         Ok(match (class.builtin, class.layout) {
             (Some(_), Type::Module) => {
-                Value::Module(Module::new(args[1].as_str().unwrap_or_default()))
+                Value::Module(Module::new(args.get(1).and_then(Value::as_str).unwrap_or_default()))
             }
             (None, Type::Module) => Value::Instance(Instance::new(class, None)),
             _ => raise!(vm, TypeError, "module.__new__(X): X is not a subtype of module"),
         })
     });
     table.def("__init__(this, name, doc?)", |vm, args| {
-        vm.default_change_attr(&args[0], name!("__name__"), Some(args[1].clone()))?;
+        vm.default_change_attr(&args[0], name!("__name__"), Some(&args[1]))?;
         let doc = args.get(2).cloned().unwrap_or_default();
-        vm.default_change_attr(&args[0], name!("__doc__"), Some(doc)).map(|()| Value::None)
+        vm.default_change_attr(&args[0], name!("__doc__"), Some(&doc)).map(|()| Value::None)
     });
 }
 
@@ -64,14 +64,12 @@ fn class_argument(vm: &Interpreter, value: &Value) -> Result<Rc<Class>> {
 }
 
 fn object(table: &Definitions) {
-    table.def_static("__new__(cls, *, **)", |vm, args| {
-        let ((args, keywords), class) = (split_keywords(args), class_argument(vm, &args[0])?);
+    table.def_static("__new__(cls, *, **)", |vm, args, keywords| {
+        let class = class_argument(vm, &args[0])?;
         if class.layout != Type::Object && !class.layout.is_exception() {
             raise!(vm, TypeError, "cannot create '{}' instances this way", class.name());
         }
-        let inherits = |method: SpecialMethod| {
-            class.lookup_with_owner(method).is_some_and(|(owner, _)| owner.bases.is_empty())
-        };
+        let inherits = |method| class.builtin_owner(method) == Some(Type::Object);
         let has_arguments = args.len() > 1 || !keywords.is_empty();
         if has_arguments && inherits(SpecialMethod::Init) && inherits(SpecialMethod::New) {
             raise!(vm, TypeError, "{}() takes no arguments", class.name());
@@ -101,13 +99,13 @@ fn object(table: &Definitions) {
     for signature in ["__setattr__(this, name, value)", "__delattr__(this, name)"] {
         table.def(signature, |vm, args| {
             let name = vm.name_of(&args[1])?;
-            vm.default_change_attr(&args[0], name, args.get(2).cloned()).map(|()| Value::None)
+            vm.default_change_attr(&args[0], name, args.get(2)).map(|()| Value::None)
         });
     }
 }
 
 fn metaclass(table: &Definitions) {
-    table.def_static("__new__(cls, name, bases, dict)", |vm, args| {
+    table.def_static("__new__(cls, name, bases, dict)", |vm, args, _| {
         let (metaclass, name) = (class_argument(vm, &args[0])?, vm.name_of(&args[1])?);
         let (Value::Tuple(bases), Value::Dict(namespace)) = (args[2].plain(), args[3].plain())
         else {
@@ -129,9 +127,8 @@ fn metaclass(table: &Definitions) {
         }
         vm.new_class(Some(metaclass), name, bases, namespace)
     });
-    table.def("__call__(this, *, **)", |vm, args| {
-        let (args, keywords) = split_keywords(args);
-        vm.construct(&class_argument(vm, &args[0])?, &args[1..], &keywords.named_items())
+    table.def_with_keywords("__call__(this, *, **)", |vm, args, keywords| {
+        vm.construct(&class_argument(vm, &args[0])?, &args[1..], keywords)
     });
     table.def("__repr__(this)", |vm, args| vm.builtin_repr(&args[0]).map(Value::str));
     table.def("mro(this)", |vm, args| {
@@ -188,7 +185,7 @@ fn exception_text(vm: &mut Interpreter, exception: &Value) -> Result {
 }
 
 fn exception(table: &Definitions) {
-    table.def_static("__new__(cls, *, **)", |vm, args| {
+    table.def_static("__new__(cls, *, **)", |vm, args, _| {
         let class = class_argument(vm, &args[0])?;
         if !class.layout.is_exception() {
             raise!(vm, TypeError, "{} is not an exception class", class.name());
@@ -290,7 +287,7 @@ fn new_function(vm: &mut Interpreter, args: &[Value]) -> Result {
 fn resume(vm: &mut Interpreter, generator: &Value, incoming: Result) -> Result {
     let Value::Generator(generator) = generator else { unreachable!("`self` is checked") };
     generator
-        .resume(vm, incoming)?
+        .resume(vm, Some(incoming))?
         .ok_or_else(|| vm.classes.error_with_args(Type::StopIteration, &[]))
 }
 

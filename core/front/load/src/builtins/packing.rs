@@ -6,19 +6,19 @@ use smallvec::SmallVec;
 
 use super::Definitions;
 use crate::protocols::numbers::Number;
-use crate::{Exception, Interpreter, Module, Result, Value};
+use crate::{Exception, Interpreter, Module, Result, Tuple, Value};
 
 /// So many values of one code, side by side.
 #[derive(Clone, Copy)]
 struct Run {
     code: u8,
-    offset: usize,
-    size: usize,
-    count: usize,
+    offset: u32,
+    size: u32,
+    count: u32,
 }
 
 struct Layout {
-    runs: SmallVec<[Run; 6]>,
+    runs: SmallVec<[Run; 4]>,
     size: usize,
     is_big_endian: bool,
 }
@@ -62,6 +62,7 @@ impl Layout {
             if end > i32::MAX as usize {
                 return Err("total struct size too long");
             }
+            let [offset, size, repeats] = [offset, size, repeats].map(|it| it as u32);
             match code {
                 b'x' => {}
                 b's' => runs.push(Run { code, offset, size: repeats, count: 1 }),
@@ -75,12 +76,13 @@ impl Layout {
     }
 
     fn count(&self) -> usize {
-        self.runs.iter().map(|run| run.count).sum()
+        self.runs.iter().map(|run| run.count as usize).sum()
     }
 
     /// Each value's code and bytes.
     fn fields(&self) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
         self.runs.iter().flat_map(|&Run { code, offset, size, count }| {
+            let [offset, size, count] = [offset, size, count].map(|it| it as usize);
             (0..count).map(move |index| (code, offset + index * size..offset + (index + 1) * size))
         })
     }
@@ -152,8 +154,11 @@ fn unpack(vm: &mut Interpreter, args: &[Value]) -> Result {
         return Err(error(vm, message));
     }
     vm.budget.reserve::<Value>(layout.count() as u64)?;
-    let values = layout.fields().map(|(code, at)| value_of(code, &data[at], layout.is_big_endian));
-    Ok(Value::tuple(values))
+    let mut values = SmallVec::<[Value; 8]>::new();
+    layout
+        .fields()
+        .for_each(|(code, at)| values.push(value_of(code, &data[at], layout.is_big_endian)));
+    Ok(Value::Tuple(Tuple::taking(&mut values)))
 }
 
 pub(super) fn module() -> Rc<Module> {

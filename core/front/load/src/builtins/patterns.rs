@@ -295,7 +295,7 @@ impl<T: TextUnit> Matcher<'_, T> {
 
     fn look(&mut self, pc: usize, position: usize) -> Result<Option<usize>> {
         if !self.budget.try_enter() {
-            raise!(self.budget, RuntimeError, "maximum recursion depth exceeded");
+            return Err(self.budget.too_deep());
         }
         let end = self.run(pc, position, false);
         self.budget.leave();

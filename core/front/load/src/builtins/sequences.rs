@@ -45,15 +45,21 @@ fn count(vm: &mut Interpreter, args: &[Value]) -> Result {
 }
 
 /// A stable sort. Rust's own can't pass on an error, and may panic on an inconsistent order.
-fn merge_sort<T: Copy>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<bool>) -> Result<()> {
-    if items.len() < 2 {
-        return Ok(());
-    }
+fn merge_sort<T: Copy>(
+    items: &mut [T],
+    scratch: &mut Vec<T>,
+    less: &mut impl FnMut(T, T) -> Result<bool>,
+) -> Result<()> {
     let middle = items.len() / 2;
-    merge_sort(&mut items[..middle], less)?;
-    merge_sort(&mut items[middle..], less)?;
+    for half in [0..middle, middle..items.len()] {
+        if half.len() > 1 {
+            merge_sort(&mut items[half], scratch, less)?;
+        }
+    }
+    scratch.clear();
+    scratch.extend(&items[..middle]);
     let (mut next, mut right) = (0, middle);
-    for left in Vec::from(&items[..middle]) {
+    for &left in &*scratch {
         while right < items.len() && less(items[right], left)? {
             items[next] = items[right];
             (next, right) = (next + 1, right + 1);
@@ -68,12 +74,12 @@ fn merge_sort<T: Copy>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<bo
 fn sorted(vm: &mut Interpreter, args: &[Value]) -> Result {
     let items = vm.collect(&args[0])?;
     let keys = match optional(args, 2) {
-        Some(key) => items.chunks(1).map(|item| vm.call(key, item)).collect::<Result<_>>()?,
-        None => items.clone(),
+        Some(key) => &items.chunks(1).map(|item| vm.call(key, item)).collect::<Result<_>>()?,
+        None => &items,
     };
     let reverse = vm.truth(args.get(3).unwrap_or(&Value::None))?;
     let mut order: Vec<usize> = (0..items.len()).collect();
-    merge_sort(&mut order, &mut |a, b| {
+    merge_sort(&mut order, &mut Vec::with_capacity(items.len() / 2), &mut |a, b| {
         let (a, b) = if reverse { (&keys[b], &keys[a]) } else { (&keys[a], &keys[b]) };
         vm.tick()?;
         let Some(compare) = optional(args, 1) else { return vm.holds(CompareOp::Lt, a, b) };
@@ -107,7 +113,7 @@ fn mutable(table: &Definitions) {
     const END: i64 = i64::MAX;
     table.def("append(self, item)", |vm, args| match &args[0] {
         Value::List(list) => {
-            vm.budget.push(&mut list.items.borrow_mut(), args[1].clone()).map(|()| Value::None)
+            vm.budget.append(&mut list.items.borrow_mut(), &args[1]).map(|()| Value::None)
         }
         array => splice(vm, array, END, END, Value::tuple([args[1].clone()])),
     });
@@ -154,7 +160,9 @@ pub(super) fn install(vm: &Interpreter) {
     });
     list.def_new("__new__(cls, *, **)", |_, _| Ok(Value::list([])));
     list.def("__init__(self, sequence?)", |vm, args| {
-        splice(vm, &args[0], 0, i64::MAX, args.get(1).cloned().unwrap_or_else(|| Value::tuple([])))
+        let Value::List(list) = &args[0] else { unreachable!("`self` is checked") };
+        list.items.replace(args.get(1).map_or(Ok(Vec::new()), |items| vm.collect(items))?);
+        Ok(Value::None)
     });
     list.def("sort(self, cmp?, key?, reverse?)", |vm, args| {
         let sorted = sorted(vm, args)?;

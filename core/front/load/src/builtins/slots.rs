@@ -83,12 +83,12 @@ pub(super) fn install(vm: &Interpreter) {
         table.def("__iter__(self)", |vm, args| vm.iter(&args[0]));
     }
     for table in tables(&[Str, Unicode, ByteArray, Tuple, List, XRange]) {
-        table.def("__getitem__(self, index)", |vm, args| vm.get_item(&args[0], &args[1]));
+        table.def("__getitem__(this, index)", |vm, args| vm.get_item(args[0].plain(), &args[1]));
     }
     for table in tables(&[ByteArray, List, Dict]) {
-        for signature in ["__setitem__(self, index, value)", "__delitem__(self, index)"] {
+        for signature in ["__setitem__(this, index, value)", "__delitem__(this, index)"] {
             table.def(signature, |vm, args| {
-                vm.change_item(&args[0], &args[1], args.get(2).cloned()).map(|()| Value::None)
+                vm.change_item(args[0].plain(), &args[1], args.get(2)).map(|()| Value::None)
             });
         }
     }
@@ -99,9 +99,8 @@ pub(super) fn install(vm: &Interpreter) {
         });
     }
     for table in tables(&[Function, Method, Builtin]) {
-        table.def("__call__(self, *, **)", |vm, args| {
-            let (args, keywords) = super::split_keywords(args);
-            vm.call_with_keywords(&args[0], &args[1..], &keywords.named_items())
+        table.def_with_keywords("__call__(self, *, **)", |vm, args, keywords| {
+            vm.call_with_keywords(&args[0], &args[1..], keywords)
         });
     }
     for table in tables(&[Function, Method, Property, StaticMethod, ClassMethod]) {

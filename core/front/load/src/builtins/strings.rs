@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Definitions, optional, split_keywords};
+use super::{Definitions, optional};
 use crate::protocols::search::{find, find_last};
 use crate::protocols::text::{TextUnit, is_unicode};
 use crate::{Interpreter, Result, Type, Value};
@@ -345,8 +345,7 @@ pub(super) fn install(vm: &Interpreter) {
     }
     for table in [&str, &unicode] {
         table.def("encode(self, encoding?, errors?)", |vm, args| vm.encode(args));
-        table.def("format(self, *, **)", |vm, args| {
-            let (args, keywords) = split_keywords(args);
+        table.def_with_keywords("format(self, *, **)", |vm, args, keywords| {
             vm.format_template(&args[0], &args[1..], keywords)
         });
     }

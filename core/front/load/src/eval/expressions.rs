@@ -1,71 +1,128 @@
 //! Expressions.
 
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use kindling_syntax::Name;
 use kindling_syntax::ast::{
-    self, BinaryOp, Binding, Call, Clause, CompareOp, ComprehensionKind, Expr, ExprKind,
-    FormatPart, Literal, Variable,
+    self, BinaryOp, Binding, Clause, CompareOp, ComprehensionKind, Expr, ExprKind, FormatPart,
+    Literal, Variable,
 };
 use smallvec::SmallVec;
 
-use super::{Completion, Evaluator, Unwind};
+use super::Evaluator;
+use crate::objects::exception::ErrorDetail;
 use crate::objects::frame::PythonFrame;
-use crate::{Dict, Function, Type, Value};
+use crate::{Dict, Exception, Function, Result, Type, Value};
 
-/// Whether a call has just one positional argument for each parameter.
-fn fills_parameters(call: &Call, has_receiver: bool, code: &ast::Function) -> bool {
-    call.args.len() + usize::from(has_receiver) == code.params.len()
-        && call.keywords.is_empty()
-        && (call.star.is_none() && call.double_star.is_none())
-        && (code.star.is_none() && code.double_star.is_none())
+/// Where the value of an expression is read from.
+enum Operand<'v> {
+    Local(&'v Option<Value>),
+    Int(&'v ManuallyDrop<Value>),
+    Computed(&'v Result),
 }
 
 impl Evaluator<'_> {
+    /// The value of `expr`. If it fails, the caller must add `expr` to the traceback.
     #[inline(always)]
-    pub(super) fn eval(&mut self, expr: &Expr) -> Completion<Value> {
+    pub(super) fn fetch(&mut self, expr: &Expr) -> Result {
         match &expr.kind {
             ExprKind::Literal(Literal::Int(number)) => Ok(Value::Int(*number)),
             ExprKind::Variable(Variable { binding: Binding::Local(slot), .. })
                 if !self.can_yield
                     && let Some(value) = &self.frame.slots.borrow()[*slot as usize] =>
             {
-                Ok(if let Value::Int(number) = value { Value::Int(*number) } else { value.clone() })
+                match value {
+                    Value::Int(number) => Ok(Value::Int(*number)),
+                    _ => Ok(value.clone()),
+                }
             }
-            _ => self.eval_compound(expr),
+            _ => self.fetch_compound(expr),
         }
     }
 
-    fn eval_compound(&mut self, expr: &Expr) -> Completion<Value> {
-        let flow = if self.can_yield {
-            self.once(expr, |this| this.compute(expr))
-        } else {
-            self.compute(expr)
-        };
-        if let Err(Unwind::Raise(exception)) = &flow {
-            exception.passes(self.frame, expr.span);
+    #[inline(never)]
+    fn fetch_compound(&mut self, expr: &Expr) -> Result {
+        if self.can_yield { self.compute_once(expr) } else { self.compute(expr) }
+    }
+
+    #[cold]
+    fn compute_once(&mut self, expr: &Expr) -> Result {
+        self.once(expr, |this| this.compute(expr))
+    }
+
+    /// Adds `expr` to the traceback of an exception that leaves it.
+    #[cold]
+    pub(super) fn leaving(&self, expr: &Expr, exception: &Exception) -> Exception {
+        exception.passes(self.frame, expr.span);
+        exception.clone()
+    }
+
+    #[inline(always)]
+    pub(super) fn eval(&mut self, expr: &Expr) -> Result {
+        match self.fetch(expr) {
+            Ok(Value::Int(number)) => Ok(Value::Int(number)),
+            Ok(value) => Ok(value),
+            Err(exception) => Err(self.leaving(expr, &exception)),
         }
-        flow
+    }
+
+    /// As [`Evaluator::eval`], for code that only reads the value.
+    #[inline(always)]
+    pub(super) fn with_value<T>(
+        &mut self,
+        expr: &Expr,
+        read: impl FnOnce(&mut Self, &Value) -> Result<T>,
+    ) -> Result<T> {
+        let frame = self.frame;
+        let operand = match expr.kind {
+            ExprKind::Variable(Variable { binding: Binding::Local(slot), .. })
+                if !self.can_yield && self.other_comprehensions == 0 =>
+            {
+                Operand::Local(&frame.slots.borrow()[slot as usize])
+            }
+            ExprKind::Literal(Literal::Int(number)) => {
+                Operand::Int(&ManuallyDrop::new(Value::Int(number)))
+            }
+            _ => Operand::Computed(&self.fetch_compound(expr)),
+        };
+        let value = match operand {
+            Operand::Local(Some(value)) | Operand::Computed(Ok(value)) => value,
+            Operand::Int(value) => value,
+            Operand::Local(None) => return Err(self.unbound(expr)),
+            Operand::Computed(Err(exception)) => return Err(self.leaving(expr, exception)),
+        };
+        read(self, value)
+    }
+
+    #[cold]
+    fn unbound(&mut self, variable: &Expr) -> Exception {
+        self.eval(variable).expect_err("the variable has no value")
+    }
+
+    #[inline(always)]
+    pub(super) fn with_values<T>(
+        &mut self,
+        [first, second]: [&Expr; 2],
+        read: impl FnOnce(&mut Self, &Value, &Value) -> Result<T>,
+    ) -> Result<T> {
+        self.with_value(first, |this, a| this.with_value(second, |this, b| read(this, a, b)))
     }
 
     /// Computes the value of `expr`, unless that was done before the `yield` being resumed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn once(
         &mut self,
         expr: &Expr,
-        compute: impl FnOnce(&mut Self) -> Completion<Value>,
-    ) -> Completion<Value> {
+        compute: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
         if self.can_yield { self.logged(expr, compute) } else { compute(self) }
     }
 
     #[inline(never)]
-    fn logged(
-        &mut self,
-        expr: &Expr,
-        compute: impl FnOnce(&mut Self) -> Completion<Value>,
-    ) -> Completion<Value> {
+    fn logged(&mut self, expr: &Expr, compute: impl FnOnce(&mut Self) -> Result) -> Result {
         let log = &self.suspension.log;
-        if self.suspension.incoming.is_some()
+        if self.suspension.is_resuming
             && let Some((_, value)) = log.iter().find(|(done, _)| std::ptr::eq(*done, expr))
         {
             return Ok(value.clone());
@@ -79,24 +136,22 @@ impl Evaluator<'_> {
 
     /// Runs code that one statement may repeat, such as a comprehension's body. The operand log
     /// can't tell its repeats apart, so it may not `yield`.
-    pub(super) fn without_yield<T>(
-        &mut self,
-        run: impl FnOnce(&mut Self) -> Completion<T>,
-    ) -> Completion<T> {
+    #[inline(always)]
+    pub(super) fn without_yield<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         let can_yield = std::mem::replace(&mut self.can_yield, false);
         let flow = run(self);
         self.can_yield = can_yield;
         flow
     }
 
-    pub(super) fn eval_or_none(&mut self, expr: Option<&Expr>) -> Completion<Value> {
+    pub(super) fn eval_or_none(&mut self, expr: Option<&Expr>) -> Result {
         match expr {
             Some(expr) => self.eval(expr),
             None => Ok(Value::None),
         }
     }
 
-    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Completion<Vec<Value>> {
+    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(exprs.len());
         for expr in exprs {
             values.push(self.eval(expr)?);
@@ -104,31 +159,61 @@ impl Evaluator<'_> {
         Ok(values)
     }
 
-    pub(super) fn test(&mut self, expr: &Expr) -> Completion<bool> {
-        let value = self.eval(expr)?;
-        Ok(self.vm.truth(&value)?)
+    /// The truth of `expr`, with no value made for a comparison, `not`, `and` or `or`.
+    pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
+        match &expr.kind {
+            ExprKind::Compare(first, rest)
+                if !self.can_yield
+                    && let [(op, right)] = &rest[..] =>
+            {
+                self.with_values([first, right], |this, a, b| {
+                    this.vm.holds(*op, a, b).map_err(|exception| this.leaving(expr, &exception))
+                })
+            }
+            ExprKind::Not(operand) if !self.can_yield => self.test(operand).map(|truth| !truth),
+            ExprKind::And(operands) | ExprKind::Or(operands) if !self.can_yield => {
+                let decisive = matches!(expr.kind, ExprKind::Or(_));
+                for operand in operands {
+                    if self.test(operand)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                Ok(!decisive)
+            }
+            _ => self.with_value(expr, |this, value| this.vm.truth(value)),
+        }
     }
 
-    /// Each arm is a call, to keep the native frame small: it is on the stack once for each level
-    /// of nesting.
-    fn compute(&mut self, expr: &Expr) -> Completion<Value> {
+    /// Each arm is a call that is not inlined, so that this needs no native frame.
+    #[inline(always)]
+    fn compute(&mut self, expr: &Expr) -> Result {
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal),
-            ExprKind::Variable(variable) => self.load(*variable).map_err(Unwind::Raise),
+            ExprKind::Variable(variable) => self.load(variable),
             ExprKind::Attribute(object, name) => self.attribute(object, *name),
             ExprKind::Subscript(object, index) => self.subscript(object, index),
-            ExprKind::Slice(slice) => self.slice(slice),
             ExprKind::Call(call) => self.call(call),
-            ExprKind::Unary(op, operand) => self.unary(*op, operand),
-            ExprKind::Not(operand) => self.test(operand).map(|truth| Value::Bool(!truth)),
-            ExprKind::Binary(first, rest) => self.binary(first, rest),
+            ExprKind::Binary(first, rest) if let [(op, right)] = &rest[..] => {
+                self.binary(first, *op, right)
+            }
+            ExprKind::Binary(first, rest) => self.binary_chain(first, rest),
             ExprKind::Compare(first, rest) => self.compare(first, rest),
             ExprKind::And(operands) => self.first_that_is(false, operands),
             ExprKind::Or(operands) => self.first_that_is(true, operands),
+            ExprKind::Tuple(items) => self.tuple(items),
+            _ => self.compute_rarer(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_rarer(&mut self, expr: &Expr) -> Result {
+        match &expr.kind {
+            ExprKind::Slice(slice) => self.slice(slice),
+            ExprKind::Unary(op, operand) => self.unary(*op, operand),
+            ExprKind::Not(operand) => self.test(operand).map(|truth| Value::Bool(!truth)),
             ExprKind::Conditional { test, then, orelse } => {
                 self.test(test).and_then(|truth| self.eval(if truth { then } else { orelse }))
             }
-            ExprKind::Tuple(items) => self.eval_all(items).map(Value::tuple),
             ExprKind::List(items) => self.eval_all(items).map(Value::list),
             ExprKind::Set(items) => self.set(items),
             ExprKind::Dict(items) => self.dict(items),
@@ -143,99 +228,70 @@ impl Evaluator<'_> {
                 self.eval(value).and_then(|value| Ok(Value::str(self.vm.repr(&value)?)))
             }
             ExprKind::Format(parts) => self.format(parts).map(Value::str),
+            _ => unreachable!("`compute` has the other kinds"),
         }
     }
 
-    fn literal(&mut self, literal: &Literal) -> Completion<Value> {
-        if let Literal::Imaginary(imaginary) = literal {
-            let complex = self.vm.import_name("_complex", "complex")?;
-            return Ok(self.vm.call(&complex, &[Value::Float(0.0), Value::Float(*imaginary)])?);
+    #[inline(never)]
+    fn literal(&mut self, literal: &Literal) -> Result {
+        match literal {
+            Literal::Imaginary(imaginary) => {
+                self.vm.call_library("_complex", "complex", &[0.0, *imaginary].map(Value::Float))
+            }
+            _ => Ok(Value::from_literal(literal).unwrap_or_default()),
         }
-        Ok(Value::from_literal(literal).unwrap_or_default())
     }
 
-    fn attribute(&mut self, object: &Expr, name: Name) -> Completion<Value> {
-        let object = self.eval(object)?;
-        Ok(self.vm.get_attr(&object, name)?)
+    #[inline(never)]
+    fn attribute(&mut self, object: &Expr, name: Name) -> Result {
+        self.with_value(object, |this, object| this.vm.get_attr(object, name))
     }
 
-    fn subscript(&mut self, object: &Expr, index: &Expr) -> Completion<Value> {
-        let (object, index) = (self.eval(object)?, self.eval(index)?);
-        Ok(self.vm.get_item(&object, &index)?)
+    #[inline(never)]
+    fn subscript(&mut self, object: &Expr, index: &Expr) -> Result {
+        self.with_values([object, index], |this, object, index| this.vm.get_item(object, index))
     }
 
-    fn slice(&mut self, slice: &ast::Slice) -> Completion<Value> {
+    #[inline(never)]
+    fn tuple(&mut self, items: &[Expr]) -> Result {
+        match items {
+            [a, b] => Ok(Value::Tuple([self.eval(a)?, self.eval(b)?].into())),
+            [a, b, c] => Ok(Value::Tuple([self.eval(a)?, self.eval(b)?, self.eval(c)?].into())),
+            _ => self.eval_all(items).map(Value::tuple),
+        }
+    }
+
+    fn slice(&mut self, slice: &ast::Slice) -> Result {
         let mut part = |part: &Option<Expr>| self.eval_or_none(part.as_ref());
         Ok(Value::Slice(Rc::new([part(&slice.start)?, part(&slice.stop)?, part(&slice.step)?])))
     }
 
-    /// What is called. A method comes as its function and its receiver, which spares an object.
-    fn callee(&mut self, callee: &Expr) -> Completion<(Value, Option<Value>)> {
-        let (ExprKind::Attribute(object, name), false) = (&callee.kind, self.can_yield) else {
-            return Ok((self.eval(callee)?, None));
-        };
-        let object = self.eval(object)?;
-        if let Some(function) = self.vm.plain_method(&object, *name) {
-            return Ok((function, Some(object)));
-        }
-        let found = self.vm.get_attr(&object, *name);
-        Ok((found.inspect_err(|exception| exception.passes(self.frame, callee.span))?, None))
-    }
-
-    fn call(&mut self, call: &Call) -> Completion<Value> {
-        let (callee, receiver) = self.callee(&call.callee)?;
-        if let Value::Function(function) = &callee
-            && fills_parameters(call, receiver.is_some(), &function.code)
-        {
-            let mut slots = Vec::with_capacity(function.code.scope.locals.len());
-            slots.extend(receiver.map(Some));
-            for arg in &call.args {
-                slots.push(Some(self.eval(arg)?));
-            }
-            return Ok(self.vm.enter(function, slots)?);
-        }
-        let mut args = SmallVec::<[Value; 4]>::new();
-        if let Some(receiver) = receiver {
-            args.push(receiver);
-        }
-        for arg in &call.args {
-            args.push(self.eval(arg)?);
-        }
-        let mut keywords = Vec::new();
-        for (name, arg) in &call.keywords {
-            keywords.push((*name, self.eval(arg)?));
-        }
-        if let Some(star) = &call.star {
-            let star = self.eval(star)?;
-            args.extend(self.vm.collect(&star)?);
-        }
-        if let Some(double_star) = &call.double_star {
-            let double_star = self.eval(double_star)?;
-            keywords.extend(self.vm.keywords_of(&double_star)?);
-        }
-        Ok(self.vm.call_with_keywords(&callee, &args, &keywords)?)
-    }
-
-    fn unary(&mut self, op: ast::UnaryOp, operand: &Expr) -> Completion<Value> {
+    fn unary(&mut self, op: ast::UnaryOp, operand: &Expr) -> Result {
         let operand = self.eval(operand)?;
-        Ok(self.vm.unary(op, &operand)?)
+        self.vm.unary(op, &operand)
     }
 
-    fn binary(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Completion<Value> {
-        let mut left = self.eval(first)?;
+    #[inline(never)]
+    fn binary(&mut self, left: &Expr, op: BinaryOp, right: &Expr) -> Result {
+        self.with_values([left, right], |this, left, right| this.vm.binary(op, left, right))
+    }
+
+    #[inline(never)]
+    fn binary_chain(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Result {
+        let mut left = self.fetch(first).map_err(|exception| self.leaving(first, &exception));
         for (op, right) in rest {
+            let Ok(so_far) = &left else { break };
             left = self.once(right, |this| {
-                let right = this.eval(right)?;
-                Ok(this.vm.binary(*op, &left, &right)?)
-            })?;
+                this.with_value(right, |this, right| this.vm.binary(*op, so_far, right))
+            });
         }
-        Ok(left)
+        left
     }
 
-    fn compare(&mut self, first: &Expr, rest: &[(CompareOp, Expr)]) -> Completion<Value> {
+    #[inline(never)]
+    fn compare(&mut self, first: &Expr, rest: &[(CompareOp, Expr)]) -> Result {
         if let [(op, right)] = rest {
-            let (left, right) = (self.eval(first)?, self.eval(right)?);
-            return Ok(self.vm.compare(*op, &left, &right)?);
+            return self.with_values([first, right], |this, a, b| this.vm.compare(*op, a, b));
         }
         let (mut left, mut outcome) = (self.eval(first)?, Value::Bool(true));
         for (op, right) in rest {
@@ -250,7 +306,8 @@ impl Evaluator<'_> {
     }
 
     /// The first operand with this truth, or else the last.
-    fn first_that_is(&mut self, truth: bool, operands: &[Expr]) -> Completion<Value> {
+    #[inline(never)]
+    fn first_that_is(&mut self, truth: bool, operands: &[Expr]) -> Result {
         for operand in &operands[..operands.len() - 1] {
             let value = self.eval(operand)?;
             if self.vm.truth(&value)? == truth {
@@ -260,12 +317,12 @@ impl Evaluator<'_> {
         self.eval_or_none(operands.last())
     }
 
-    fn set(&mut self, items: &[Expr]) -> Completion<Value> {
+    fn set(&mut self, items: &[Expr]) -> Result {
         let items = Value::tuple(self.eval_all(items)?);
         Ok(Value::Set(self.vm.members(&items)?))
     }
 
-    fn dict(&mut self, items: &[(Expr, Expr)]) -> Completion<Value> {
+    fn dict(&mut self, items: &[(Expr, Expr)]) -> Result {
         let dict = Dict::new();
         for (key, value) in items {
             let (value, key) = (self.eval(value)?, self.eval(key)?);
@@ -274,18 +331,19 @@ impl Evaluator<'_> {
         Ok(Value::Dict(dict))
     }
 
-    fn list_comprehension(&mut self, item: &Expr, clauses: &[Clause]) -> Completion<Value> {
-        let (mut items, mut iterators) = (Vec::new(), Vec::new());
+    #[inline(never)]
+    fn list_comprehension(&mut self, item: &Expr, clauses: &[Clause]) -> Result {
+        let (mut items, mut iterators) = (Vec::new(), SmallVec::<[Value; 2]>::new());
         let iterable = self.eval(&clauses[0].iterable)?;
         iterators.push(self.vm.iter(&iterable)?);
-        self.without_yield(|this| {
+        self.other_comprehensions -= 1;
+        let flow = self.without_yield(|this| {
             'next: while let Some(iterator) = iterators.last() {
-                let Some(value) = this.vm.next(iterator)? else {
+                let clause = &clauses[iterators.len() - 1];
+                if !this.assign_next(&clause.target, iterator)? {
                     iterators.pop();
                     continue;
-                };
-                let clause = &clauses[iterators.len() - 1];
-                this.assign(&clause.target, value)?;
+                }
                 for condition in &clause.conditions {
                     if !this.test(condition)? {
                         continue 'next;
@@ -295,12 +353,13 @@ impl Evaluator<'_> {
                     let iterable = this.eval(&inner.iterable)?;
                     iterators.push(this.vm.iter(&iterable)?);
                 } else {
-                    let item = this.eval(item)?;
-                    this.vm.budget.push(&mut items, item)?;
+                    this.with_value(item, |this, item| this.vm.budget.append(&mut items, item))?;
                 }
             }
             Ok(Value::list(items))
-        })
+        });
+        self.other_comprehensions += 1;
+        flow
     }
 
     fn comprehension(
@@ -308,7 +367,7 @@ impl Evaluator<'_> {
         kind: ComprehensionKind,
         code: &Rc<ast::Function>,
         iterable: &Expr,
-    ) -> Completion<Value> {
+    ) -> Result {
         let iterable = self.eval(iterable)?;
         let (function, iterator) = (self.function(code, &[])?, self.vm.iter(&iterable)?);
         let generator = self.vm.call(&function, &[iterator])?;
@@ -317,16 +376,17 @@ impl Evaluator<'_> {
             ComprehensionKind::Set => Type::Set,
             ComprehensionKind::Dict => Type::Dict,
         };
-        Ok(self.vm.call(&Value::Class(self.vm.class(class)), &[generator])?)
+        self.vm.call(&Value::Class(self.vm.class(class)), &[generator])
     }
 
-    fn function(&mut self, code: &Rc<ast::Function>, defaults: &[Expr]) -> Completion<Value> {
+    fn function(&mut self, code: &Rc<ast::Function>, defaults: &[Expr]) -> Result {
         let defaults = self.eval_all(defaults)?.into_iter().collect();
         let (globals, closure) = (self.frame.globals.clone(), self.frame.closure_for(&code.scope));
         Ok(Value::Function(Function::new(code.clone(), globals, defaults, closure)))
     }
 
-    fn class(&mut self, code: &ast::Class, bases: &[Expr]) -> Completion<Value> {
+    #[inline(never)]
+    fn class(&mut self, code: &ast::Class, bases: &[Expr]) -> Result {
         let bases = self.eval_all(bases)?;
         let frame = PythonFrame::of_class(code, self.frame);
         let namespace = frame.locals();
@@ -344,7 +404,7 @@ impl Evaluator<'_> {
         Ok(class)
     }
 
-    fn suspend(&mut self, value: Option<&Expr>) -> Completion<Value> {
+    fn suspend(&mut self, value: Option<&Expr>) -> Result {
         if !self.can_yield {
             raise!(
                 self.vm,
@@ -353,14 +413,15 @@ impl Evaluator<'_> {
             );
         }
         let value = self.eval_or_none(value)?;
-        if let Some(incoming) = self.suspension.incoming.take() {
-            return Ok(incoming?);
+        if std::mem::take(&mut self.suspension.is_resuming) {
+            return self.suspension.incoming.take().unwrap_or(Ok(Value::None));
         }
         self.result = value;
-        Err(Unwind::Yield)
+        Err(self.vm.classes.detailed_error(Type::BaseException, "", ErrorDetail::Yield))
     }
 
-    fn format(&mut self, parts: &[FormatPart]) -> Completion<Vec<u8>> {
+    #[inline(never)]
+    fn format(&mut self, parts: &[FormatPart]) -> Result<Vec<u8>> {
         let mut text = Vec::new();
         for part in parts {
             match part {

@@ -5,28 +5,49 @@ use std::rc::Rc;
 use kindling_syntax::Name;
 use kindling_syntax::ast::{BinaryOp, Binding, Expr, ExprKind, Variable};
 
-use super::{Completion, Evaluator};
+use super::Evaluator;
 use crate::objects::exception::ErrorDetail;
+use crate::objects::frame::PythonFrame;
 use crate::{Dict, Interpreter, Result, Type, Value};
 
 impl Interpreter {
     /// A global or a builtin, or a `NameError` with a suggestion.
     pub fn global(&mut self, globals: &Rc<Dict>, name: impl Into<Name>) -> Result {
-        self.global_near(globals, name.into(), &[])
+        self.global_near(globals, name.into(), None)
     }
 
-    fn global_near(&mut self, globals: &Rc<Dict>, name: Name, locals: &[Name]) -> Result {
+    #[inline]
+    fn global_near(
+        &mut self,
+        globals: &Rc<Dict>,
+        name: Name,
+        near: Option<&PythonFrame>,
+    ) -> Result {
         if let Some(value) =
-            globals.get_name(name).or_else(|| self.modules.builtins.dict.get_name(name))
+            globals.read_name(name).or_else(|| self.modules.builtins.dict.read_name(name))
         {
-            return Ok(value);
+            return Ok(value.clone());
         }
+        self.missing_global(globals, name, near)
+    }
+
+    #[cold]
+    fn missing_global(
+        &mut self,
+        globals: &Rc<Dict>,
+        name: Name,
+        near: Option<&PythonFrame>,
+    ) -> Result {
         let builtins = self.modules.builtins.clone();
         if let Some(value) = self.importer().lazy_attribute(&builtins, &name)? {
             return Ok(value);
         }
-        let detail =
-            ErrorDetail::NoName(Value::Dict(globals.clone()), locals.to_vec(), name.to_string());
+        let locals = near.and_then(|frame| Some(frame.code.as_ref()?.scope.locals.clone()));
+        let detail = ErrorDetail::NoName(
+            Value::Dict(globals.clone()),
+            locals.unwrap_or_default(),
+            name.to_string(),
+        );
         Err(self.classes.detailed_error(
             Type::NameError,
             &format!("name '{name}' is not defined"),
@@ -36,20 +57,18 @@ impl Interpreter {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn load(&mut self, Variable { name, binding }: Variable) -> Result {
+    #[inline(never)]
+    pub(super) fn load(&mut self, &Variable { name, binding }: &Variable) -> Result {
         let frame = self.frame;
         let value = match binding {
             Binding::Local(slot) => frame.slots.borrow()[slot as usize].clone(),
             Binding::Cell(cell) => frame.cells[cell as usize].get(),
             Binding::Dynamic => frame.dynamic.get().and_then(|locals| locals.get_name(name)),
-            Binding::Global => None,
+            Binding::Global => return self.vm.global_near(&frame.globals, name, Some(frame)),
         };
         match (value, binding) {
             (Some(value), _) => Ok(value),
-            (None, Binding::Global | Binding::Dynamic) => {
-                let locals = frame.code.as_ref().map_or(&[][..], |code| &code.scope.locals);
-                self.vm.global_near(&frame.globals, name, locals)
-            }
+            (None, Binding::Dynamic) => self.vm.global_near(&frame.globals, name, Some(frame)),
             _ => raise!(
                 self.vm,
                 UnboundLocalError,
@@ -81,27 +100,38 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Completion {
+    #[inline(always)]
+    pub(super) fn assign(&mut self, target: &Expr, value: &Value) -> Result<()> {
+        let ExprKind::Variable(Variable { binding: Binding::Local(slot), .. }) = target.kind else {
+            return self.assign_any(target, value);
+        };
+        value.copy_to(&mut self.frame.slots.borrow_mut()[slot as usize]);
+        Ok(())
+    }
+
+    /// Assigns the iterator's next item. False if it has none.
+    #[inline(always)]
+    pub(super) fn assign_next(&mut self, target: &Expr, iterator: &Value) -> Result<bool> {
+        match &self.vm.next(iterator) {
+            Ok(Some(item)) => self.assign(target, item).map(|()| true),
+            Ok(None) => Ok(false),
+            Err(exception) => Err(exception.clone()),
+        }
+    }
+
+    fn assign_any(&mut self, target: &Expr, value: &Value) -> Result<()> {
         match &target.kind {
-            ExprKind::Variable(variable) => self.store(*variable, value),
+            ExprKind::Variable(variable) => self.store(*variable, value.clone()),
             ExprKind::Attribute(object, name) => {
-                let object = self.eval(object)?;
-                self.vm.set_attr(&object, *name, value)?;
+                self.with_value(object, |this, it| this.vm.change_attr(it, *name, Some(value)))?;
             }
             ExprKind::Subscript(object, index) => {
-                let (object, index) = (self.eval(object)?, self.eval(index)?);
-                self.vm.set_item(&object, &index, value)?;
-            }
-            ExprKind::Tuple(targets) | ExprKind::List(targets)
-                if let Value::Tuple(items) = &value
-                    && items.len() == targets.len() =>
-            {
-                for (target, item) in targets.iter().zip(items.iter()) {
-                    self.assign(target, item.clone())?;
-                }
+                self.with_values([object, index], |this, object, index| {
+                    this.vm.change_item(object, index, Some(value))
+                })?;
             }
             ExprKind::Tuple(targets) | ExprKind::List(targets) => {
-                for (target, item) in targets.iter().zip(self.vm.unpack(&value, targets.len())?) {
+                for (target, item) in targets.iter().zip(&*self.vm.unpack(value, targets.len())?) {
                     self.assign(target, item)?;
                 }
             }
@@ -110,7 +140,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn delete(&mut self, target: &Expr) -> Completion {
+    pub(super) fn delete(&mut self, target: &Expr) -> Result<()> {
         match &target.kind {
             ExprKind::Variable(variable) => self.unbind(*variable)?,
             ExprKind::Attribute(object, name) => {
@@ -129,29 +159,28 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn augment(&mut self, target: &Expr, op: BinaryOp, operand: &Expr) -> Completion {
-        let update = |this: &mut Self, old: Value| -> Completion<Value> {
-            let operand = this.eval(operand)?;
-            Ok(this.vm.in_place(op, &old, &operand)?)
+    #[inline(never)]
+    pub(super) fn augment(&mut self, target: &Expr, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let update = |this: &mut Self, old: &Value| {
+            this.with_value(operand, |this, operand| this.vm.in_place(op, old, operand))
         };
         match &target.kind {
-            ExprKind::Attribute(object, name) => {
-                let object = self.eval(object)?;
-                let old = self.once(target, |this| Ok(this.vm.get_attr(&object, *name)?))?;
-                let new = update(self, old)?;
-                Ok(self.vm.set_attr(&object, *name, new)?)
-            }
+            ExprKind::Attribute(object, name) => self.with_value(object, |this, object| {
+                let old = this.once(target, |this| this.vm.get_attr(object, *name))?;
+                let new = update(this, &old)?;
+                this.vm.change_attr(object, *name, Some(&new))
+            }),
             ExprKind::Subscript(object, index) => {
-                let (object, index) = (self.eval(object)?, self.eval(index)?);
-                let old = self.once(target, |this| Ok(this.vm.get_item(&object, &index)?))?;
-                let new = update(self, old)?;
-                Ok(self.vm.set_item(&object, &index, new)?)
+                self.with_values([object, index], |this, object, index| {
+                    let old = this.once(target, |this| this.vm.get_item(object, index))?;
+                    let new = update(this, &old)?;
+                    this.vm.change_item(object, index, Some(&new))
+                })
             }
-            _ => {
-                let old = self.eval(target)?;
-                let new = update(self, old)?;
-                self.assign(target, new)
-            }
+            _ => match &self.with_value(target, update) {
+                Ok(new) => self.assign(target, new),
+                Err(exception) => Err(exception.clone()),
+            },
         }
     }
 }

@@ -8,7 +8,7 @@ use kindling_system::System;
 use super::BuiltinClasses;
 use crate::objects::cycles;
 use crate::objects::exception::ErrorDetail;
-use crate::{Result, Type};
+use crate::{Exception, Result, Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct ImportLimits {
@@ -81,6 +81,12 @@ impl Budget {
         has_room
     }
 
+    #[cold]
+    pub fn too_deep(&self) -> Exception {
+        self.classes.error(Type::RuntimeError, "maximum recursion depth exceeded")
+    }
+
+    #[inline]
     pub fn leave(&mut self) {
         self.depth -= 1;
     }
@@ -147,11 +153,22 @@ impl Budget {
     }
 
     /// Appends to a vector that a program can make grow without end.
+    #[inline]
     pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
         if items.len() == items.capacity() {
             self.reserve::<T>(items.len() as u64 * 2)?;
         }
         items.push(item);
+        Ok(())
+    }
+
+    /// As [`Budget::push`], with the copy made in its place.
+    #[inline]
+    pub fn append(&self, items: &mut Vec<Value>, item: &Value) -> Result<()> {
+        self.push(items, Value::None)?;
+        if let Some(last) = items.last_mut() {
+            last.clone_from(item);
+        }
         Ok(())
     }
 
@@ -162,6 +179,9 @@ impl Budget {
     pub fn repeated<T: Clone>(&self, items: &[T], count: i64) -> Result<Vec<T>> {
         let total = (items.len() as u64).saturating_mul(count.max(0) as u64);
         self.reserve::<T>(total)?;
+        if let [item] = items {
+            return Ok(vec![item.clone(); total as usize]);
+        }
         let mut result = Vec::with_capacity(total as usize);
         result.extend_from_slice(&items[..items.len().min(total as usize)]);
         while result.len() < total as usize {

@@ -24,15 +24,16 @@ impl BuiltinClasses {
         BuiltinClasses(classes.into())
     }
 
-    pub(super) fn get(&self, builtin: Type) -> Rc<Class> {
-        self.0[builtin as usize].clone()
+    #[inline]
+    pub(crate) fn get(&self, builtin: Type) -> &Rc<Class> {
+        &self.0[builtin as usize]
     }
 
     pub(super) fn of(&self, value: &Value) -> Rc<Class> {
         match value {
             Value::Instance(instance) => instance.class(),
-            Value::Class(class) => class.metaclass.clone().unwrap_or_else(|| self.get(Type::Type)),
-            _ => self.get(value.builtin_type()),
+            Value::Class(class) if let Some(metaclass) = &class.metaclass => metaclass.clone(),
+            _ => self.get(value.builtin_type()).clone(),
         }
     }
 
@@ -50,11 +51,12 @@ impl BuiltinClasses {
     }
 
     fn raised(&self, class: Type, args: &[Value], detail: ErrorDetail) -> Exception {
-        let instance = Instance::new(self.get(class), None);
+        let instance = Instance::new(self.get(class).clone(), None);
         initialize_exception(&instance, args);
         Exception::new(instance, detail)
     }
 
+    #[cold]
     pub(crate) fn error(&self, class: Type, message: impl AsRef<str>) -> Exception {
         self.detailed_error(class, message.as_ref(), ErrorDetail::None)
     }

@@ -79,7 +79,7 @@ impl Interpreter {
     }
 
     pub fn class(&self, builtin: Type) -> Rc<Class> {
-        self.classes.get(builtin)
+        self.classes.get(builtin).clone()
     }
 
     pub fn class_of(&self, value: &Value) -> Rc<Class> {
@@ -92,13 +92,20 @@ impl Interpreter {
         self.budget.tick()
     }
 
+    /// Starts one more level of recursion, which [`Budget::leave`] ends.
+    #[inline(always)]
+    pub(crate) fn descend(&mut self) -> Result<()> {
+        self.tick()?;
+        if self.stack.is_full() || !self.budget.try_enter() {
+            return Err(self.budget.too_deep());
+        }
+        Ok(())
+    }
+
     /// Runs one level of anything that a program can nest without end.
     #[inline(always)]
     pub(crate) fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.tick()?;
-        if self.stack.is_full() || !self.budget.try_enter() {
-            raise!(self, RuntimeError, "maximum recursion depth exceeded");
-        }
+        self.descend()?;
         let result = run(self);
         self.budget.leave();
         result

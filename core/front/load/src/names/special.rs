@@ -137,6 +137,7 @@ impl SpecialMethod {
 }
 
 impl From<SpecialMethod> for Name {
+    #[inline]
     fn from(method: SpecialMethod) -> Name {
         const COUNT: usize = SpecialMethod::ALL.len();
         thread_local!(static NAMES: [Cell<Option<Name>>; COUNT] = const { [const { Cell::new(None) }; COUNT] });

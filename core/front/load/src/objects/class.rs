@@ -1,6 +1,6 @@
 //! Classes, and the order in which their attributes are looked up.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
 use kindling_source::Span;
@@ -35,12 +35,35 @@ pub struct Class {
     pub(crate) attribute_hooks: Cell<(bool, u64)>,
 }
 
+/// Where a class has an attribute: the index of the owner in the class's MRO, and the position in
+/// the owner's dict.
+type Place = (u32, u32);
+
+/// The outcome of a search through a class's MRO. It holds no reference, so it keeps nothing alive.
+#[derive(Clone, Copy)]
+struct CachedLookup {
+    class: ObjectId,
+    name: Name,
+    /// The count of changes to classes at the time.
+    changes: u64,
+    place: Option<Place>,
+}
+
+const CACHED_LOOKUPS: usize = 512;
+
+thread_local! {
+    static LOOKUPS: [Cell<Option<CachedLookup>>; CACHED_LOOKUPS] =
+        const { [const { Cell::new(None) }; CACHED_LOOKUPS] };
+}
+
 impl Class {
     pub(crate) fn new_builtin(builtin: Type, base: Option<&Rc<Class>>) -> Rc<Class> {
+        let dict = Dict::new();
+        dict.belong_to_class();
         Rc::new(Class {
             id: ObjectId::next(),
             bases: base.into_iter().cloned().collect(),
-            dict: Dict::new(),
+            dict,
             span: Span::NONE,
             builtin: Some(builtin),
             layout: builtin,
@@ -65,12 +88,50 @@ impl Class {
 
     /// An attribute as it stands in the first class that has it: no descriptor is called.
     pub fn lookup(&self, name: impl Into<Name>) -> Option<Value> {
-        self.inherited(name.into())
+        self.read(name.into()).map(|value| value.clone())
     }
 
-    fn inherited(&self, name: Name) -> Option<Value> {
-        let ancestors = || self.ancestors.iter().find_map(|class| class.dict.get_name(name));
-        self.dict.get_name(name).or_else(ancestors)
+    /// As [`Class::lookup`], with no copy. No Python code may run while the result is held.
+    pub(crate) fn read(&self, name: Name) -> Option<Ref<'_, Value>> {
+        let (depth, position) = self.place_of(name)?;
+        self.ancestor(depth).dict.value_at(position as usize)
+    }
+
+    #[inline(always)]
+    fn place_of(&self, name: Name) -> Option<Place> {
+        let (class, changes) = (self.id, class_changes());
+        let index = (name.python_hash() as u64 ^ class.0) as usize % CACHED_LOOKUPS;
+        match LOOKUPS.with(|lookups| lookups[index].get()) {
+            Some(it) if it.name == name && it.class == class && it.changes == changes => it.place,
+            _ => self.search(name, index),
+        }
+    }
+
+    #[cold]
+    fn search(&self, name: Name, index: usize) -> Option<Place> {
+        let dicts = std::iter::once(&self.dict).chain(self.ancestors.iter().map(|it| &it.dict));
+        let place =
+            (0..).zip(dicts).find_map(|(at, dict)| Some((at, dict.position_of(name)? as u32)));
+        let cached = CachedLookup { class: self.id, name, changes: class_changes(), place };
+        LOOKUPS.with(|lookups| lookups[index].set(Some(cached)));
+        place
+    }
+
+    /// The built-in class that it has this method from, unless the program has replaced that.
+    pub(crate) fn builtin_owner(&self, method: SpecialMethod) -> Option<Type> {
+        self.ancestor(self.place_of(method.into())?.0).builtin
+    }
+
+    /// The class at this index of its MRO.
+    #[inline]
+    fn ancestor(&self, depth: u32) -> &Class {
+        depth.checked_sub(1).map_or(self, |index| &self.ancestors[index as usize])
+    }
+
+    /// Whether the class has no say in what this attribute of an instance is.
+    #[inline]
+    pub(crate) fn ignores(&self, name: Name) -> bool {
+        self.place_of(name).is_none() && !self.has_attribute_hook()
     }
 
     pub fn special(&self, method: SpecialMethod) -> Option<Value> {
@@ -83,14 +144,20 @@ impl Class {
     }
 
     /// Whether the program has written `__getattribute__`, `__setattr__` or `__delattr__`.
+    #[inline]
     pub(crate) fn has_attribute_hook(&self) -> bool {
-        use SpecialMethod::{DelAttr, GetAttribute, SetAttr};
-        if self.attribute_hooks.get().1 != class_changes() {
-            let found =
-                [GetAttribute, SetAttr, DelAttr].iter().any(|&it| self.written(it).is_some());
-            self.attribute_hooks.set((found, class_changes()));
+        match self.attribute_hooks.get() {
+            (found, changes) if changes == class_changes() => found,
+            _ => self.find_attribute_hook(),
         }
-        self.attribute_hooks.get().0
+    }
+
+    #[cold]
+    fn find_attribute_hook(&self) -> bool {
+        use SpecialMethod::{DelAttr, GetAttribute, SetAttr};
+        let found = [GetAttribute, SetAttr, DelAttr].iter().any(|&it| self.written(it).is_some());
+        self.attribute_hooks.set((found, class_changes()));
+        found
     }
 
     /// As [`Class::lookup`], with the class that has the attribute.
@@ -98,8 +165,9 @@ impl Class {
         self: &Rc<Class>,
         name: impl Into<Name>,
     ) -> Option<(Rc<Class>, Value)> {
-        let name = name.into();
-        self.mro().find_map(|class| class.dict.get_name(name).map(|found| (class.clone(), found)))
+        let (depth, position) = self.place_of(name.into())?;
+        let owner = self.mro().nth(depth as usize)?;
+        Some((owner.clone(), owner.dict.value_at(position as usize)?.clone()))
     }
 
     pub fn is_subclass(&self, other: &Class) -> bool {

@@ -4,7 +4,7 @@
 //! root. So there is no list of roots to keep, and a collection is safe at any point. A reference
 //! that [`visit_children`] misses only keeps its target alive.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -103,7 +103,11 @@ fn visit_children(value: &Value, visit: &mut dyn FnMut(&Value)) {
         Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict) => dict.visit_children(visit),
         Value::Slice(parts) => parts.iter().for_each(visit),
         Value::Function(function) => {
-            [&function.globals, &function.dict].map(dict).iter().for_each(&mut *visit);
+            visit(&dict(&function.globals));
+            LazyCell::get(&function.dict).map(dict).iter().for_each(&mut *visit);
+            if_readable(&function.spare_frames, |frames| {
+                frames.iter().for_each(|frame| visit(&Value::Frame(frame.clone())));
+            });
             function.closure.iter().for_each(|cell| visit(&Value::Cell(cell.clone())));
             if_readable(&function.defaults, |defaults| visit(&Value::Tuple(defaults.clone())));
             if_readable(&function.doc, &mut *visit);
@@ -123,7 +127,7 @@ fn visit_children(value: &Value, visit: &mut dyn FnMut(&Value)) {
         Value::Instance(instance) => {
             instance.base.iter().for_each(&mut *visit);
             if_readable(&instance.class, |class| visit(&Value::Class(class.clone())));
-            if_readable(&instance.dict, |attributes| visit(&dict(attributes)));
+            if_readable(&instance.dict, |own| own.iter().for_each(|own| visit(&dict(own))));
             if_readable(&instance.args, |args| {
                 args.iter().for_each(|args| visit(&Value::Tuple(args.clone())));
             });

@@ -3,7 +3,7 @@
 //! Hashing and comparing keys can run Python code, which can change the table, so no borrow is held
 //! across either.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 use kindling_syntax::Name;
@@ -24,11 +24,13 @@ thread_local! {
 }
 
 /// A number that grows whenever the attributes of any class change.
+#[inline]
 pub(super) fn class_changes() -> u64 {
     CLASS_CHANGES.get()
 }
 
 impl OrderedTable {
+    #[inline(always)]
     fn find_name(&self, name: Name) -> Option<(usize, &DictEntry)> {
         self.find(name.python_hash(), |key| match key {
             Value::Str(key) if std::ptr::eq(&**key, name.as_bytes()) => true,
@@ -37,6 +39,7 @@ impl OrderedTable {
     }
 }
 
+#[inline(never)]
 fn spells(key: &Value, name: &str) -> bool {
     match key.plain() {
         Value::Str(key) => **key == *name.as_bytes(),
@@ -71,6 +74,7 @@ impl Dict {
         self.table.borrow_mut()
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.table.borrow().len()
     }
@@ -110,19 +114,30 @@ impl Dict {
     }
 
     pub fn get_name(&self, name: impl Into<Name>) -> Option<Value> {
-        self.named(name.into())
+        self.read_name(name.into()).map(|value| value.clone())
     }
 
-    fn named(&self, name: Name) -> Option<Value> {
-        self.table.borrow().find_name(name).map(|(_, entry)| entry.value.clone())
+    /// Where the name stands, for [`Dict::value_at`]. That holds until the dict changes.
+    pub(super) fn position_of(&self, name: Name) -> Option<usize> {
+        self.table.borrow().find_name(name).map(|(position, _)| position)
+    }
+
+    #[inline]
+    pub(super) fn value_at(&self, position: usize) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.table.borrow(), |table| Some(&table.get(position)?.value)).ok()
+    }
+
+    /// As [`Dict::get_name`], with no copy. No Python code may run while the result is held.
+    pub(crate) fn read_name(&self, name: Name) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.table.borrow(), |table| Some(&table.find_name(name)?.1.value)).ok()
     }
 
     pub fn set_name(&self, name: impl Into<Name>, value: Value) {
-        self.store_named(name.into(), value);
+        self.store_named(name.into(), &value);
     }
 
-    fn store_named(&self, name: Name, value: Value) {
-        let position = self.table.borrow().find_name(name).map(|(position, _)| position);
+    pub(crate) fn store_named(&self, name: Name, value: &Value) {
+        let position = self.position_of(name);
         self.store(position, name.python_hash(), || Value::Str(name.shared_bytes()), value);
     }
 
@@ -132,11 +147,18 @@ impl Dict {
         table.take(position).map(|entry| entry.value)
     }
 
-    fn store(&self, position: Option<usize>, hash: i64, key: impl FnOnce() -> Value, value: Value) {
+    #[inline(always)]
+    fn store(
+        &self,
+        position: Option<usize>,
+        hash: i64,
+        key: impl FnOnce() -> Value,
+        value: &Value,
+    ) {
         let mut table = self.writable();
         match position.and_then(|position| table.get_mut(position)) {
-            Some(entry) => entry.value = value,
-            None => table.push(DictEntry { hash, key: key(), value }),
+            Some(entry) => entry.value.clone_from(value),
+            None => table.push(hash, key, value),
         }
     }
 
@@ -147,10 +169,7 @@ impl Dict {
             let Some((position, entry)) = table.probe(hash, &mut step) else {
                 return Ok((hash, None));
             };
-            if let (Value::Int(_), Value::Int(_)) | (Value::Str(_), Value::Str(_)) =
-                (&entry.key, key)
-                && entry.key.is(key)
-            {
+            if entry.key.is(key) {
                 return Ok((hash, Some(position)));
             }
             let candidate = entry.key.clone();
@@ -163,8 +182,7 @@ impl Dict {
 
     pub fn get(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
         let (_, position) = self.find(vm, key)?;
-        let table = self.table.borrow();
-        Ok(position.and_then(|at| Some(table.get(at)?.value.clone())))
+        Ok(position.and_then(|at| self.value_at(at)).map(|value| value.clone()))
     }
 
     pub fn contains(&self, vm: &mut Interpreter, key: &Value) -> Result<bool> {
@@ -172,11 +190,15 @@ impl Dict {
     }
 
     pub fn set(&self, vm: &mut Interpreter, key: Value, value: Value) -> Result<()> {
-        let (hash, position) = self.find(vm, &key)?;
-        if self.len().is_power_of_two() {
+        self.insert(vm, &key, &value)
+    }
+
+    pub(crate) fn insert(&self, vm: &mut Interpreter, key: &Value, value: &Value) -> Result<()> {
+        let (hash, position) = self.find(vm, key)?;
+        if position.is_none() && self.len().is_power_of_two() {
             vm.budget.reserve::<DictEntry>(self.len() as u64 * 2)?;
         }
-        self.store(position, hash, || key, value);
+        self.store(position, hash, || key.clone(), value);
         Ok(())
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct TracebackEntry {
 pub(crate) enum ErrorDetail {
     None,
     Timeout,
+    /// No error: a `yield` is leaving an expression. Its statement stops it.
+    Yield,
     Help(String),
     /// The object and the missing name. Most such errors are caught, so a similar name is searched
     /// for only in the report.
@@ -79,6 +81,7 @@ impl Exception {
     }
 
     /// Adds a frame to the traceback, unless a nested expression of the same frame already has.
+    #[cold]
     pub(crate) fn passes(&self, frame: &PythonFrame, span: Span) {
         let mut traceback = self.0.traceback.borrow_mut();
         if traceback.last().is_none_or(|step| step.frame != frame.id) {

@@ -8,6 +8,9 @@ use kindling_syntax::{Name, ast};
 
 use crate::{Cell, Dict, Function, ObjectId, Value};
 
+/// How many frames a function keeps. Calls of one function nest in recursion and in arguments.
+pub(super) const SPARE_FRAMES: usize = 4;
+
 pub struct PythonFrame {
     pub id: ObjectId,
     pub(crate) name: Name,
@@ -22,17 +25,41 @@ pub struct PythonFrame {
     pub(crate) position: cell::Cell<Span>,
 }
 
-fn cells_of(scope: &ast::Scope, slots: &[Option<Value>], closure: &[Rc<Cell>]) -> Vec<Rc<Cell>> {
-    if scope.cells.is_empty() {
-        return closure.to_vec();
+fn cells_of(scope: &ast::Scope, closure: &[Rc<Cell>]) -> Vec<Rc<Cell>> {
+    scope.cells.iter().map(|_| Cell::new(None)).chain(closure.iter().cloned()).collect()
+}
+
+impl Function {
+    /// A frame for a call, with every variable unbound.
+    #[inline]
+    pub(crate) fn take_frame(&self) -> Rc<PythonFrame> {
+        self.spare_frames.borrow_mut().pop().unwrap_or_else(|| PythonFrame::of_function(self))
     }
-    let initial = |cell: &ast::CellVariable| slots[cell.param? as usize].clone();
-    scope.cells.iter().map(|cell| Cell::new(initial(cell))).chain(closure.iter().cloned()).collect()
+
+    /// Keeps the frame of a finished call for the next one, unless the program can still reach a
+    /// part of it.
+    #[inline]
+    pub(crate) fn recycle(&self, mut frame: Rc<PythonFrame>) {
+        let mut spare = self.spare_frames.borrow_mut();
+        if spare.len() < SPARE_FRAMES
+            && self.code.scope.cells.is_empty()
+            && let Some(unshared) = Rc::get_mut(&mut frame)
+            && unshared.dynamic.get().is_none()
+        {
+            for slot in unshared.slots.get_mut() {
+                match slot {
+                    Some(value) if value.is_scalar() => std::mem::forget(slot.take()),
+                    _ => *slot = None,
+                }
+            }
+            unshared.id = ObjectId::next();
+            spare.push(frame);
+        }
+    }
 }
 
 impl PythonFrame {
-    #[inline]
-    pub(crate) fn of_function(function: &Function, slots: Vec<Option<Value>>) -> Rc<PythonFrame> {
+    fn of_function(function: &Function) -> Rc<PythonFrame> {
         let code = &function.code;
         Rc::new(PythonFrame {
             id: ObjectId::next(),
@@ -40,8 +67,8 @@ impl PythonFrame {
             code: Some(code.clone()),
             globals: function.globals.clone(),
             dynamic: OnceCell::new(),
-            cells: cells_of(&code.scope, &slots, &function.closure),
-            slots: RefCell::new(slots),
+            cells: cells_of(&code.scope, &function.closure),
+            slots: RefCell::new(code.scope.locals.iter().map(|_| None).collect()),
             future: code.scope.future,
             position: code.span.into(),
         })
@@ -51,7 +78,7 @@ impl PythonFrame {
         Rc::new(PythonFrame {
             name: class.name,
             slots: RefCell::new(vec![None; class.scope.locals.len()]),
-            cells: cells_of(&class.scope, &[], &outer.closure_for(&class.scope)),
+            cells: cells_of(&class.scope, &outer.closure_for(&class.scope)),
             ..PythonFrame::of_module(outer.globals.clone(), Dict::new(), outer.future)
         })
     }
@@ -71,6 +98,16 @@ impl PythonFrame {
             cells: Vec::new(),
             future,
             position: Span::NONE.into(),
+        }
+    }
+
+    /// Gives their values to the parameters that inner scopes use.
+    #[inline]
+    pub(crate) fn share_parameters(&self, scope: &ast::Scope) {
+        for (variable, cell) in scope.cells.iter().zip(&self.cells) {
+            if let Some(slot) = variable.param {
+                cell.replace(self.slots.borrow()[slot as usize].clone());
+            }
         }
     }
 
@@ -99,7 +136,7 @@ impl PythonFrame {
     pub(crate) fn reload_locals(&self) {
         if let (Some(code), Some(locals)) = (&self.code, self.dynamic.get()) {
             self.slots
-                .replace(code.scope.locals.iter().map(|name| locals.get_name(name)).collect());
+                .replace(code.scope.locals.iter().map(|&name| locals.get_name(name)).collect());
         }
     }
 }

@@ -5,19 +5,13 @@ use std::rc::Rc;
 
 use super::cycles::{if_readable, tracked};
 use super::frame::PythonFrame;
-use crate::eval::{FrameExit, Suspension};
+use crate::eval::Suspension;
 use crate::{Interpreter, ObjectId, Result, Value};
 
 pub struct Generator {
     pub id: ObjectId,
-    state: RefCell<GeneratorState>,
-}
-
-enum GeneratorState {
-    Unstarted(Rc<PythonFrame>),
-    Suspended(Rc<PythonFrame>, Suspension),
-    Running,
-    Finished,
+    /// None once it has finished. It is borrowed for as long as the generator runs.
+    state: RefCell<Option<(Rc<PythonFrame>, Suspension)>>,
 }
 
 impl Drop for Generator {
@@ -30,55 +24,50 @@ impl Generator {
     pub(crate) fn new(frame: Rc<PythonFrame>) -> Rc<Generator> {
         tracked(Rc::new(Generator {
             id: ObjectId::next(),
-            state: RefCell::new(GeneratorState::Unstarted(frame)),
+            state: RefCell::new(Some((frame, Suspension::default()))),
         }))
     }
 
     /// Drops the frame without running any more of it.
     pub(super) fn abandon(&self) {
-        super::object::release(self.state.replace(GeneratorState::Finished));
+        super::object::release(self.state.take());
     }
 
     pub(super) fn visit_children(&self, visit: &mut dyn FnMut(&Value)) {
-        if_readable(&self.state, |state| match state {
-            GeneratorState::Unstarted(frame) => visit(&Value::Frame(frame.clone())),
-            GeneratorState::Suspended(frame, suspension) => {
+        if_readable(&self.state, |state| {
+            if let Some((frame, suspension)) = state {
                 visit(&Value::Frame(frame.clone()));
                 suspension.values().for_each(visit);
             }
-            GeneratorState::Running | GeneratorState::Finished => {}
         });
     }
 
-    /// Runs to the next `yield`, after the last one has given or raised `incoming`.
-    pub(crate) fn resume(&self, vm: &mut Interpreter, incoming: Result) -> Result<Option<Value>> {
-        let (frame, mut suspension, incoming) =
-            match (self.state.replace(GeneratorState::Running), incoming) {
-                (GeneratorState::Running, _) => {
-                    raise!(vm, ValueError, "generator already executing")
-                }
-                (GeneratorState::Suspended(frame, suspension), incoming) => {
-                    (frame, suspension, Some(incoming))
-                }
-                (GeneratorState::Unstarted(frame), Ok(Value::None)) => {
-                    (frame, Suspension::default(), None)
-                }
-                (unstarted @ GeneratorState::Unstarted(_), Ok(_)) => {
-                    self.state.replace(unstarted);
-                    raise!(vm, TypeError, "can't send non-None value to a just-started generator")
-                }
-                (_, incoming) => {
-                    self.state.replace(GeneratorState::Finished);
-                    return incoming.map(|_| None);
-                }
-            };
-        let body = frame.code.as_ref().map_or(&[][..], |code| &code.body);
-        let outcome = vm.resume(&frame, body, &mut suspension, incoming);
-        if let Ok(FrameExit::Yielded(value)) = outcome {
-            self.state.replace(GeneratorState::Suspended(frame, suspension));
-            return Ok(Some(value));
+    /// Runs to the next `yield`, after the last one has given or raised `incoming`, if there is any.
+    #[inline]
+    pub(crate) fn resume(
+        &self,
+        vm: &mut Interpreter,
+        incoming: Option<Result>,
+    ) -> Result<Option<Value>> {
+        let Ok(mut state) = self.state.try_borrow_mut() else {
+            raise!(vm, ValueError, "generator already executing")
+        };
+        let outcome = match (&mut *state, incoming) {
+            (Some((frame, suspension)), None | Some(Ok(Value::None))) => {
+                vm.resume(frame, suspension)
+            }
+            (Some((frame, suspension)), incoming) if suspension.has_started() => {
+                suspension.incoming = incoming;
+                vm.resume(frame, suspension)
+            }
+            (Some(_), Some(Ok(_))) => {
+                raise!(vm, TypeError, "can't send non-None value to a just-started generator")
+            }
+            (_, incoming) => incoming.transpose().map(|_| None),
+        };
+        if !matches!(outcome, Ok(Some(_))) {
+            *state = None;
         }
-        self.state.replace(GeneratorState::Finished);
-        outcome.map(|_| None)
+        outcome
     }
 }

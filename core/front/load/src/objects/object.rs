@@ -1,14 +1,17 @@
 //! The objects behind a [`Value`], other than classes and dicts.
 
 use std::any::Any;
-use std::cell::{self, RefCell};
+use std::cell::{self, LazyCell, OnceCell, RefCell};
+use std::mem::take;
 use std::rc::{Rc, Weak};
 
 use kindling_source::Span;
-use kindling_syntax::{Name, ast};
+use kindling_syntax::{Name, ast, name};
+use smallvec::SmallVec;
 
 use super::cycles::tracked;
-use crate::{Class, Dict, Value};
+use super::frame::{PythonFrame, SPARE_FRAMES};
+use crate::{Builtin, Class, Dict, SpecialMethod, Value};
 
 /// The serial number of an object: the same in every run of the same program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,6 +25,7 @@ thread_local! {
 }
 
 impl ObjectId {
+    #[inline]
     pub fn next() -> ObjectId {
         LAST_ID.set(LAST_ID.get() + 1);
         ObjectId(LAST_ID.get())
@@ -64,6 +68,17 @@ pub(crate) fn release(contents: impl Any) {
 #[derive(Clone, Default)]
 pub struct Tuple(pub(super) Rc<[Value]>);
 
+impl Tuple {
+    /// Moves the items out of a slice, which takes one allocation, as its length is known.
+    pub(crate) fn taking(items: &mut [Value]) -> Tuple {
+        match items {
+            [a, b] => [take(a), take(b)].into(),
+            [a, b, c] => [take(a), take(b), take(c)].into(),
+            _ => items.iter_mut().map(take).collect(),
+        }
+    }
+}
+
 impl std::ops::Deref for Tuple {
     type Target = [Value];
 
@@ -78,10 +93,21 @@ impl FromIterator<Value> for Tuple {
     }
 }
 
+impl<const N: usize> From<[Value; N]> for Tuple {
+    #[inline]
+    fn from(items: [Value; N]) -> Tuple {
+        Tuple(Rc::new(items))
+    }
+}
+
 impl Drop for Tuple {
+    /// Inlined, it would make the drop of every value save registers.
+    #[inline(never)]
     fn drop(&mut self) {
         if let Some(items) = Rc::get_mut(&mut self.0) {
-            items.iter_mut().map(std::mem::take).for_each(release);
+            let containers =
+                items.iter_mut().filter(|item| !item.is_scalar() && !matches!(item, Value::Str(_)));
+            containers.map(take).for_each(release);
         }
     }
 }
@@ -127,12 +153,16 @@ pub struct Function {
     pub globals: Rc<Dict>,
     /// One cell for each of `code.scope.free`.
     pub closure: Vec<Rc<Cell>>,
-    /// Its attributes.
-    pub dict: Rc<Dict>,
+    /// Its attributes, which few functions have.
+    pub dict: LazyCell<Rc<Dict>>,
     pub(crate) name: cell::Cell<Name>,
     pub(crate) defaults: RefCell<Tuple>,
     pub(crate) doc: RefCell<Value>,
     pub(crate) module: RefCell<Value>,
+    /// A builtin that gives the same result for ints and floats, wherever its own is finite.
+    pub(crate) shortcut: OnceCell<Rc<Builtin>>,
+    /// The frames of its last calls, emptied, so that most calls allocate nothing.
+    pub(super) spare_frames: RefCell<SmallVec<[Rc<PythonFrame>; SPARE_FRAMES]>>,
 }
 
 impl Function {
@@ -147,8 +177,10 @@ impl Function {
             name: code.name.into(),
             defaults: defaults.into(),
             doc: code.doc.clone().map_or(Value::None, Value::Str).into(),
-            module: globals.get_name("__name__").unwrap_or_default().into(),
-            dict: Dict::new(),
+            module: globals.get_name(name!("__name__")).unwrap_or_default().into(),
+            dict: LazyCell::new(Dict::new),
+            shortcut: OnceCell::new(),
+            spare_frames: RefCell::default(),
             code,
             globals,
             closure,
@@ -210,24 +242,40 @@ pub struct Instance {
     /// The `long`, `dict` and so on that an instance of a subclass of one of those stands for.
     pub base: Option<Value>,
     pub(crate) class: RefCell<Rc<Class>>,
-    pub(crate) dict: RefCell<Rc<Dict>>,
+    /// None until it is needed. Most exceptions and named tuples never have one.
+    pub(crate) dict: RefCell<Option<Rc<Dict>>>,
     pub(crate) args: RefCell<Option<Tuple>>,
 }
 
 impl Instance {
     pub fn new(class: Rc<Class>, base: Option<Value>) -> Rc<Instance> {
-        let (class, dict) = (RefCell::new(class), RefCell::new(Dict::new()));
-        let args = RefCell::default();
-        tracked(Rc::new(Instance { id: ObjectId::next(), base, class, dict, args }))
+        let is_exception = class.layout.is_exception();
+        let (class, dict, args) = (RefCell::new(class), RefCell::new(None), RefCell::new(None));
+        let instance = Rc::new(Instance { id: ObjectId::next(), base, class, dict, args });
+        // A cycle through any other instance also passes through a dict or a list.
+        if is_exception { tracked(instance) } else { instance }
     }
 
+    #[inline]
     pub fn class(&self) -> Rc<Class> {
         self.class.borrow().clone()
     }
 
     /// Its attributes, those named by `__slots__` included.
     pub fn dict(&self) -> Rc<Dict> {
-        self.dict.borrow().clone()
+        self.dict.borrow_mut().get_or_insert_with(Dict::new).clone()
+    }
+
+    /// The built-in value inside it, if that is what its class applies this method to.
+    #[inline]
+    pub(crate) fn base_for(&self, method: SpecialMethod) -> Option<&Value> {
+        self.base.as_ref().filter(|_| self.class.borrow().builtin_owner(method).is_some())
+    }
+
+    /// An attribute in its own dict.
+    #[inline]
+    pub(crate) fn own(&self, name: Name) -> Option<Value> {
+        self.dict.borrow().as_ref()?.get_name(name)
     }
 
     /// The `args` of an exception, which are not in its dict.

@@ -94,17 +94,18 @@ impl OrderedTable {
 
     /// Fibonacci hashing. Only the top bits of the product depend on every bit of the hash.
     #[inline]
-    fn place(&self, hash: i64, step: usize) -> usize {
+    fn place(index: &[u32], hash: i64, step: usize) -> usize {
         let product = (hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let start = (product >> (64 - self.index.len().trailing_zeros())) as usize;
-        (start + step) & (self.index.len() - 1)
+        let start = (product >> (64 - index.len().trailing_zeros())) as usize;
+        (start + step) & (index.len() - 1)
     }
 
     /// The next entry with this hash, from `step` places into its chain.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, hash: i64, step: &mut usize) -> Option<(usize, &DictEntry)> {
-        while !self.index.is_empty() {
-            let position = self.index[self.place(hash, *step)];
+        let index = &self.index[..];
+        while !index.is_empty() {
+            let position = index[Self::place(index, hash, *step)];
             *step += 1;
             if position == FREE {
                 break;
@@ -131,7 +132,7 @@ impl OrderedTable {
 
     /// The first slot of the hash's chain that is `wanted`, which the chain must have.
     fn slot(&mut self, hash: i64, wanted: impl Fn(u32) -> bool) -> &mut u32 {
-        let mut place = self.place(hash, 0);
+        let mut place = Self::place(&self.index, hash, 0);
         while !wanted(self.index[place]) {
             place = (place + 1) & (self.index.len() - 1);
         }
@@ -156,12 +157,20 @@ impl OrderedTable {
     }
 
     /// Adds an entry whose key is not in the table.
-    pub fn push(&mut self, entry: DictEntry) {
-        if (self.filled.max(self.end()) + 1) * 3 > self.index.len() * 2 {
+    #[inline(always)]
+    pub fn push(&mut self, hash: i64, key: impl FnOnce() -> Value, value: &Value) {
+        self.link_next(hash);
+        self.entries.push(EntrySlot::Live(DictEntry { hash, key: key(), value: value.clone() }));
+    }
+
+    /// Enters in the index the entry that is about to be appended.
+    fn link_next(&mut self, hash: i64) {
+        if self.index.is_empty() {
+            self.index = SmallVec::from_buf([FREE; 8]);
+        } else if (self.filled.max(self.end()) + 1) * 3 > self.index.len() * 2 {
             self.rebuild();
         }
-        self.link(entry.hash, self.end());
-        self.entries.push(EntrySlot::Live(entry));
+        self.link(hash, self.end());
         self.live += 1;
     }
 
@@ -203,7 +212,7 @@ mod tests {
     }
 
     fn add(table: &mut OrderedTable, hash: i64) {
-        table.push(DictEntry { hash, key: Value::Int(hash), value: Value::None });
+        table.push(hash, || Value::Int(hash), &Value::None);
     }
 
     fn remove(table: &mut OrderedTable, hash: i64) {

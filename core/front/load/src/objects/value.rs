@@ -16,7 +16,7 @@ use crate::{Builtin, Class, Dict, Type};
 /// A Python object. A clone is the same object.
 ///
 /// Its tag is a whole word. With a byte, each move is made of overlapping pieces, which stall the processor.
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(usize)]
 pub enum Value {
     #[default]
@@ -61,6 +61,21 @@ pub enum Value {
     Iterator(Rc<NativeIterator>),
 }
 
+impl Clone for Value {
+    fn clone(&self) -> Value {
+        self.shared()
+    }
+
+    /// Writes the words of the clone straight to their place.
+    #[inline(never)]
+    fn clone_from(&mut self, source: &Value) {
+        if !self.is_scalar() {
+            *self = Value::None;
+        }
+        std::mem::forget(std::mem::replace(self, source.shared()));
+    }
+}
+
 /// A value's identity, as a key for tables: equal for the same mutable object, and for immutable
 /// values of the same type and contents. It holds no address, so it is the same in every run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,6 +95,28 @@ pub enum Identity {
 }
 
 impl Value {
+    /// The body of `clone`, which a derived one would not inline into `clone_from`.
+    #[inline(always)]
+    fn shared(&self) -> Value {
+        macro_rules! cases {
+            ($($unit:ident)*; $($variant:ident)*) => {
+                match self {
+                    $(Value::$unit => Value::$unit,)*
+                    $(Value::$variant(it) => Value::$variant(Clone::clone(it)),)*
+                }
+            };
+        }
+        cases!(None NotImplemented Ellipsis; Bool Int Long Float Str Unicode ByteArray Tuple List
+            Dict Set FrozenSet Range Slice Function Method Builtin Class Instance Module Property
+            StaticMethod ClassMethod Super WeakRef Code Cell Frame Generator Iterator)
+    }
+
+    /// Whether it is of a common kind that has nothing to drop.
+    #[inline(always)]
+    pub(crate) fn is_scalar(&self) -> bool {
+        matches!(self, Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_))
+    }
+
     pub fn str(text: impl AsRef<[u8]>) -> Value {
         Value::Str(text.as_ref().into())
     }
@@ -88,6 +125,16 @@ impl Value {
     pub(crate) fn character(byte: u8) -> Value {
         thread_local!(static ALL: [OnceCell<Rc<[u8]>>; 256] = const { [const { OnceCell::new() }; 256] });
         Value::Str(ALL.with(|all| all[usize::from(byte)].get_or_init(|| [byte].into()).clone()))
+    }
+
+    /// As `*slot = Some(self.clone())`, but an int takes no call.
+    #[inline(always)]
+    pub(crate) fn copy_to(&self, slot: &mut Option<Value>) {
+        match (self, slot) {
+            (Value::Int(new), Some(Value::Int(old))) => *old = *new,
+            (Value::Int(new), slot @ None) => *slot = Some(Value::Int(*new)),
+            (_, slot) => slot.get_or_insert_default().clone_from(self),
+        }
     }
 
     pub fn long(number: impl Into<BigInt>) -> Value {
@@ -113,6 +160,7 @@ impl Value {
     }
 
     /// The value of any literal but an imaginary one.
+    #[inline]
     pub fn from_literal(literal: &Literal) -> Option<Value> {
         Some(match literal {
             Literal::None => Value::None,
@@ -146,6 +194,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_none(&self) -> bool {
         matches!(self, Value::None)
     }
@@ -212,6 +261,7 @@ impl Value {
     }
 
     /// Its class if that is built in, else the built-in class that its class extends.
+    #[inline]
     pub fn builtin_type(&self) -> Type {
         match self {
             Value::None => Type::NoneType,
@@ -235,7 +285,7 @@ impl Value {
             Value::Method(_) => Type::Method,
             Value::Builtin(_) => Type::Builtin,
             Value::Class(_) => Type::Type,
-            Value::Instance(instance) => instance.class().layout,
+            Value::Instance(instance) => instance.class.borrow().layout,
             Value::Module(_) => Type::Module,
             Value::Property(_) => Type::Property,
             Value::StaticMethod(_) => Type::StaticMethod,
@@ -299,17 +349,22 @@ impl Value {
     }
 
     /// Python's `is`. Numbers and strings are the same if they are equal.
+    #[inline]
     pub fn is(&self, other: &Value) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other) && self.is_of_its_kind(other)
+    }
+
+    fn is_of_its_kind(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::None, Value::None) => true,
+            (Value::Class(a), Value::Class(b)) => a == b,
             (Value::Instance(a), Value::Instance(b)) => Rc::ptr_eq(a, b),
             (Value::Str(a), Value::Str(b)) => Rc::ptr_eq(a, b) || a == b,
             (Value::Tuple(a), Value::Tuple(b)) => {
                 std::ptr::eq(&**a, &**b) || a.is_empty() && b.is_empty()
             }
             (Value::Method(a), Value::Method(b)) => Rc::ptr_eq(a, b),
-            _ if std::mem::discriminant(self) != std::mem::discriminant(other) => false,
             _ => self.identity() == other.identity(),
         }
     }

@@ -37,7 +37,7 @@ pub(crate) fn binary(
         return Ok(Some(Value::Int(result)));
     }
     let has_float = matches!(a, Number::Float(_)) || matches!(b, Number::Float(_));
-    match (!has_float).then(|| a.integer().zip(b.integer())).flatten() {
+    match (!has_float).then(|| a.as_big().zip(b.as_big())).flatten() {
         Some((a, b)) if !(op == BinaryOp::Pow && b.is_negative()) => {
             long_binary(budget, op, &a, &b).map(Some)
         }
@@ -66,6 +66,8 @@ fn long_binary(budget: &mut Budget, op: BinaryOp, a: &BigInt, b: &BigInt) -> Res
         Sub => a - b,
         Mul => multiply(budget, a, b)?,
         Div | FloorDiv => a.div_floor(b),
+        // Programs wrap to a word by a power of two, which needs no division.
+        Mod if b.is_positive() && b.trailing_zeros() == Some(b.bits() - 1) => (b - 1u8) & a,
         Mod => a.mod_floor(b),
         And => a & b,
         Or => a | b,
@@ -117,7 +119,8 @@ fn true_divide(budget: &Budget, a: &BigInt, b: &BigInt) -> Result<f64> {
     Ok(if a.is_negative() == b.is_negative() { size } else { -size })
 }
 
-fn float_binary(budget: &Budget, op: BinaryOp, a: f64, b: f64) -> Result<Option<f64>> {
+#[inline]
+pub(crate) fn float_binary(budget: &Budget, op: BinaryOp, a: f64, b: f64) -> Result<Option<f64>> {
     use BinaryOp::*;
     Ok(Some(match op {
         Div | TrueDiv | FloorDiv | Mod if b == 0.0 => {
@@ -144,7 +147,7 @@ fn float_binary(budget: &Budget, op: BinaryOp, a: f64, b: f64) -> Result<Option<
 }
 
 /// Arithmetic on machine ints. None on overflow or an error, where the caller retries with longs.
-#[inline]
+#[inline(always)]
 pub(crate) fn int_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => a.checked_add(b),

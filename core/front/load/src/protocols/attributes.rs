@@ -1,5 +1,6 @@
 //! Attribute access and descriptors.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use kindling_syntax::Name;
@@ -14,6 +15,18 @@ pub(crate) fn namespace(value: &Value) -> Option<Rc<Dict>> {
         Value::Class(class) => Some(class.dict.clone()),
         Value::Module(module) => Some(module.dict.clone()),
         Value::Function(function) => Some(function.dict.clone()),
+        _ => None,
+    }
+}
+
+/// An attribute in the value's [`namespace`].
+#[inline]
+fn own_attribute(value: &Value, name: Name) -> Option<Value> {
+    match value {
+        Value::Instance(instance) => instance.own(name),
+        Value::Class(class) => class.dict.get_name(name),
+        Value::Module(module) => module.dict.get_name(name),
+        Value::Function(function) => LazyCell::get(&function.dict)?.get_name(name),
         _ => None,
     }
 }
@@ -58,7 +71,30 @@ impl Interpreter {
     }
 
     pub fn get_attr(&mut self, value: &Value, name: impl Into<Name>) -> Result {
-        let name = name.into();
+        self.required_attribute(value, name.into())
+    }
+
+    fn required_attribute(&mut self, value: &Value, name: Name) -> Result {
+        match value {
+            Value::Instance(instance)
+                if instance.class.borrow().ignores(name)
+                    && let Some(dict) = &*instance.dict.borrow()
+                    && let Some(found) = dict.read_name(name) =>
+            {
+                Ok(found.clone())
+            }
+            Value::Module(module)
+                if self.classes.get(Type::Module).ignores(name)
+                    && let Some(found) = module.dict.read_name(name) =>
+            {
+                Ok(found.clone())
+            }
+            _ => self.attribute_or_error(value, name),
+        }
+    }
+
+    #[inline(never)]
+    fn attribute_or_error(&mut self, value: &Value, name: Name) -> Result {
         self.attribute(value, name)?.ok_or_else(|| self.classes.no_attribute(value, &name))
     }
 
@@ -72,25 +108,34 @@ impl Interpreter {
 
     /// The function of a method, if `value.name` would do no more than bind it to `value`.
     pub(crate) fn plain_method(&self, value: &Value, name: Name) -> Option<Value> {
-        if matches!(value, Value::Class(_) | Value::Module(_) | Value::Super(_)) {
-            return None;
+        let method = |class: &Class| Some(class.read(name).filter(|it| is_method(it))?.clone());
+        match value {
+            Value::Class(_) | Value::Module(_) | Value::Super(_) | Value::Function(_) => None,
+            Value::Instance(instance) => {
+                let class = instance.class.borrow();
+                if class.has_attribute_hook() || instance.own(name).is_some() {
+                    return None;
+                }
+                method(&class)
+            }
+            _ => method(self.classes.get(value.builtin_type())),
         }
-        let class = self.class_of(value);
-        let is_shadowed = || namespace(value).is_some_and(|own| own.get_name(name).is_some());
-        class
-            .lookup(name)
-            .filter(|it| is_method(it) && !class.has_attribute_hook() && !is_shadowed())
     }
 
     /// The bound `method`, such as `__getattr__`, if the program has overridden it for this value.
+    #[inline]
     fn hook(&mut self, value: &Value, method: SpecialMethod) -> Result<Option<Value>> {
-        if !value.is_overloadable() {
-            return Ok(None);
-        }
+        let may_have_it = match value {
+            Value::Instance(instance) if method != SpecialMethod::GetAttr => {
+                instance.class.borrow().has_attribute_hook()
+            }
+            _ => value.is_overloadable(),
+        };
+        if may_have_it { self.written_special(value, method) } else { Ok(None) }
+    }
+
+    fn written_special(&mut self, value: &Value, method: SpecialMethod) -> Result<Option<Value>> {
         let class = self.class_of(value);
-        if method != SpecialMethod::GetAttr && !class.has_attribute_hook() {
-            return Ok(None);
-        }
         class.written(method).map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
@@ -123,7 +168,7 @@ impl Interpreter {
                         own.lookup(name).map(|found| self.bind(found, None, own)).transpose()?
                     }
                 },
-                _ => namespace(value).and_then(|dict| dict.get_name(name)),
+                _ => own_attribute(value, name),
             };
             if own.is_some() {
                 return Ok(own);
@@ -181,7 +226,7 @@ impl Interpreter {
     }
 
     pub fn set_attr(&mut self, value: &Value, name: impl Into<Name>, new: Value) -> Result<()> {
-        self.change_attr(value, name.into(), Some(new))
+        self.change_attr(value, name.into(), Some(&new))
     }
 
     /// Sets an attribute, or with None deletes it.
@@ -189,20 +234,14 @@ impl Interpreter {
         &mut self,
         value: &Value,
         name: Name,
-        new: Option<Value>,
+        new: Option<&Value>,
     ) -> Result<()> {
-        match self.hook(
-            value,
-            if new.is_some() { SpecialMethod::SetAttr } else { SpecialMethod::DelAttr },
-        )? {
-            Some(hook) => self
-                .call(
-                    &hook,
-                    &super::call::prepend(&Value::Str(name.shared_bytes()), new.as_slice()),
-                )
-                .map(drop),
-            None => self.default_change_attr(value, name, new),
-        }
+        let method = if new.is_some() { SpecialMethod::SetAttr } else { SpecialMethod::DelAttr };
+        let Some(hook) = self.hook(value, method)? else {
+            return self.default_change_attr(value, name, new);
+        };
+        let new = new.map_or(&[][..], std::slice::from_ref);
+        self.call_on(&hook, &Value::Str(name.shared_bytes()), new, &[]).map(drop)
     }
 
     /// `object.__setattr__` and `object.__delattr__`
@@ -210,12 +249,14 @@ impl Interpreter {
         &mut self,
         value: &Value,
         name: Name,
-        new: Option<Value>,
+        new: Option<&Value>,
     ) -> Result<()> {
         let class = self.class_of(value);
-        if let Some(descriptor) = class.lookup(name).filter(is_data_descriptor) {
+        if !class.ignores(name)
+            && let Some(descriptor) = class.lookup(name).filter(is_data_descriptor)
+        {
             let method = if new.is_some() { "__set__" } else { "__delete__" };
-            let args = super::call::prepend(value, new.as_slice());
+            let args = super::call::prepend(value, new.map_or(&[], std::slice::from_ref));
             return self.call_method(&descriptor, method, &args).map(drop);
         }
         if let Value::Class(own) = value
@@ -223,13 +264,13 @@ impl Interpreter {
         {
             raise!(self, TypeError, "can't set attributes of built-in type '{}'", own.name());
         }
-        if set_field(self, value, &name, new.as_ref().unwrap_or(&Value::None))? {
+        if set_field(self, value, &name, new.unwrap_or(&Value::None))? {
             return Ok(());
         }
         let allowed = !matches!(value, Value::Instance(_))
             || class.slots.as_ref().is_none_or(|slots| slots.contains(&*name));
-        match (namespace(value).filter(|_| allowed), new) {
-            (Some(dict), Some(new)) => dict.set_name(name, new),
+        match (allowed.then(|| namespace(value)).flatten(), new) {
+            (Some(dict), Some(new)) => dict.store_named(name, new),
             (Some(dict), None) if dict.remove_name(name).is_some() => {}
             _ => return Err(self.classes.no_attribute(value, &name)),
         }

@@ -31,6 +31,7 @@ pub(crate) fn arity_mismatch(least: usize, most: usize, given: usize) -> String 
 }
 
 impl Interpreter {
+    #[inline]
     pub fn call(&mut self, callee: &Value, args: &[Value]) -> Result {
         self.call_with_keywords(callee, args, &[])
     }
@@ -47,7 +48,16 @@ impl Interpreter {
         keywords: &[(Name, Value)],
     ) -> Result {
         match callee {
-            Value::Function(function) => self.call_function(function, args, keywords),
+            Value::Function(function)
+                if keywords.is_empty()
+                    && let Some(shortcut) = function.shortcut.get()
+                    && args.iter().all(|arg| matches!(arg, Value::Int(_) | Value::Float(_)))
+                    && let Some(Value::Float(result)) = shortcut.try_call(self, args)
+                    && result.is_finite() =>
+            {
+                Ok(Value::Float(result))
+            }
+            Value::Function(function) => self.call_function(function, None, args, keywords),
             Value::Builtin(builtin) => builtin.call(self, args, keywords),
             Value::Method(method) => self.call_method_object(method, args, keywords),
             Value::Class(class) if class.metaclass.is_none() => {
@@ -67,6 +77,27 @@ impl Interpreter {
         }
     }
 
+    /// A call with `first` before the other arguments.
+    pub(crate) fn call_on(
+        &mut self,
+        callee: &Value,
+        first: &Value,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Result {
+        match (callee, args) {
+            (Value::Function(function), _) => {
+                self.call_function(function, Some(first), args, keywords)
+            }
+            (_, []) => self.call_with_keywords(callee, std::slice::from_ref(first), keywords),
+            (_, [a]) => self.call_with_keywords(callee, &[first.clone(), a.clone()], keywords),
+            (_, [a, b]) => {
+                self.call_with_keywords(callee, &[first.clone(), a.clone(), b.clone()], keywords)
+            }
+            _ => self.call_with_keywords(callee, &prepend(first, args), keywords),
+        }
+    }
+
     fn call_method_object(
         &mut self,
         method: &Method,
@@ -74,7 +105,7 @@ impl Interpreter {
         keywords: &Keywords,
     ) -> Result {
         if let Some(receiver) = &method.receiver {
-            return self.call_with_keywords(&method.function, &prepend(receiver, args), keywords);
+            return self.call_on(&method.function, receiver, args, keywords);
         }
         if let Some(class) = &method.class
             && !args.first().is_some_and(|first| self.class_of(first).is_subclass(class))
@@ -118,12 +149,14 @@ impl Interpreter {
         keywords: &Keywords,
     ) -> Result<Option<Value>> {
         let class = self.class_of(value);
-        let Some(found) = class.special(method) else { return Ok(None) };
-        if is_method(&found) {
-            return self.call_with_keywords(&found, &prepend(value, args), keywords).map(Some);
+        match &class.special(method) {
+            None => Ok(None),
+            Some(found) if is_method(found) => self.call_on(found, value, args, keywords).map(Some),
+            Some(found) => {
+                let bound = self.bind(found.clone(), Some(value), &class)?;
+                self.call_with_keywords(&bound, args, keywords).map(Some)
+            }
         }
-        let bound = self.bind(found, Some(value), &class)?;
-        self.call_with_keywords(&bound, args, keywords).map(Some)
     }
 
     /// `type.__call__`
@@ -137,12 +170,12 @@ impl Interpreter {
             return Ok(Value::Class(self.class_of(value)));
         }
         self.nested(|vm| {
-            let new = match class.special(SpecialMethod::New).unwrap_or_default() {
-                Value::StaticMethod(wrapper) => wrapper.function.clone(),
-                new => new,
+            let new = class.special(SpecialMethod::New);
+            let new = match &new {
+                Some(Value::StaticMethod(wrapper)) => &wrapper.function,
+                new => new.as_ref().unwrap_or(&Value::None),
             };
-            let all = prepend(&Value::Class(class.clone()), args);
-            let object = vm.call_with_keywords(&new, &all, keywords)?;
+            let object = vm.call_on(new, &Value::Class(class.clone()), args, keywords)?;
             if vm.class_of(&object).is_subclass(class)
                 && let Some(result) =
                     vm.call_special_with(&object, SpecialMethod::Init, args, keywords)?
@@ -157,43 +190,61 @@ impl Interpreter {
     fn call_function(
         &mut self,
         function: &Function,
+        first: Option<&Value>,
         args: &[Value],
         keywords: &Keywords,
     ) -> Result {
-        let slots = self.match_arguments(function, args, keywords)?;
-        self.enter(function, slots)
+        let (frame, count) = (function.take_frame(), function.code.params.len());
+        let mut given = first.into_iter().chain(args);
+        let mut slots = frame.slots.borrow_mut();
+        for (slot, value) in slots[..count].iter_mut().zip(&mut given) {
+            value.copy_to(slot);
+        }
+        if function.code.star.is_some() {
+            slots[count] = Some(Value::tuple(given.cloned()));
+        }
+        drop(slots);
+        self.enter(function, frame, usize::from(first.is_some()) + args.len(), keywords)
     }
 
-    /// Calls a function whose parameters have their values in the first of `slots`.
-    pub(crate) fn enter(&mut self, function: &Function, mut slots: Vec<Option<Value>>) -> Result {
-        slots.resize_with(function.code.scope.locals.len().max(slots.len()), || None);
-        let frame = PythonFrame::of_function(function, slots);
-        if function.code.scope.is_generator {
+    /// Calls a function whose frame has the positional arguments, of which there are `given`.
+    #[inline]
+    pub(crate) fn enter(
+        &mut self,
+        function: &Function,
+        frame: Rc<PythonFrame>,
+        given: usize,
+        keywords: &Keywords,
+    ) -> Result {
+        let code = &*function.code;
+        if given != code.params.len() || !keywords.is_empty() || code.double_star.is_some() {
+            self.match_arguments(function, &mut frame.slots.borrow_mut(), given, keywords)?;
+        }
+        frame.share_parameters(&code.scope);
+        if code.scope.is_generator {
             return Ok(Value::Generator(Generator::new(frame)));
         }
-        self.run(&frame, &function.code.body)
+        let result = self.run(&frame, &code.body);
+        function.recycle(frame);
+        result
     }
 
+    /// Fills the parameters that the `given` positional arguments have left unbound.
     fn match_arguments(
         &self,
         function: &Function,
-        args: &[Value],
+        slots: &mut [Option<Value>],
+        given: usize,
         keywords: &Keywords,
-    ) -> Result<Vec<Option<Value>>> {
+    ) -> Result<()> {
         let (code, name) = (&function.code, function.name());
         let count = code.params.len();
-        let mut slots = Vec::with_capacity(code.scope.locals.len());
-        slots.extend(args.iter().take(count).cloned().map(Some));
-        slots.resize_with(count, || None);
-        if code.star.is_some() {
-            slots.push(Some(Value::tuple(args.iter().skip(count).cloned())));
-        }
         let extra = code.double_star.map(|_| Dict::new());
-        for (keyword, value) in keywords {
-            match (code.params.iter().position(|param| param.name == *keyword), &extra) {
-                (Some(slot), _) if slots[slot].is_none() => slots[slot] = Some(value.clone()),
+        for &(keyword, ref value) in keywords {
+            match (code.params.iter().position(|param| param.name == keyword), &extra) {
+                (Some(slot), _) if slots[slot].is_none() => value.copy_to(&mut slots[slot]),
                 (None, Some(extra)) if extra.get_name(keyword).is_none() => {
-                    extra.set_name(keyword, value.clone());
+                    extra.store_named(keyword, value);
                 }
                 (None, None) => {
                     raise!(
@@ -209,31 +260,27 @@ impl Interpreter {
                 ),
             }
         }
-        if args.len() != count {
-            let defaults = function.defaults.borrow();
-            for (slot, default) in slots[..count].iter_mut().rev().zip(defaults.iter().rev()) {
-                slot.get_or_insert_with(|| default.clone());
-            }
-            let most = if code.star.is_some() { usize::MAX } else { count };
-            if args.len() > most || slots.iter().any(Option::is_none) {
-                let given =
-                    args.len().max(slots.iter().flatten().count().min(args.len() + keywords.len()));
-                let mismatch = arity_mismatch(count.saturating_sub(defaults.len()), most, given);
-                match slots.iter().position(Option::is_none).filter(|_| !keywords.is_empty()) {
-                    Some(slot) => {
-                        raise!(
-                            self,
-                            TypeError,
-                            "{name}() lacks its argument '{}'",
-                            code.params[slot].name
-                        )
-                    }
-                    None => raise!(self, TypeError, "{name}() {mismatch}"),
-                }
+        let positional = &mut slots[..count + usize::from(code.star.is_some())];
+        let defaults = function.defaults.borrow();
+        for (slot, default) in positional[..count].iter_mut().rev().zip(defaults.iter().rev()) {
+            if slot.is_none() {
+                default.copy_to(slot);
             }
         }
-        slots.extend(extra.map(|extra| Some(Value::Dict(extra))));
-        Ok(slots)
+        let most = if code.star.is_some() { usize::MAX } else { count };
+        let missing = positional.iter().position(Option::is_none);
+        if given > most || missing.is_some() {
+            if let Some(slot) = missing.filter(|_| !keywords.is_empty()) {
+                raise!(self, TypeError, "{name}() lacks its argument '{}'", code.params[slot].name);
+            }
+            let given = given.max(positional.iter().flatten().count().min(given + keywords.len()));
+            let mismatch = arity_mismatch(count.saturating_sub(defaults.len()), most, given);
+            raise!(self, TypeError, "{name}() {mismatch}");
+        }
+        if let Some(extra) = extra {
+            slots[count + usize::from(code.star.is_some())] = Some(Value::Dict(extra));
+        }
+        Ok(())
     }
 
     /// What `raise raised, argument` raises.

@@ -8,10 +8,11 @@ use num_traits::Zero;
 
 use super::items::{builtin_len, item_at};
 use super::numbers::{Number, scramble};
-use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
+use crate::{Dict, Interpreter, Result, SpecialMethod, Type, Value};
 
 /// Whether `op` is true of operands with this ordering. None means unequal but unordered, as for a
 /// NaN.
+#[inline]
 fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
     match ordering {
         None => op == CompareOp::Ne,
@@ -21,25 +22,34 @@ fn holds(op: CompareOp, ordering: Option<Ordering>) -> bool {
     }
 }
 
-/// The order of the commonest operands.
-#[inline]
-fn plain_order(left: &Value, right: &Value) -> Option<Ordering> {
-    match (left, right) {
-        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
-        (Value::Str(a), Value::Str(b)) => Some(a.cmp(b)),
-        (Value::Float(a), Value::Float(b)) => a.partial_cmp(b),
-        _ => None,
-    }
+/// The comparison of the commonest operands. None for the others.
+#[inline(always)]
+fn plain_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
+    let ordering = match (op, left, right) {
+        (CompareOp::Is, ..) => return Some(left.is(right)),
+        (CompareOp::IsNot, ..) => return Some(!left.is(right)),
+        (CompareOp::In | CompareOp::NotIn, ..) => return None,
+        (_, Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+        (_, Value::Str(a), Value::Str(b)) => Some(a.cmp(b)),
+        (_, Value::Float(a), Value::Float(b)) => a.partial_cmp(b),
+        _ => return None,
+    };
+    Some(holds(op, ordering))
 }
 
 impl Interpreter {
     pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
+        match plain_comparison(op, left, right) {
+            Some(answer) => Ok(Value::Bool(answer)),
+            None => self.compare_objects(op, left, right),
+        }
+    }
+
+    /// The comparisons that [`plain_comparison`] leaves.
+    fn compare_objects(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result {
         Ok(Value::Bool(match op {
-            CompareOp::Is => left.is(right),
-            CompareOp::IsNot => !left.is(right),
             CompareOp::In => self.contains(right, left)?,
             CompareOp::NotIn => !self.contains(right, left)?,
-            _ if let Some(ordering) = plain_order(left, right) => holds(op, Some(ordering)),
             _ if left.is_overloadable() || right.is_overloadable() => {
                 return self.compare_overloaded(op, left, right);
             }
@@ -76,13 +86,13 @@ impl Interpreter {
 
     #[inline]
     pub(crate) fn holds(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
-        if SpecialMethod::comparison(op).is_some()
-            && let Some(ordering) = plain_order(left, right)
-        {
-            return Ok(holds(op, Some(ordering)));
+        match plain_comparison(op, left, right) {
+            Some(answer) => Ok(answer),
+            None => match &self.compare_objects(op, left, right) {
+                Ok(answer) => self.truth(answer),
+                Err(exception) => Err(exception.clone()),
+            },
         }
-        let answer = self.compare(op, left, right)?;
-        self.truth(&answer)
     }
 
     /// The equality that containers use: an object is always equal to itself.
@@ -211,7 +221,21 @@ impl Interpreter {
         })
     }
 
+    #[inline]
     pub fn hash(&mut self, value: &Value) -> Result<i64> {
+        match value {
+            Value::Int(number) => Ok(*number),
+            Value::Str(text) => Ok(hash_text(text)),
+            Value::Instance(it)
+                if it.class.borrow().builtin_owner(SpecialMethod::Hash) == Some(Type::Object) =>
+            {
+                Ok(it.id.0 as i64)
+            }
+            _ => self.hash_of_object(value),
+        }
+    }
+
+    fn hash_of_object(&mut self, value: &Value) -> Result<i64> {
         if !value.is_overloadable() {
             return self.builtin_hash(value);
         }
@@ -227,7 +251,6 @@ impl Interpreter {
 
     pub(crate) fn builtin_hash(&mut self, value: &Value) -> Result<i64> {
         Ok(match value {
-            Value::Int(number) => *number,
             Value::Str(text) => hash_text(text),
             Value::Unicode(text) => hash_text(text),
             Value::Tuple(items) => {

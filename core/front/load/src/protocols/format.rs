@@ -6,9 +6,10 @@ use kindling_syntax::format::spec::{Align, FormatSpec};
 use kindling_system::float_text::{self, ADD_DOT_0};
 use num_traits::{Signed, ToPrimitive};
 
+use super::call::Keywords;
 use super::numbers::Number;
 use super::text::{TextUnit, is_unicode, widen};
-use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
+use crate::{Interpreter, Result, SpecialMethod, Value};
 
 /// A specification has fewer parts, so this refuses only a nesting that would use up the stack.
 const MOST_NESTED_FIELDS: usize = 16;
@@ -37,7 +38,7 @@ impl Interpreter {
         &mut self,
         template: &Value,
         args: &[Value],
-        keywords: &Dict,
+        keywords: &Keywords,
     ) -> Result {
         let mut fields = Fields { vm: self, args, keywords, next_index: 0, is_numbered: false };
         match template {
@@ -108,7 +109,7 @@ impl Interpreter {
         code: Option<char>,
     ) -> Result<Option<(String, Vec<T>)>> {
         let is_float = code.is_some_and(|code| "eEfFgG%".contains(code));
-        let (is_negative, base, mut digits) = match number.integer().filter(|_| !is_float) {
+        let (is_negative, base, mut digits) = match number.as_big().filter(|_| !is_float) {
             Some(_) if spec.precision.is_some() => {
                 raise!(self, ValueError, "Precision not allowed in integer format specifier")
             }
@@ -128,7 +129,11 @@ impl Interpreter {
                 if spec.groups_thousands && radix != 10 {
                     raise!(self, ValueError, "Cannot specify ',' with '{}'.", &base[1..]);
                 }
-                (integer.is_negative(), base, integer.magnitude().to_str_radix(radix))
+                (
+                    integer.is_negative(),
+                    base,
+                    number.digits(radix).into_iter().map(char::from).collect(),
+                )
             }
             None if spec.alternate => {
                 raise!(self, ValueError, "Alternate form (#) not allowed in float format specifier")
@@ -145,7 +150,7 @@ impl Interpreter {
                     }
                     Some(_) => return Ok(None),
                 };
-                (float.is_sign_negative() && !float.is_nan(), "", digits)
+                (Number::Float(float).is_negative(), "", digits)
             }
         };
         if code.is_some_and(|code| code.is_ascii_uppercase()) {
@@ -180,7 +185,7 @@ fn decimal<T: TextUnit>(text: &[T]) -> Option<i64> {
 struct Fields<'a> {
     vm: &'a mut Interpreter,
     args: &'a [Value],
-    keywords: &'a Dict,
+    keywords: &'a Keywords,
     /// The argument for the next `{}`.
     next_index: i64,
     is_numbered: bool,
@@ -264,11 +269,11 @@ impl Fields<'_> {
     fn argument<T: TextUnit>(&mut self, name: &[T]) -> Result {
         let number = decimal(name);
         if number.is_none() && !name.is_empty() {
-            let key = T::wrap(name);
-            return self
-                .keywords
-                .get(self.vm, &key)?
-                .ok_or_else(|| self.vm.classes.key_error(&key));
+            let is_named = |given: &str| widen::<T>(given.as_bytes()).eq(name.iter().copied());
+            return match self.keywords.iter().find(|(given, _)| is_named(given)) {
+                Some((_, value)) => Ok(value.clone()),
+                None => Err(self.vm.classes.key_error(&T::wrap(name))),
+            };
         }
         let index = number.unwrap_or(self.next_index);
         self.is_numbered |= number.is_some();

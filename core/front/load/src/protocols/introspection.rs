@@ -217,7 +217,7 @@ pub(crate) fn set_field(
             items.into_iter().for_each(|(name, item)| function.dict.set_name(name, item));
         }
         (Value::Instance(instance), "__dict__", Value::Dict(dict)) => {
-            instance.dict.replace(dict.clone());
+            instance.dict.replace(Some(dict.clone()));
         }
         (Value::Instance(instance), "__class__", Value::Class(class))
             if class.builtin.is_none() && class.layout == instance.class().layout =>

@@ -1,11 +1,13 @@
 //! Length, membership, indexing and slicing.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::search::find;
 use crate::{Dict, Interpreter, Range, Result, SpecialMethod, Type, Value};
 
+#[inline]
 pub(crate) fn builtin_len(value: &Value) -> Option<i64> {
     Some(match value {
         Value::Str(text) => text.len(),
@@ -26,26 +28,29 @@ pub(crate) fn is_sequence(value: &Value) -> bool {
 
 /// An item of a built-in sequence. None if the index is negative or past the end.
 pub(crate) fn item_at(sequence: &Value, index: i64) -> Option<Value> {
-    if let Value::Range(range) = sequence {
-        return (0..range.len).contains(&index).then(|| Value::Int(range.at(index)));
+    let at = usize::try_from(index).unwrap_or(usize::MAX);
+    match sequence {
+        Value::Tuple(items) => Some(items.get(at)?.clone()),
+        Value::List(list) => Some(list.items.borrow().get(at)?.clone()),
+        Value::Range(range) => (0..range.len).contains(&index).then(|| Value::Int(range.at(index))),
+        Value::Str(text) => Some(Value::character(*text.get(at)?)),
+        Value::Unicode(text) => Some(Value::Unicode([*text.get(at)?].into())),
+        Value::ByteArray(array) => Some(Value::Int((*array.bytes.borrow().get(at)?).into())),
+        _ => None,
     }
-    let index = usize::try_from(index).ok()?;
-    Some(match sequence {
-        Value::Str(text) => Value::character(*text.get(index)?),
-        Value::Unicode(text) => Value::Unicode([*text.get(index)?].into()),
-        Value::ByteArray(array) => Value::Int((*array.bytes.borrow().get(index)?).into()),
-        Value::Tuple(items) => items.get(index)?.clone(),
-        Value::List(list) => list.items.borrow().get(index)?.clone(),
-        _ => return None,
-    })
+}
+
+/// An index that is an int and counts from the start.
+#[inline]
+fn plain_position(index: &Value) -> Option<usize> {
+    if let Value::Int(index) = index { usize::try_from(*index).ok() } else { None }
 }
 
 impl Range {
     /// `step` must not be zero.
     pub(crate) fn between(start: i64, stop: i64, step: i64) -> Range {
-        let distance = (i128::from(stop) - i128::from(start)) * i128::from(step.signum());
-        let stride = i128::from(step).abs();
-        let len = ((distance + stride - 1) / stride).clamp(0, i64::MAX.into()) as i64;
+        let distance = if (stop > start) == (step > 0) { stop.abs_diff(start) } else { 0 };
+        let len = distance.div_ceil(step.unsigned_abs()).try_into().unwrap_or(i64::MAX);
         Range { start, step, len }
     }
 
@@ -53,9 +58,9 @@ impl Range {
         (0..self.len).map(move |index| self.at(index) as usize)
     }
 
-    fn pick<T: Clone>(self, items: &[T]) -> Vec<T> {
+    fn pick<T: Clone>(self, items: &[T]) -> Cow<'_, [T]> {
         match self.step {
-            1 => items[self.start as usize..][..self.len as usize].to_vec(),
+            1 => items[self.start as usize..][..self.len as usize].into(),
             _ => self.positions().map(|position| items[position].clone()).collect(),
         }
     }
@@ -83,7 +88,7 @@ impl SliceBounds {
         Range::between(start, stop, step)
     }
 
-    fn pick<T: Clone>(self, items: &[T]) -> Vec<T> {
+    fn pick<T: Clone>(self, items: &[T]) -> Cow<'_, [T]> {
         self.within(items.len()).pick(items)
     }
 }
@@ -108,6 +113,7 @@ impl Interpreter {
 
     pub fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
         match (container, item.plain()) {
+            (Value::Str(text), Value::Str(part)) => Ok(find(text, part).is_some()),
             (Value::Dict(dict) | Value::Set(dict) | Value::FrozenSet(dict), _) => {
                 dict.contains(self, item)
             }
@@ -170,6 +176,17 @@ impl Interpreter {
 
     /// The index may be a `Value::Slice`.
     pub fn get_item(&mut self, value: &Value, index: &Value) -> Result {
+        match (value, plain_position(index)) {
+            (Value::List(list), Some(at)) if let Some(item) = list.items.borrow().get(at) => {
+                Ok(item.clone())
+            }
+            (Value::Tuple(items), Some(at)) if at < items.len() => Ok(items[at].clone()),
+            _ => self.any_item(value, index),
+        }
+    }
+
+    #[inline(never)]
+    fn any_item(&mut self, value: &Value, index: &Value) -> Result {
         Ok(match (value, index) {
             (_, Value::Int(index)) if let Some(item) = item_at(value, *index) => item,
             (Value::Dict(dict), _) => {
@@ -180,13 +197,19 @@ impl Interpreter {
                 Value::Unicode(self.bounds(parts)?.pick(text).into())
             }
             (Value::ByteArray(array), Value::Slice(parts)) => {
-                Value::bytearray(self.bounds(parts)?.pick(&array.bytes.borrow()))
+                Value::bytearray(self.bounds(parts)?.pick(&array.bytes.borrow()).into_owned())
             }
             (Value::Tuple(items), Value::Slice(parts)) => {
-                Value::tuple(self.bounds(parts)?.pick(items))
+                Value::tuple(self.bounds(parts)?.pick(items).iter().cloned())
             }
             (Value::List(list), Value::Slice(parts)) => {
-                Value::list(self.bounds(parts)?.pick(&list.items.borrow()))
+                Value::list(self.bounds(parts)?.pick(&list.items.borrow()).into_owned())
+            }
+            (Value::Instance(instance), _)
+                if let Some(base) = instance.base_for(SpecialMethod::GetItem)
+                    && let Some(item) = self.present_item(base, index)? =>
+            {
+                item
             }
             _ if is_sequence(value) => {
                 item_at(value, self.position_in(value, index)?).unwrap_or_default()
@@ -208,35 +231,42 @@ impl Interpreter {
         })
     }
 
+    /// An item that a built-in container has, if the index is of the commonest kind.
+    fn present_item(&mut self, container: &Value, index: &Value) -> Result<Option<Value>> {
+        match (container, index) {
+            (Value::Dict(dict), Value::Int(_) | Value::Str(_)) => dict.get(self, index),
+            (_, Value::Int(index)) => Ok(item_at(container, *index)),
+            _ => Ok(None),
+        }
+    }
+
     fn overloaded_item(
         &mut self,
         value: &Value,
         [slice_method, item_method]: [SpecialMethod; 2],
         index: &Value,
-        new: Option<Value>,
+        new: Option<&Value>,
     ) -> Result<Option<Value>> {
-        let mut args = vec![index.clone()];
-        let mut method = item_method;
         if let Value::Slice(parts) = index
             && parts[2].is_none()
             && self.class_of(value).special(slice_method).is_some()
         {
-            let bounds = self.bounds(parts)?;
-            (method, args) = (slice_method, Vec::new());
+            let (bounds, mut args) = (self.bounds(parts)?, Vec::new());
             for bound in [bounds.start.unwrap_or(0), bounds.stop.unwrap_or(i64::MAX)] {
-                args.push(Value::Int(if bound < 0 {
-                    bound + self.len(value)? as i64
-                } else {
-                    bound
-                }));
+                let offset = if bound < 0 { self.len(value)? as i64 } else { 0 };
+                args.push(Value::Int(bound + offset));
             }
+            args.extend(new.cloned());
+            return self.call_special(value, slice_method, &args);
         }
-        args.extend(new);
-        self.call_special(value, method, &args)
+        match new {
+            Some(new) => self.call_special(value, item_method, &[index.clone(), new.clone()]),
+            None => self.call_special(value, item_method, std::slice::from_ref(index)),
+        }
     }
 
     pub fn set_item(&mut self, value: &Value, index: &Value, new: Value) -> Result<()> {
-        self.change_item(value, index, Some(new))
+        self.change_item(value, index, Some(&new))
     }
 
     /// Sets an item or a slice, or with None deletes it.
@@ -244,25 +274,38 @@ impl Interpreter {
         &mut self,
         value: &Value,
         index: &Value,
-        new: Option<Value>,
+        new: Option<&Value>,
     ) -> Result<()> {
         match (value, index, new) {
-            (Value::Dict(dict), _, Some(new)) => dict.set(self, index.clone(), new),
+            (Value::List(list), _, Some(new))
+                if let Some(at) = plain_position(index)
+                    && let Some(item) = list.items.borrow_mut().get_mut(at) =>
+            {
+                item.clone_from(new);
+                Ok(())
+            }
+            (Value::Dict(dict), _, Some(new)) => dict.insert(self, index, new),
             (Value::Dict(dict), _, None) => {
                 dict.remove(self, index)?.map(drop).ok_or_else(|| self.classes.key_error(index))
             }
             (Value::List(list), Value::Slice(parts), new) => {
-                let new = new.map(|new| self.collect(&new)).transpose()?;
+                let new = new.map(|new| self.collect(new)).transpose()?;
                 self.change_slice(&list.items, parts, new)
             }
             (Value::ByteArray(array), Value::Slice(parts), new) => {
-                let new = new.map(|new| self.collect_bytes(&new)).transpose()?;
+                let new = new.map(|new| self.collect_bytes(new)).transpose()?;
                 self.change_slice(&array.bytes, parts, new)
             }
-            (Value::List(list), _, new) => self.change_one(value, &list.items, index, new),
+            (Value::List(list), _, new) => self.change_one(value, &list.items, index, new.cloned()),
             (Value::ByteArray(array), _, new) => {
-                let new = new.map(|new| self.byte(&new)).transpose()?;
+                let new = new.map(|new| self.byte(new)).transpose()?;
                 self.change_one(value, &array.bytes, index, new)
+            }
+            (Value::Instance(instance), _, Some(new))
+                if !matches!(index, Value::Slice(_))
+                    && let Some(base) = instance.base_for(SpecialMethod::SetItem) =>
+            {
+                self.change_item(base, index, Some(new))
             }
             (_, _, new) => {
                 let (methods, action) = match new {
@@ -367,9 +410,10 @@ impl Interpreter {
     /// A new set's table, with the items of `iterable` as its keys.
     pub(crate) fn members(&mut self, iterable: &Value) -> Result<Rc<Dict>> {
         let members = Dict::new();
-        for member in self.collect(iterable)? {
-            members.set(self, member, Value::None)?;
-        }
-        Ok(members)
+        self.add_members(&members, iterable).map(|()| members)
+    }
+
+    pub(crate) fn add_members(&mut self, members: &Dict, iterable: &Value) -> Result<()> {
+        self.collect(iterable)?.iter().try_for_each(|it| members.insert(self, it, &Value::None))
     }
 }

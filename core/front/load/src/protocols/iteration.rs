@@ -3,8 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::items::{is_sequence, item_at};
-use crate::{Dict, Interpreter, ObjectId, Result, SpecialMethod, Type, Value};
+use smallvec::SmallVec;
+
+use super::items::{builtin_len, is_sequence, item_at};
+use crate::objects::object::release;
+use crate::{Dict, Interpreter, ObjectId, Result, SpecialMethod, Tuple, Type, Value};
 
 pub struct NativeIterator {
     pub id: ObjectId,
@@ -24,6 +27,12 @@ pub(crate) enum IterationSource {
     Enumerate(Value),
     /// `iter(callable, sentinel)`
     Calls(Value, Value),
+    /// Tuples with an item from each of these iterators.
+    Zip(Tuple),
+    /// The items of each iterable that an iterator gives, and the iterator over the current one.
+    Chain(Value, Rc<crate::Cell>),
+    /// Every tuple with an item from each of these tuples. Its position has a digit for each.
+    Product(Tuple),
 }
 
 impl IterationSource {
@@ -37,9 +46,63 @@ impl IterationSource {
         Value::Iterator(Rc::new(NativeIterator { id, kind, source: self, position }))
     }
 
+    pub fn zip(vm: &mut Interpreter, iterables: &[Value]) -> Result {
+        let iterators = iterables.iter().map(|it| vm.iter(it)).collect::<Result<Vec<_>>>()?;
+        Ok(IterationSource::Zip(iterators.into_iter().collect()).iterate(0))
+    }
+
     pub fn table(dict: &Rc<Dict>, part: fn(Value, Value) -> Value) -> Value {
         IterationSource::Table(dict.clone(), dict.len(), part).iterate(0)
     }
+}
+
+impl Drop for NativeIterator {
+    /// Iterators can wrap each other to any depth.
+    fn drop(&mut self) {
+        if let IterationSource::Enumerate(inner) | IterationSource::Chain(inner, _) =
+            &mut self.source
+        {
+            release(std::mem::take(inner));
+        }
+    }
+}
+
+fn next_of_zip(vm: &mut Interpreter, iterators: &[Value]) -> Result<Option<Value>> {
+    let mut row = SmallVec::<[Value; 4]>::new();
+    for iterator in iterators {
+        let Some(item) = vm.next(iterator)? else { return Ok(None) };
+        row.push(item);
+    }
+    Ok((!row.is_empty()).then(|| Value::Tuple(Tuple::taking(&mut row))))
+}
+
+fn next_of_chain(
+    vm: &mut Interpreter,
+    iterables: &Value,
+    current: &crate::Cell,
+) -> Result<Option<Value>> {
+    loop {
+        if let Some(iterator) = &current.get() {
+            match vm.next(iterator) {
+                Ok(None) => {}
+                item => return item,
+            }
+        }
+        current.replace(None);
+        let Some(iterable) = vm.next(iterables)? else { return Ok(None) };
+        current.replace(Some(vm.iter(&iterable)?));
+    }
+}
+
+fn row_of_product(pools: &[Value], mut position: i64) -> Option<Value> {
+    let mut row = SmallVec::<[Value; 4]>::new();
+    for pool in pools.iter().rev() {
+        let len = builtin_len(pool)?;
+        row.push(item_at(pool, position.checked_rem(len)?)?);
+        position /= len;
+    }
+    row.reverse();
+    (position == 0).then(|| Value::Tuple(Tuple::taking(&mut row)))
 }
 
 impl NativeIterator {
@@ -53,21 +116,44 @@ impl NativeIterator {
                 visit(callable);
                 visit(sentinel);
             }
+            IterationSource::Zip(parts) | IterationSource::Product(parts) => {
+                visit(&Value::Tuple(parts.clone()));
+            }
+            IterationSource::Chain(iterables, current) => {
+                visit(iterables);
+                visit(&Value::Cell(current.clone()));
+            }
         }
+    }
+
+    /// Steps over the next item of a built-in sequence, and gives the sequence and the item's index.
+    #[inline(always)]
+    fn step_in_sequence(&self) -> Option<(&Value, i64)> {
+        let (IterationSource::Indexed(sequence, 1), Some(position)) =
+            (&self.source, self.position.get())
+        else {
+            return None;
+        };
+        (position < builtin_len(sequence)?).then(|| {
+            self.position.set(Some(position + 1));
+            (sequence, position)
+        })
     }
 
     fn next(&self, vm: &mut Interpreter) -> Result<Option<Value>> {
         let Some(position) = self.position.get() else { return Ok(None) };
-        let (item, next) = match &self.source {
+        match &self.source {
             IterationSource::Indexed(sequence, step) if is_sequence(sequence) || position < 0 => {
-                (item_at(sequence, position), position + step)
+                self.advance(item_at(sequence, position), position + step)
             }
-            IterationSource::Indexed(sequence, step) => match vm
-                .get_item(sequence, &Value::Int(position))
-            {
-                Err(end) if end.is(Type::IndexError) || end.is(Type::StopIteration) => (None, 0),
-                item => (Some(item?), position + step),
-            },
+            IterationSource::Indexed(sequence, step) => {
+                match vm.get_item(sequence, &position.into()) {
+                    Err(end) if end.is(Type::IndexError) || end.is(Type::StopIteration) => {
+                        self.advance(None, 0)
+                    }
+                    item => self.advance(Some(item?), position + step),
+                }
+            }
             IterationSource::Table(dict, len, _) | IterationSource::KeysBackwards(dict, len)
                 if dict.len() != *len =>
             {
@@ -75,27 +161,35 @@ impl NativeIterator {
             }
             IterationSource::KeysBackwards(dict, _) => {
                 let mut position = position as usize;
-                (dict.previous_key(&mut position), position as i64)
+                self.advance(dict.previous_key(&mut position), position as i64)
             }
             IterationSource::Table(dict, _, part) => {
                 let mut position = position as usize;
-                (
-                    dict.next_item(&mut position).map(|(key, value)| part(key, value)),
-                    position as i64,
-                )
+                let item = dict.next_item(&mut position).map(|(key, value)| part(key, value));
+                self.advance(item, position as i64)
             }
             IterationSource::Enumerate(inner) => {
                 let item = vm.nested(|vm| vm.next(inner))?;
-                (
-                    item.map(|item| Value::tuple([Value::Int(position), item])),
-                    position.wrapping_add(1),
-                )
+                let pair = item.map(|item| Value::Tuple([Value::Int(position), item].into()));
+                self.advance(pair, position.wrapping_add(1))
             }
             IterationSource::Calls(callable, sentinel) => {
                 let item = vm.call(callable, &[])?;
-                ((!vm.same_or_equal(&item, sentinel)?).then_some(item), 0)
+                self.advance((!vm.same_or_equal(&item, sentinel)?).then_some(item), 0)
             }
-        };
+            IterationSource::Zip(iterators) => vm.nested(|vm| next_of_zip(vm, iterators)),
+            IterationSource::Chain(iterables, current) => {
+                vm.nested(|vm| next_of_chain(vm, iterables, current))
+            }
+            IterationSource::Product(pools) => {
+                self.advance(row_of_product(pools, position), position + 1)
+            }
+        }
+    }
+
+    /// Gives the item and goes to the position of the next. With no item, it is exhausted.
+    #[inline(always)]
+    fn advance(&self, item: Option<Value>, next: i64) -> Result<Option<Value>> {
         self.position.set(item.is_some().then_some(next));
         Ok(item)
     }
@@ -127,20 +221,46 @@ impl Interpreter {
     /// `next(iterator)`, with None in place of `StopIteration`.
     pub fn next(&mut self, iterator: &Value) -> Result<Option<Value>> {
         self.tick()?;
+        match iterator {
+            Value::Iterator(native) if let Some((sequence, at)) = native.step_in_sequence() => {
+                Ok(item_at(sequence, at))
+            }
+            _ => self.next_of_any(iterator),
+        }
+    }
+
+    #[inline(never)]
+    fn next_of_any(&mut self, iterator: &Value) -> Result<Option<Value>> {
         let item = match iterator {
             Value::Iterator(iterator) => iterator.next(self),
-            Value::Generator(generator) => generator.resume(self, Ok(Value::None)),
-            _ => match self.bound_special(iterator, SpecialMethod::Next)? {
-                Some(next) => self.call(&next, &[]).map(Some),
-                None => raise!(
+            Value::Generator(generator) => generator.resume(self, None),
+            _ => match self.call_special(iterator, SpecialMethod::Next, &[]) {
+                Ok(None) => raise!(
                     self,
                     TypeError,
                     "'{}' object is not an iterator",
                     self.classes.type_name(iterator)
                 ),
+                item => item,
             },
         };
         item.or_else(|error| if error.is(Type::StopIteration) { Ok(None) } else { Err(error) })
+    }
+
+    /// Visits the remaining items of an iterator.
+    #[inline]
+    pub(crate) fn for_each(
+        &mut self,
+        iterator: &Value,
+        mut visit: impl FnMut(&mut Self, &Value) -> Result<()>,
+    ) -> Result<()> {
+        loop {
+            match &self.next(iterator) {
+                Ok(Some(item)) => visit(self, item)?,
+                Ok(None) => return Ok(()),
+                Err(exception) => return Err(exception.clone()),
+            }
+        }
     }
 
     /// `list(iterable)`
@@ -155,14 +275,17 @@ impl Interpreter {
             _ => {}
         }
         let (iterator, mut items) = (self.iter(iterable)?, Vec::new());
-        while let Some(item) = self.next(&iterator)? {
-            self.budget.push(&mut items, item)?;
-        }
+        self.for_each(&iterator, |vm, item| vm.budget.append(&mut items, item))?;
         Ok(items)
     }
 
     /// The items of `iterable`, for an assignment to `count` targets.
-    pub(crate) fn unpack(&mut self, iterable: &Value, count: usize) -> Result<Vec<Value>> {
+    pub(crate) fn unpack(&mut self, iterable: &Value, count: usize) -> Result<Tuple> {
+        if let Value::Tuple(items) = iterable
+            && items.len() == count
+        {
+            return Ok(items.clone());
+        }
         let (iterator, mut items) = (self.iter(iterable)?, Vec::with_capacity(count));
         while let Some(item) = self.next(&iterator)? {
             if items.len() == count {
@@ -173,6 +296,6 @@ impl Interpreter {
         if items.len() < count {
             raise!(self, ValueError, "need {count} values to unpack, got {}", items.len());
         }
-        Ok(items)
+        Ok(items.into_iter().collect())
     }
 }

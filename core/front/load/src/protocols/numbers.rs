@@ -1,11 +1,13 @@
 //! Ints, longs and floats, and the conversions between them.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
-
+use num_integer::Integer;
 use num_traits::{FromPrimitive, Signed, ToPrimitive};
+use smallvec::SmallVec;
 
 use crate::{BuiltinClasses, Interpreter, Result, SpecialMethod, Type, Value};
 
@@ -17,6 +19,7 @@ pub(crate) enum Number {
 }
 
 impl Number {
+    #[inline]
     pub fn of(value: &Value) -> Option<Number> {
         Some(match value.plain() {
             Value::Bool(flag) => Number::Int(*flag as i64),
@@ -44,6 +47,45 @@ impl Number {
         }
     }
 
+    /// As [`Number::integer`], for a result that is only read.
+    pub fn as_big(&self) -> Option<Cow<'_, BigInt>> {
+        match self {
+            Number::Int(number) => Some(Cow::Owned((*number).into())),
+            Number::Long(number) => Some(Cow::Borrowed(number)),
+            Number::Float(_) => None,
+        }
+    }
+
+    /// The digits of an integer's magnitude. Those of a float are empty.
+    pub fn digits(&self, radix: u32) -> SmallVec<[u8; 24]> {
+        let mut rest = match self {
+            Number::Int(number) => number.unsigned_abs(),
+            Number::Long(number) => {
+                return number.magnitude().to_str_radix(radix).into_bytes().into();
+            }
+            Number::Float(_) => return SmallVec::new(),
+        };
+        let mut digits = SmallVec::new();
+        while rest > 0 || digits.is_empty() {
+            let digit;
+            // A division by a constant is a multiplication.
+            (rest, digit) =
+                if radix == 10 { rest.div_rem(&10) } else { rest.div_rem(&radix.into()) };
+            digits.push(b"0123456789abcdef"[digit as usize]);
+        }
+        digits.reverse();
+        digits
+    }
+
+    pub fn is_negative(&self) -> bool {
+        match self {
+            Number::Int(number) => *number < 0,
+            Number::Long(number) => number.is_negative(),
+            Number::Float(number) => number.is_sign_negative() && !number.is_nan(),
+        }
+    }
+
+    #[inline]
     pub fn to_float(&self, classes: &BuiltinClasses) -> Result<f64> {
         match self {
             Number::Int(number) => Ok(*number as f64),
@@ -63,14 +105,17 @@ impl Number {
         match (self, other) {
             (Number::Int(a), Number::Int(b)) => Some(a.cmp(b)),
             (Number::Float(a), Number::Float(b)) => a.partial_cmp(b),
+            (Number::Float(a), Number::Int(b)) if b.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => {
+                a.partial_cmp(&(*b as f64))
+            }
             (Number::Float(a), _) => match BigInt::from_f64(a.trunc()) {
                 Some(whole) => {
-                    Some(whole.cmp(&*other.integer()?).then(a.fract().partial_cmp(&0.0)?))
+                    Some(whole.cmp(&*other.as_big()?).then(a.fract().partial_cmp(&0.0)?))
                 }
                 None => a.partial_cmp(&0.0),
             },
             (_, Number::Float(_)) => other.compare(self).map(Ordering::reverse),
-            _ => Some(self.integer()?.cmp(&other.integer()?)),
+            _ => Some(self.as_big()?.cmp(&other.as_big()?)),
         }
     }
 
@@ -163,6 +208,7 @@ impl Interpreter {
 
     pub(crate) fn float(&mut self, value: &Value) -> Result<f64> {
         let converted = match value {
+            Value::Float(number) => return Ok(*number),
             Value::Instance(_) => self.call_special(value, SpecialMethod::Float, &[])?,
             _ => None,
         };

@@ -21,7 +21,6 @@ impl Interpreter {
         Ok(result)
     }
 
-    #[inline]
     pub fn binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         match (left, right) {
             (Value::Int(a), Value::Int(b)) if let Some(it) = arithmetic::int_binary(op, *a, *b) => {
@@ -31,7 +30,22 @@ impl Interpreter {
         }
     }
 
+    #[inline(never)]
     fn any_binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
+        let as_float = |value: &Value| match *value {
+            Value::Float(number) => Some(number),
+            Value::Int(number) => Some(number as f64),
+            _ => None,
+        };
+        match (left, right) {
+            (Value::Float(_), _) | (_, Value::Float(_))
+                if let (Some(a), Some(b)) = (as_float(left), as_float(right))
+                    && let Some(result) = arithmetic::float_binary(&self.budget, op, a, b)? =>
+            {
+                return Ok(Value::Float(result));
+            }
+            _ => {}
+        }
         let result = if left.is_overloadable() || right.is_overloadable() {
             let methods = SpecialMethod::binary(op);
             self.overloaded(methods.plain, methods.reflected, left, right)?
@@ -69,8 +83,10 @@ impl Interpreter {
         method: SpecialMethod,
         other: &Value,
     ) -> Result<Option<Value>> {
-        let result = self.call_special(value, method, std::slice::from_ref(other))?;
-        Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
+        match self.call_special(value, method, std::slice::from_ref(other)) {
+            Ok(Some(Value::NotImplemented)) => Ok(None),
+            result => result,
+        }
     }
 
     /// Tries `method` on the left operand and `reflected` on the right. The right one goes first if
@@ -174,18 +190,19 @@ impl Interpreter {
 
     /// The members of `a op b`, where `op` is `&`, `|`, `-` or `^`.
     pub(crate) fn combine_sets(&mut self, op: BinaryOp, a: &Dict, b: &Dict) -> Result<Rc<Dict>> {
+        if op == BinaryOp::Or {
+            let result = a.copy();
+            b.keys().iter().try_for_each(|member| result.insert(self, member, &Value::None))?;
+            return Ok(result);
+        }
         let result = Dict::new();
         // An intersection walks the smaller set.
         let (a, b) = if op == BinaryOp::And && b.len() < a.len() { (b, a) } else { (a, b) };
-        for member in a.keys() {
-            if op == BinaryOp::Or || b.contains(self, &member)? == (op == BinaryOp::And) {
-                result.set(self, member, Value::None)?;
-            }
-        }
-        if matches!(op, BinaryOp::Or | BinaryOp::Xor) {
-            for member in b.keys() {
-                if !a.contains(self, &member)? {
-                    result.set(self, member, Value::None)?;
+        let sides = [(a, b), (b, a)];
+        for (own, other) in &sides[..if op == BinaryOp::Xor { 2 } else { 1 }] {
+            for member in &own.keys() {
+                if other.contains(self, member)? == (op == BinaryOp::And) {
+                    result.insert(self, member, &Value::None)?;
                 }
             }
         }

@@ -2,9 +2,9 @@
 
 use kindling_syntax::format::percent::{Code, Conversion, Count, Flags, Malformed, Piece, pieces};
 use kindling_system::float_text::{self, ALTERNATE};
-use num_traits::Signed;
 
-use super::text::{TextUnit, widen};
+use super::numbers::Number;
+use super::text::TextUnit;
 use crate::{Interpreter, Result, SpecialMethod, Type, Value};
 
 /// A conversion with its width and precision worked out.
@@ -24,16 +24,16 @@ struct PercentFormatter<'a, T> {
     output: Vec<T>,
 }
 
-impl<T: TextUnit> PercentFormatter<'_, T> {
-    fn argument(&mut self) -> Result {
+impl<'a, T: TextUnit> PercentFormatter<'a, T> {
+    fn argument(&mut self) -> Result<&'a Value> {
         let missing = "not enough arguments for format string";
-        self.unused.next().cloned().ok_or_else(|| self.vm.classes.error(Type::TypeError, missing))
+        self.unused.next().ok_or_else(|| self.vm.classes.error(Type::TypeError, missing))
     }
 
     fn count(&mut self, count: Count) -> Result<i64> {
         let count = match count {
             Count::Fixed(count) => count,
-            Count::Star => self.argument().and_then(|count| self.vm.int(&count))?,
+            Count::Star => self.argument().and_then(|count| self.vm.int(count))?,
         };
         self.vm.budget.reserve::<T>(count.unsigned_abs()).map(|()| count)
     }
@@ -49,50 +49,58 @@ impl<T: TextUnit> PercentFormatter<'_, T> {
         })
     }
 
-    fn pad(&mut self, field: &ResolvedConversion, text: &[T]) {
-        let padding = std::iter::repeat_n(T::from(b' '), field.width.saturating_sub(text.len()));
-        if field.flags.left {
-            self.output.extend(text.iter().copied().chain(padding));
-        } else {
-            self.output.extend(padding.chain(text.iter().copied()));
+    /// Puts the field's spaces around the `len` units that `write` appends.
+    fn padded(&mut self, field: &ResolvedConversion, len: usize, write: impl FnOnce(&mut Vec<T>)) {
+        let end = self.output.len() + len.max(field.width);
+        if !field.flags.left {
+            self.output.resize(end - len, b' '.into());
         }
+        write(&mut self.output);
+        self.output.resize(end, b' '.into());
+    }
+
+    fn pad(&mut self, field: &ResolvedConversion, text: &[T]) {
+        self.padded(field, text.len(), |output| output.extend_from_slice(text));
     }
 
     fn number(&mut self, field: &ResolvedConversion, value: &Value) -> Result<()> {
         let ResolvedConversion { flags, width, precision, code } = *field;
-        let (negative, prefix, mut digits) = if let Code::Float(letter) = code {
+        let (number, prefix, digits, least) = if let Code::Float(letter) = code {
             let (number, letter) = (self.vm.float(value)?, letter.to_ascii_lowercase());
             let style = if flags.alternate { ALTERNATE } else { 0 };
             let digits =
                 float_text::format(number.abs(), letter, precision.unwrap_or(6) as i64, style);
-            (number.is_sign_negative() && !number.is_nan(), "", digits)
+            (Number::Float(number), "", digits.into_bytes().into(), 0)
         } else {
-            let number = self.vm.truncate(value)?;
+            let number = match *value {
+                Value::Int(number) => Number::Int(number),
+                _ => Number::Long(self.vm.truncate(value)?.into()),
+            };
             let (radix, prefix) = match code {
                 Code::Hex { .. } => (16, "0x"),
                 Code::Octal => (8, "0"),
                 _ => (10, ""),
             };
-            let digits = number.magnitude().to_str_radix(radix);
-            let digits = "0".repeat(precision.unwrap_or(0).saturating_sub(digits.len())) + &digits;
-            let has_prefix = flags.alternate && !digits.starts_with(prefix);
-            (number.is_negative(), if has_prefix { prefix } else { "" }, digits)
+            let (digits, least) = (number.digits(radix), precision.unwrap_or(0));
+            let starts_with_it = radix == 8 && (least > digits.len() || digits[0] == b'0');
+            (number, if flags.alternate && !starts_with_it { prefix } else { "" }, digits, least)
         };
         let sign = match () {
-            () if negative => "-",
+            () if number.is_negative() => "-",
             () if flags.plus => "+",
             () if flags.space => " ",
             () => "",
         };
-        if flags.zero && !flags.left {
-            let len = sign.len() + prefix.len() + digits.len();
-            digits.insert_str(0, &"0".repeat(width.saturating_sub(len)));
-        }
-        let mut text = format!("{sign}{prefix}{digits}");
-        if code.letter().is_ascii_uppercase() {
-            text.make_ascii_uppercase();
-        }
-        self.pad(field, &widen(text.as_bytes()).collect::<Vec<T>>());
+        let head = sign.len() + prefix.len();
+        let filled = if flags.zero && !flags.left { width.saturating_sub(head) } else { 0 };
+        let body = digits.len().max(least).max(filled);
+        let is_upper = code.letter().is_ascii_uppercase();
+        let cased = |byte: &u8| T::from(if is_upper { byte.to_ascii_uppercase() } else { *byte });
+        self.padded(field, head + body, |output| {
+            output.extend(sign.as_bytes().iter().chain(prefix.as_bytes()).map(cased));
+            output.resize(output.len() + body - digits.len(), b'0'.into());
+            output.extend(digits.iter().map(cased));
+        });
         Ok(())
     }
 
@@ -101,6 +109,7 @@ impl<T: TextUnit> PercentFormatter<'_, T> {
         let text = match field.code {
             Code::Repr => Value::str(self.vm.repr(value)?),
             Code::Str if is_unicode => Value::Unicode(self.vm.unicode(value)?),
+            Code::Str if matches!(value, Value::Str(_)) => value.clone(),
             Code::Str => Value::str(self.vm.str(value)?),
             _ => match value.as_int().map(|code| T::from_code(code.try_into().ok()?)) {
                 Some(Some(unit)) => T::wrap(&[unit]),
@@ -137,13 +146,13 @@ impl<T: TextUnit> PercentFormatter<'_, T> {
             if field.code == Code::Percent {
                 self.pad(&field, &[b'%'.into()]);
             } else {
-                let value = keyed.map_or_else(|| self.argument(), Ok)?;
+                let value = if let Some(keyed) = &keyed { keyed } else { self.argument()? };
                 match (field.code, value.plain()) {
                     (Code::Str | Code::Char, Value::Unicode(_)) if size_of::<T>() == 1 => {
                         return Ok(None);
                     }
-                    (Code::Str | Code::Repr | Code::Char, _) => self.string(&field, &value)?,
-                    _ => self.number(&field, &value)?,
+                    (Code::Str | Code::Repr | Code::Char, _) => self.string(&field, value)?,
+                    _ => self.number(&field, value)?,
                 }
             }
             self.vm.budget.reserve::<T>(self.output.len() as u64)?;
@@ -175,6 +184,7 @@ impl Interpreter {
             Value::Tuple(items) => items.iter(),
             _ => std::slice::from_ref(values).iter(),
         };
-        PercentFormatter { vm: self, values, unused, output: Vec::new() }.run(format)
+        PercentFormatter { vm: self, values, unused, output: Vec::with_capacity(format.len() + 32) }
+            .run(format)
     }
 }

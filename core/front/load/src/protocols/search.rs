@@ -5,6 +5,9 @@ const SHORT_PART: usize = 16;
 
 pub(crate) fn find<T: Eq>(text: &[T], part: &[T]) -> Option<usize> {
     let Some(first) = part.first() else { return Some(0) };
+    if part.len() == 1 {
+        return text.iter().position(|unit| unit == first);
+    }
     if part.len() <= SHORT_PART || part.len() >= text.len() {
         return text.windows(part.len()).position(|window| window[0] == *first && window == part);
     }

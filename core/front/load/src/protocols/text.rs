@@ -25,6 +25,7 @@ pub(crate) trait TextUnit: Copy + Ord + From<u8> + Into<u32> + 'static {
 }
 
 impl TextUnit for u8 {
+    #[inline]
     fn extract(_: &mut Interpreter, value: &Value) -> Result<Option<Rc<[u8]>>> {
         Ok(match value.plain() {
             Value::Str(bytes) => Some(bytes.clone()),
