@@ -29,6 +29,26 @@ pub const CHARS_OFFSET: u32 = 12;
 /// Under reference counting: how far before an object of the heap its count lies, as a `u32`.
 pub const COUNT_PREFIX: u32 = 8;
 
+/// Under reference counting: what generated code must know to take a free block by itself.
+pub mod blocks {
+    /// The first block of each size, up to this many bytes.
+    pub const FREE_LISTS: u32 = 0x3800;
+    pub const LARGEST_SMALL: u32 = 512;
+    /// Where a free block has the next of its list.
+    pub const NEXT: u32 = 8;
+
+    /// The word after a count may be an *outline*: this bit, the block's size, and from
+    /// [`OUTLINE_SHIFT`] on a bit for each word of the object that is a `ref`. A weak reference and
+    /// an object with a finalizer have none.
+    pub const OUTLINED: u32 = 1;
+    pub const OUTLINE_SHIFT: u32 = 8;
+    pub const LARGEST_OUTLINED: u32 = super::COUNT_PREFIX + 4 * (32 - OUTLINE_SHIFT);
+
+    pub const fn free_list(size: u32) -> u32 {
+        FREE_LISTS + size / 2
+    }
+}
+
 /// The most that code may take from the nursery after one check.
 pub const NURSERY_RESERVE: u32 = 32 << 10;
 
@@ -130,7 +150,7 @@ pub mod cell {
     /// eight bytes. Until then the first is 0 and the second is -1, which is no length.
     pub const DETAILS: u32 = 0x340;
 
-    /// From here to the transfer buffer, memory is the collector's own.
+    /// From here to the [free lists](super::blocks), memory is the collector's own.
     pub const COLLECTOR: u32 = 0x400;
 }
 
@@ -147,7 +167,7 @@ pub mod types {
     /// The address of a list that ends in 0: the offsets of its `ref` fields. That of a weak
     /// reference is empty, and the offset of its target comes next.
     pub const REF_OFFSETS: u32 = 8;
-    /// A sum of the flags below.
+    /// A sum of the flags below, and of the bits that its fields have in an [outline](super::blocks).
     pub const TRAITS: u32 = 12;
 
     pub const REF_FIELDS: u32 = 1;
@@ -249,6 +269,7 @@ macro_rules! named {
 
 /// The attributes of the module `_abi`, from which the collector imports.
 pub const NAMED: &[(&str, u32)] = {
+    use blocks::*;
     use cell::*;
     use header::*;
     use shadow::*;
@@ -260,5 +281,6 @@ pub const NAMED: &[(&str, u32)] = {
         TYPE_TABLE PREBUILT_ROOTS IMAGE_END COLLECTOR WATCH_COLLECTIONS MUST_ALLOCATE IN_DEBT
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
         COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE FINALIZING ITEMS_OFFSET COMPACTIONS
+        FREE_LISTS LARGEST_SMALL NEXT OUTLINED OUTLINE_SHIFT LARGEST_OUTLINED
     }
 };

@@ -46,6 +46,13 @@ impl Effects {
         }
     }
 
+    pub fn writes(&self, place: Place) -> bool {
+        match place {
+            Place::Field(field) => self.writes_field(field),
+            Place::Items(array) => self.writes_items(array),
+        }
+    }
+
     pub fn reads_field(&self, field: FieldId) -> bool {
         self.fields_read.contains(field.index())
     }

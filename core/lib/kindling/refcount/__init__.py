@@ -1,20 +1,22 @@
 """Reference counting: what generated code calls to make an object, and when a count reaches zero.
 
-An object lies in a block, after two words: its count, and a link. That leads to the first weak
-reference to it while it lives, and to the next in its queue once it has died. Null and the prebuilt
-objects lie below the heap, and have no count. The package is raw, as `kindling.collector` is.
+An object lies in a block, after two words: its count, and a link to the first weak reference to it.
+Most have an *outline* in place of the link, which is all that freeing needs: see `abi::blocks`. Null
+and the prebuilt objects lie below the heap, and have no count. The package is raw, as
+`kindling.collector` is.
 
-**Freeing neither recurses nor runs the program's code.** The dead wait in a queue to be taken apart,
-and those with a finalizer in another, which generated code empties.
+**Freeing neither recurses nor runs the program's code.** The dead wait to be taken apart in a queue
+that is linked through their counts. Those with a finalizer wait in another, through their links, which
+generated code empties.
 """
 from _abi import (
     ALLOCATED_BYTES, BASE_SIZE, COUNT_PREFIX, FINALIZED, FINALIZERS_DUE, GC_STRESS, IMAGE_END,
-    LENGTH_OFFSET, LIVE_OBJECTS, MAX_PAGES, REF_ITEMS, REF_OFFSETS, SHADOW_LIMIT, SHADOW_TOP, SLACK,
-    STACK_BUDGET, STACK_RATIO, TRAITS, WEAK)
+    LARGEST_OUTLINED, LENGTH_OFFSET, LIVE_OBJECTS, MAX_PAGES, OUTLINED, OUTLINE_SHIFT, REF_ITEMS,
+    REF_OFFSETS, SHADOW_LIMIT, SHADOW_TOP, SLACK, STACK_BUDGET, STACK_RATIO, TRAITS, WEAK)
 from kindling.collector.memory import add, apart, load, store, type_of, variable
 from kindling.collector.old_space import CAPACITY, cover
 from kindling.collector.roots import STACK_BASE
-from kindling.intrinsics import host, inline, raw_fill, raw_store
+from kindling.intrinsics import host, inline, prim, raw_fill, raw_store
 from kindling.refcount import weak
 from kindling.refcount.blocks import LINK, block_size, give_back, is_counted, open_heap, take
 
@@ -26,9 +28,10 @@ WAS_FINALIZED = 8 << 16     # a flag of the header, as a bit of the whole word
 LARGEST_LOOPED = 128
 SLOW_TO_CLEAR = 1 << 20
 
-# A queue is two words: its first block or 0, and its last.
-LAST = 4
-DEAD = variable()
+# The word after the first block that awaits its finalizer.
+LAST_DUE = FINALIZERS_DUE + 4
+FIRST_DEAD = variable()
+OUTLINE_SIZE = (1 << OUTLINE_SHIFT) - 8
 
 
 def setup():
@@ -48,7 +51,8 @@ def setup():
 def allocate(layout, length):
     if length >> 32 != 0:
         return 0
-    size = block_size(type_of(layout), length)
+    kind = type_of(layout)
+    size = block_size(kind, length)
     block = take(size)
     if block == 0:
         return 0
@@ -62,7 +66,7 @@ def allocate(layout, length):
         if size >= SLOW_TO_CLEAR:
             # A loop of such allocations would take too long to reach its next poll.
             host('poll')
-    raw_store('i64', block, 1)
+    raw_store('i64', block, 1 + (_outline(kind, length, size) << 32))
     raw_store('i64', block + COUNT_PREFIX, layout + (length << 32))
     add(LIVE_OBJECTS, 1)
     add(ALLOCATED_BYTES, size)
@@ -70,85 +74,102 @@ def allocate(layout, length):
 
 
 @inline
-def _enqueue(queue, block):
-    store(queue if load(queue) == 0 else load(queue + LAST) + LINK, block)
-    store(queue + LAST, block)
+def _outline(kind, length, size):
+    traits = load(kind + TRAITS)
+    if size > LARGEST_OUTLINED or traits & (WEAK | FINALIZED):
+        return 0
+    refs = traits >> OUTLINE_SHIFT
+    if traits & REF_ITEMS:
+        refs |= ((1 << length) - 1) << (load(kind + BASE_SIZE) >> 2)
+    return refs << OUTLINE_SHIFT | size | OUTLINED
 
 
 @inline
-def _dequeue(queue):
-    block = load(queue)
-    if block != 0:
-        store(queue, load(block + LINK))
-        store(block + LINK, 0)
-    return block
-
-
-@inline
-def _awaits_finalizer(block):
-    """For a block whose count has reached zero: clears its weak references, queues it if its
-    finalizer has yet to run, and tells whether it did."""
-    if load(block + LINK) != 0:
-        weak.clear_all(block)
-    header = load(block + COUNT_PREFIX)
-    if load(type_of(header) + TRAITS) & FINALIZED == 0 or header & WAS_FINALIZED:
-        return False
-    # The queue holds one reference, which it hands on to the finalizer's caller.
-    store(block, 1)
-    store(block + COUNT_PREFIX, header | WAS_FINALIZED)
-    _enqueue(FINALIZERS_DUE, block)
-    return True
-
-
-@inline
-def _release(slot):
+def _release(slot, last):
+    """Takes the last block in the queue of the dead, and gives the new one."""
     obj = load(slot)
     if is_counted(obj):
         block = obj - COUNT_PREFIX
         count = load(block) - 1
         store(block, count)
-        if count == 0 and not _awaits_finalizer(block):
-            _enqueue(DEAD, block)
+        if count == 0:
+            store(last, block)
+            return block
+    return last
 
 
 @apart
-def _release_range(slot, end):
+def _release_range(slot, end, last):
     while slot < end:
-        _release(slot)
+        last = _release(slot, last)
         slot += 4
+    return last
 
 
-@apart
-def _take_apart(block):
-    """Frees a block, if there is one, and then every block in the queue of dead ones."""
-    while block != 0:
-        obj = block + COUNT_PREFIX
-        kind = type_of(load(obj))
-        length = load(obj + LENGTH_OFFSET)
-        offsets = load(kind + REF_OFFSETS)
-        while load(offsets) != 0:
-            _release(obj + load(offsets))
-            offsets += 4
-        if load(kind + TRAITS) & REF_ITEMS:
-            items = obj + load(kind + BASE_SIZE)
-            _release_range(items, items + 4 * length)
-        elif load(kind + TRAITS) & WEAK:
-            weak.unlink(obj)
-        size = block_size(kind, length)
-        if load(GC_STRESS):
-            # Poison the block, so that a reference which was not counted fails at once.
-            raw_fill(block, 0xdd, size)
-        give_back(block, size)
-        add(LIVE_OBJECTS, -1)
-        block = _dequeue(DEAD)
+@inline
+def _give_back(block, size):
+    """Gives the next in the queue of the dead."""
+    following = load(block)
+    give_back(block, size)
+    add(LIVE_OBJECTS, -1)
+    return following
 
 
 @apart
 def free(obj):
-    block = obj - COUNT_PREFIX
-    if not _awaits_finalizer(block):
-        _take_apart(block)
+    block = last = obj - COUNT_PREFIX
+    while block != 0:
+        outline = load(block + LINK)
+        if outline & OUTLINED == 0 or load(GC_STRESS):
+            return _free_by_tables(block, last)
+        refs = outline >> OUTLINE_SHIFT
+        while refs != 0:
+            word = 63 - prim('int_clz', refs & -refs)
+            last = _release(block + COUNT_PREFIX + 4 * word, last)
+            refs &= refs - 1
+        block = _give_back(block, outline & OUTLINE_SIZE)
     return 0
+
+
+@apart
+def _free_by_tables(block, last):
+    """Empties a queue of the dead, whatever they are."""
+    while block != 0:
+        obj = block + COUNT_PREFIX
+        kind = type_of(load(obj))
+        if load(block + LINK) & OUTLINED == 0:
+            weak.clear_all(block)
+        if load(kind + TRAITS) & FINALIZED and load(obj) & WAS_FINALIZED == 0:
+            block = _await_finalizer(block)
+            continue
+        length = load(obj + LENGTH_OFFSET)
+        offsets = load(kind + REF_OFFSETS)
+        while load(offsets) != 0:
+            last = _release(obj + load(offsets), last)
+            offsets += 4
+        if load(kind + TRAITS) & REF_ITEMS:
+            items = obj + load(kind + BASE_SIZE)
+            last = _release_range(items, items + 4 * length, last)
+        elif load(kind + TRAITS) & WEAK:
+            weak.unlink(obj)
+        size = block_size(kind, length)
+        if load(GC_STRESS):
+            # Poison the object, so that a reference which was not counted fails at once.
+            raw_fill(obj, 0xdd, size - COUNT_PREFIX)
+        block = _give_back(block, size)
+    return 0
+
+
+@apart
+def _await_finalizer(block):
+    """Gives the next in the queue of the dead."""
+    following = load(block)
+    # The finalizers' queue holds one reference, which it hands on to the finalizer's caller.
+    raw_store('i64', block, 1)
+    store(block + COUNT_PREFIX, load(block + COUNT_PREFIX) | WAS_FINALIZED)
+    store(FINALIZERS_DUE if load(FINALIZERS_DUE) == 0 else load(LAST_DUE) + LINK, block)
+    store(LAST_DUE, block)
+    return following
 
 
 @inline
@@ -173,9 +194,9 @@ def recount_items(source, target, source_index, target_index, count):
             block = load(gained) - COUNT_PREFIX
             store(block, load(block) + 1)
         gained += 4
-    _release_range(lost, lost + changed)
-    _take_apart(_dequeue(DEAD))
-    return 0
+    store(FIRST_DEAD, 0)
+    last = _release_range(lost, lost + changed, FIRST_DEAD)
+    return _free_by_tables(load(FIRST_DEAD), last)
 
 
 def point_weakly(reference, target):
@@ -185,5 +206,9 @@ def point_weakly(reference, target):
 
 
 def next_to_finalize():
-    block = _dequeue(FINALIZERS_DUE)
-    return 0 if block == 0 else block + COUNT_PREFIX
+    block = load(FINALIZERS_DUE)
+    if block == 0:
+        return 0
+    store(FINALIZERS_DUE, load(block + LINK))
+    store(block + LINK, 0)
+    return block + COUNT_PREFIX

@@ -5,7 +5,8 @@ small size, and eight for each power of two above. A small block that its list c
 off a run, and a large one is cut from the first that fits. Neighbours are merged only by a walk of
 the whole heap, once enough has been freed to pay for that.
 """
-from _abi import COUNT_PREFIX, HEAP_WALKS, LENGTH_OFFSET, TRAITS, WEAK
+from _abi import (
+    COUNT_PREFIX, FREE_LISTS, HEAP_WALKS, LARGEST_SMALL, LENGTH_OFFSET, NEXT, TRAITS, WEAK)
 from kindling.collector.memory import add, apart, load, size_of, store, type_of, variable
 from kindling.collector.old_space import CAPACITY, HEAP_END, HEAP_START, cover
 from kindling.intrinsics import host, inline, prim, raw_fill, raw_load, raw_store
@@ -13,10 +14,9 @@ from kindling.intrinsics import host, inline, prim, raw_fill, raw_load, raw_stor
 _raw_ = True
 
 LINK = 4                # in a block that is in use
-SIZE, NEXT = 4, 8       # in one that is free
+SIZE = 4                # in one that is free
 WEAK_LINKS = 8          # the bytes that `weak` needs after a reference
 
-LARGEST_SMALL = 512
 LEAST_GROWTH = 256 << 10
 # The bytes that are kept back until `MemoryError` is raised, so that the program can handle it.
 MARGIN = 256 << 10
@@ -25,7 +25,6 @@ MARGIN = 256 << 10
 USUAL_PRICE, LEAST_PRICE = 4, 64
 
 LISTS_SIZE = 4 * 258
-LISTS = variable(LISTS_SIZE)
 CURSOR = variable()
 RUN_END = variable()
 KEPT_BACK = variable()
@@ -52,11 +51,11 @@ def block_size(kind, length):
 @inline
 def _list_of(size):
     if size <= LARGEST_SMALL:
-        return LISTS + (size >> 1)
+        return FREE_LISTS + (size >> 1)
     # A large size picks its list by its highest four bits. These lists follow those of the small
     # sizes.
     shift = 60 - prim('int_clz', size)
-    return LISTS + 4 * (9 + 8 * shift + (size >> shift))
+    return FREE_LISTS + 4 * (9 + 8 * shift + (size >> shift))
 
 
 @inline
@@ -140,7 +139,7 @@ def _reuse(size, is_thorough):
     """Takes a block from the free lists. Only the list for the size itself can hold one that is too
     small."""
     head = place = _list_of(size)
-    while head < LISTS + LISTS_SIZE:
+    while head < FREE_LISTS + LISTS_SIZE:
         block = load(place)
         if block != 0 and load(block + SIZE) >= size:
             store(place, load(block + NEXT))
@@ -174,7 +173,7 @@ def _merge():
     # A walk of the heap is slow, so a loop's own polls would come too seldom.
     host('poll')
     _replace_run(0, 0)
-    raw_fill(LISTS, 0, LISTS_SIZE)
+    raw_fill(FREE_LISTS, 0, LISTS_SIZE)
     block = free = load(HEAP_START)
     while block < load(HEAP_END):
         if load(block) == 0:

@@ -3,7 +3,9 @@
 Each has two more words after its target: the next one, and the address of the word that leads to
 it, or 0 if it is in no list. So either side can die first, in constant time for each reference.
 """
+from _abi import OUTLINED
 from kindling.collector.memory import apart, load, store, weak_slot
+from kindling.intrinsics import inline
 from kindling.refcount.blocks import LINK
 
 _raw_ = True
@@ -13,6 +15,8 @@ NEXT, BACK = 8, 12
 
 def link(reference, block):
     first = load(block + LINK)
+    if first & OUTLINED:
+        first = 0
     store(reference + NEXT, first)
     store(reference + BACK, block + LINK)
     store(block + LINK, reference)
@@ -30,10 +34,9 @@ def unlink(reference):
             store(following + BACK, back)
 
 
-@apart
+@inline
 def clear_all(block):
     reference = load(block + LINK)
-    store(block + LINK, 0)
     while reference != 0:
         store(weak_slot(reference), 0)
         store(reference + BACK, 0)

@@ -53,6 +53,7 @@ pub struct Backend<'p> {
     pub program: &'p mut Program,
     pub options: Options,
     pub gc: Gc,
+    pub has_finalizers: bool,
     pub effects: ProgramEffects,
     /// The functions to transform: all that are reachable and not raw.
     pub functions: Vec<FuncId>,
@@ -67,8 +68,9 @@ impl<'p> Backend<'p> {
         let effects = ProgramEffects::within(program, &graph);
         let functions = graph.bottom_up().filter(|&id| !program.functions[id].hints.raw).collect();
         let origin = program.synthetic_origin("run time");
-        let gc = program.gc();
-        Backend { program, options, gc, effects, functions, helpers: FxHashMap::default(), origin }
+        let (gc, has_finalizers) = (program.gc(), program.has_finalizers());
+        let helpers = FxHashMap::default();
+        Backend { program, options, gc, has_finalizers, effects, functions, helpers, origin }
     }
 
     /// Lends each function in turn. Meanwhile the program holds an empty one in its place.

@@ -26,6 +26,13 @@ const PRELUDE: &str = "
     fn collect() raw collects {
         return
     }
+    fn make() -> ref {
+        return null
+    }
+    fn unlink(a: ref) {
+        set_field Pair.left, a, null
+        return
+    }
     fn fail() -> int {
         raise @error
     }
@@ -186,7 +193,7 @@ fn releases_grow_with_the_values_and_not_with_values_times_calls() {
     let each = |line: &str| (0..40).map(|n| line.replace('#', &n.to_string())).collect::<String>();
     let made = each("v# = get_field Pair.left, a\n x# = call fail\n");
     let used = each("set_field Pair.weight, v#, 1\n y# = call fail\n");
-    let function = format!("fn f(a: ref) {{\n{made}{used}return\n}}");
+    let function = format!("fn f(a: ref) {{\n{made}call unlink, a\n{used}return\n}}");
     let text = transformed(Gc::Refcount, &["exceptions", "roots"], &function);
     assert!((40..=120).contains(&text.matches("<release>").count()), "{text}");
 }
@@ -205,14 +212,39 @@ cases! { Refcount:
     fn f(a: ref) -> int {
         left = get_field Pair.left, a
         right = get_field Pair.right, left
+        call unlink, a
+        weight = get_field Pair.weight, right
+        return weight
+    }"
+
+    a_load_is_not_counted_while_its_slot_stays_the_same ["roots"] "
+    fn f(a: ref) -> int {
+        right = get_field Pair.right, a
+        inner = get_field Pair.right, right
+        call unlink, a
+        weight = get_field Pair.weight, inner
+        return weight
+    }"
+
+    a_load_is_counted_if_it_outlives_its_object ["roots"] "
+    fn f() -> int {
+        made = call make
+        right = get_field Pair.right, made
         call collect
         weight = get_field Pair.weight, right
         return weight
     }"
 
+    a_popped_value_takes_the_count_of_its_slot ["allocation", "roots"] "
+    fn f(stack: ref, top: int) -> ref {
+        value = get_item Refs, stack, top
+        set_item Refs, stack, top, null
+        return value
+    }"
+
     a_value_that_dies_on_one_edge_splits_it ["roots"] "
     fn f(a: ref, c: word) -> ref {
-        left = get_field Pair.left, a
+        left = call make
         branch c, join(left), join(a)
     join(result: ref):
         return result
@@ -223,7 +255,9 @@ cases! { Refcount:
         left = get_field Pair.left, a
         x = call fail
         right = get_field Pair.right, a
+        set_field Pair.right, a, null
         y = call fail
+        call unlink, a
         set_field Pair.weight, right, y
         return left
     }"
@@ -235,8 +269,5 @@ cases! { Refcount:
         field = word_add address, 16w
         weight = raw_load i64 0, field
         return weight
-    }
-    fn make() -> ref {
-        return null
     }"
 }

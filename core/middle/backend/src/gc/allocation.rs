@@ -1,12 +1,50 @@
-//! What the allocations of both policies share: the call of the run time, and its failure.
+//! What the allocations of both policies share: small objects that are made in place, the call of
+//! the run time, and its failure.
 
 use kindling_analysis::{Effects, Raises};
 use kindling_ir::{
-    Builder, Const, FuncId, InstData, Op, Prim, Routine, Target, Terminator, Type, Value,
+    Builder, Const, FuncId, Function, InstData, LayoutId, Op, Prim, Program, Routine, Storage,
+    Target, Terminator, Type, Value, first_word,
 };
 
 use super::Insertion;
 use crate::{Backend, Helper};
+
+/// The largest object that is cleared store by store.
+const LARGEST_UNROLLED: u32 = 128;
+
+/// A small object whose size is a constant.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub layout: LayoutId,
+    pub length: u32,
+    pub size: u32,
+}
+
+impl Shape {
+    pub fn of(program: &Program, function: &Function, inst: &InstData) -> Option<Shape> {
+        let (layout, length) = match inst.op {
+            Op::New(layout) => (layout, 0),
+            Op::NewArray(layout) => {
+                (layout, function.as_const(inst.args[0])?.bits.try_into().ok()?)
+            }
+            _ => return None,
+        };
+        let size = program.layouts[layout].size(u64::from(length)).try_into().ok()?;
+        let is_plain = !program.layouts[layout].needs_registration() && inst.result.is_some();
+        (is_plain && size <= LARGEST_UNROLLED).then_some(Shape { layout, length, size })
+    }
+}
+
+/// Writes the header, and clears each word with a byte whose bit is set in `unfilled`.
+pub fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128) {
+    let first = builder.int(first_word(shape.layout, shape.length.into()) as i64);
+    builder.store(Storage::I64, object, 0, first);
+    let zero = builder.int(0);
+    for offset in (8..shape.size).step_by(8).filter(|offset| unfilled >> offset & 0xff != 0) {
+        builder.store(Storage::I64, object, offset, zero);
+    }
+}
 
 /// Replaces a `new` or a `new_array` by a call of a helper that takes a layout and a length.
 pub fn call_allocator(site: &mut Insertion, helper: FuncId, inst: &InstData) {

@@ -2,8 +2,8 @@
 //!
 //! A variable owns one count from its definition to its last use. A store, a jump, a `return` and a
 //! `raise` take that count over if they are the last use. Arguments and constants are borrowed, and
-//! a result is owned. What is loaded is only *lent* until something could free it, so a load that
-//! is soon done with costs nothing.
+//! a result is owned. What is loaded is borrowed too if [`anchors`] can show that its slot keeps it.
+//! Else it is *lent* until something could free it, so a load that is soon done with costs nothing.
 
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ use kindling_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::anchors;
 use super::cleanups::Cleanups;
 use super::refcount::{self, Helpers};
 use super::tables::holds_ref_items;
@@ -34,6 +35,7 @@ pub fn run(context: &mut Backend) {
             }
         }
         let liveness = function.liveness();
+        anchors::borrow(context, function, &cfg, &liveness, &mut holds);
         let mut cleanups = Cleanups::new(helpers.release, &cfg, &liveness);
         let counter = Counter { context, helpers, raise, liveness, holds };
         cfg.order.iter().for_each(|&block| counter.block(function, block, &mut cleanups));
@@ -41,13 +43,20 @@ pub fn run(context: &mut Backend) {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Hold {
+pub enum Hold {
     #[default]
     Owned,
-    /// The caller holds the count.
+    /// The caller holds the count, or an object does.
     Borrowed,
     /// Null, a prebuilt object, or no `ref` at all.
     Uncounted,
+}
+
+/// A value that has no count yet.
+struct Loan {
+    value: Value,
+    /// The instruction that gave it, while its slot has surely not been written.
+    load: Option<Inst>,
 }
 
 struct Counter<'a, 'p> {
@@ -138,11 +147,20 @@ impl Counter<'_, '_> {
         let builder = &mut Builder::at(function, block, 0, origin);
         dying_after(0).into_iter().for_each(|value| self.release(builder, value));
         let mut lent = Vec::new();
-        for (count, &inst) in (1..).zip(&insts) {
-            self.inst(builder, inst, dying_after(count), &mut lent);
+        let mut index = 0;
+        while let Some(&inst) = insts.get(index) {
+            if let Some(taker) = self.taker(builder.function, &insts[index..], &lent) {
+                lent.remove(taker);
+                index += 2;
+                // Only the overwritten value dies here, and it is never loaded.
+                dying_after(index);
+                continue;
+            }
+            index += 1;
+            self.inst(builder, inst, dying_after(index), &mut lent);
         }
         builder.origin = origin;
-        lent.into_iter().for_each(|value| self.retain(builder, value));
+        lent.into_iter().for_each(|loan| self.retain(builder, loan.value));
 
         let owned = dying_after(usize::MAX);
         match &mut terminator {
@@ -168,22 +186,34 @@ impl Counter<'_, '_> {
         builder.terminate(terminator);
     }
 
-    fn inst(&self, builder: &mut Builder, id: Inst, mut dying: Vec<Value>, lent: &mut Vec<Value>) {
+    /// If the instructions start by releasing what a store overwrites: the loan from that very slot.
+    /// It takes the slot's count over, as when a value is popped off a stack.
+    fn taker(&self, function: &Function, insts: &[Inst], lent: &[Loan]) -> Option<usize> {
+        let [load, release] = insts.first_chunk()?.map(|inst| &function.insts[inst]);
+        let is_release = release.op == Op::Call(self.helpers.release);
+        load.result.filter(|&old| is_release && release.args[0] == old)?;
+        let mut sources = lent.iter().map(|loan| loan.load.map(|inst| &function.insts[inst]));
+        sources.position(|it| it.is_some_and(|it| it.op == load.op && it.args == load.args))
+    }
+
+    fn inst(&self, builder: &mut Builder, id: Inst, mut dying: Vec<Value>, lent: &mut Vec<Loan>) {
         let inst = builder.function.insts[id].clone();
         builder.origin = inst.origin;
-        let secure = |builder: &mut Builder, lent: &mut Vec<Value>| {
-            lent.drain(..).for_each(|value| self.retain(builder, value));
+        let secure = |builder: &mut Builder, lent: &mut Vec<Loan>| {
+            lent.drain(..).for_each(|loan| self.retain(builder, loan.value));
         };
         if inst.op == Op::Call(self.helpers.release) {
             // What a store overwrites was loaded only for this, which takes the slot's count.
-            lent.retain(|&value| value != inst.args[0]);
+            lent.retain(|loan| loan.value != inst.args[0]);
             dying.retain(|&value| value != inst.args[0]);
         }
         if inst.op.is_call() {
             secure(builder, lent);
         }
         if let Some(value) = self.consumed(&inst) {
-            match dying.iter().position(|&it| it == value && !lent.contains(&it)) {
+            lent.iter_mut().for_each(|loan| loan.load = None);
+            let is_lent = lent.iter().any(|loan| loan.value == value);
+            match dying.iter().position(|&it| it == value && !is_lent) {
                 Some(place) => _ = dying.remove(place),
                 None => self.retain(builder, value),
             }
@@ -192,9 +222,10 @@ impl Counter<'_, '_> {
             builder.append(id);
         }
         let is_owned = |&result: &Value| self.hold(builder.function, result) == Hold::Owned;
-        lent.extend(inst.result.filter(is_owned).filter(|_| !self.gives_count(inst.op)));
+        let loaded = inst.result.filter(is_owned).filter(|_| !self.gives_count(inst.op));
+        lent.extend(loaded.map(|value| Loan { value, load: Some(id) }));
         dying.retain(|value| {
-            let place = lent.iter().position(|it| it == value);
+            let place = lent.iter().position(|loan| loan.value == *value);
             place.map(|place| lent.remove(place)).is_none()
         });
         if !dying.is_empty() {

@@ -10,7 +10,7 @@ use super::refcount;
 use crate::{Backend, Helper};
 
 pub fn run(context: &mut Backend) {
-    if context.gc != Gc::Refcount || !context.program.has_finalizers() {
+    if context.gc != Gc::Refcount || !context.has_finalizers {
         return;
     }
     let finalize = helper(context);
@@ -32,7 +32,7 @@ pub fn run(context: &mut Backend) {
 
 /// The queue's reference to each object ends with its finalizer, and so does what that raises.
 fn helper(context: &mut Backend) -> FuncId {
-    let effects = Effects { collects: true, ..Effects::default() };
+    let effects = Effects { collects: true, external: true, ..Effects::default() };
     context.helper(Helper::Finalize, (&[], None), effects, |context, builder, _| {
         let release = refcount::helpers(context).release;
         let next = context.program.routine(Routine::NextToFinalize);

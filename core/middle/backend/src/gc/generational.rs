@@ -4,19 +4,19 @@
 use kindling_abi::{cell, header};
 use kindling_analysis::Effects;
 use kindling_ir::{
-    Block, Builder, FuncId, Function, InstData, Items, LayoutId, Op, Prim, Program, Routine,
-    Storage, Target, Terminator, Type, Value, first_word,
+    Block, Builder, FuncId, InstData, Items, Op, Prim, Program, Routine, Storage, Target,
+    Terminator, Type, Value,
 };
 use smallvec::SmallVec;
 
 use super::allocation::{
-    LAYOUT_AND_LENGTH, allocating, any_helper, call_allocator, catch, raise_unless,
+    LAYOUT_AND_LENGTH, Shape, allocating, any_helper, call_allocator, catch, initialize,
+    raise_unless,
 };
 use super::{Insertion, Policy, Store, roots};
 use crate::{Backend, Helper};
 
-/// The largest object that is cleared store by store, and the most that several take in one bump.
-const LARGEST_UNROLLED: u32 = 128;
+/// The most that several objects take in one bump.
 const LARGEST_BUMP: u32 = 1024;
 /// The largest array that is cleared by a loop, which is quicker to start than a `memory.fill`.
 const LARGEST_LOOPED: u32 = 512;
@@ -121,29 +121,6 @@ fn barrier(context: &Backend, builder: &mut Builder, routine: Routine, args: &[V
     builder.rarely(is_needed, |builder| _ = context.call_routine(builder, routine, args));
 }
 
-/// A small object whose size is a constant.
-#[derive(Clone, Copy)]
-struct Shape {
-    layout: LayoutId,
-    length: u32,
-    size: u32,
-}
-
-impl Shape {
-    fn of(program: &Program, function: &Function, inst: &InstData) -> Option<Shape> {
-        let (layout, length) = match inst.op {
-            Op::New(layout) => (layout, 0),
-            Op::NewArray(layout) => {
-                (layout, function.as_const(inst.args[0])?.bits.try_into().ok()?)
-            }
-            _ => return None,
-        };
-        let size = program.layouts[layout].size(u64::from(length)).try_into().ok()?;
-        let is_plain = !program.layouts[layout].needs_registration() && inst.result.is_some();
-        (is_plain && size <= LARGEST_UNROLLED).then_some(Shape { layout, length, size })
-    }
-}
-
 /// One bump also serves the allocations that follow before the collector can run.
 fn bytes_to_bump(context: &Backend, site: &Insertion, mut bytes: u32) -> u32 {
     let function = &*site.builder.function;
@@ -187,16 +164,6 @@ fn try_bump(builder: &mut Builder, bytes: Value, full: Block) -> (Value, Value) 
     builder.switch_to(fits);
     builder.store_cell(Storage::Word, cell::NURSERY_TOP, next);
     (top, next)
-}
-
-/// Writes the header, and clears what the stores that follow don't fill.
-fn initialize(builder: &mut Builder, object: Value, shape: Shape, unfilled: u128) {
-    let first = builder.int(first_word(shape.layout, shape.length.into()) as i64);
-    builder.store(Storage::I64, object, 0, first);
-    let zero = builder.int(0);
-    for offset in (8..shape.size).step_by(8).filter(|offset| unfilled >> offset & 0xff != 0) {
-        builder.store(Storage::I64, object, offset, zero);
-    }
 }
 
 /// A bit for each byte of the object that could be read before it is written. No collection comes

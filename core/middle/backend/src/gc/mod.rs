@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 mod allocation;
+mod anchors;
 mod cleanups;
 mod counts;
 mod finalizers;

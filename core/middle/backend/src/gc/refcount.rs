@@ -4,14 +4,16 @@
 //! **A release runs none of the program's code**, so it can come before its store, or while an
 //! exception is in flight. Finalizers wait for the next `finalize`.
 
+use kindling_abi::{COUNT_PREFIX, blocks, cell};
 use kindling_analysis::Effects;
 use kindling_ir::{
-    Builder, FieldId, FuncId, InstData, Op, Prim, Routine, Storage, Terminator, Type, Value,
+    Block, Builder, FieldId, FuncId, InstData, Op, Prim, Program, Routine, Storage, Terminator,
+    Type, Value,
 };
 use smallvec::SmallVec;
 
-use super::allocation::{any_helper, call_allocator};
-use super::{Heat, Insertion, Policy, Store, counts, roots};
+use super::allocation::{Shape, any_helper, call_allocator, initialize};
+use super::{Heat, Insertion, Policy, Store, counts, roots, tables};
 use crate::{Backend, Helper};
 
 /// How many fields of new objects are kept in mind.
@@ -40,7 +42,20 @@ impl Policy for Refcount {
 
     fn allocate(context: &mut Backend, facts: &mut Facts, mut site: Insertion, inst: &InstData) {
         let helper = any_helper(context);
-        call_allocator(&mut site, helper, inst);
+        match Shape::of(context.program, site.builder.function, inst).filter(|_| site.is_hot) {
+            Some(shape) => {
+                let (empty, join) = (site.builder.add_cold_block(&[]), site.builder.add_block(&[]));
+                site.builder.function.blocks[join].params.extend(inst.result);
+                let reused = reuse_block(context.program, site.builder, shape, empty);
+                site.builder.jump(join, &[reused]);
+                site.builder.switch_to(empty);
+                let result = Some(site.builder.function.add_variable(Type::Ref));
+                call_allocator(&mut site, helper, &InstData { result, ..inst.clone() });
+                site.builder.jump(join, result.as_slice());
+                site.builder.switch_to(join);
+            }
+            None => call_allocator(&mut site, helper, inst),
+        }
         if let (Op::New(layout), Some(object)) = (inst.op, inst.result) {
             let Backend { program, .. } = context;
             let fields = program.layouts[layout].fields.iter().copied();
@@ -85,6 +100,28 @@ impl Policy for Refcount {
         all.for_each(|effects| effects.collects = false);
         roots::run(context);
     }
+}
+
+/// Goes to `empty`, or goes on with an object in the first free block of its size.
+fn reuse_block(program: &Program, builder: &mut Builder, shape: Shape, empty: Block) -> Value {
+    let size = COUNT_PREFIX + shape.size;
+    let block = builder.load_cell(Storage::Word, blocks::free_list(size));
+    let found = builder.add_block(&[]);
+    builder.branch(block, found, empty);
+    builder.switch_to(found);
+    let next = builder.load(Storage::Word, block, blocks::NEXT);
+    builder.store_cell(Storage::Word, blocks::free_list(size), next);
+    let outline = tables::outline(program, &program.layouts[shape.layout], shape.length, size);
+    let prefix = builder.int(1 | i64::from(outline) << 32);
+    builder.store(Storage::I64, block, 0, prefix);
+    builder.increment(cell::LIVE_OBJECTS);
+    let allocated = builder.load_cell(Storage::I64, cell::ALLOCATED_BYTES);
+    let allocated = builder.prim_with(Prim::IntAdd, allocated, size.into());
+    builder.store_cell(Storage::I64, cell::ALLOCATED_BYTES, allocated);
+    let address = builder.prim_with(Prim::WordAdd, block, COUNT_PREFIX.into());
+    let object = builder.value(Op::RefAt, &[address], Type::Ref);
+    initialize(builder, object, shape, u128::MAX);
+    object
 }
 
 /// The helpers that change a count. Each takes a `ref` of any kind, null too.
@@ -135,7 +172,7 @@ fn count(context: &Backend, builder: &mut Builder, object: Value, change: Prim) 
     let image_end = builder.word(context.program.image.end());
     let is_counted = builder.prim(Prim::WordLt, &[image_end, address]);
     builder.when(is_counted, |builder| {
-        let block = builder.prim_with(Prim::WordSub, address, kindling_abi::COUNT_PREFIX.into());
+        let block = builder.prim_with(Prim::WordSub, address, COUNT_PREFIX.into());
         let count = builder.load(Storage::Word, block, 0);
         let count = builder.prim_with(change, count, 1);
         builder.store(Storage::Word, block, 0, count);

@@ -1,6 +1,6 @@
 //! Writes into the image what the collector knows of the program.
 
-use kindling_abi::types;
+use kindling_abi::{blocks, types};
 use kindling_ir::{Layout, LayoutId, Program, Storage};
 
 /// Gives the address of the [type table](types).
@@ -10,13 +10,6 @@ pub fn types(program: &mut Program) -> u32 {
     for id in program.layouts.keys() {
         let layout = &program.layouts[id];
         let mut offsets = ref_offsets(program, layout);
-        let traits = [
-            (types::REF_FIELDS, !offsets.is_empty() && !layout.weak),
-            (types::REF_ITEMS, has_ref_items(layout)),
-            (types::WEAK, layout.weak),
-            (types::FINALIZED, layout.finalizer.is_some()),
-        ];
-        let traits = traits.iter().filter(|&&(_, holds)| holds).map(|&(bit, _)| bit).sum();
         let (base_size, item_size) = match layout.items {
             Some(items) => (items.offset, items.storage.size()),
             None => (layout.fixed_size, 0),
@@ -29,10 +22,37 @@ pub fn types(program: &mut Program) -> u32 {
         entry[types::BASE_SIZE as usize / 4] = base_size;
         entry[types::ITEM_SIZE as usize / 4] = item_size;
         entry[types::REF_OFFSETS as usize / 4] = list;
-        entry[types::TRAITS as usize / 4] = traits;
+        entry[types::TRAITS as usize / 4] = traits(program, &program.layouts[id]);
         entries.extend(entry);
     }
     write_list(program, &entries)
+}
+
+fn traits(program: &Program, layout: &Layout) -> u32 {
+    let offsets = ref_offsets(program, layout);
+    let traits = [
+        (types::REF_FIELDS, !offsets.is_empty() && !layout.weak),
+        (types::REF_ITEMS, has_ref_items(layout)),
+        (types::WEAK, layout.weak),
+        (types::FINALIZED, layout.finalizer.is_some()),
+    ];
+    let flags = traits.iter().filter(|&&(_, holds)| holds).map(|&(bit, _)| bit);
+    flags.chain(offsets.into_iter().map(outline_bit)).sum()
+}
+
+/// The [outline](blocks::OUTLINED) of an object in a block of this size, or 0.
+pub fn outline(program: &Program, layout: &Layout, length: u32, size: u32) -> u32 {
+    if size > blocks::LARGEST_OUTLINED || layout.needs_registration() {
+        return 0;
+    }
+    let items = layout.items.filter(|_| has_ref_items(layout)).into_iter();
+    let items = items.flat_map(|items| (0..length).map(move |index| items.offset + 4 * index));
+    let refs: u32 = items.chain(ref_offsets(program, layout)).map(outline_bit).sum();
+    refs | size | blocks::OUTLINED
+}
+
+fn outline_bit(offset: u32) -> u32 {
+    1u32.unbounded_shl(blocks::OUTLINE_SHIFT + offset / 4)
 }
 
 /// Gives the address of a list of the prebuilt objects that can come to point into the heap.
