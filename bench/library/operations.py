@@ -55,6 +55,20 @@ class Input(object):
         self.encoded = self.accented.encode('utf-8')
         self.by_key, self.by_int = dict_of_keys(self), dict_of_ints(self)
         self.long = rbigint.fromdecimalstr(''.join(self.numerals)[:min(2 * size, 2000)])
+        # Numbers of 2 or 3 digits and of 15, or in a large input of about 100 and of 1,000.
+        self.longs = random_longs(120 if size < 1000 else 6000)
+        self.longer = random_longs(880 if size < 1000 else 60000)
+
+
+def random_longs(bits):
+    longs, seed = [], bits
+    for i in range(8):
+        number = rbigint.fromint(1)
+        while number.bit_length() < bits - 5 * i:
+            seed = (seed * 1103515245 + 12345) & 0x7fffffff
+            number = number.lshift(20).int_add(seed >> 11)
+        longs.append(number)
+    return longs
 
 
 def dict_of_keys(it):
@@ -358,6 +372,85 @@ def long_to_text(it):
     for _ in range(len(it.ints) // 1000 + 1):
         total += len(it.long.str())
     return total
+
+
+@operation
+def long_sum(it):
+    total = 0
+    for i in range(min(len(it.ints), 5000)):
+        a, b = it.longs[i & 7], it.longs[i + 3 & 7]
+        total += a.add(b).bit_length() + a.sub(b).bit_length()
+    return total
+
+
+@operation
+def long_product(it):
+    total = 0
+    for i in range(min(len(it.ints), 200)):
+        total += it.longs[i & 7].mul(it.longs[i + 3 & 7]).bit_length()
+    return total
+
+
+@operation
+def long_product_of_longer(it):
+    total = 0
+    for i in range(3):
+        total += it.longer[i].mul(it.longer[i + 3]).bit_length()
+    return total
+
+
+@operation
+def long_quotient(it):
+    total = 0
+    for i in range(2):
+        quotient, rest = it.longer[i].divmod(it.longs[i])
+        total += quotient.bit_length() + rest.bit_length()
+    return total
+
+
+@operation
+def long_with_int(it):
+    total = 0
+    for i in range(min(len(it.ints) // 2, 2000)):
+        factor = it.ints[i] + 1
+        number = it.longs[i & 7].int_mul(factor).int_add(i)
+        total += number.int_mod(factor + 2).toint() + int(number.int_lt(i))
+    return total
+
+
+@operation
+def long_shift_and_mask(it):
+    total = 0
+    for i in range(min(len(it.ints) // 2, 2000)):
+        a, b = it.longs[i & 7], it.longs[i + 3 & 7]
+        total += a.lshift(i & 63).xor(b).rshift(7).and_(a).bit_length()
+    return total
+
+
+@operation
+def long_modular_power(it):
+    exponent = rbigint.fromint(it.ints[0] & 0xff | 0x100)
+    return it.longs[1].pow(exponent, it.longs[0]).bit_length()
+
+
+@operation
+def long_factorial(it):
+    product = rbigint.fromint(1)
+    for i in range(min(2 * len(it.ints), 3000)):
+        product = product.mul(rbigint.fromint(i + 1))
+    return product.bit_length()
+
+
+@operation
+def long_digits_of_pi(it):
+    """Each term of the series 2 + 1/3 (2 + 2/5 (2 + ...)) gives about one bit."""
+    bits = min(len(it.ints) // 4, 3000)
+    term = rbigint.fromint(2).lshift(bits + 100)
+    total = term
+    for i in range(1, bits):
+        term = term.mul(rbigint.fromint(i)).floordiv(rbigint.fromint(2 * i + 1))
+        total = total.add(term)
+    return total.rshift(bits + 80).toint()
 
 
 def measure(function, it, runs):
