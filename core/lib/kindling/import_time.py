@@ -17,6 +17,7 @@ PRIMITIVES = {
     'uint_shr': lambda a, b: intmask((a & WORD) >> b),
     'int_clz': lambda a: 64 - (a & WORD).bit_length(),
     'int_ctz': lambda a: (a & -a).bit_length() - 1,
+    'int_popcount': lambda a: bin(a & WORD).count('1'),
     'uint_lt': lambda a, b: a & WORD < b & WORD,
     'float_sqrt': _host.sqrt,
     'float_floor': _host.floor,

@@ -112,6 +112,12 @@ def raw_fill(to, byte, n):
 
 
 @intrinsic
+def vector(name, *args):
+    """The row of `ir::Vector` with this constant name, on ints. A test gives an int."""
+    _run_time_only()
+
+
+@intrinsic
 def memory_size():
     """The size of the memory, in pages of 64 KiB."""
     _run_time_only()

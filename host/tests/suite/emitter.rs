@@ -6,7 +6,7 @@ use fastrand::Rng;
 use kindling_emit as emit;
 use kindling_ir::{
     Block, Builder, Const, Fault, FuncId, Function, Op, Origin, Prim, Program, Service, Signature,
-    Storage, Target, Terminator, Type, Value, text,
+    Storage, Target, Terminator, Type, Value, Vector, text,
 };
 use wasmtime::{Caller, Config, Engine, Func, Instance, Module, Store};
 
@@ -333,12 +333,52 @@ fn a_copy_of_any_length_may_overlap() {
     .unwrap();
     let mut guest = Guest::new(&program);
     let memory = guest.instance.get_memory(&mut guest.store, "memory").unwrap();
-    for (to, count) in (0..64).flat_map(|to| (0..40).map(move |count| (to, count))) {
-        let mut expected: Vec<u8> = (0..128).collect();
+    for (to, count) in (0..64).flat_map(|to| (0..140).map(move |count| (to, count))) {
+        let mut expected: Vec<u8> = (0..=255).collect();
         memory.write(&mut guest.store, 0x108, &expected).unwrap();
         guest.call(FuncId::from_u32(0), to as u64, count as u64).unwrap();
         expected.copy_within(20..20 + count, to);
-        assert_eq!(memory.data(&guest.store)[0x108..][..128], expected, "{count} to {to}");
+        assert_eq!(memory.data(&guest.store)[0x108..][..256], expected, "{count} to {to}");
+    }
+}
+
+#[test]
+fn vector_ops_agree_with_their_table() {
+    const BYTES: [u8; 12] = [0, 0, 0, 1, 26, b'a', b'z', b'{', 0x7f, 0x80, 0x81, 0xff];
+    let (mut program, mut rng) = (Program::default(), Rng::with_seed(1));
+    let mut cases = Vec::new();
+    for vector in Vector::ALL.iter().flat_map(|&vector| [vector; 40]) {
+        let mut args = vec![0x100 + rng.u64(..16), 0x180 + rng.u64(..16)];
+        args.truncate(if matches!(vector, Vector::Equal | Vector::Among | Vector::Wide) {
+            1
+        } else {
+            2
+        });
+        args.resize_with(vector.arity(), || rng.choice(BYTES).unwrap().into());
+        let id = define(&mut program, |builder, [first, _]| {
+            let mut words: Vec<Value> = args.iter().map(|&it| builder.word(it as u32)).collect();
+            words[0] = builder.prim(Prim::IntToWord, &[first]);
+            let mut result = builder.word(0);
+            if !vector.writes() {
+                result = builder.value(Op::Vector(vector), &words, Type::Word);
+            } else {
+                builder.effect(Op::Vector(vector), &words);
+            }
+            let result = builder.prim(Prim::WordToInt, &[result]);
+            builder.terminate(Terminator::Return(Some(result)));
+        });
+        cases.push((vector, args, id));
+    }
+    let mut guest = Guest::new(&program);
+    let memory = guest.instance.get_memory(&mut guest.store, "memory").unwrap();
+    for (vector, args, id) in cases {
+        let rarity = rng.choice([1, 4, 50]).unwrap();
+        let byte = |_| if rng.u8(..rarity) == 0 { rng.choice(BYTES).unwrap() } else { 0 };
+        let mut expected: Vec<u8> = (0..0x200).map(byte).collect();
+        memory.write(&mut guest.store, 0, &expected).unwrap();
+        let result = guest.call(id, args[0], 0);
+        assert_eq!(result, vector.eval(&mut expected, &args), "{vector:?} of {args:?}");
+        assert_eq!(memory.data(&guest.store)[..0x200], expected, "{vector:?} of {args:?}");
     }
 }
 

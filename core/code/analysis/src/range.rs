@@ -167,7 +167,7 @@ pub fn result(prim: Prim, a: Range, b: Range, checked: bool) -> Range {
         (UintShr, _) if a.is_natural() => Range::new(0, a.high),
         (IntMod | IntRem | UintRem, _) if natural => Range::new(0, a.high.min((b.high - 1).max(0))),
         (IntMod | UintRem, _) if b.is_natural() => Range::new(0, (b.high - 1).max(0)),
-        (IntLeadingZeros | IntTrailingZeros, _) => Range::new(0, 64),
+        (IntLeadingZeros | IntTrailingZeros | IntOnes, _) => Range::new(0, 64),
         (WordToInt, _) => Range::LENGTH,
         _ => Range::ALL,
     }

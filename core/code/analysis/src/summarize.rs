@@ -163,6 +163,7 @@ impl Summary<'_> {
             Op::RawStore(..) | Op::RawCopy | Op::RawFill | Op::MemoryGrow | Op::Finalize => {
                 self.effects.external = true;
             }
+            Op::Vector(vector) => self.effects.external |= vector.writes(),
             Op::Host(service) => {
                 self.effects.external |= !service.is_pure();
                 self.effects.forces |= service == Service::JitForce;

@@ -3,7 +3,9 @@
 
 use std::rc::Rc;
 
-use kindling_ir::{Fault, Mutability, Op, Prim, Routine, Service, Storage, Terminator, Type};
+use kindling_ir::{
+    Fault, Mutability, Op, Prim, Routine, Service, Storage, Terminator, Type, Vector,
+};
 
 use crate::wire::{Read, Reader, Stored, Writer, stored, unknown};
 
@@ -18,6 +20,7 @@ macro_rules! named {
 named! {
     Prim in Prim::ALL;
     Service in Service::ALL;
+    Vector in Vector::ALL;
     Routine in Routine::ALL;
     Fault in &Fault::ALL;
     Storage in &Storage::ALL;
@@ -71,6 +74,7 @@ variants!(write_op, read_op: Op {
     "raw_store" RawStore(storage, offset),
     "raw_copy" RawCopy,
     "raw_fill" RawFill,
+    "vector" Vector(vector),
     "memory_size" MemorySize,
     "memory_grow" MemoryGrow,
     "address_of" AddressOf,

@@ -19,6 +19,7 @@ mod prims;
 mod support;
 mod switch;
 mod trees;
+mod vectors;
 
 pub use body::Emitted;
 use kindling_ir::{Function, Type};

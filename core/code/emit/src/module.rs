@@ -116,6 +116,7 @@ enum Linked {
     Host,
     Fatal,
     Copy,
+    LongCopy,
     Function(FuncId),
 }
 
@@ -125,6 +126,7 @@ impl Linked {
             Linked::Host => link::HOST.into(),
             Linked::Fatal => "fatal".into(),
             Linked::Copy => "copy".into(),
+            Linked::LongCopy => "long_copy".into(),
             Linked::Function(id) => id.to_string(),
         }
     }
@@ -196,7 +198,7 @@ impl<'p> Linker<'p> {
         let (params, result) = match callee {
             Linked::Host => (vec![Word, Int, Int, Int, Int], Some(Int)),
             Linked::Fatal => (vec![Word], None),
-            Linked::Copy => (vec![Word; 3], None),
+            Linked::Copy | Linked::LongCopy => (vec![Word; 3], None),
             Linked::Function(id) => return self.type_index(&self.definition(id).signature),
         };
         self.type_index(&Signature { params, result })
@@ -248,11 +250,10 @@ impl<'p> Linker<'p> {
                 code.sites.push((function, sites.collect()));
                 names.append(index, &function.name);
             } else {
-                let is_copy = callee == Linked::Copy;
-                code.bodies.function(&if is_copy {
-                    support::copy()
-                } else {
-                    support::fatal(self.host())
+                code.bodies.function(&match callee {
+                    Linked::Copy => support::copy(self.index(Linked::LongCopy)),
+                    Linked::LongCopy => support::long_copy(),
+                    _ => support::fatal(self.host()),
                 });
                 names.append(index, &callee.link_name());
             }

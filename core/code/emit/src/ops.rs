@@ -47,6 +47,10 @@ impl Emitter<'_, '_> {
                 let offset = self.push_item_address(args[0], args[1], items);
                 load(&mut self.code(), items.storage, offset);
             }
+            Op::Vector(vector) => {
+                self.vector(vector, args);
+                return !vector.writes();
+            }
             Op::MemorySize => _ = self.code().memory_size(0),
             Op::MemoryGrow => {
                 self.push(args[0]);

@@ -1,7 +1,7 @@
 //! Writes the primitives. Most are one Wasm instruction; the overflow tests and the divisions are
 //! short sequences, since Wasm has no flags and its divisions trap and round toward zero.
 
-use kindling_ir::{Function, InstData, Op, Prim, Value};
+use kindling_ir::{Function, InstData, Op, Prim, Value, Vector};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
 
 use crate::body::Emitter;
@@ -14,6 +14,7 @@ pub fn repeats_operands(function: &Function, op: Op, args: &[Value]) -> bool {
         Op::Prim(AddOverflows | SubOverflows | MulOverflows) => right().is_none(),
         Op::Prim(IntDiv | IntRem | UintDiv | UintRem) => right().is_none_or(|b| b <= 0),
         Op::Prim(IntFloorDiv | IntMod) => right().is_none_or(|b| b <= 0 || b.count_ones() > 1),
+        Op::Vector(vector) => vector.writes() || vector == Vector::Wide,
         _ => false,
     }
 }
@@ -206,6 +207,7 @@ fn single(code: &mut InstructionSink, prim: Prim) {
         UintShr => code.i64_shr_u(),
         IntLeadingZeros => code.i64_clz(),
         IntTrailingZeros => code.i64_ctz(),
+        IntOnes => code.i64_popcnt(),
         IntEq => code.i64_eq(),
         IntNe => code.i64_ne(),
         IntLt => code.i64_lt_s(),

@@ -26,6 +26,7 @@ mod program;
 pub mod sequences;
 mod signature;
 pub mod text;
+mod vector;
 pub mod verify;
 
 pub use analyses::Tracked;
@@ -46,3 +47,4 @@ pub use op::{Fault, Op, Purity};
 pub use prim::Prim;
 pub use program::{Callback, Callees, Declarations, Driver, OriginData, Program};
 pub use signature::OpSignature;
+pub use vector::Vector;

@@ -1,6 +1,6 @@
 //! Every op, with its name and purity. Primitives have their own table, with their evaluation.
 
-use crate::{CalleesId, DriverId, FieldId, FuncId, LayoutId, Prim, Service, Storage};
+use crate::{CalleesId, DriverId, FieldId, FuncId, LayoutId, Prim, Service, Storage, Vector};
 
 /// What a failed `check` reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -142,6 +142,8 @@ ops! {
     RawCopy "raw_copy" Effectful,
     /// `(to: word, byte: word, bytes: word)`.
     RawFill "raw_fill" Effectful,
+    /// `(words...)`: a row of [`Vector`], which is as raw as the ops above.
+    Vector(Vector) "vector" Effectful,
     /// `() -> word`, in pages of 64 KiB.
     MemorySize "memory_size" Removable,
     /// `(pages: word) -> word`: the old size, or all ones.
@@ -206,6 +208,7 @@ impl Op {
     pub fn is_untraceable(self) -> bool {
         matches!(self, Op::Host(_) | Op::RawStore(..) | Op::RawCopy | Op::RawFill)
             || matches!(self, Op::MemorySize | Op::MemoryGrow | Op::AddressOf | Op::RefAt)
+            || matches!(self, Op::Vector(_))
     }
 
     /// Whether it is there for the JIT, and gone from the program once that is linked.

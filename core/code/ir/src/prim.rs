@@ -91,6 +91,7 @@ prims! {
     UintShr "uint_shr" (a: u64, b: i64) -> u64 = a.wrapping_shr(b as u32);
     IntLeadingZeros "int_clz" (a: u64) -> i64 = a.leading_zeros().into();
     IntTrailingZeros "int_ctz" (a: u64) -> i64 = a.trailing_zeros().into();
+    IntOnes "int_popcount" (a: u64) -> i64 = a.count_ones().into();
 
     /// `ovfcheck(a + b)` is a branch on this, then a plain `int_add`.
     AddOverflows "add_overflows" (a: i64, b: i64) -> bool = a.checked_add(b).is_none();

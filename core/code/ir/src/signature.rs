@@ -42,6 +42,7 @@ impl Op {
             Op::RawLoad(storage, _) => (smallvec![base], Some(storage.ty())),
             Op::RawStore(storage, _) => (smallvec![base, storage.ty()], None),
             Op::RawCopy | Op::RawFill => (smallvec![Word; 3], None),
+            Op::Vector(it) => (smallvec![Word; it.arity()], (!it.writes()).then_some(Word)),
             Op::MemorySize | Op::WeAreJitted => (smallvec![], Some(Word)),
             Op::MemoryGrow => (smallvec![Word], Some(Word)),
             Op::RefAt => (smallvec![Word], Some(Ref)),

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use kindling_abi::cell;
-use kindling_ir::{FieldId, LayoutId, Program, Storage};
+use kindling_ir::{FieldId, LayoutId, Program, Storage, Vector};
 use kindling_runtime::{Engine, Export, Stop, Ticket};
 
 use crate::{Abrupt, undefined};
@@ -69,6 +69,10 @@ impl<'p> Memory<'p> {
         self.span(to.max(from), size)?;
         self.copy(to as u32, from as u32, size as u32);
         Ok(())
+    }
+
+    pub fn vector(&mut self, vector: Vector, args: &[u64]) -> Result<u64, Stop> {
+        vector.eval(&mut self.bytes, args).ok_or_else(|| undefined("a vector op outside memory"))
     }
 
     pub fn allocate(&mut self, id: LayoutId, length: u64) -> Result<u64, Abrupt> {

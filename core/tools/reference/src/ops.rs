@@ -52,6 +52,7 @@ impl Evaluator<'_> {
             Op::RawStore(storage, offset) => memory.set(at(storage, offset), b).map(nothing)?,
             Op::RawCopy => memory.copy_span(a, b, c).map(nothing)?,
             Op::RawFill => memory.span(a, c).map(|span| span.fill(b as u8)).map(nothing)?,
+            Op::Vector(vector) => memory.vector(vector, args)?,
             Op::MemorySize => memory.pages(),
             Op::MemoryGrow => memory.grow(a).unwrap_or(u32::MAX.into()),
 

@@ -130,6 +130,7 @@ impl<'t> Body<'_, 't> {
             "call_if" => Op::CallIf(scope.function(line)?),
             "call_if_zero" => Op::CallIfZero(scope.function(line)?),
             "host" => Op::Host(line.word("a service", Service::from_name)?),
+            "vector" => Op::Vector(line.word("a vector op", crate::Vector::from_name)?),
             "merge_point" => Op::MergePoint(scope.driver(line)?),
             "loop_header" => Op::LoopHeader(scope.driver(line)?),
             name => plain_op(name).ok_or_else(|| line.error(format!("`{name}` is no op")))?,

@@ -110,6 +110,7 @@ impl<'p> Printer<'p> {
             Op::Call(id) | Op::CallIf(id) | Op::CallIfZero(id) => quote(&self.functions[id]),
             Op::CallIndirect(id) => id.to_string(),
             Op::Host(service) => service.name().to_owned(),
+            Op::Vector(vector) => vector.name().to_owned(),
             Op::MergePoint(id) | Op::LoopHeader(id) => quote(&self.drivers[id]),
             _ => return None,
         })

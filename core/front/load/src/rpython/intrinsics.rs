@@ -14,6 +14,7 @@ crate::name_table! {
         RawStore = "raw_store",
         RawCopy = "raw_copy",
         RawFill = "raw_fill",
+        Vector = "vector",
         MemorySize = "memory_size",
         MemoryGrow = "memory_grow",
         AddressOf = "address_of",

@@ -72,6 +72,7 @@ impl Memory {
             }
             Op::Host(service) if service.is_pure() => {}
             Op::Host(_) | Op::RawStore(..) | Op::RawCopy | Op::RawFill => self.known.clear(),
+            Op::Vector(vector) if vector.writes() => self.known.clear(),
             Op::MergePoint(_) | Op::Finalize => self.known.clear(),
             _ => match effects.of_op(op) {
                 // The effects of raw functions leave out what they do to one another.

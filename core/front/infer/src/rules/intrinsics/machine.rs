@@ -1,6 +1,6 @@
 //! The intrinsics for primitive ops, services and raw memory.
 
-use kindling_ir::{Fault, Op, Prim, Service, Storage};
+use kindling_ir::{Fault, Op, Prim, Service, Storage, Vector};
 use kindling_load::rpython::Intrinsic;
 
 use crate::errors::RuleResult;
@@ -105,6 +105,17 @@ impl Typer<'_> {
             }
             (Intrinsic::RawCopy, [_, _, _]) => raw(self, Op::RawCopy, args, false)?,
             (Intrinsic::RawFill, [_, _, _]) => raw(self, Op::RawFill, args, false)?,
+            (Intrinsic::Vector, &[vector, ref values @ ..]) => {
+                let vector = self.row(vector, |name| {
+                    Vector::from_name(name).filter(|vector| vector.arity() == values.len())
+                })?;
+                let result = raw(self, Op::Vector(vector), values, !vector.writes())?;
+                if vector.writes() {
+                    result
+                } else {
+                    self.steps().convert(result, Type::INT.kind)?
+                }
+            }
             (Intrinsic::MemorySize, []) | (Intrinsic::MemoryGrow, [_]) => {
                 let pages = raw(
                     self,
