@@ -6,12 +6,14 @@ loop, so a trace goes through them and a small value can stay virtual.
 from kindling.intrinsics import elidable, generic, intmask, prim
 from rpython.rlib.rarithmetic import r_uint
 from rpython.rlib.rbigint import loops, magnitudes
-from rpython.rlib.rbigint.loops import MASK, SHIFT
+from rpython.rlib.rbigint.loops import MASK, SHIFT, get_digit, put_digit
 
 BASE8, BASE10, BASE16 = '01234567', '0123456789', '0123456789abcdef'
 NULLDIGIT, ONEDIGIT = 0, 1
 # Long division is quicker unless both the divisor and the quotient have more digits than this.
 DIVISION_CUTOFF = 256
+# Up to this many digits in the shorter number, a sum is not worth the call of an unrolled loop.
+_SHORT_SUM = 8
 
 
 class InvalidEndiannessError(Exception):
@@ -271,7 +273,7 @@ class rbigint(object):
     def _int_compare(self, other):
         return cmp(self._low_word(), other) if self.fits_int() else self.sign
 
-    # Arithmetic: `int_add` and the rest are made from these
+    # Arithmetic: the other methods that take an `int` are made from these
 
     def neg(self):
         return rbigint(self._digits, -self.sign, self.size)
@@ -292,9 +294,34 @@ class rbigint(object):
         return _sum(self, self.sign, other, -other.sign)
 
     @elidable
+    def int_add(self, other):
+        if -MASK <= other <= MASK:
+            return _plus_digit(self, other)
+        return self.add(rbigint.fromint(other))
+
+    @elidable
+    def int_sub(self, other):
+        if -MASK <= other <= MASK:
+            return _plus_digit(self, -other)
+        return self.sub(rbigint.fromint(other))
+
+    @elidable
     def mul(self, other):
-        digits = magnitudes.multiply(self._digits, 0, self.size, other._digits, 0, other.size)
-        return normalized(digits, self.sign * other.sign)
+        a, b = (self, other) if self.size >= other.size else (other, self)
+        if b.size == 1:
+            return _scaled(a, b._digits[0], a.sign * b.sign)
+        z = [0] * (a.size + b.size)
+        if b.size < magnitudes.LEAST_SQUARE:
+            loops.long_product(z, 0, a._digits, 0, a.size, b._digits, 0, b.size)
+        else:
+            magnitudes.multiply_into(z, 0, a._digits, 0, a.size, b._digits, 0, b.size)
+        return _trimmed(z, a.sign * b.sign)
+
+    @elidable
+    def int_mul(self, other):
+        if -MASK <= other <= MASK:
+            return _scaled(self, abs(other), -self.sign if other < 0 else self.sign)
+        return self.mul(rbigint.fromint(other))
 
     @elidable
     def divmod(self, other):
@@ -305,6 +332,10 @@ class rbigint(object):
 
     @elidable
     def floordiv(self, other):
+        if other.size == 1 and self.sign * other.sign > 0:
+            z = [0] * self.size
+            loops.divide_by_digit(z, self._digits, self.size, other._digits[0])
+            return normalized(z, 1)
         quotient, rest = _divrem(self, other)
         return quotient.sub(ONERBIGINT) if rest.sign * other.sign < 0 else quotient
 
@@ -312,8 +343,16 @@ class rbigint(object):
 
     @elidable
     def mod(self, other):
+        if other.size == 1 and other.sign > 0:
+            return _modulo_digit(self, other._digits[0])
         rest = _divrem(self, other)[1]
         return rest.add(other) if rest.sign * other.sign < 0 else rest
+
+    @elidable
+    def int_mod(self, other):
+        if 0 < other <= MASK:
+            return _modulo_digit(self, other)
+        return self.mod(rbigint.fromint(other))
 
     @elidable
     def truediv(self, other):
@@ -352,7 +391,7 @@ class rbigint(object):
         whole, n = int_other // SHIFT, self.size
         z = [0] * (whole + n + 1)
         z[whole + n] = loops.shift_left(z, whole, self._digits, 0, n, int_other % SHIFT)
-        return normalized(z, self.sign)
+        return _trimmed(z, self.sign)
 
     lqshift = lshift
 
@@ -374,15 +413,15 @@ class rbigint(object):
 
     @elidable
     def and_(self, other):
-        return normalized(*magnitudes.bitwise(self, '&', other))
+        return _bitwise(self, '&', other)
 
     @elidable
     def or_(self, other):
-        return normalized(*magnitudes.bitwise(self, '|', other))
+        return _bitwise(self, '|', other)
 
     @elidable
     def xor(self, other):
-        return normalized(*magnitudes.bitwise(self, '^', other))
+        return _bitwise(self, '^', other)
 
 
 def _define_comparison(name, holds):
@@ -411,7 +450,7 @@ _define_comparison('lt', lambda order: order < 0)
 _define_comparison('le', lambda order: order <= 0)
 _define_comparison('gt', lambda order: order > 0)
 _define_comparison('ge', lambda order: order >= 0)
-map(_define_with_int, 'add sub mul div floordiv mod divmod and_ or_ xor'.split())
+map(_define_with_int, 'div floordiv divmod and_ or_ xor'.split())
 
 NULLRBIGINT, ONERBIGINT, ONENEGATIVERBIGINT = rbigint(), rbigint([1], 1), rbigint([1], -1)
 
@@ -449,20 +488,57 @@ def normalized(digits, sign):
     size = loops.significant(digits, len(digits))
     if len(digits) > 2 * size + 4:
         digits = magnitudes.copied(digits, size, size)
-    return rbigint(digits, sign if digits[size - 1] != 0 else 0, size)
+    return rbigint(digits, sign if get_digit(digits, size - 1) != 0 else 0, size)
+
+
+def _trimmed(digits, sign):
+    """Like `normalized`, where only the top digit can be a leading zero and the sign is right."""
+    return rbigint(digits, sign, len(digits) - (get_digit(digits, len(digits) - 1) == 0))
+_trimmed._always_inline_ = True
 
 
 def _sum(a, a_sign, b, b_sign):
     if a.size == 1 and b.size == 1:
         return rbigint.fromint(a._digits[0] * a_sign + b._digits[0] * b_sign)
-    if loops.compare(a._digits, a.size, b._digits, b.size) < 0:
+    if a.size < b.size or (
+            a_sign != b_sign and loops.compare(a._digits, a.size, b._digits, b.size) < 0):
         a, a_sign, b, b_sign = b, b_sign, a, a_sign
-    z = [0] * (a.size + 1)
-    if a_sign == b_sign:
-        z[a.size] = loops.add(z, 0, a._digits, 0, a.size, b._digits, 0, b.size)
+    z, x, y = [0] * (a.size + 1), a._digits, b._digits
+    if b.size <= _SHORT_SUM:
+        carry = loops.short_sum(z, 0, x, 0, a.size, y, 0, b.size, a_sign * b_sign, 0)
+    elif a_sign == b_sign:
+        carry = loops.add(z, 0, x, 0, a.size, y, 0, b.size)
     else:
-        loops.subtract(z, 0, a._digits, 0, a.size, b._digits, 0, b.size)
-    return normalized(z, a_sign)
+        carry = loops.subtract(z, 0, x, 0, a.size, y, 0, b.size)
+    put_digit(z, a.size, carry)
+    return _trimmed(z, a_sign) if get_digit(z, a.size - 1) != 0 else normalized(z, a_sign)
+
+
+def _plus_digit(a, digit):
+    """The digit has a sign."""
+    if a.size == 1:
+        return rbigint.fromint(a._digits[0] * a.sign + digit)
+    z = [0] * (a.size + 1)
+    put_digit(z, a.size, loops.propagate(z, 0, a._digits, 0, a.size, digit * a.sign))
+    return normalized(z, a.sign)
+
+
+def _scaled(a, digit, sign):
+    z = [0] * (a.size + 1)
+    put_digit(z, a.size, loops.scale(z, 0, a._digits, 0, a.size, digit, 0))
+    return _trimmed(z, sign) if digit != 0 else normalized(z, 0)
+
+
+def _modulo_digit(a, digit):
+    rest = int(loops.divide_by_digit([0] * a.size, a._digits, a.size, digit))
+    return rbigint([digit - rest if rest and a.sign < 0 else rest], int(rest != 0), 1)
+
+
+def _bitwise(a, op, b):
+    if a.sign >= 0 and b.sign >= 0:
+        return normalized(magnitudes.bitwise_of_magnitudes(a, op, b), 1)
+    return normalized(*magnitudes.bitwise(a, op, b))
+_bitwise._annspecialcase_ = 'specialize:arg(1)'
 
 
 @elidable

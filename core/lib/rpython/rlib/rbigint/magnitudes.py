@@ -1,11 +1,11 @@
 """Products, quotients and bitwise operations, as lists of digits that may have leading zeros."""
 from kindling.intrinsics import copy_items, prim, we_are_translated
 from rpython.rlib.rbigint import loops
-from rpython.rlib.rbigint.loops import MASK, SHIFT
+from rpython.rlib.rbigint.loops import MASK, SHIFT, get_digit, put_digit
 
 KARATSUBA_CUTOFF = 32
 KARATSUBA_SQUARE_CUTOFF = 48
-_LEAST_SQUARE = 16
+LEAST_SQUARE = 16
 # Up to this length, a loop is quicker than the engine's block copy.
 _SHORT = 8
 
@@ -21,27 +21,21 @@ def copied(a, n, length):
 
 def multiply(a, ai, an, b, bi, bn):
     z = [0] * (an + bn)
-    if bn == 1:
-        z[an] = loops.scale(z, 0, a, ai, an, b[bi], 0)
-    else:
-        _multiply_into(z, 0, a, ai, an, b, bi, bn)
+    multiply_into(z, 0, a, ai, an, b, bi, bn)
     return z
 
 
-def _multiply_into(z, zi, a, ai, an, b, bi, bn):
+def multiply_into(z, zi, a, ai, an, b, bi, bn):
     """`z = a * b`, where `z` starts as zeros."""
     if an < bn:
         a, ai, an, b, bi, bn = b, bi, bn, a, ai, an
     is_square = a is b and ai == bi and an == bn
-    if is_square and _LEAST_SQUARE <= an < KARATSUBA_SQUARE_CUTOFF:
+    if is_square and LEAST_SQUARE <= an < KARATSUBA_SQUARE_CUTOFF:
         _square_into(z, zi, a, ai, an)
     elif bn < KARATSUBA_CUTOFF:
-        if bn & 1:
-            z[zi + an] = loops.scale(z, zi, a, ai, an, b[bi], 0)
-        for i in range(bn & 1, bn, 2):
-            loops.add_two_multiples(z, zi + i, a, ai, an, b[bi + i], b[bi + i + 1])
+        loops.long_product(z, zi, a, ai, an, b, bi, bn)
     elif bn <= (an + 1) >> 1:
-        _multiply_into(z, zi, a, ai, bn, b, bi, bn)
+        multiply_into(z, zi, a, ai, bn, b, bi, bn)
         for start in range(bn, an, bn):
             part = multiply(a, ai + start, min(bn, an - start), b, bi, bn)
             loops.add(z, zi + start, part, 0, len(part), z, zi + start, bn)
@@ -68,8 +62,8 @@ def _sum_of_halves(a, ai, n, half):
 
 def _karatsuba(z, zi, a, ai, an, b, bi, bn, is_square):
     half, total = (an + 1) >> 1, an + bn
-    _multiply_into(z, zi, a, ai, half, b, bi, half)
-    _multiply_into(z, zi + 2 * half, a, ai + half, an - half, b, bi + half, bn - half)
+    multiply_into(z, zi, a, ai, half, b, bi, half)
+    multiply_into(z, zi + 2 * half, a, ai + half, an - half, b, bi + half, bn - half)
     a_sum = _sum_of_halves(a, ai, an, half)
     b_sum = a_sum if is_square else _sum_of_halves(b, bi, bn, half)
     middle = multiply(a_sum, 0, half + a_sum[half], b_sum, 0, half + b_sum[half])
@@ -82,6 +76,7 @@ def _karatsuba(z, zi, a, ai, an, b, bi, bn, is_square):
 def _shifted_digit(a, index, bits):
     below = a[index - 1] >> SHIFT - bits if index > 0 else 0
     return (a[index] << bits | below) & MASK
+_shifted_digit._always_inline_ = True
 
 
 def divide(a, an, b, bn):
@@ -94,10 +89,11 @@ def divide(a, an, b, bn):
     rest = copied(a, an, an + 1)
     bits = prim('int_clz', b[bn - 1]) - (64 - SHIFT)
     first, second = _shifted_digit(b, bn - 1, bits), _shifted_digit(b, bn - 2, bits)
+    reciprocal = loops.reciprocal_of(first)
     for at in range(an - bn, -1, -1):
         top = at + bn
-        guess = _guess(_shifted_digit(rest, top, bits), _shifted_digit(rest, top - 1, bits),
-                       first, second)
+        high, low = _shifted_digit(rest, top, bits), _shifted_digit(rest, top - 1, bits)
+        guess = loops.guess_digit(high, low, first, second, reciprocal)
         if guess != 0:
             above = rest[top] - loops.subtract_multiple(rest, at, b, bn, guess)
             while above < 0:
@@ -108,15 +104,18 @@ def divide(a, an, b, bn):
     return quotient, rest
 
 
-def _guess(high, low, first, second):
-    """Estimates a digit of the quotient. The estimate is seldom too large, and never too small."""
-    if high >= first:
-        return MASK
-    if high == 0:
-        return int(low >= first)
-    guess = loops.divide_pair(high, low, first)
-    rest = low - guess * first & MASK
-    return guess - 1 if loops.high_product(guess, second) > rest else guess
+def bitwise_of_magnitudes(a, op, b):
+    """The digits, for two numbers that are not negative."""
+    if a.size < b.size:
+        a, b = b, a
+    z = [0] * (b.size if op == '&' else a.size)
+    for i in range(b.size):
+        x, y = get_digit(a._digits, i), get_digit(b._digits, i)
+        put_digit(z, i, x & y if op == '&' else x | y if op == '|' else x ^ y)
+    if op != '&':
+        loops.propagate(z, b.size, a._digits, b.size, a.size - b.size, 0)
+    return z
+bitwise_of_magnitudes._annspecialcase_ = 'specialize:arg(1)'
 
 
 def bitwise(a, op, b):
