@@ -1,7 +1,6 @@
 """Classes and cases of characters. Only ASCII has letters and digits, as in RPython."""
-from kindling import octets
-from kindling.intrinsics import (
-    elidable, generic, get_item, inline, is_a, new_like, prim, set_item)
+from kindling.intrinsics import elidable, generic, get_item, inline, is_a, prim
+from kindling.vectors import flipped
 
 CASE_BIT = 32
 
@@ -79,29 +78,13 @@ def _flips_case_between(first, last):
     def test(code):
         return _between(code, first, last)
 
-    @elidable
-    @generic
-    def flip_all(s):
-        result = new_like(s, len(s))
-        i = 0
-        while is_a(s, 'str') and i + 8 <= len(s):
-            octet = octets.load(s, i)
-            letters = octets.ones(octets.between(octet, ord(first), ord(last)))
-            octets.store(result, i, octet ^ letters * CASE_BIT)
-            i += 8
-        while i < len(s):
-            code = get_item(s, i)
-            set_item(result, i, code ^ test(code) * CASE_BIT)
-            i += 1
-        return result
-
     @inline
     def method(s):
         if is_a(s, 'char'):
             return chr(ord(s) ^ test(ord(s)) * CASE_BIT)
         if is_a(s, 'unichar'):
             return unichr(ord(s) ^ test(ord(s)) * CASE_BIT)
-        return flip_all(s)
+        return flipped(s, ord(first), ord(last) - ord(first) + 1, CASE_BIT)
     return method
 
 

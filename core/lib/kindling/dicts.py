@@ -18,6 +18,8 @@ from kindling.lists import items_of
 LIVE = 1 << 30
 SCRAMBLE = 0x5851f42d4c957f2d
 SMALLEST_INDEX = 8
+# The next size skips a step, since growing has a fixed cost that a few entries don't make up for.
+SECOND_INDEX = 32
 # A dict keeps room for this many entries, however few it has left.
 KEPT_ROOM = 1024
 
@@ -80,7 +82,8 @@ _hash_all._dont_inline_ = True
 
 def _index_size(length):
     """The size of the index: a power of two that twice this length fills to two thirds at most."""
-    return max(1 << 64 - prim('int_clz', 3 * length | 1), SMALLEST_INDEX)
+    size = 1 << 64 - prim('int_clz', 3 * length | 1)
+    return SMALLEST_INDEX if size <= SMALLEST_INDEX else max(size, SECOND_INDEX)
 
 
 @generic
@@ -126,7 +129,7 @@ def _search(d, key, hash):
                   key, hash)
 
 
-@generic
+@inline
 def _probe(owner, index, hashes, keys, key, hash):
     if index is None:
         return -1
@@ -178,7 +181,7 @@ def _add(d, key, hash, value):
 _add._jit_look_inside_ = False
 
 
-@generic
+@inline
 def _link(index, hashes, entry, hash):
     """Makes the entry live. Tells whether that took a slot that was empty."""
     mask = len(index) - 1
@@ -408,14 +411,36 @@ def copy(d):
         set_field(result, 'eq', get_field(d, 'eq'))
         set_field(result, 'hash', get_field(d, 'hash'))
     _index_if_prebuilt(d)
-    if get_field(d, 'length') > 0:
-        set_field(result, 'length', get_field(d, 'length'))
+    length = get_field(d, 'length')
+    if length > 0:
+        set_field(result, 'length', length)
         set_field(result, 'used', get_field(d, 'used'))
+        set_field(result, 'filled', length)
         set_field(result, 'keys', get_field(d, 'keys'))
         set_field(result, 'values', get_field(d, 'values'))
         set_field(result, 'hashes', get_field(d, 'hashes'))
-        _make_room(result)
+        set_field(result, 'index', get_field(d, 'index'))
+        if get_field(d, 'filled') == get_field(d, 'used') == length:
+            _copy_arrays(result)
+        else:
+            _make_room(result)
     return result
+
+
+@generic
+def _copy_arrays(d):
+    set_field(d, 'keys', _copied(get_field(d, 'keys')))
+    set_field(d, 'values', _copied(get_field(d, 'values')))
+    set_field(d, 'hashes', _copied(get_field(d, 'hashes')))
+    set_field(d, 'index', _copied(get_field(d, 'index')))
+_copy_arrays._jit_look_inside_ = False
+
+
+@generic
+def _copied(old):
+    new = new_like(old, len(old))
+    copy_items(old, new, 0, 0, len(old))
+    return new
 
 
 @containers(reads='other', writes='d')

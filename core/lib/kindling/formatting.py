@@ -3,7 +3,8 @@
 A function that imports a module keeps it from being loaded until a value of its kind is written.
 """
 from kindling.intrinsics import (
-    elidable, generic, inline, intmask, is_a, new_like, oopspec, prim, set_item)
+    copy_items, elidable, generic, get_item, inline, intmask, is_a, new_like, oopspec, prim,
+    set_item)
 
 
 @inline
@@ -126,16 +127,17 @@ def to_bin(number):
 def _with_sign(number, prefix, bits_per_digit, upper):
     n = intmask(number)
     if not is_a(number, 'unsigned') and n < 0:
-        return '-' + prefix + _binary_digits(-n, bits_per_digit, upper)
-    return prefix + _binary_digits(n, bits_per_digit, upper)
+        return _binary_digits(-n, '-' + prefix, bits_per_digit, upper)
+    return _binary_digits(n, prefix, bits_per_digit, upper)
 
 
-def _binary_digits(magnitude, bits_per_digit, upper):
+def _binary_digits(magnitude, prefix, bits_per_digit, upper):
     digits = '0123456789ABCDEF' if upper else '0123456789abcdef'
-    length = (63 - prim('int_clz', magnitude | 1)) // bits_per_digit + 1
+    length = len(prefix) + prim('uint_div', 63 - prim('int_clz', magnitude | 1), bits_per_digit) + 1
     text = new_like('', length)
-    while length > 0:
+    copy_items(prefix, text, 0, 0, len(prefix))
+    while length > len(prefix):
         length -= 1
-        set_item(text, length, ord(digits[magnitude & (1 << bits_per_digit) - 1]))
+        set_item(text, length, get_item(digits, magnitude & (1 << bits_per_digit) - 1))
         magnitude = prim('uint_shr', magnitude, bits_per_digit)
     return text

@@ -313,7 +313,7 @@ def _tile(source, length, target, total):
 
 
 @containers(gives_new=True)
-@generic
+@inline
 def filled(model, item, count):
     count = max(count, 0)
     result = new_like(model, count)

@@ -1,7 +1,8 @@
 """Finding one string in another."""
-from kindling import octets, two_way
-from kindling.intrinsics import elidable, expect_text, generic, get_item, inline, is_a
+from kindling import two_way
+from kindling.intrinsics import elidable, expect_text, generic, get_item, inline, is_a, prim, vector
 from kindling.strings import clamp, widen
+from kindling.vectors import LANES, at, count_among, mismatch
 
 END = 0x7fffffffffffffff
 # A search compares this many characters for each position that it passes, before it turns to `two_way`.
@@ -29,26 +30,28 @@ def _matches(s, position, part):
     """Whether the part stands at this position, where the caller has checked that it fits."""
     if is_a(part, 'char', 'unichar'):
         return get_item(s, position) == ord(part)
-    i = 0
-    while i < len(part):
-        if get_item(s, position + i) != get_item(part, i):
-            return False
-        i += 1
-    return True
+    if len(part) > 0 and get_item(s, position) != get_item(part, 0):
+        return False
+    return mismatch(s, position, part, len(part)) == len(part)
 
 
 @inline
-def _skip(text, part, position, last):
-    """Passes positions at which the part's first or last character is amiss, eight at a time."""
+def skip(text, part, position, last, step):
+    """The next position at which the part's first and last bytes stand, or one beyond `last`."""
     head, gap = ord(part[0]), len(part) - 1
     tail = ord(part[gap])
-    while position + 7 <= last:
-        marks = octets.equal(octets.load(text, position), head)
+    while position <= last if step > 0 else position >= last:
+        start = min(position, last - (LANES - 1)) if step > 0 else position - (LANES - 1)
+        marks = vector('equal', at(text, start), head)
         if not is_a(part, 'char'):
-            marks &= octets.equal(octets.load(text, position + gap), tail)
+            marks &= vector('equal', at(text, start + gap), tail)
+        if step > 0:
+            marks >>= position - start
         if marks:
-            return position + octets.first(marks)
-        position += 8
+            if step > 0:
+                return position + prim('int_ctz', marks)
+            return start + 63 - prim('int_clz', marks)
+        position += LANES * step
     return position
 
 
@@ -63,12 +66,12 @@ def _scan(text, part, position, last, step):
     # The comparisons so far have paid for a search up to here.
     paid = position - len(part) * step
     while True:
-        if step > 0 and is_a(text, 'str'):
-            position = _skip(text, part, position, last)
+        if is_a(text, 'str'):
+            position = skip(text, part, position, last, step)
         while True:
             if position > last if step > 0 else position < last:
                 return -1
-            if get_item(text, position) == head:
+            if is_a(text, 'str') or get_item(text, position) == head:
                 break
             position += step
         if is_a(part, 'char', 'unichar'):
@@ -125,9 +128,7 @@ def count(s, part, start=0, end=END):
     position = _first(start, len(text))
     total = 0
     if is_a(text, 'str') and len(part) == 1:
-        while position + 7 <= last:
-            total += octets.count(octets.equal(octets.load(text, position), ord(part[0])))
-            position += 8
+        return count_among(text, position, last + 1, ord(part[0]), 1)
     while True:
         position = _scan(text, part, position, last, 1)
         if position < 0:

@@ -1,10 +1,10 @@
 """Cutting a string into pieces."""
-from kindling import octets
 from kindling.characters import is_space
 from kindling.intrinsics import (
-    elidable, expect_text, generic, get_item, is_a, new_like, set_item)
-from kindling.searching import END, find, rfind
+    copy_items, elidable, expect_text, generic, get_item, inline, is_a, new_like, prim, vector)
+from kindling.searching import END, count as count_of, find, rfind, skip
 from kindling.strings import substring, widen
+from kindling.vectors import LANES, at, count_among, flipped
 
 
 @generic
@@ -17,6 +17,8 @@ def split(s, separator=None, maxsplit=-1):
         return _words(text, maxsplit)
     if len(separator) == 0:
         raise ValueError("empty separator")
+    if is_a(separator, 'char'):
+        return _split_at_byte(text, separator, maxsplit)
     pieces = []
     start = 0
     while len(pieces) != maxsplit:
@@ -27,6 +29,22 @@ def split(s, separator=None, maxsplit=-1):
         start = stop + len(separator)
     pieces.append(substring(text, start, len(text)))
     return pieces
+
+
+@generic
+def _split_at_byte(text, separator, maxsplit):
+    cuts = _at_most(count_among(text, 0, len(text), ord(separator), 1), maxsplit)
+    pieces = [''] * (cuts + 1)
+    start = 0
+    for i in range(cuts + 1):
+        stop = skip(text, separator, start, len(text) - 1, 1) if i < cuts else len(text)
+        pieces[i] = substring(text, start, stop)
+        start = stop + 1
+    return pieces
+
+
+def _at_most(number, limit):
+    return number if limit < 0 else min(number, limit)
 
 
 @generic
@@ -91,10 +109,10 @@ def splitlines(s, keepends=False):
     lines = []
     start = position = 0
     while position < len(text):
-        if is_a(text, 'str') and position + 8 <= len(text):
-            octet = octets.load(text, position)
-            marks = octets.equal(octet, 10) | octets.equal(octet, 13)
-            position += min(octets.first(marks), 7)
+        if is_a(text, 'str'):
+            first = min(position, len(text) - LANES)
+            marks = vector('equal', at(text, first), 10) | vector('equal', at(text, first), 13)
+            position += prim('int_ctz', (marks | 1 << LANES - 1) >> position - first)
         stop = position
         code = get_item(text, position)
         position += 1
@@ -131,39 +149,31 @@ def _around(text, separator, found, otherwise):
     return substring(text, 0, start), substring(text, start, stop), substring(text, stop, len(text))
 
 
+@inline
+def replace(s, old, new, count=-1):
+    expect_text(s, old)
+    expect_text(s, new)
+    if len(old) == 1 and len(new) == 1 and count < 0:
+        return flipped(widen(s), ord(old[0]), 1, ord(old[0]) ^ ord(new[0]))
+    return _replace(widen(s), old, widen(new), count)
+
+
 @elidable
 @generic
-def replace(s, old, new, count=-1):
-    expect_text(s, new)
-    text = widen(s)
-    if len(old) == 1 and len(new) == 1 and count < 0:
-        expect_text(s, old)
-        return _replace_code(text, ord(old[0]), ord(new[0]))
-    pieces = []
-    start = position = 0
-    while len(pieces) != count:
-        found = find(text, old, position, END)
-        if found < 0:
-            break
-        pieces.append(substring(text, start, found))
-        start = found + len(old)
-        position = found + max(len(old), 1)
-    if len(pieces) == 0:
+def _replace(text, old, new, limit):
+    found = find(text, old, 0, END)
+    if found < 0 or limit == 0:
         return text
-    pieces.append(substring(text, start, len(text)))
-    return widen(new).join(pieces)
-
-
-@generic
-def _replace_code(text, old, new):
-    result = new_like(text, len(text))
-    i = 0
-    while is_a(text, 'str') and i + 8 <= len(text):
-        octet = octets.load(text, i)
-        octets.store(result, i, octet ^ octets.ones(octets.equal(octet, old)) * (old ^ new))
-        i += 8
-    while i < len(text):
-        code = get_item(text, i)
-        set_item(result, i, new if code == old else code)
-        i += 1
+    stride = max(len(old), 1)
+    left = _at_most(1 + count_of(text, old, found + stride, END), limit)
+    result = new_like(text, len(text) + left * (len(new) - len(old)))
+    start = done = 0
+    while left > 0:
+        copy_items(text, result, start, done, found - start)
+        done += found - start
+        copy_items(new, result, 0, done, len(new))
+        start, done, left = found + len(old), done + len(new), left - 1
+        if left > 0:
+            found = find(text, old, found + stride, END)
+    copy_items(text, result, start, done, len(text) - start)
     return result

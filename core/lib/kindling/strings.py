@@ -1,8 +1,8 @@
 """The operators of str, unicode and bytearray, and `join`."""
-from _abi import CHARS_OFFSET
 from kindling.intrinsics import (
-    address_of, check, copy_items, elidable, expect_text, generic, get_item, inline, is_a,
-    is_constant, is_virtual, new_like, oopspec, prim, raw_load, set_item, unrolled, we_are_jitted)
+    check, copy_items, elidable, expect_text, generic, get_item, inline, is_a, is_constant,
+    is_virtual, new_like, oopspec, set_item, unrolled, we_are_jitted)
+from kindling.vectors import mismatch
 
 METHODS = {
     'join': 'strings',
@@ -159,20 +159,7 @@ def _eq(a, b):
         return True
     if a is None or b is None or len(a) != len(b):
         return False
-    if len(a) == 0:
-        return True
-    if get_item(a, 0) != get_item(b, 0):
-        return False
-    # Eight bytes at a time, from the end. What the last load takes of the header is shifted out.
-    left = len(a) * (4 if is_a(a, 'unicode') else 1)
-    while True:
-        offset = CHARS_OFFSET + left - 8
-        change = raw_load('i64', address_of(a) + offset) ^ raw_load('i64', address_of(b) + offset)
-        if left <= 8:
-            return prim('uint_shr', change, 64 - 8 * left) == 0
-        if change != 0:
-            return False
-        left -= 8
+    return mismatch(a, 0, b, len(a)) == len(a)
 
 
 @inline
@@ -190,12 +177,9 @@ def le(a, b):
 @generic
 def _compare(a, b):
     common = min(len(a), len(b))
-    i = 0
-    while i < common:
-        difference = get_item(a, i) - get_item(b, i)
-        if difference != 0:
-            return difference
-        i += 1
+    i = mismatch(a, 0, b, common)
+    if i < common:
+        return get_item(a, i) - get_item(b, i)
     return len(a) - len(b)
 
 

@@ -1,6 +1,6 @@
 """A stable sort: `TimSort(items).sort()`, or a subclass with its own `lt`."""
 
-# A shorter run is made this long by insertion.
+# A run of less than half this length is made this long by insertion.
 SHORT_RUN = 16
 
 
@@ -59,7 +59,9 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
                 first, last = get(items, start + i), get(items, stop - 1 - i)
                 put(items, start + i, last)
                 put(items, stop - 1 - i, first)
-            wanted = max(stop, min(start + SHORT_RUN, self.listlength))
+            if 2 * (stop - start) >= SHORT_RUN:
+                return stop
+            wanted = min(start + SHORT_RUN, self.listlength)
             self._insertion_sort(start, stop, wanted)
             return wanted
 
@@ -81,22 +83,26 @@ def make_timsort_class(getitem=None, setitem=None, length=None, getitem_slice=No
         def _merge(self, start, middle, stop):
             items = self.list
             left = cut(items, start, middle)
-            taken = 0
-            right = middle
+            taken, target, right = 0, start, middle
             try:
-                while taken < middle - start and right < stop:
-                    target = start + taken + right - middle
-                    a, b = get(left, taken), get(items, right)
+                a, b = get(left, 0), get(items, right)
+                while True:
                     if self.lt(b, a):
                         put(items, target, b)
-                        right += 1
+                        target, right = target + 1, right + 1
+                        if right == stop:
+                            break
+                        b = get(items, right)
                     else:
                         put(items, target, a)
-                        taken += 1
+                        target, taken = target + 1, taken + 1
+                        if target == right:
+                            break
+                        a = get(left, taken)
             finally:
                 # This runs even if `lt` raises, so that no item is lost.
-                for i in range(taken, middle - start):
-                    put(items, start + i + right - middle, get(left, i))
+                for i in range(right - target):
+                    put(items, target + i, get(left, taken + i))
 
     return TimSort
 

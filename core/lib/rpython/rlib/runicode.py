@@ -3,7 +3,7 @@
 An error handler takes `(errors, encoding, message, input, start, end)`. A decoder's gives
 `(unicode, position)`, an encoder's `(unicode, bytes or None, position)`.
 """
-from kindling import narrow_text
+from kindling import narrow_text, utf_8
 from kindling.intrinsics import inline, is_a, we_are_translated
 from rpython.rlib.rstring import StringBuilder, UnicodeBuilder
 
@@ -82,9 +82,10 @@ def _code_point(s, start, stop):
 def str_decode_utf_8(s, size, errors, final=False, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_decode
-    narrow = _decode_narrow(s, size, 128)
-    if narrow is not None:
-        return narrow, size
+    if we_are_translated() and is_a(s, 'str') and size == len(s):
+        text = utf_8.decode(s)
+        if text is not None:
+            return text, size
     result = UnicodeBuilder(size)
     position = _decode_valid_utf_8(s, 0, size, result, allow_surrogates)
     while position < size:
@@ -127,9 +128,10 @@ def _decode_valid_utf_8(s, position, size, result, allow_surrogates):
 def unicode_encode_utf_8(s, size, errors, errorhandler=None, allow_surrogates=False):
     if errorhandler is None:
         errorhandler = default_unicode_error_encode
-    narrow = _encode_narrow(s, size, 128)
-    if narrow is not None:
-        return narrow
+    if we_are_translated() and is_a(s, 'unicode') and size == len(s):
+        encoded = utf_8.encode(s)
+        if encoded is not None:
+            return encoded
     result = StringBuilder(size + (size >> 2))
     position = _encode_utf_8(s, 0, size, result, allow_surrogates)
     while position < size:

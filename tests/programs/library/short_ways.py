@@ -1,5 +1,4 @@
-# The operations that take eight characters at a time, or another short way, against plain loops: at
-# every length and offset around a word's, and with the bytes next to those that they look for.
+# The operations that have a short way for common inputs, against plain loops.
 from rpython.rlib.listsort import make_timsort_class
 
 ALPHABET = 'aAzZ@[`{\n\r\x00\x7f\x80\xc1\xe1\xfa\xff'
@@ -55,6 +54,20 @@ def check_sort(keys):
     assert len(pairs) == len(keys)
 
 
+def check_dict_copy(length, removed):
+    original = {}
+    for key in range(length):
+        original[key * 8] = key
+    for key in range(min(removed, length)):
+        del original[key * 8]
+    items, copy = original.items(), original.copy()
+    assert copy.items() == items
+    for key in range(length + 8):
+        assert copy.pop(key * 8, -1) == original.get(key * 8, -1)
+        copy[-key - 1] = key
+    assert original.items() == items and len(copy) == length + 8
+
+
 def main(argv):
     numbers, checksum = Numbers(), 0
     for length in range(36):
@@ -62,7 +75,9 @@ def main(argv):
             text, part = numbers.text(length, letters), numbers.text(1 + numbers.below(3), letters)
             checksum = checksum * 31 + check_text(text, part, numbers.below(10)) & 0xffffff
     print checksum
-    for length in [0, 1, 2, 15, 16, 17, 33, 100, 300]:
+    for length in [0, 1, 2, 5, 6, 7, 8, 9, 15, 16, 17, 21, 22, 24, 33, 100, 300]:
+        check_dict_copy(length, 0)
+        check_dict_copy(length, 2)
         check_sort([numbers.below(20) for _ in range(length)])
         check_sort([abs(at - length // 3) // 2 for at in range(length)])
         check_sort([-at % 37 for at in range(length)])
