@@ -169,7 +169,7 @@ def _add(d, key, hash, value):
     """Adds an entry for a key that is not in the dict."""
     hashes = get_field(d, 'hashes')
     if hashes is None or max(get_field(d, 'used'), get_field(d, 'filled')) >= len(hashes):
-        _make_room(d)
+        _make_room(d, False)
         hashes = get_field(d, 'hashes')
     entry = get_field(d, 'used')
     took_empty_slot = _link(get_field(d, 'index'), hashes, entry, hash)
@@ -181,7 +181,7 @@ def _add(d, key, hash, value):
 _add._jit_look_inside_ = False
 
 
-@inline
+@generic
 def _link(index, hashes, entry, hash):
     """Makes the entry live. Tells whether that took a slot that was empty."""
     mask = len(index) - 1
@@ -197,16 +197,19 @@ def _link(index, hashes, entry, hash):
 
 
 @generic
-def _make_room(d):
-    """Moves the live entries to arrays with room for as many again."""
+def _make_room(d, is_copy):
+    """Moves the live entries to arrays with room for as many again. A copy of a dict with no dead
+    entries and no tombstones keeps its size, so that its index need not be built again."""
     length = get_field(d, 'length')
     used = get_field(d, 'used')
+    kept = get_field(d, 'index') if is_copy and get_field(d, 'filled') == used == length else None
+    size = _index_size(length) if kept is None else len(kept)
+    room = prim('uint_div', 2 * size, 3)
     old_hashes = get_field(d, 'hashes')
-    keys = _compact(get_field(d, 'keys'), old_hashes, used, length)
-    values = _compact(get_field(d, 'values'), old_hashes, used, length)
-    hashes = _compact(old_hashes, old_hashes, used, length)
-    index = new_like(hashes, _index_size(length))
-    _fill_index(index, hashes, length)
+    keys = _compact(get_field(d, 'keys'), old_hashes, used, length, room)
+    values = _compact(get_field(d, 'values'), old_hashes, used, length, room)
+    hashes = _compact(old_hashes, old_hashes, used, length, room)
+    index = _new_index(kept, hashes, length, size)
     set_field(d, 'keys', keys)
     set_field(d, 'values', values)
     set_field(d, 'hashes', hashes)
@@ -218,8 +221,19 @@ _make_room._dont_inline_ = True
 
 
 @generic
-def _compact(old, hashes, used, length):
-    new = new_like(old, 2 * _index_size(length) // 3)
+def _new_index(kept, hashes, length, size):
+    index = new_like(hashes, size)
+    if kept is None:
+        _fill_index(index, hashes, length)
+    else:
+        copy_items(kept, index, 0, 0, size)
+    return index
+_new_index._dont_inline_ = True
+
+
+@generic
+def _compact(old, hashes, used, length, room):
+    new = new_like(old, room)
     if used == length:
         if length > 0:
             copy_items(old, new, 0, 0, length)
@@ -411,36 +425,16 @@ def copy(d):
         set_field(result, 'eq', get_field(d, 'eq'))
         set_field(result, 'hash', get_field(d, 'hash'))
     _index_if_prebuilt(d)
-    length = get_field(d, 'length')
-    if length > 0:
-        set_field(result, 'length', length)
+    if get_field(d, 'length') > 0:
+        set_field(result, 'length', get_field(d, 'length'))
         set_field(result, 'used', get_field(d, 'used'))
-        set_field(result, 'filled', length)
+        set_field(result, 'filled', get_field(d, 'filled'))
         set_field(result, 'keys', get_field(d, 'keys'))
         set_field(result, 'values', get_field(d, 'values'))
         set_field(result, 'hashes', get_field(d, 'hashes'))
         set_field(result, 'index', get_field(d, 'index'))
-        if get_field(d, 'filled') == get_field(d, 'used') == length:
-            _copy_arrays(result)
-        else:
-            _make_room(result)
+        _make_room(result, True)
     return result
-
-
-@generic
-def _copy_arrays(d):
-    set_field(d, 'keys', _copied(get_field(d, 'keys')))
-    set_field(d, 'values', _copied(get_field(d, 'values')))
-    set_field(d, 'hashes', _copied(get_field(d, 'hashes')))
-    set_field(d, 'index', _copied(get_field(d, 'index')))
-_copy_arrays._jit_look_inside_ = False
-
-
-@generic
-def _copied(old):
-    new = new_like(old, len(old))
-    copy_items(old, new, 0, 0, len(old))
-    return new
 
 
 @containers(reads='other', writes='d')

@@ -5,6 +5,7 @@ ALPHABET = 'aAzZ@[`{\n\r\x00\x7f\x80\xc1\xe1\xfa\xff'
 DECIMALS = ['0', '-0', '-0.0', '.5', '5.', '0.1', '0.3', '123456789012345', '1234567890123456',
             '9007199254740993', '0.000000000000001', '0.0000000000000001', '1.23456789012345',
             '99999999999999.9', '1e3', ' 1.5', '+1.5', '', '-', '.', '-.', '1.2.3', '--1', '1-']
+PREBUILT = [dict([(key * 8, key) for key in range(length)]) for length in range(12)]
 SortPairs = make_timsort_class(lt=lambda a, b: a[0] < b[0])
 
 
@@ -54,12 +55,16 @@ def check_sort(keys):
     assert len(pairs) == len(keys)
 
 
-def check_dict_copy(length, removed):
-    original = {}
+def dict_of(length, removed):
+    result = {}
     for key in range(length):
-        original[key * 8] = key
+        result[key * 8] = key
     for key in range(min(removed, length)):
-        del original[key * 8]
+        del result[key * 8]
+    return result
+
+
+def check_dict_copy(original, length):
     items, copy = original.items(), original.copy()
     assert copy.items() == items
     for key in range(length + 8):
@@ -76,13 +81,15 @@ def main(argv):
             checksum = checksum * 31 + check_text(text, part, numbers.below(10)) & 0xffffff
     print checksum
     for length in [0, 1, 2, 5, 6, 7, 8, 9, 15, 16, 17, 21, 22, 24, 33, 100, 300]:
-        check_dict_copy(length, 0)
-        check_dict_copy(length, 2)
+        check_dict_copy(dict_of(length, 0), length)
+        check_dict_copy(dict_of(length, 2), length)
         check_sort([numbers.below(20) for _ in range(length)])
         check_sort([abs(at - length // 3) // 2 for at in range(length)])
         check_sort([-at % 37 for at in range(length)])
         assert [argv] * length == [argv for _ in range(length)]
         assert [1, 2, 3] * length == [1 + at % 3 for at in range(3 * length)]
+    for prebuilt in PREBUILT:
+        check_dict_copy(prebuilt, len(prebuilt))
     for decimal in DECIMALS:
         try:
             print repr(float(decimal))

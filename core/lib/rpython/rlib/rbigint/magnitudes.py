@@ -3,7 +3,7 @@ from kindling.intrinsics import copy_items, prim, we_are_translated
 from rpython.rlib.rbigint import loops
 from rpython.rlib.rbigint.loops import MASK, SHIFT, get_digit, put_digit
 
-KARATSUBA_CUTOFF = 32
+KARATSUBA_CUTOFF = 24
 KARATSUBA_SQUARE_CUTOFF = 48
 LEAST_SQUARE = 16
 # Up to this length, a loop is quicker than the engine's block copy.
