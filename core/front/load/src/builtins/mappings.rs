@@ -46,8 +46,8 @@ fn dict(table: &Definitions) {
     });
     table.def("has_key(self, key)", |vm, args| vm.contains(&args[0], &args[1]).map(Value::Bool));
     table.def("get(self, key, default?)", |vm, args| {
-        let found = table_of(&args[0]).get(vm, &args[1])?;
-        Ok(found.or_else(|| args.get(2).cloned()).unwrap_or_default())
+        let found = table_of(&args[0]).read(vm, &args[1])?;
+        found.as_deref().or(args.get(2)).unwrap_or(&Value::None).clone_as(Ok)
     });
     table.def("setdefault(self, key, default?)", |vm, args| {
         let (dict, default) = (table_of(&args[0]), args.get(2).cloned().unwrap_or_default());

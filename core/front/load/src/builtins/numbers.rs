@@ -75,8 +75,12 @@ fn in_radix(number: &BigInt, prefix: &str, radix: u32) -> String {
 }
 
 fn builtin_divmod(vm: &mut Interpreter, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let Some(quotient) = vm.builtin_binary(BinaryOp::FloorDiv, a, b)? else { return Ok(None) };
-    Ok(vm.builtin_binary(BinaryOp::Mod, a, b)?.map(|rest| Value::Tuple([quotient, rest].into())))
+    let (a, b) = (a.plain(), b.plain());
+    if Number::of(a).is_none() || Number::of(b).is_none() {
+        return Ok(None);
+    }
+    let parts = [vm.binary(BinaryOp::FloorDiv, a, b)?, vm.binary(BinaryOp::Mod, a, b)?];
+    Ok(Some(Value::Tuple(parts.into())))
 }
 
 fn modular_power(vm: &mut Interpreter, args: &[Value]) -> Result {

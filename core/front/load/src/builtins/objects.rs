@@ -8,7 +8,7 @@ use super::{Definitions, optional, wrapper};
 use crate::objects::object::Referent;
 use crate::{
     Class, CodeBody, Function, Instance, Interpreter, Method, Module, ObjectId, Property, Result,
-    SpecialMethod, Super, Tuple, Type, Value, WeakRef,
+    Super, Tuple, Type, Value, WeakRef,
 };
 
 pub(super) fn install(vm: &Interpreter) {
@@ -65,26 +65,7 @@ fn class_argument(vm: &Interpreter, value: &Value) -> Result<Rc<Class>> {
 
 fn object(table: &Definitions) {
     table.def_static("__new__(cls, *, **)", |vm, args, keywords| {
-        let class = class_argument(vm, &args[0])?;
-        if class.layout != Type::Object && !class.layout.is_exception() {
-            raise!(vm, TypeError, "cannot create '{}' instances this way", class.name());
-        }
-        let inherits = |method| class.builtin_owner(method) == Some(Type::Object);
-        let has_arguments = args.len() > 1 || !keywords.is_empty();
-        if has_arguments && inherits(SpecialMethod::Init) && inherits(SpecialMethod::New) {
-            raise!(vm, TypeError, "{}() takes no arguments", class.name());
-        }
-        if let Some(Value::FrozenSet(missing)) = class.dict.get_name(name!("__abstractmethods__"))
-            && let Some((method, _)) = missing.named_items().first()
-        {
-            raise!(
-                vm,
-                TypeError,
-                "can't instantiate {}, whose method {method} is abstract",
-                class.name()
-            );
-        }
-        Ok(Value::Instance(Instance::new(class, None)))
+        vm.new_object(&class_argument(vm, &args[0])?, args.len() > 1 || !keywords.is_empty())
     });
     table.def("__init__(this, *, **)", |_, _| Ok(Value::None));
     table.def("__repr__(this)", |vm, args| Ok(Value::str(vm.default_repr(&args[0]))));

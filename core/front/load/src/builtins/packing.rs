@@ -120,7 +120,7 @@ fn pack(vm: &mut Interpreter, args: &[Value]) -> Result {
             let shown = String::from_utf8_lossy(&shown);
             return Err(error(vm, format!("'{code}' format can't hold {shown}")));
         };
-        place.iter_mut().zip(bits.to_le_bytes()).for_each(|(to, from)| *to = from);
+        place.copy_from_slice(&bits.to_le_bytes()[..place.len()]);
         if layout.is_big_endian {
             place.reverse();
         }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::Evaluator;
 use crate::objects::exception::ErrorDetail;
 use crate::objects::frame::PythonFrame;
-use crate::{Dict, Exception, Function, Result, Type, Value};
+use crate::{Dict, Exception, Function, Result, Tuple, Type, Value};
 
 /// Where the value of an expression is read from.
 enum Operand<'v> {
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
             {
                 match value {
                     Value::Int(number) => Ok(Value::Int(*number)),
-                    _ => Ok(value.clone()),
+                    _ => value.clone_as(Ok),
                 }
             }
             _ => self.fetch_compound(expr),
@@ -48,7 +48,7 @@ impl Evaluator<'_> {
 
     #[cold]
     fn compute_once(&mut self, expr: &Expr) -> Result {
-        self.once(expr, |this| this.compute(expr))
+        self.logged(expr, |this| this.compute(expr))
     }
 
     /// Adds `expr` to the traceback of an exception that leaves it.
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
         exception.clone()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn eval(&mut self, expr: &Expr) -> Result {
         match self.fetch(expr) {
             Ok(Value::Int(number)) => Ok(Value::Int(number)),
@@ -184,7 +184,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Each arm is a call that is not inlined, so that this needs no native frame.
+    /// Each arm is a call, so that the common kinds do not pay for the frames of the others.
     #[inline(always)]
     fn compute(&mut self, expr: &Expr) -> Result {
         match &expr.kind {
@@ -278,7 +278,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn binary_chain(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)]) -> Result {
-        let mut left = self.fetch(first).map_err(|exception| self.leaving(first, &exception));
+        let mut left = self.eval(first);
         for (op, right) in rest {
             let Ok(so_far) = &left else { break };
             left = self.once(right, |this| {
@@ -380,7 +380,7 @@ impl Evaluator<'_> {
     }
 
     fn function(&mut self, code: &Rc<ast::Function>, defaults: &[Expr]) -> Result {
-        let defaults = self.eval_all(defaults)?.into_iter().collect();
+        let defaults = Tuple::taking(&mut self.eval_all(defaults)?);
         let (globals, closure) = (self.frame.globals.clone(), self.frame.closure_for(&code.scope));
         Ok(Value::Function(Function::new(code.clone(), globals, defaults, closure)))
     }

@@ -62,7 +62,7 @@ impl Evaluator<'_> {
 
     pub(super) fn import(&mut self, path: &[Name], target: Variable, aliased: bool) -> Completion {
         let (first, last) = self.import_path(0, path)?;
-        self.store(target, if aliased { last } else { first });
+        self.store(target, if aliased { &last } else { &first });
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl Evaluator<'_> {
             let value = self.vm.importer().import_from(path, &module, imported.name, imported.span);
             let value =
                 value.inspect_err(|exception| exception.passes(self.frame, imported.span))?;
-            self.store(imported.target, value);
+            self.store(imported.target, &value);
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ impl Interpreter {
         if let Some(value) =
             globals.read_name(name).or_else(|| self.modules.builtins.dict.read_name(name))
         {
-            return Ok(value.clone());
+            return value.clone_as(Ok);
         }
         self.missing_global(globals, name, near)
     }
@@ -63,27 +63,28 @@ impl Evaluator<'_> {
         let value = match binding {
             Binding::Local(slot) => frame.slots.borrow()[slot as usize].clone(),
             Binding::Cell(cell) => frame.cells[cell as usize].get(),
-            Binding::Dynamic => frame.dynamic.get().and_then(|locals| locals.get_name(name)),
-            Binding::Global => return self.vm.global_near(&frame.globals, name, Some(frame)),
+            Binding::Dynamic
+                if let Some(value) = frame.dynamic.get().and_then(|it| it.read_name(name)) =>
+            {
+                return value.clone_as(Ok);
+            }
+            Binding::Dynamic | Binding::Global => {
+                return self.vm.global_near(&frame.globals, name, Some(frame));
+            }
         };
-        match (value, binding) {
-            (Some(value), _) => Ok(value),
-            (None, Binding::Dynamic) => self.vm.global_near(&frame.globals, name, Some(frame)),
-            _ => raise!(
-                self.vm,
-                UnboundLocalError,
-                "local variable '{name}' referenced before assignment"
-            ),
-        }
+        value.ok_or_else(|| self.vm.classes.unbound_local(name))
     }
 
-    #[inline]
-    pub(super) fn store(&mut self, Variable { name, binding }: Variable, value: Value) {
+    pub(super) fn store(&mut self, Variable { name, binding }: Variable, value: &Value) {
         match binding {
-            Binding::Local(slot) => self.frame.slots.borrow_mut()[slot as usize] = Some(value),
-            Binding::Cell(cell) => drop(self.frame.cells[cell as usize].replace(Some(value))),
-            Binding::Dynamic => self.frame.dynamic.get_or_init(Dict::new).set_name(name, value),
-            Binding::Global => self.frame.globals.set_name(name, value),
+            Binding::Local(slot) => {
+                value.copy_to(&mut self.frame.slots.borrow_mut()[slot as usize])
+            }
+            Binding::Cell(cell) => {
+                drop(self.frame.cells[cell as usize].replace(Some(value.clone())))
+            }
+            Binding::Dynamic => self.frame.dynamic.get_or_init(Dict::new).store_named(name, value),
+            Binding::Global => self.frame.globals.store_named(name, value),
         }
     }
 
@@ -121,7 +122,7 @@ impl Evaluator<'_> {
 
     fn assign_any(&mut self, target: &Expr, value: &Value) -> Result<()> {
         match &target.kind {
-            ExprKind::Variable(variable) => self.store(*variable, value.clone()),
+            ExprKind::Variable(variable) => self.store(*variable, value),
             ExprKind::Attribute(object, name) => {
                 self.with_value(object, |this, it| this.vm.change_attr(it, *name, Some(value)))?;
             }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use kindling_source::Diagnostic;
+use kindling_syntax::Name;
 use kindling_system::Errno;
 
 use crate::builtins::initialize_exception;
@@ -83,6 +84,12 @@ impl BuiltinClasses {
     pub(crate) fn os_error(&self, errno: Errno) -> Exception {
         let args = [Value::Int(errno.0.into()), Value::str(errno.to_string())];
         self.error_with_args(Type::OSError, &args)
+    }
+
+    #[cold]
+    pub(crate) fn unbound_local(&self, name: Name) -> Exception {
+        let message = format!("local variable '{name}' referenced before assignment");
+        self.error(Type::UnboundLocalError, message)
     }
 
     pub(crate) fn key_error(&self, key: &Value) -> Exception {

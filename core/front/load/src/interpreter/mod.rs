@@ -82,6 +82,7 @@ impl Interpreter {
         self.classes.get(builtin).clone()
     }
 
+    #[inline]
     pub fn class_of(&self, value: &Value) -> Rc<Class> {
         self.classes.of(value)
     }
@@ -93,7 +94,7 @@ impl Interpreter {
     }
 
     /// Starts one more level of recursion, which [`Budget::leave`] ends.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn descend(&mut self) -> Result<()> {
         self.tick()?;
         if self.stack.is_full() || !self.budget.try_enter() {

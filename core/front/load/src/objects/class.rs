@@ -88,7 +88,7 @@ impl Class {
 
     /// An attribute as it stands in the first class that has it: no descriptor is called.
     pub fn lookup(&self, name: impl Into<Name>) -> Option<Value> {
-        self.read(name.into()).map(|value| value.clone())
+        self.read(name.into())?.clone_as(Some)
     }
 
     /// As [`Class::lookup`], with no copy. No Python code may run while the result is held.
@@ -97,7 +97,7 @@ impl Class {
         self.ancestor(depth).dict.value_at(position as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     fn place_of(&self, name: Name) -> Option<Place> {
         let (class, changes) = (self.id, class_changes());
         let index = (name.python_hash() as u64 ^ class.0) as usize % CACHED_LOOKUPS;

@@ -21,6 +21,15 @@ pub struct Dict {
 
 thread_local! {
     static CLASS_CHANGES: Cell<u64> = const { Cell::new(1) };
+    /// The position at which each name was last found. The instances of a class mostly agree on it.
+    static GUESSES: [Cell<u16>; GUESS_COUNT] = const { [const { Cell::new(0) }; GUESS_COUNT] };
+}
+
+const GUESS_COUNT: usize = 2048;
+
+#[inline(always)]
+fn guess_for(name: Name) -> usize {
+    name.python_hash() as usize % GUESS_COUNT
 }
 
 /// A number that grows whenever the attributes of any class change.
@@ -29,13 +38,29 @@ pub(super) fn class_changes() -> u64 {
     CLASS_CHANGES.get()
 }
 
+/// Whether the key is the name's own text, as it is if the name has stored it.
+#[inline(always)]
+fn is_text_of(key: &Value, name: Name) -> bool {
+    matches!(key, Value::Str(key) if std::ptr::addr_eq(&**key, name.as_bytes()))
+}
+
 impl OrderedTable {
-    #[inline(always)]
+    #[inline]
     fn find_name(&self, name: Name) -> Option<(usize, &DictEntry)> {
-        self.find(name.python_hash(), |key| match key {
-            Value::Str(key) if std::ptr::eq(&**key, name.as_bytes()) => true,
-            _ => spells(key, &name),
-        })
+        let guess = GUESSES.with(|guesses| guesses[guess_for(name)].get().into());
+        match self.get(guess) {
+            Some(entry) if is_text_of(&entry.key, name) => Some((guess, entry)),
+            _ if !self.may_have(name.python_hash()) => None,
+            _ => self.search_name(name),
+        }
+    }
+
+    #[inline(never)]
+    fn search_name(&self, name: Name) -> Option<(usize, &DictEntry)> {
+        let found =
+            self.find(name.python_hash(), |key| is_text_of(key, name) || spells(key, &name))?;
+        GUESSES.with(|guesses| guesses[guess_for(name)].set(found.0 as u16));
+        Some(found)
     }
 }
 
@@ -114,7 +139,7 @@ impl Dict {
     }
 
     pub fn get_name(&self, name: impl Into<Name>) -> Option<Value> {
-        self.read_name(name.into()).map(|value| value.clone())
+        self.read_name(name.into())?.clone_as(Some)
     }
 
     /// Where the name stands, for [`Dict::value_at`]. That holds until the dict changes.
@@ -128,6 +153,7 @@ impl Dict {
     }
 
     /// As [`Dict::get_name`], with no copy. No Python code may run while the result is held.
+    #[inline]
     pub(crate) fn read_name(&self, name: Name) -> Option<Ref<'_, Value>> {
         Ref::filter_map(self.table.borrow(), |table| Some(&table.find_name(name)?.1.value)).ok()
     }
@@ -137,29 +163,17 @@ impl Dict {
     }
 
     pub(crate) fn store_named(&self, name: Name, value: &Value) {
-        let position = self.position_of(name);
-        self.store(position, name.python_hash(), || Value::Str(name.shared_bytes()), value);
+        let mut table = self.writable();
+        let position = table.find_name(name).map(|(position, _)| position);
+        if !position.is_some_and(|position| table.replace(position, value)) {
+            table.push(name.python_hash(), &Value::Str(name.shared_bytes()), value);
+        }
     }
 
     pub fn remove_name(&self, name: impl Into<Name>) -> Option<Value> {
         let mut table = self.writable();
         let (position, _) = table.find_name(name.into())?;
         table.take(position).map(|entry| entry.value)
-    }
-
-    #[inline(always)]
-    fn store(
-        &self,
-        position: Option<usize>,
-        hash: i64,
-        key: impl FnOnce() -> Value,
-        value: &Value,
-    ) {
-        let mut table = self.writable();
-        match position.and_then(|position| table.get_mut(position)) {
-            Some(entry) => entry.value.clone_from(value),
-            None => table.push(hash, key, value),
-        }
     }
 
     fn find(&self, vm: &mut Interpreter, key: &Value) -> Result<(i64, Option<usize>)> {
@@ -181,8 +195,13 @@ impl Dict {
     }
 
     pub fn get(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Value>> {
-        let (_, position) = self.find(vm, key)?;
-        Ok(position.and_then(|at| self.value_at(at)).map(|value| value.clone()))
+        Ok(self.read(vm, key)?.map(|value| value.clone()))
+    }
+
+    /// As [`Dict::get`], with no copy. No Python code may run while the result is held.
+    #[inline]
+    pub(crate) fn read(&self, vm: &mut Interpreter, key: &Value) -> Result<Option<Ref<'_, Value>>> {
+        Ok(self.find(vm, key)?.1.and_then(|position| self.value_at(position)))
     }
 
     pub fn contains(&self, vm: &mut Interpreter, key: &Value) -> Result<bool> {
@@ -194,11 +213,16 @@ impl Dict {
     }
 
     pub(crate) fn insert(&self, vm: &mut Interpreter, key: &Value, value: &Value) -> Result<()> {
-        let (hash, position) = self.find(vm, key)?;
-        if position.is_none() && self.len().is_power_of_two() {
-            vm.budget.reserve::<DictEntry>(self.len() as u64 * 2)?;
+        match self.find(vm, key)? {
+            // Comparing keys can run Python code, which may have removed the entry.
+            (_, Some(position)) if self.writable().replace(position, value) => {}
+            (hash, _) => {
+                if self.len().is_power_of_two() {
+                    vm.budget.reserve::<DictEntry>(self.len() as u64 * 2)?;
+                }
+                self.writable().push(hash, key, value);
+            }
         }
-        self.store(position, hash, || key.clone(), value);
         Ok(())
     }
 

@@ -26,7 +26,10 @@ pub struct PythonFrame {
 }
 
 fn cells_of(scope: &ast::Scope, closure: &[Rc<Cell>]) -> Vec<Rc<Cell>> {
-    scope.cells.iter().map(|_| Cell::new(None)).chain(closure.iter().cloned()).collect()
+    let mut cells = Vec::with_capacity(scope.cells.len() + closure.len());
+    cells.resize_with(scope.cells.len(), || Cell::new(None));
+    cells.extend_from_slice(closure);
+    cells
 }
 
 impl Function {

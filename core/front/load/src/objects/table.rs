@@ -33,6 +33,13 @@ pub(super) struct OrderedTable {
     live: usize,
     /// How many slots of `index` are not `FREE`.
     filled: usize,
+    /// Has the [`filter_bit`] of each entry, so that most misses in a small table take no probe.
+    filter: u64,
+}
+
+#[inline(always)]
+fn filter_bit(hash: i64) -> u64 {
+    1 << (hash & 63)
 }
 
 const FREE: u32 = u32::MAX;
@@ -42,6 +49,11 @@ const TOMBSTONE: u32 = FREE - 1;
 impl OrderedTable {
     pub fn len(&self) -> usize {
         self.live
+    }
+
+    #[inline(always)]
+    pub fn may_have(&self, hash: i64) -> bool {
+        self.filter & filter_bit(hash) != 0
     }
 
     /// One past the position of the last entry.
@@ -57,7 +69,7 @@ impl OrderedTable {
         }
     }
 
-    pub fn get_mut(&mut self, position: usize) -> Option<&mut DictEntry> {
+    fn get_mut(&mut self, position: usize) -> Option<&mut DictEntry> {
         match self.entries.get_mut(position)? {
             EntrySlot::Live(entry) => Some(entry),
             EntrySlot::Hole { .. } => None,
@@ -143,6 +155,7 @@ impl OrderedTable {
         let slot = self.slot(hash, |slot| slot >= TOMBSTONE);
         let former = std::mem::replace(slot, position as u32);
         self.filled += usize::from(former == FREE);
+        self.filter |= filter_bit(hash);
     }
 
     /// Closes the holes, and sizes the index for twice the entries.
@@ -150,21 +163,14 @@ impl OrderedTable {
         self.entries.retain(|slot| matches!(slot, EntrySlot::Live(_)));
         self.index = smallvec![FREE; (self.live * 3).next_power_of_two().max(8)];
         self.entries.shrink_to(self.index.len());
-        self.filled = 0;
+        (self.filled, self.filter) = (0, 0);
         for position in 0..self.live {
             self.link(self.get(position).map_or(0, |entry| entry.hash), position);
         }
     }
 
     /// Adds an entry whose key is not in the table.
-    #[inline(always)]
-    pub fn push(&mut self, hash: i64, key: impl FnOnce() -> Value, value: &Value) {
-        self.link_next(hash);
-        self.entries.push(EntrySlot::Live(DictEntry { hash, key: key(), value: value.clone() }));
-    }
-
-    /// Enters in the index the entry that is about to be appended.
-    fn link_next(&mut self, hash: i64) {
+    pub fn push(&mut self, hash: i64, key: &Value, value: &Value) {
         if self.index.is_empty() {
             self.index = SmallVec::from_buf([FREE; 8]);
         } else if (self.filled.max(self.end()) + 1) * 3 > self.index.len() * 2 {
@@ -172,6 +178,22 @@ impl OrderedTable {
         }
         self.link(hash, self.end());
         self.live += 1;
+        // Clones that are made in their place are not moved.
+        self.entries.push(EntrySlot::Live(DictEntry {
+            hash,
+            key: Value::None,
+            value: Value::None,
+        }));
+        if let Some(EntrySlot::Live(entry)) = self.entries.last_mut() {
+            entry.key.clone_from(key);
+            entry.value.clone_from(value);
+        }
+    }
+
+    /// False if there is no entry at that position.
+    #[inline]
+    pub fn replace(&mut self, position: usize, value: &Value) -> bool {
+        self.get_mut(position).map(|entry| entry.value.clone_from(value)).is_some()
     }
 
     pub fn take(&mut self, position: usize) -> Option<DictEntry> {
@@ -212,7 +234,7 @@ mod tests {
     }
 
     fn add(table: &mut OrderedTable, hash: i64) {
-        table.push(hash, || Value::Int(hash), &Value::None);
+        table.push(hash, &Value::Int(hash), &Value::None);
     }
 
     fn remove(table: &mut OrderedTable, hash: i64) {

@@ -95,7 +95,7 @@ pub enum Identity {
 }
 
 impl Value {
-    /// The body of `clone`, which a derived one would not inline into `clone_from`.
+    /// The body of `clone`, which a derived one would not inline into its variations.
     #[inline(always)]
     fn shared(&self) -> Value {
         macro_rules! cases {
@@ -109,6 +109,12 @@ impl Value {
         cases!(None NotImplemented Ellipsis; Bool Int Long Float Str Unicode ByteArray Tuple List
             Dict Set FrozenSet Range Slice Function Method Builtin Class Instance Module Property
             StaticMethod ClassMethod Super WeakRef Code Cell Frame Generator Iterator)
+    }
+
+    /// `wrap(self.clone())`, with the clone written straight into the `Ok` or the `Some`.
+    #[inline(never)]
+    pub(crate) fn clone_as<T>(&self, wrap: impl FnOnce(Value) -> T) -> T {
+        wrap(self.shared())
     }
 
     /// Whether it is of a common kind that has nothing to drop.

@@ -36,19 +36,15 @@ pub(crate) fn binary(
     {
         return Ok(Some(Value::Int(result)));
     }
-    let has_float = matches!(a, Number::Float(_)) || matches!(b, Number::Float(_));
-    match (!has_float).then(|| a.as_big().zip(b.as_big())).flatten() {
-        Some((a, b)) if !(op == BinaryOp::Pow && b.is_negative()) => {
-            long_binary(budget, op, &a, &b).map(Some)
-        }
-        _ => Ok(float_binary(
-            budget,
-            op,
-            a.to_float(&budget.classes)?,
-            b.to_float(&budget.classes)?,
-        )?
-        .map(Value::Float)),
+    let gives_float = matches!(a, Number::Float(_)) || op == BinaryOp::Pow && b.is_negative();
+    if !gives_float
+        && let Some(b) = &b.as_big()
+        && let Some(a) = &a.as_big()
+    {
+        return long_binary(budget, op, a, b).map(Some);
     }
+    let (a, b) = (a.to_float(&budget.classes)?, b.to_float(&budget.classes)?);
+    Ok(float_binary(budget, op, a, b)?.map(Value::Float))
 }
 
 fn long_binary(budget: &mut Budget, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result {
@@ -56,7 +52,7 @@ fn long_binary(budget: &mut Budget, op: BinaryOp, a: &BigInt, b: &BigInt) -> Res
     if a.bits() > 1 << 12 {
         budget.poll()?;
     }
-    let count = b.to_u64().unwrap_or(u64::MAX);
+    let count = || b.to_u64().unwrap_or(u64::MAX);
     Ok(Value::long(match op {
         Div | FloorDiv | Mod | TrueDiv if b.is_zero() => {
             raise!(budget, ZeroDivisionError, "integer division or modulo by zero")
@@ -72,11 +68,11 @@ fn long_binary(budget: &mut Budget, op: BinaryOp, a: &BigInt, b: &BigInt) -> Res
         And => a & b,
         Or => a | b,
         Xor => a ^ b,
-        RShift => a >> count.min(a.bits()),
+        RShift => a >> count().min(a.bits()),
         LShift if a.is_zero() => BigInt::zero(),
-        LShift => budget.reserve::<u8>(count / 8).map(|()| a << count)?,
+        LShift => budget.reserve::<u8>(count() / 8).map(|()| a << count())?,
         Pow => {
-            budget.reserve::<u8>(a.bits().saturating_sub(1).saturating_mul(count) / 8)?;
+            budget.reserve::<u8>(a.bits().saturating_sub(1).saturating_mul(count()) / 8)?;
             let mut power = BigInt::from(1);
             for bit in (0..b.bits()).rev() {
                 budget.poll()?;

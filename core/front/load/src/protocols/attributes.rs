@@ -81,13 +81,13 @@ impl Interpreter {
                     && let Some(dict) = &*instance.dict.borrow()
                     && let Some(found) = dict.read_name(name) =>
             {
-                Ok(found.clone())
+                found.clone_as(Ok)
             }
             Value::Module(module)
                 if self.classes.get(Type::Module).ignores(name)
                     && let Some(found) = module.dict.read_name(name) =>
             {
-                Ok(found.clone())
+                found.clone_as(Ok)
             }
             _ => self.attribute_or_error(value, name),
         }
@@ -108,7 +108,7 @@ impl Interpreter {
 
     /// The function of a method, if `value.name` would do no more than bind it to `value`.
     pub(crate) fn plain_method(&self, value: &Value, name: Name) -> Option<Value> {
-        let method = |class: &Class| Some(class.read(name).filter(|it| is_method(it))?.clone());
+        let method = |class: &Class| class.read(name).filter(|it| is_method(it))?.clone_as(Some);
         match value {
             Value::Class(_) | Value::Module(_) | Value::Super(_) | Value::Function(_) => None,
             Value::Instance(instance) => {
@@ -123,7 +123,7 @@ impl Interpreter {
     }
 
     /// The bound `method`, such as `__getattr__`, if the program has overridden it for this value.
-    #[inline]
+    #[inline(always)]
     fn hook(&mut self, value: &Value, method: SpecialMethod) -> Result<Option<Value>> {
         let may_have_it = match value {
             Value::Instance(instance) if method != SpecialMethod::GetAttr => {
@@ -139,6 +139,7 @@ impl Interpreter {
         class.written(method).map(|found| self.bind(found, Some(value), &class)).transpose()
     }
 
+    #[inline]
     fn attribute(&mut self, value: &Value, name: Name) -> Result<Option<Value>> {
         let found = match self.hook(value, SpecialMethod::GetAttribute)? {
             Some(hook) => self.call(&hook, &[Value::Str(name.shared_bytes())]).map(Some),

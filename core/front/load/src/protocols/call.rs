@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use kindling_syntax::Name;
+use kindling_syntax::{Name, name};
 use smallvec::SmallVec;
 
 use super::attributes::is_method;
 use crate::objects::exception::{ErrorDetail, Exception};
 use crate::objects::frame::PythonFrame;
 use crate::objects::generator::Generator;
-use crate::{Class, Dict, Function, Interpreter, Method, Result, SpecialMethod, Type, Value};
+use crate::{
+    Class, Dict, Function, Instance, Interpreter, Method, Result, SpecialMethod, Type, Value,
+};
 
 pub(crate) type Keywords = [(Name, Value)];
 
@@ -170,12 +172,16 @@ impl Interpreter {
             return Ok(Value::Class(self.class_of(value)));
         }
         self.nested(|vm| {
-            let new = class.special(SpecialMethod::New);
-            let new = match &new {
-                Some(Value::StaticMethod(wrapper)) => &wrapper.function,
-                new => new.as_ref().unwrap_or(&Value::None),
+            let object = if class.builtin_owner(SpecialMethod::New) == Some(Type::Object) {
+                vm.new_object(class, !args.is_empty() || !keywords.is_empty())?
+            } else {
+                let new = class.special(SpecialMethod::New);
+                let new = match &new {
+                    Some(Value::StaticMethod(wrapper)) => &wrapper.function,
+                    new => new.as_ref().unwrap_or(&Value::None),
+                };
+                vm.call_on(new, &Value::Class(class.clone()), args, keywords)?
             };
-            let object = vm.call_on(new, &Value::Class(class.clone()), args, keywords)?;
             if vm.class_of(&object).is_subclass(class)
                 && let Some(result) =
                     vm.call_special_with(&object, SpecialMethod::Init, args, keywords)?
@@ -187,6 +193,25 @@ impl Interpreter {
         })
     }
 
+    /// `object.__new__`
+    pub(crate) fn new_object(&self, class: &Rc<Class>, has_arguments: bool) -> Result {
+        let name = class.name();
+        if class.layout != Type::Object && !class.layout.is_exception() {
+            raise!(self, TypeError, "cannot create '{name}' instances this way");
+        }
+        let inherits = |method| class.builtin_owner(method) == Some(Type::Object);
+        if has_arguments && inherits(SpecialMethod::Init) && inherits(SpecialMethod::New) {
+            raise!(self, TypeError, "{name}() takes no arguments");
+        }
+        if let Some(Value::FrozenSet(missing)) =
+            class.dict.read_name(name!("__abstractmethods__")).as_deref()
+            && let Some((method, _)) = missing.named_items().first()
+        {
+            raise!(self, TypeError, "can't instantiate {name}, whose method {method} is abstract");
+        }
+        Ok(Value::Instance(Instance::new(class.clone(), None)))
+    }
+
     fn call_function(
         &mut self,
         function: &Function,
@@ -195,16 +220,16 @@ impl Interpreter {
         keywords: &Keywords,
     ) -> Result {
         let (frame, count) = (function.take_frame(), function.code.params.len());
-        let mut given = first.into_iter().chain(args);
-        let mut slots = frame.slots.borrow_mut();
-        for (slot, value) in slots[..count].iter_mut().zip(&mut given) {
-            value.copy_to(slot);
-        }
+        let before = usize::from(first.is_some());
+        let at =
+            |index: usize| first.filter(|_| index == 0).unwrap_or_else(|| &args[index - before]);
+        let (mut slots, given) = (frame.slots.borrow_mut(), before + args.len());
+        (0..count.min(given)).for_each(|index| at(index).copy_to(&mut slots[index]));
         if function.code.star.is_some() {
-            slots[count] = Some(Value::tuple(given.cloned()));
+            slots[count] = Some(Value::tuple((count..given).map(|index| at(index).clone())));
         }
         drop(slots);
-        self.enter(function, frame, usize::from(first.is_some()) + args.len(), keywords)
+        self.enter(function, frame, given, keywords)
     }
 
     /// Calls a function whose frame has the positional arguments, of which there are `given`.

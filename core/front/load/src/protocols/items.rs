@@ -30,8 +30,8 @@ pub(crate) fn is_sequence(value: &Value) -> bool {
 pub(crate) fn item_at(sequence: &Value, index: i64) -> Option<Value> {
     let at = usize::try_from(index).unwrap_or(usize::MAX);
     match sequence {
-        Value::Tuple(items) => Some(items.get(at)?.clone()),
-        Value::List(list) => Some(list.items.borrow().get(at)?.clone()),
+        Value::Tuple(items) => items.get(at)?.clone_as(Some),
+        Value::List(list) => list.items.borrow().get(at)?.clone_as(Some),
         Value::Range(range) => (0..range.len).contains(&index).then(|| Value::Int(range.at(index))),
         Value::Str(text) => Some(Value::character(*text.get(at)?)),
         Value::Unicode(text) => Some(Value::Unicode([*text.get(at)?].into())),
@@ -178,9 +178,13 @@ impl Interpreter {
     pub fn get_item(&mut self, value: &Value, index: &Value) -> Result {
         match (value, plain_position(index)) {
             (Value::List(list), Some(at)) if let Some(item) = list.items.borrow().get(at) => {
-                Ok(item.clone())
+                item.clone_as(Ok)
             }
-            (Value::Tuple(items), Some(at)) if at < items.len() => Ok(items[at].clone()),
+            (Value::Tuple(items), Some(at)) if at < items.len() => items[at].clone_as(Ok),
+            (Value::Dict(dict), _) => match dict.read(self, index)? {
+                Some(item) => item.clone_as(Ok),
+                None => Err(self.classes.key_error(index)),
+            },
             _ => self.any_item(value, index),
         }
     }
@@ -189,9 +193,6 @@ impl Interpreter {
     fn any_item(&mut self, value: &Value, index: &Value) -> Result {
         Ok(match (value, index) {
             (_, Value::Int(index)) if let Some(item) = item_at(value, *index) => item,
-            (Value::Dict(dict), _) => {
-                dict.get(self, index)?.ok_or_else(|| self.classes.key_error(index))?
-            }
             (Value::Str(text), Value::Slice(parts)) => Value::str(self.bounds(parts)?.pick(text)),
             (Value::Unicode(text), Value::Slice(parts)) => {
                 Value::Unicode(self.bounds(parts)?.pick(text).into())

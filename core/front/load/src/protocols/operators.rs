@@ -8,6 +8,15 @@ use super::arithmetic;
 use super::numbers::Number;
 use crate::{Dict, Interpreter, Result, SpecialMethod, Value};
 
+#[inline(always)]
+fn as_float(value: &Value) -> Option<f64> {
+    match *value {
+        Value::Float(number) => Some(number),
+        Value::Int(number) => Some(number as f64),
+        _ => None,
+    }
+}
+
 impl Interpreter {
     pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result {
         let result = match value.is_overloadable() {
@@ -26,26 +35,23 @@ impl Interpreter {
             (Value::Int(a), Value::Int(b)) if let Some(it) = arithmetic::int_binary(op, *a, *b) => {
                 Ok(Value::Int(it))
             }
-            _ => self.any_binary(op, left, right),
+            _ => self.binary_beyond_ints(op, left, right),
         }
     }
 
     #[inline(never)]
-    fn any_binary(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
-        let as_float = |value: &Value| match *value {
-            Value::Float(number) => Some(number),
-            Value::Int(number) => Some(number as f64),
-            _ => None,
-        };
-        match (left, right) {
-            (Value::Float(_), _) | (_, Value::Float(_))
-                if let (Some(a), Some(b)) = (as_float(left), as_float(right))
-                    && let Some(result) = arithmetic::float_binary(&self.budget, op, a, b)? =>
-            {
-                return Ok(Value::Float(result));
-            }
-            _ => {}
+    fn binary_beyond_ints(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
+        if let (Some(a), Some(b)) = (as_float(left), as_float(right))
+            && (matches!(left, Value::Float(_)) || matches!(right, Value::Float(_)))
+            && let Some(result) = arithmetic::float_binary(&self.budget, op, a, b)?
+        {
+            return Ok(Value::Float(result));
         }
+        self.binary_of_objects(op, left, right)
+    }
+
+    #[inline(never)]
+    fn binary_of_objects(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result {
         let result = if left.is_overloadable() || right.is_overloadable() {
             let methods = SpecialMethod::binary(op);
             self.overloaded(methods.plain, methods.reflected, left, right)?
@@ -111,12 +117,11 @@ impl Interpreter {
         {
             attempts.reverse();
         }
-        for (value, method, other) in attempts {
-            if let Some(result) = self.try_operator(value, method, other)? {
-                return Ok(Some(result));
-            }
+        let [first, second] = attempts;
+        match self.try_operator(first.0, first.1, first.2) {
+            Ok(None) => self.try_operator(second.0, second.1, second.2),
+            result => result,
         }
-        Ok(None)
     }
 
     /// The operator as built-in classes have it, whatever subclasses the operands are of.

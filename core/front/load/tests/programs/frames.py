@@ -115,6 +115,16 @@ def drive():
     return [running.send(it) for it in (None, [1], 2, 3, 4, 5, 0, None)], log, list(running)
 
 
+def thrown_into(started):
+    running = (item for item in 'ab')
+    if started:
+        next(running)
+    try:
+        running.throw(KeyError)
+    except KeyError:
+        return list(running)
+
+
 def reenters():
     running = (next(running) for _ in 'a')
     return next(running)
@@ -136,4 +146,6 @@ frees(lambda thing: setattr(thing, 'own', thing)), frees(through_args)
 rebinds_an_operand([1]), rebinds_in_a_test(1), unpacks_over_itself((1, [2]))
 drive()
 reenters()
+thrown_into(False), thrown_into(True)
+(item for item in 'a').send(1)
 ''')

@@ -34,6 +34,13 @@ def change(owner, name, *value):
     (setattr if value else delattr)(owner, name, *value)
 
 
+def with_attributes(names):
+    made = Other()
+    for name in names:
+        vars(made)[name] = name
+    return made
+
+
 thing, table, row = Derived(), Table(a=1), Row('ab')
 show('''
 thing.value, change(Base, 'value', 1), thing.value, change(Derived, 'value', 2), thing.value
@@ -43,6 +50,8 @@ thing.method(), change(thing, 'method', lambda: 'own'), thing.method()
 change(Base, '__getattribute__', lambda _, name: name.upper), thing.value(), thing.method()
 change(Base, '__getattribute__'), change(thing, '__class__', Other), thing.value, vars(Other())
 hash(thing) == object.__hash__(thing), change(Other, '__hash__', lambda _: 7), hash(thing)
+[(it.a, it.b) for it in map(with_attributes, ['ab', 'ba', u'cba', 'ab'])]
+change(thing, 'a', 1), change(thing, 'b', 2), thing.a, change(thing, 'a'), thing.b, hasattr(thing, 'a')
 table['a'], change(Table, '__missing__', lambda _, key: key * 2), table['b'], Lenient()['a']
 change(Table, '__getitem__', lambda _, key: 'written'), table['a']
 row[0], row[-1], row[:1], row.__setitem__(0, 1), row
