@@ -124,8 +124,7 @@ def free(obj):
             return _free_by_tables(block, last)
         refs = outline >> OUTLINE_SHIFT
         while refs != 0:
-            word = 63 - prim('int_clz', refs & -refs)
-            last = _release(block + COUNT_PREFIX + 4 * word, last)
+            last = _release(block + COUNT_PREFIX + 4 * prim('int_ctz', refs), last)
             refs &= refs - 1
         block = _give_back(block, outline & OUTLINE_SIZE)
     return 0

@@ -32,6 +32,7 @@ impl Machine<'_> {
                 self.abort(AbortReason::NotGreen, None)?;
             }
             Op::Check(Fault::IndexOutOfRange) => self.guard_length(inst.args[0]),
+            Op::Select => self.guard_sign(&inst.args),
             Op::Raising => self.begin_exception_path(),
             Op::ClassOf => self.promote_class(inst.args[0]),
             Op::ForceVirtualizable(token) => self.force(inst.args[0], token)?,
@@ -82,7 +83,7 @@ impl Machine<'_> {
             matches!(op, Op::GetFrozenItem(_)) || op.purity() == kindling_ir::Purity::Pure;
         let reg = match op {
             Op::Promote | Op::AccessDirectly => args[0],
-            Op::Select if args[0].operand.bits().is_some() => {
+            Op::Select if recorder.knows(args[0].operand) => {
                 args[if args[0].bits != 0 { 1 } else { 2 }]
             }
             _ if is_constant || is_pure && args.iter().all(|it| it.operand.bits().is_some()) => {
@@ -223,6 +224,22 @@ impl Machine<'_> {
         if let Some(long_enough) = recorder.need_length(condition.operand, self.origin) {
             self.guard(long_enough, true);
             self.recorder.as_mut().expect("tested").knowledge.assume(condition.operand, true);
+        }
+    }
+
+    /// An index that may count from the end seldom does. With a guard in place of the choice, the
+    /// load of the item need not wait for that of the length, and the index keeps its range.
+    fn guard_sign(&mut self, choice: &[Value]) {
+        let [is_negative, from_end, index] = [0, 1, 2].map(|at| self.read(choice[at]));
+        let Some(recorder) = self.recorder.as_ref().filter(|_| is_negative.bits == 0) else { return };
+        let made_by = |value: Reg, prim| {
+            recorder.knowledge.def(value.operand).filter(|def| def.prim() == Some(prim))
+        };
+        let tests_sign = made_by(is_negative, Prim::IntLt)
+            .is_some_and(|test| test.args[..] == [index.operand, Operand::int(0)]);
+        let wraps = made_by(from_end, Prim::IntAdd).is_some_and(|sum| sum.args.contains(&index.operand));
+        if tests_sign && wraps {
+            self.guard(is_negative.operand, false);
         }
     }
 
