@@ -85,7 +85,7 @@ impl Runtime for WebRuntime {
     }
 
     fn heap_gauge(&self) -> fn() -> usize {
-        crate::heap_bytes
+        crate::allocator::bytes_in_use
     }
 
     fn needs_poll(&self) -> bool {

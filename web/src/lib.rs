@@ -11,7 +11,6 @@ mod shader;
 mod system;
 mod window;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use engine::{JsEngine, WebRuntime};
@@ -72,24 +71,6 @@ struct DumpRequest {
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
-    MEMORY_AT_START.set(memory_bytes());
-}
-
-thread_local! {
-    /// The bytes of memory that the stack and the constants take.
-    static MEMORY_AT_START: Cell<usize> = const { Cell::new(0) };
-}
-
-/// The most heap that this instance has needed, since its memory never shrinks.
-fn heap_bytes() -> usize {
-    memory_bytes() - MEMORY_AT_START.get()
-}
-
-fn memory_bytes() -> usize {
-    cfg_select! {
-        target_arch = "wasm32" => { std::arch::wasm32::memory_size(0) << 16 }
-        _ => { 0 }
-    }
 }
 
 /// One request, with all that the host lends to serve it.

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
+import { GCProfiler } from "node:v8";
 import { compile, run } from "kindling-jit";
 import { read, script } from "./support.js";
 
@@ -37,4 +38,13 @@ it("many runs, some failing and some aborted, hold their memory flat", async (te
   // A run that was kept would hold 5 MB and more.
   assert.ok(floors[2] - floors[1] < 60, `${floors}`);
   assert.equal((await counter.run({ args: ["n+j"] })).stdout, "3603997 3.000000\ndone\n");
+});
+
+it("a translation makes V8 collect the embedder's heap only a few times", async () => {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const { stderr } = await run(script(read("bench/corpus/script.py")));
+  const full = profiler.stop().statistics.filter(({ gcType }) => gcType === "MarkSweepCompact");
+  assert.match(stderr, /usage/);
+  assert.ok(full.length <= 8, `${full.length} full collections`);
 });
