@@ -211,26 +211,39 @@ impl<'a> Emitter<'a, '_> {
 
     /// Pushes a word that is not zero just if the condition's truth is `wanted`.
     pub fn push_condition(&mut self, condition: Value, wanted: bool) {
-        if let Some(&InstData { op: Op::Prim(prim), ref args, .. }) = self.nested(condition) {
-            let with_zero = || self.bits(args[1]) == Some(0);
-            match (prim, prim.negation()) {
-                (Prim::Not, _) => return self.push_condition(args[0], !wanted),
-                (Prim::WordEq | Prim::RefEq, _) if with_zero() => {
-                    return self.push_condition(args[0], !wanted);
-                }
-                (Prim::WordNe | Prim::RefNe, _) if with_zero() => {
-                    return self.push_condition(args[0], wanted);
-                }
-                (_, Some((opposite, swapped))) if !wanted => {
-                    return self.prim(opposite, &[args[swapped as usize], args[!swapped as usize]]);
-                }
-                _ => {}
-            }
+        let (condition, wanted) = self.bare_condition(condition, wanted);
+        if let Some(&InstData { op: Op::Prim(prim), ref args, .. }) = self.nested(condition)
+            && let Some((opposite, swapped)) = prim.negation().filter(|_| !wanted)
+        {
+            return self.prim(opposite, &[args[swapped as usize], args[!swapped as usize]]);
         }
         self.push(condition);
         if !wanted {
             self.code().i32_eqz();
         }
+    }
+
+    /// Looks through negations and comparisons with zero.
+    fn bare_condition(&self, condition: Value, wanted: bool) -> (Value, bool) {
+        let Some(&InstData { op: Op::Prim(prim), ref args, .. }) = self.nested(condition) else {
+            return (condition, wanted);
+        };
+        let with_zero = || self.bits(args[1]) == Some(0);
+        match prim {
+            Prim::Not => self.bare_condition(args[0], !wanted),
+            Prim::WordEq | Prim::RefEq if with_zero() => self.bare_condition(args[0], !wanted),
+            Prim::WordNe | Prim::RefNe if with_zero() => self.bare_condition(args[0], wanted),
+            _ => (condition, wanted),
+        }
+    }
+
+    /// Whether a test would negate an ordering of floats. Cranelift then makes a value of it first.
+    fn negates_floats(&self, condition: Value, wanted: bool) -> bool {
+        let (condition, wanted) = self.bare_condition(condition, wanted);
+        let orders_floats = |inst: &InstData| {
+            matches!(inst.op, Op::Prim(Prim::FloatLt | Prim::FloatLe | Prim::MulOverflows))
+        };
+        !wanted && self.nested(condition).is_some_and(orders_floats)
     }
 
     pub fn bits(&self, value: Value) -> Option<u64> {
@@ -270,11 +283,12 @@ impl<'a> Emitter<'a, '_> {
                 let (first, last) = if wanted { (yes, no) } else { (no, yes) };
                 let (first_cold, last_cold) = (self.cold[first.block], self.cold[last.block]);
                 let taken = (first_cold || last_cold).then_some(!first_cold);
-                match taken {
-                    Some(true) if self.has_moves(first) => {
-                        self.jump_unless(*condition, !wanted, first)
-                    }
-                    _ => self.jump_if(*condition, wanted, first, taken),
+                // After an `if` that is usually taken, Cranelift would not take the other way for cold.
+                let needs_if = taken == Some(true) && self.has_moves(first);
+                if needs_if || self.negates_floats(*condition, wanted) {
+                    self.jump_unless(*condition, !wanted, first, taken.map(|taken| !taken));
+                } else {
+                    self.jump_if(*condition, wanted, first, taken);
                 }
                 self.jump(last, next);
             }
@@ -321,19 +335,27 @@ impl<'a> Emitter<'a, '_> {
         }
     }
 
-    /// A usual jump with moves. After an `if`, Cranelift would not take the other way for cold.
-    fn jump_unless(&mut self, condition: Value, wanted: bool, target: &Target) {
+    fn jump_unless(
+        &mut self,
+        condition: Value,
+        wanted: bool,
+        target: &Target,
+        skipped: Option<bool>,
+    ) {
         self.code().block(BlockType::Empty);
         self.depth += 1;
-        self.push_condition(condition, wanted);
-        self.hint(false);
-        self.code().br_if(0);
+        let depth = self.depth;
+        self.push_test(condition, wanted, skipped);
+        let distance = self.depth - depth;
+        self.code().br_if(distance);
+        (depth..self.depth).for_each(|_| self.end());
         self.jump(target, None);
         self.end();
     }
 
-    fn jump_if(&mut self, condition: Value, wanted: bool, target: &Target, taken: Option<bool>) {
-        let depth = self.depth;
+    /// Pushes the condition of a branch. It may open an `if` that leaves out where that can't hold.
+    fn push_test(&mut self, condition: Value, wanted: bool, holds: Option<bool>) {
+        let (condition, wanted) = self.bare_condition(condition, wanted);
         if let Some(InstData { op: Op::Prim(Prim::MulOverflows), args, .. }) =
             self.nested(condition)
             && wanted
@@ -344,9 +366,14 @@ impl<'a> Emitter<'a, '_> {
             self.begin_if();
         }
         self.push_condition(condition, wanted);
-        if let Some(taken) = taken {
-            self.hint(taken);
+        if let Some(holds) = holds {
+            self.hint(holds);
         }
+    }
+
+    fn jump_if(&mut self, condition: Value, wanted: bool, target: &Target, taken: Option<bool>) {
+        let depth = self.depth;
+        self.push_test(condition, wanted, taken);
         if self.has_moves(target) {
             self.begin_if();
             self.jump(target, None);

@@ -171,6 +171,15 @@ impl Emitter<'_, '_> {
     }
 
     fn store(&mut self, storage: Storage, offset: u32, value: Value) {
+        // A float that is kept as its bits need not pass through an integer register.
+        let (storage, value) = match self.nested(value) {
+            Some(InstData { op: Op::Prim(Prim::FloatToBits), args, .. })
+                if storage == Storage::I64 =>
+            {
+                (Storage::F64, args[0])
+            }
+            _ => (storage, value),
+        };
         self.push(value);
         store(&mut self.code(), storage, offset);
     }

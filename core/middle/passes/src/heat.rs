@@ -1,7 +1,7 @@
 //! Guesses what runs often: blocks by the shape of their function, and functions by their callers.
 
 use cranelift_entity::EntityRef;
-use kindling_ir::{BlockData, Callee, Cfg, FuncId, Function, Program, Terminator};
+use kindling_ir::{BlockData, Callee, Cfg, FuncId, Function, Op, Prim, Program, Terminator};
 
 use crate::WholeProgram;
 use crate::graph::LoopWalker;
@@ -45,8 +45,27 @@ pub fn of_blocks(function: &Function, cfg: &Cfg) -> Vec<Heat> {
     heats
 }
 
+/// Marks the handlers of overflows as cold. The `raise` that was marked so is gone by now.
+fn cool_overflows(function: &mut Function) {
+    let cfg = function.cfg();
+    for &block in &cfg.order {
+        let data = &function.blocks[block];
+        let Terminator::Branch { condition, yes, .. } = &data.terminator else { continue };
+        let last = data.insts.last().map(|&inst| &function.insts[inst]);
+        let overflows = last.filter(|last| last.result == Some(*condition)).is_some_and(|last| {
+            matches!(
+                last.op,
+                Op::Prim(Prim::AddOverflows | Prim::SubOverflows | Prim::MulOverflows)
+            )
+        });
+        let handler = yes.block;
+        function.blocks[handler].cold |= overflows && cfg.predecessors(handler).len() == 1;
+    }
+}
+
 /// Marks what hot functions call as hot too, the nearest first.
-pub fn spread(program: &mut Program, _: &mut WholeProgram) {
+pub fn spread(program: &mut Program, context: &mut WholeProgram) {
+    context.graph.bottom_up().for_each(|id| cool_overflows(&mut program.functions[id]));
     let is_hot = |(id, function): (FuncId, &Function)| function.hints.hot.then_some(id);
     let hot = program.functions.iter().filter_map(is_hot).collect();
     let ops = spread_from(program, hot, MAX_DISTANCE, 0);

@@ -231,13 +231,16 @@ impl Machine<'_> {
     /// load of the item need not wait for that of the length, and the index keeps its range.
     fn guard_sign(&mut self, choice: &[Value]) {
         let [is_negative, from_end, index] = [0, 1, 2].map(|at| self.read(choice[at]));
-        let Some(recorder) = self.recorder.as_ref().filter(|_| is_negative.bits == 0) else { return };
+        let Some(recorder) = self.recorder.as_ref().filter(|_| is_negative.bits == 0) else {
+            return;
+        };
         let made_by = |value: Reg, prim| {
             recorder.knowledge.def(value.operand).filter(|def| def.prim() == Some(prim))
         };
         let tests_sign = made_by(is_negative, Prim::IntLt)
             .is_some_and(|test| test.args[..] == [index.operand, Operand::int(0)]);
-        let wraps = made_by(from_end, Prim::IntAdd).is_some_and(|sum| sum.args.contains(&index.operand));
+        let wraps =
+            made_by(from_end, Prim::IntAdd).is_some_and(|sum| sum.args.contains(&index.operand));
         if tests_sign && wraps {
             self.guard(is_negative.operand, false);
         }
