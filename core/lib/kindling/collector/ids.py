@@ -10,7 +10,7 @@ from kindling.collector.memory import (
     ADDRESSED, EPOCH_SHIFT, HASHED, LAST_EPOCH, PINNED, apart, load, store, variable)
 from kindling.collector.minor import is_young, young_id
 from kindling.collector.old_space import HEAP_START, chunk_size
-from kindling.intrinsics import inline, prim, raw_load
+from kindling.intrinsics import inline, raw_load
 
 _raw_ = True
 
@@ -26,7 +26,7 @@ def old_id(obj, header):
     return obj + ((epoch - 1 if epoch != 0 else LAST_EPOCH + load(COMPACTIONS)) << 32)
 
 
-@apart
+@inline
 def _identify(obj, must_be_unique):
     if COUNTS_REFERENCES:
         return obj
@@ -46,13 +46,17 @@ def _identify(obj, must_be_unique):
     return old_id(obj, header)
 
 
+@apart
 def unique_id(obj):
     return _identify(obj, True)
 
 
+@apart
 def identity_hash(obj):
     number = _identify(obj, False)
     if number & 0xffffffff >= load(HEAP_START):
         # An old object may get its epoch after its hash.
         number &= 0xffffffff
-    return prim('uint_shr', number * -0x61c8864680b583eb, 33)
+    # Neighbors get nearby hashes, so a dict of objects that were made in turn is walked in order.
+    chunk = (number & 0xffffffff) >> 3
+    return ((chunk ^ chunk >> 4) + (number >> 32) * 0x9e3779b1) & 0x7fffffff

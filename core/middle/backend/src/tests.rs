@@ -119,6 +119,21 @@ cases! { Generational:
         return
     }"
 
+    a_new_object_needs_no_barrier_in_a_loop_that_does_not_collect ["allocation"] "
+    fn f(x: ref, length: int, again: word) {
+        a = new_array Refs, length
+        jump quiet
+    quiet:
+        set_item Refs, a, 0, x
+        branch again, quiet, loud
+    loud:
+        set_item Refs, a, 1, x
+        call collect
+        branch again, loud, done
+    done:
+        return
+    }"
+
     roots_are_stored_once_and_loaded_when_used ["roots"] "
     fn f(a: ref, b: ref, quick: word) -> ref {
         branch quick, leave, work

@@ -40,6 +40,8 @@ impl Policy for Generational {
         facts.exempt.retain(|object| other.exempt.contains(object));
     }
 
+    fn enter_quiet_loop(_: &mut Facts) {}
+
     fn pass_over(context: &Backend, facts: &mut Facts, op: Op) {
         if context.effects.collects(op) {
             facts.exempt.clear();

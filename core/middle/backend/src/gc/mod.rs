@@ -15,7 +15,7 @@ mod refcount;
 mod roots;
 pub mod tables;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 pub use finalizers::run as run_finalizers;
 use generational::Generational;
 use kindling_ir::loops::{Loops, cold_blocks, make_reducible};
@@ -55,6 +55,8 @@ trait Policy {
 
     /// Keeps what is also known on another way into a block.
     fn meet(facts: &mut Self::Facts, other: &Self::Facts);
+    /// Keeps what stays true all through a loop that can't collect.
+    fn enter_quiet_loop(facts: &mut Self::Facts);
     /// Inserts what replaces a `new` or a `new_array`, and defines its result.
     fn allocate(context: &mut Backend, facts: &mut Self::Facts, site: Insertion, inst: &InstData);
     fn before_store(context: &mut Backend, facts: &mut Self::Facts, site: Insertion, store: Store);
@@ -109,11 +111,23 @@ fn walk<P: Policy>(context: &mut Backend, function: &mut Function) {
     let heat = Heat::of(function);
     let Heat { cfg, loops, .. } = &heat;
     let mut exits = SecondaryMap::<Block, P::Facts>::new();
+    let mut collecting_loops = EntitySet::new();
+    for &block in &cfg.order {
+        let mut ops = function.blocks[block].insts.iter().map(|&inst| function.insts[inst].op);
+        if ops.any(|op| context.effects.collects(op)) {
+            collecting_loops.extend(loops.around(block));
+        }
+    }
     for &block in &cfg.order {
         let mut facts = P::Facts::default();
-        if let ([first, others @ ..], false) = (cfg.predecessors(block), loops.is_header(block)) {
-            facts = exits[*first].clone();
-            others.iter().for_each(|&other| P::meet(&mut facts, &exits[other]));
+        let sources = cfg.predecessors(block).iter();
+        let mut sources = sources.filter(|&&from| !cfg.is_back_edge(from, block));
+        if let Some(&first) = sources.next().filter(|_| !collecting_loops.contains(block)) {
+            facts = exits[first].clone();
+            sources.for_each(|&other| P::meet(&mut facts, &exits[other]));
+        }
+        if loops.is_header(block) {
+            P::enter_quiet_loop(&mut facts);
         }
         rewrite::<P>(context, function, block, &mut facts, heat.is_hot(block));
         exits[block] = facts;

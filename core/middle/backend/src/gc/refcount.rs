@@ -34,6 +34,10 @@ impl Policy for Refcount {
         facts.blank.retain(|place| other.blank.contains(place));
     }
 
+    fn enter_quiet_loop(facts: &mut Facts) {
+        facts.blank.clear();
+    }
+
     fn pass_over(_: &Backend, facts: &mut Facts, op: Op) {
         if op.is_call() {
             facts.blank.clear();
