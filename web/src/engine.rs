@@ -79,9 +79,10 @@ impl Runtime for WebRuntime {
         self.stack_size.saturating_sub(STACK_RESERVE) / 4 * 3
     }
 
-    /// Import time measures the stack in linear memory, and the engine's own grows faster.
+    /// Import time measures the stack in linear memory, and the engine's own grows up to seven
+    /// times as fast.
     fn import_stack(&self) -> usize {
-        self.stack_size.saturating_sub(STACK_RESERVE) as usize / 3
+        self.stack_size.saturating_sub(STACK_RESERVE) as usize / 7
     }
 
     fn heap_gauge(&self) -> fn() -> usize {
