@@ -10,7 +10,7 @@ conditional_call = intrinsics.call_if
 conditional_call_elidable = intrinsics.call_if_zero
 
 PARAMETERS = {
-    'threshold': 1039, 'function_threshold': 1619, 'trace_eagerness': 200, 'trace_limit': 6000,
+    'threshold': 1039, 'function_threshold': 1619, 'trace_eagerness': 40, 'trace_limit': 6000,
     'inlining': 1, 'max_unroll_recursion': 2, 'enable_opts': 'all', 'decay': 40,
     'loop_longevity': 1000, 'retrace_limit': 0, 'max_retrace_guards': 15, 'max_unroll_loops': 0,
     'disable_unrolling': 200, 'vec': 0, 'vec_all': 0, 'vec_cost': 0,

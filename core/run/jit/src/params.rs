@@ -97,7 +97,7 @@ settings! {
     /// Calls of a portal before it is recorded from its entry. Never, if not positive.
     function_threshold = 1619,
     /// Failures of a guard before a bridge is recorded. Never, if negative.
-    trace_eagerness = 200,
+    trace_eagerness = 40,
     /// Recorded ops before recording gives up.
     trace_limit = 6000,
     /// Whether portal calls are recorded through.

@@ -33,7 +33,7 @@ const FAILURES_PER_SAMPLE: u64 = 16;
 const LONGEST_SAMPLE_MS: f64 = 1.0;
 /// With the budget spent, a guard must fail so many times as often to get a bridge. By then its
 /// failures have cost more than the bridge will.
-const OVERDUE: i64 = 16;
+const OVERDUE: i64 = 80;
 /// The values that one promotion may get code for, each at the end of a longer chain of guards.
 const MAX_PROMOTIONS: usize = 24;
 /// How many of those keep their code once there are more.

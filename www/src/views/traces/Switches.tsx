@@ -8,7 +8,7 @@ import { type JitSettings, PASSES } from "../../workspace/workspace";
 const THRESHOLDS = [
   ["threshold", 1039],
   ["function_threshold", 1619],
-  ["trace_eagerness", 200],
+  ["trace_eagerness", 40],
   ["trace_limit", 6000],
 ] as const;
 
