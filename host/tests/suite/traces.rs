@@ -143,6 +143,6 @@ fn raw_memory_is_loads_stores_and_arithmetic() {
 #[test]
 fn an_index_that_has_not_been_negative_is_guarded_and_not_wrapped() {
     let body = &loops(&["tests/programs/in_traces/indexes_of_either_sign.py"])[0];
-    assert!(body.iter().any(|op| op.name() == "get_item"));
+    assert!(body.iter().any(|op| op.name() == "get_frozen_item"));
     assert_none(body, |op| op.name() == "select");
 }
