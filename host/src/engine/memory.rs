@@ -5,19 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wasmtime::{Config, LinearMemory, Memory, MemoryCreator, MemoryType, Store};
 
-/// A memory this large grows only for its heap. Before that it has wide areas that are barely used.
-const LARGE_MEMORY: usize = 8 << 20;
-
-/// A fault for each small page takes a tenth of the time of a program that fills its heap.
-#[cfg(target_os = "linux")]
-fn prefer_huge_pages(memory: &mut [u8]) {
-    // SAFETY: the advice changes no content, and a kernel without huge pages only refuses it.
-    unsafe { libc::madvise(memory.as_mut_ptr().cast(), memory.len(), libc::MADV_HUGEPAGE) };
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &mut [u8]) {}
-
 /// The memory belongs to a store that runs no code, so Wasmtime maps and guards it as any other.
 struct Owner {
     memory: Mutex<(Store<()>, Memory)>,
@@ -90,11 +77,7 @@ unsafe impl LinearMemory for View {
             &mut *self.owner.memory.lock().unwrap_or_else(PoisonError::into_inner);
         let missing = bytes.saturating_sub(memory.data_size(&*store)) as u64;
         let page = memory.page_size(&*store);
-        let before = memory.data_size(&*store);
         memory.grow(&mut *store, missing.div_ceil(page))?;
-        if before >= LARGE_MEMORY {
-            prefer_huge_pages(&mut memory.data_mut(&mut *store)[before..]);
-        }
         self.owner.bytes.fetch_max(bytes, Ordering::Relaxed);
         self.bytes = bytes;
         Ok(())
