@@ -284,8 +284,8 @@ impl<'a> Emitter<'a, '_> {
                 let (first_cold, last_cold) = (self.cold[first.block], self.cold[last.block]);
                 let taken = (first_cold || last_cold).then_some(!first_cold);
                 // After an `if` that is usually taken, Cranelift would not take the other way for cold.
-                let needs_if = taken == Some(true) && self.has_moves(first);
-                if needs_if || self.negates_floats(*condition, wanted) {
+                let avoids_usual_if = taken == Some(true) && self.has_moves(first);
+                if avoids_usual_if || self.negates_floats(*condition, wanted) {
                     self.jump_unless(*condition, !wanted, first, taken.map(|taken| !taken));
                 } else {
                     self.jump_if(*condition, wanted, first, taken);

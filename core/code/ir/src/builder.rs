@@ -163,8 +163,13 @@ impl<'f> Builder<'f> {
 
     /// Adds one to the 64-bit counter at an address.
     pub fn increment(&mut self, address: u32) {
+        self.add_to(address, 1);
+    }
+
+    /// Adds to the 64-bit counter at an address.
+    pub fn add_to(&mut self, address: u32, amount: u64) {
         let count = self.load_cell(Storage::I64, address);
-        let count = self.prim_with(Prim::IntAdd, count, 1);
+        let count = self.prim_with(Prim::IntAdd, count, amount);
         self.store_cell(Storage::I64, address, count);
     }
 

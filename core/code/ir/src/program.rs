@@ -128,6 +128,11 @@ impl Program {
         if self.routines.contains_key(&Routine::Free) { Gc::Refcount } else { Gc::Generational }
     }
 
+    /// Whether the field belongs to a weak reference, which does not keep its target alive.
+    pub fn is_weak(&self, field: FieldId) -> bool {
+        self.layouts[self.fields[field].owner].weak
+    }
+
     pub fn routine(&self, routine: Routine) -> FuncId {
         self.routines[&routine]
     }

@@ -56,7 +56,7 @@ pub fn borrow(
 fn strong_load(context: &Backend, function: &Function, inst: &InstData) -> Option<(Value, Place)> {
     let program = &*context.program;
     let place = match inst.op {
-        Op::GetField(id) if !program.layouts[program.fields[id].owner].weak => Place::Field(id),
+        Op::GetField(id) if !program.is_weak(id) => Place::Field(id),
         Op::GetItem(array) | Op::GetFrozenItem(array) => Place::Items(array),
         _ => return None,
     };

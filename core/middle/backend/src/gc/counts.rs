@@ -115,9 +115,8 @@ impl Counter<'_, '_> {
         let program = &*self.context.program;
         match inst.op {
             Op::SetField(field) => {
-                let field = &program.fields[field];
-                let is_strong = field.storage == Storage::Ref && !program.layouts[field.owner].weak;
-                is_strong.then(|| inst.args[1])
+                let is_ref = program.fields[field].storage == Storage::Ref;
+                (is_ref && !program.is_weak(field)).then(|| inst.args[1])
             }
             Op::SetItem(array) if holds_ref_items(program, array) => Some(inst.args[2]),
             Op::Call(callee) if Some(callee) == self.raise => Some(inst.args[0]),

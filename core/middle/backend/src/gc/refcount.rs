@@ -75,7 +75,7 @@ impl Policy for Refcount {
             Store::Field { object, field, value } => {
                 let is_blank = facts.blank.contains(&(object, field));
                 facts.blank.retain(|place| place.1 != field);
-                if program.layouts[program.fields[field].owner].weak {
+                if program.is_weak(field) {
                     context.call_routine(builder, Routine::PointWeakly, &[object, value]);
                     return;
                 }
@@ -119,9 +119,7 @@ fn reuse_block(program: &Program, builder: &mut Builder, shape: Shape, empty: Bl
     let prefix = builder.int(1 | i64::from(outline) << 32);
     builder.store(Storage::I64, block, 0, prefix);
     builder.increment(cell::LIVE_OBJECTS);
-    let allocated = builder.load_cell(Storage::I64, cell::ALLOCATED_BYTES);
-    let allocated = builder.prim_with(Prim::IntAdd, allocated, size.into());
-    builder.store_cell(Storage::I64, cell::ALLOCATED_BYTES, allocated);
+    builder.add_to(cell::ALLOCATED_BYTES, size.into());
     let address = builder.prim_with(Prim::WordAdd, block, COUNT_PREFIX.into());
     let object = builder.value(Op::RefAt, &[address], Type::Ref);
     initialize(builder, object, shape, u128::MAX);

@@ -10,6 +10,7 @@ pub fn types(program: &mut Program) -> u32 {
     for id in program.layouts.keys() {
         let layout = &program.layouts[id];
         let mut offsets = ref_offsets(program, layout);
+        let traits = traits(layout, &offsets);
         let (base_size, item_size) = match layout.items {
             Some(items) => (items.offset, items.storage.size()),
             None => (layout.fixed_size, 0),
@@ -22,14 +23,13 @@ pub fn types(program: &mut Program) -> u32 {
         entry[types::BASE_SIZE as usize / 4] = base_size;
         entry[types::ITEM_SIZE as usize / 4] = item_size;
         entry[types::REF_OFFSETS as usize / 4] = list;
-        entry[types::TRAITS as usize / 4] = traits(program, &program.layouts[id]);
+        entry[types::TRAITS as usize / 4] = traits;
         entries.extend(entry);
     }
     write_list(program, &entries)
 }
 
-fn traits(program: &Program, layout: &Layout) -> u32 {
-    let offsets = ref_offsets(program, layout);
+fn traits(layout: &Layout, offsets: &[u32]) -> u32 {
     let traits = [
         (types::REF_FIELDS, !offsets.is_empty() && !layout.weak),
         (types::REF_ITEMS, has_ref_items(layout)),
@@ -37,7 +37,7 @@ fn traits(program: &Program, layout: &Layout) -> u32 {
         (types::FINALIZED, layout.finalizer.is_some()),
     ];
     let flags = traits.iter().filter(|&&(_, holds)| holds).map(|&(bit, _)| bit);
-    flags.chain(offsets.into_iter().map(outline_bit)).sum()
+    flags.chain(offsets.iter().copied().map(outline_bit)).sum()
 }
 
 /// The [outline](blocks::OUTLINED) of an object in a block of this size, or 0.

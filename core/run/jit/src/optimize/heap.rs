@@ -61,7 +61,7 @@ impl Optimizer<'_> {
         // A weak reference is virtual only until it has a target, since the collector must not run
         // between its allocation and this store.
         if let Location::Field(_, field) = location
-            && self.context.program.layouts[self.context.program.fields[field].owner].weak
+            && self.context.program.is_weak(field)
         {
             let target = self.force(value);
             return self.store_now(location, target);
