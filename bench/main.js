@@ -84,7 +84,7 @@ if (!(Number(options.runs) >= 1)) die("--runs needs a positive number");
 
 if (!options["no-build"]) {
   if (hostNames.includes("native")) run("cargo", ["build", "--release", "--locked"]);
-  if (hostNames.some((name) => name !== "native")) buildPackage();
+  if (hostNames.some((name) => name !== "native")) await buildPackage();
   if (hostNames.includes("chromium")) installChromium();
 }
 

@@ -1,10 +1,14 @@
-// npm run build [-- --quick] [--package]
+// npm run build [-- --quick] [--package | --player FOLDER]
 
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { buildPackage, buildSite } from "./steps.js";
+import { buildPackage, buildPlayer, buildSite } from "./steps.js";
 
 const flag = { type: "boolean" };
-const { values } = parseArgs({ options: { quick: flag, package: flag } });
+const { values } = parseArgs({
+  options: { quick: flag, package: flag, player: { type: "string" } },
+});
 
-buildPackage(values);
-if (!values.package) buildSite();
+if (values.player) await buildPlayer(resolve(values.player), values);
+else await buildPackage(values);
+if (!values.package && !values.player) buildSite();

@@ -8,4 +8,4 @@ import { buildPackage } from "./steps.js";
 
 const folder = (path) => join(realpathSync(path), sep);
 
-if (!folder(process.env.INIT_CWD ?? root).startsWith(folder(root))) buildPackage();
+if (!folder(process.env.INIT_CWD ?? root).startsWith(folder(root))) await buildPackage();

@@ -5,5 +5,5 @@ import { buildPackage } from "./steps.js";
 
 const args = process.argv.slice(2);
 
-buildPackage({ quick: args.includes("--quick") });
+await buildPackage({ quick: args.includes("--quick") });
 tool("vite", ["www", ...args.filter((arg) => arg !== "--quick")]);

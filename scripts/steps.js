@@ -17,18 +17,47 @@ function writeTypes(wasm) {
   }
 }
 
-/** Builds the npm package into `dist`. A quick build is slower to run, and keeps Rust's names. */
-export function buildPackage({ quick = false } = {}) {
-  installPackages();
-  const profile = quick ? "web-quick" : "web";
-  const crates = ["web", "listing", "types"].flatMap((name) => ["-p", `kindling-${name}`]);
+/** Builds crates for WebAssembly, and gives the folder that they are in. */
+function buildWasm(names, profile) {
+  const crates = names.flatMap((name) => ["-p", `kindling-${name}`]);
   const build = ["build", "--locked", ...crates, "--target", WASM_TARGET, "--profile", profile];
   run("cargo", build, installWasmTarget());
+  return join(targetFolder, WASM_TARGET, profile);
+}
 
-  const built = join(targetFolder, WASM_TARGET, profile);
+function bind(args, quick) {
+  const bindgen = ["run", "--locked", "--profile", "tool", "-p", "kindling-bindgen", "--"];
+  run("cargo", [...bindgen, ...args, ...(quick ? ["--keep-names"] : [])]);
+}
+
+/** Builds the files that both commands make a folder for the web from. `types` gets the bindings' declarations. */
+export async function buildPlayer(folder, { quick = false, types = folder } = {}) {
+  installPackages();
+  bind(["player", buildWasm(["player"], quick ? "web-quick" : "player"), types, folder], quick);
+
+  const { build } = await import("rolldown");
+  const source = join(root, "web/js/player");
+  await build({
+    input: join(source, "folder/index.ts"),
+    external: ["./jit.js"],
+    resolve: { alias: { "./player.bindings.js": join(folder, "player.bindings.js") } },
+    // Node prints the whole line of an uncaught error, so the lines stay.
+    output: {
+      file: join(folder, "folder.min.js"),
+      minify: !quick && { codegen: { removeWhitespace: false } },
+      comments: false,
+    },
+  });
+  const texts = ["types.ts", "folder/declarations.txt"].map((it) => readFileSync(join(source, it)));
+  writeFileSync(join(folder, "folder.types.txt"), Buffer.concat(texts));
+}
+
+/** Builds the npm package into `dist`. A quick build is slower to run, and keeps Rust's names. */
+export async function buildPackage({ quick = false } = {}) {
+  await buildPlayer(join(root, "dist/player"), { quick, types: "web/js/player" });
+  const built = buildWasm(["web", "listing", "types"], quick ? "web-quick" : "web");
   writeTypes(join(built, "kindling_types.wasm"));
-  const bindgen = ["run", "--locked", "-p", "kindling-bindgen", "--", built, "web/js", "dist"];
-  run("cargo", [...bindgen, ...(quick ? ["--keep-names"] : [])]);
+  bind(["compiler", built, "web/js", "dist"], quick);
 
   tool("tsc", ["-p", "web"]);
   const bin = join(root, "dist/node/bin.js");

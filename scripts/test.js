@@ -24,7 +24,12 @@ const GROUPS = {
     buildSite();
     installChromium();
     tool("playwright", ["test", "--config", "www"]);
-    run(process.execPath, ["--test", "--test-reporter=spec", "web/tests/browser.js"]);
+    run(process.execPath, [
+      "--test",
+      "--test-reporter=spec",
+      "web/tests/browser.js",
+      "web/tests/folder.js",
+    ]);
   },
 
   rust() {

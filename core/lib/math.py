@@ -67,6 +67,7 @@ def _checked(function, x, y, can_overflow):
         if can_overflow:
             raise OverflowError("math range error")
     raise ValueError("math domain error")
+_checked._annspecialcase_ = 'specialize:arg(0)'
 
 
 def _unary(name, can_overflow=False):

@@ -158,7 +158,7 @@ fn optimized(mut program: Program, dump: &Dump, form: Form, runtime: &dyn Runtim
             codes.map(|codes| jitcodes(&codes, &program, function)).unwrap_or_default()
         }
         Form::Wasm => {
-            let module = kindling_emit::program_module(&program, u16::MAX.into()).0;
+            let module = kindling_emit::program_module(&program).0;
             sections(runtime.disassemble(&module), function, wasm_function)
         }
         _ => snapshot.text,

@@ -2,19 +2,14 @@
 
 use std::rc::Rc;
 
-use kindling_abi::{NURSERY_RESERVE, PAGE, shadow};
 use kindling_coach::Outline;
 use kindling_ir::Program;
-use kindling_source::{Diagnostic, Span};
 use kindling_system::System;
-use kindling_vm::Executable;
+use kindling_vm::{Executable, Parts};
 
 use crate::coaching::Notes;
 use crate::translate::{Checked, Translation};
 use crate::{JitMode, Lowered, Options, Runtime, Target, Variant};
-
-/// One page short of 4 GiB, so that the end of memory is a 32-bit address too.
-const MOST_PAGES: u64 = 0xffff;
 
 pub(crate) struct Finished {
     pub executable: Executable,
@@ -40,24 +35,15 @@ impl Variant {
             has_jit: options.jit != JitMode::Off,
             polls: runtime.needs_poll() || options.timeout.is_some(),
             samples: options.watch.profile,
-            max_memory: options.max_memory,
         }
     }
 
-    /// The pages that the memory may grow to, unless the program can't even start in those.
-    pub(crate) fn max_pages(self, program: &Program) -> Checked<u32> {
-        let page = u64::from(PAGE);
-        let pages = self.max_memory.map_or(MOST_PAGES, |max| (max / page).min(MOST_PAGES));
-        let needed = u64::from(program.image.end() + shadow::SLACK + NURSERY_RESERVE);
-        if pages * page < needed {
-            let message = format!(
-                "the program needs more than {}K of memory before it starts, and the limit is {}K",
-                needed >> 10,
-                (pages * page) >> 10
-            );
-            return Err(vec![Diagnostic::error(Span::NONE, message)]);
-        }
-        Ok(pages as u32)
+    /// The executable that a built file has, if that will do. One that polls does for any host.
+    fn stored_in(self, file: &[u8]) -> Option<Executable> {
+        let parts = kindling_built::finished(file).ok()??;
+        let is_usual = !self.samples && (self.has_jit || parts.jit.is_empty());
+        let executable = is_usual.then(|| Executable::from_parts(parts, self.polls))?.ok()?;
+        (executable.declarations.polls || !self.polls).then_some(executable)
     }
 }
 
@@ -85,19 +71,23 @@ impl Translation<'_> {
             outline = options.watch.findings.then(|| Outline::new(inferred, sources));
         });
         self.complain_of(&self.failed_imports());
-        self.finish_program(program?, variant, outline)
+        Ok(self.finish_program(program?, variant, outline))
     }
 
     fn finish_built(&mut self, file: &[u8], variant: Variant) -> Checked<Executable> {
         let follower = self.stopwatch.follower.clone();
-        let kept = follower.as_ref().and_then(|it| it.recall_executable(file, variant));
-        if let Some(executable) = kept.and_then(|bytes| Executable::from_bytes(&bytes).ok()) {
+        let kept = || {
+            let bytes = follower.as_ref()?.recall_executable(file, variant)?;
+            Executable::from_parts(Parts::from_bytes(&bytes).ok()?, variant.polls).ok()
+        };
+        if let Some(executable) = variant.stored_in(file).or_else(kept) {
             self.stopwatch.lap("read");
             return self.check_gc(executable.declarations.gc()).map(|()| executable);
         }
         let program = self.open(file)?;
-        let executable = self.finish_program(program, variant, None)?.executable;
-        follower.inspect(|it| it.offer_executable(file, variant, &|| executable.to_bytes()));
+        let executable = self.finish_program(program, variant, None).executable;
+        follower
+            .inspect(|it| it.offer_executable(file, variant, &|| executable.to_parts().to_bytes()));
         Ok(executable)
     }
 
@@ -107,17 +97,15 @@ impl Translation<'_> {
         mut program: Program,
         variant: Variant,
         outline: Option<Outline>,
-    ) -> Checked<Finished> {
+    ) -> Finished {
         let (backend, stopwatch) = (
             kindling_backend::Options { poll: variant.polls, sample: variant.samples },
             &mut self.stopwatch,
         );
         let (codes, notes) =
             Notes::take(outline, &mut program, variant.has_jit, &backend, stopwatch);
-        let max_pages = variant.max_pages(&program)?;
-        let executable =
-            Executable::new(program, codes.map(Rc::new), self.take_sources(), max_pages);
+        let executable = Executable::new(program, codes.map(Rc::new), self.take_sources());
         self.stopwatch.lap("emit");
-        Ok(Finished { executable, notes })
+        Finished { executable, notes }
     }
 }

@@ -8,6 +8,7 @@ mod build;
 mod call_graph;
 mod coaching;
 mod dump;
+pub mod embed;
 mod finish;
 mod interpret;
 mod options;
@@ -20,15 +21,16 @@ mod shader;
 mod stats;
 mod translate;
 mod types;
+mod web_folder;
 
 use std::rc::Rc;
 
-pub use build::{Built, build, check_built};
+pub use build::{Built, build, check_built, finished, refinish, stored_module};
 pub use call_graph::{Call, CallGraphView, CallKind, FunctionNode, call_graph};
 pub use dump::{DumpError, dump, stages};
 pub use finish::compile;
 pub use interpret::interpret;
-pub use kindling_abi::{Gc, link};
+pub use kindling_abi::{Gc, interface, link};
 pub use kindling_coach::{Edit, EditMisfit, Finding, FindingKind, Urgency, apply_edits};
 pub use kindling_ir::Storage;
 pub use kindling_jit::{Event, EventKind, Watch};
@@ -37,8 +39,10 @@ pub use kindling_source::{Place, Report, Severity};
 pub use kindling_system::{
     Change, Errno, Identity, Metadata, OpenMode, Status, Subject, System, names,
 };
-pub use kindling_vm::{GcStats, LineTime, LocationTime, RunError, TimeProfile, TimeSplit};
-pub use options::{Dump, Format, JitMode, Options, Target, parse_size};
+pub use kindling_vm::{
+    GcStats, JitMode, LineTime, LocationTime, Parts, RunError, TimeProfile, TimeSplit, parse_size,
+};
+pub use options::{Dump, Format, Options, Target};
 pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
 pub use progress::{Follower, Lowered, Progress, Variant};
 pub use run::{Outcome, run, run_built};
@@ -50,6 +54,7 @@ pub use shader::{
 pub use stats::{StageTime, Stats};
 use translate::Translation;
 pub use types::{CheckResult, TypedPlace, check_types};
+pub use web_folder::write_web_folder;
 
 /// The exit statuses that are not the program's own.
 pub mod exit {
@@ -58,7 +63,7 @@ pub mod exit {
     /// The program was refused, or passed a limit of size or memory before it started.
     pub const REFUSED: i32 = 65;
     /// A fatal error at run time, or out of time.
-    pub const FATAL: i32 = 70;
+    pub const FATAL: i32 = kindling_vm::FATAL;
     /// The host has [interrupted](kindling_system::System::is_interrupted) the run.
     pub const INTERRUPTED: i32 = kindling_runtime::INTERRUPTED;
 }

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use kindling_ir::Gc;
-use kindling_jit::{Params, Watch};
+use kindling_jit::Watch;
 use kindling_system::System;
-use kindling_vm::{Invocation, Setup};
+use kindling_vm::{Invocation, JitMode, Setup};
 
 use crate::Runtime;
 
@@ -52,12 +52,10 @@ impl Options {
         deadline_ms.inspect(|&ms| system.set_deadline(ms))
     }
 
-    /// The setup of an instance that nobody listens to.
-    pub(crate) fn setup(&self, runtime: &dyn Runtime) -> Setup {
-        let params =
-            if let JitMode::On(params) = &self.jit { params.clone() } else { Params::default() };
-        let (stack_budget, gc_stress, watch) = (runtime.stack_budget(), self.gc_stress, self.watch);
-        Setup { stack_budget, gc_stress, params, watch, ..Setup::default() }
+    /// What holds for the whole life of an instance on that runtime.
+    pub fn setup(&self, runtime: &dyn Runtime) -> Setup {
+        let Options { max_memory, gc_stress, ref jit, .. } = *self;
+        Setup { stack_budget: runtime.stack_budget(), max_memory, gc_stress, jit: jit.clone() }
     }
 
     pub(crate) fn argv(&self, target: &Target) -> Vec<Vec<u8>> {
@@ -66,45 +64,6 @@ impl Options {
 
     pub(crate) fn invocation(&self, argv: Vec<Vec<u8>>, deadline_ms: Option<f64>) -> Invocation {
         Invocation { argv, deadline_ms, timeout: self.timeout }
-    }
-}
-
-/// Parses from `off`, `on`, or parameters such as `threshold=3,trace_eagerness=2`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum JitMode {
-    /// On, unless the program counts references.
-    #[default]
-    Auto,
-    Off,
-    /// The parameters win over those that the program sets.
-    On(Params),
-}
-
-impl FromStr for JitMode {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<JitMode, String> {
-        match text {
-            "off" => Ok(JitMode::Off),
-            "on" => Ok(JitMode::On(Params::default())),
-            _ => text.parse().map(JitMode::On),
-        }
-    }
-}
-
-/// Reads a number of bytes such as `65536`, `256M` or `1.5G`.
-pub fn parse_size(text: &str) -> Result<u64, String> {
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit: u64 = match text[digits.len()..].to_ascii_uppercase().as_str() {
-        "" | "B" => 1,
-        "K" | "KB" | "KIB" => 1 << 10,
-        "M" | "MB" | "MIB" => 1 << 20,
-        "G" | "GB" | "GIB" => 1 << 30,
-        _ => 0,
-    };
-    match digits.parse::<f64>().map(|number| (number * unit as f64) as u64) {
-        Ok(bytes) if bytes > 0 => Ok(bytes),
-        _ => Err(format!("`{text}` is no size; write one such as 512K, 256M or 2G")),
     }
 }
 
@@ -134,21 +93,6 @@ impl FromStr for Format {
             "text" => Ok(Format::Text),
             "dot" => Ok(Format::Dot),
             _ => Err(format!("`{text}` is no format; they are text and dot")),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_have_binary_units() {
-        assert_eq!(parse_size("256M"), Ok(256 << 20));
-        assert_eq!(parse_size("1.5gb"), Ok(3 << 29));
-        assert_eq!(parse_size("4096"), Ok(4096));
-        for wrong in ["", "M", "-1M", "0", "12X", "nan"] {
-            assert!(parse_size(wrong).is_err(), "{wrong}");
         }
     }
 }

@@ -21,7 +21,6 @@ pub struct Variant {
     pub polls: bool,
     /// Whether it counts its work for the profiler.
     pub samples: bool,
-    pub max_memory: Option<u64>,
 }
 
 #[derive(Clone, Copy)]

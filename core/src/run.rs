@@ -6,8 +6,8 @@ use kindling_coach::Finding;
 use kindling_ir::Gc;
 use kindling_jit::Event;
 use kindling_source::{Diagnostic, Report, Span};
-use kindling_system::{Errno, System};
-use kindling_vm::{Activity, Ending, Executable, Instance, Returned, Setup, TimeProfile, cause};
+use kindling_system::System;
+use kindling_vm::{Activity, Executable, Instance, Observation, TimeProfile, cause};
 
 use crate::finish::Finished;
 use crate::translate::{Checked, Translation};
@@ -77,6 +77,11 @@ struct Run<'r> {
 impl Run<'_> {
     fn execute(&mut self, finished: Finished, log: Option<Box<dyn Fn(Event)>>) -> Checked<Outcome> {
         let executable = Rc::new(finished.executable);
+        if executable.declarations.interface.lacks_entry_point {
+            let error =
+                Diagnostic::error(Span::NONE, "this program has exports, and no entry point");
+            return Err(vec![error.help("start it from a host, or add `def entry_point(argv):`")]);
+        }
         let mut instance = self.instantiate(&executable, log)?;
         let (stopwatch, wasm_bytes) = (&self.translation.stopwatch, executable.module.len());
         let translate_ms = stopwatch.elapsed_ms();
@@ -95,7 +100,17 @@ impl Run<'_> {
         let review =
             finished.notes.map(|it| it.review(&mut instance, &executable, &stacks, system));
         let (findings, executed_ops) = review.unwrap_or_default();
-        Ok(Outcome { stats, findings, executed_ops, profile, ..self.conclusion(returned) })
+        let (exit_code, interrupted_at) = instance.state().conclude(returned);
+        let diagnostics = Vec::new();
+        Ok(Outcome {
+            exit_code,
+            stats,
+            diagnostics,
+            findings,
+            executed_ops,
+            profile,
+            interrupted_at,
+        })
     }
 
     fn instantiate(
@@ -111,38 +126,13 @@ impl Run<'_> {
         let on_activity = runtime.follower().map(|follower| -> Box<dyn Fn(Activity)> {
             Box::new(move |activity| follower.progress(activity.into()))
         });
-        let setup = Setup { log: log.map(Rc::from), on_activity, ..options.setup(runtime) };
-        let process = self.translation.process();
-        let instance = Instance::new(executable.clone(), process, setup, |module, host| {
-            runtime.instantiate(module, host)
-        });
+        let observation = Observation { watch: options.watch, log: log.map(Rc::from), on_activity };
+        let (process, setup) = (self.translation.process(), options.setup(runtime));
+        let instantiate = |module: &[u8], host| runtime.instantiate(module, host);
+        let instance =
+            Instance::new(executable.clone(), process, setup, observation, None, instantiate);
         self.translation.stopwatch.lap("engine");
         instance.map_err(|stop| vec![Diagnostic::error(Span::NONE, cause(&stop, options.timeout))])
-    }
-
-    /// Tells the user what went wrong, and gives the exit status.
-    fn conclusion(&self, Returned { ending, lost_output }: Returned) -> Outcome {
-        let lost_output = lost_output.filter(|_| !self.system.is_interrupted());
-        if let Some(errno) = lost_output {
-            let is_late = errno == Errno::TIMED_OUT;
-            let why = if is_late { "it was not read in time".into() } else { errno.to_string() };
-            let message = format!("fatal error: some of the program's output was lost: {why}\n");
-            self.translation.complain(&message);
-        }
-        let own = |status: u8| match status {
-            0 if lost_output.is_some() => exit::FATAL,
-            status => status.into(),
-        };
-        let (exit_code, interrupted_at) = match ending {
-            Ending::Returned(status) => (own(status as u8), String::new()),
-            Ending::Exited(status) => (own(status as u8), String::new()),
-            Ending::Interrupted(error) => (exit::INTERRUPTED, error.traceback),
-            Ending::Failed(error) => {
-                self.translation.complain(&error.traceback);
-                (exit::FATAL, String::new())
-            }
-        };
-        Outcome { exit_code, interrupted_at, ..Outcome::default() }
     }
 
     /// The outcome of a program that has not started.

@@ -172,11 +172,11 @@ impl Shader {
             &kindling_backend::Options { poll: variant.polls, sample: false },
             &mut (),
         );
-        let pages = variant.max_pages(&program).map_err(|mut errors| errors.remove(0).message)?;
-        let executable = Rc::new(Executable::new(program, None, sources.clone(), pages));
+        let executable = Rc::new(Executable::new(program, None, sources.clone()));
         let process = RefCell::new(Process::new(system.clone())).into();
+        let (setup, observation) = (options.setup(runtime), Default::default());
         let instance =
-            Instance::new(executable, process, options.setup(runtime), |module, host| {
+            Instance::new(executable, process, setup, observation, None, |module, host| {
                 runtime.instantiate(module, host)
             });
         Ok(LiveShader {
@@ -253,7 +253,7 @@ impl LiveShader {
             match self.instance.run_main(self.options.invocation(Vec::new(), deadline_ms)).ending {
                 Ending::Returned(result) => return Ok(result),
                 Ending::Exited(status) => RunError::new(cause(&Stop::Exit(status), None)),
-                Ending::Interrupted(why) | Ending::Failed(why) => why,
+                Ending::Interrupted(why) | Ending::TimedOut(why) | Ending::Failed(why) => why,
             };
         Err(self.failure.insert(why).traceback.clone())
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use kindling_abi::interface::Interface;
 use kindling_infer::Inferred;
 use kindling_ir::{Gc, Program};
 use kindling_jitcodes::JitCodes;
@@ -33,6 +34,8 @@ pub struct Translation<'t> {
     pub shader: Option<ShaderObject>,
     /// The names of a shader's prebuilt objects, once it is lowered.
     pub paths: Paths,
+    /// The target's exports and externs, once it is imported.
+    interface: Rc<Interface>,
 }
 
 impl<'t> Translation<'t> {
@@ -61,7 +64,7 @@ impl<'t> Translation<'t> {
         };
         let library = Rc::new(RPythonLibrary { gc: target.gc.unwrap_or_default() });
         let interpreter = Interpreter::new(system, library, import);
-        let (file, wants_shader, shader, paths) = Default::default();
+        let (file, wants_shader, shader, paths, interface) = Default::default();
         Translation {
             target,
             file,
@@ -71,6 +74,7 @@ impl<'t> Translation<'t> {
             wants_shader,
             shader,
             paths,
+            interface,
         }
     }
 
@@ -124,6 +128,7 @@ impl<'t> Translation<'t> {
             return Ok((shader.entry_point.clone(), None));
         }
         let entry = target::entry_point(vm, &module, &self.target.target_args)?;
+        self.interface = target::interface(vm, &module)?.into();
         Ok((entry, target::jit_policy(vm, &module)?))
     }
 
@@ -174,7 +179,7 @@ impl<'t> Translation<'t> {
             self.paths = kindling_shader::paths(&shader.module, &addresses);
         }
         self.stopwatch.lap("lower");
-        program
+        Ok(Program { interface: self.interface.clone(), ..program? })
     }
 
     /// Runs every stage that can refuse a program.
@@ -193,7 +198,7 @@ impl<'t> Translation<'t> {
         let sources = &self.interpreter.sources;
         if !self.interpreter.process.borrow().has_open_files() {
             self.stopwatch.tell(Progress::Lowered(&|| Lowered {
-                file: kindling_built::encode(&program, sources),
+                file: kindling_built::encode(&kindling_built::lowered(&program, sources), None),
                 texts: kindling_built::texts(&program, sources),
             }));
         }

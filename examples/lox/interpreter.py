@@ -246,10 +246,18 @@ def call(frame, count):
         frame.pop()
         return Instance(cls)
     if isinstance(callee, Native):
-        check_arity(0, count)
-        frame.pop()
-        return callee.run()
+        return call_native(jit.promote(callee), frame, count)
     raise LoxError("Can only call functions and classes.")
+
+
+@jit.unroll_safe
+def call_native(native, frame, count):
+    check_arity(native.arity, count)
+    arguments = [None] * count
+    for i in range(count):
+        arguments[count - 1 - i] = frame.pop()
+    frame.pop()
+    return native.call(arguments)
 
 
 def check_arity(arity, count):

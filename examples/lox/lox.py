@@ -17,14 +17,15 @@ import interpreter
 USAGE, BAD_PROGRAM, RUNTIME_ERROR, UNREADABLE = 64, 65, 70, 74
 
 
-def clock():
-    return Number(time.time())
+class Clock(Native):
+    def call(self, arguments):
+        return Number(time.time())
 
 
 def run(source):
     errors = Errors()
     compiler = Compiler(scan(source, errors), errors)
-    compiler.find_global("clock").define(Native(clock))
+    compiler.find_global("clock").define(Clock(0))
     script = compiler.script()
     if errors.count > 0:
         return BAD_PROGRAM

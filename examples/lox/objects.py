@@ -153,10 +153,11 @@ class BoundMethod(Value):
 
 
 class Native(Value):
-    _immutable_fields_ = ["run"]
+    """A subclass has `call(arguments)`."""
+    _immutable_fields_ = ["arity"]
 
-    def __init__(self, run):
-        self.run = run
+    def __init__(self, arity):
+        self.arity = arity
 
     def show(self):
         return "<native fn>"

@@ -19,6 +19,7 @@
 //! Each call works on a thread of its own, which has the large stack that programs recurse on, and
 //! returns when that is done. Calls don't affect each other, and may be made from several threads.
 //!
+//! - A [`Program`] is for embedding: the application calls its exports and supplies its externs.
 //! - A [`Session`] adds a [`Cache`] of translations, and an [`Observer`] of the work under way.
 //! - With [`Allocator`] as the global allocator, [`Options::max_memory`] also bounds the sum of what
 //!   import time and translation allocate.
@@ -32,25 +33,33 @@ mod cache;
 // Public only for the command, and for the test that generates its counterpart in the npm package.
 #[doc(hidden)]
 pub mod command_line;
+mod embed;
 mod engine;
 mod interrupter;
 mod room;
 mod session;
+mod standalone;
 mod system;
 
 pub use allocator::Allocator;
 pub use cache::Cache;
+pub use embed::{
+    Arguments, Caller, Error, ErrorKind, FromValue, Handle, Host, Import, ImportResult, IntoValue,
+    Program, Sandbox, Value, Vm,
+};
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use interrupter::Interrupter;
 pub use kindling_core::{
     Built, Dump, DumpError, Edit, EditMisfit, Event, EventKind, Finding, FindingKind, Format, Gc,
     JitMode, LineTime, LiveShader, LocationTime, Options, Outcome, Progress, Report, RunError,
     Severity, Shader, Stats, Target, TimeProfile, TimeSplit, Uniform, UniformClass, UniformLayout,
-    UniformType, UniformValue, Urgency, Watch, apply_edits, exit, parse_size, shader_stages,
-    stages,
+    UniformType, UniformValue, Urgency, Watch, apply_edits, exit, interface, parse_size,
+    shader_stages, stages,
 };
 pub use room::check_address_space;
 pub use session::{Log, Observer, Session};
+#[doc(hidden)]
+pub use standalone::Standalone;
 pub use system::buffers::flush_files;
 pub use system::platform::path_of;
 pub use system::stdout::{flush as flush_stdout, flush_within as flush_stdout_within};

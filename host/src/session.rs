@@ -10,7 +10,7 @@ use kindling_core::{
 
 use crate::cache::{Cache, CachedRun};
 use crate::system::{Access, Listener};
-use crate::{Interrupter, NativeSystem, THREAD_STACK, Wasmtime, engine, room};
+use crate::{Interrupter, NativeSystem, Standalone, THREAD_STACK, Wasmtime, engine, room};
 
 /// Receives each event of the JIT's log.
 pub type Log = Box<dyn Fn(Event) + Send>;
@@ -49,6 +49,15 @@ impl Session {
         })
     }
 
+    #[doc(hidden)]
+    pub fn run_standalone(&self, program: Standalone, name: &Target, options: &Options) -> Outcome {
+        let Standalone { file, machine_code } = program;
+        let parties = Subscribers { observer: self.observer.clone(), cached: None, machine_code };
+        parties.work(|system, runtime| {
+            kindling_core::run_built(Some(file), name, options, system, runtime, None)
+        })
+    }
+
     /// See [`build`](crate::build).
     pub fn build(&self, target: &Target, options: &Options) -> Built {
         self.work(None, |system, runtime| kindling_core::build(target, options, system, runtime))
@@ -76,9 +85,22 @@ impl Session {
         cached: Option<CachedRun>,
         work: impl FnOnce(Rc<dyn System>, &dyn Runtime) -> T + Send,
     ) -> T {
-        let observer = self.observer.clone();
+        Subscribers { observer: self.observer.clone(), cached, machine_code: Vec::new() }.work(work)
+    }
+}
+
+/// The observer and the cache entry of one call, which both follow its progress and accesses.
+struct Subscribers {
+    observer: Option<Arc<dyn Observer>>,
+    cached: Option<CachedRun>,
+    /// That of the program module, if it was made ahead of time.
+    machine_code: Vec<u8>,
+}
+
+impl Subscribers {
+    fn work<T: Send>(self, work: impl FnOnce(Rc<dyn System>, &dyn Runtime) -> T + Send) -> T {
         let start = move || {
-            let parties = Rc::new(Subscribers { observer, cached });
+            let parties = Rc::new(self);
             work(Rc::new(NativeSystem::with_listener(parties.clone())), &Followed(parties))
         };
         std::thread::scope(|scope| {
@@ -88,15 +110,7 @@ impl Session {
             result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
-}
 
-/// The observer and the cache entry of one call, which both follow its progress and accesses.
-struct Subscribers {
-    observer: Option<Arc<dyn Observer>>,
-    cached: Option<CachedRun>,
-}
-
-impl Subscribers {
     fn tell_observer(&self, access: Access) {
         self.observer.as_ref().inspect(|observer| observer.access(access));
     }
@@ -157,7 +171,7 @@ impl Runtime for Followed {
         self.0.observer.as_ref().inspect(|observer| observer.running(interrupter.clone()));
         engine::start(host, interrupter, |engine| match &self.0.cached {
             Some(cached) => cached.compile(engine, module),
-            None => wasmtime::Module::from_binary(engine, module),
+            None => engine::load(engine, &self.0.machine_code, module),
         })
     }
 

@@ -1,8 +1,9 @@
 /** Serves one request with a fresh instance of the compiler, on any system. */
 
-import { Engine, hasStack } from "./engine.js";
+import { Engine, freeStack, link } from "./engine.js";
 import { loadPrinter } from "./listing.js";
-import { loadWasm, requireTailCalls, type WasmFile, type WasmModules } from "./load.js";
+import { loadWasm, type WasmFile, type WasmModules } from "./load.js";
+import { requireTailCalls, setupOf, timeoutOf } from "./settings.js";
 import type { System } from "./system.js";
 import type {
   CallGraph,
@@ -34,7 +35,7 @@ export interface Host {
 }
 
 /** A part of the compiler that has a file of its own. `web/bindgen` says what is in each. */
-type Tool = Exclude<WasmFile, "compiler" | "listing">;
+type Tool = Extract<WasmFile, "coach" | "shader" | "views">;
 
 export function toolsOfRun({ watch }: Pick<RunSettings, "watch">): Tool[] {
   return watch?.findings ? ["coach"] : [];
@@ -51,10 +52,9 @@ async function instantiate(tools: Tool[] = []) {
   const instance = bindings();
   // The other way looks at `Response`, for which Node takes a tenth of a second to load its `fetch`.
   const exports: object = instance.initSync({ module: module as WebAssembly.Module });
-  const imports = { compiler: exports as WebAssembly.ModuleImports };
   for (const [name, tool] of Object.entries(toolModules)) {
     try {
-      new WebAssembly.Instance(tool, imports);
+      link(tool, exports);
     } catch (cause) {
       if (!(cause instanceof WebAssembly.LinkError)) throw cause;
       throw new Error(`${name}.wasm and kindling.wasm are of different builds`, { cause });
@@ -63,37 +63,16 @@ async function instantiate(tools: Tool[] = []) {
   return instance;
 }
 
-/** About 1 MB on a main thread, and half that in a worker. */
-function measureStack(): number {
-  let bytes = 960 << 10;
-  while (!hasStack(bytes)) bytes = (bytes * 0.9) & ~7;
-  return bytes;
-}
-
-let measuredStack: number | undefined;
-
 async function open(target: Target, host: Host, tools: Tool[] = [], engine = new Engine()) {
   const { Session } = await instantiate(tools);
-  measuredStack ??= host.stackSize ? undefined : measureStack();
   const { main, path = [], targetArgs = [], gc } = target;
-  const { system, color = false, stackSize = measuredStack } = host;
+  const { system, color = false, stackSize = freeStack() } = host;
   return new Session({ main, path, targetArgs, gc, color, stackSize }, system, engine);
 }
 
-function jitText(jit: RunSettings["jit"]): string | undefined {
-  if (jit === undefined || typeof jit === "string") return jit;
-  if (!jit) return "off";
-  const given = Object.entries(jit).filter(([, value]) => value !== undefined);
-  return given.map(([name, value]) => `${name}=${value}`).join(",") || "on";
-}
-
 function request(options: RunSettings): object {
-  const { args = [], timeout, gcStress, watch = {} } = options;
-  if (timeout !== undefined && !(timeout > 0)) {
-    throw new TypeError("the timeout must be a positive number of seconds");
-  }
-  const [jit, maxMemory] = [jitText(options.jit), options.maxMemory?.toString()];
-  return { args, jit, maxMemory, timeout, gcStress, watch };
+  const { args = [], watch = {} } = options;
+  return { ...setupOf(options), timeout: timeoutOf(options.timeout), args, watch };
 }
 
 /** A `built` file stands for the one that `main` names. */
@@ -121,6 +100,19 @@ export async function build(options: Target & Limits, host: Host): Promise<Built
 /** Why a built file can't be run, if it can't. */
 export async function refusal(file: Uint8Array): Promise<string | undefined> {
   return (await instantiate()).refusal(file);
+}
+
+/** What the player takes of a built file: the module, its tables, and the JIT's part. */
+export async function finished(file: Uint8Array) {
+  return (await instantiate()).finished(file);
+}
+
+/** `player` is the path of `dist/player`. */
+export async function writeWebFolder(
+  options: Target & { folder: string; built: Uint8Array; player: string },
+  host: Host,
+): Promise<void> {
+  (await open(options, host)).writeWebFolder(options.folder, options.built, options.player);
 }
 
 /** Only import time tells whether the target is a shader, so a check always has that tool. */

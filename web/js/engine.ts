@@ -1,4 +1,4 @@
-/** The guest, on this host's WebAssembly engine. `web/src/engine.rs` is its only caller. */
+/** The guest, on this host's WebAssembly engine. `web/host/src/engine.rs` is its only caller. */
 
 interface ProgramExports extends WebAssembly.Exports {
   memory: WebAssembly.Memory;
@@ -10,18 +10,46 @@ interface ProgramExports extends WebAssembly.Exports {
 /** V8 starts a full collection once buffers have grown by 64 MB since the last. */
 const COLLECTING_BYTES = 80 << 20;
 
-function instantiate(bytes: BufferSource, imports: WebAssembly.Exports): WebAssembly.Exports {
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { kindling: imports }).exports;
+function compile(bytes: BufferSource): WebAssembly.Module {
+  return new WebAssembly.Module(bytes);
+}
+
+function instantiate(module: WebAssembly.Module, imports: WebAssembly.Exports) {
+  return new WebAssembly.Instance(module, { kindling: imports }).exports;
+}
+
+/** Has a tool of a split module put its code into the base's instance. See `web/bindgen`. */
+export function link(tool: WebAssembly.Module, base: object): void {
+  new WebAssembly.Instance(tool, { base: base as WebAssembly.ModuleImports });
+}
+
+/**
+ * V8 underrates what a module takes, so it would keep hundreds of megabytes of released ones. A large
+ * buffer makes it collect, and is never touched, so it takes no memory itself.
+ */
+export function reclaim(): void {
+  // A minifier would drop a plain `new`.
+  Reflect.construct(ArrayBuffer, [COLLECTING_BYTES]);
 }
 
 /** Whether so many bytes of stack are free. It probes with a call that has that many of arguments. */
-export function hasStack(bytes: number): boolean {
+function hasStack(bytes: number): boolean {
   try {
     Reflect.apply(() => {}, undefined, new Array(bytes >> 3));
     return true;
   } catch {
     return false;
   }
+}
+
+let measuredStack: number | undefined;
+
+/** The bytes that are free on this thread's stack: about 1 MB on a main thread, and half that in a worker. */
+export function freeStack(): number {
+  if (measuredStack) return measuredStack;
+  measuredStack = 960 << 10;
+  while (!hasStack(measuredStack)) measuredStack = (measuredStack * 0.9) & ~7;
+  return measuredStack;
 }
 
 /**
@@ -40,9 +68,11 @@ function callStack(prefix: string, limit: number): Uint32Array {
 }
 
 export class Engine {
+  readonly compile = compile;
+  readonly reclaim = reclaim;
   readonly hasStack = hasStack;
   readonly callStack = callStack;
-  /** The compiler's memory. */
+  /** Rust's memory. */
   #own!: WebAssembly.Memory;
   #isolated!: (work: number) => void;
   #ownBytes = new Uint8Array(0);
@@ -52,20 +82,22 @@ export class Engine {
   /** Gives a module's text. Only a request that has loaded `listing.wasm` has it. */
   print?: (module: Uint8Array) => string;
 
-  instantiate(program: BufferSource, gate: BufferSource, compiler: WebAssembly.Exports): void {
-    this.#own = compiler.memory as WebAssembly.Memory;
-    this.#isolated = compiler.isolated as (work: number) => void;
-    this.#program = instantiate(program, instantiate(gate, compiler)) as ProgramExports;
+  instantiate(program: WebAssembly.Module, gate: BufferSource, own: WebAssembly.Exports): void {
+    this.#own = own.memory as WebAssembly.Memory;
+    this.#isolated = own.isolated as (work: number) => void;
+    this.#program = instantiate(program, instantiate(compile(gate), own)) as ProgramExports;
   }
 
-  /** Instantiates the module of `web/src/window.rs`, which fills slots of the compiler's table. */
-  openWindow(module: BufferSource, table: WebAssembly.Table): void {
-    instantiate(module, { memory: this.#program.memory, table });
+  /** Puts the functions of `web/host/src/window.wat` into slots of Rust's table. */
+  openWindow(module: BufferSource, table: WebAssembly.Table, loadSlot: number, storeSlot: number) {
+    const { load, store } = instantiate(compile(module), { memory: this.#program.memory });
+    table.set(loadSlot, load);
+    table.set(storeSlot, store);
   }
 
   /** Gives the slot of the program's table that now holds the trace module's entry. */
   install(module: BufferSource, freed: number | undefined): number {
-    const { entry } = instantiate(module, this.#program);
+    const { entry } = instantiate(compile(module), this.#program);
     if (freed === undefined) return this.#program.table.grow(1, entry);
     this.#program.table.set(freed, entry);
     return freed;
@@ -74,14 +106,6 @@ export class Engine {
   /** The engine frees a module that nothing names. */
   release(slot: number): void {
     this.#program.table.set(slot, null);
-  }
-
-  /**
-   * V8 underrates what a module takes, so it would keep hundreds of megabytes of released ones. A large
-   * buffer makes it collect, and is never touched, so it takes no memory itself.
-   */
-  reclaim(): void {
-    new ArrayBuffer(COLLECTING_BYTES);
   }
 
   /** Never throws, since Rust is below it: a failure gives 0 and waits for `takeFailure`. */
@@ -94,7 +118,7 @@ export class Engine {
     }
   }
 
-  /** Has the compiler do some work, and says whether that ended with no trap. */
+  /** Has Rust do some work, and says whether that ended with no trap. */
   isolate(work: number): boolean {
     try {
       this.#isolated(work);

@@ -24,6 +24,7 @@ import type {
 
 export { applyEdits } from "./edits.js";
 export { disassemble, moduleBytes } from "./listing.js";
+export { VmError } from "./player/error.js";
 export { CompileError, compile, load, type Program } from "./program.js";
 export { ShaderRenderer } from "./renderer.js";
 export { compileShader, type Shader, ShaderError, type ShaderOptions } from "./shader.js";

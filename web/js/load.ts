@@ -7,28 +7,13 @@ export const WASM_FILES = {
   shader: () => new URL("./shader.wasm", import.meta.url),
   views: () => new URL("./views.wasm", import.meta.url),
   listing: () => new URL("./listing.wasm", import.meta.url),
+  player: () => new URL("./player/base.wasm", import.meta.url),
+  jit: () => new URL("./player/jit.wasm", import.meta.url),
+  math: () => new URL("./player/math.wasm", import.meta.url),
 };
 
 export type WasmFile = keyof typeof WASM_FILES;
 export type WasmModules = Partial<Record<WasmFile, WebAssembly.Module>>;
-
-const BROWSERS = "Use Chrome 112, Firefox 121 or Safari 18.2, or a later version.";
-
-/** A module whose one function is `return_call 0`. */
-const TAIL_CALL = [
-  [0x00, 0x61, 0x73, 0x6d, 0x01, 0x00, 0x00, 0x00],
-  [0x01, 0x04, 0x01, 0x60, 0x00, 0x00],
-  [0x03, 0x02, 0x01, 0x00],
-  [0x0a, 0x06, 0x01, 0x04, 0x00, 0x12, 0x00, 0x0b],
-].flat();
-
-/** Programs make tail calls with the JIT off too, and an engine's own error would not name them. */
-export function requireTailCalls(): void {
-  if (typeof WebAssembly !== "object" || WebAssembly.validate(Uint8Array.from(TAIL_CALL))) return;
-  throw new Error(
-    `This browser can't run programs: it lacks WebAssembly's tail calls. ${BROWSERS}`,
-  );
-}
 
 async function fetchWasm(file: WasmFile): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object")

@@ -1,4 +1,5 @@
 import { Bytes } from "./bytes.js";
+import type { Listeners, Stream } from "./player/types.js";
 
 const DEFAULT_LIMIT = 64 << 20;
 /** The cap on `maxOutput`: half the length of V8's longest string. */
@@ -43,5 +44,31 @@ export class Output {
 
   #tell(text: string): void {
     if (text) this.#listener?.(text);
+  }
+}
+
+/** Both streams of a run. */
+export class Outputs {
+  readonly #streams: Record<Stream, Output>;
+  readonly #onBytes: Listeners["onBytes"];
+
+  constructor({ maxOutput, onOutput, onBytes }: Listeners & { maxOutput?: number }) {
+    const output = (stream: Stream) =>
+      new Output(maxOutput, onOutput && ((text) => onOutput(text, stream)));
+    this.#streams = { stdout: output("stdout"), stderr: output("stderr") };
+    this.#onBytes = onBytes;
+  }
+
+  readonly write = (bytes: Uint8Array, stream: Stream): void => {
+    this.#streams[stream].write(bytes);
+    this.#onBytes?.(bytes.slice(), stream);
+  };
+
+  /** Their share of a run's result. */
+  finish() {
+    const { stdout, stderr } = this.#streams;
+    const omitted = { stdout: stdout.omitted, stderr: stderr.omitted };
+    const bytes = { stdout: stdout.bytes, stderr: stderr.bytes };
+    return { stdout: stdout.finish(), stderr: stderr.finish(), bytes, omitted };
   }
 }

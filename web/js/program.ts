@@ -1,16 +1,23 @@
 /** Programs that are translated once and run many times. */
 
 import { bytesOf } from "./bytes.js";
-import { refusal } from "./compiler.js";
+import { finished, refusal } from "./compiler.js";
 import { WORK } from "./jobs.js";
+import { loadWasm } from "./load.js";
 import { DEAF } from "./memory-system.js";
+import type { Code } from "./player/session.js";
+import type { AnyFunctions, Vm, VmOptions } from "./player/types.js";
+import { startVm } from "./player/vm.js";
 import { inWorker } from "./remote.js";
 import { jobOf, start } from "./run.js";
+import { requireTailCalls } from "./settings.js";
 import type { CompileOptions, Diagnostic, ProgramOptions, RunResult } from "./types.js";
 
 export interface Program {
   /** Each run starts from the heap that import time left, and sees only the files that it is given. */
   run(options?: ProgramOptions): Promise<RunResult>;
+  /** A VM on the calling thread, whose exports can be called. It starts as a run does. */
+  start<Exports = AnyFunctions>(options?: VmOptions): Promise<Vm<Exports>>;
   /** The file that `kindling build` would write, for `load` and `kindling run`. */
   bytes(): Uint8Array<ArrayBuffer>;
   /** The warnings about the source. A program from `load` has none. */
@@ -34,8 +41,21 @@ export function refusalOf(diagnostics: Diagnostic[]): CompileError {
   return new CompileError(errors.map(({ rendered }) => rendered).join("\n"), diagnostics);
 }
 
+async function codeOf(built: Uint8Array): Promise<Code> {
+  requireTailCalls();
+  const files = [loadWasm("player"), loadWasm("jit"), loadWasm("math")] as const;
+  const [[module, tables, part], base, tool, math] = await Promise.all([finished(built), ...files]);
+  const program = await WebAssembly.compile(module);
+  return { base, math: [math], program, tables, jit: () => ({ tool, part }) };
+}
+
 function program(main: string, built: Uint8Array<ArrayBuffer>, warnings: Diagnostic[]): Program {
+  let code: Code | undefined;
   return {
+    async start(options) {
+      code ??= await codeOf(built);
+      return startVm(code, options);
+    },
     run: (options) => start({ ...options, main, built }),
     bytes: () => built.slice(),
     warnings,

@@ -2,9 +2,10 @@
 
 import type { Target } from "./compiler.js";
 import { type Job, type Listener, type Results, WORK } from "./jobs.js";
-import { Output } from "./output.js";
+import { Outputs } from "./output.js";
 import { inWorker } from "./remote.js";
-import type { ProgramOptions, RunResult, Stream } from "./types.js";
+import { checkSizes } from "./settings.js";
+import type { ProgramOptions, RunResult } from "./types.js";
 
 type Options = Target & ProgramOptions & Pick<Job, "built">;
 
@@ -13,12 +14,7 @@ export function jobOf(options: Omit<Options, "stdin">): Job {
   const { main, path, targetArgs, gc, files, env, built, args, jit } = options;
   const { maxMemory, timeout, gcStress, watch, maxFileSpace } = options;
   if (typeof main !== "string") throw new TypeError("`main` must be the path of a file");
-  for (const name of ["maxOutput", "maxFileSpace"] as const) {
-    const size = options[name] ?? 0;
-    if (!(typeof size === "number" && size >= 0)) {
-      throw new TypeError(`\`${name}\` must be a number of bytes`);
-    }
-  }
+  checkSizes(options);
   const source = { main, path, targetArgs, gc, files, env: env && { ...env }, built };
   return { ...source, args, jit, maxMemory, timeout, gcStress, watch, maxFileSpace };
 }
@@ -51,7 +47,7 @@ async function onThisThread(job: Job, listener: Listener): Promise<Results["run"
 }
 
 export async function start(options: Options): Promise<RunResult> {
-  const { stdin, signal, worker, onOutput, onBytes, onJitEvent, interrupted } = options;
+  const { stdin, signal, worker, onJitEvent, interrupted } = options;
   const input = isInPieces(stdin) ? stdin : undefined;
   const job = { ...jobOf(options), stdin: isInPieces(stdin) ? undefined : stdin };
   const isRemote = Boolean(worker || signal || input);
@@ -59,21 +55,14 @@ export async function start(options: Options): Promise<RunResult> {
     throw new TypeError("`interrupted` is for a run on the calling thread; use `signal` alone");
   }
 
-  const output = (stream: Stream) =>
-    new Output(options.maxOutput, onOutput && ((text) => onOutput(text, stream)));
-  const [stdout, stderr] = [output("stdout"), output("stderr")];
+  const outputs = new Outputs(options);
   const listener: Listener = {
-    write(bytes, stream) {
-      (stream === "stdout" ? stdout : stderr).write(bytes);
-      onBytes?.(bytes.slice(), stream);
-    },
+    write: outputs.write,
     isInterrupted: interrupted ?? (() => false),
     onJitEvent,
   };
   const result = await (isRemote
     ? inWorker("run", job, listener, { signal, input })
     : onThisThread(job, listener));
-  const omitted = { stdout: stdout.omitted, stderr: stderr.omitted };
-  const bytes = { stdout: stdout.bytes, stderr: stderr.bytes };
-  return { ...result, stdout: stdout.finish(), stderr: stderr.finish(), bytes, omitted };
+  return { ...result, ...outputs.finish() };
 }

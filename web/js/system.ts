@@ -1,4 +1,4 @@
-/** What a program sees of the world. `web/src/system.rs` is its only caller. */
+/** What a program sees of the world. `web/host/src/system.rs` is its only caller. */
 
 import type { Change, Identity, OpenMode, Status, Subject } from "./generated/system.types.js";
 

@@ -8,8 +8,10 @@ import type {
   Outcome,
   WatchSwitches,
 } from "./generated/data.types.js";
+import type { RunResult as PlayerResult, Stream } from "./player/types.js";
 
 export type * from "./generated/data.types.js";
+export type { Handle, Stream, Value, Vm, VmErrorKind, VmOptions, VmStats } from "./player/types.js";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -98,21 +100,7 @@ export interface ProgramOptions extends RunSettings, Placement {
 
 export interface RunOptions extends Source, Omit<ProgramOptions, keyof Source> {}
 
-export type Stream = "stdout" | "stderr";
-
-export interface RunResult extends Outcome {
-  /** Decoded as UTF-8. */
-  stdout: string;
-  stderr: string;
-  /** Both streams as they were written. */
-  bytes: Record<Stream, Uint8Array>;
-  /** The bytes at the end of each stream that lie beyond `maxOutput`. */
-  omitted: Record<Stream, number>;
-  /** The files that the program created, changed or moved, by their paths without the first `/`. */
-  files: Record<string, Uint8Array>;
-  /** The paths, in the same form, of the given files that it deleted or moved away. */
-  deleted: string[];
-}
+export interface RunResult extends Outcome, Omit<PlayerResult, keyof Outcome> {}
 
 export interface DumpSettings {
   /** One of `stages()`. */

@@ -1,26 +1,25 @@
 //! Kindling's core behind wasm-bindgen. The typed API in `web/js` is its only caller.
 //!
 //! In come a request and the JavaScript objects that stand for the system and the engine; out goes
-//! plain data. **No JavaScript exception unwinds through Rust**: an import that can throw is
-//! declared with `catch`, or catches for itself. An instance serves one request and is dropped.
+//! plain data. An instance serves one request and is dropped.
 
-mod allocator;
-mod engine;
 mod heap;
+mod runtime;
 mod shader;
-mod system;
-mod window;
 
 use std::rc::Rc;
 
-use engine::{JsEngine, WebRuntime};
-use kindling_core::{Dump, DumpError, Event, Options, Target, Watch};
-use serde::{Deserialize, Serialize};
-use system::{JsSystem, WebSystem};
+use kindling_core::embed::Setup;
+use kindling_core::{Dump, DumpError, Event, Options, Parts, System, Target, Watch};
+use kindling_web_host::{
+    Allocator, JsEngine, JsSystem, SetupRequest, WebSystem, from_js, to_js, usage_error,
+};
+use runtime::WebRuntime;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 #[global_allocator]
-static ALLOCATOR: allocator::Allocator = allocator::Allocator;
+static ALLOCATOR: Allocator<{ 32 << 20 }> = Allocator;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,26 +37,16 @@ struct TargetRequest {
 #[serde(rename_all = "camelCase")]
 struct RunRequest {
     args: Vec<String>,
-    jit: Option<String>,
-    max_memory: Option<String>,
     timeout: Option<f64>,
-    gc_stress: Option<u32>,
     watch: Watch,
 }
 
 impl RunRequest {
     fn options(request: JsValue) -> Result<Options, JsValue> {
-        let request: RunRequest = from_js(request)?;
-        let max_memory = request.max_memory.as_deref().map(kindling_core::parse_size);
-        let jit = request.jit.as_deref().map(str::parse);
-        Ok(Options {
-            args: request.args.iter().map(|arg| kindling_core::names::to_bytes(arg)).collect(),
-            jit: jit.transpose().map_err(usage_error)?.unwrap_or_default(),
-            max_memory: max_memory.transpose().map_err(usage_error)?,
-            timeout: request.timeout,
-            gc_stress: request.gc_stress.unwrap_or(0),
-            watch: request.watch,
-        })
+        let Setup { jit, max_memory, gc_stress, .. } = SetupRequest::read(request.clone())?;
+        let RunRequest { args, timeout, watch } = from_js(request)?;
+        let args = args.iter().map(|arg| kindling_core::names::to_bytes(arg)).collect();
+        Ok(Options { args, jit, max_memory, timeout, gc_stress, watch })
     }
 }
 
@@ -119,6 +108,19 @@ impl Session {
         Ok(vec![built.file.map_or_else(JsValue::from, bytes), to_js(&built.diagnostics)])
     }
 
+    /// Writes the folder of `build --web`, from a built file and the folder of the player's files.
+    #[wasm_bindgen(js_name = writeWebFolder)]
+    pub fn write_web_folder(
+        &self,
+        folder: &str,
+        built: &[u8],
+        player: &str,
+    ) -> Result<(), JsValue> {
+        let player = |name: &str| self.system.read_file(&format!("{player}/{name}")).ok();
+        kindling_core::write_web_folder(folder, built, &self.target.main, &player, &*self.system)
+            .map_err(usage_error)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "api.Diagnostic[]")]
     pub fn check(&self) -> JsValue {
         to_js(&kindling_core::check(&self.target, self.system.clone(), &self.runtime))
@@ -165,14 +167,9 @@ pub fn refusal(file: &[u8]) -> Option<String> {
     kindling_core::check_built(file).err()
 }
 
-fn usage_error(message: String) -> JsValue {
-    js_sys::TypeError::new(&message).into()
-}
-
-fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| usage_error(error.to_string()))
-}
-
-fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(Into::into)
+/// What the player takes of a built file: the module, its tables, and the JIT's part.
+#[wasm_bindgen(unchecked_return_type = "[Uint8Array<ArrayBuffer>, Uint8Array, Uint8Array]")]
+pub fn finished(file: &[u8]) -> Result<Vec<JsValue>, JsValue> {
+    let Parts { module, base, jit } = kindling_core::finished(file).map_err(usage_error)?;
+    Ok([module, base, jit].map(|part| js_sys::Uint8Array::from(&part[..]).into()).into())
 }

@@ -4,7 +4,7 @@ use js_sys::Uint8Array;
 use kindling_core::{LiveShader, RunError, Shader, UniformValue};
 use wasm_bindgen::prelude::*;
 
-use crate::engine::WebRuntime;
+use crate::runtime::WebRuntime;
 use crate::{RunRequest, Session, to_js};
 
 #[wasm_bindgen]

@@ -22,22 +22,26 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       stages.filter(({ name }) => ["load", "infer", "lower"].includes(name)),
       [],
     );
-    return stdout;
+    return { stdout, stages: stages.map(({ name }) => name) };
   }
 
   describe(`the ${host} command`, { timeout: 600_000 }, () => {
     it("runs a vm.py that the other command has built, with no source", async (test) => {
       const built = await buildVm(test, COMMANDS[host === "node" ? "native" : "node"]);
-      assert.equal(await runCompiled(test, built, `${VM_PROGRAM}.vm`), read(`${VM_PROGRAM}.out`));
+      assert.deepEqual(await runCompiled(test, built, `${VM_PROGRAM}.vm`), {
+        stdout: read(`${VM_PROGRAM}.out`),
+        stages: ["read", "engine"],
+      });
     });
 
     for (const [version, details] of [
       [1, ""],
       [2, ": the index is 2, and the length is 2"],
+      [3, ": the index is 2, and the length is 2"],
     ]) {
       it(`runs a file of version ${version}, and says where it fails`, async (test) => {
         const file = `tests/built/version${version}.kindling`;
-        assert.equal(await runCompiled(test, file, "n+j"), COUNTED);
+        assert.equal((await runCompiled(test, file, "n+j")).stdout, COUNTED);
         const { status, stderr } = await kindling("run", "--jit", "off", file, "n+");
         assert.equal(status, 70);
         const ending = `counter.py:54:14, in execute\nfatal error: index out of range${details}\n`;
@@ -126,4 +130,13 @@ it("compile gives warnings and errors as data, and keeps its limits", async () =
   await assert.rejects(compile({ ...spin, timeout: 0.05 }), /time limit/);
   const signal = AbortSignal.timeout(200);
   await assert.rejects(compile({ ...spin, signal }), { name: "TimeoutError" });
+});
+
+it("a file of version 3 keeps its exports and externs", async () => {
+  const program = await load(read("tests/built/version3-exports.kindling", null));
+  const { box, unbox } = (await program.start({ imports: { count: (x) => x + 1 } })).exports;
+  assert.deepEqual(
+    [unbox(box("a"), true), unbox(null, false)],
+    [Uint8Array.of(97, 97, 97), Uint8Array.of()],
+  );
 });

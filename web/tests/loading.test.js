@@ -81,7 +81,7 @@ for (const [call, options, isRight, tools] of CALLS) {
 it("a tool of another build is refused by name", async (test) => {
   const [{ callGraph }] = await freshPackage(test, (name, bytes) =>
     name === "views"
-      ? bytes.fill("?", bytes.indexOf("build ") + 6, bytes.indexOf("build ") + 7)
+      ? bytes.fill("?", bytes.indexOf("build_") + 6, bytes.indexOf("build_") + 7)
       : bytes,
   );
   await assert.rejects(callGraph(PROGRAM), /views.wasm and kindling.wasm are of different builds/);

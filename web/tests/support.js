@@ -81,3 +81,15 @@ export async function buildVm(test, command = COMMANDS.node) {
   rmSync(source);
   return built;
 }
+
+/** Builds a folder for the web from the arguments of `build`, and gives its path. */
+export async function buildFolder(
+  test,
+  args,
+  command = COMMANDS.native,
+  folder = scratch(test, "web"),
+) {
+  const { status, stderr } = await finish(command, ["build", "--web", ...args, "-o", folder]);
+  if (status !== 0) throw new Error(stderr);
+  return folder;
+}

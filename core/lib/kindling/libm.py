@@ -11,4 +11,6 @@ LDEXP = FUNCTIONS.index('ldexp')
 
 @elidable
 def apply(function, a, b):
+    """Each use names its function, so a folder for the web gets only those that the program has."""
     return prim('bits_to_float', host('math', function, a, b))
+apply._annspecialcase_ = 'specialize:arg(0)'

@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser};
 use kindling::command_line::{
     CheckArgs, Command, CompletionsArgs, DumpArgs, ImportArgs, InterpretArgs, ReportFormat,
 };
-use kindling::{DumpError, Options, Report, Severity, Target, exit};
+use kindling::{DumpError, Options, Report, Severity, Standalone, Target, exit};
 
 use supervisor::Supervisor;
 
@@ -27,7 +27,21 @@ use supervisor::Supervisor;
 static ALLOCATOR: kindling::Allocator = kindling::Allocator;
 
 fn main() {
-    let command = Command::try_parse().unwrap_or_else(|error| {
+    match Standalone::of_this_process() {
+        Ok(None) => {
+            let command = parse();
+            supervised(|supervisor| dispatch(command, supervisor))
+        }
+        Ok(Some(program)) => supervised(|supervisor| run::standalone(program, supervisor)),
+        Err(error) => {
+            terminal::error(&format!("this executable is damaged: {error}"));
+            std::process::exit(exit::REFUSED)
+        }
+    }
+}
+
+fn parse() -> Command {
+    Command::try_parse().unwrap_or_else(|error| {
         // Clap would take no notice of help that can't be written.
         if !error.use_stderr()
             && let Err(failure) = error.print()
@@ -36,13 +50,25 @@ fn main() {
             std::process::exit(exit::USAGE);
         }
         if error.use_stderr() { error.exit() } else { std::process::exit(0) }
-    });
+    })
+}
+
+fn supervised(work: impl FnOnce(&Arc<Supervisor>) -> CommandResult) -> ! {
     if let Err(message) = kindling::check_address_space() {
         terminal::error(&message);
         std::process::exit(exit::FATAL);
     }
     let supervisor = &Supervisor::start();
-    let status = match command {
+    let status = work(supervisor);
+    supervisor.signals.give_way();
+    std::process::exit(status.unwrap_or_else(|message| {
+        terminal::error(&message);
+        exit::USAGE
+    }))
+}
+
+fn dispatch(command: Command, supervisor: &Arc<Supervisor>) -> CommandResult {
+    match command {
         Command::Run(args) => run::command(args, supervisor),
         Command::Build(args) => build::build(args, supervisor),
         Command::Explain(args) => explain::explain(args, supervisor),
@@ -52,12 +78,7 @@ fn main() {
         Command::Dump(args) => dump(args),
         Command::Interpret(args) => interpret(args),
         Command::Completions(args) => completions(args),
-    };
-    supervisor.signals.give_way();
-    std::process::exit(status.unwrap_or_else(|message| {
-        terminal::error(&message);
-        exit::USAGE
-    }));
+    }
 }
 
 /// The exit status, or what was wrong with the command line.

@@ -15,6 +15,7 @@ use tempfile::NamedTempFile;
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
     Program,
+    Executable,
     Report,
 }
 
@@ -22,6 +23,7 @@ pub struct Output {
     /// The path as the user gave it.
     pub name: PathBuf,
     destination: Destination,
+    content: OutputKind,
     is_input: AtomicBool,
 }
 
@@ -101,7 +103,7 @@ impl Output {
     /// Refuses, before any work is done, a file that can't or must not be written.
     pub fn new(name: &Path, content: OutputKind, inputs: &[&Path]) -> Result<Output, String> {
         let destination = Destination::of(name).map_err(|error| complaint(name, &error))?;
-        let output = Output { name: name.to_owned(), destination, is_input: false.into() };
+        let output = Output { name: name.to_owned(), destination, content, is_input: false.into() };
         if let Some(path) = output.destination.path() {
             let mut start = Vec::new();
             // What can't be read is not the program's source either.
@@ -112,7 +114,8 @@ impl Output {
                 |line: &[u8]| SOURCE_STARTS.iter().any(|it| line.starts_with(it.as_bytes()));
             let is_python =
                 |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("py"));
-            if is_python(name) || is_python(path) || !is_built && lines.any(is_code) {
+            let is_text = !is_built && !start.contains(&0);
+            if is_python(name) || is_python(path) || is_text && lines.any(is_code) {
                 return Err(output.refusal("source"));
             }
             if is_built && content == OutputKind::Report {
@@ -160,7 +163,19 @@ impl Output {
             }
             Destination::File(path, _) => Draft::of(path, bytes).and_then(Draft::commit),
         }
+        .and_then(|()| self.allow_execution())
         .map_err(|error| complaint(&self.name, &error))
+    }
+
+    /// Whoever may read an executable may run it.
+    fn allow_execution(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if let (OutputKind::Executable, Some(path)) = (self.content, self.destination.path()) {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = fs::metadata(path)?.permissions().mode();
+            fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
     }
 }
 

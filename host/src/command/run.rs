@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kindling::command_line::{RunArgs, RunOrWatchArgs};
-use kindling::{Cache, Event, Log, Options, Outcome, Watch};
+use kindling::{Cache, Event, Log, Options, Outcome, Standalone, Target, Watch};
 
 use crate::outputs::{Journal, Output, OutputKind};
 use crate::supervisor::Supervisor;
@@ -23,6 +23,22 @@ pub fn command(args: RunOrWatchArgs, supervisor: &Arc<Supervisor>) -> CommandRes
         watch::wait(status);
     }
     Ok(status)
+}
+
+/// Runs the program of an executable that `build` has written. All the arguments are its own.
+pub fn standalone(program: Standalone, supervisor: &Arc<Supervisor>) -> CommandResult {
+    let mut argv = std::env::args_os().map(|arg| arg.into_encoded_bytes());
+    let name = Target::new(String::from_utf8_lossy(&argv.next().unwrap_or_default()));
+    let options = Options { args: argv.collect(), ..Options::default() };
+    let outcome = supervisor.session(None).run_standalone(program, &name, &options);
+    tell_of_interruption(&outcome, supervisor);
+    supervisor.finish(None).map(|()| outcome.exit_code)
+}
+
+fn tell_of_interruption(outcome: &Outcome, supervisor: &Supervisor) {
+    if supervisor.signals.is_ctrl_c() && !outcome.interrupted_at.is_empty() {
+        terminal::say(outcome.interrupted_at.trim_end());
+    }
 }
 
 pub fn run(
@@ -72,9 +88,7 @@ pub fn run(
 
     let cache = if args.no_cache { None } else { cache() };
     let outcome = supervisor.session(cache).run(&target, &options, log);
-    if supervisor.signals.is_ctrl_c() && !outcome.interrupted_at.is_empty() {
-        terminal::say(outcome.interrupted_at.trim_end());
-    }
+    tell_of_interruption(&outcome, supervisor);
     let written =
         profile.zip(outcome.profile.as_ref()).map(|(file, it)| file.write(it.folded.as_bytes()));
     supervisor.finish(Some(&outcome.stats))?;

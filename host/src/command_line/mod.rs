@@ -36,9 +36,11 @@ Environment:
 Exit status:
   The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout";
 
-const BUILD_EXAMPLES: &str = "Example:
+const BUILD_EXAMPLES: &str = "Examples:
   kindling build bf.py -o bf.kindling
-  kindling run bf.kindling hello.bf";
+  kindling run bf.kindling hello.bf
+  kindling build --web bf.py -o site/bf
+  kindling build --executable bf.py -o bf";
 
 const SHADER_EXAMPLES: &str = "Examples:
   kindling shader scene.py > scene.frag
@@ -75,7 +77,7 @@ pub enum Command {
     /// Translate a program and run it
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunOrWatchArgs),
-    /// Translate a program into one file, which `run` takes in place of the source
+    /// Translate a program into a file for `run`, a folder for the web, or an executable
     #[command(after_help = BUILD_EXAMPLES)]
     Build(BuildArgs),
     /// Run a program, then print its hot traces and what would make them faster
@@ -165,9 +167,15 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct BuildArgs {
-    /// The file to write
-    #[arg(short, long, value_name = "FILE")]
+    /// The file to write, or with --web the folder
+    #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
+    /// Write an ES module that runs in a page, a worker, a bundler or Node
+    #[arg(long, conflicts_with = "executable")]
+    pub web: bool,
+    /// Write a program for this kind of machine that needs no Kindling (native command only)
+    #[arg(long)]
+    pub executable: bool,
     /// The memory that translation may use, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = crate::parse_size)]
     pub max_memory: Option<u64>,

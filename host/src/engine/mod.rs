@@ -86,6 +86,19 @@ fn engine_error(error: wasmtime::Error) -> Stop {
     Stop::Engine(format!("{error:#}"))
 }
 
+/// A program module's machine code, for this kind of processor.
+pub fn precompile(module: &[u8]) -> Result<Vec<u8>, String> {
+    let code = wasmtime::Engine::new(&config()).and_then(|it| it.precompile_module(module));
+    code.map_err(|error| format!("the WebAssembly engine gave up: {error:#}"))
+}
+
+/// Takes what [`precompile`] has made of the module, and compiles that anew if this processor or
+/// this address space can't use the code.
+pub fn load(engine: &wasmtime::Engine, code: &[u8], module: &[u8]) -> wasmtime::Result<Module> {
+    // SAFETY: the code is as Wasmtime wrote it, which refuses that of another version or configuration.
+    unsafe { Module::deserialize(engine, code) }.or_else(|_| Module::from_binary(engine, module))
+}
+
 /// Instantiates the program module that `compile` gives.
 pub fn start(
     host: Rc<dyn Host>,

@@ -23,7 +23,7 @@ struct Guest {
 impl Guest {
     fn new(program: &Program) -> Guest {
         let engine = Engine::new(Config::new().wasm_branch_hinting(true)).unwrap();
-        let module = compile(&engine, &emit::program_module(program, 16).0);
+        let module = compile(&engine, &emit::program_module(program).0);
         let mut store = Store::new(&engine, Vec::new());
         let refuse = |mut caller: Caller<Vec<[u64; 3]>>, service: u32, a, b, _: u64, _: u64| {
             caller.data_mut().push([service.into(), a, b]);
@@ -403,6 +403,6 @@ fn odd_names_floats_and_data_give_a_valid_module() {
         program.functions[id].name = format!("f<(\"é\", {id})>").into();
         program.function_pointer(id);
     }
-    let module = emit::program_module(&program, 16).0;
+    let module = emit::program_module(&program).0;
     Module::validate(&Engine::default(), &module).unwrap();
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kindling::{JitMode, NativeSystem, Options, THREAD_STACK, Target, Wasmtime};
 use kindling_core::Runtime;
 use kindling_system::process::Process;
-use kindling_vm::{Ending, Executable, Instance, Invocation, Setup};
+use kindling_vm::{Ending, Executable, Instance, Invocation, Parts, Setup};
 
 const COUNTER: &str = "
 import os
@@ -51,17 +51,21 @@ fn with_stored(jit: JitMode, test: impl FnOnce(&mut Instance) + Send) {
         let (options, system) =
             (Options { jit, ..Options::default() }, Rc::new(NativeSystem::default()));
         let compiled = kindling_core::compile(&target, &options, system.clone(), &Wasmtime);
-        let bytes = compiled.unwrap().to_bytes();
+        let bytes = compiled.unwrap().to_parts().to_bytes();
         std::fs::remove_file(&path).unwrap();
 
-        let executable = Rc::new(Executable::from_bytes(&bytes).unwrap());
-        assert!(executable.to_bytes() == bytes);
-        assert!(Executable::from_bytes(&bytes[..bytes.len() - 1]).is_err());
-        let params = "threshold=10,background=0".parse().unwrap();
-        let setup = Setup { stack_budget: Wasmtime.stack_budget(), params, ..Setup::default() };
+        let parts = Parts::from_bytes(&bytes).unwrap();
+        let executable = Rc::new(Executable::from_parts(parts, true).unwrap());
+        // Only the JIT needs the functions, so without it they are not stored.
+        assert!(executable.jitcodes.is_none() || executable.to_parts().to_bytes() == bytes);
+        assert!(Parts::from_bytes(&bytes[..bytes.len() - 1]).is_err());
+        let jit = "threshold=10,background=0".parse().unwrap();
+        let setup = Setup { stack_budget: Wasmtime.stack_budget(), jit, ..Setup::default() };
         let process = Rc::new(RefCell::new(Process::new(system)));
         let instantiate = |module: &[u8], host| Wasmtime.instantiate(module, host);
-        test(&mut Instance::new(executable, process, setup, instantiate).unwrap());
+        let instance =
+            Instance::new(executable, process, setup, Default::default(), None, instantiate);
+        test(&mut instance.unwrap());
     };
     let thread = std::thread::Builder::new().stack_size(THREAD_STACK);
     std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap());

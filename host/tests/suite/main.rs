@@ -7,6 +7,7 @@ mod command;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod embedding;
 mod emitter;
 mod examples;
 mod fuzzer;

@@ -1,20 +1,53 @@
-//! Reads a linked module's sections and its graph of direct calls.
+//! Reads a linked module's sections, and what each of its functions needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use wasm_encoder::RawSection;
 use wasmparser::{
-    ElementItems, Export, ExternalKind, FuncType, FunctionBody, GlobalType, KnownCustom,
-    MemoryType, Name, Operator, Parser, Payload, TableType, TypeRef,
+    ConstExpr, Data, DataKind, Element, ElementItems, ElementKind, Export, ExternalKind, FuncType,
+    FunctionBody, GlobalType, KnownCustom, MemoryType, Name, Operator, Parser, Payload, TableType,
+    TypeRef,
 };
 
 use crate::Result;
+use crate::relocations::Relocations;
+
+/// How the paths of the standard library's functions start that only panic.
+const PANICKING: [&str; 9] = [
+    "core::panicking::",
+    "core::cell::panic_",
+    "core::option::expect_failed",
+    "core::option::unwrap_failed",
+    "core::result::unwrap_failed",
+    "core::slice::index::slice_index_fail",
+    "core::str::slice_error_fail",
+    "std::alloc::rust_oom",
+    "std::thread::local::panic_",
+];
 
 pub struct LinkedFunction<'w> {
     pub type_index: u32,
     /// `None` for an import.
     pub body: Option<FunctionBody<'w>>,
-    callees: Vec<u32>,
+    /// What it calls. With relocations, also all that it takes the address of.
+    pub needs: Vec<Item>,
+    /// Its body is to be left out.
+    pub is_trap: bool,
+}
+
+/// A piece of a module that can move to a tool.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    Function(u32),
+    /// From one address up to another.
+    Data(u32, u32),
+}
+
+pub struct Segment<'w> {
+    pub address: u32,
+    pub bytes: &'w [u8],
+    /// Where those lie in the data section.
+    pub position: usize,
 }
 
 #[derive(Default)]
@@ -26,14 +59,25 @@ pub struct LinkedModule<'w> {
     pub memories: Vec<MemoryType>,
     pub globals: Vec<GlobalType>,
     pub exports: Vec<Export<'w>>,
-    pub names: BTreeMap<u32, &'w str>,
-    /// The functions that can run without a direct call: exports, and those whose address is taken.
-    pub roots: Vec<u32>,
+    /// As Rust's paths, perhaps with a hash.
+    pub names: BTreeMap<u32, String>,
+    /// What is needed though nothing names it. Without relocations, that takes in each function whose
+    /// address is taken.
+    pub roots: Vec<Item>,
+    /// The function in each slot of the table.
+    pub elements: BTreeMap<u32, u32>,
+    /// The first has the constants.
+    pub segments: Vec<Segment<'w>>,
+    /// With relocations: what each pointer in the data names, by its address.
+    pub pointers: Option<BTreeMap<u32, Item>>,
+    /// Where the content of the code section starts in the file.
+    pub code_start: usize,
 }
 
 impl<'w> LinkedModule<'w> {
     pub fn read(wasm: &'w [u8]) -> Result<LinkedModule<'w>> {
         let (mut module, mut declared) = (LinkedModule::default(), Vec::new().into_iter());
+        let mut relocations = Relocations::default();
         for payload in Parser::new(0).parse_all(wasm) {
             let payload = payload?;
             let section = payload.as_section();
@@ -64,39 +108,64 @@ impl<'w> LinkedModule<'w> {
                     module.exports = all(exports)?;
                     let functions =
                         module.exports.iter().filter(|it| it.kind == ExternalKind::Func);
-                    module.roots.extend(functions.map(|export| export.index));
+                    module.roots.extend(functions.map(|export| Item::Function(export.index)));
                 }
-                Payload::StartSection { func, .. } => module.roots.push(func),
+                Payload::StartSection { func, .. } => module.roots.push(Item::Function(func)),
                 Payload::ElementSection(segments) => {
                     for segment in segments {
-                        let ElementItems::Functions(functions) = segment?.items else {
+                        let Element {
+                            kind: ElementKind::Active { offset_expr, .. },
+                            items: ElementItems::Functions(functions),
+                            ..
+                        } = segment?
+                        else {
                             return Err("an element segment must list functions by index".into());
                         };
-                        module.roots.extend(all(functions)?);
+                        module.elements.extend((constant(&offset_expr)?..).zip(all(functions)?));
                     }
                 }
+                Payload::DataSection(segments) => {
+                    let start = segments.range().start;
+                    for Data { kind, data: bytes, range } in all(segments)? {
+                        let DataKind::Active { offset_expr, .. } = kind else {
+                            return Err("a data segment must be active".into());
+                        };
+                        let (address, position) =
+                            (constant(&offset_expr)?, range.end - bytes.len() - start);
+                        module.segments.push(Segment { address, bytes, position });
+                    }
+                }
+                Payload::CodeSectionStart { range, .. } => module.code_start = range.start,
                 Payload::CodeSectionEntry(body) => {
                     module
                         .add_function(declared.next().ok_or("a body has no type")?, Some(body))?;
                 }
-                Payload::CustomSection(section) => module.add_names(section.as_known())?,
+                Payload::CustomSection(section) => {
+                    if relocations.take(&section)? {
+                        module.sections.pop();
+                    }
+                    module.add_names(section.as_known())?;
+                }
                 _ => {}
             }
+        }
+        if !relocations.apply(&mut module)? {
+            module.roots.extend(module.elements.values().copied().map(Item::Function));
         }
         Ok(module)
     }
 
     fn add_function(&mut self, type_index: u32, body: Option<FunctionBody<'w>>) -> Result<()> {
-        let mut callees = Vec::new();
+        let mut needs = Vec::new();
         let operators = body.as_ref().map(FunctionBody::get_operators_reader).transpose()?;
         for operator in operators.into_iter().flatten() {
             if let Operator::Call { function_index } | Operator::ReturnCall { function_index } =
                 operator?
             {
-                callees.push(function_index);
+                needs.push(Item::Function(function_index));
             }
         }
-        self.functions.push(LinkedFunction { type_index, body, callees });
+        self.functions.push(LinkedFunction { type_index, body, needs, is_trap: false });
         Ok(())
     }
 
@@ -104,24 +173,60 @@ impl<'w> LinkedModule<'w> {
         let KnownCustom::Name(subsections) = section else { return Ok(()) };
         for subsection in subsections {
             if let Name::Function(names) = subsection? {
-                self.names.extend(all(names)?.iter().map(|it| (it.index, it.name)));
+                let path = |name| format!("{:#}", rustc_demangle::demangle(name));
+                self.names.extend(all(names)?.iter().map(|it| (it.index, path(it.name))));
             }
         }
         Ok(())
     }
 
-    /// `from`, and all that those functions call. The calls of a function that `is_leaf` are ignored.
-    pub fn reach(&self, from: &[u32], is_leaf: impl Fn(u32) -> bool) -> BTreeSet<u32> {
-        let (mut reached, mut pending) = (BTreeSet::new(), from.to_vec());
-        while let Some(function) = pending.pop() {
-            if reached.insert(function) && !is_leaf(function) {
-                pending.extend(&self.functions[function as usize].callees);
+    /// Makes each panic a bare trap. The player shows no message, and its file would name this machine's paths.
+    pub fn silence_panics(&mut self) {
+        let Some(pointers) = &self.pointers else { return };
+        let constants = &self.segments[0];
+        let is_path = |start: u32, end: u32| {
+            let range = start.wrapping_sub(constants.address) as usize
+                ..end.wrapping_sub(constants.address) as usize;
+            constants.bytes.get(range).is_some_and(|text| text.ends_with(b".rs\0"))
+        };
+        let is_location = |item: &Item| match *item {
+            Item::Data(start, _) => {
+                matches!(pointers.get(&start), Some(&Item::Data(a, b)) if is_path(a, b))
+            }
+            Item::Function(_) => false,
+        };
+        for (index, function) in (0..).zip(&mut self.functions) {
+            let name = self.names.get(&index).map_or("", |name| name);
+            function.is_trap = PANICKING.iter().any(|prefix| name.starts_with(prefix));
+            function.needs.retain(|item| !function.is_trap && !is_location(item));
+        }
+    }
+
+    /// `from`, and all that those need. What a function that `is_leaf` needs is ignored.
+    pub fn reach(&self, mut from: Vec<Item>, is_leaf: impl Fn(u32) -> bool) -> BTreeSet<Item> {
+        let mut reached = BTreeSet::new();
+        while let Some(item) = from.pop() {
+            match item {
+                _ if !reached.insert(item) => {}
+                Item::Function(index) if is_leaf(index) => {}
+                Item::Function(index) => from.extend(&self.functions[index as usize].needs),
+                Item::Data(start, end) => {
+                    let pointers = self.pointers.iter().flat_map(|it| it.range(start..end));
+                    from.extend(pointers.map(|(_, &target)| target));
+                }
             }
         }
         reached
     }
 }
 
-fn all<T>(items: impl IntoIterator<Item = wasmparser::Result<T>>) -> Result<Vec<T>> {
+fn constant(expression: &ConstExpr) -> Result<u32> {
+    match expression.get_operators_reader().read()? {
+        Operator::I32Const { value } => Ok(value.cast_unsigned()),
+        _ => Err("a segment must have a constant offset".into()),
+    }
+}
+
+pub fn all<T>(items: impl IntoIterator<Item = wasmparser::Result<T>>) -> Result<Vec<T>> {
     Ok(items.into_iter().collect::<wasmparser::Result<_>>()?)
 }

@@ -1,6 +1,7 @@
 /** The `kindling` command. It runs in the worker that `bin.ts` starts. */
 
 import { readFileSync, statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { parentPort, resourceLimits, workerData } from "node:worker_threads";
 import * as compiler from "../compiler.js";
@@ -106,15 +107,21 @@ async function run(line: CommandLine<"run">): Promise<number> {
 }
 
 async function build(line: CommandLine<"build">): Promise<number> {
+  const { output: name, web, executable } = line.options;
+  if (executable) throw new TypeError("only the native command has `build --executable`");
   const target = targetOf(line);
-  const output = new OutputFile(system, line.options.output, "program", [target.main]);
+  const output = web ? undefined : new OutputFile(system, name, "program", [target.main]);
   const { file, diagnostics } = await compiler.build(
     { ...target, ...limitsOf(line.options) },
     host,
   );
   printDiagnostics(diagnostics);
   if (typeof file === "number") return file;
-  output.finish(file);
+  if (output) output.finish(file);
+  else {
+    const player = fileURLToPath(new URL("../player", import.meta.url));
+    await compiler.writeWebFolder({ ...target, folder: name, built: file, player }, host);
+  }
   return 0;
 }
 

@@ -80,7 +80,8 @@ export class OutputFile {
     const start = startOf(this.path);
     const isBuilt = start.startsWith(BUILT_MAGIC);
     const isPython = [name, this.path].some((path) => /\.py$/i.test(path));
-    if (isPython || (!isBuilt && SOURCE_LINE.test(start))) this.#refuse("source");
+    const isText = !isBuilt && !start.includes("\0");
+    if (isPython || (isText && SOURCE_LINE.test(start))) this.#refuse("source");
     if (isBuilt && content === "report") this.#refuse("a built program");
     for (const input of [...inputs, 0]) this.#noteInput(input);
     this.#check();

@@ -57,12 +57,13 @@ extern "C" fn data_types() -> *const c_char {
     types.into_raw()
 }
 
-/// The data in the calls of a `System`.
+/// The data in the calls of a `System`, and of the player.
 #[unsafe(no_mangle)]
 extern "C" fn system_types() -> *const c_char {
     let mut types = TypeScript::new();
     types.visit::<kindling_core::Change>();
     types.visit::<kindling_core::Identity>();
+    types.visit::<kindling_core::interface::Interface>();
     types.visit::<kindling_core::OpenMode>();
     types.visit::<kindling_core::Subject>();
     // A status goes from JavaScript to Rust, and an inode may need all of its 64 bits.

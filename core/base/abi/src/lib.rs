@@ -8,6 +8,7 @@
 //! Under reference counting, one heap takes the place of the last two.
 
 mod gc;
+pub mod interface;
 mod service;
 
 pub use gc::{Gc, Routine};
@@ -15,6 +16,8 @@ pub use service::Service;
 
 /// The unit in which a WebAssembly memory grows.
 pub const PAGE: u32 = 1 << 16;
+/// One page short of 4 GiB, so that the end of memory is a 32-bit address too.
+pub const MOST_PAGES: u32 = 0xffff;
 /// Objects start and end at multiples of this.
 pub const ALIGNMENT: u32 = 8;
 /// Where an array or a string keeps its length, as a `u32`.
@@ -152,7 +155,18 @@ pub mod cell {
 
     /// From here to the [free lists](super::blocks), memory is the collector's own.
     pub const COLLECTOR: u32 = 0x400;
+
+    /// A `u64`: what the host wants of a program that has an [interface](super::interface).
+    pub const CALLED: u32 = 0x3c00;
+    /// The values of a call to or from the host, in [`MAILBOX_SLOTS`](super::MAILBOX_SLOTS) of eight bytes.
+    pub const MAILBOX: u32 = 0x3c08;
 }
+
+/// The values of [`cell::CALLED`]: run the entry point, forget a handle, or call an export.
+pub const CALLED_MAIN: u32 = 0;
+pub const CALLED_RELEASE: u32 = 1;
+pub const FIRST_EXPORT: u32 = 2;
+pub const MAILBOX_SLOTS: u32 = 64;
 
 pub const TRACEBACK_LIMIT: u32 = 64;
 pub const DETAIL_SLOTS: u32 = 16;
@@ -282,5 +296,6 @@ pub const NAMED: &[(&str, u32)] = {
         ENTRY_SIZE BASE_SIZE ITEM_SIZE REF_OFFSETS TRAITS REF_FIELDS REF_ITEMS WEAK FINALIZED
         COUNT_PREFIX LIVE_OBJECTS HEAP_WALKS FINALIZERS_DUE FINALIZING ITEMS_OFFSET COMPACTIONS
         FREE_LISTS LARGEST_SMALL NEXT OUTLINED OUTLINE_SHIFT LARGEST_OUTLINED
+        CALLED CALLED_MAIN CALLED_RELEASE FIRST_EXPORT MAILBOX MAILBOX_SLOTS
     }
 };

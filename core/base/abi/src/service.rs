@@ -1,6 +1,6 @@
 //! What the guest can ask of its host. A service takes up to four values and gives an `int`.
 //!
-//! Only the JIT's services call back into the guest; no other allocates or raises. A service that
+//! Only the JIT's services and `call_extern` call back into the guest; no other allocates or raises. A service that
 //! can fail gives minus the error number. One that gives text, marked `-> reply`, gives its length:
 //! the guest allocates a string of that length and asks for `take_reply`. A `float` result comes as
 //! its bits.
@@ -161,6 +161,11 @@ services! {
     /// `(function, a: float, b: float) -> float`: C's function at that index of `libm.FUNCTIONS`.
     Math "math",
 
+    /// `(str) -> 0`: the next string among the values of a call to the host, or of an export's result.
+    GiveText "give_text",
+    /// `(index) -> 0`, or 1 with a message and a traceback in place of the result.
+    CallExtern "call_extern",
+
     /// `(driver) -> pointer`: a merge point is hot, and its values are in the transfer buffer. The
     /// guest goes on with a tail call of the `() -> int` function that it is given.
     JitHot "jit_hot",
@@ -196,11 +201,14 @@ impl Service {
 
     pub fn is_jit(self) -> bool {
         use Service::*;
-        self.reenters() || matches!(self, JitInvalidate | JitSetParams | JitDebt | JitConstants)
+        matches!(
+            self,
+            JitHot | JitExit | JitForce | JitInvalidate | JitSetParams | JitDebt | JitConstants
+        )
     }
 
     /// Whether it may run guest code, and so collect.
     pub fn reenters(self) -> bool {
-        matches!(self, Service::JitHot | Service::JitExit | Service::JitForce)
+        matches!(self, Service::JitHot | Service::JitExit | Service::JitForce | Service::CallExtern)
     }
 }

@@ -1,12 +1,14 @@
-//! The two forms in which a program is stored: the file that `kindling build` writes, and a finished
-//! [`Executable`], which only the release that wrote it reads. `docs/built-files.md` has the first's format.
+//! The two forms in which a program is stored: lowered, and as a finished [`Executable`]. The file that
+//! `kindling build` writes has both, and `docs/built-files.md` has its format.
 //!
-//! For a built file, in goes a lowered [`Program`] with its sources; out come the same program and the positions of
-//! its code, with none of the text. **The file holds nothing that a pass, the back end or the JIT
-//! has decided**, and names ops by words rather than by numbers, so it outlives changes to all those.
+//! In goes a lowered [`Program`] with its sources; out come the same program and the positions of its
+//! code, with none of the text. **That form holds nothing that a pass, the back end or the JIT has
+//! decided**, and names ops by words rather than by numbers, so it outlives changes to all those. Only
+//! the build of Kindling that has written the finished form reads it.
 
 mod executable;
 mod functions;
+mod interface;
 mod jitcodes;
 mod ops;
 mod program;
@@ -14,7 +16,7 @@ mod program;
 mod tests;
 mod wire;
 
-pub use executable::Executable;
+pub use executable::{Executable, Parts, Summary};
 use kindling_ir::Program;
 use kindling_source::Sources;
 use wire::{Reader, Writer};
@@ -23,7 +25,9 @@ use wire::{Reader, Writer};
 const MAGIC: &[u8] = b"\x89Kindling\r\n\x1a\n";
 /// What is left of the magic number after such a transfer, or after the file was decoded as UTF-8.
 const SIGN: &[u8] = b"Kindling";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// The release, and a digest of the source that runs a finished program.
+const BUILD: &str = env!("KINDLING_BUILD");
 
 /// Why a file can't be run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,9 +64,17 @@ pub fn is_built(bytes: &[u8]) -> bool {
     rest.is_some_and(|rest| rest.starts_with(SIGN))
 }
 
-pub fn encode(program: &Program, sources: &Sources) -> Vec<u8> {
+/// The lowered form, which [`encode`] takes.
+pub fn lowered(program: &Program, sources: &Sources) -> Vec<u8> {
     let mut writer = Writer::default();
     program::write(&mut writer, program, sources);
+    writer.bytes
+}
+
+pub fn encode(lowered: &[u8], finished: Option<&Executable>) -> Vec<u8> {
+    let mut writer = Writer::default();
+    writer.blob(&finished.map(|it| it.to_parts().to_bytes()).unwrap_or_default());
+    writer.bytes.extend_from_slice(lowered);
     seal(VERSION, &writer.bytes)
 }
 
@@ -73,13 +85,24 @@ pub fn texts(program: &Program, sources: &Sources) -> Vec<Vec<u8>> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<(Program, Sources), Refusal> {
-    match unseal(bytes)? {
-        (version @ 1..=VERSION, body) => {
-            let reader = &mut Reader::new(body, version);
-            let read = program::read(reader)?;
-            reader.finish().map(|()| read)
-        }
-        (version, _) => Err(Refusal::Version(version)),
+    let reader = &mut open(bytes)?.1;
+    let read = program::read(reader)?;
+    reader.finish().map(|()| read)
+}
+
+/// The finished form, if the file has one that this build has written.
+pub fn finished(bytes: &[u8]) -> Result<Option<Parts<&[u8]>>, Refusal> {
+    Ok(Parts::from_bytes(open(bytes)?.0).ok())
+}
+
+/// The bytes of the finished form, and a reader at the start of the lowered one.
+fn open(bytes: &[u8]) -> Result<(&[u8], Reader<'_>), Refusal> {
+    let (version, body) = unseal(bytes)?;
+    let mut reader = Reader::new(body, version);
+    match version {
+        1 | 2 => Ok((&[], reader)),
+        3..=VERSION => Ok((reader.blob()?, reader)),
+        _ => Err(Refusal::Version(version)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use kindling_ir::{
-    Callees, Driver, Field, FuncId, Image, Items, Layout, LayoutId, LayoutKind, Mutability,
+    Callees, Driver, Field, FuncId, Image, Items, Layout, LayoutId, LayoutKind, Mutability, Origin,
     OriginData, Program, Routine, verify,
 };
 use kindling_source::{FileId, Sources, Span};
@@ -77,19 +77,21 @@ fn interface() -> impl Iterator<Item = (&'static str, u32)> {
 
 pub fn write(writer: &mut Writer, program: &Program, sources: &Sources) {
     let Program {
-        functions,
         layouts,
-        fields,
         item_mutability,
-        callees,
-        drivers,
-        origins,
         image,
-        table,
         main,
-        routines,
         memory_error,
         stack_overflow,
+        interface: embedding,
+        // The functions below write these.
+        functions: _,
+        fields: _,
+        callees: _,
+        drivers: _,
+        origins: _,
+        table: _,
+        routines: _,
         // The reader derives these from the list of files.
         user_files: _,
         // Later stages set these.
@@ -102,24 +104,43 @@ pub fn write(writer: &mut Writer, program: &Program, sources: &Sources) {
     let constants = interface().map(|(name, value)| (Rc::<str>::from(name), value));
     writer.put(&constants.collect::<Vec<_>>());
 
-    write_origins(writer, origins.values().as_slice(), sources);
-    for count in [functions.len(), layouts.len(), fields.len(), callees.len(), drivers.len()] {
-        writer.count(count);
-    }
-    layouts.values().for_each(|it| writer.put(it));
-    fields.values().for_each(|it| writer.put(it));
-    callees.values().for_each(|it| writer.put(it));
-    drivers.values().for_each(|it| writer.put(it));
-    functions.values().for_each(|it| writer.put(it));
-    writer.put(&table.iter().copied().collect::<Vec<_>>());
-    let present = |&routine| Some((routine, *routines.get(&routine)?));
-    writer.put(&Routine::ALL.iter().filter_map(present).collect::<Vec<_>>());
+    write_objects(writer, program, sources);
+    write_code(writer, program);
+    write_routines(writer, program);
     writer.put(main);
     writer.put(memory_error);
     writer.put(stack_overflow);
     writer.put(image);
     let is_declared = |&layout: &LayoutId| item_mutability[layout] != Mutability::Mutable;
     writer.put(&layouts.keys().filter(is_declared).collect::<Vec<_>>());
+    writer.put(embedding);
+}
+
+/// What it takes to show a traceback and the objects in it.
+pub fn write_objects(writer: &mut Writer, program: &Program, sources: &Sources) {
+    write_origins(writer, program.origins.values().as_slice(), sources);
+    write_counts(writer, program);
+    program.layouts.values().for_each(|it| writer.put(it));
+    program.fields.values().for_each(|it| writer.put(it));
+}
+
+pub fn write_counts(writer: &mut Writer, program: &Program) {
+    let Program { functions, layouts, fields, callees, drivers, .. } = program;
+    for count in [functions.len(), layouts.len(), fields.len(), callees.len(), drivers.len()] {
+        writer.count(count);
+    }
+}
+
+pub fn write_code(writer: &mut Writer, program: &Program) {
+    program.callees.values().for_each(|it| writer.put(it));
+    program.drivers.values().for_each(|it| writer.put(it));
+    program.functions.values().for_each(|it| writer.put(it));
+    writer.put(&program.table.iter().copied().collect::<Vec<_>>());
+}
+
+pub fn write_routines(writer: &mut Writer, program: &Program) {
+    let present = |&routine| Some((routine, *program.routines.get(&routine)?));
+    writer.put(&Routine::ALL.iter().filter_map(present).collect::<Vec<_>>());
 }
 
 pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
@@ -130,22 +151,9 @@ pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
         }
     }
 
-    let (mut program, mut sources) = (Program::default(), Sources::default());
-    read_origins(reader, &mut program, &mut sources)?;
-    let (functions, layouts, fields) = (reader.count()?, reader.count()?, reader.count()?);
-    let (callees, drivers) = (reader.count()?, reader.count()?);
-    reader.counts = Counts { functions, layouts, fields, callees, drivers, ..reader.counts };
-    program.layouts = read_table(reader, layouts)?;
-    program.fields = read_table(reader, fields)?;
-    program.callees = read_table(reader, callees)?;
-    program.drivers = read_table(reader, drivers)?;
-    program.functions = read_table(reader, functions)?;
-    for function in reader.get::<Vec<FuncId>>()? {
-        program.function_pointer(function);
-    }
-    for (routine, function) in reader.get::<Vec<_>>()? {
-        program.routines.insert(routine, function);
-    }
+    let (mut program, sources) = read_objects(reader)?;
+    read_code(reader, &mut program)?;
+    read_routines(reader, &mut program)?;
     program.main = reader.get()?;
     program.memory_error = reader.get()?;
     program.stack_overflow = reader.get()?;
@@ -155,6 +163,9 @@ pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
             program.item_mutability[layout] = Mutability::Immutable;
         }
     }
+    if reader.version > 2 {
+        program.interface = reader.get()?;
+    }
     // Version 1 has stored the oopspecs of the user's functions too.
     for id in program.functions.keys() {
         if program.is_users(program.functions[id].origin) {
@@ -163,6 +174,38 @@ pub fn read(reader: &mut Reader) -> Read<(Program, Sources)> {
     }
     require(program.main.is_some() && verify::program(&program).is_ok())?;
     Ok((program, sources))
+}
+
+pub fn read_objects(reader: &mut Reader) -> Read<(Program, Sources)> {
+    let (mut program, mut sources) = (Program::default(), Sources::default());
+    read_origins(reader, &mut program, &mut sources)?;
+    read_counts(reader)?;
+    program.layouts = read_table(reader, reader.counts.layouts)?;
+    program.fields = read_table(reader, reader.counts.fields)?;
+    Ok((program, sources))
+}
+
+/// A table grows as it is read, so a count that is too high costs nothing.
+pub fn read_counts(reader: &mut Reader) -> Read<()> {
+    let (functions, layouts, fields) = (reader.get()?, reader.get()?, reader.get()?);
+    let (callees, drivers) = (reader.get()?, reader.get()?);
+    reader.counts = Counts { functions, layouts, fields, callees, drivers, ..reader.counts };
+    Ok(())
+}
+
+pub fn read_code(reader: &mut Reader, program: &mut Program) -> Read<()> {
+    program.callees = read_table(reader, reader.counts.callees)?;
+    program.drivers = read_table(reader, reader.counts.drivers)?;
+    program.functions = read_table(reader, reader.counts.functions)?;
+    for function in reader.get::<Vec<FuncId>>()? {
+        program.function_pointer(function);
+    }
+    Ok(())
+}
+
+pub fn read_routines(reader: &mut Reader, program: &mut Program) -> Read<()> {
+    program.routines.extend(reader.get::<Vec<(Routine, FuncId)>>()?);
+    Ok(())
 }
 
 fn read_table<K: EntityRef, V: Stored>(reader: &mut Reader, count: u32) -> Read<PrimaryMap<K, V>> {
@@ -182,7 +225,7 @@ pub fn used_files(origins: &[OriginData], sources: &Sources) -> Vec<FileId> {
     ids
 }
 
-/// Writes the files and the origins. An origin's file 0 stands for none.
+/// Writes the files, and the origins by columns, which compress well. A file or a caller of 0 is none.
 fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources) {
     let ids = used_files(origins, sources);
     writer.count(ids.len());
@@ -190,15 +233,13 @@ fn write_origins(writer: &mut Writer, origins: &[OriginData], sources: &Sources)
         writer.word(&file.path);
         writer.put(&file.builtin);
     }
-    writer.count(origins.len());
-    for OriginData { span, function, caller } in origins {
-        writer.count(ids.binary_search(&span.file).map_or(0, |index| index + 1));
-        if let Some(position) = sources.line_and_column(*span) {
-            writer.put(&position);
-        }
-        writer.put(function);
-        writer.put(caller);
-    }
+    let places: Vec<_> = origins.iter().map(|it| sources.line_and_column(it.span)).collect();
+    let file = |it: &OriginData| ids.binary_search(&it.span.file).map_or(0, |at| at as u32 + 1);
+    writer.differences(origins.iter().map(file));
+    writer.differences(places.iter().map(|place| place.unwrap_or_default().0));
+    writer.list(&places.iter().map(|place| place.unwrap_or_default().1).collect::<Vec<_>>());
+    writer.differences(origins.iter().map(|it| it.caller.map_or(0, |it| it.as_u32() + 1)));
+    origins.iter().for_each(|it| writer.put(&it.function));
 }
 
 fn read_origins(reader: &mut Reader, program: &mut Program, sources: &mut Sources) -> Read<()> {
@@ -208,6 +249,9 @@ fn read_origins(reader: &mut Reader, program: &mut Program, sources: &mut Source
         sources.add_without_text(path.as_ref().to_owned(), builtin);
     }
     program.user_files = sources.user_files();
+    if reader.version > 2 {
+        return read_origin_columns(reader, program, files);
+    }
     for _ in 0..reader.count()? {
         let span = match reader.below(files + 1)?.checked_sub(1) {
             Some(file) => Span::without_text(FileId::from_u32(file), reader.get()?),
@@ -215,6 +259,22 @@ fn read_origins(reader: &mut Reader, program: &mut Program, sources: &mut Source
         };
         // A caller can only be an earlier origin, so no chain is a cycle.
         program.origins.push(OriginData { span, function: reader.get()?, caller: reader.get()? });
+        reader.counts.origins += 1;
+    }
+    Ok(())
+}
+
+fn read_origin_columns(reader: &mut Reader, program: &mut Program, file_count: u32) -> Read<()> {
+    let (files, lines) = (reader.differences()?, reader.differences()?);
+    let (columns, callers) = (reader.get::<Vec<u32>>()?, reader.differences()?);
+    for ((file, caller), place) in
+        files.into_iter().zip(callers).zip(lines.into_iter().zip(columns))
+    {
+        require(file <= file_count && caller <= reader.counts.origins)?;
+        let span = file.checked_sub(1).map(|it| Span::without_text(FileId::from_u32(it), place));
+        let (span, caller) =
+            (span.unwrap_or(Span::NONE), caller.checked_sub(1).map(Origin::from_u32));
+        program.origins.push(OriginData { span, function: reader.get()?, caller });
         reader.counts.origins += 1;
     }
     Ok(())

@@ -18,7 +18,7 @@ fn fixture() -> &'static [u8] {
 #[test]
 fn a_program_comes_back_with_its_heap_and_its_positions() {
     let (program, sources) = lowered(include_str!("../../../../bench/corpus/vm.py"));
-    let (again, places) = decode(&encode(&program, &sources)).unwrap();
+    let (again, places) = decode(&encode(&crate::lowered(&program, &sources), None)).unwrap();
     assert!(Printer::new(&again).program() == Printer::new(&program).program());
     assert!(again.image.bytes == program.image.bytes);
     assert_eq!(again.origins.len(), program.origins.len());
@@ -38,7 +38,7 @@ fn damage_is_told_from_a_later_version() {
         assert_eq!(decode(&whole[..at]).err(), Some(Refusal::Damaged), "a cut at {at}");
     }
     assert_eq!(decode(String::from_utf8_lossy(whole).as_bytes()).err(), Some(Refusal::Damaged));
-    assert_eq!(decode(&seal(3, b"anything")).err(), Some(Refusal::Version(3)));
+    assert_eq!(decode(&seal(4, b"anything")).err(), Some(Refusal::Version(4)));
     assert_eq!(decode(b"print 1").err(), Some(Refusal::NotBuilt));
 }
 

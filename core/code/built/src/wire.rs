@@ -51,6 +51,16 @@ impl Writer {
         self.count(items.len());
         items.iter().for_each(|item| self.put(item));
     }
+
+    /// A list in which each number is near the one before. The lowest bit of a difference is its sign.
+    pub fn differences(&mut self, numbers: impl ExactSizeIterator<Item = u32>) {
+        self.count(numbers.len());
+        let mut last = 0;
+        for number in numbers {
+            let step = number.wrapping_sub(std::mem::replace(&mut last, number)).cast_signed();
+            self.put(&(step << 1 ^ step >> 31).cast_unsigned());
+        }
+    }
 }
 
 /// How many there are of each kind of entity. An id beyond that is refused as it is read.
@@ -111,6 +121,15 @@ impl<'b> Reader<'b> {
     pub fn blob(&mut self) -> Read<&'b [u8]> {
         let length = self.count()? as usize;
         self.rest.split_off(..length).ok_or(Refusal::Damaged)
+    }
+
+    pub fn differences(&mut self) -> Read<Vec<u32>> {
+        let (mut numbers, mut last) = (self.get::<Vec<u32>>()?, 0u32);
+        for number in &mut numbers {
+            last = last.wrapping_add(*number >> 1 ^ (*number & 1).wrapping_neg());
+            *number = last;
+        }
+        Ok(numbers)
     }
 
     /// The one of `known` that the next word names.

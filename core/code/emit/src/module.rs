@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
-use kindling_abi::{PAGE, link};
+use kindling_abi::{MOST_PAGES, PAGE, link};
 use kindling_ir::{FuncId, Function, Image, Op, Program, Signature, Terminator, Type};
 use rustc_hash::FxBuildHasher;
 use wasm_encoder::{
@@ -15,15 +15,15 @@ use crate::body::{self, EmittedAt};
 use crate::{OriginMap, passed_types, support, value_type};
 
 /// The whole program, which has been through the back end, and the origins of its code.
-pub fn program_module(program: &Program, max_pages: u32) -> (Vec<u8>, OriginMap) {
-    let (module, sites) = link_program(Linker::new(program, &[]), max_pages);
+pub fn program_module(program: &Program) -> (Vec<u8>, OriginMap) {
+    let (module, sites) = link_program(Linker::new(program, &[]));
     (module, OriginMap::new(sites))
 }
 
 /// Each function with what its code computes, by offsets in the module.
 type FunctionCode<'p> = Vec<(&'p Function, EmittedAt)>;
 
-fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionCode<'_>) {
+fn link_program(mut linker: Linker<'_>) -> (Vec<u8>, FunctionCode<'_>) {
     let program = linker.program;
     linker.host();
     let imports = linker.imports();
@@ -57,7 +57,7 @@ fn link_program(mut linker: Linker<'_>, max_pages: u32) -> (Vec<u8>, FunctionCod
 
     let pages = program.image.end().div_ceil(PAGE);
     let mut memories = MemorySection::new();
-    memories.memory(memory_type(pages, Some(max_pages.clamp(pages, PAGE))));
+    memories.memory(memory_type(pages, Some(MOST_PAGES.max(pages))));
 
     let mut code = linker.define_from(imports.len(), 0);
     let mut module = Module::new();

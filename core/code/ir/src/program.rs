@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use indexmap::IndexSet;
+use kindling_abi::interface::Interface;
 use kindling_source::{FileId, Span};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -112,6 +113,8 @@ pub struct Program {
     /// The prebuilt `MemoryError` and `StackOverflow`.
     pub memory_error: u32,
     pub stack_overflow: u32,
+    /// What `main` serves besides the entry point, and what it asks of a host.
+    pub interface: Rc<Interface>,
 }
 
 impl Program {
@@ -222,16 +225,29 @@ impl Program {
 
 /// A finished program's tables, and the names, signatures and hints of its functions, without their
 /// code. It is all that the JIT and a traceback need of a program once that is emitted.
-pub struct Declarations(Program);
+pub struct Declarations {
+    /// Its image is empty, unless the JIT's log needs that.
+    tables: Program,
+    pub image_end: u32,
+}
 
 impl Declarations {
-    pub fn of(mut program: Program) -> Declarations {
+    pub fn of(mut program: Program, keeps_image: bool) -> Declarations {
         for function in program.functions.values_mut() {
             let (signature, hints) = (take(&mut function.signature), take(&mut function.hints));
             *function = Function::new(function.name.clone(), signature, function.origin);
             function.hints = hints;
         }
-        Declarations(program)
+        let image_end = program.image.end();
+        if !keeps_image {
+            program.image = Image::default();
+        }
+        Declarations { tables: program, image_end }
+    }
+
+    /// Takes tables whose functions have no code.
+    pub fn new(tables: Program, image_end: u32) -> Declarations {
+        Declarations { tables, image_end }
     }
 }
 
@@ -240,6 +256,6 @@ impl std::ops::Deref for Declarations {
 
     #[inline]
     fn deref(&self) -> &Program {
-        &self.0
+        &self.tables
     }
 }

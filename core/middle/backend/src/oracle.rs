@@ -242,7 +242,7 @@ fn check_random_programs(gc: Gc) {
             Gc::Refcount => audited_behaviour(&mut program),
         };
         assert!(actual == expected, "{seed}:\n{}", Printer::new(&program).program());
-        let module = kindling_emit::program_module(&program, 1024).0;
+        let module = kindling_emit::program_module(&program).0;
         wasmparser::validate(&module).unwrap_or_else(|error| panic!("{seed}: {error}"));
     }
 }

@@ -24,6 +24,9 @@ const LONGEST_NAP: u32 = 15;
 const REST_MS: f64 = 1.0;
 const SHORTEST_REST: u32 = 1 << 10;
 
+/// The bit of `cell::ARRIVALS_LEFT` that makes it negative.
+pub const NAPPING: u32 = 1 << 31;
+
 /// The time between two ticks.
 #[derive(Clone, Copy, Default)]
 struct Period {
@@ -83,7 +86,7 @@ impl Ticker {
         let is_awake = nap == 0;
         let arrivals = if is_awake { ARRIVALS_PER_TICK } else { nap };
         self.period.set(Period { started_ms: jit.system.now_ms(), arrivals, is_awake });
-        guest.set_word(cell::ARRIVALS_LEFT, u32::from(!is_awake) << 31 | arrivals);
+        guest.set_word(cell::ARRIVALS_LEFT, if is_awake { arrivals } else { NAPPING | arrivals });
     }
 
     pub fn note_hot(&self) {
@@ -106,15 +109,16 @@ pub fn set_increments(jit: &JitState, guest: &mut Guest) {
         (cell::LOOP_INCREMENT, settings.threshold),
         (cell::ENTRY_INCREMENT, settings.function_threshold),
     ] {
-        let increment = match u64::try_from(threshold) {
-            Ok(threshold @ 1..) if has_room => {
-                u64::from(HOT >> budget.reluctance).div_ceil(threshold) as u32
-            }
-            // The profiler needs arrivals to be noticed, and so small a count decays before it is hot.
-            _ => u32::from(has_room && jit.watch().profile),
-        };
-        guest.set_word(cell, increment);
+        let increment = increment(threshold, budget.reluctance).filter(|_| has_room);
+        // The profiler needs arrivals to be noticed, and so small a count decays before it is hot.
+        guest.set_word(cell, increment.unwrap_or((has_room && jit.watch().profile).into()));
     }
+}
+
+/// What makes a counter hot at the threshold, times two to the power of `reluctance`.
+pub fn increment(threshold: i64, reluctance: u32) -> Option<u32> {
+    let threshold = u64::try_from(threshold).ok().filter(|&threshold| threshold > 0)?;
+    Some(u64::from(HOT >> reluctance).div_ceil(threshold) as u32)
 }
 
 fn decay(guest: &mut Guest) {

@@ -11,6 +11,8 @@
 //!
 //! Each module below imports only from those before it. A blank line keeps `rustfmt` from sorting them.
 
+mod sorting;
+
 mod params;
 
 mod log;
@@ -55,9 +57,12 @@ mod locator;
 
 mod serve;
 
+mod standby;
+
 pub use locator::Locator;
 pub use log::{AbortReason, DropReason, Event, EventKind, LOG_VERSION, Log, Stats, Watch};
 pub use params::{Params, Settings};
-pub use serve::{Jit, check_params};
+pub use serve::{Jit, JitPort};
+pub use standby::{Delivery, Fetch, Standby};
 pub use state::Listener;
 pub use trace::{Operand, Step, TraceOp, Var};

@@ -145,10 +145,12 @@ const WITHOUT_COUNTERPART: [&str; 10] = [
 pub struct Params(Vec<(String, String)>);
 
 impl Params {
-    pub fn apply(&self, settings: &mut Settings) {
+    /// The settings, with these assignments made.
+    pub fn over(&self, mut settings: Settings) -> Settings {
         for (name, value) in &self.0 {
-            assign(settings, name, value).expect("checked when it was parsed");
+            assign(&mut settings, name, value).expect("checked when it was parsed");
         }
+        settings
     }
 }
 

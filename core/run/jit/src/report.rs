@@ -31,7 +31,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn report(&self, event: impl FnOnce() -> EventKind) {
-        if let Some(listener) = &self.jit.listener {
+        if let Some(listener) = self.jit.listener() {
             listener
                 .log
                 .send(|| Event { ms: self.since(self.jit.started_ms.get()), kind: event() });
@@ -72,7 +72,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn locate<'o>(&self, mut chain: impl Iterator<Item = &'o OriginData>) -> Option<Position> {
-        let locate = &self.jit.listener.as_ref()?.locate;
+        let locate = &self.jit.listener()?.locate;
         chain.find_map(|origin| locate(origin.span))
     }
 
@@ -270,7 +270,7 @@ impl<'a> Reporter<'a> {
 
     /// Exact counts are kept to the end. The others go with the trace.
     pub fn dropped(&self, guest: &mut Guest, trace: TraceId, reason: DropReason) {
-        if self.jit.listener.is_some() && !self.jit.watch().counts_runs() {
+        if self.jit.listener().is_some() && !self.jit.watch().counts_runs() {
             let registry = self.jit.registry.borrow();
             let pieces = registry.traces[trace].pieces.iter().map(|&id| &registry.pieces[id].piece);
             for exit in pieces.flat_map(|piece| &piece.ops).filter_map(|op| op.exit) {
@@ -282,7 +282,7 @@ impl<'a> Reporter<'a> {
 
     /// At the end of a log: how often each piece ran, and each guard failed.
     pub fn guards(&self, guest: &mut Guest) {
-        if self.jit.listener.is_none() {
+        if self.jit.listener().is_none() {
             return;
         }
         let (registry, probe) = (self.jit.registry.borrow(), self.jit.probe.borrow());

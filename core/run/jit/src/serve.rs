@@ -49,28 +49,24 @@ pub struct Jit {
     departures: Cell<u64>,
 }
 
-impl Jit {
-    pub fn new(
-        program: Rc<Declarations>,
-        codes: Rc<JitCodes>,
-        params: Params,
-        system: Rc<dyn System>,
-        listener: Option<Listener>,
-    ) -> Jit {
-        let mut settings = Settings::default();
-        params.apply(&mut settings);
-        let state = JitState::new(program, codes, settings, system, listener);
-        Jit {
-            state,
-            params,
-            spare_buffers: SpareBuffers::default(),
-            ticker: Ticker::default(),
-            departures: Cell::default(),
-        }
-    }
+/// What an instance needs of its JIT. A [`Standby`](crate::Standby) has it too, so code that knows only
+/// this trait links without the JIT.
+pub trait JitPort {
+    /// Once the host has set its cells.
+    fn start(&self, engine: &mut dyn Engine);
+    /// For the services that [`Service::is_jit`].
+    fn serve(&self, engine: &mut dyn Engine, service: Service, args: [u64; 4])
+    -> Result<u64, Stop>;
+    fn stats(&self) -> Stats;
+    /// The origin of the code at a place in one of the JIT's modules.
+    fn origin_at(&self, place: CodePlace) -> Option<Origin>;
+    /// Turns the origins of the engine's frames, or those that an exception has passed, into the
+    /// program's. Both are innermost first.
+    fn expand(&self, frames: &[Origin]) -> Vec<Origin>;
+}
 
-    /// Before the program starts, once the host has set its cells.
-    pub fn start(&self, engine: &mut dyn Engine) {
+impl JitPort for Jit {
+    fn start(&self, engine: &mut dyn Engine) {
         let (jit, guest) = (&self.state, &mut self.guest(engine));
         jit.started_ms.set(jit.system.now_ms());
         Reporter::new(jit).report(|| EventKind::Start { version: LOG_VERSION });
@@ -81,39 +77,7 @@ impl Jit {
         set_increments(&self.state, guest);
     }
 
-    /// Sends the events that end a log.
-    pub fn finish(&self, engine: &mut dyn Engine) {
-        Reporter::new(&self.state).guards(&mut self.guest(engine));
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.state.stats.get()
-    }
-
-    /// How often each op has run, for a listener that watches for findings.
-    pub fn profile(&self, engine: &mut dyn Engine) -> Profile {
-        Profile::of(&self.state, engine)
-    }
-
-    /// The origin of the code at a place in one of the JIT's modules.
-    pub fn origin_at(&self, place: CodePlace) -> Option<Origin> {
-        let registry = self.state.registry.borrow();
-        registry.modules.get(ModuleId::from_u32(place.module))?.origins.at(place.offset)
-    }
-
-    /// Turns the origins of the engine's frames, or those that an exception has passed, into the
-    /// program's. Both are innermost first.
-    pub fn expand(&self, frames: &[Origin]) -> Vec<Origin> {
-        self.state.tracebacks.borrow().expand(self.state.context(), frames)
-    }
-
-    /// Answers the profiler's questions.
-    pub fn locator(&self) -> Locator<'_> {
-        Locator(&self.state)
-    }
-
-    /// For the services that [`Service::is_jit`].
-    pub fn serve(
+    fn serve(
         &self,
         engine: &mut dyn Engine,
         service: Service,
@@ -136,6 +100,55 @@ impl Jit {
             _ => self.set_params(guest, a).is_err().into(),
         };
         Ok(answer.into())
+    }
+
+    fn stats(&self) -> Stats {
+        self.state.stats.get()
+    }
+
+    fn origin_at(&self, place: CodePlace) -> Option<Origin> {
+        let registry = self.state.registry.borrow();
+        registry.modules.get(ModuleId::from_u32(place.module))?.origins.at(place.offset)
+    }
+
+    fn expand(&self, frames: &[Origin]) -> Vec<Origin> {
+        self.state.tracebacks.borrow().expand(self.state.context(), frames)
+    }
+}
+
+impl Jit {
+    /// `settings` are those that the program has set so far.
+    pub fn new(
+        program: Rc<Declarations>,
+        codes: Rc<JitCodes>,
+        settings: Settings,
+        params: Params,
+        system: Rc<dyn System>,
+        listener: Option<Listener>,
+    ) -> Jit {
+        let state = JitState::new(program, codes, params.over(settings), system, listener);
+        Jit {
+            state,
+            params,
+            spare_buffers: SpareBuffers::default(),
+            ticker: Ticker::default(),
+            departures: Cell::default(),
+        }
+    }
+
+    /// Sends the events that end a log.
+    pub fn finish(&self, engine: &mut dyn Engine) {
+        Reporter::new(&self.state).guards(&mut self.guest(engine));
+    }
+
+    /// How often each op has run, for a listener that watches for findings.
+    pub fn profile(&self, engine: &mut dyn Engine) -> Profile {
+        Profile::of(&self.state, engine)
+    }
+
+    /// Answers the profiler's questions.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator(&self.state)
     }
 
     fn guest<'a>(&'a self, engine: &'a mut dyn Engine) -> Guest<'a> {
@@ -303,16 +316,18 @@ impl Jit {
     }
 
     fn set_params(&self, guest: &mut Guest, text: u32) -> Result<(), String> {
-        let mut settings = self.state.settings.get();
-        read_string(guest.engine, text).parse::<Params>()?.apply(&mut settings);
-        self.params.apply(&mut settings);
-        self.state.settings.set(settings);
+        let settings = with_program_params(guest.engine, text, self.state.settings.get())?;
+        self.state.settings.set(self.params.over(settings));
         set_increments(&self.state, guest);
         Ok(())
     }
 }
 
-/// Serves `jit_set_params` in a run with no JIT: it still refuses what is no list of parameters.
-pub fn check_params(engine: &mut dyn Engine, text: u32) -> u64 {
-    read_string(engine, text).parse::<Params>().is_err().into()
+/// The settings after `jit_set_params` with the string at `text`.
+pub fn with_program_params(
+    engine: &mut dyn Engine,
+    text: u32,
+    settings: Settings,
+) -> Result<Settings, String> {
+    Ok(read_string(engine, text).parse::<Params>()?.over(settings))
 }

@@ -3,7 +3,7 @@
 use kindling_abi::cell;
 use kindling_built::Executable;
 use kindling_ir::{Fault, Origin, Storage};
-use kindling_jit::Jit;
+use kindling_jit::JitPort;
 use kindling_runtime::{Engine, INTERRUPTED, Stop};
 use kindling_source::Position;
 
@@ -33,7 +33,7 @@ impl RunError {
 pub struct Failure<'f> {
     pub engine: &'f mut dyn Engine,
     pub executable: &'f Executable,
-    pub jit: Option<&'f Jit>,
+    pub jit: &'f dyn JitPort,
     /// In seconds.
     pub timeout: Option<f64>,
 }
@@ -45,9 +45,7 @@ impl Failure<'_> {
             Some(stop) => (self.stack(stop), self.reason(stop)),
             None => self.uncaught(),
         };
-        if let Some(jit) = self.jit {
-            traceback.origins = jit.expand(&traceback.origins);
-        }
+        traceback.origins = self.jit.expand(&traceback.origins);
         let (frames, position) =
             traceback.describe(&self.executable.declarations, &self.executable.sources);
         let error = RunError::new(message);
@@ -57,6 +55,12 @@ impl Failure<'_> {
             _ => frames + &error.traceback,
         };
         RunError { position, traceback, ..error }
+    }
+
+    /// The name of the class of the exception that the guest has left.
+    pub fn exception_class(&mut self) -> String {
+        let exception = self.engine.load(cell::EXCEPTION, Storage::Ref) as u32;
+        self.values().layout(exception).map(|layout| layout.name.to_string()).unwrap_or_default()
     }
 
     fn uncaught(&mut self) -> (Traceback, String) {
@@ -70,7 +74,7 @@ impl Failure<'_> {
         let stack = self.engine.take_stack();
         let origin = |place: &kindling_abi::link::CodePlace| match place.module {
             0 => self.executable.origins.at(place.offset),
-            _ => self.jit?.origin_at(*place),
+            _ => self.jit.origin_at(*place),
         };
         let failed: Option<Origin> = match *stop {
             Stop::Fault { origin, .. } => Some(origin),

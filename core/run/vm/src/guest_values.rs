@@ -171,7 +171,7 @@ impl<'v> GuestValues<'v> {
         (0..length).take(most).map(|index| self.engine.load(item(index), items.storage)).collect()
     }
 
-    fn layout(&mut self, address: u32) -> Option<&'v Layout> {
+    pub fn layout(&mut self, address: u32) -> Option<&'v Layout> {
         let id = (address != 0).then(|| self.engine.load(address, Storage::Half))?;
         self.program.layouts.get(LayoutId::from_u32(id as u32))
     }

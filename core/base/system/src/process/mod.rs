@@ -51,12 +51,16 @@ impl Process {
     /// The process at import time.
     pub fn new(system: Rc<dyn System>) -> Process {
         let describe = |handle| (handle, Rc::new(Description::inherited(handle)));
-        let descriptors: BTreeMap<_, _> = system.inherited().into_iter().map(describe).collect();
+        // `collect` would link a sort, into the web player too.
+        let mut descriptors = BTreeMap::new();
+        descriptors.extend(system.inherited().into_iter().map(describe));
+        let mut streams = BTreeMap::new();
+        streams.extend(Stream::standard());
         Process {
             system,
             inherited: Some(descriptors.clone()),
             descriptors,
-            streams: Stream::standard(),
+            streams,
             next_stream: 3,
             directory: None,
             umask: None,

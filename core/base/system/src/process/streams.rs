@@ -2,7 +2,6 @@
 //!
 //! The buffers are here and not in the guest's heap, so that they are written however the run ends.
 
-use std::collections::BTreeMap;
 use std::io::SeekFrom;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -40,11 +39,11 @@ pub struct Stream {
 
 impl Stream {
     /// Streams 0, 1 and 2. The host buffers standard output itself.
-    pub fn standard() -> BTreeMap<u64, Stream> {
+    pub fn standard() -> [(u64, Stream); 3] {
         let stream = |descriptor, flags, buffering| {
             (descriptor as u64, Stream { descriptor, flags, buffering, ..Stream::default() })
         };
-        [stream(0, 0, BLOCK), stream(1, 1, 0), stream(2, 1, 0)].into()
+        [stream(0, 0, BLOCK), stream(1, 1, 0), stream(2, 1, 0)]
     }
 
     pub fn newlines(&self) -> u64 {
@@ -250,7 +249,7 @@ impl Process {
     }
 
     pub(super) fn settle_streams(&mut self) {
-        self.settle(|_| true);
+        self.settle(|stream| !stream.rest().is_empty() || !stream.unwritten().is_empty());
     }
 
     pub(super) fn settle_streams_of(&mut self, descriptor: i32) {

@@ -25,7 +25,7 @@ fn math(table: &Definitions) {
     libm!("x" [0]: sqrt floor ceil trunc fabs);
     libm!("x, y" [0 1]: copysign nextafter);
     for &(name, function) in UNARY {
-        table.def_named(name, "x", move |vm, args| Ok(function(vm.float(&args[0])?).into()));
+        table.def_named(name, "x", move |vm, args| Ok(function(vm.float(&args[0])?, 0.0).into()));
     }
     for &(name, function) in BINARY {
         table.def_named(name, "x, y", move |vm, args| {

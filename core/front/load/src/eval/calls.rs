@@ -1,11 +1,14 @@
 //! Call expressions.
 
 use kindling_syntax::Name;
-use kindling_syntax::ast::{Call, ExprKind};
+use kindling_syntax::ast::{Call, Expr, ExprKind};
 use smallvec::SmallVec;
 
 use super::Evaluator;
-use crate::{Function, Result, Value};
+use crate::{Function, Result, Type, Value};
+
+/// On a function with `*args`: what it is passed for an argument that is written `bytes`.
+const FOR_BYTES: &str = "_for_bytes_";
 
 impl Evaluator<'_> {
     /// A method is called as its function and its receiver, which spares an object.
@@ -36,6 +39,12 @@ impl Evaluator<'_> {
                     && function.shortcut.get().is_none() =>
             {
                 self.call_in_frame(function, receiver, call)
+            }
+            Value::Function(function)
+                if function.code.star.is_some()
+                    && let Some(for_bytes) = function.dict.get_name(FOR_BYTES) =>
+            {
+                self.call_with_types(callee, &for_bytes, call)
             }
             _ if call.keywords.is_empty() => self.call_with_few(callee, receiver, call),
             _ => self.call_with_any(callee, receiver, call),
@@ -105,6 +114,21 @@ impl Evaluator<'_> {
         if let Some(mapping) = &call.double_star {
             keywords.extend(self.with_value(mapping, |this, it| this.vm.keywords_of(it))?);
         }
+        self.vm.call_with_keywords(callee, &args, &keywords)
+    }
+
+    /// `bytes` is `str` in Python 2, so only the source tells which of them a declaration means.
+    #[inline(never)]
+    fn call_with_types(&mut self, callee: &Value, for_bytes: &Value, call: &Call) -> Result {
+        let mut eval = |arg: &Expr| {
+            let value = self.eval(arg)?;
+            let is_str = value.as_class().is_some_and(|class| class.builtin == Some(Type::Str));
+            let is_bytes = matches!(&arg.kind, ExprKind::Variable(it) if &*it.name == "bytes");
+            Ok(if is_str && is_bytes { for_bytes.clone() } else { value })
+        };
+        let args = call.args.iter().map(&mut eval).collect::<Result<Vec<_>>>()?;
+        let keywords = call.keywords.iter().map(|(name, arg)| Ok((*name, eval(arg)?)));
+        let keywords = keywords.collect::<Result<Vec<_>>>()?;
         self.vm.call_with_keywords(callee, &args, &keywords)
     }
 

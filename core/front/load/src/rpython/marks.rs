@@ -54,6 +54,9 @@ crate::name_table! {
         Containers = "_containers_",
         /// On the `next` of a generator's frame class: the generator function.
         Resumes = "_resumes_",
+        /// On a function with `*args`: what it gets for an argument that is written `bytes`. The
+        /// evaluator reads this one.
+        ForBytes = "_for_bytes_",
 
         // The library's marks on classes
         /// `(bits, signed)`, on `r_uint` and the sized integers.

@@ -4,6 +4,7 @@
 //! **No other module of this crate uses this one.** The interpreter sees only a [`Library`](crate::Library).
 
 mod absent;
+mod embedding;
 mod intrinsics;
 mod library;
 mod marks;

@@ -1,7 +1,9 @@
 //! The functions through which a target's main module speaks to the translator.
 
+use kindling_abi::interface::Interface;
 use kindling_source::{Diagnostic, Span};
 
+use super::embedding;
 use crate::{Interpreter, Module, Result, SpecialMethod, Type, Value};
 
 crate::name_table! {
@@ -26,9 +28,28 @@ pub fn names_an_entry_point(module: &Module) -> bool {
     [Target, EntryPoint, Main].iter().any(|global| global.get(module).is_some())
 }
 
-/// The function that the program starts with, set up to call the hooks of `get_gchooks()` if the
-/// module has that.
+/// The function that the program starts with. A program with an export needs none of its own.
 pub fn entry_point(vm: &mut Interpreter, module: &Module, target_args: &[String]) -> Result {
+    let own = match interface(vm, module)?.lacks_entry_point {
+        true => None,
+        false => Some(hooked_entry_point(vm, module, target_args)?),
+    };
+    // `target` may have declared more.
+    match own {
+        Some(own) if interface(vm, module)? == Interface::default() => Ok(own),
+        _ => embedding::around(vm, own),
+    }
+}
+
+/// What the program has declared for a host.
+pub fn interface(vm: &mut Interpreter, module: &Module) -> Result<Interface> {
+    let interface = embedding::declared(vm)?;
+    let lacks_entry_point = !interface.exports.is_empty() && !names_an_entry_point(module);
+    Ok(Interface { lacks_entry_point, ..interface })
+}
+
+/// The program's own entry point, set up to call the hooks of `get_gchooks()` if the module has that.
+fn hooked_entry_point(vm: &mut Interpreter, module: &Module, target_args: &[String]) -> Result {
     let entry = declared_entry_point(vm, module, target_args)?;
     let Some(get_hooks) = TargetGlobal::GcHooks.get(module) else { return Ok(entry) };
     let hooks = vm.call(&get_hooks, &[])?;
@@ -67,7 +88,7 @@ fn declared_entry_point(vm: &mut Interpreter, module: &Module, target_args: &[St
                 .help("end `target` with `return entry_point, None`")
         }
         None => Diagnostic::error(span, "this program has no entry point")
-            .help("add `def entry_point(argv):`, which returns the exit status"),
+            .help("add `def entry_point(argv):`, which returns the exit status, or an `@export`"),
     };
     Err(vm.classes.refusal(Type::TypeError, diagnostic))
 }

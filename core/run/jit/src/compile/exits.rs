@@ -50,7 +50,7 @@ impl Unit<'_> {
 
     pub(super) fn share_spills(&mut self) {
         let mut spills = std::mem::take(&mut self.spills);
-        spills.sort_by(|a, b| a.values.cmp(&b.values));
+        spills.sort_by_cached_key(|spill| spill.values.clone());
         let root = self.builder.add_cold_block(&[Type::Word]);
         self.builder.switch_to(root);
         self.leave(self.builder.param(root, 0));

@@ -10,7 +10,6 @@
 //! The module's token tells a sweep that its code is on the stack. The module and index of the
 //! [`SuspendedCall`] are there only if the call suspends a virtualizable, whose token is then their address.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use kindling_abi::{cell, shadow};
@@ -18,6 +17,7 @@ use kindling_ir::{Prim, Storage, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Unit, transfer_slot};
+use crate::sorting::sort_by_number;
 use crate::state::SuspendedCall;
 use crate::trace::{Suspension, Var};
 
@@ -99,7 +99,7 @@ impl Unit<'_> {
         let mut offsets: FxHashMap<Var, u32> = refs.iter().filter_map(slot).collect();
         refs.retain(|var| !offsets.contains_key(var));
         // With the longest lived lowest, the dead leave few gaps.
-        refs.sort_by_key(|&var| Reverse(self.line.last_use(var)));
+        sort_by_number(&mut refs, |&var| !self.line.last_use(var).map_or(0, |at| at as u64 + 1));
         let taken: FxHashSet<u32> = offsets.values().copied().collect();
         let mut free = (0..).step_by(4).filter(|offset| !taken.contains(offset)).peekable();
         for (var, offset) in refs.into_iter().zip(&mut free) {

@@ -201,7 +201,7 @@ impl Unit<'_> {
         let offsets = unwritten.iter().map(|slot| slot.place(program).0);
         let mut words: Vec<u32> =
             offsets.chain(hash.map(|_| kindling_abi::HASH_OFFSET)).map(|it| it & !7).collect();
-        words.sort();
+        words.sort_unstable();
         words.dedup();
         words.retain(|&offset| offset > 0);
         if words.len() * 8 > LARGEST_UNROLLED_CLEAR {
@@ -224,7 +224,7 @@ impl Unit<'_> {
     pub(super) fn barrier(&mut self, op: Op, args: &[Operand]) {
         let program = self.context.program;
         let is_mortal = |value: Operand| {
-            let image_end = u64::from(program.image.end());
+            let image_end = u64::from(program.image_end);
             value.ty() == Type::Ref && value.bits().is_none_or(|address| address >= image_end)
         };
         let (object, items) = match (op, args) {

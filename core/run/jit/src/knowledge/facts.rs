@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Knowledge;
+use crate::sorting::sort_by_number;
 use crate::trace::{Expr, Facts, TraceOp, ValueInfo, Var};
 
 impl Knowledge<'_> {
@@ -13,7 +14,10 @@ impl Knowledge<'_> {
         let pure = self.pure.iter().map(|(expr, result)| (expr.clone(), *result));
         let mut candidates: Vec<_> = self.memory.entries().chain(pure).collect();
         // Near the order of definition, so that one sweep takes almost all.
-        candidates.sort_by_key(|(expr, _)| expr.args.iter().filter_map(|arg| arg.var()).max());
+        sort_by_number(&mut candidates, |(expr, _)| {
+            let vars = expr.args.iter().filter_map(|arg| arg.var());
+            vars.map(|var| u64::from(var.id) + 1).max().unwrap_or(0)
+        });
         let mut results = Vec::new();
         let mut progress = true;
         while std::mem::take(&mut progress) {

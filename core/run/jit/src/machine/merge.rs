@@ -91,7 +91,7 @@ impl Machine<'_> {
         let now = jit.registry.borrow().clock;
         let (key, is_new) = jit.keys.intern(driver, greens.iter().map(constant).collect(), now);
         self.recorder.iter().for_each(|recorder| jit.hold_key(recorder.trace, key));
-        let is_wanted = jit.listener.is_some() || self.guest.engine.is_profiled();
+        let is_wanted = jit.listener().is_some() || self.guest.engine.is_profiled();
         if is_new
             && is_wanted
             && let Some(location) = self.printed_location(driver, greens)?

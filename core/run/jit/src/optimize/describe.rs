@@ -104,7 +104,7 @@ impl<'o, 'c> Describer<'o, 'c> {
         let mut inputs = shape.vars();
         if !optimizer.carried.is_empty() {
             inputs.extend(&optimizer.carried);
-            inputs.sort();
+            inputs.sort_unstable();
             inputs.dedup();
         }
         let frames = frames.iter().map(|frame| frame.activation).collect();

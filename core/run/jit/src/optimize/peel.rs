@@ -117,7 +117,7 @@ fn needed_inputs(body: &Optimizer, next: &FxHashMap<Var, Operand>) -> Vec<Var> {
         let passed = inputs.iter().filter_map(|var| body.knowledge.resolve(next[var]).var());
         let live = dead::mark(body.context, &body.ops, passed).live_at_entry;
         let mut needed: Vec<Var> = live.into_iter().chain(inputs.iter().copied()).collect();
-        needed.sort();
+        needed.sort_unstable();
         needed.dedup();
         if needed.len() == inputs.len() {
             return inputs;

@@ -81,7 +81,7 @@ impl<K: EntityRef + Hash + Ord, V> Arena<K, V> {
     pub fn all(&self) -> Vec<(K, &V)> {
         let past = self.history.iter().flatten().map(|(&key, value)| (key, value));
         let mut all: Vec<_> = self.iter().chain(past).collect();
-        all.sort_unstable_by_key(|entry| entry.0);
+        crate::sorting::sort_by_number(&mut all, |entry| entry.0.index() as u64);
         all
     }
 }

@@ -13,6 +13,7 @@ use super::keys::GreenKey;
 use super::registry::{FLAG_SIZE, Registry};
 use crate::guest::Records;
 use crate::log::DropReason;
+use crate::sorting::sort_by_number;
 use crate::trace::{ExitId, KeyId, ModuleId, PieceId, TraceId};
 
 /// What is in use at the moment of a sweep.
@@ -103,7 +104,8 @@ impl Registry {
         let mut traces = self.traces.all();
         traces.retain(|(_, trace)| !trace.pieces.is_empty());
         // A trace is no older than what needs it, so bridges go before their loops.
-        traces.sort_by_key(|&(id, trace)| (trace.used_at, std::cmp::Reverse(id)));
+        sort_by_number(&mut traces, |(id, _)| !u64::from(id.as_u32()));
+        sort_by_number(&mut traces, |(_, trace)| trace.used_at);
         traces.truncate(traces.len().div_ceil(4));
         traces.into_iter().map(|(id, _)| id).collect()
     }

@@ -122,7 +122,7 @@ pub struct JitState {
     pub program: Rc<Declarations>,
     pub codes: Rc<JitCodes>,
     pub system: Rc<dyn System>,
-    pub listener: Option<Listener>,
+    listener: Option<Listener>,
     pub settings: Cell<Settings>,
     pub stats: Cell<Stats>,
     /// When the program started, on the system's clock.
@@ -157,7 +157,7 @@ impl JitState {
         listener: Option<Listener>,
     ) -> JitState {
         let jit = JitState {
-            constants: Constants::new(program.image.end()),
+            constants: Constants::new(program.image_end),
             program,
             codes,
             system,
@@ -190,8 +190,14 @@ impl JitState {
         JitProgram { program: &self.program, codes: &self.codes }
     }
 
+    #[inline(always)]
+    pub fn listener(&self) -> Option<&Listener> {
+        self.listener.as_ref().filter(|_| cfg!(feature = "watch"))
+    }
+
+    #[inline(always)]
     pub fn watch(&self) -> Watch {
-        self.listener.as_ref().map(|listener| listener.watch).unwrap_or_default()
+        self.listener().map(|listener| listener.watch).unwrap_or_default()
     }
 
     pub fn count(&self, change: impl FnOnce(&mut Stats)) {

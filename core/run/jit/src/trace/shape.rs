@@ -95,7 +95,7 @@ impl Shape {
     pub fn vars(&self) -> Vec<Var> {
         let vars = self.operands().filter_map(Operand::var);
         let mut vars: Vec<Var> = vars.chain(self.holder).collect();
-        vars.sort();
+        vars.sort_unstable();
         vars.dedup();
         vars
     }

@@ -67,6 +67,36 @@ impl Services {
         self.deadline_ms.set(deadline_ms);
     }
 
+    /// Adds a reply, which the guest takes before the earlier ones. Gives its length.
+    pub fn reply(&self, bytes: Vec<u8>) -> u64 {
+        let length = bytes.len() as u64;
+        self.replies.borrow_mut().push(bytes);
+        length
+    }
+
+    /// Does some work, and then drops the replies that an exception has kept the guest from taking.
+    pub fn with_replies<T>(&self, work: impl FnOnce() -> T) -> T {
+        let earlier = self.replies.borrow().len();
+        let result = work();
+        self.replies.borrow_mut().truncate(earlier);
+        result
+    }
+
+    /// Stops a run that is interrupted or out of time.
+    pub fn check_time(&self) -> Result<(), Stop> {
+        self.go_on(self.deadline_ms.get().map_or(0.0, |_| self.system.now_ms()))
+    }
+
+    /// Writes what the program's files and streams hold back, but for an unfinished `print`.
+    pub fn flush(&self) -> Result<(), Errno> {
+        self.process.borrow_mut().finish()
+    }
+
+    /// Writes Kindling's own words to the program's stderr.
+    pub fn complain(&self, text: &str) {
+        self.process.borrow_mut().complain(text);
+    }
+
     pub fn serve(
         &self,
         engine: &mut dyn Engine,
@@ -83,6 +113,10 @@ impl Services {
             Service::Exit => return Err(Stop::Exit(a as i32)),
             Service::Abort => {
                 let message = String::from_utf8_lossy(&read_string(engine, a)).into_owned();
+                return Err(Stop::Fatal { message, origin: None });
+            }
+            Service::GiveText | Service::CallExtern => {
+                let message = "the program has called an extern, and no host supplies any".into();
                 return Err(Stop::Fatal { message, origin: None });
             }
             Service::Poll => self.poll(engine)?,
@@ -123,19 +157,15 @@ impl Services {
     /// program's output was lost.
     pub fn finish(&self) -> Result<(), Errno> {
         let line = if self.line.borrow().is_empty() { Ok(Answer::DONE) } else { self.print_line() };
-        self.process.borrow_mut().finish().and(line.map(drop))
+        self.flush().and(line.map(drop))
     }
 
     fn encode(&self, outcome: Result<Answer, Errno>) -> Result<u64, Stop> {
         Ok(match outcome {
             Ok(Answer::Int(value)) => value,
-            Ok(Answer::Reply(bytes)) => {
-                let length = bytes.len() as u64;
-                self.replies.borrow_mut().push(bytes);
-                length
-            }
+            Ok(Answer::Reply(bytes)) => self.reply(bytes),
             Err(Errno(number)) => {
-                self.go_on(self.system.now_ms())?;
+                self.check_time()?;
                 (-i64::from(number)).cast_unsigned()
             }
         })
@@ -172,7 +202,7 @@ impl Services {
         let left =
             self.deadline_ms.get().map(|deadline| (deadline - self.system.now_ms()) / 1000.0);
         self.process.borrow_mut().sleep(seconds.min(left.unwrap_or(LONGEST)).max(0.0));
-        self.go_on(self.system.now_ms())?;
+        self.check_time()?;
         if left.is_some_and(|left| left <= seconds) { Err(Stop::Timeout) } else { Ok(Answer::DONE) }
     }
 

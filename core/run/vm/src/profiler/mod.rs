@@ -13,13 +13,15 @@ use std::rc::Rc;
 
 use kindling_abi::cell;
 use kindling_built::Executable;
-use kindling_ir::{Origin, Storage};
+use kindling_ir::{Origin, Service, Storage};
 use kindling_jit::Jit;
-use kindling_runtime::Engine;
+use kindling_runtime::{Engine, Host, Stop};
 use kindling_system::System;
 pub use report::{LineTime, LocationTime, TimeProfile, TimeSplit};
 use rustc_hash::FxHashMap;
 pub use stack::{Part, Stack};
+
+use crate::InstanceState;
 
 /// The instructions between two looks at the clock. They vary, so that no loop falls in step with them.
 const WORK: std::ops::Range<u64> = 2000..6000;
@@ -52,6 +54,33 @@ pub(crate) struct Profiler {
     /// A sample of the interpreter, which is yet to say where in the guest program it was.
     unlocated: RefCell<Option<(Stack, f64)>>,
     stacks: RefCell<FxHashMap<Stack, f64>>,
+}
+
+/// The host of a guest that is profiled.
+pub(crate) struct Profiled {
+    pub state: Rc<InstanceState>,
+    pub profiler: Profiler,
+    pub jit: Option<Rc<Jit>>,
+}
+
+impl Host for Profiled {
+    fn serve(&self, engine: &mut dyn Engine, id: u32, args: [u64; 4]) -> Result<u64, Stop> {
+        let (state, jit) = (&self.state, self.jit.as_deref());
+        let origin = |bits: u64| Origin::from_u32(bits as u32);
+        let site = match (Service::ALL.get(id as usize), args) {
+            (Some(Service::Sample), [_, 0, 0, 0]) => Site::Caller,
+            (Some(Service::Sample), [_, 0, a, b]) => {
+                Site::Among([a >> 32, a, b >> 32, b].map(origin))
+            }
+            (Some(Service::Sample), [piece, ops, ..]) => Site::Piece(piece as u32, ops as usize),
+            (Some(&it), _) if it.is_jit() || it == Service::Collection => {
+                return state.serve(engine, id, args);
+            }
+            _ => return self.profiler.serving(engine, jit, |it| state.serve(it, id, args)),
+        };
+        self.profiler.look(engine, jit, site, state.router.timed_ms().iter().sum());
+        Ok(0)
+    }
 }
 
 impl Profiler {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kindling_built::Executable;
 use kindling_ir::{Origin, Program};
-use kindling_jit::{Jit, Locator};
+use kindling_jit::{Jit, JitPort, Locator};
 use kindling_runtime::Engine;
 
 use super::Site;

@@ -132,6 +132,7 @@ pub fn pieces(passes: &str, trace: &str) -> (Program, Vec<Piece>) {
     };
     let origin = Origin::from_u32(0);
     let segment = Segment { inputs: &inputs, ops: &ops, first: 0, close: &close, origin };
+    let program = &kindling_ir::Declarations::of(program.clone(), true);
     let (context, passes) = (JitProgram { program, codes }, passes.parse().unwrap());
     let ids = [0, 1].map(PieceId::from_u32);
     let pieces = match close {

@@ -4,16 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use kindling_core::{
-    CallStack, Engine, Export, Host, Isolate, Runtime, Stop, Storage, Ticket, link,
-};
+use kindling_abi::link;
+use kindling_ir::Storage;
+use kindling_runtime::{CallStack, Engine, Export, Host, Isolate, Stop, Ticket};
 use wasm_bindgen::prelude::*;
-use wasm_encoder::{
-    BlockType, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
-    ImportSection, Module, TypeSection, ValType,
-};
 
-use crate::window::Window;
+use crate::window::{self, Window};
 
 // Numbers cross as 32 bits where they can: a `u64` is a `BigInt`, which is an allocation.
 // A slice would allocate a typed array, so the hot calls take a pointer and a length.
@@ -23,15 +19,23 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "Engine")]
     pub type JsEngine;
 
+    #[wasm_bindgen(method, catch, js_name = compile)]
+    fn try_compile(this: &JsEngine, module: &[u8]) -> Result<JsValue, js_sys::Error>;
     #[wasm_bindgen(method, catch)]
     fn instantiate(
         this: &JsEngine,
-        program: &[u8],
+        program: &JsValue,
         gate: &[u8],
-        compiler: JsValue,
+        own: JsValue,
     ) -> Result<(), js_sys::Error>;
     #[wasm_bindgen(method, catch, js_name = openWindow)]
-    fn open_window(this: &JsEngine, module: &[u8], table: JsValue) -> Result<(), js_sys::Error>;
+    fn open_window(
+        this: &JsEngine,
+        module: &[u8],
+        table: JsValue,
+        load_slot: usize,
+        store_slot: usize,
+    ) -> Result<(), js_sys::Error>;
     #[wasm_bindgen(method, catch)]
     fn install(this: &JsEngine, module: &[u8], freed: Option<u32>) -> Result<u32, js_sys::Error>;
     #[wasm_bindgen(method)]
@@ -50,7 +54,7 @@ extern "C" {
     fn call_stack(this: &JsEngine, prefix: &str, limit: usize) -> Vec<u32>;
 
     #[wasm_bindgen(method, catch)]
-    fn print(this: &JsEngine, module: &[u8]) -> Result<String, js_sys::Error>;
+    pub fn print(this: &JsEngine, module: &[u8]) -> Result<String, js_sys::Error>;
 
     #[wasm_bindgen(method, js_name = hasStack)]
     fn has_stack(this: &JsEngine, bytes: u32) -> bool;
@@ -66,54 +70,19 @@ extern "C" {
 /// Up to so many bytes, the window is quicker than JavaScript.
 const FEW_BYTES: usize = 256;
 /// Kept free below the guest's deepest frame, for the JIT's optimizer and emitter.
-const STACK_RESERVE: u32 = 96 << 10;
+pub const STACK_RESERVE: u32 = 96 << 10;
+const GATE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/gate.wasm"));
 
-pub struct WebRuntime {
-    pub engine: JsEngine,
-    pub stack_size: u32,
+/// Of so many free bytes of the engine's stack a quarter is held back, since the guest only estimates
+/// the size of its frames.
+pub fn stack_budget(free: u32) -> u32 {
+    free.saturating_sub(STACK_RESERVE) / 4 * 3
 }
 
-impl Runtime for WebRuntime {
-    /// A quarter is held back, since the guest only estimates the size of its frames.
-    fn stack_budget(&self) -> u32 {
-        self.stack_size.saturating_sub(STACK_RESERVE) / 4 * 3
-    }
-
-    /// Import time measures the stack in linear memory, and the engine's own grows up to seven
-    /// times as fast.
-    fn import_stack(&self) -> usize {
-        self.stack_size.saturating_sub(STACK_RESERVE) as usize / 7
-    }
-
-    fn heap_gauge(&self) -> fn() -> usize {
-        crate::allocator::bytes_in_use
-    }
-
-    fn needs_poll(&self) -> bool {
-        true
-    }
-
-    fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop> {
-        let (code, heap) =
-            crate::heap::split(module).unwrap_or_else(|| (module.to_vec(), Vec::new()));
-        self.engine.instantiate(&code, &gate(), wasm_bindgen::exports()).map_err(engine_error)?;
-        let (window, table) = (Window::new(), wasm_bindgen::function_table());
-        self.engine.open_window(&window.module(), table).map_err(engine_error)?;
-        for (address, bytes) in heap {
-            self.engine.write(address, bytes.as_ptr(), bytes.len());
-        }
-        let guest = Rc::new(JsGuest {
-            engine: self.engine.clone(),
-            window,
-            modules: RefCell::default(),
-            stack: Cell::new(None),
-        });
-        RUNNING.set(Some((host, guest.clone())));
-        Ok(Box::new(GuestHandle(guest)))
-    }
-
-    fn disassemble(&self, module: &[u8]) -> String {
-        self.engine.print(module).unwrap_or_else(|error| error.message().into())
+impl JsEngine {
+    /// Gives a `WebAssembly.Module`.
+    pub fn compile(&self, module: &[u8]) -> Result<JsValue, Stop> {
+        self.try_compile(module).map_err(engine_error)
     }
 }
 
@@ -129,7 +98,7 @@ thread_local! {
     static STOP: Cell<Option<Stop>> = const { Cell::new(None) };
 }
 
-/// Serves the guest, which calls it through the [`gate`] with no JavaScript in between.
+/// Serves the guest, which calls it through `gate.wat` with no JavaScript in between.
 #[wasm_bindgen]
 pub fn serve(service: u32, a: u64, b: u64, c: u64, d: u64) -> u64 {
     let (host, guest) = RUNNING.with_borrow(Clone::clone).expect("only an instance can call");
@@ -156,31 +125,6 @@ pub fn isolated(work: usize) {
     unsafe { (*std::ptr::with_exposed_provenance_mut::<&mut dyn FnMut()>(work))() }
 }
 
-/// The module that gives the guest its import. It calls [`serve`] and traps if the run has
-/// [`stopped`], so that Rust has returned before the guest's frames are unwound.
-fn gate() -> Vec<u8> {
-    use ValType::{I32, I64};
-    let mut types = TypeSection::new();
-    types.ty().function([I32, I64, I64, I64, I64], [I64]);
-    types.ty().function([], [I32]);
-    let mut imports = ImportSection::new();
-    imports.import(link::MODULE, "serve", EntityType::Function(0));
-    imports.import(link::MODULE, "stopped", EntityType::Function(1));
-
-    let mut host = Function::new([]);
-    let mut code = host.instructions();
-    for parameter in 0..5 {
-        code.local_get(parameter);
-    }
-    code.call(0).call(1).if_(BlockType::Empty).unreachable().end().end();
-
-    let mut module = Module::new();
-    module.section(&types).section(&imports).section(FunctionSection::new().function(0));
-    module.section(ExportSection::new().export(link::HOST, ExportKind::Func, 2));
-    module.section(CodeSection::new().function(&host));
-    module.finish()
-}
-
 struct JsGuest {
     engine: JsEngine,
     window: Window,
@@ -205,7 +149,23 @@ impl JsGuest {
     }
 }
 
-struct GuestHandle(Rc<JsGuest>);
+#[derive(Clone)]
+pub struct GuestHandle(Rc<JsGuest>);
+
+impl GuestHandle {
+    /// Instantiates a program's `WebAssembly.Module`, whose import leads to `host`.
+    pub fn new(engine: &JsEngine, module: &JsValue, host: Rc<dyn Host>) -> Result<Self, Stop> {
+        engine.instantiate(module, GATE, wasm_bindgen::exports()).map_err(engine_error)?;
+        let (window, table) = (Window::new(), wasm_bindgen::function_table());
+        engine
+            .open_window(window::MODULE, table, window.load as usize, window.store as usize)
+            .map_err(engine_error)?;
+        let (modules, stack) = Default::default();
+        let guest = Rc::new(JsGuest { engine: engine.clone(), window, modules, stack });
+        RUNNING.set(Some((host, guest.clone())));
+        Ok(GuestHandle(guest))
+    }
+}
 
 impl Engine for GuestHandle {
     fn read(&mut self, address: u32, into: &mut [u8]) {

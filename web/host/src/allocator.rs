@@ -11,8 +11,7 @@ use std::ptr;
 const GRAIN: usize = 16;
 const LARGEST: usize = 512;
 const CHUNK: Layout = Layout::new::<[u128; 4096]>();
-/// The least that the memory grows by. Its pages cost nothing until they are touched.
-const LEAST_GROWTH: usize = 32 << 20;
+const MOST_GROWTH: usize = 512 << 20;
 
 struct FreeLists {
     /// By size in grains: the first free block, which holds the address of the next.
@@ -50,9 +49,13 @@ fn memory_pages() -> usize {
 
 /// Makes a request of `System`, which grows the memory by no more than it lacks. So once it has had
 /// to, it gets an ample block to keep.
-fn take(old_size: usize, new_size: usize, request: impl FnOnce() -> *mut u8) -> *mut u8 {
+fn take<const LEAST_GROWTH: usize>(
+    old_size: usize,
+    new_size: usize,
+    request: impl FnOnce() -> *mut u8,
+) -> *mut u8 {
     if PAGES.get() != memory_pages() {
-        let bytes = (TAKEN.get() / 2).clamp(LEAST_GROWTH, 16 * LEAST_GROWTH);
+        let bytes = (TAKEN.get() / 2).clamp(LEAST_GROWTH, MOST_GROWTH);
         let ample = Layout::array::<u8>(bytes).expect("it is below the limit");
         // SAFETY: the layout is not empty, and is that of the block.
         unsafe {
@@ -75,10 +78,10 @@ fn grains(layout: Layout) -> Option<usize> {
 }
 
 impl FreeLists {
-    fn carve(&self, bytes: usize) -> *mut u8 {
+    fn carve<const LEAST_GROWTH: usize>(&self, bytes: usize) -> *mut u8 {
         if self.left.get() < bytes {
             // SAFETY: the layout is not empty.
-            let chunk = take(0, CHUNK.size(), || unsafe { System.alloc(CHUNK) });
+            let chunk = take::<LEAST_GROWTH>(0, CHUNK.size(), || unsafe { System.alloc(CHUNK) });
             if chunk.is_null() {
                 return chunk;
             }
@@ -90,17 +93,18 @@ impl FreeLists {
     }
 }
 
-pub struct Allocator;
+/// The memory grows by no less than so many bytes. Its pages cost nothing until they are touched.
+pub struct Allocator<const LEAST_GROWTH: usize>;
 
 // SAFETY: a small block is a whole number of grains of a chunk that is never freed, and is either
 // handed out or on the one list for its size. All other calls go to `System` as they came.
-unsafe impl GlobalAlloc for Allocator {
+unsafe impl<const LEAST_GROWTH: usize> GlobalAlloc for Allocator<LEAST_GROWTH> {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some(grains) = grains(layout) else {
-            return take(0, layout.size(), || unsafe { System.alloc(layout) });
+            return take::<LEAST_GROWTH>(0, layout.size(), || unsafe { System.alloc(layout) });
         };
         POOL.with(|pool| match pool.free[grains].get() {
-            block if block.is_null() => pool.carve(grains * GRAIN),
+            block if block.is_null() => pool.carve::<LEAST_GROWTH>(grains * GRAIN),
             block => pool.free[grains].replace(unsafe { block.cast::<*mut u8>().read() }),
         })
     }
@@ -118,9 +122,9 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         match (grains(layout), grains(wanted)) {
-            (None, None) => {
-                take(layout.size(), size, || unsafe { System.realloc(block, layout, size) })
-            }
+            (None, None) => take::<LEAST_GROWTH>(layout.size(), size, || unsafe {
+                System.realloc(block, layout, size)
+            }),
             (old, new) if old == new => block,
             _ => unsafe {
                 let moved = self.alloc(wanted);
