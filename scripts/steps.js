@@ -17,11 +17,23 @@ function writeTypes(wasm) {
   }
 }
 
+/**
+ * LLVM merges a function into its only caller up to a large, fixed cost. V8 compiles the result whole
+ * at its first call, and optimizes it after a few dozen, for as long as a short run takes. Counting each
+ * instruction as 400 in place of 5 leaves only small functions below that cost. `instructions` is the
+ * size up to which any function is inlined.
+ */
+function inlining(instructions) {
+  const costs = { "instr-cost": 400, "call-penalty": 2000, threshold: 400 * instructions };
+  const flags = Object.entries(costs).map(([name, cost]) => `-Cllvm-args=-inline-${name}=${cost}`);
+  return { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: flags.join(" ") };
+}
+
 /** Builds crates for WebAssembly, and gives the folder that they are in. */
 function buildWasm(names, profile) {
   const crates = names.flatMap((name) => ["-p", `kindling-${name}`]);
   const build = ["build", "--locked", ...crates, "--target", WASM_TARGET, "--profile", profile];
-  run("cargo", build, installWasmTarget());
+  run("cargo", build, { ...installWasmTarget(), ...inlining(profile === "player" ? 3 : 10) });
   return join(targetFolder, WASM_TARGET, profile);
 }
 
