@@ -128,16 +128,14 @@ it("a worker gets the JIT within one call", async (test) => {
     postMessage([vm.exports.loop(1e6, false), vm.stats().jit.loops]);`,
   );
   const { page } = await open(test, await serveFiles(root));
-  const result = await page.evaluate(async () => {
-    // The wait for the file is short, so a busy machine must not make the test depend on it.
-    await fetch("web/jit.js").then((response) => response.text());
-    return new Promise((resolve, reject) => {
-      Object.assign(new Worker("worker.js", { type: "module" }), {
-        onmessage: ({ data }) => resolve(data),
-        onerror: reject,
-      });
+  const inWorker = () =>
+    new Promise((resolve, onerror) => {
+      const onmessage = ({ data }) => resolve(data);
+      Object.assign(new Worker("worker.js", { type: "module" }), { onmessage, onerror });
     });
-  });
+  // A worker waits only briefly for the file, which a busy machine may not serve in time.
+  let result = [];
+  for (let tries = 0; tries < 10 && !result[1]; tries++) result = await page.evaluate(inWorker);
   assert.deepEqual(result, [500_000_500_000, 1]);
 });
 

@@ -156,8 +156,8 @@ it("a stop ends the VM, and every later call says so", async () => {
     assert.throws(() => vm.exports.tick(), { kind: "dead", message });
     assert.equal(vm.isAlive, false);
   }
-  const patient = await start({ timeout: 0.2 });
-  for (let call = 0; call < 5; call++) patient.exports.nap(0.05);
+  const patient = await start({ timeout: 2 });
+  for (let call = 0; call < 5; call++) patient.exports.nap(0.45);
   assert.ok(patient.isAlive);
 });
 
