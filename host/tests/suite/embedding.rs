@@ -133,7 +133,7 @@ fn exceptions_cross_both_ways_and_the_vm_lives_on() {
     let error =
         assert_fails(vm.call::<()>("refuse", (7,)), ErrorKind::Exception, "Refusal: code=7");
     assert_eq!(error.class.as_deref(), Some("Refusal"));
-    assert!(error.traceback.contains("in refuse\n"), "{}", error.traceback);
+    assert!(error.traceback.ends_with("in refuse\nRefusal: code=7\n"), "{}", error.traceback);
     assert_eq!(vm.call::<String>("try_scale", (-1.0,)).unwrap(), "negative|");
     let error = assert_fails(vm.call::<()>("scaled", (-1.0,)), ErrorKind::Exception, "HostError");
     assert_eq!(error.source().unwrap().to_string(), "negative");

@@ -25,9 +25,6 @@ class HostError(Exception):
     message = property(lambda self: getattr(self, '$message'))
     traceback = property(lambda self: getattr(self, '$traceback'))
 
-    def __str__(self):
-        return self.message
-
 
 class Prototype(object):
     def __init__(self, role, function, name, params, result):

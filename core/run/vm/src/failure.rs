@@ -10,6 +10,8 @@ use kindling_source::Position;
 use crate::guest_values::GuestValues;
 use crate::traceback::Traceback;
 
+const UNCAUGHT: &str = "uncaught ";
+
 /// Why a call has failed.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -26,6 +28,14 @@ impl RunError {
     /// An error with no frames.
     pub fn new(reason: String) -> RunError {
         RunError { traceback: format!("fatal error: {reason}\n"), reason, position: None }
+    }
+
+    /// An uncaught exception, in the words for a host that has caught it.
+    pub(crate) fn survived(self) -> RunError {
+        let ending = RunError::new(self.reason.clone()).traceback;
+        let frames = self.traceback.strip_suffix(&ending).unwrap_or_default();
+        let reason = self.reason.strip_prefix(UNCAUGHT).unwrap_or(&self.reason).to_owned();
+        RunError { traceback: format!("{frames}{reason}\n"), reason, position: self.position }
     }
 }
 
@@ -67,7 +77,7 @@ impl Failure<'_> {
         let exception = self.engine.load(cell::EXCEPTION, Storage::Ref) as u32;
         let origins = kindling_runtime::exception_origins(self.engine);
         let is_cut = origins.len() == kindling_abi::TRACEBACK_LIMIT as usize;
-        (Traceback { origins, is_cut }, format!("uncaught {}", self.values().exception(exception)))
+        (Traceback { origins, is_cut }, format!("{UNCAUGHT}{}", self.values().exception(exception)))
     }
 
     fn stack(&mut self, stop: &Stop) -> Traceback {

@@ -60,7 +60,7 @@ impl CallError {
         };
         match self {
             CallError::Misfit(message) => message.clone(),
-            CallError::Raised { error, .. } => error.reason.replacen("uncaught ", "", 1),
+            CallError::Raised { error, .. } => error.reason.clone(),
             CallError::Stopped(ending) => reason(ending),
             CallError::Dead(ending) => {
                 format!("the VM is dead, since an earlier call has ended it: {}", reason(ending))
@@ -186,7 +186,9 @@ impl<'c> Caller<'c> {
             Err(_) => None,
         };
         Err(match (class, state.ending(engine, result)) {
-            (Some(class), Ending::Failed(error)) => CallError::Raised { class, error },
+            (Some(class), Ending::Failed(error)) => {
+                CallError::Raised { class, error: error.survived() }
+            }
             (_, ending) => CallError::Stopped(ending),
         })
     }
