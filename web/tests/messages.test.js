@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, it } from "node:test";
-import { COMMANDS, finish, read, scratch, start } from "./support.js";
+import { pathToFileURL } from "node:url";
+import { buildFolder, COMMANDS, finish, read, scratch, start } from "./support.js";
 
 const FOLDER = "tests/messages/";
 const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
@@ -177,3 +178,24 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     });
   });
 }
+
+it("a folder for the web, whose tables are slimmed, has the tracebacks of a built file", async (test) => {
+  const cases = [
+    ...ENDINGS,
+    ...HOT_ENDINGS.map(([argument]) => ["values", argument]),
+    ["trace_traceback", ""],
+    ["crash_traceback", ""],
+  ];
+  for (const name of new Set(cases.map(([name]) => name))) {
+    const built = scratch(test, name);
+    await finish(COMMANDS.native, ["build", `${FOLDER}${name}.py`, "-o", built]);
+    const { run } = await import(pathToFileURL(join(await buildFolder(test, [built]), "index.js")));
+    for (const [, argument] of cases.filter((it) => it[0] === name)) {
+      const { stderr } = await finish(COMMANDS.native, ["run", "--jit", "off", built, argument]);
+      assert.match(stderr, /^Traceback/);
+      for (const jit of [false, EAGER]) {
+        assert.equal((await run({ args: [argument], jit })).stderr, stderr);
+      }
+    }
+  }
+});

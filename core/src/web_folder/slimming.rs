@@ -29,12 +29,12 @@ pub fn executable(program: Program, mut codes: Option<JitCodes>, sources: Source
 
     let map = &mut executable.origins.0;
     map.retain(|(_, origin)| origin.is_none_or(|it| may_stop.contains(&it)));
-    needed.extend(map.iter().filter_map(|entry| entry.1));
     let shown = |origin| users_frame(&tables, origin);
     map.iter_mut().for_each(|entry| entry.1 = entry.1.map(|it| shown(it).unwrap_or(it)));
     // The JIT knows the frames of its glue by their origins, which have no span.
     let is_library = |it: Origin| shown(it).is_none() && tables.origins[it].span != Span::NONE;
     map.dedup_by_key(|entry| entry.1.map(|it| Some(it).filter(|&it| !is_library(it))));
+    needed.extend(map.iter().filter_map(|entry| entry.1));
 
     let mut pending: Vec<Origin> = needed.iter().copied().collect();
     while let Some(origin) = pending.pop() {
