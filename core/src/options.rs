@@ -46,10 +46,9 @@ pub struct Options {
 }
 
 impl Options {
-    /// Counts the timeout from now: tells the system when it ends, and returns that time.
+    /// Counts the timeout from now, and returns the time at which it ends.
     pub(crate) fn start_deadline(&self, system: &dyn System) -> Option<f64> {
-        let deadline_ms = self.timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
-        deadline_ms.inspect(|&ms| system.set_deadline(ms))
+        kindling_vm::start_deadline(system, self.timeout)
     }
 
     /// What holds for the whole life of an instance on that runtime.

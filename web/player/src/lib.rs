@@ -16,7 +16,7 @@ use kindling_system::System;
 use kindling_system::process::Process;
 use kindling_vm::{
     CallError, Caller, Ending, Executable, Externs, HostFailure, InstanceState, Invocation,
-    LazyExecutable, RawHandle, RawValue, Setup, Summary, cause,
+    LazyExecutable, RawHandle, RawValue, Setup, Summary, cause, start_deadline,
 };
 use kindling_web_host::{GuestHandle, JsEngine, JsSystem, SetupRequest, WebSystem, to_js};
 use wasm_bindgen::prelude::*;
@@ -136,8 +136,7 @@ impl Player {
     /// Takes so many strings as `argv`. Gives the exit status, and leaves where it was interrupted.
     pub fn run(&self, count: usize, timeout: Option<f64>) -> i32 {
         let argv = values::pop_many(count).into_iter().map(values::bytes_of).collect();
-        let deadline_ms = timeout.map(|seconds| self.system.now_ms() + seconds * 1000.0);
-        deadline_ms.inspect(|&ms| self.system.set_deadline(ms));
+        let deadline_ms = start_deadline(&*self.system, timeout);
         let invocation = Invocation { argv, deadline_ms, timeout };
         let (status, place) =
             self.state.conclude(self.state.run_main(&mut self.guest.clone(), invocation));

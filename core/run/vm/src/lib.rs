@@ -23,4 +23,6 @@ pub use kindling_built::{Executable, Parts, Summary};
 pub use profiler::{LineTime, LocationTime, Part, Stack, TimeProfile, TimeSplit};
 pub use router::{Activity, Router};
 pub use setup::{JitMode, Setup, parse_size};
-pub use state::{Ending, FATAL, InstanceState, Invocation, LazyExecutable, Returned};
+pub use state::{
+    Ending, FATAL, InstanceState, Invocation, LazyExecutable, Returned, start_deadline,
+};

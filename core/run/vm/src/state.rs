@@ -35,6 +35,12 @@ pub struct Invocation {
     pub timeout: Option<f64>,
 }
 
+/// Counts a timeout in seconds from now: tells the system when it ends, and returns that time.
+pub fn start_deadline(system: &dyn System, timeout: Option<f64>) -> Option<f64> {
+    let deadline_ms = timeout.map(|seconds| system.now_ms() + seconds * 1000.0);
+    deadline_ms.inspect(|&ms| system.set_deadline(ms))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Returned(u64),

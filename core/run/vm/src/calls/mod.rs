@@ -14,7 +14,7 @@ use kindling_runtime::{Engine, Export, Stop, read_string};
 pub use values::{RawHandle, RawValue};
 
 use crate::failure::{RunError, cause};
-use crate::state::{Ending, InstanceState, has_exception};
+use crate::state::{Ending, InstanceState, has_exception, start_deadline};
 
 /// The engine's stack that a host may take between an extern and an export that it calls.
 const HOST_BYTES: u32 = 8 << 10;
@@ -139,9 +139,7 @@ impl<'c> Caller<'c> {
         values::fit_arguments(export, &mut args, interface).map_err(CallError::Misfit)?;
         let (services, is_outermost) = (&state.router.services, state.embedding.depth.get() == 0);
         if is_outermost {
-            let deadline_ms = state.timeout.get().map(|it| state.system.now_ms() + it * 1000.0);
-            deadline_ms.inspect(|&ms| state.system.set_deadline(ms));
-            services.begin(Vec::new(), deadline_ms);
+            services.begin(Vec::new(), start_deadline(&*state.system, state.timeout.get()));
         }
         let bits = services.with_replies(|| {
             self.send(args);
