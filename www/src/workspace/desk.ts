@@ -45,11 +45,13 @@ let latestChoice: string | undefined;
 /** Opens an example or saved work, by its id. */
 export async function openChoice(choice: string): Promise<void> {
   latestChoice = choice;
+  const fragment = location.hash;
   const chosen = EXAMPLES.find(({ id }) => id === choice);
   const work = chosen ? undefined : await saved.load(choice);
   const example = chosen ?? DEFAULT;
   const workspace = work ?? (await example.load().catch(() => undefined));
-  if (latestChoice !== choice) return;
+  const linkHasCome = location.hash !== fragment && isLink(location.hash);
+  if (latestChoice !== choice || linkHasCome) return;
   if (!workspace) return notify(`${example.name} could not be fetched. Reload the page to retry.`);
   if (!work && saved.savedWork.get().some(({ id }) => id === choice)) {
     notify("That workspace can't be read. If a newer Kindling saved it, reload the page.");
@@ -127,10 +129,16 @@ function followOtherTab(): void {
   }
 }
 
+/** Opens the link in the address bar. Without one that opens, an empty desk gets the latest work. */
+async function followAddress(): Promise<void> {
+  if (!(await openLink()) && desk.get().serial === 0) await openChoice(latest() ?? DEFAULT.id);
+}
+
 /** Opens the link or the latest work, and from then on follows links and other tabs. */
 export async function openDesk(): Promise<void> {
   saved.news.subscribe(followOtherTab);
   await saved.startSaving();
-  if (!(await openLink())) await openChoice(latest() ?? DEFAULT.id);
-  addEventListener("hashchange", openLink);
+  // A link may be pasted while the first workspace is still loading.
+  addEventListener("hashchange", followAddress);
+  await followAddress();
 }
