@@ -1,0 +1,141 @@
+"""`str`: its class, its operators and its iterator."""
+from kindling.hashing import hash_of
+from kindling.python3 import py
+from kindling.python3.model.objects import EQ, NE, Iterator, Object
+from kindling.python3.numbers.integers import Int, new_bool
+from kindling.python3.text import sequences
+from kindling.strings import _compare
+
+
+class Str(Object):
+    _immutable_fields_ = ['value']
+
+    def __init__(self, value):
+        self.value = value
+
+    def repr(self):
+        from kindling.python3.text.escapes import quoted
+        return quoted(self.value, False)
+
+    def str(self):
+        return self.value
+
+    def format(self, spec):
+        if not spec:
+            return py.str(self)
+        from kindling.python3.text.specs import format_text
+        return format_text(self, self.value, spec)
+
+    def hash(self):
+        return hash_of(self.value)
+
+    def truth(self):
+        return len(self.value) != 0
+
+    def compare(self, operator, other):
+        if not isinstance(other, Str):
+            return None
+        if operator == EQ or operator == NE:
+            return new_bool((self.value == other.value) == (operator == EQ))
+        return py.order_result(operator, cmp(_compare(self.value, other.value), 0))
+
+    def length(self):
+        return len(self.value)
+
+    def get_item(self, key):
+        if isinstance(key, Int):
+            position = key.value
+        elif isinstance(key, py.Slice):
+            return new_str(sequences.sliced(self.value, key))
+        elif py.is_index(key):
+            position = py.to_index(key, 'IndexError')
+        else:
+            raise py.error('TypeError', "string indices must be integers, not '%T'", key)
+        if position < 0:
+            position += len(self.value)
+        if not 0 <= position < len(self.value):
+            raise py.error('IndexError', "string index out of range")
+        return character(ord(self.value[position]))
+
+    def contains(self, item):
+        part = text_of(item, "'in <string>' requires string as left operand, not %T")
+        return part[0] in self.value if len(part) == 1 else part in self.value
+
+    def iterate(self):
+        return StrIterator(self.value)
+
+    def concat(self, other):
+        return Str(self.value + text_of(other, 'can only concatenate str (not "%T") to str'))
+
+    def repeat(self, count):
+        return Str(self.value * sequences.repetitions(len(self.value), count, "string is"))
+
+    def mod(self, other):
+        from kindling.python3.text.percent import interpolate
+        return Str(interpolate(self.value, other, False))
+
+
+class StrIterator(Iterator):
+    _immutable_fields_ = ['text']
+
+    def __init__(self, text):
+        self.text = text
+        self.position = 0
+
+    def next_item(self):
+        position = self.position
+        if position >= len(self.text):
+            return None
+        self.position = position + 1
+        return character(ord(self.text[position]))
+
+
+EMPTY = Str(u'')
+_LATIN_1 = [Str(unichr(_code)) for _code in range(256)]
+
+
+def character(code):
+    return _LATIN_1[code] if code < 256 else Str(unichr(code))
+
+
+def new_str(text):
+    if len(text) > 1:
+        return Str(text)
+    return character(ord(text[0])) if text else EMPTY
+
+
+def text_of(obj, message_format):
+    if not isinstance(obj, Str):
+        raise py.error('TypeError', message_format, obj)
+    return obj.value
+
+
+def ascii_escaped(text):
+    from kindling.python3.text.escapes import without_non_ascii
+    return without_non_ascii(text)
+
+
+STR = py.builtin_type('str', Str, is_base=True)
+py.builtin_type('str_ascii_iterator', StrIterator)
+sequences.offer_methods(STR)
+STR.methods_in('kindling.python3.text.classes', '''isdecimal isnumeric isidentifier isprintable''')
+STR.methods_in('kindling.python3.text.cases', 'casefold')
+STR.methods_in('kindling.python3.text.fields', 'format format_map')
+STR.methods_in('kindling.python3.text.translation', 'translate maketrans')
+STR.methods_in('kindling.python3.text.codecs', 'encode')
+
+
+@STR.constructor('cls, /, object=, encoding=, errors=')
+def new_string(cls, obj, encoding, errors):
+    if encoding is not None or errors is not None:
+        if not sequences.may_have_bytes():
+            raise py.error('TypeError', "decoding to str: need a bytes-like object, %T found", obj)
+        from kindling.python3.text.codecs import decode_object
+        text = decode_object(obj, encoding, errors)
+    elif obj is None:
+        text = u''
+    elif cls is STR and type(obj) is Str:
+        return obj
+    else:
+        text = py.str(obj)
+    return new_str(text) if cls is STR else py.make(Str, cls, text)
