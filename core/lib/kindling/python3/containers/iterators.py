@@ -1,0 +1,90 @@
+"""The iterators of sequences."""
+from kindling.python3 import py
+from kindling.python3.model.objects import Iterator
+
+# The position of an iterator that has ended, and that must stay so if its list grows.
+_ENDED = 1 << 62
+
+
+class CountedIterator(Iterator):
+    """An iterator that knows how many items it has left."""
+    _attrs_ = ()
+
+    def remaining(self):
+        raise AssertionError
+
+
+def counted_iterator_type(name, implementation, **options):
+    def __length_hint__(self):
+        return py.Int(max(self.remaining(), 0))
+
+    result = py.builtin_type(name, implementation, **options)
+    result.method(__length_hint__)
+    return result
+
+
+class ListIterator(CountedIterator):
+    def __init__(self, source):
+        self.source = source
+        self.position = 0
+
+    def next_item(self):
+        position, items = self.position, self.source.items
+        if 0 <= position < len(items):
+            self.position = position + 1
+            return items[position]
+        self.position = _ENDED
+        return None
+
+    def remaining(self):
+        return len(self.source.items) - self.position
+
+
+class TupleIterator(CountedIterator):
+    def __init__(self, items):
+        self.items = items
+        self.position = 0
+
+    def next_item(self):
+        position = self.position
+        if 0 <= position < len(self.items):
+            self.position = position + 1
+            return self.items[position]
+        return None
+
+    def remaining(self):
+        return len(self.items) - self.position
+
+
+class SequenceIterator(CountedIterator):
+    def __init__(self, sequence):
+        self.sequence = sequence
+        self.position = 0
+
+    def next_item(self):
+        if self.sequence is None:
+            return None
+        item = item_or_end(self.sequence, self.position)
+        if item is None:
+            self.sequence = None
+        self.position += 1
+        return item
+
+    def remaining(self):
+        if self.sequence is None or py.find_special(self.sequence, u'__len__') is None:
+            return 0
+        return py.length(self.sequence) - self.position
+
+
+def item_or_end(sequence, position):
+    try:
+        return py.get_item(sequence, py.Int(position))
+    except py.Raised as raised:
+        if not raised.is_a('IndexError') and not raised.is_a('StopIteration'):
+            raise
+        return None
+
+
+counted_iterator_type('list_iterator', ListIterator)
+counted_iterator_type('tuple_iterator', TupleIterator)
+counted_iterator_type('iterator', SequenceIterator)
