@@ -22,6 +22,8 @@ class Object(object):
     builtin_class = None
     # Whether a class that was written in Python may override the methods below.
     is_customizable = False
+    # Which of those it overrides, as `builtin_type` finds.
+    is_callable = is_descriptor = is_iterator = is_sized = is_subscriptable = False
 
     def holder(self):
         """The Instance that has this object's class and attributes, if any does."""
@@ -82,6 +84,10 @@ class Object(object):
     def next_item(self):
         """-> the next item, or None at the end."""
         raise py.error('TypeError', "'%T' object is not an iterator", self)
+
+    def exhausted(self):
+        """The StopIteration of an iterator that has just come to its end."""
+        return py.error_with('StopIteration')
 
     def call(self, arguments, keywords):
         """`keywords` is None, or has the Strs that name the last of the arguments."""
