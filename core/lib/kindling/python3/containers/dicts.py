@@ -181,7 +181,8 @@ class KeyIterator(DictIterator):
 
 
 counted_iterator_type('dict_keyiterator', KeyIterator)
-DICT = py.builtin_type('dict', Dict, is_base=True, is_hashable=False, is_generic=True)
+DICT = py.builtin_type('dict', Dict, is_base=True, is_hashable=False, is_generic=True,
+                       match_kind=py.MATCHES_MAPPING)
 DICT.methods_in('kindling.python3.containers.views', 'keys values items')
 DICT.methods_in('kindling.python3.containers.reversed_dicts', '__reversed__')
 

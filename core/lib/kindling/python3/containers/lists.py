@@ -137,7 +137,8 @@ def _iterate_assigned(value, key):
     raise py.error('TypeError', "must assign iterable to extended slice")
 
 
-LIST = py.builtin_type('list', List, is_base=True, is_hashable=False, is_generic=True)
+LIST = py.builtin_type('list', List, is_base=True, is_hashable=False, is_generic=True,
+                       match_kind=py.MATCHES_SEQUENCE)
 LIST.methods_in('kindling.python3.containers.sorting', 'sort')
 
 

@@ -41,7 +41,8 @@ class MappingProxy(Object):
         raise py.error('TypeError', "'|=' is not supported by %T; use '|' instead", self)
 
 
-MAPPING_PROXY = py.builtin_type('mappingproxy', MappingProxy, is_hashable=False, is_generic=True)
+MAPPING_PROXY = py.builtin_type('mappingproxy', MappingProxy, is_hashable=False, is_generic=True,
+                                match_kind=py.MATCHES_MAPPING)
 
 
 @MAPPING_PROXY.constructor('cls, /, mapping')

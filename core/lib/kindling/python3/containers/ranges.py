@@ -139,7 +139,7 @@ class LongRangeIterator(Iterator):
         return current
 
 
-RANGE = py.builtin_type('range', Range)
+RANGE = py.builtin_type('range', Range, match_kind=py.MATCHES_SEQUENCE)
 counted_iterator_type('range_iterator', RangeIterator)
 py.builtin_type('longrange_iterator', LongRangeIterator)
 

@@ -80,7 +80,8 @@ class Tuple(Sequence):
 
 
 EMPTY_TUPLE = Tuple([])
-TUPLE = py.builtin_type('tuple', Tuple, is_base=True, is_generic=True)
+TUPLE = py.builtin_type('tuple', Tuple, is_base=True, is_generic=True,
+                        match_kind=py.MATCHES_SEQUENCE)
 
 
 def new_tuple(items):

@@ -1,8 +1,18 @@
-"""`_io`. The host keeps the buffers of files, so they are written however the run ends."""
+"""Files and streams. The host keeps the buffers, so they are written however a run ends."""
 from kindling.python3 import import_name, py
 
-MODULE = py.builtin_module('_io')
 OPEN_SIGNATURE = 'file, mode=, buffering=, encoding=, errors=, newline=, closefd=, opener='
+_CLASSES = [
+    ('IOBase', 'streams', 'IO_BASE'),
+    ('RawIOBase', 'streams', 'RAW_BASE'),
+    ('BufferedIOBase', 'streams', 'BUFFERED_BASE'),
+    ('TextIOBase', 'streams', 'TEXT_BASE'),
+    ('FileIO', 'opening', 'FILE_IO'),
+    ('BufferedReader', 'opening', 'BUFFERED_READER'),
+    ('BufferedWriter', 'files', 'BUFFERED_WRITER'),
+    ('BufferedRandom', 'opening', 'BUFFERED_RANDOM'),
+    ('TextIOWrapper', 'text_files', 'TEXT_WRAPPER'),
+]
 
 
 def flush_all():
@@ -11,28 +21,26 @@ def flush_all():
     UNFLUSHED.flush(True)
 
 
-def _offer(name, home, value_name):
-    MODULE.constant(name, lambda: import_name(__name__ + '.' + home, value_name))
-
-
-_offer('IOBase', 'streams', 'IO_BASE')
-_offer('RawIOBase', 'streams', 'RAW_BASE')
-_offer('BufferedIOBase', 'streams', 'BUFFERED_BASE')
-_offer('TextIOBase', 'streams', 'TEXT_BASE')
-_offer('UnsupportedOperation', 'streams', 'UNSUPPORTED')
-_offer('FileIO', 'opening', 'FILE_IO')
-_offer('BufferedReader', 'opening', 'BUFFERED_READER')
-_offer('BufferedWriter', 'files', 'BUFFERED_WRITER')
-_offer('BufferedRandom', 'opening', 'BUFFERED_RANDOM')
-_offer('TextIOWrapper', 'text_files', 'TEXT_WRAPPER')
-_offer('StringIO', 'memory', 'STRING_IO')
-_offer('BytesIO', 'memory', 'BYTES_IO')
-MODULE.constant('DEFAULT_BUFFER_SIZE', lambda: py.Int(8192))
-
-
 def open_(file, mode, buffering, encoding, errors, newline, closefd, opener):
     from kindling.python3.modules._io.opening import open_file
     return open_file(file, mode, buffering, encoding, errors, newline, closefd, opener)
 
 
-MODULE.function(OPEN_SIGNATURE)(open_)
+def _constructible(home, name):
+    def make():
+        __import__(__name__ + '.constructors')
+        return import_name(__name__ + '.' + home, name)
+    return make
+
+
+def define(module):
+    for text, home, name in _CLASSES:
+        module.constant(text, _constructible(home, name))
+    module.constant('StringIO', lambda: import_name(__name__ + '.memory', 'STRING_IO'))
+    module.constant('BytesIO', lambda: import_name(__name__ + '.memory', 'BYTES_IO'))
+    module.constant('UnsupportedOperation', lambda: py.exception_type('UnsupportedOperation'))
+    module.constant('BlockingIOError', lambda: py.exception_type('BlockingIOError'))
+    module.constant('DEFAULT_BUFFER_SIZE', lambda: py.Int(8192))
+    for number, text in enumerate(['SEEK_SET', 'SEEK_CUR', 'SEEK_END']):
+        module.constant(text, lambda: py.Int(number))
+    module.function(OPEN_SIGNATURE)(open_)

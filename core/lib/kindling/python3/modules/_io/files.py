@@ -190,8 +190,7 @@ def file_type(name, implementation, base):
         return FileIO(self.channel)
 
     result = stream_type(name, implementation, base)
-    get_name.func_name = 'name'
-    result.getter(get_name)
+    result.getter(name='name')(get_name)
     result.getter(mode)
     if base is BUFFERED_BASE:
         result.getter(raw)

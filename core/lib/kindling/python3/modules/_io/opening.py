@@ -42,12 +42,7 @@ BUFFERED_RANDOM = file_type('BufferedRandom', BufferedRandom, BUFFERED_BASE)
 FILE_IO = file_type('FileIO', FileIO, RAW_BASE)
 
 
-@FILE_IO.constructor('cls, /, file, mode=, closefd=, opener=')
-def construct(cls, file, mode, closefd, opener):
-    return py.make(FileIO, cls, _open_channel(file, _checked_mode(mode), 0, closefd, opener))
-
-
-def _checked_mode(given):
+def checked_mode(given):
     if given is None:
         return u'r'
     mode = py.text_of(given, "open() argument 'mode' must be str, not %T")
@@ -77,7 +72,7 @@ def _flags_and_name(mode):
                    "Must have exactly one of create/read/write/append mode and at most one plus")
 
 
-def _open_channel(file, mode, buffer_size, closefd, opener):
+def open_channel(file, mode, buffer_size, closefd, opener):
     flags, binary_mode = _flags_and_name(mode)
     owns_descriptor = closefd is None or py.truth(closefd)
     UNFLUSHED.flush(False)
@@ -109,7 +104,7 @@ def _open_channel(file, mode, buffer_size, closefd, opener):
 
 def open_file(file, given_mode, given_buffering, given_encoding, given_errors, given_newline,
               closefd, opener):
-    mode = _checked_mode(given_mode)
+    mode = checked_mode(given_mode)
     buffering = -1 if given_buffering is None else py.to_index(given_buffering)
     encoding = optional_text(given_encoding, 'open', 'encoding')
     errors = optional_text(given_errors, 'open', 'errors')
@@ -121,7 +116,7 @@ def open_file(file, given_mode, given_buffering, given_encoding, given_errors, g
     elif buffering == 0:
         raise py.error('ValueError', "can't have unbuffered text I/O")
     size = BUFFER_SIZE if buffering < 0 or buffering == 1 else buffering
-    channel = _open_channel(file, mode, size, closefd, opener)
+    channel = open_channel(file, mode, size, closefd, opener)
     if buffering == 0:
         return FileIO(channel)
     if u'+' in mode:

@@ -1,8 +1,7 @@
 """The methods of the base classes of streams. The built-in streams inherit most of theirs."""
 from kindling.python3 import py
 from kindling.python3.modules._io import streams
-from kindling.python3.modules._io.streams import (
-    BUFFERED_BASE, IO_BASE, RAW_BASE, TEXT_BASE, BufferedBase, RawBase, Stream, TextBase)
+from kindling.python3.modules._io.streams import BUFFERED_BASE, IO_BASE, RAW_BASE, TEXT_BASE
 
 
 def size_of(given):
@@ -25,12 +24,6 @@ def read_line_by_bytes(stream, size):
     return py.Bytes(''.join(pieces))
 
 
-def _define_constructor(kind, implementation):
-    @kind.constructor('cls, /, *rest, **named')
-    def construct(cls, rest, named):
-        return py.make(implementation, cls)
-
-
 def _define_transfers(kind):
     @kind.method
     def read(self, size=None):
@@ -41,9 +34,7 @@ def _define_transfers(kind):
         return py.Int(self.write(value))
 
 
-_define_constructor(IO_BASE, Stream)
-for _kind, _class in [(RAW_BASE, RawBase), (BUFFERED_BASE, BufferedBase), (TEXT_BASE, TextBase)]:
-    _define_constructor(_kind, _class)
+for _kind in (RAW_BASE, BUFFERED_BASE, TEXT_BASE):
     _define_transfers(_kind)
 
 

@@ -78,7 +78,7 @@ class Stream(Object):
 def _may_read_lines():
     """False for a program that has no stream but those for output."""
     return (py.is_mentioned('open') or py.is_mentioned('stdin') or py.is_mentioned('__stdin__')
-            or py.is_mentioned('_io') or py.is_mentioned('io'))
+            or py.is_mentioned('io'))
 
 
 class RawBase(Stream):
@@ -94,7 +94,7 @@ class TextBase(Stream):
 
 
 def stream_type(name, implementation, base=None):
-    return py.builtin_type('_io.' + name, implementation, is_base=True, base=base or py.OBJECT)
+    return py.builtin_type('_io.' + name, implementation, is_base=True, base=base)
 
 
 _METHODS = 'kindling.python3.modules._io.stream_methods'
@@ -102,11 +102,11 @@ IO_BASE = stream_type('_IOBase', Stream)
 RAW_BASE = stream_type('_RawIOBase', RawBase, IO_BASE)
 BUFFERED_BASE = stream_type('_BufferedIOBase', BufferedBase, IO_BASE)
 TEXT_BASE = stream_type('_TextIOBase', TextBase, IO_BASE)
-IO_BASE.methods_in(_METHODS, '''__new__ __enter__ __exit__ close closed fileno flush isatty readable
+IO_BASE.methods_in(_METHODS, '''__enter__ __exit__ close closed fileno flush isatty readable
     readline readlines seek seekable tell truncate writable writelines''')
-RAW_BASE.methods_in(_METHODS, '__new__ read readall readinto write')
-BUFFERED_BASE.methods_in(_METHODS, '__new__ read read1 readinto write')
-TEXT_BASE.methods_in(_METHODS, '__new__ read write encoding errors')
+RAW_BASE.methods_in(_METHODS, 'read readall readinto write')
+BUFFERED_BASE.methods_in(_METHODS, 'read read1 readinto write')
+TEXT_BASE.methods_in(_METHODS, 'read write encoding errors')
 
 
 def unsupported(message):

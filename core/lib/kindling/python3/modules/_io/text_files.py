@@ -140,8 +140,8 @@ class TextFile(TextBase):
 
 
 TEXT_WRAPPER = stream_type('TextIOWrapper', TextFile, TEXT_BASE)
-TEXT_WRAPPER.methods_in('kindling.python3.modules._io.text_methods', '''__new__ __init__ buffer
-    detach encoding errors line_buffering mode name reconfigure write_through''')
+TEXT_WRAPPER.methods_in('kindling.python3.modules._io.text_methods', '''buffer detach
+    encoding errors line_buffering mode name reconfigure write_through''')
 
 
 def _standard_output(descriptor, name, errors):

@@ -1,8 +1,8 @@
 """Making and configuring a `TextIOWrapper`."""
 from kindling.python3 import py
 from kindling.python3.modules._io.readers import Reader
-from kindling.python3.modules._io.streams import Stream, unsupported
-from kindling.python3.modules._io.text_files import TEXT_WRAPPER, TextFile
+from kindling.python3.modules._io.streams import unsupported
+from kindling.python3.modules._io.text_files import TEXT_WRAPPER
 
 _SPELLINGS = {u'utf8': u'utf-8', u'utf16': u'utf-16', u'utf32': u'utf-32', u'locale': u'utf-8'}
 
@@ -60,24 +60,6 @@ def reposition(file, offset, whence):
     if position > 0:
         file.pass_mark()
     return position
-
-
-@TEXT_WRAPPER.constructor('cls, /, *rest, **named')
-def construct(cls, rest, named):
-    return py.make(TextFile, cls, None, u'strict')
-
-
-@TEXT_WRAPPER.method(
-    'self, /, buffer, encoding=, errors=, newline=, line_buffering=, write_through=')
-def __init__(self, buffer, encoding, errors, newline, line_buffering, write_through):
-    if not isinstance(buffer, Stream):
-        py.unsupported(u"a TextIOWrapper around an object that is no IOBase")
-    assert isinstance(buffer, Stream)
-    attach(self, buffer, optional_text(encoding, 'TextIOWrapper', 'encoding'),
-           optional_text(errors, 'TextIOWrapper', 'errors'),
-           optional_text(newline, 'TextIOWrapper', 'newline'))
-    self.flushes_lines = line_buffering is not None and py.truth(line_buffering)
-    self.writes_through = write_through is not None and py.truth(write_through)
 
 
 @TEXT_WRAPPER.method('self, /, *, encoding=, errors=, newline=, line_buffering=, write_through=')

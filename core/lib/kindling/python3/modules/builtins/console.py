@@ -4,6 +4,7 @@ from kindling.python3.modules import _io
 from kindling.python3.modules._io.streams import flush, write_text
 from kindling.python3.modules._io.text_files import TextFile
 from kindling.python3.modules.sys import exit_, standard_stream
+from rpython.rlib.objectmodel import specialize
 
 
 def define(module):
@@ -28,7 +29,7 @@ def _separator(given, name, default):
 
 def print_(values, sep, end, file, flushes):
     if file is None or file is py.NONE:
-        file = standard_stream(u'stdout')
+        file = standard_stream('stdout')
         if file is py.NONE:
             return
     between, last = _separator(sep, 'sep', u' '), _separator(end, 'end', u'\n')
@@ -46,6 +47,7 @@ def print_(values, sep, end, file, flushes):
         flush(file)
 
 
+@specialize.arg(0)
 def _needed_stream(name):
     stream = standard_stream(name)
     if stream is py.NONE:
@@ -62,8 +64,8 @@ def _try_to_flush(stream):
 
 def input_(prompt=None):
     from kindling.python3.modules._io.streams import read_line
-    source, output = _needed_stream(u'stdin'), _needed_stream(u'stdout')
-    _try_to_flush(_needed_stream(u'stderr'))
+    source, output = _needed_stream('stdin'), _needed_stream('stdout')
+    _try_to_flush(_needed_stream('stderr'))
     if prompt is not None:
         write_text(output, py.str(prompt))
     _try_to_flush(output)

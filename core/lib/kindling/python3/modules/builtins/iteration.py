@@ -22,14 +22,14 @@ def iter_(source, sentinel=None):
 
 
 def next_(iterator, default=None):
-    if default is None and not isinstance(iterator, py.Iterator) or iterator.is_customizable:
+    if default is None and iterator.is_customizable:
         # Calling the method keeps the StopIteration that it raises, which may have a value.
-        method = py.find_special(iterator, u'__next__') if default is None else None
+        method = py.find_special(iterator, u'__next__')
         if method is not None:
             return py.call(method)
     item = py.next_item(iterator)
     if item is None and default is None:
-        raise py.error_with('StopIteration')
+        raise iterator.exhausted()
     return default if item is None else item
 
 
