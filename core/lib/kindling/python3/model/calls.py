@@ -17,16 +17,16 @@ def _entry_field(count):
 
 
 @dont_inline
-def too_deep():
-    return py.error('RecursionError', "maximum recursion depth exceeded")
+def too_deep(where):
+    return py.error('RecursionError', "maximum recursion depth exceeded%s", where)
 
 
 @always_inline
-def descend():
+def descend(where=''):
     """Counts a call against the recursion limit, and gives the depth to go back to."""
     depth = STATE.depth
     if depth >= STATE.recursion_limit:
-        raise too_deep()
+        raise too_deep(where)
     STATE.depth = depth + 1
     return depth
 

@@ -47,13 +47,13 @@ class BuiltinType(_Definitions, Type):
     is_builtin = True
 
     @not_rpython
-    def __init__(self, name, classes, base, has_dict):
+    def __init__(self, name, classes, base, has_dict, layout=None):
         module, _, name = name.rpartition('.')
-        Type.__init__(self, _ROOTS.get('type'), unicode(name), [base] if base else [], has_dict)
+        Type.__init__(self, _ROOTS.get('type'), unicode(name), [base] if base else [], has_dict,
+                      layout or self)
         self.set_mro([self] + (base.mro if base else []))
         self.module = unicode(module or 'builtins')
         self.classes = classes
-        self.layout = self
         self.left_out = []
         self.has_plain_checks = True
 
@@ -127,8 +127,6 @@ def builtin_type(name, classes, base=None, is_base=False, is_hashable=True, is_g
     cls = BuiltinType(name, classes, base or _ROOTS['object'], has_dict)
     cls.is_base = is_base
     cls.match_kind = match_kind
-    if base is not None and base.classes == classes:
-        cls.layout = base.layout
     for each in classes:
         if not issubclass(each, Instance):
             each.builtin_class = cls
@@ -136,7 +134,7 @@ def builtin_type(name, classes, base=None, is_base=False, is_hashable=True, is_g
         each.is_descriptor = _overrides(each, 'bind')
         each.is_iterator = _overrides(each, 'next_item')
         each.is_sized = _overrides(each, 'length')
-        each.is_subscriptable = _overrides(each, 'get_item')
+        each.is_comparable = _overrides(each, 'compare')
         if not is_hashable:
             each.hash = _refuse_hash
     slots.add_wrappers(cls)
@@ -183,6 +181,9 @@ class ModuleDefinition(_Definitions):
         self.module.is_library = True
         self.module.define(u'__name__', py.Str(unicode(name)))
         self.left_out = self.module.left_out
+
+    def _freeze_(self):
+        return True
 
     def add(self, text, value):
         self.module.define(unicode(text), value)

@@ -65,12 +65,12 @@ class Instance(Object):
         """Sets the object's own attribute, or with None deletes it. False if it could not."""
         if entry.storage_key is None:
             return self.shape.dict_slot != NO_SLOT and store_in(self.as_dict(), name, value)
-        shape = self.shape
-        if value is None or entry.slot != NO_SLOT or not entry.storage_key or _is_crowded(shape):
-            if entry.storage_key.startswith(HIDDEN) or entry.slot != NO_SLOT or value is None:
-                return self.store_slot(entry.storage_key, value)
+        key, shape = entry.storage_key, self.shape
+        if value is None or entry.slot != NO_SLOT:
+            return self.store_slot(key, value)
+        if _is_crowded(shape) and not key.startswith(HIDDEN):
             return store_in(self.as_dict(), name, value)
-        entry.successor = shape.with_key(entry.storage_key)
+        entry.successor = shape.with_key(key)
         self.extend(entry.successor, value)
         return True
 
@@ -91,6 +91,13 @@ class Instance(Object):
         keys = self.shape.keys()
         return [(keys[slot], self.read(slot)) for slot in range(len(keys))]
 
+    def attribute_items(self):
+        """What `__dict__` would have, without making that."""
+        if self.shape.dict_slot != NO_SLOT:
+            table = self.as_dict()
+            return [(key, table.lookup(key)) for key in table.key_list()]
+        return [(py.Str(key), value) for key, value in self.items() if not key.startswith(HIDDEN)]
+
     def rebuild(self, cls, items):
         Instance.__init__(self, cls.instance_shape)
         for key, value in items:
@@ -100,9 +107,8 @@ class Instance(Object):
         """`__dict__`. From the first call on, the attributes live there."""
         if self.shape.dict_slot == NO_SLOT:
             table = py.Dict()
-            for key, value in self.items():
-                if not key.startswith(HIDDEN):
-                    table.store(py.Str(key), value)
+            for key, value in self.attribute_items():
+                table.store(key, value)
             self.replace_dict(table)
         table = self.read(self.shape.dict_slot)
         assert isinstance(table, py.Dict)

@@ -19,7 +19,7 @@ class Type(Instance):
 
     is_builtin = False
 
-    def __init__(self, metatype, name, bases, has_dict):
+    def __init__(self, metatype, name, bases, has_dict, layout):
         Instance.__init__(self, Shape(metatype or self, self))
         self.name = name
         self.qualified_name = name
@@ -28,7 +28,7 @@ class Type(Instance):
         self.instance_shape = Shape(self)
         self.has_dict = has_dict
         # The built-in type that makes its instances.
-        self.layout = None
+        self.layout = layout
         self.is_abstract = False
         # Whether `isinstance` may pass over the hooks of its metaclass.
         self.has_plain_checks = False
@@ -102,6 +102,13 @@ class Type(Instance):
         if self.has_been_searched:
             CACHES.invalidate()
         return True
+
+    def as_dict(self):
+        """A copy of the members."""
+        table = py.Dict()
+        for text, cell in self.members.items():
+            table.store(py.Str(text), cell.value)
+        return table
 
     def module_name(self):
         module = self.own_member(u'__module__')
