@@ -193,7 +193,7 @@ class Int(Integer):
     def hash(self):
         if prim('uint_le', self.value, HASH_MODULUS - 1):
             return self.value
-        return signed_hash(prim('uint_mod', abs(self.value), HASH_MODULUS), self.value < 0)
+        return signed_hash(prim('uint_rem', abs(self.value), HASH_MODULUS), self.value < 0)
 
 
 class Long(Integer):

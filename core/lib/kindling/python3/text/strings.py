@@ -43,18 +43,12 @@ class Str(Object):
         return len(self.value)
 
     def get_item(self, key):
-        if isinstance(key, Int):
-            position = key.value
-        elif isinstance(key, py.Slice):
-            return new_str(sequences.sliced(self.value, key))
-        elif py.is_index(key):
-            position = py.to_index(key, 'IndexError')
-        else:
-            raise py.error('TypeError', "string indices must be integers, not '%T'", key)
-        if position < 0:
-            position += len(self.value)
-        if not 0 <= position < len(self.value):
-            raise py.error('IndexError', "string index out of range")
+        if not isinstance(key, Int):
+            if isinstance(key, py.Slice):
+                return new_str(sequences.sliced(self.value, key))
+            if not py.is_index(key):
+                raise py.error('TypeError', "string indices must be integers, not '%T'", key)
+        position = sequences.position_of(key, len(self.value), "string index out of range")
         return character(ord(self.value[position]))
 
     def contains(self, item):
@@ -68,11 +62,12 @@ class Str(Object):
         return Str(self.value + text_of(other, 'can only concatenate str (not "%T") to str'))
 
     def repeat(self, count):
-        return Str(self.value * sequences.repetitions(len(self.value), count, "string is"))
+        times = sequences.repetitions(len(self.value), count, "repeated string is too long")
+        return Str(self.value * times)
 
     def mod(self, other):
-        from kindling.python3.text.percent import interpolate
-        return Str(interpolate(self.value, other, False))
+        from kindling.python3.text.percent import Interpolation
+        return Str(Interpolation(self.value, other).run())
 
 
 class StrIterator(Iterator):
@@ -117,19 +112,34 @@ def ascii_escaped(text):
 
 STR = py.builtin_type('str', Str, is_base=True)
 py.builtin_type('str_ascii_iterator', StrIterator)
-sequences.offer_methods(STR)
-STR.methods_in('kindling.python3.text.classes', '''isdecimal isnumeric isidentifier isprintable''')
+STR.methods_in('kindling.python3.text.classes', 'isdecimal isnumeric isidentifier isprintable')
 STR.methods_in('kindling.python3.text.cases', 'casefold')
 STR.methods_in('kindling.python3.text.fields', 'format format_map')
 STR.methods_in('kindling.python3.text.translation', 'translate maketrans')
 STR.methods_in('kindling.python3.text.codecs', 'encode')
 
 
+class TextKind(object):
+    type = STR
+    is_text = True
+    wrap = staticmethod(new_str)
+    operand = staticmethod(text_of)
+
+    @staticmethod
+    def value(string):
+        return string.value
+
+    @staticmethod
+    def unchanged(string):
+        return string if type(string) is Str else Str(string.value)
+
+
+sequences.add_kind(TextKind)
+
+
 @STR.constructor('cls, /, object=, encoding=, errors=')
 def new_string(cls, obj, encoding, errors):
     if encoding is not None or errors is not None:
-        if not sequences.may_have_bytes():
-            raise py.error('TypeError', "decoding to str: need a bytes-like object, %T found", obj)
         from kindling.python3.text.codecs import decode_object
         text = decode_object(obj, encoding, errors)
     elif obj is None:

@@ -1,0 +1,1 @@
+"""Made by scripts/unicode_tables.py, which describes the formats."""
