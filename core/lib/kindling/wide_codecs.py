@@ -8,7 +8,7 @@ MARK = 0xfeff
 HIGH, LOW, PAST_SURROGATES = 0xd800, 0xdc00, 0xe000
 
 
-def _unit_at(s, position, width, is_big):
+def unit_at(s, position, width, is_big):
     unit = 0
     for i in range(width):
         unit = unit << 8 | ord(s[position + (i if is_big else width - 1 - i)])
@@ -19,7 +19,7 @@ def _read(s, position, size, width, is_big):
     """The code point, its end and None; or -1, the end of what is wrong, and a message."""
     if position + width > size:
         return -1, size, 'truncated data'
-    code, end = _unit_at(s, position, width, is_big), position + width
+    code, end = unit_at(s, position, width, is_big), position + width
     if code > 0x10ffff:
         return -1, size, 'codepoint not in range(0x110000)'
     if width == 4 or not HIGH <= code < PAST_SURROGATES:
@@ -28,7 +28,7 @@ def _read(s, position, size, width, is_big):
         return -1, size, 'unexpected end of data'
     if code >= LOW:
         return -1, end, 'illegal encoding'
-    low = _unit_at(s, end, width, is_big)
+    low = unit_at(s, end, width, is_big)
     if not LOW <= low < PAST_SURROGATES:
         return -1, end, 'illegal UTF-16 surrogate'
     return 0x10000 + (code - HIGH << 10) + low - LOW, end + width, None
@@ -37,8 +37,8 @@ def _read(s, position, size, width, is_big):
 def decode(s, size, errors, final, errorhandler, width, byteorder):
     position, is_big, result = 0, byteorder == 'big', UnicodeBuilder(size // width)
     if byteorder == 'native' and size >= width:
-        is_big = _unit_at(s, 0, width, True) == MARK
-        if _unit_at(s, 0, width, is_big) == MARK:
+        is_big = unit_at(s, 0, width, True) == MARK
+        if unit_at(s, 0, width, is_big) == MARK:
             position = width
     while position < size:
         code, end, message = _read(s, position, size, width, is_big)
@@ -54,9 +54,9 @@ def decode(s, size, errors, final, errorhandler, width, byteorder):
 decode._annspecialcase_ = 'specialize:call_location'
 
 
-def _write(result, code, width, is_big):
+def write_code(result, code, width, is_big):
     if width == 2 and code > 0xffff:
-        _write(result, HIGH + (code - 0x10000 >> 10), width, is_big)
+        write_code(result, HIGH + (code - 0x10000 >> 10), width, is_big)
         code = LOW + (code & 0x3ff)
     for i in range(width):
         result.append(chr(code >> 8 * (width - 1 - i if is_big else i) & 0xff))
@@ -65,11 +65,11 @@ def _write(result, code, width, is_big):
 def encode(s, size, errors, errorhandler, allow_surrogates, width, byteorder):
     position, is_big, result = 0, byteorder == 'big', StringBuilder(size * width)
     if byteorder == 'native':
-        _write(result, MARK, width, is_big)
+        write_code(result, MARK, width, is_big)
     while position < size:
         code = ord(s[position])
         if allow_surrogates or not HIGH <= code < PAST_SURROGATES:
-            _write(result, code, width, is_big)
+            write_code(result, code, width, is_big)
             position += 1
             continue
         text, data, position = errorhandler(
@@ -78,6 +78,6 @@ def encode(s, size, errors, errorhandler, allow_surrogates, width, byteorder):
             result.append(data)
         else:
             for character in text:
-                _write(result, ord(character), width, is_big)
+                write_code(result, ord(character), width, is_big)
     return result.build()
 encode._annspecialcase_ = 'specialize:call_location'

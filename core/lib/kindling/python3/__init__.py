@@ -22,12 +22,17 @@ _OFFERED = {
         pos invert abs''',
 
     # Int(value: int) and Long(value: rbigint), which never fits an Int, are Integers. Bool is an Int.
-    'numbers.integers': 'Integer Int Long Bool INT BOOL TRUE FALSE new_bool new_long to_bigint',
+    'numbers.integers': '''Integer Int Long Bool INT BOOL TRUE FALSE new_bool new_long to_bigint
+        DIGIT_LIMIT widened''',
     # Float(value: float)
     'numbers.floats': 'Float FLOAT',
+    # Complex(real: float, imag: float)
+    'numbers.complexes': 'Complex COMPLEX',
 
     # Str(value: unicode). new_str(unicode) shares the strings of one character, as CPython does.
     'text.strings': 'Str STR new_str text_of ascii_escaped',
+    # A Buffer is any bytes-like object, and data_of(obj) gives its bytes or raises TypeError.
+    'text.buffers': 'Buffer data_of',
     # Bytes(value: str)
     'text.bytes': 'Bytes BYTES',
     # encode(unicode, encoding, errors) -> str and decode(str, encoding, errors) -> unicode

@@ -151,8 +151,10 @@ for _compute in _truediv, _floordiv, _mod, _divmod, _pow:
     _define_operator(_compute.__name__[1:], _compute)
 
 FLOAT = py.builtin_type('float', Float, is_base=True)
-FLOAT.methods_in('kindling.python3.numbers.float_methods', '''__int__ __float__ __trunc__ __floor__
-    __ceil__ __round__ __getnewargs__ conjugate real imag is_integer as_integer_ratio''')
+FLOAT.methods_in('kindling.python3.numbers.float_methods', '''__trunc__ __floor__ __ceil__ __round__
+    __getnewargs__ conjugate real imag is_integer as_integer_ratio''')
+FLOAT.method('self', name='__int__')(lambda self: truncated(self.value))
+FLOAT.method('self', name='__float__')(lambda self: Float(self.value))
 FLOAT.methods_in('kindling.python3.numbers.hex_floats', 'hex fromhex')
 
 

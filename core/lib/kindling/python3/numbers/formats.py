@@ -33,7 +33,7 @@ def _character(integer, spec):
     if not isinstance(integer, Int):
         raise py.error('OverflowError', "Python int too large to convert to C long")
     if not 0 <= integer.value <= 0x10ffff:
-        raise py.error('OverflowError', "%s arg not in range(0x110000)", '%c')
+        raise py.error('OverflowError', "%%c arg not in range(0x110000)")
     return unichr(integer.value) + u''
 
 

@@ -306,9 +306,12 @@ def _shift_count(count):
 
 
 INT = py.builtin_type('int', [Int, Long], is_base=True)
-INT.methods_in('kindling.python3.numbers.integer_methods', '''__int__ __index__ __float__ __trunc__
-    __floor__ __ceil__ __round__ __getnewargs__ conjugate real imag numerator denominator bit_length
-    bit_count as_integer_ratio to_bytes from_bytes''')
+INT.methods_in('kindling.python3.numbers.integer_methods', '''__trunc__ __floor__ __ceil__ __round__
+    __getnewargs__ conjugate real imag numerator denominator bit_length bit_count as_integer_ratio
+    to_bytes from_bytes''')
+INT.method('self', name='__int__')(plain)
+INT.method('self', name='__index__')(plain)
+INT.method('self', name='__float__')(lambda self: py.Float(self.as_float()))
 BOOL = py.builtin_type('bool', Bool, base=INT)
 
 

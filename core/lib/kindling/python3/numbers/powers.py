@@ -35,11 +35,10 @@ def float_power(base, exponent):
         raise py.error('ZeroDivisionError', "0.0 cannot be raised to a negative power")
     if base < 0.0 and exponent != prim('float_floor', exponent):
         from kindling.python3.numbers.complexes import complex_power
-        return complex_power(base, 0.0, exponent, 0.0)
+        return complex_power(base, exponent)
     raise out_of_range()
 
 
 def out_of_range():
     """The error that CPython makes from C's ERANGE."""
-    arguments = [Int(34), py.Str(u'Numerical result out of range')]
-    return py.error_with('OverflowError', arguments)
+    return py.error_with('OverflowError', Int(34), py.Str(u'Numerical result out of range'))

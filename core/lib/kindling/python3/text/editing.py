@@ -2,7 +2,7 @@
 from kindling.intrinsics import elidable, get_item
 from kindling.python3 import py
 from kindling.python3.text import properties
-from kindling.python3.text.sequences import for_each_kind, is_given
+from kindling.python3.text.sequences import for_each_kind, is_given, text_argument
 
 
 def _items_to_join(iterable):
@@ -26,10 +26,8 @@ def _define(kind):
     def changed(self, text, result):
         return kind.unchanged(self) if result is text else kind.wrap(result)
 
-    def operand(obj, message_format, for_none):
-        if kind.is_text and obj is py.NONE:
-            raise py.error('TypeError', for_none)
-        return kind.operand(obj, message_format)
+    def operand(obj, what):
+        return text_argument(obj, what) if kind.is_text else py.data_of(obj)
 
     def piece(items, position):
         item = items[position]
@@ -44,25 +42,21 @@ def _define(kind):
 
     @kind.type.method
     def replace(self, old, new, count=None):
-        part = operand(old, "replace() argument 1 must be str, not %T",
-                       "replace() argument 1 must be str, not None")
-        substitute = operand(new, "replace() argument 2 must be str, not %T",
-                             "replace() argument 2 must be str, not None")
+        part = operand(old, "replace() argument 1")
+        substitute = operand(new, "replace() argument 2")
         limit = -1 if count is None else py.to_index(count)
         text = kind.value(self)
         return changed(self, text, text.replace(part, substitute, limit))
 
     @kind.type.method
     def removeprefix(self, prefix):
-        part = operand(prefix, "removeprefix() argument must be str, not %T",
-                       "removeprefix() argument must be str, not None")
+        part = operand(prefix, "removeprefix() argument")
         text = kind.value(self)
         return changed(self, text, text[len(part):] if text.startswith(part) else text)
 
     @kind.type.method
     def removesuffix(self, suffix):
-        part = operand(suffix, "removesuffix() argument must be str, not %T",
-                       "removesuffix() argument must be str, not None")
+        part = operand(suffix, "removesuffix() argument")
         text = kind.value(self)
         return changed(self, text, text[:len(text) - len(part)] if text.endswith(part) else text)
 

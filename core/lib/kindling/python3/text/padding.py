@@ -1,6 +1,6 @@
 """The methods that bring strings and bytes to a width."""
 from kindling.python3 import py
-from kindling.python3.text.sequences import for_each_kind
+from kindling.python3.text.sequences import argument_type, for_each_kind
 from rpython.rlib.rstring import StringBuilder, UnicodeBuilder
 
 
@@ -14,7 +14,7 @@ def _fill_character(fill, name):
 def _fill_byte(fill, name):
     if not isinstance(fill, py.Buffer) or fill.length() != 1:
         raise py.error('TypeError', "%s() argument 2 must be a byte string of length 1, not %s",
-                       name, py.argument_type(fill))
+                       name, argument_type(fill))
     return fill.data()
 
 

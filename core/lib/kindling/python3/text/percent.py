@@ -6,6 +6,8 @@ from kindling.python3.text.sequences import LARGEST
 from kindling.python3.text.specs import NOTHING, Scanner, Spec
 from rpython.rlib.rstring import UnicodeBuilder
 
+_C_INT = 0x7fffffff
+
 
 class Interpolation(Scanner):
     noun = "string"
@@ -85,8 +87,8 @@ class Interpolation(Scanner):
         else:
             spec.width = self.number(LARGEST, "width too big")
         if self.accept(u'.'):
-            given = self.star() if self.accept(u'*') else self.number(0x7fffffff, self.too_precise)
-            if given > 0x7fffffff:
+            given = self.star() if self.accept(u'*') else self.number(_C_INT, "precision too big")
+            if given > _C_INT:
                 raise py.error('OverflowError', "Python int too large to convert to C int")
             spec.precision = max(given, 0)
         self.position += self.peek() in u'hlL'
@@ -95,8 +97,6 @@ class Interpolation(Scanner):
         spec.code = self.peek()
         self.position += 1
         return spec
-
-    too_precise = "precision too big"
 
     def conversion(self):
         if self.accept(u'('):
@@ -136,10 +136,10 @@ class Interpolation(Scanner):
         if isinstance(value, py.Str) and len(value.value) == 1:
             return value.value
         if not py.is_index(value):
-            raise py.error('TypeError', "%s requires int or char", '%c')
+            raise py.error('TypeError', "%%c requires int or char")
         code = py.to_clamped_index(value)
         if not 0 <= code <= 0x10ffff:
-            raise py.error('OverflowError', "%s arg not in range(0x110000)", '%c')
+            raise py.error('OverflowError', "%%c arg not in range(0x110000)")
         return unichr(code) + u''
 
 
@@ -161,5 +161,5 @@ def _integer(value, code):
     except py.Raised as raised:
         if not raised.is_a('TypeError'):
             raise
-    raise py.error('TypeError', "%s format: %s is required, not %T", u'%' + code,
+    raise py.error('TypeError', "%%%s format: %s is required, not %T", code,
                    "a real number" if is_decimal else "an integer", value)

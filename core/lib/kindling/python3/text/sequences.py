@@ -47,6 +47,17 @@ def is_given(argument):
     return argument is not None and argument is not py.NONE
 
 
+def argument_type(obj):
+    """The name of an argument's type, as the messages about a function's arguments have it."""
+    return u'None' if obj is py.NONE else py.type_of(obj).name_in_messages()
+
+
+def text_argument(obj, what):
+    if not isinstance(obj, py.Str):
+        raise py.error('TypeError', "%s must be str, not %s", what, argument_type(obj))
+    return obj.value
+
+
 def position_of(key, length, message):
     """An index as a position from the start. `message` is that of the IndexError."""
     position = key.value if isinstance(key, py.Int) else py.to_index(key, 'IndexError')

@@ -115,8 +115,9 @@ py.builtin_type('str_ascii_iterator', StrIterator)
 STR.methods_in('kindling.python3.text.classes', 'isdecimal isnumeric isidentifier isprintable')
 STR.methods_in('kindling.python3.text.cases', 'casefold')
 STR.methods_in('kindling.python3.text.fields', 'format format_map')
+STR.method('self', name='__getnewargs__')(lambda self: py.Tuple([Str(self.value)]))
 STR.methods_in('kindling.python3.text.translation', 'translate maketrans')
-STR.methods_in('kindling.python3.text.codecs', 'encode')
+STR.methods_in('kindling.python3.text.codec_methods', 'encode')
 
 
 class TextKind(object):
@@ -140,7 +141,7 @@ sequences.add_kind(TextKind)
 @STR.constructor('cls, /, object=, encoding=, errors=')
 def new_string(cls, obj, encoding, errors):
     if encoding is not None or errors is not None:
-        from kindling.python3.text.codecs import decode_object
+        from kindling.python3.text.codec_methods import decode_object
         text = decode_object(obj, encoding, errors)
     elif obj is None:
         text = u''
