@@ -13,7 +13,7 @@ from kindling.python3.modules._io.text_files import STDERR, STDOUT
 from rpython.rlib.objectmodel import specialize
 
 MODULE = py.builtin_module('sys')
-_VERSION = [('major', 3), ('minor', 11), ('micro', 2), ('releaselevel', 'final'), ('serial', 0)]
+_VERSION = [('major', 3), ('minor', 11), ('micro', 7), ('releaselevel', 'final'), ('serial', 0)]
 
 
 def _offer_plain(text, value):
@@ -30,7 +30,7 @@ def _standard_input():
 
 for _name, _value in [
         ('maxsize', sys.maxint), ('maxunicode', 0x10ffff), ('byteorder', 'little'),
-        ('platform', 'linux'), ('version', '3.11.2 (Kindling)'), ('hexversion', 0x030b02f0),
+        ('platform', 'linux'), ('version', '3.11.7 (Kindling)'), ('hexversion', 0x030b07f0),
         ('executable', ''), ('float_repr_style', 'short'), ('dont_write_bytecode', True)]:
     _offer_plain(_name, _value)
 
@@ -48,7 +48,7 @@ _offer_record('flags', [(_name, 0) for _name in '''debug inspect interactive opt
     ('dev_mode', False), ('utf8_mode', 0), ('warn_default_encoding', 0), ('safe_path', False),
     ('int_max_str_digits', -1)])
 MODULE.constant('implementation', lambda: record('sys.implementation', [
-    ('name', 'kindling'), ('hexversion', 0x030b02f0)]))
+    ('name', 'kindling'), ('hexversion', 0x030b07f0)]))
 
 MODULE.always('stdout', lambda: STDOUT)
 MODULE.always('stderr', lambda: STDERR)

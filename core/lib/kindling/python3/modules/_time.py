@@ -1,0 +1,39 @@
+"""`_time`: the host's clocks, on which `time` is built."""
+from __future__ import absolute_import
+
+import time as clocks
+
+from kindling.intrinsics import host, prim
+from kindling.python3 import py
+
+MODULE = py.builtin_module('_time')
+
+
+@MODULE.function
+def time():
+    return py.Float(clocks.time())
+
+
+@MODULE.function
+def monotonic():
+    return py.Float(prim('bits_to_float', host('clock')))
+
+
+MODULE.function(name='perf_counter')(monotonic)
+
+
+@MODULE.function
+def process_time():
+    return py.Float(clocks.clock())
+
+
+@MODULE.function
+def sleep(given):
+    seconds = given.value if isinstance(given, py.Float) else float(py.to_index(given))
+    if seconds != seconds:
+        raise py.error('ValueError', "Invalid value NaN (not a number)")
+    if abs(seconds) >= 2.0 ** 63 / 1e9:
+        raise py.error('OverflowError', "timestamp out of range for platform time_t")
+    if seconds < 0:
+        raise py.error('ValueError', "sleep length must be non-negative")
+    host('sleep', seconds)
