@@ -3,6 +3,7 @@ import sys
 
 from kindling.python3 import py
 from kindling.python3.model.objects import Iterator
+from kindling.python3.numbers.integers import plain
 
 
 class Enumerate(Iterator):
@@ -124,7 +125,7 @@ def iterate_each(iterables):
 
 @ENUMERATE.constructor('cls, /, iterable, start=')
 def construct_enumerate(cls, iterable, start):
-    number = py.Int(0) if start is None else py.add(py.Int(0), py.index(start))
+    number = py.Int(0) if start is None else plain(py.index(start))
     return py.make(Enumerate, cls, py.iterate(iterable), number)
 
 

@@ -4,6 +4,7 @@ from kindling.python3.containers.iterators import CountedIterator, counted_itera
 from kindling.python3.containers.sequences import REPRS, Sequence
 from kindling.python3.containers.tables import Table, hash_of
 from kindling.python3.model.objects import EQ, NE
+from kindling.python3.model.protocols import find_iterator
 
 
 class Dict(Table):
@@ -137,11 +138,8 @@ class Dict(Table):
 def _to_sequence(item, number):
     if isinstance(item, Sequence) and not item.is_customizable:
         return item
-    try:
-        iterator = py.iterate(item)
-    except py.Raised as raised:
-        if not raised.is_a('TypeError'):
-            raise
+    iterator = find_iterator(item)
+    if iterator is None:
         raise py.error('TypeError',
                        "cannot convert dictionary update sequence element #%d to a sequence", number)
     return py.List(py.to_list(iterator))

@@ -4,6 +4,7 @@ from kindling.python3.containers.iterators import ListIterator
 from kindling.python3.containers.sequences import Sequence, position_of, repetitions
 from kindling.python3.containers.slices import Slice
 from kindling.python3.model.objects import EQ, NE
+from kindling.python3.model.protocols import drain, find_iterator
 
 
 class List(Sequence):
@@ -66,9 +67,12 @@ class List(Sequence):
         return List([self.items[start + i * step] for i in range(count)])
 
     def _assign_slice(self, key, value):
-        if not isinstance(value, Sequence):
-            value = _iterate_assigned(value, key)
-        new = py.to_list(value)
+        iterator = find_iterator(value)
+        if iterator is None:
+            raise py.error('TypeError', "can only assign an iterable" if key.bounds(0)[2] == 1
+                           else "must assign iterable to extended slice")
+        new = py.to_list(value if isinstance(value, Sequence) and not value.is_customizable
+                         else iterator)
         start, _, step, count = key.bounds(len(self.items))
         if step == 1:
             self.items[start:start + count] = new
@@ -118,23 +122,7 @@ class List(Sequence):
             assert isinstance(iterable, List)
             self.items.extend(iterable.items)
             return
-        iterator = py.iterate(iterable)
-        while True:
-            item = py.next_item(iterator)
-            if item is None:
-                return
-            self.items.append(item)
-
-
-def _iterate_assigned(value, key):
-    try:
-        return py.iterate(value)
-    except py.Raised as raised:
-        if not raised.is_a('TypeError'):
-            raise
-    if key.bounds(0)[2] == 1:
-        raise py.error('TypeError', "can only assign an iterable")
-    raise py.error('TypeError', "must assign iterable to extended slice")
+        drain(py.iterate(iterable), self.items)
 
 
 LIST = py.builtin_type('list', List, is_base=True, is_hashable=False, is_generic=True,

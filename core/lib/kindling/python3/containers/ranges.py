@@ -4,6 +4,7 @@ from kindling.python3.containers.iterators import CountedIterator, counted_itera
 from kindling.python3.containers.sequences import position_of
 from kindling.python3.containers.slices import Slice, exact_bounds
 from kindling.python3.model.objects import EQ, GT, LT, NE, Iterator, Object
+from kindling.python3.numbers.integers import plain
 
 # The difference of two ints of less than this magnitude is a machine int.
 _MODEST = 1 << 62
@@ -146,7 +147,7 @@ py.builtin_type('longrange_iterator', LongRangeIterator)
 
 def _plain(value):
     """The value as an int that is no bool and of no subclass."""
-    return value if type(value) is py.Int else py.add(py.Int(0), py.index(value))
+    return value if type(value) is py.Int else plain(py.index(value))
 
 
 @RANGE.constructor

@@ -1,6 +1,7 @@
 """`_time`: the host's clocks, on which `time` is built."""
 from __future__ import absolute_import
 
+import os
 import time as clocks
 
 from kindling.intrinsics import host, prim
@@ -37,3 +38,30 @@ def sleep(given):
     if seconds < 0:
         raise py.error('ValueError', "sleep length must be non-negative")
     host('sleep', seconds)
+
+
+@MODULE.function
+def _unsupported(what):
+    py.unsupported(py.str(what))
+
+
+@MODULE.function
+def _require_utc():
+    """Ends the run where local time is not UTC, since no other zone is implemented."""
+    zone = os.environ.get('TZ')
+    if zone is None:
+        zone = _system_zone()
+    if zone.split('/')[-1] not in ['', 'UTC', 'UTC0']:
+        py.unsupported(u"local time in a zone other than UTC")
+
+
+def _system_zone():
+    """The last line of a zone file is its rule, as `TZ` would spell that."""
+    try:
+        descriptor = os.open('/etc/localtime', os.O_RDONLY)
+        try:
+            return os.read(descriptor, 1 << 16).rstrip('\n').split('\n')[-1]
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return ''

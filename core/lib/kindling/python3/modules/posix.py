@@ -6,7 +6,7 @@ import os
 from kindling.intrinsics import host
 from kindling.python3 import py
 from kindling.python3.model.os_errors import checked, os_error
-from kindling.python3.modules._io.files import UNFLUSHED, data_of
+from kindling.python3.modules._io.files import UNFLUSHED
 from kindling.python3.modules._io.paths import decode_name, path_bytes, to_path
 from kindling.replies import split_names, strerror as error_text, take_reply
 
@@ -80,6 +80,16 @@ def fspath(path):
 @MODULE.function
 def getcwd():
     return decode_name(take_reply(checked(host('current_directory'))))
+
+
+@MODULE.function
+def getcwdb():
+    return py.Bytes(take_reply(checked(host('current_directory'))))
+
+
+@MODULE.function
+def _as_bytes(path):
+    return py.Bytes(path_bytes(path))
 
 
 @MODULE.function('path')
@@ -168,7 +178,7 @@ def read(descriptor, count):
 
 @MODULE.function
 def write(descriptor, data):
-    return py.Int(checked(host('write', py.to_index(descriptor), data_of(data))))
+    return py.Int(checked(host('write', py.to_index(descriptor), py.data_of(data))))
 
 
 @MODULE.function

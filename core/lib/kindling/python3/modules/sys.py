@@ -112,7 +112,7 @@ def exc_info():
     handled = py.STATE.current_exception()
     if handled is None:
         return py.Tuple([py.NONE, py.NONE, py.NONE])
-    return py.Tuple([py.type_of(handled), handled, py.get_attr(handled, u'__traceback__')])
+    return py.Tuple([py.type_of(handled), handled, handled.traceback or py.NONE])
 
 
 @MODULE.function
@@ -146,6 +146,19 @@ def intern(text):
         _INTERNED.store(text, text)
         return text
     return known
+
+
+@MODULE.function
+def get_int_max_str_digits():
+    return py.Int(py.DIGIT_LIMIT.value)
+
+
+@MODULE.function('maxdigits')
+def set_int_max_str_digits(given):
+    limit = py.to_index(given)
+    if limit != 0 and limit < 640:
+        raise py.error('ValueError', "maxdigits must be 0 or larger than 640")
+    py.DIGIT_LIMIT.value = limit
 
 
 @MODULE.function

@@ -131,7 +131,7 @@ class FileMixin(object):
         return py.Bytes(self.channel.read(size, True))
 
     def write(self, value):
-        data = data_of(value)
+        data = py.data_of(value)
         self.channel.write(data)
         return len(data)
 
@@ -158,12 +158,6 @@ class FileMixin(object):
 
     def close(self):
         self.channel.close()
-
-
-def data_of(value):
-    if isinstance(value, py.Bytes):
-        return value.value
-    raise py.error('TypeError', "a bytes-like object is required, not '%T'", value)
 
 
 class BufferedFile(FileMixin, BufferedBase):

@@ -2,7 +2,6 @@
 import os
 
 from kindling.python3 import py
-from kindling.python3.modules._io.files import data_of
 from kindling.python3.modules._io.readers import line_end, with_line_feeds
 from kindling.python3.modules._io.streams import (
     BUFFERED_BASE, TEXT_BASE, BufferedBase, TextBase, stream_type)
@@ -124,7 +123,7 @@ class BytesIO(_memory_class(BufferedBase, '', '\0', "I/O operation on closed fil
         return py.Bytes(self.take(size, feed if feed < 0 else feed + 1))
 
     def write(self, value):
-        data = data_of(value)
+        data = py.data_of(value)
         self.put(data)
         return len(data)
 
@@ -183,7 +182,7 @@ def construct_bytes_io(cls, rest, named):
 @BYTES_IO.method('self, /, initial_bytes=', name='__init__')
 def initialize_bytes_io(self, initial_bytes):
     is_given = initial_bytes is not None and initial_bytes is not py.NONE
-    self.replace(data_of(initial_bytes) if is_given else '')
+    self.replace(py.data_of(initial_bytes) if is_given else '')
     self.position = 0
 
 

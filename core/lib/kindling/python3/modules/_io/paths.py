@@ -1,6 +1,7 @@
 """The names of files, between Python's objects and the host's bytes."""
 from kindling import utf_8
 from kindling.python3 import py
+from kindling.python3.text.codecs import decode_utf_8, encode_utf_8
 
 
 def to_path(value):
@@ -20,7 +21,7 @@ def to_path(value):
 def path_bytes(value):
     path = to_path(value)
     if isinstance(path, py.Str):
-        data = py.encode(path.value, u'utf-8', u'surrogateescape')
+        data = encode_utf_8(path.value, u'surrogateescape')
     else:
         assert isinstance(path, py.Bytes)
         data = path.value
@@ -32,4 +33,4 @@ def path_bytes(value):
 def decode_name(data):
     """A file's name, an argument or a variable of the environment as a Str."""
     text = utf_8.decode(data)
-    return py.Str(py.decode(data, u'utf-8', u'surrogateescape') if text is None else text)
+    return py.Str(decode_utf_8(data, u'surrogateescape') if text is None else text)

@@ -1,10 +1,8 @@
 """Reading text: decoding, and the ends of lines."""
 import os
 
-from kindling import utf_8
 from kindling.python3 import py
 from kindling.python3.modules._io import streams
-from kindling.python3.modules._io.files import data_of
 
 
 def line_end(text, start, newline):
@@ -39,15 +37,12 @@ class Reader(object):
         """Whether there was more to read."""
         file = self.file
         if takes_all or file.codec.startswith(u'utf-16') or file.codec.startswith(u'utf-32'):
-            data = data_of(streams.read_rest(file.buffer))
+            data = py.data_of(streams.read_rest(file.buffer))
         else:
-            data = data_of(streams.read_line(file.buffer))
+            data = py.data_of(streams.read_line(file.buffer))
         if not data:
             return False
-        text = utf_8.decode(data) if file.codec == u'utf-8' else None
-        if text is None:
-            text = py.decode(data, file.codec, file.errors)
-            file.pass_mark()
+        text = file.decoded(data)
         if self.position < len(self.text):
             text = self.text[self.position:] + text
         self.text, self.position = text, 0
@@ -84,7 +79,7 @@ class Reader(object):
     def bytes_ahead(self):
         if self.position == len(self.text):
             return 0
-        return len(py.encode(self.text[self.position:], self.file.codec, self.file.errors))
+        return len(self.file.encoded(self.text[self.position:]))
 
     def give_back(self):
         """Moves the buffer to where the program has read, for a write that follows."""

@@ -1,6 +1,8 @@
 """The root of all streams, and what the run time asks of anything that stands for a file."""
 from kindling.python3 import py
+from kindling.python3.model.errors import error_of_type
 from kindling.python3.model.objects import Object
+from rpython.rlib.objectmodel import specialize
 
 
 class Stream(Object):
@@ -109,8 +111,18 @@ BUFFERED_BASE.methods_in(_METHODS, 'read read1 readinto write')
 TEXT_BASE.methods_in(_METHODS, 'read write encoding errors')
 
 
+@specialize.memo()
+def unsupported_operation():
+    from kindling.python3.model.exception_types import derive
+    os_error, value_error = py.exception_type('OSError'), py.exception_type('ValueError')
+    result = derive('io.UnsupportedOperation', os_error)
+    result.bases = [os_error, value_error]
+    result.set_mro([result, os_error] + value_error.mro)
+    return result
+
+
 def unsupported(message):
-    return py.error('UnsupportedOperation', "%s", message)
+    return error_of_type(unsupported_operation(), [py.Str(py.widened(message))])
 
 
 def _own_method(file, name):

@@ -1,13 +1,18 @@
 """`TextIOWrapper`, and the standard files for output."""
 import os
 
-from kindling import utf_8
 from kindling.intrinsics import host
 from kindling.python3 import py
 from kindling.python3.modules._io import streams
 from kindling.python3.modules._io.files import BUFFER_SIZE, BufferedWriter, Channel
 from kindling.python3.modules._io.streams import TEXT_BASE, TextBase, stream_type, unsupported
+from kindling.python3.text.codecs import decode_utf_8, encode_utf_8
 from kindling.replies import take_reply
+
+
+def _may_change_codec():
+    """False for a program whose files are all in UTF-8, which needs no other codec."""
+    return py.is_mentioned('open') or py.is_mentioned('io') or py.is_mentioned('reconfigure')
 
 
 class TextFile(TextBase):
@@ -73,11 +78,21 @@ class TextFile(TextBase):
     def _encode(self, text):
         if self.newline is not None and self.newline.startswith(u'\r'):
             text = text.replace(u'\n', self.newline)
-        data = utf_8.encode(text) if self.codec == u'utf-8' else None
-        if data is None:
-            data = py.encode(text, self.codec, self.errors)
-            self.pass_mark()
+        return self.encoded(text)
+
+    def encoded(self, text):
+        if not _may_change_codec() or self.codec == u'utf-8':
+            return encode_utf_8(text, self.errors)
+        data = py.encode(text, self.codec, self.errors)
+        self.pass_mark()
         return data
+
+    def decoded(self, data):
+        if not _may_change_codec() or self.codec == u'utf-8':
+            return decode_utf_8(data, self.errors)
+        text = py.decode(data, self.codec, self.errors)
+        self.pass_mark()
+        return text
 
     def pass_mark(self):
         """Changes to the codec for what follows a byte order mark."""

@@ -22,15 +22,7 @@ def iter_(source, sentinel=None):
 
 
 def next_(iterator, default=None):
-    if default is None and iterator.is_customizable:
-        # Calling the method keeps the StopIteration that it raises, which may have a value.
-        method = py.find_special(iterator, u'__next__')
-        if method is not None:
-            return py.call(method)
-    item = py.next_item(iterator)
-    if item is None and default is None:
-        raise iterator.exhausted()
-    return default if item is None else item
+    return py.advance(iterator) if default is None else py.next_item(iterator) or default
 
 
 def _finds(iterable, truth):
