@@ -54,6 +54,15 @@ def is_case_ignorable(char: str) -> bool:
     return ("aΣ" + char).lower()[1] == "ς" and ("aΣ" + char + "a").lower()[1] == "σ"
 
 
+def case_cycles() -> Callable[[str], str]:
+    """Leads from a character round all those that a pattern takes for the same, ignoring case."""
+    groups: dict[str, list[str]] = {}
+    for char in CHARACTERS:
+        groups.setdefault(char.lower()[0].upper(), []).append(char)
+    following = {a: b for group in groups.values() for a, b in zip(group, group[1:] + group[:1])}
+    return following.__getitem__
+
+
 def labelled(name: str, label_of: Callable[[str], str]) -> dict[str, Iterable[str]]:
     """Where each range after the first starts, and two letters for each range."""
     starts = changes(label_of)
@@ -109,6 +118,7 @@ def main() -> None:
         mappings[convert.__name__.upper() + "_RUNS"] = runs(convert)
         mappings[convert.__name__.upper() + "_EXPANSIONS"] = expansions(convert)
     write("case_mappings", mappings)
+    write("case_cycles", {"CYCLE_RUNS": runs(case_cycles())})
     write("categories", labelled("CATEGORY", unicodedata.category))
     write("widths", labelled("WIDTH", unicodedata.east_asian_width))
     write("codec_names", codec_names())

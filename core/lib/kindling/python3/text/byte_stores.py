@@ -1,5 +1,6 @@
 """The growing memory of a `bytearray` or an `array`."""
 from kindling.intrinsics import copy_items, new_like
+from kindling.python3.text.sequences import repetitions
 from kindling.strings import copy_as
 
 _NO_BYTES = bytearray()
@@ -55,6 +56,11 @@ class ByteStore(object):
             end = self.used if i == count - 1 else kept + (step - 1) * width
             copy_items(self.memory, self.memory, kept, kept - (i + 1) * width, end - kept)
         self.used -= count * width
+
+    def repeated(self, count):
+        # Any length is admitted here, so that one that is too large gives MemoryError.
+        times = repetitions(0, count, "")
+        return self.data() * times
 
     def reverse_items(self, width):
         data = self.data()

@@ -71,15 +71,11 @@ class ByteArray(ByteStore, ByteString):
             position = sequences.position_of(self._index(key), self.used, self.out_of_range)
             self.splice(position, position + 1, '')
 
-    def _repeated(self, count):
-        times = sequences.repetitions(0, count, "")
-        return self.data() * times
-
     def repeat(self, count):
-        return ByteArray(self._repeated(count))
+        return ByteArray(self.repeated(count))
 
     def repeat_in_place(self, count):
-        self.fill(self._repeated(count))
+        self.fill(self.repeated(count))
         return self
 
     def concat_in_place(self, other):

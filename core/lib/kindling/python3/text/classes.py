@@ -65,14 +65,6 @@ _define_for_all(TextKind, 'isnumeric', properties.is_numeric)
 _define_for_all(TextKind, 'isprintable', properties.is_printable, when_empty=True)
 
 
-@elidable
-def is_identifier(text):
-    for char in text:
-        if not properties.continues_identifier(ord(char)):
-            return False
-    return len(text) > 0 and properties.starts_identifier(ord(text[0]))
-
-
 @STR.method
 def isidentifier(self):
-    return py.new_bool(is_identifier(self.value))
+    return py.new_bool(properties.is_identifier(self.value))

@@ -102,6 +102,14 @@ def continues_identifier(code):
     return is_ascii_word(code) if code < 128 else _is_in(CONTINUATION, code)
 
 
+@elidable
+def is_identifier(text):
+    for char in text:
+        if not continues_identifier(ord(char)):
+            return False
+    return len(text) > 0 and starts_identifier(ord(text[0]))
+
+
 def is_lower(code):
     from kindling.python3.text.tables.cased import LOWER
     return is_between(code, 'a', 'z') if code < 128 else _is_in(LOWER, code)

@@ -3,32 +3,35 @@ import _patterns
 from kindling.intrinsics import generic, we_are_translated
 from rpython.rlib.rsre.backtracking import ENTRY, FAILS, SUCCEEDS, UNKNOWN, prune, push, set_slot
 from rpython.rlib.rsre.opcodes import (
-    ANY_CASE, AT, BOUNDARY, CATEGORIES, CHAR, ENTER, FIRST, IF_GROUP, ITERATE, JUMP,
-    LAST_LINE_END, LEADING_RUN, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED, RANGES, RUN, SAME,
-    SAVE, SET, SPLIT, START, TEXT_END, TEXT_START)
+    ANY_CASE, AT, ATOMIC, BOUNDARY, BRANCH, CATEGORIES, CHAR, DISPATCH, ENTER, FIRST, IF_GROUP,
+    ITERATE, JUMP, LAST_LINE_END, LEADING_RUN, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED,
+    RANGES, RUN, SAME, SAVE, SET, SPLIT, START, TEXT_END, TEXT_START, WORD)
 
 # The stack is pruned whenever it has doubled, from this length on.
 FIRST_PRUNING = 1024 * ENTRY
 
 
-def _refuse_categories():
+def _refuse(code):
     raise ValueError("re.UNICODE needs the Unicode database, which only import time has")
+
+
+class UnicodeDatabase(object):
+    """What is known of a character beyond ASCII. Python 3's `re` replaces both at import time."""
+    # For each category, its bit or that of its complement.
+    categories = staticmethod(_refuse)
+    other_case = staticmethod(_refuse)
 
 
 def _other_case(code, categories):
     if code < 128:
         return code ^ 32 if 97 <= code | 32 <= 122 else code
-    if categories & ANY_CASE:
-        _refuse_categories()
-    return code
+    return UnicodeDatabase.other_case(code) if categories & ANY_CASE else code
 
 
 def _has_wide(pattern, at, code):
     categories = pattern[at + CATEGORIES]
     other = _other_case(code, categories)
-    if categories & ANY_CASE - 1:
-        _refuse_categories()
-    found = False
+    found = categories & ANY_CASE - 1 != 0 and categories & UnicodeDatabase.categories(code) != 0
     for i in range(pattern[at + RANGES]):
         low, high = pattern[at + RANGES + 2 * i + 1], pattern[at + RANGES + 2 * i + 2]
         found = found or low <= code <= high or low <= other <= high
@@ -52,9 +55,7 @@ def _skip(pattern, at, text, position, stop, wanted):
 def _is_word(code, categories):
     if code < 128:
         return code == 95 or chr(code).isalnum()
-    if categories != 0:
-        _refuse_categories()
-    return False
+    return categories != 0 and UnicodeDatabase.categories(code) & WORD != 0
 
 
 @generic
@@ -79,13 +80,13 @@ def _repeats(text, start, stop, position, categories):
 
 
 @generic
-def _outlook(pattern, pc, text, position, end, to_the_end):
+def _outlook(pattern, pc, text, position, end, least_end):
     """What going on from here leads to, if the next test decides it."""
     while pattern[pc] == SAVE or pattern[pc] == JUMP:
         pc += 2 if pattern[pc] == SAVE else pattern[pc + 1]
     op = pattern[pc]
     if op == MATCH:
-        return SUCCEEDS if position == end or not to_the_end else FAILS
+        return SUCCEEDS if position >= least_end else FAILS
     if op == CHAR:
         passes = position < end and ord(text[position]) == pattern[pc + 1]
     elif op == SET or op == RUN and pattern[pc + 2] > 0:
@@ -97,23 +98,23 @@ def _outlook(pattern, pc, text, position, end, to_the_end):
 
 
 @generic
-def _prune(stack, pattern, text, end, slots, to_the_end):
+def _prune(stack, pattern, text, end, slots, least_end):
     outlooks = [UNKNOWN] * (len(stack) // ENTRY)
     for entry in range(len(outlooks)):
         at = entry * ENTRY
         lowest, position, pc = stack[at], stack[at + 1], stack[at + 2]
         if pc >= 0:
-            outlook = _outlook(pattern, pc, text, position, end, to_the_end)
+            outlook = _outlook(pattern, pc, text, position, end, least_end)
             while outlook == FAILS and position > lowest:
                 position -= 1
-                outlook = _outlook(pattern, pc, text, position, end, to_the_end)
+                outlook = _outlook(pattern, pc, text, position, end, least_end)
             stack[at + 1], outlooks[entry] = position, outlook
     prune(stack, len(slots), outlooks)
 
 
 @generic
-def run(pattern, pc, text, position, end, slots, to_the_end):
-    """Where the match ends; or -1, with the slots as they were."""
+def run(pattern, pc, text, position, end, slots, least_end):
+    """Where the match ends, which is at `least_end` or later; or -1, with the slots as they were."""
     stack = []
     next_pruning = FIRST_PRUNING
     while True:
@@ -140,6 +141,17 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             push(stack, pc + pattern[pc + 1], position, position)
             pc += 2
             continue
+        elif op == BRANCH:
+            code = ord(text[position]) if position < end else 256
+            if code >= 256 or pattern[pc + 2 + (code >> 5)] >> (code & 31) & 1:
+                push(stack, pc + pattern[pc + 1], position, position)
+                pc += 10
+            else:
+                pc += pattern[pc + 1]
+            continue
+        elif op == DISPATCH:
+            pc += pattern[pc + 1 + (min(ord(text[position]), 256) if position < end else 256)]
+            continue
         elif op == JUMP:
             pc += pattern[pc + 1]
             continue
@@ -151,7 +163,7 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             pc += 2
             continue
         elif op == MATCH:
-            if position == end or not to_the_end:
+            if position >= least_end:
                 return position
         else:
             if op == SAME:
@@ -160,9 +172,13 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
                 is_same = fits and _repeats(text, start, stop, position, pattern[pc + 2])
                 pc = pc + 3 if is_same else 0
                 position += stop - start
+            elif op == ATOMIC:
+                _remember_slots(stack, slots)
+                position = run(pattern, pc + 2, text, position, end, slots, 0)
+                pc = pc + pattern[pc + 1] if position >= 0 else 0
             else:
                 if len(stack) > next_pruning:
-                    _prune(stack, pattern, text, end, slots, to_the_end)
+                    _prune(stack, pattern, text, end, slots, least_end)
                     next_pruning = 2 * len(stack) + FIRST_PRUNING
                 pc = _step_in_place(pattern, pc, text, position, end, slots, stack)
             if pc != 0:
@@ -176,6 +192,12 @@ def run(pattern, pc, text, position, end, slots, to_the_end):
             slots[~pc] = position
         if position > lowest:
             push(stack, pc, position - 1, lowest)
+
+
+def _remember_slots(stack, slots):
+    """Lets backtracking undo what a nested `run` does."""
+    for slot in range(len(slots)):
+        push(stack, ~slot, slots[slot], 0)
 
 
 @generic
@@ -204,10 +226,9 @@ def _step_in_place(pattern, pc, text, position, end, slots, stack):
     if op == IF_GROUP:
         return pc + 3 if slots[pattern[pc + 2] + 1] >= 0 else pc + first
     assert op == LOOK
-    for slot in range(len(slots)):
-        push(stack, ~slot, slots[slot], 0)
+    _remember_slots(stack, slots)
     start = position - pattern[pc + 3]
-    is_there = start >= 0 and run(pattern, pc + 4, text, start, end, slots, False) >= 0
+    is_there = start >= 0 and run(pattern, pc + 4, text, start, end, slots, 0) >= 0
     return pc + first if is_there != bool(pattern[pc + 2]) else 0
 
 
@@ -216,10 +237,16 @@ def find(pattern, text, start, end, slots, is_anchored, to_the_end):
     """The start and the end of the first match. The end is -1 if there is none."""
     if not we_are_translated():
         return _patterns.find(pattern, text, start, end, slots, is_anchored, to_the_end)
+    return search(pattern, text, start, end, slots, is_anchored, end if to_the_end else 0)
+
+
+@generic
+def search(pattern, text, start, end, slots, is_anchored, least_end):
+    """`find` at run time, for a match that ends at `least_end` or later."""
     while start <= end:
         if not is_anchored:
             start = _skip(pattern, FIRST, text, start, end, 0)
-        stop = run(pattern, START, text, start, end, slots, to_the_end)
+        stop = run(pattern, START, text, start, end, slots, least_end)
         if stop >= 0 or is_anchored:
             return start, stop
         if pattern[LEADING_RUN] != 0:

@@ -27,6 +27,12 @@ NEGATED, CATEGORIES, RANGES = 8, 9, 10
  IF_GROUP,  # jump, slot
  MATCH) = range(14)
 
+# Only the compiler of Python 3's `re` writes these, so import time does not know them.
+(BRANCH,    # jump, 8 words: a SPLIT that jumps at once at a character whose bit is clear
+ DISPATCH,  # a jump for each of the first 256 characters, and one for all else
+ ATOMIC,    # jump: a pattern up to its own MATCH, of which only the first match counts
+ ) = range(14, 17)
+
 TEXT_START, LINE_START, TEXT_END, LAST_LINE_END, LINE_END, BOUNDARY, NO_BOUNDARY = range(7)
 
 # A category's bit is followed by that of its complement.
