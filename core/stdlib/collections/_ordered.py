@@ -34,6 +34,7 @@ class _View:
     def __contains__(self, item: Any) -> bool:
         return item in self._view
 
+    @recursive_repr()
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self._view)!r})"
 

@@ -72,7 +72,10 @@ def _make_repr(names: list[str]) -> Any:
         shown = [f"{name}={getattr(self, name)!r}" for name in names]
         return f"{self.__class__.__qualname__}({', '.join(shown)})"
 
-    return recursive_repr()(__repr__)
+    guarded = recursive_repr()(__repr__)
+    if is_mentioned("pprint"):
+        guarded._shows_fields = True
+    return guarded
 
 
 def _check_frozen_bases(cls: Any, is_frozen: bool) -> None:

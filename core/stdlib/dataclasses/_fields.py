@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from reprlib import recursive_repr
+
 from _model import GenericAlias, MappingProxyType, is_mentioned
 
 TYPE_CHECKING = False
@@ -59,6 +61,7 @@ class Field:
 
     if is_mentioned("fields") or is_mentioned("Field") or is_mentioned("__dataclass_fields__"):
 
+        @recursive_repr()
         def __repr__(self) -> str:
             names = "name type default default_factory init repr hash compare metadata kw_only"
             shown = [f"{name}={getattr(self, name, {})!r}," for name in names.split()]

@@ -70,7 +70,6 @@ def _combination_name(cls: Any, value: int) -> str | None:
 
 class Flag(Enum):
     __module__ = "enum"
-    _kind_name = "flag"
     _numeric_repr_ = repr
 
     @staticmethod
@@ -85,6 +84,11 @@ class Flag(Enum):
     @classmethod
     def _complete(cls: Any, boundary: Any) -> None:
         cls._boundary_ = boundary or getattr(cls, "_boundary_", "strict")
+        if cls._member_type_ is not object:
+            # The data type comes first among the bases, and its operators would give plain values.
+            for name in "__or__ __and__ __xor__ __ror__ __rand__ __rxor__ __invert__".split():
+                if name not in cls.__dict__:
+                    setattr(cls, name, getattr(Flag, name))
         members = cls._member_map_
         cls._member_names_ = [n for n in cls._member_names_ if _is_one_bit(members[n]._value_)]
         cls._singles_mask_ = sum([members[name]._value_ for name in cls._member_names_])
@@ -171,7 +175,3 @@ class Flag(Enum):
 
 class IntFlag(int, ReprEnum, Flag, boundary="keep"):
     __module__ = "enum"
-    __or__ = __ror__ = Flag.__or__
-    __and__ = __rand__ = Flag.__and__
-    __xor__ = __rxor__ = Flag.__xor__
-    __invert__ = Flag.__invert__

@@ -192,8 +192,8 @@ class EnumType(type):
     def __len__(cls) -> int:
         return len(cls._member_names_)
 
-    def __repr__(cls: Any) -> str:
-        return f"<{cls._kind_name} {cls.__name__!r}>"
+    def __repr__(cls) -> str:
+        return f"<{'flag' if hasattr(cls, '_flag_mask_') else 'enum'} {cls.__name__!r}>"
 
     def __setattr__(cls, name: str, value: Any) -> None:
         if name in cls._member_map_:
@@ -228,7 +228,6 @@ def _check_order(cls: Any, order: Any) -> None:
 
 class Enum(metaclass=EnumType):
     __module__ = "enum"
-    _kind_name = "enum"
     _name_: Any
     _value_: Any
 

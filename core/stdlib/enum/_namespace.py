@@ -47,18 +47,20 @@ class _EnumDict(dict):
         self._private_prefix = f"_{class_name}__"
         self._generate = generate
         self._member_names: dict[str, Any] = {}
+        self._last_values: list[Any] = []
         self._ignored: Any = ()
         self._has_generated = False
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if _is_wrapped(name, "_"):
+        if name.startswith(self._private_prefix) and not name.endswith("__"):
+            pass
+        elif _is_wrapped(name, "_"):
             self._note_hook(name, value)
         elif name in self._member_names:
             raise TypeError(f"{name!r} already defined as {self[name]!r}")
         elif not (
             _is_wrapped(name, "__")
             or name in self._ignored
-            or (name.startswith(self._private_prefix) and not name.endswith("__"))
             or hasattr(type(value), "__get__")
             or hasattr(type(value), "__set__")
         ):
@@ -74,6 +76,10 @@ class _EnumDict(dict):
                 value = self._fill_in(name, value)
             self._member_names[name] = value
         super().__setitem__(name, value)
+
+    def update(self, members: Any, **more: Any) -> None:
+        for name, value in dict(members, **more).items():
+            self[name] = value
 
     def _note_hook(self, name: str, value: Any) -> None:
         if name not in _HOOKS:
@@ -93,7 +99,8 @@ class _EnumDict(dict):
     def _fill_in(self, name: str, value: Any) -> Any:
         """Replaces `auto()`, alone or in a tuple, with the next value."""
         parts = list(value) if type(value) is tuple else [value]
-        earlier = list(self._member_names.values())
+        earlier = self._last_values
+        count = len(earlier)
         for index, part in enumerate(parts):
             if isinstance(part, auto):
                 if part.value is _UNSET:
@@ -101,4 +108,6 @@ class _EnumDict(dict):
                     self._has_generated = True
                 parts[index] = part.value
                 earlier.append(part.value)
+        if len(earlier) == count:
+            earlier.append(value)
         return tuple(parts) if type(value) is tuple else parts[0]

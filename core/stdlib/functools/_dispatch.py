@@ -125,6 +125,7 @@ class _BoundDispatcher:
         self._method = method
         self._obj = obj
         self._cls = cls
+        self.__doc__ = method.func.__doc__
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         implementation = self._method.dispatcher.dispatch(args[0].__class__)
