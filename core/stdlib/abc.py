@@ -13,8 +13,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "ABC", "ABCMeta", "abstractclassmethod", "abstractmethod", "abstractproperty",
-    "abstractstaticmethod", "get_cache_token", "update_abstractmethods",
+    "ABC",
+    "ABCMeta",
+    "abstractclassmethod",
+    "abstractmethod",
+    "abstractproperty",
+    "abstractstaticmethod",
+    "get_cache_token",
+    "update_abstractmethods",
 ]
 
 # Every (ABC, virtual subclass), in order of registration.

@@ -33,7 +33,6 @@ def _run_exitfuncs() -> None:
             if any([entry is each for each in _callbacks]):
                 func(*args, **kwargs)
         except BaseException as error:
-            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
             print(f"Exception ignored in atexit callback: {func!r}", file=sys.stderr)
             print(format_exception(error), end="", file=sys.stderr)
     _callbacks.clear()

@@ -131,7 +131,9 @@ class Cmd:
             self._say(self.doc_leader)
             self.print_topics(self.doc_header, documented, 15, 80)
             self.print_topics(self.misc_header, [t for t in topics if t not in commands], 15, 80)
-            self.print_topics(self.undoc_header, [c for c in commands if c not in documented], 15, 80)
+            self.print_topics(
+                self.undoc_header, [c for c in commands if c not in documented], 15, 80
+            )
 
     def print_topics(self, header: Any, cmds: Any, cmdlen: int, maxcol: int) -> None:
         if cmds:

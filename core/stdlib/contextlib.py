@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from abc import ABC, _recognized_by, abstractmethod
+from abc import ABC, _recognized_by, abstractmethod  # pyright: ignore
 from functools import update_wrapper
 
 from _model import GenericAlias
@@ -14,8 +14,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "AbstractContextManager", "ContextDecorator", "ExitStack", "chdir", "closing", "contextmanager",
-    "nullcontext", "redirect_stderr", "redirect_stdout", "suppress",
+    "AbstractContextManager",
+    "ContextDecorator",
+    "ExitStack",
+    "chdir",
+    "closing",
+    "contextmanager",
+    "nullcontext",
+    "redirect_stderr",
+    "redirect_stdout",
+    "suppress",
 ]
 
 

@@ -6,7 +6,7 @@ the state, the items of a list and the pairs of a dict.
 
 from __future__ import annotations
 
-from _collections import defaultdict, deque
+from _collections import defaultdict, deque  # pyright: ignore
 
 from _model import (
     BuiltinFunctionType,
@@ -46,7 +46,9 @@ def _is_atomic(value: Any) -> bool:
 
 def _own_method(value: Any, name: str) -> Any:
     """The method `name` of `value`, if it is written in Python."""
-    return getattr(value, name) if isinstance(getattr(type(value), name, None), FunctionType) else None
+    return (
+        getattr(value, name) if isinstance(getattr(type(value), name, None), FunctionType) else None
+    )
 
 
 def _slot_values(value: Any) -> dict[str, Any]:
@@ -84,9 +86,12 @@ def _construction(value: Any) -> tuple[Any, Any]:
     if is_mentioned("defaultdict"):
         if isinstance(value, defaultdict):
             return cls, (value.default_factory,)
-    for base in (tuple, str, int, float, bytes):
-        if isinstance(value, base):
-            return cls.__new__, (cls, str.__str__(value) if base is str else base(value))
+    if isinstance(value, str):
+        return cls.__new__, (cls, str.__str__(value))
+    bases: Any = (tuple, int, float, bytes)
+    for base in bases:
+        if issubclass(cls, base):
+            return cls.__new__, (cls, base(value))
     if isinstance(value, (GeneratorType, ModuleType)):
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
     return cls.__new__, (cls,)
@@ -115,7 +120,8 @@ def _set_state(made: Any, state: Any) -> None:
     if hasattr(made, "__setstate__") and not isinstance(made, BaseException):
         made.__setstate__(state)
         return
-    for part in state if isinstance(state, tuple) and len(state) == 2 else (state,):
+    parts: Any = state if isinstance(state, tuple) and len(state) == 2 else (state,)
+    for part in parts:
         for name, item in (part or {}).items():
             object.__setattr__(made, name, item)
 
@@ -124,7 +130,8 @@ def _rebuild(value: Any, duplicate: Any, memo: Any) -> Any:
     recipe = _recipe(value)
     if isinstance(recipe, str):
         return value
-    make, args, state, items, pairs = (*recipe, None, None, None)[:5]
+    make, args = recipe[:2]
+    state, items, pairs = [*recipe[2:], None, None, None][:3]
     made = memo[id(value)] = make(*[duplicate(each) for each in args])
     if state is not None:
         _set_state(made, duplicate(state))

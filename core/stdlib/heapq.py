@@ -7,7 +7,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "heapify", "heappop", "heappush", "heappushpop", "heapreplace", "merge", "nlargest",
+    "heapify",
+    "heappop",
+    "heappush",
+    "heappushpop",
+    "heapreplace",
+    "merge",
+    "nlargest",
     "nsmallest",
 ]
 
@@ -28,7 +34,7 @@ def _rise(heap: list[Any], position: int, top: int) -> None:
 
 
 def _settle(heap: list[Any], top: int) -> None:
-    """Sinks the item at `top` to a leaf and lets it rise, which compares less than stopping early."""
+    """Sinks the item at `top` to a leaf and lets it rise: that takes the fewest comparisons."""
     position = top
     size = len(heap)
     while position < size // 2:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta, _registering, abstractmethod, update_abstractmethods
+from abc import ABCMeta, _registering, abstractmethod, update_abstractmethods  # pyright: ignore
 
 from _model import is_mentioned
 

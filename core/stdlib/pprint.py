@@ -37,7 +37,7 @@ def _layout_of(value: Any) -> str:
         if "__repr__" in cls.__dict__:
             if hasattr(cls.__dict__["__repr__"], "_shows_fields"):
                 return "dataclass"
-            if cls.__name__ == "_Wrapper":
+            if cls.__name__ in ("_Wrapper", "UserDict"):
                 return "wrapper"
             return cls.__name__ if cls.__module__ in ("builtins", "collections", "types") else ""
     return ""
@@ -160,7 +160,7 @@ class PrettyPrinter:
         if layout in ("dataclass", "SimpleNamespace"):
             return self._record(value, layout, place)
         if layout == "mappingproxy":
-            return f"{name}({self._lay_out(dict(value), after_name)})"
+            return f"{name}({self._lay_out(value.copy(), after_name)})"
         if layout not in _SIZED.split() or not len(value):
             return None
         if layout in ("str", "bytes"):
@@ -217,7 +217,12 @@ class PrettyPrinter:
 
     def _dict(self, pairs: Any, place: _Place) -> str:
         entries = [(self._one_line(key, place.enclosing) + ": ", value) for key, value in pairs]
-        return "{" + " " * (self._indent - 1) + self._column(entries, place.moved(self._indent, 1)) + "}"
+        return (
+            "{"
+            + " " * (self._indent - 1)
+            + self._column(entries, place.moved(self._indent, 1))
+            + "}"
+        )
 
     def _items(self, items: Any, place: _Place) -> str:
         place = place.moved(self._indent)
@@ -262,12 +267,19 @@ class PrettyPrinter:
 _SIZED = "str bytes dict list tuple set frozenset OrderedDict Counter defaultdict ChainMap deque"
 
 
-def pformat(object: Any, indent: int = 1, width: int = 80, depth: Any = None, **options: Any) -> str:
+def pformat(
+    object: Any, indent: int = 1, width: int = 80, depth: Any = None, **options: Any
+) -> str:
     return PrettyPrinter(indent, width, depth, **options).pformat(object)
 
 
 def pprint(
-    object: Any, stream: Any = None, indent: int = 1, width: int = 80, depth: Any = None, **options: Any
+    object: Any,
+    stream: Any = None,
+    indent: int = 1,
+    width: int = 80,
+    depth: Any = None,
+    **options: Any,
 ) -> None:
     PrettyPrinter(indent, width, depth, stream, **options).pprint(object)
 

@@ -14,10 +14,27 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "Random", "choice", "choices", "expovariate", "gauss",
-    "getrandbits", "getstate", "lognormvariate", "normalvariate", "paretovariate", "randbytes",
-    "randint", "random", "randrange", "sample", "seed", "setstate", "shuffle", "triangular",
-    "uniform", "weibullvariate",
+    "Random",
+    "choice",
+    "choices",
+    "expovariate",
+    "gauss",
+    "getrandbits",
+    "getstate",
+    "lognormvariate",
+    "normalvariate",
+    "paretovariate",
+    "randbytes",
+    "randint",
+    "random",
+    "randrange",
+    "sample",
+    "seed",
+    "setstate",
+    "shuffle",
+    "triangular",
+    "uniform",
+    "weibullvariate",
 ]
 
 
@@ -46,7 +63,9 @@ def _sha512(data: bytes) -> bytes:
 
     def mix(word: int, first: int, second: int, third: int, is_shift: bool = False) -> int:
         doubled = word << 64 | word
-        return (doubled >> first ^ doubled >> second ^ (word if is_shift else doubled) >> third) & mask
+        return (
+            doubled >> first ^ doubled >> second ^ (word if is_shift else doubled) >> third
+        ) & mask
 
     primes = _first_primes(80)
     rounds = [_root_fraction(prime, 3) for prime in primes]
@@ -98,7 +117,8 @@ class Random(_random.Random):
     def setstate(self, state: Any) -> None:
         if state[0] != self.VERSION:
             raise ValueError(
-                f"state with version {state[0]} passed to Random.setstate() of version {self.VERSION}"
+                f"state with version {state[0]} passed to Random.setstate() "
+                f"of version {self.VERSION}"
             )
         super().setstate(state[1])
         self.gauss_next = state[2]
@@ -174,7 +194,9 @@ class Random(_random.Random):
             raise TypeError("Counts must be integers")
         if totals[-1] <= 0:
             raise ValueError("Total of counts must be greater than zero")
-        return [population[bisect_right(totals, at)] for at in self._sample_positions(totals[-1], k)]
+        return [
+            population[bisect_right(totals, at)] for at in self._sample_positions(totals[-1], k)
+        ]
 
     def choices(
         self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1
@@ -186,7 +208,7 @@ class Random(_random.Random):
             raise TypeError("Cannot specify both weights and cumulative weights")
         if isinstance(weights, int):
             raise TypeError(f"The number of choices must be a keyword argument: k={weights}")
-        totals = cum_weights if weights is None else _running_totals(weights)
+        totals: Any = cum_weights if weights is None else _running_totals(weights)
         if len(totals) != size:
             raise ValueError("The number of weights does not match the population")
         total = totals[-1] + 0.0

@@ -11,8 +11,19 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "StatisticsError", "fmean", "geometric_mean", "mean", "median", "median_high", "median_low",
-    "mode", "multimode", "pstdev", "pvariance", "stdev", "variance",
+    "StatisticsError",
+    "fmean",
+    "geometric_mean",
+    "mean",
+    "median",
+    "median_high",
+    "median_low",
+    "mode",
+    "multimode",
+    "pstdev",
+    "pvariance",
+    "stdev",
+    "variance",
 ]
 
 
@@ -53,7 +64,9 @@ def fmean(data: Any, weights: Any = None) -> float:
         raise StatisticsError("data and weights must be the same length")
     if not math.fsum(weights):
         raise StatisticsError("sum of weights must be non-zero")
-    return math.fsum([value * weight for value, weight in zip(values, weights)]) / math.fsum(weights)
+    return math.fsum([value * weight for value, weight in zip(values, weights)]) / math.fsum(
+        weights
+    )
 
 
 def geometric_mean(data: Any) -> float:
@@ -106,7 +119,9 @@ def _mean_square(values: Any, center: Any, lost: int, caller: str) -> Any:
     if center is None:
         center = sum([_exact(each) for each in values]) / len(values)
         values = [_exact(each) for each in values]
-    return sum([_exact((each - center) * (each - center)) for each in values]) / (len(values) - lost)
+    return sum([_exact((each - center) * (each - center)) for each in values]) / (
+        len(values) - lost
+    )
 
 
 def _root(square: Any) -> float:

@@ -7,8 +7,17 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "Template", "ascii_letters", "ascii_lowercase", "ascii_uppercase", "capwords", "digits",
-    "hexdigits", "octdigits", "printable", "punctuation", "whitespace",
+    "Template",
+    "ascii_letters",
+    "ascii_lowercase",
+    "ascii_uppercase",
+    "capwords",
+    "digits",
+    "hexdigits",
+    "octdigits",
+    "printable",
+    "punctuation",
+    "whitespace",
 ]
 
 ascii_lowercase = "abcdefghijklmnopqrstuvwxyz"

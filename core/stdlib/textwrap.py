@@ -12,7 +12,7 @@ _SPACES = "\t\n\x0b\x0c\r "
 
 
 def _shape(word: str) -> str:
-    """`word` with `a` for each letter, `0` for a digit, `.` for punctuation and `?` for the rest."""
+    """`word` with `a` for a letter, `0` for a digit, `.` for punctuation and `?` for the rest."""
     kinds = []
     for c in word:
         if c.isalnum() or c == "_":

@@ -11,8 +11,17 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "FrameSummary", "StackSummary", "extract_tb", "format_exc", "format_exception",
-    "format_exception_only", "format_list", "format_tb", "print_exc", "print_exception", "print_tb",
+    "FrameSummary",
+    "StackSummary",
+    "extract_tb",
+    "format_exc",
+    "format_exception",
+    "format_exception_only",
+    "format_list",
+    "format_tb",
+    "print_exc",
+    "print_exception",
+    "print_tb",
 ]
 
 _ABSENT: Any = object()
@@ -75,7 +84,7 @@ def _locate(error: Any) -> list[str]:
         source = full.lstrip(" \n\f")
         lines.append(f"    {source}\n")
         column = -1 if error.offset is None else error.offset - 1 - (len(full) - len(source))
-        if column >= 0:
+        if error.offset is not None and column >= 0:
             margin = "".join([c if c.isspace() else " " for c in source[:column]])
             width = max((getattr(error, "end_offset", None) or 0) - error.offset, 1)
             lines.append(f"    {margin}{'^' * width}\n")
@@ -153,7 +162,9 @@ class FrameSummary:
 
     @property
     def line(self) -> str:
-        return _source_line(self.filename, self.lineno) if self._line is None else self._line.strip()
+        return (
+            _source_line(self.filename, self.lineno) if self._line is None else self._line.strip()
+        )
 
     def __iter__(self) -> Any:
         return iter((self.filename, self.lineno, self.name, self.line))

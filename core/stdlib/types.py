@@ -21,10 +21,25 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "BuiltinFunctionType", "BuiltinMethodType", "CodeType", "EllipsisType", "FunctionType",
-    "GeneratorType", "GenericAlias", "LambdaType", "MappingProxyType", "MethodType", "ModuleType",
-    "NoneType", "NotImplementedType", "SimpleNamespace", "TracebackType", "UnionType", "new_class",
-    "prepare_class", "resolve_bases",
+    "BuiltinFunctionType",
+    "BuiltinMethodType",
+    "CodeType",
+    "EllipsisType",
+    "FunctionType",
+    "GeneratorType",
+    "GenericAlias",
+    "LambdaType",
+    "MappingProxyType",
+    "MethodType",
+    "ModuleType",
+    "NoneType",
+    "NotImplementedType",
+    "SimpleNamespace",
+    "TracebackType",
+    "UnionType",
+    "new_class",
+    "prepare_class",
+    "resolve_bases",
 ]
 
 LambdaType = FunctionType

@@ -75,7 +75,9 @@ def resetwarnings() -> None:
 
 
 class catch_warnings:
-    def __init__(self, *, record: bool = False, action: Any = None, category: Any = Warning) -> None:
+    def __init__(
+        self, *, record: bool = False, action: Any = None, category: Any = Warning
+    ) -> None:
         self._record = [] if record else None
         self._action = action
         self._category = category

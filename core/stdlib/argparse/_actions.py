@@ -131,9 +131,19 @@ class _ExtendAction(_StoreAction):
 
 
 class _StoreConstAction(Action):
-    def __init__(self, option_strings, dest, const=None, default=None, required=False, help=None,
-                 metavar=None):
-        super().__init__(option_strings, dest, 0, const, default, None, None, required, help, metavar)
+    def __init__(
+        self,
+        option_strings,
+        dest,
+        const=None,
+        default=None,
+        required=False,
+        help=None,
+        metavar=None,
+    ):
+        super().__init__(
+            option_strings, dest, 0, const, default, None, None, required, help, metavar
+        )
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         setattr(namespace, self.dest, self.const)
@@ -172,8 +182,14 @@ class _HelpAction(Action):
 
 
 class _VersionAction(Action):
-    def __init__(self, option_strings, version=None, dest=SUPPRESS, default=SUPPRESS,
-                 help="show program's version number and exit"):
+    def __init__(
+        self,
+        option_strings,
+        version=None,
+        dest=SUPPRESS,
+        default=SUPPRESS,
+        help="show program's version number and exit",
+    ):
         super().__init__(option_strings, dest, 0, default=default, help=help)
         self.version = version
 
@@ -227,9 +243,19 @@ class BooleanOptionalAction(Action):
 class _SubParsersAction(Action):
     __module__ = "argparse"
 
-    def __init__(self, option_strings, prog, parser_class, dest=SUPPRESS, required=False, help=None,
-                 metavar=None):
-        super().__init__(option_strings, dest, PARSER, None, None, None, {}, required, help, metavar)
+    def __init__(
+        self,
+        option_strings,
+        prog,
+        parser_class,
+        dest=SUPPRESS,
+        required=False,
+        help=None,
+        metavar=None,
+    ):
+        super().__init__(
+            option_strings, dest, PARSER, None, None, None, {}, required, help, metavar
+        )
         self._prog = prog
         self._parser_class = parser_class
         # An action for each command that has help, to be listed under this one.
@@ -262,7 +288,9 @@ class _SubParsersAction(Action):
 class FileType:
     __module__ = "argparse"
 
-    def __init__(self, mode: str = "r", bufsize: int = -1, encoding: Any = None, errors: Any = None):
+    def __init__(
+        self, mode: str = "r", bufsize: int = -1, encoding: Any = None, errors: Any = None
+    ):
         self._options = (mode, bufsize, encoding, errors)
 
     def __call__(self, string: str) -> Any:

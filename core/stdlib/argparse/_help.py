@@ -110,7 +110,9 @@ class HelpFormatter:
         parts = []
         at = 0
         while at < len(actions):
-            here = [g for g in groups if g._group_actions == actions[at : at + len(g._group_actions)]]
+            here = [
+                g for g in groups if g._group_actions == actions[at : at + len(g._group_actions)]
+            ]
             here = [group for group in here if group._group_actions]
             members = here[0]._group_actions if here else actions[at : at + 1]
             at += len(members)
@@ -173,7 +175,11 @@ class HelpFormatter:
         elif action.help:
             text = text.ljust(column) if len(text) + 2 <= column else text
         listed = getattr(action, "_listed", ())
-        return text + "\n" + "".join([self._entry(each, margin + self._step, column) for each in listed])
+        return (
+            text
+            + "\n"
+            + "".join([self._entry(each, margin + self._step, column) for each in listed])
+        )
 
     def _page(self, parser: Any) -> str:
         shown = [action for action in parser._actions if action.help != SUPPRESS]
@@ -183,7 +189,9 @@ class HelpFormatter:
         text = self._usage(parser, parser._actions, "usage: ") + "\n\n"
         text += self._paragraph(parser.description)
         for group in parser._action_groups:
-            entries = [self._entry(a, self._step, column) for a in group._group_actions if a in shown]
+            entries = [
+                self._entry(a, self._step, column) for a in group._group_actions if a in shown
+            ]
             body = self._paragraph(group.description, self._step) + "".join(entries)
             if body:
                 heading = "" if group.title in (None, SUPPRESS) else f"{group.title}:\n"

@@ -7,7 +7,14 @@ the `--` after which all are arguments.
 from __future__ import annotations
 
 from ._actions import (
-    OPTIONAL, PARSER, REMAINDER, SUPPRESS, ZERO_OR_MORE, ArgumentError, ArgumentTypeError, _name_of,
+    OPTIONAL,
+    PARSER,
+    REMAINDER,
+    SUPPRESS,
+    ZERO_OR_MORE,
+    ArgumentError,
+    ArgumentTypeError,
+    _name_of,
 )
 from ._groups import _is_negative_number
 
@@ -26,7 +33,13 @@ def _spans(action: Any, shape: str) -> list[int]:
     if nargs == PARSER:
         first = len(shape) - len(shape.lstrip("-"))
         return list(range(len(shape), first, -1)) if shape[first : first + 1] == "A" else []
-    bounds = {None: (1, 1), "?": (0, 1), "*": (0, len(shape)), "+": (1, len(shape)), SUPPRESS: (0, 0)}
+    bounds = {
+        None: (1, 1),
+        "?": (0, 1),
+        "*": (0, len(shape)),
+        "+": (1, len(shape)),
+        SUPPRESS: (0, 0),
+    }
     least, most = bounds.get(nargs, (nargs, nargs))
     run = shape.split("O")[0]
     return [n for n in range(len(run), -1, -1) if least <= n - run.count("-", 0, n) <= most]
@@ -82,7 +95,9 @@ def _value_of(action: Any, words: list[str]) -> Any:
 def _too_few(action: Any) -> ArgumentError:
     nargs = action.nargs
     wanted = {None: "one argument", "?": "at most one argument", "+": "at least one argument"}
-    return ArgumentError(action, "expected " + wanted.get(nargs, f"{nargs} argument{'s' * (nargs != 1)}"))
+    return ArgumentError(
+        action, "expected " + wanted.get(nargs, f"{nargs} argument{'s' * (nargs != 1)}")
+    )
 
 
 class _Match:
@@ -157,11 +172,15 @@ class _Match:
             if spans[0] == 1:
                 break
             following = spelling[0] + attached[:1]
-            if spelling[1] in self.parser.prefix_chars or not attached or following not in self.known:
+            if (
+                spelling[1] in self.parser.prefix_chars
+                or not attached
+                or following not in self.known
+            ):
                 raise ArgumentError(action, f"ignored explicit argument {attached!r}")
             flags.append((action, spelling))
             action, spelling, attached = self.known[following], following, attached[1:] or None
-        words = [attached]
+        words: Any = [attached]
         if attached is None:
             spans = _spans(action, self.shape[end:])
             if not spans:

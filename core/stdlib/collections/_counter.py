@@ -81,7 +81,9 @@ class Counter(dict):
 
     @classmethod
     def fromkeys(cls, iterable: Any, v: Any = None) -> Any:
-        raise NotImplementedError("Counter.fromkeys() is undefined.  Use Counter(iterable) instead.")
+        raise NotImplementedError(
+            "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."
+        )
 
     def __delitem__(self, element: Any) -> None:
         dict.pop(self, element, None)

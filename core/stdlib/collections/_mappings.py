@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def _clone(original: Any) -> Any:
     """An instance with the attributes of `original`, made without `__init__`."""
-    clone = type(original).__new__(type(original))
+    cls: Any = type(original)
+    clone = cls.__new__(cls)
     for name, value in attribute_items(original):
         object.__setattr__(clone, name, value)
     return clone
@@ -49,7 +50,7 @@ class ChainMap(MutableMapping):
         return False
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        return default if key not in self else self[key]  # noqa: SIM401
 
     def _merged_keys(self) -> Any:
         return {key: None for layer in self.maps[::-1] for key in layer}

@@ -34,7 +34,12 @@ def _renamed(names: list[str]) -> list[str]:
 
 
 def namedtuple(
-    typename: str, field_names: Any, *, rename: bool = False, defaults: Any = None, module: Any = None
+    typename: str,
+    field_names: Any,
+    *,
+    rename: bool = False,
+    defaults: Any = None,
+    module: Any = None,
 ) -> Any:
     if isinstance(field_names, str):
         field_names = field_names.replace(",", " ").split()

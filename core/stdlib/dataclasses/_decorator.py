@@ -72,7 +72,7 @@ def _make_repr(names: list[str]) -> Any:
         shown = [f"{name}={getattr(self, name)!r}" for name in names]
         return f"{self.__class__.__qualname__}({', '.join(shown)})"
 
-    guarded = recursive_repr()(__repr__)
+    guarded: Any = recursive_repr()(__repr__)
     if is_mentioned("pprint"):
         guarded._shows_fields = True
     return guarded

@@ -5,6 +5,21 @@ from ._kinds import Enum, EnumMeta, EnumType, IntEnum, ReprEnum, StrEnum, unique
 from ._namespace import auto, member, nonmember
 
 __all__ = [
-    "CONFORM", "EJECT", "KEEP", "STRICT", "Enum", "EnumMeta", "EnumType", "Flag", "FlagBoundary",
-    "IntEnum", "IntFlag", "ReprEnum", "StrEnum", "auto", "member", "nonmember", "unique",
+    "CONFORM",
+    "EJECT",
+    "KEEP",
+    "STRICT",
+    "Enum",
+    "EnumMeta",
+    "EnumType",
+    "Flag",
+    "FlagBoundary",
+    "IntEnum",
+    "IntFlag",
+    "ReprEnum",
+    "StrEnum",
+    "auto",
+    "member",
+    "nonmember",
+    "unique",
 ]

@@ -86,7 +86,15 @@ class Flag(Enum):
         cls._boundary_ = boundary or getattr(cls, "_boundary_", "strict")
         if cls._member_type_ is not object:
             # The data type comes first among the bases, and its operators would give plain values.
-            for name in "__or__ __and__ __xor__ __ror__ __rand__ __rxor__ __invert__".split():
+            for name in [
+                "__or__",
+                "__and__",
+                "__xor__",
+                "__ror__",
+                "__rand__",
+                "__rxor__",
+                "__invert__",
+            ]:
                 if name not in cls.__dict__:
                     setattr(cls, name, getattr(Flag, name))
         members = cls._member_map_

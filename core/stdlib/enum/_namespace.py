@@ -90,8 +90,7 @@ class _EnumDict(dict):
             self._generate = value.__func__ if isinstance(value, staticmethod) else value
         if is_mentioned("_ignore_"):
             if name == "_ignore_":
-                is_text = isinstance(value, str)
-                self._ignored = value.replace(",", " ").split() if is_text else list(value)
+                self._ignored = value.replace(",", " ").split() if type(value) is str else value
                 taken = set(self._ignored) & set(self._member_names)
                 if taken:
                     raise ValueError(f"_ignore_ cannot specify already set names: {taken!r}")

@@ -94,7 +94,9 @@ class cached_property:
         if instance is None:
             return self
         if self.attrname is None:
-            raise TypeError("Cannot use cached_property instance without calling __set_name__ on it.")
+            raise TypeError(
+                "Cannot use cached_property instance without calling __set_name__ on it."
+            )
         value = self.func(instance)
         try:
             object.__setattr__(instance, self.attrname, value)

@@ -31,7 +31,9 @@ def _derive(name: str, root: str) -> Any:
 
 def total_ordering(cls: Any) -> Any:
     names = ("__lt__", "__le__", "__gt__", "__ge__")
-    defined = [name for name in names if getattr(cls, name, None) is not getattr(object, name, None)]
+    defined = [
+        name for name in names if getattr(cls, name, None) is not getattr(object, name, None)
+    ]
     if not defined:
         raise ValueError("must define at least one ordering operation: < > <= >=")
     for name in names:

@@ -62,7 +62,8 @@ class partial:
         if not callable(func):
             raise TypeError("the first argument must be callable")
         if type(func) is partial:
-            func, args, keywords = func.func, func.args + args, {**func.keywords, **keywords}
+            inner: Any = func
+            func, args, keywords = inner.func, inner.args + args, {**inner.keywords, **keywords}
         self: Any = object.__new__(cls)
         self.func = func
         self.args = args
@@ -110,8 +111,9 @@ class partialmethod:
         def method(receiver: Any, /, *args: Any, **keywords: Any) -> Any:
             return self.func(receiver, *self.args, *args, **{**self.keywords, **keywords})
 
-        method.__isabstractmethod__ = self.__isabstractmethod__
-        return method if obj is None else MethodType(method, obj)
+        unbound: Any = method
+        unbound.__isabstractmethod__ = self.__isabstractmethod__
+        return unbound if obj is None else MethodType(unbound, obj)
 
     def __repr__(self) -> str:
         args = ", ".join(_show_arguments(self.args, {}))

@@ -1,4 +1,4 @@
-"""Reads JSON. Each reader takes the text and a position, and gives a value and the next position."""
+"""Reads JSON. A reader takes the text and a position, and gives a value and the next position."""
 
 from __future__ import annotations
 

@@ -5,8 +5,21 @@ from __future__ import annotations
 from ._handlers import FileHandler, Handler, NullHandler, StreamHandler
 from ._loggers import Logger, _loggers, _settings, root
 from ._records import (
-    BASIC_FORMAT, CRITICAL, DEBUG, ERROR, FATAL, INFO, NOTSET, WARN, WARNING, Filter, Formatter,
-    LogRecord, _level_of, addLevelName, getLevelName,
+    BASIC_FORMAT,
+    CRITICAL,
+    DEBUG,
+    ERROR,
+    FATAL,
+    INFO,
+    NOTSET,
+    WARN,
+    WARNING,
+    Filter,
+    Formatter,
+    LogRecord,
+    _level_of,
+    addLevelName,
+    getLevelName,
 )
 
 TYPE_CHECKING = False
@@ -14,10 +27,38 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "BASIC_FORMAT", "CRITICAL", "DEBUG", "ERROR", "FATAL", "INFO", "NOTSET", "WARN", "WARNING",
-    "FileHandler", "Filter", "Formatter", "Handler", "LogRecord", "Logger", "NullHandler",
-    "StreamHandler", "addLevelName", "basicConfig", "critical", "debug", "disable", "error",
-    "exception", "fatal", "getLevelName", "getLogger", "info", "log", "root", "shutdown", "warning",
+    "BASIC_FORMAT",
+    "CRITICAL",
+    "DEBUG",
+    "ERROR",
+    "FATAL",
+    "INFO",
+    "NOTSET",
+    "WARN",
+    "WARNING",
+    "FileHandler",
+    "Filter",
+    "Formatter",
+    "Handler",
+    "LogRecord",
+    "Logger",
+    "NullHandler",
+    "StreamHandler",
+    "addLevelName",
+    "basicConfig",
+    "critical",
+    "debug",
+    "disable",
+    "error",
+    "exception",
+    "fatal",
+    "getLevelName",
+    "getLogger",
+    "info",
+    "log",
+    "root",
+    "shutdown",
+    "warning",
 ]
 
 
@@ -37,7 +78,9 @@ def getLogger(name: str | None = None) -> Logger:
 def _default_handlers(options: Any) -> Any:
     if "handlers" in options:
         if "stream" in options or "filename" in options:
-            raise ValueError("'stream' or 'filename' should not be specified together with 'handlers'")
+            raise ValueError(
+                "'stream' or 'filename' should not be specified together with 'handlers'"
+            )
         return options.pop("handlers")
     if "stream" in options and "filename" in options:
         raise ValueError("'stream' and 'filename' should not be specified together")

@@ -6,7 +6,15 @@ from _model import handled_exception
 
 from ._handlers import StreamHandler
 from ._records import (
-    CRITICAL, DEBUG, ERROR, INFO, NOTSET, WARNING, LogRecord, _Filtering, getLevelName,
+    CRITICAL,
+    DEBUG,
+    ERROR,
+    INFO,
+    NOTSET,
+    WARNING,
+    LogRecord,
+    _Filtering,
+    getLevelName,
 )
 
 TYPE_CHECKING = False
@@ -57,8 +65,9 @@ class Logger(_Filtering):
             self.handlers.remove(hdlr)
 
     def _reached_handlers(self) -> list[Any]:
-        is_passed_on = self.propagate and self.parent is not None
-        return self.handlers + (self.parent._reached_handlers() if is_passed_on else [])
+        if self.propagate and self.parent is not None:
+            return self.handlers + self.parent._reached_handlers()
+        return self.handlers
 
     def hasHandlers(self) -> bool:
         return bool(self._reached_handlers())
@@ -77,10 +86,10 @@ class Logger(_Filtering):
         details = _exception_details(exc_info)
         place = ("(unknown file)", 0)
         record = LogRecord(self.name, level, *place, msg, args, details, "(unknown function)")
-        for name in extra or ():
+        for name, value in (extra or {}).items():
             if name in ("message", "asctime") or hasattr(record, name):
                 raise KeyError(f"Attempt to overwrite {name!r} in LogRecord")
-            setattr(record, name, extra[name])
+            setattr(record, name, value)
         self.handle(record)
 
     def log(self, level: int, msg: Any, *args: Any, **kwargs: Any) -> None:

@@ -73,7 +73,8 @@ class LogRecord:
         return str(self.msg) % self.args if self.args else str(self.msg)
 
     def __repr__(self) -> str:
-        return f'<LogRecord: {self.name}, {self.levelno}, {self.pathname}, {self.lineno}, "{self.msg}">'
+        place = f"{self.pathname}, {self.lineno}"
+        return f'<LogRecord: {self.name}, {self.levelno}, {place}, "{self.msg}">'
 
 
 class Formatter:

@@ -68,6 +68,9 @@ class _SpecialForm(_Hint):
     def __repr__(self) -> str:
         return "typing." + self._name
 
+    def __reduce__(self) -> str:
+        return self._name
+
     def __getitem__(self, given: Hint) -> Hint:
         if self._subscript is None:
             raise TypeError(f"{self} is not subscriptable")
@@ -145,6 +148,9 @@ class _GenericAlias(_Hint):
 
             return _substitute(self, given)
         raise TypeError(f"{self} is not a generic class")
+
+    def __iter__(self) -> Hint:
+        return iter([_GenericAlias(_SpecialForm("Unpack"), (self,))])
 
     def copy_with(self, args: Hint) -> Hint:
         return type(self)(self.__origin__, args, self._name)

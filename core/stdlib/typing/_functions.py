@@ -108,6 +108,6 @@ def get_args(tp: Any) -> tuple[Any, ...]:
     if isinstance(tp, _AnnotatedAlias):
         return (tp.__origin__, *tp.__metadata__)
     if hasattr(type(tp), "_parameter_list"):
-        return (tp._parameter_list(), tp.__args__[-1])
+        return (type(tp)._parameter_list(tp), tp.__args__[-1])
     is_alias = isinstance(tp, (_GenericAlias, GenericAlias, UnionType))
     return getattr(tp, "__args__", ()) if is_alias else ()

@@ -25,8 +25,16 @@ class _Variable(_Hint):
         self.__contravariant__ = bool(contravariant)
         self.__module__ = caller_module()
 
+    def __typing_subst__(self, arg: Any) -> Any:
+        return arg
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
     def __repr__(self) -> str:
-        return ("+" if self.__covariant__ else "-" if self.__contravariant__ else "~") + self.__name__
+        return (
+            "+" if self.__covariant__ else "-" if self.__contravariant__ else "~"
+        ) + self.__name__
 
 
 class TypeVar(_Variable):
@@ -134,7 +142,9 @@ class Generic:
     def __class_getitem__(cls: Any, given: Any) -> Any:
         args = _convert(given)
         if cls is Generic or getattr(cls, "_is_protocol_root", None) is cls:
-            if not all([isinstance(a, _Variable) or repr(a).startswith("typing.Unpack") for a in args]):
+            if not all(
+                [isinstance(a, _Variable) or repr(a).startswith("typing.Unpack") for a in args]
+            ):
                 raise TypeError(
                     f"Parameters to {cls.__name__}[...] must all be type variables "
                     "or parameter specification variables."

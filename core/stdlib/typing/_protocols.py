@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta, _has_methods, abstractmethod
+from abc import ABCMeta, _has_methods, abstractmethod  # pyright: ignore
 
 from _model import set_plain_checks
 
@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 # What a class has without its author's having declared it.
-_IMPLICIT = """__abstractmethods__ __annotations__ __class_getitem__ __dict__ __doc__ __init__
-    __module__ __new__ __orig_bases__ __parameters__ __qualname__ __slots__ __subclasshook__
-    __weakref__ _abc_impl _is_protocol _is_runtime_protocol"""
+_IMPLICIT = """__abstractmethods__ __annotations__ __class_getitem__ __dict__ __doc__ __final__
+    __init__ __module__ __new__ __orig_bases__ __parameters__ __qualname__ __slots__
+    __subclasshook__ __weakref__ _abc_impl _is_protocol _is_runtime_protocol"""
 
 
 def _members_of(protocol: Any) -> list[str]:
@@ -41,7 +41,7 @@ def _refuse_instance(self: Any, *args: Any, **kwargs: Any) -> None:
         raise TypeError("Protocols cannot be instantiated")
     if cls.__init__ is _refuse_instance:
         found = [base.__dict__.get("__init__", _refuse_instance) for base in cls.__mro__]
-        cls.__init__ = [init for init in found if init is not _refuse_instance][0]
+        cls.__init__ = next(init for init in found if init is not _refuse_instance)
         cls.__init__(self, *args, **kwargs)
 
 
@@ -54,7 +54,9 @@ class _ProtocolMeta(ABCMeta):
             return
         cls._is_protocol = namespace.get("_is_protocol") or Protocol in bases
         if not cls._is_protocol:
-            set_plain_checks(cls, type(cls) is _ProtocolMeta and "__subclasshook__" not in namespace)
+            set_plain_checks(
+                cls, type(cls) is _ProtocolMeta and "__subclasshook__" not in namespace
+            )
             return
         for base in bases:
             is_allowed = base in (object, Generic) or getattr(base, "_is_protocol", False)

@@ -5,7 +5,17 @@ from .loader import TestLoader, TestSuite, defaultTestLoader
 from .runner import TestResult, TextTestResult, TextTestRunner, main
 
 __all__ = [
-    "SkipTest", "TestCase", "TestLoader", "TestResult", "TestSuite", "TextTestResult",
-    "TextTestRunner", "defaultTestLoader", "expectedFailure", "main", "skip", "skipIf",
+    "SkipTest",
+    "TestCase",
+    "TestLoader",
+    "TestResult",
+    "TestSuite",
+    "TextTestResult",
+    "TextTestRunner",
+    "defaultTestLoader",
+    "expectedFailure",
+    "main",
+    "skip",
+    "skipIf",
     "skipUnless",
 ]

@@ -68,7 +68,7 @@ class _Expectation:
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
         if kind is None:
             self._fail_unseen("raised")
-        if not issubclass(kind, self.expected):
+        elif not issubclass(kind, self.expected):
             return False
         self.exception = error.with_traceback(None)
         if self.pattern is not None and not self.pattern.search(str(error)):
@@ -87,7 +87,9 @@ class _WarningExpectation(_Expectation):
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
         self._catcher.__exit__(kind, error, traceback)
         if kind is None:
-            seen = [each.message for each in self.warnings if isinstance(each.message, self.expected)]
+            seen = [
+                each.message for each in self.warnings if isinstance(each.message, self.expected)
+            ]
             if not seen:
                 self._fail_unseen("triggered")
             matched = [each for each in seen if not self.pattern or self.pattern.search(str(each))]
@@ -149,7 +151,9 @@ class _Assertions:
         self._require(member in container, msg, "%s not found in %s", member, container)
 
     def assertNotIn(self, member: Any, container: Any, msg: Any = None) -> None:
-        self._require(member not in container, msg, "%s unexpectedly found in %s", member, container)
+        self._require(
+            member not in container, msg, "%s unexpectedly found in %s", member, container
+        )
 
     def assertIsInstance(self, obj: Any, cls: Any, msg: Any = None) -> None:
         self._require(isinstance(obj, cls), msg, "%s is not an instance of %s", obj, cls)
@@ -178,7 +182,9 @@ class _Assertions:
         return first == second or round(abs(first - second), places) == 0, f"{places} places"
 
     def assertAlmostEqual(self, first, second, places=None, msg=None, delta=None) -> None:
-        is_close, margin = (True, "") if first == second else self._closeness(first, second, places, delta)
+        is_close, margin = (
+            (True, "") if first == second else self._closeness(first, second, places, delta)
+        )
         if not is_close:
             template = f"%s != %s within {margin} (%s difference)"
             self._require(False, msg, template, first, second, abs(first - second))
@@ -188,7 +194,9 @@ class _Assertions:
         gap = "" if delta is None else f" ({_show(abs(first - second))} difference)"
         self._require(not is_close, msg, f"%s == %s within {margin}{gap}", first, second)
 
-    def assertSequenceEqual(self, seq1: Any, seq2: Any, msg: Any = None, seq_type: Any = None) -> None:
+    def assertSequenceEqual(
+        self, seq1: Any, seq2: Any, msg: Any = None, seq_type: Any = None
+    ) -> None:
         kind = "sequence" if seq_type is None else seq_type.__name__
         for title, items in (("First", seq1), ("Second", seq2)):
             if seq_type is not None and not isinstance(items, seq_type):
@@ -215,7 +223,10 @@ class _Assertions:
 
     def assertSetEqual(self, set1: Any, set2: Any, msg: Any = None) -> None:
         lines = []
-        for extra, own, other in ((set1 - set2, "first", "second"), (set2 - set1, "second", "first")):
+        for extra, own, other in (
+            (set1 - set2, "first", "second"),
+            (set2 - set1, "second", "first"),
+        ):
             if extra:
                 lines += [f"Items in the {own} set but not the {other}:", *map(repr, extra)]
         if lines:
@@ -246,11 +257,15 @@ class _Assertions:
     def assertRaises(self, expected_exception: Any, *args: Any, **kwargs: Any) -> Any:
         return _Expectation(self, expected_exception, None).run(args, kwargs)
 
-    def assertRaisesRegex(self, expected_exception: Any, expected_regex: Any, *args, **kwargs) -> Any:
+    def assertRaisesRegex(
+        self, expected_exception: Any, expected_regex: Any, *args, **kwargs
+    ) -> Any:
         return _Expectation(self, expected_exception, _pattern(expected_regex)).run(args, kwargs)
 
     def assertWarns(self, expected_warning: Any, *args: Any, **kwargs: Any) -> Any:
         return _WarningExpectation(self, expected_warning, None).run(args, kwargs)
 
     def assertWarnsRegex(self, expected_warning: Any, expected_regex: Any, *args, **kwargs) -> Any:
-        return _WarningExpectation(self, expected_warning, _pattern(expected_regex)).run(args, kwargs)
+        return _WarningExpectation(self, expected_warning, _pattern(expected_regex)).run(
+            args, kwargs
+        )

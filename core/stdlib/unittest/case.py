@@ -171,7 +171,7 @@ class TestCase(_Assertions):
 
         result = TestResult() if result is None else result
         method = getattr(self, self._testMethodName)
-        skipped = [each for each in (self, method) if hasattr(each, "__unittest_skip__")]
+        skipped: Any = [each for each in (self, method) if hasattr(each, "__unittest_skip__")]
         result.startTest(self)
         self._result = result
         try:
@@ -185,7 +185,9 @@ class TestCase(_Assertions):
         return result
 
     def _run_between_fixtures(self, method: Any, result: Any) -> None:
-        should_fail = any([hasattr(each, "__unittest_expecting_failure__") for each in (self, method)])
+        should_fail = any(
+            [hasattr(each, "__unittest_expecting_failure__") for each in (self, method)]
+        )
         self._is_passing = True
         self._expects_failure = False
         self._expected_failure = None

@@ -80,7 +80,9 @@ class TestSuite:
         return iter(self._tests)
 
     def _cases(self) -> list[Any]:
-        return [c for test in self for c in (test._cases() if isinstance(test, TestSuite) else [test])]
+        return [
+            c for test in self for c in (test._cases() if isinstance(test, TestSuite) else [test])
+        ]
 
     def countTestCases(self) -> int:
         return len(self._cases())
@@ -95,7 +97,9 @@ class TestSuite:
                 for cls, own in _runs_of(tests, type):
                     if not result.shouldStop:
                         _run_class(cls, own, result)
-                _run_fixture(getattr(module, "tearDownModule", None), f"tearDownModule ({name})", result)
+                _run_fixture(
+                    getattr(module, "tearDownModule", None), f"tearDownModule ({name})", result
+                )
         return result
 
 

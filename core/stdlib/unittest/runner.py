@@ -17,18 +17,6 @@ _THICK_RULE = "=" * 70
 _THIN_RULE = "-" * 70
 
 
-def _report(details: Any) -> str:
-    """The traceback without the frames of this package."""
-    lines = []
-    is_own = False
-    for line in format_exception(details[1]).splitlines(True):
-        if not line.startswith("    "):
-            is_own = line.startswith('  File "') and "unittest/" in line
-        if not is_own:
-            lines.append(line)
-    return "".join(lines)
-
-
 class TestResult:
     __module__ = "unittest.result"
 
@@ -46,7 +34,7 @@ class TestResult:
         """Hears of each outcome, as a letter and as a word."""
 
     def _add_problem(self, problems: Any, test: Any, err: Any) -> None:
-        problems.append((test, _report(err)))
+        problems.append((test, format_exception(err[1])))
         self.shouldStop = self.shouldStop or self.failfast
         self._announce(test, *(("F", "FAIL") if problems is self.failures else ("E", "ERROR")))
 
@@ -77,7 +65,7 @@ class TestResult:
         self._announce(test, "s", f"skipped {reason!r}")
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
-        self.expectedFailures.append((test, _report(err)))
+        self.expectedFailures.append((test, format_exception(err[1])))
         self._announce(test, "x", "expected failure")
 
     def addUnexpectedSuccess(self, test: Any) -> None:
@@ -134,7 +122,9 @@ class TextTestResult(TestResult):
 
 
 class TextTestRunner:
-    def __init__(self, stream=None, descriptions=True, verbosity=1, failfast=False, *, resultclass=None):
+    def __init__(
+        self, stream=None, descriptions=True, verbosity=1, failfast=False, *, resultclass=None
+    ):
         self.stream = sys.stderr if stream is None else stream
         self.descriptions = descriptions
         self.verbosity = verbosity

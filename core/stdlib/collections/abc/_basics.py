@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta, _recognized_by, abstractmethod
+from abc import ABCMeta, _recognized_by, abstractmethod  # pyright: ignore
 
 from _model import GenericAlias
 
@@ -106,6 +106,22 @@ class Collection(Sized, Iterable, Container):
     __slots__ = ()
 
 
+class _CallableGenericAlias(GenericAlias):
+    __module__ = "collections.abc"
+
+    def _parameter_list(self) -> Any:
+        """The list of the parameters' types, or the one hint that stands for it."""
+        first, *rest = self.__args__
+        is_whole = first is ... or type(first).__name__ == "ParamSpec"
+        return first if is_whole and len(rest) == 1 else list(self.__args__[:-1])
+
+    def __repr__(self) -> str:
+        result = repr(GenericAlias(list, self.__args__[-1:]))[5:-1]
+        taken = repr(GenericAlias(list, self.__args__[:-1]))[5:-1].replace("()", "")
+        is_listed = isinstance(type(self)._parameter_list(self), list)
+        return f"collections.abc.Callable[{f'[{taken}]' if is_listed else taken}, {result}]"
+
+
 @_recognized_by("__call__")
 class Callable(metaclass=ABCMeta):
     __module__ = "collections.abc"
@@ -118,4 +134,6 @@ class Callable(metaclass=ABCMeta):
     def __class_getitem__(cls, given: Any) -> Any:
         if not isinstance(given, tuple) or len(given) != 2:
             raise TypeError("Callable must be used as Callable[[arg, ...], result].")
-        return GenericAlias(cls, given)
+        taken, result = given
+        is_listed = isinstance(taken, (list, tuple))
+        return _CallableGenericAlias(cls, (*taken, result) if is_listed else given)

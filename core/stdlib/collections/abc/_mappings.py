@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import _registering, abstractmethod
+from abc import _registering, abstractmethod  # pyright: ignore
 
 from _model import GenericAlias, MappingProxyType
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from _collections import deque
-from abc import _registering, abstractmethod
+from _collections import deque  # pyright: ignore
+from abc import _registering, abstractmethod  # pyright: ignore
 
 from _model import is_mentioned
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import _registering, abstractmethod
+from abc import _registering, abstractmethod  # pyright: ignore
 
 from ._basics import Collection, Iterable
 
@@ -34,10 +34,14 @@ class Set(Collection):
         return _is_within(other, self) if isinstance(other, Set) else NotImplemented
 
     def __lt__(self, other: Any) -> Any:
-        return len(self) < len(other) and self <= other if isinstance(other, Set) else NotImplemented
+        return (
+            len(self) < len(other) and self <= other if isinstance(other, Set) else NotImplemented
+        )
 
     def __gt__(self, other: Any) -> Any:
-        return len(self) > len(other) and self >= other if isinstance(other, Set) else NotImplemented
+        return (
+            len(self) > len(other) and self >= other if isinstance(other, Set) else NotImplemented
+        )
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, Set):
