@@ -7,6 +7,7 @@ when it, or a class below it, gains a virtual subclass or a `__subclasshook__`.
 from __future__ import annotations
 
 from _model import is_mentioned, set_plain_checks
+from _reflection import match_like
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,6 +98,11 @@ def _registering(*subclasses: Any) -> Any:
     return decorate
 
 
+def _matched_like(model: Any) -> Any:
+    """Decorates an ABC so that patterns take its instances as they take those of `model`."""
+    return lambda cls: match_like(cls, model)
+
+
 def _is_admitted(cls: Any, subclass: Any) -> bool:
     verdict = cls.__subclasshook__(subclass) if cls in _hooked else NotImplemented
     if verdict is not NotImplemented:
@@ -138,6 +144,7 @@ class ABCMeta(type):
             if issubclass(cls, subclass):
                 raise RuntimeError("Refusing to create an inheritance cycle")
             _registering(subclass)(cls)
+            match_like(subclass, cls)
         return subclass
 
     def __instancecheck__(cls, instance: Any) -> bool:

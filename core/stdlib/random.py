@@ -6,6 +6,7 @@ import _random
 import math
 from _operator import index
 from bisect import bisect_right
+from hashlib import sha512
 
 from _model import is_mentioned
 
@@ -38,53 +39,6 @@ __all__ = [
 ]
 
 
-def _first_primes(count: int) -> list[int]:
-    primes = []
-    candidate = 2
-    while len(primes) < count:
-        if all([candidate % prime for prime in primes]):
-            primes.append(candidate)
-        candidate += 1
-    return primes
-
-
-def _root_fraction(number: int, degree: int) -> int:
-    """The first 64 bits after the point of a root of `number`."""
-    scaled = number << 64 * degree
-    root = 0
-    for bit in range(70, -1, -1):
-        if (root | 1 << bit) ** degree <= scaled:
-            root |= 1 << bit
-    return root % (1 << 64)
-
-
-def _sha512(data: bytes) -> bytes:
-    mask = (1 << 64) - 1
-
-    def mix(word: int, first: int, second: int, third: int, is_shift: bool = False) -> int:
-        doubled = word << 64 | word
-        return (
-            doubled >> first ^ doubled >> second ^ (word if is_shift else doubled) >> third
-        ) & mask
-
-    primes = _first_primes(80)
-    rounds = [_root_fraction(prime, 3) for prime in primes]
-    state = [_root_fraction(prime, 2) for prime in primes[:8]]
-    data += b"\x80" + bytes((111 - len(data)) % 128) + (8 * len(data)).to_bytes(16, "big")
-    for block in range(0, len(data), 128):
-        words = [int.from_bytes(data[at : at + 8], "big") for at in range(block, block + 128, 8)]
-        while len(words) < 80:
-            mixed = mix(words[-15], 1, 8, 7, True) + mix(words[-2], 19, 61, 6, True)
-            words.append((words[-16] + words[-7] + mixed) & mask)
-        a, b, c, d, e, f, g, h = state
-        for word, constant in zip(words, rounds):
-            first = h + mix(e, 14, 18, 41) + (e & f ^ ~e & g) + constant + word
-            second = mix(a, 28, 34, 39) + (a & b ^ a & c ^ b & c)
-            a, b, c, d, e, f, g, h = (first + second) & mask, a, b, c, (d + first) & mask, e, f, g
-        state = [(old + new) & mask for old, new in zip(state, (a, b, c, d, e, f, g, h))]
-    return b"".join([word.to_bytes(8, "big") for word in state])
-
-
 def _whole(value: Any, role: str) -> int:
     if isinstance(value, float):
         if value != int(value):
@@ -103,7 +57,7 @@ class Random(_random.Random):
         if is_mentioned("seed") or is_mentioned("Random"):
             if isinstance(a, (str, bytes)) or type(a).__name__ == "bytearray":
                 data = a.encode() if isinstance(a, str) else bytes(a)
-                a = int.from_bytes(data + _sha512(data), "big")
+                a = int.from_bytes(data + sha512(data).digest(), "big")
         if a is not None and not isinstance(a, (int, float)):
             raise TypeError(
                 "The only supported seed types are: None,\nint, float, str, bytes, and bytearray."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import _registering, abstractmethod  # pyright: ignore
+from abc import _matched_like, _registering, abstractmethod  # pyright: ignore
 
 from _model import GenericAlias, MappingProxyType
 
@@ -23,6 +23,7 @@ def _lookup(mapping: Any, key: Any, default: Any) -> Any:
         return default
 
 
+@_matched_like(dict)
 @_registering(dict, MappingProxyType)
 class Mapping(Collection):
     __module__ = "collections.abc"

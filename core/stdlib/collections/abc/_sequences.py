@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _collections import deque  # pyright: ignore
-from abc import _registering, abstractmethod  # pyright: ignore
+from abc import _matched_like, _registering, abstractmethod  # pyright: ignore
 
 from _model import is_mentioned
 
@@ -24,6 +24,7 @@ def _mutable_sequences() -> list[Any]:
     return classes
 
 
+@_matched_like(list)
 @_registering(tuple, str, range, bytes, *_mutable_sequences())
 class Sequence(Reversible, Collection):
     __module__ = "collections.abc"

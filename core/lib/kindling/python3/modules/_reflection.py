@@ -1,0 +1,33 @@
+"""`_reflection`: what `inspect` and `abc` need to know or to set, and no attribute shows."""
+from __future__ import absolute_import
+
+from kindling.python3 import py
+
+MODULE = py.builtin_module('_reflection')
+
+
+@MODULE.function
+def signature_of(function):
+    """(names, positional-only count, positional count, has `*`, has `**`, names with defaults).
+    It is None for what is no function."""
+    if isinstance(function, py.Method):
+        function = function.function
+    if not isinstance(function, py.Function):
+        return py.NONE
+    signature = function.code.signature
+    names = [py.Str(name) for name in signature.names]
+    defaults = function.defaults
+    optional = [names[at] for at in range(len(names))
+                if defaults is not None and defaults[at] is not None]
+    return py.Tuple([py.Tuple(names[:]), py.Int(signature.positional_only),
+                     py.Int(signature.positional), py.new_bool(signature.has_rest),
+                     py.new_bool(signature.has_named), py.Tuple(optional[:])])
+
+
+@MODULE.function
+def match_like(cls, model):
+    """Makes sequence and mapping patterns treat `cls`, and its later heirs, as they do `model`."""
+    assert isinstance(cls, py.Type) and isinstance(model, py.Type)
+    if model.match_kind:
+        cls.match_kind = model.match_kind
+    return cls
