@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _time import monotonic, perf_counter, process_time, time  # pyright: ignore
-from _time import sleep as sleep  # pyright: ignore
+from _time import sleep as sleep  # noqa: PLC0414  # pyright: ignore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

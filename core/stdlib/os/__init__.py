@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import posix
-from posix import *  # noqa: F403
-from posix import _exit as _exit
-
 from os import path as path
+from posix import *  # pyright: ignore
+from posix import _exit as _exit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ def _checked_text(value: Any) -> str:
     return value
 
 
-environ = _Environ(_host._variables())
+environ: Any = _Environ(_host._variables())
 
 
 def getenv(key: str, default: Any = None) -> Any:
@@ -71,7 +70,8 @@ class PathLike(metaclass=_PathLikeType):
     __slots__ = ()
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)
+        alias: Any = type(list[int])
+        return alias(cls, item)
 
 
 def fsencode(filename: Any) -> bytes:
@@ -85,11 +85,9 @@ def fsdecode(filename: Any) -> str:
 
 
 def fdopen(fd: int, *arguments: Any, **options: Any) -> Any:
-    import io
-
     if not isinstance(fd, int):
         raise TypeError(f"invalid fd type ({type(fd)}, expected integer)")
-    return io.open(fd, *arguments, **options)
+    return open(fd, *arguments, **options)
 
 
 def stat(path: Any, *, follow_symlinks: bool = True) -> Any:

@@ -46,7 +46,7 @@ class Entries:
     def close(self) -> None:
         self._left = iter(())
 
-    def __enter__(self) -> Entries:
+    def __enter__(self) -> Any:
         return self
 
     def __exit__(self, *details: Any) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posix
-
 from pathlib._pure import PurePath, PurePosixPath, name_matches
 
 TYPE_CHECKING = False

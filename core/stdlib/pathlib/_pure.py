@@ -53,7 +53,7 @@ def _admits(token: str, character: str) -> bool:
 
 
 class PurePath:
-    __slots__ = ("_root", "_names")
+    __slots__ = ("_names", "_root")
     __module__ = "pathlib"
     _root: str
     _names: tuple[str, ...]
@@ -217,7 +217,7 @@ class _Parents:
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return tuple(self)[index]
+            return tuple([self[each] for each in range(len(self))[index]])
         if not -len(self) <= index < len(self):
             raise IndexError(index)
         return self._path._of(self._path._root, self._path._names[: -1 - index % len(self)])
