@@ -182,7 +182,6 @@ counted_iterator_type('dict_keyiterator', KeyIterator)
 DICT = py.builtin_type('dict', Dict, is_base=True, is_hashable=False, is_generic=True,
                        match_kind=py.MATCHES_MAPPING)
 DICT.methods_in('kindling.python3.containers.views', 'keys values items')
-DICT.methods_in('kindling.python3.containers.reversed_dicts', '__reversed__')
 
 
 @DICT.direct_call('iterable=, /, **named')
@@ -205,6 +204,12 @@ def __init__(self, iterable, named):
 @DICT.method('self, iterable=, /, **named')
 def update(self, iterable, named):
     self.update(iterable, named)
+
+
+@DICT.method
+def __reversed__(self):
+    from kindling.python3.containers.reversed_dicts import ReverseKeys
+    return ReverseKeys(self)
 
 
 @DICT.class_method

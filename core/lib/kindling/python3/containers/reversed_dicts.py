@@ -1,9 +1,7 @@
 """`reversed` of a dict and of its views."""
 from kindling.python3 import py
-from kindling.python3.containers.dicts import DICT
 from kindling.python3.containers.iterators import CountedIterator, counted_iterator_type
 from kindling.python3.containers.tables import DEAD
-from kindling.python3.containers.views import ITEMS, KEYS, VALUES
 
 
 class _ReverseIterator(CountedIterator):
@@ -34,34 +32,21 @@ class _ReverseIterator(CountedIterator):
         return self.left if self.table is not None and self.table.size == self.size else 0
 
 
-class _ReverseKeys(_ReverseIterator):
+class ReverseKeys(_ReverseIterator):
     def part(self, key, value):
         return key
 
 
-class _ReverseValues(_ReverseIterator):
+class ReverseValues(_ReverseIterator):
     def part(self, key, value):
         return value
 
 
-class _ReverseItems(_ReverseIterator):
+class ReverseItems(_ReverseIterator):
     def part(self, key, value):
         return py.Tuple([key, value])
 
 
-def _define(view_type, name, implementation):
-    counted_iterator_type(name, implementation)
-
-    @view_type.method
-    def __reversed__(self):
-        return implementation(self.table)
-
-
-_define(KEYS, 'dict_reversekeyiterator', _ReverseKeys)
-_define(VALUES, 'dict_reversevalueiterator', _ReverseValues)
-_define(ITEMS, 'dict_reverseitemiterator', _ReverseItems)
-
-
-@DICT.method
-def __reversed__(self):
-    return _ReverseKeys(self)
+counted_iterator_type('dict_reversekeyiterator', ReverseKeys)
+counted_iterator_type('dict_reversevalueiterator', ReverseValues)
+counted_iterator_type('dict_reverseitemiterator', ReverseItems)

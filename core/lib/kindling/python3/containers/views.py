@@ -138,8 +138,14 @@ class Items(SetView):
 
 
 def _view_type(name, implementation, is_set):
+    reversal = 'Reverse' + implementation.__name__
+
     def mapping(self):
         return py.MappingProxy(self.table)
+
+    def __reversed__(self):
+        from kindling.python3.containers import reversed_dicts
+        return getattr(reversed_dicts, reversal)(self.table)
 
     def isdisjoint(self, other):
         for item in py.to_list(other):
@@ -149,15 +155,15 @@ def _view_type(name, implementation, is_set):
 
     result = py.builtin_type(name, implementation, is_hashable=not is_set)
     result.getter(mapping)
-    result.methods_in('kindling.python3.containers.reversed_dicts', '__reversed__')
+    result.method(__reversed__)
     if is_set:
         result.method(isdisjoint)
     return result
 
 
-KEYS = _view_type('dict_keys', Keys, True)
-VALUES = _view_type('dict_values', Values, False)
-ITEMS = _view_type('dict_items', Items, True)
+_view_type('dict_keys', Keys, True)
+_view_type('dict_values', Values, False)
+_view_type('dict_items', Items, True)
 counted_iterator_type('dict_valueiterator', ValueIterator)
 counted_iterator_type('dict_itemiterator', ItemIterator)
 
