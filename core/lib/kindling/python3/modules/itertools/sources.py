@@ -15,9 +15,10 @@ class Count(Iterator):
 
     def repr(self):
         text = py.type_of(self).name + u'(' + py.repr(self.current)
-        if isinstance(self.step, py.Int) and self.step.value == 1:
+        step = self.step
+        if isinstance(step, py.Int) and step.value == 1:
             return text + u')'
-        return text + u', ' + py.repr(self.step) + u')'
+        return text + u', ' + py.repr(step) + u')'
 
 
 class Cycle(Iterator):
