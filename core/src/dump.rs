@@ -13,7 +13,7 @@ use kindling_syntax::Mode;
 use kindling_system::System;
 use rustc_hash::FxBuildHasher;
 
-use crate::translate::{Checked, LINK, PORTALS, Translation, optimize};
+use crate::translate::{Checked, LINK, PORTALS, REWRITE, Translation, optimize};
 use crate::{Dump, Format, Options, Runtime, Target, shader_stages};
 
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub enum DumpError {
 /// What there is to show after a stage.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
+    /// The RPython that a Python 3 program becomes.
+    Rewritten,
     SyntaxTree,
     FlowGraphs,
     TypedGraphs,
@@ -42,8 +44,12 @@ enum Form {
 
 /// A pass that runs several times stands where it runs first.
 fn program_stages() -> IndexMap<&'static str, Form, FxBuildHasher> {
-    let front =
-        [("ast", Form::SyntaxTree), ("flow", Form::FlowGraphs), ("infer", Form::TypedGraphs)];
+    let front = [
+        (REWRITE, Form::Rewritten),
+        ("ast", Form::SyntaxTree),
+        ("flow", Form::FlowGraphs),
+        ("infer", Form::TypedGraphs),
+    ];
     let pass = |name| (name, Form::Optimized);
     let all = front
         .into_iter()
@@ -81,7 +87,10 @@ pub fn dump(
 ) -> Result<String, DumpError> {
     let stage = dump.stage.as_str();
     let form = parse_stage(stage)?;
-    let is_text = matches!(form, Form::SyntaxTree | Form::JitCodes | Form::Wasm | Form::Glsl);
+    let is_text = matches!(
+        form,
+        Form::Rewritten | Form::SyntaxTree | Form::JitCodes | Form::Wasm | Form::Glsl
+    );
     if dump.format == Format::Dot && is_text {
         return Err(DumpError::Usage(format!("the stage `{stage}` has only the format `text`")));
     }
@@ -91,6 +100,13 @@ pub fn dump(
     }
     let mut translation = Translation::new(target, &Options::default(), system.clone(), runtime);
     let text = match form {
+        Form::Rewritten => match translation.source().map(|source| translation.rewrite(&source)) {
+            Ok(None) => {
+                return Err(DumpError::Usage(format!("only Python 3 has the stage `{stage}`")));
+            }
+            Ok(Some(rewritten)) if rewritten.errors.is_empty() => Ok(rewritten.text),
+            Ok(Some(kindling_python3::Rewritten { errors, .. })) | Err(errors) => Err(errors),
+        },
         Form::SyntaxTree => syntax_tree(&mut translation, &target.main, &*system, dump),
         Form::FlowGraphs | Form::TypedGraphs => {
             graphs(&mut translation, dump, form == Form::TypedGraphs)

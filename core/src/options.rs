@@ -7,7 +7,7 @@ use kindling_jit::Watch;
 use kindling_system::System;
 use kindling_vm::{Invocation, JitMode, Setup};
 
-use crate::Runtime;
+use crate::{Language, Runtime};
 
 /// A program's source, and how to import it.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Target {
     pub path: Vec<String>,
     /// The arguments for its `target()` function.
     pub target_args: Vec<String>,
+    /// By default, its source says which it is.
+    pub language: Option<Language>,
     /// How its memory is managed. By default as a built file says, or else by [`Gc::Generational`].
     pub gc: Option<Gc>,
     /// Whether rendered messages have ANSI colours.

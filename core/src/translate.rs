@@ -10,13 +10,15 @@ use kindling_jitcodes::JitCodes;
 use kindling_load::rpython::{RPythonLibrary, target};
 use kindling_load::{ImportLimits, ImportOptions, Interpreter, Value};
 use kindling_passes::{Observer, Phase};
+use kindling_python3::Rewritten;
 use kindling_shader::{Paths, ShaderObject};
 use kindling_source::{Diagnostic, Report, Sources, Span};
 use kindling_system::System;
 use kindling_system::process::Process;
 
+use crate::language::{self, SourceMap};
 use crate::stats::Stopwatch;
-use crate::{Lowered, Options, Progress, Runtime, Target, policy};
+use crate::{ChosenLanguage, Language, Lowered, Options, Progress, Runtime, Target, policy};
 
 pub type Checked<T> = Result<T, Vec<Diagnostic>>;
 
@@ -36,6 +38,9 @@ pub struct Translation<'t> {
     pub paths: Paths,
     /// The target's exports and externs, once it is imported.
     interface: Rc<Interface>,
+    /// The target's language, once its source is read.
+    pub language: Option<ChosenLanguage>,
+    source_map: Option<SourceMap>,
 }
 
 impl<'t> Translation<'t> {
@@ -57,14 +62,15 @@ impl<'t> Translation<'t> {
             limits.max_memory = bytes.try_into().unwrap_or(usize::MAX);
         }
         let import = ImportOptions {
-            path: target.path.iter().cloned().chain(python_path(&*system)).collect(),
+            path: import_roots(target, &*system),
             // Programs tell that they are being translated by the command's name.
             argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
             limits,
         };
         let library = Rc::new(RPythonLibrary { gc: target.gc.unwrap_or_default() });
         let interpreter = Interpreter::new(system, library, import);
-        let (file, wants_shader, shader, paths, interface) = Default::default();
+        let (file, wants_shader, shader, paths, interface, language, source_map) =
+            Default::default();
         Translation {
             target,
             file,
@@ -75,6 +81,8 @@ impl<'t> Translation<'t> {
             shader,
             paths,
             interface,
+            language,
+            source_map,
         }
     }
 
@@ -132,11 +140,45 @@ impl<'t> Translation<'t> {
         Ok((entry, target::jit_policy(vm, &module)?))
     }
 
-    pub fn infer(&mut self) -> Checked<Inferred> {
+    /// The target's source, which a built file does not have.
+    pub fn source(&mut self) -> Checked<Vec<u8>> {
         let source = self.read()?;
         if kindling_built::is_built(&source) {
             let message = "this is a built file, which has no source: it can only be run";
             return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        }
+        Ok(source)
+    }
+
+    /// Chooses the language, and rewrites the program if that is Python 3.
+    pub fn rewrite(&mut self, source: &[u8]) -> Option<Rewritten> {
+        let system = self.interpreter.system.clone();
+        let roots = import_roots(self.target, &*system);
+        let request = language::request(&self.target.main, source, &roots, &*system);
+        let given = if self.wants_shader { Some(Language::RPython) } else { self.target.language };
+        let chosen = self.language.insert(ChosenLanguage::of(request, given));
+        (chosen.language == Language::Python3)
+            .then(|| kindling_python3::rewrite(request, &mut self.interpreter.sources))
+    }
+
+    fn infer_python3(&mut self, mut rewritten: Rewritten) -> Checked<Inferred> {
+        self.stopwatch.lap(REWRITE);
+        let warnings = std::mem::take(&mut rewritten.warnings);
+        let loaded = language::load(&mut self.interpreter, &self.target.main, rewritten);
+        self.stopwatch.lap("load");
+        self.interpreter.warnings.others = warnings;
+        let (entry, source_map) = loaded?;
+        self.source_map = Some(source_map);
+        let inferred =
+            kindling_infer::infer(&mut self.interpreter, entry, self.target.gc.unwrap_or_default());
+        self.stopwatch.lap("infer");
+        inferred
+    }
+
+    pub fn infer(&mut self) -> Checked<Inferred> {
+        let source = self.source()?;
+        if let Some(rewritten) = self.rewrite(&source) {
+            return self.infer_python3(rewritten);
         }
         let loaded = self.load(source);
         self.stopwatch.lap("load");
@@ -179,7 +221,9 @@ impl<'t> Translation<'t> {
             self.paths = kindling_shader::paths(&shader.module, &addresses);
         }
         self.stopwatch.lap("lower");
-        Ok(Program { interface: self.interface.clone(), ..program? })
+        let mut program = Program { interface: self.interface.clone(), ..program? };
+        self.source_map.iter().for_each(|map| map.apply(&mut program, &self.interpreter.sources));
+        Ok(program)
     }
 
     /// Runs every stage that can refuse a program.
@@ -213,6 +257,10 @@ impl<'t> Translation<'t> {
 
     /// Adds the warnings that take the optimizer to find.
     pub fn review(&mut self, program: Program) {
+        // They are about declarations, which only RPython has.
+        if self.source_map.is_some() {
+            return;
+        }
         let warnings = kindling_passes::late_write_warnings(program, &self.interpreter.sources);
         self.interpreter.warnings.others.extend(warnings);
     }
@@ -281,6 +329,8 @@ pub fn run_passes(
     codes
 }
 
+/// The stage that makes RPython of Python 3.
+pub const REWRITE: &str = "rewrite";
 /// The stage that splits each function with a merge point, and the last that can refuse a program.
 pub const PORTALS: &str = "portals";
 /// The step of [`optimize`] that takes the jitcodes and leaves the program without JIT ops.
@@ -292,9 +342,14 @@ impl Observer for Stopwatch {
     }
 }
 
-fn python_path(system: &dyn System) -> Vec<String> {
+fn import_roots(target: &Target, system: &dyn System) -> Vec<String> {
     let separator = if cfg!(windows) { ';' } else { ':' };
     let variable = system.python_path();
     let roots = variable.iter().flat_map(|value| value.split(separator));
-    roots.filter(|root| !root.is_empty()).map(str::to_owned).collect()
+    target
+        .path
+        .iter()
+        .cloned()
+        .chain(roots.filter(|root| !root.is_empty()).map(str::to_owned))
+        .collect()
 }

@@ -27,6 +27,7 @@ struct TargetRequest {
     main: String,
     path: Vec<String>,
     target_args: Vec<String>,
+    python: Option<f64>,
     gc: Option<String>,
     color: bool,
     /// The bytes that are free on the engine's stack.
@@ -74,10 +75,11 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
-        let TargetRequest { main, path, target_args, gc, color, stack_size } = from_js(request)?;
+        let TargetRequest { main, path, target_args, python, gc, color, stack_size } = from_js(request)?;
+        let language = python.map(|it| it.to_string().parse()).transpose().map_err(usage_error)?;
         let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {
-            target: Target { main, path, target_args, gc, color },
+            target: Target { main, path, target_args, language, gc, color },
             system: Rc::new(WebSystem::new(system)),
             runtime: WebRuntime { engine, stack_size },
         })

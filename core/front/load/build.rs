@@ -1,11 +1,14 @@
-//! Lists every Python file under `core/lib` as `(relative path, bytes)`, sorted by path, for
+//! Lists every Python file under `core/lib` and `core/stdlib` as `(relative path, bytes)`, sorted by path, for
 //! `src/rpython/library.rs` to embed.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// Relative to this crate.
-const LIBRARY: &str = "../../lib";
+const CORE: &str = "../..";
+const LIBRARY: &str = "lib";
+/// Python 3's modules, whose paths keep this folder.
+const STANDARD_LIBRARY: &str = "stdlib";
 
 fn find_sources(directory: &Path, prefix: &str, found: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(directory)? {
@@ -21,14 +24,17 @@ fn find_sources(directory: &Path, prefix: &str, found: &mut Vec<String>) -> io::
 }
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed={LIBRARY}");
     let mut paths = Vec::new();
-    find_sources(Path::new(LIBRARY), "", &mut paths)?;
-    paths.sort();
+    for folder in [LIBRARY, STANDARD_LIBRARY] {
+        println!("cargo::rerun-if-changed={CORE}/{folder}");
+        find_sources(&Path::new(CORE).join(folder), &format!("{folder}/"), &mut paths)?;
+    }
+    let key = |path: &String| path.strip_prefix(&format!("{LIBRARY}/")).unwrap_or(path).to_owned();
+    paths.sort_by_cached_key(key);
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let mut rows = String::new();
     for path in paths {
-        let file = format!("/{LIBRARY}/{path}");
+        let (file, path) = (format!("/{CORE}/{path}"), key(&path));
         rows += &format!(
             "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {file:?}))),\n"
         );

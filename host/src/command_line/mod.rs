@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
 
-use crate::{Format, Gc, JitMode, Target};
+use crate::{Format, Gc, JitMode, Language, Target};
 
 const EXAMPLES: &str = "Examples:
   kindling new tiny
@@ -111,6 +111,9 @@ pub struct ImportArgs {
     /// One more argument for the program's target() function
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     target_arg: Vec<String>,
+    /// The language: 2 for RPython, 3 for Python 3. By default the source says which it is
+    #[arg(long, value_name = "VERSION")]
+    python: Option<Language>,
     /// How memory is managed: `generational`, or `refcount`, which runs without the JIT
     #[arg(long, value_name = "POLICY")]
     gc: Option<Gc>,
@@ -118,7 +121,14 @@ pub struct ImportArgs {
 
 impl ImportArgs {
     pub fn target(self, main: String, color: bool) -> Target {
-        Target { main, path: self.path, target_args: self.target_arg, gc: self.gc, color }
+        Target {
+            main,
+            path: self.path,
+            target_args: self.target_arg,
+            language: self.python,
+            gc: self.gc,
+            color,
+        }
     }
 }
 

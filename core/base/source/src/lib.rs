@@ -116,6 +116,11 @@ impl Sources {
         self.files.push(SourceFile { path, bytes, builtin, has_text: true, line_starts })
     }
 
+    /// The id that the next file will get.
+    pub fn next_file(&self) -> FileId {
+        self.files.next_key()
+    }
+
     /// A file whose spans are made by [`Span::without_text`].
     pub fn add_without_text(&mut self, path: String, builtin: bool) {
         let id = self.add(path, Rc::default(), builtin);

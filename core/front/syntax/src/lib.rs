@@ -6,7 +6,7 @@
 
 pub mod ast;
 mod dump;
-mod encoding;
+pub mod encoding;
 pub mod format;
 mod lexer;
 mod name;

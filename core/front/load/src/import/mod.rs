@@ -74,9 +74,13 @@ impl Importer<'_> {
         if !self.vm.finder.is_in_library(&name) && self.vm.modules.get(&name).is_none() {
             self.vm.modules.add(&module);
         }
-        let (path, bytes) = (path.to_owned(), bytes.into());
-        let source = ModuleSource { path, bytes, builtin: false, directories: None };
-        run_module(self.vm, &module, source).map(|()| module)
+        self.run_text(&module, path.to_owned(), bytes).map(|()| module)
+    }
+
+    /// Runs a source of the program's as a module that no import finds.
+    pub fn run_text(&mut self, module: &Module, path: String, text: impl Into<Vec<u8>>) -> Result<()> {
+        let bytes = text.into().into();
+        run_module(self.vm, module, ModuleSource { path, bytes, builtin: false, directories: None })
     }
 
     /// Imports by absolute dotted name as the library would, and gives the last module of the path.

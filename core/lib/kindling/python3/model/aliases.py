@@ -19,6 +19,15 @@ def _as_tuple(key):
 
 
 class _Hint(Object):
+    def __init__(self, arguments):
+        self.arguments = arguments
+
+    def equals(self, other):
+        raise NotImplementedError
+
+    def with_arguments(self, arguments):
+        raise NotImplementedError
+
     def or_(self, other):
         return union_of(self, other)
 
@@ -71,8 +80,8 @@ def _substituted(argument, given):
 
 class GenericAlias(_Hint):
     def __init__(self, origin, arguments):
+        _Hint.__init__(self, arguments)
         self.origin = origin
-        self.arguments = arguments
 
     def with_arguments(self, arguments):
         return GenericAlias(self.origin, py.Tuple(arguments))
@@ -93,9 +102,6 @@ class GenericAlias(_Hint):
 
 
 class Union(_Hint):
-    def __init__(self, arguments):
-        self.arguments = arguments
-
     def with_arguments(self, arguments):
         result = arguments[0]
         for argument in arguments[1:]:

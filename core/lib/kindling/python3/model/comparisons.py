@@ -76,17 +76,27 @@ def compare(operator, first, second):
                    _SYMBOLS[operator], first, second)
 
 
+UNDECIDED = -1
+
+
 @always_inline
-def holds_inline(operator, first, second):
+def plain_outcome(operator, first, second):
+    """1 or 0 for the operands that take no call to compare, and else UNDECIDED."""
     if type(first) is py.Int:
         if type(second) is py.Int:
-            return order_holds(operator, first.value, second.value)
+            return int(order_holds(operator, first.value, second.value))
     elif type(first) is py.Float:
         if type(second) is py.Float:
-            return order_holds(operator, first.value, second.value)
+            return int(order_holds(operator, first.value, second.value))
     elif (operator == EQ or operator == NE) and type(first) is py.Str and type(second) is py.Str:
-        return (first.value == second.value) == (operator == EQ)
-    return py.truth(compare(operator, first, second))
+        return int((first.value == second.value) == (operator == EQ))
+    return UNDECIDED
+
+
+@always_inline
+def holds_inline(operator, first, second):
+    outcome = plain_outcome(operator, first, second)
+    return py.truth(compare(operator, first, second)) if outcome == UNDECIDED else outcome != 0
 
 
 def holds(operator, first, second):

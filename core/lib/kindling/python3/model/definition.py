@@ -4,6 +4,7 @@ from kindling.python3.model import gateway, pruning
 from kindling.python3.model.descriptors import Accessor, ClassMethod
 from kindling.python3.model.functions import BuiltinFunction, BuiltinMethod
 from kindling.python3.model.instances import Instance
+from kindling.python3.model.names import Mentions
 from kindling.python3.model.objects import Object
 from kindling.python3.model.shapes import Cell
 from kindling.python3.model.types import MATCHES_NEITHER, Type
@@ -177,10 +178,19 @@ def make(cls, python_class, *arguments):
 
 class ModuleDefinition(_Definitions):
     def __init__(self, name):
+        self.name = name
         self.module = py.Module(unicode(name))
         self.module.is_library = True
         self.module.define(u'__name__', py.Str(unicode(name)))
         self.left_out = self.module.left_out
+
+    def keeps(self, text):
+        if self.name == 'builtins' and not Mentions.imports_builtins:
+            if text not in Mentions.builtins:
+                self.left_out.append(text)
+            return text in Mentions.builtins
+        return (self.name in Mentions.whole_modules or (self.name == 'builtins' and text in Mentions.builtins)
+                or pruning.keeps(self.left_out, text))
 
     def _freeze_(self):
         return True

@@ -63,8 +63,8 @@ TRACEBACK.getter(name='tb_next')(lambda self: self.inner)
 
 @TRACEBACK.getter
 def tb_lineno(self):
-    from kindling.python3.model.tracebacks import position_of
-    return py.Int(position_of(self.site).line)
+    from kindling.python3.model.tracebacks import positions
+    return py.Int(positions(Traceback(self.site, None))[0].line)
 
 
 BASE_EXCEPTION = builtin_type('BaseException', ExceptionObject, is_base=True, has_dict=True)

@@ -126,12 +126,11 @@ BUILTIN_FUNCTION.getter(name='__self__')(
     lambda self: self.receiver if isinstance(self, Method) else _function_of(self).code.module)
 
 
-def _forward(self, attribute):
-    return py.get_attr(self.function, py.str(attribute))
+def _forward_attributes(cls):
+    cls.method(name='__getattr__')(lambda self, text: py.get_attr(self.function, py.str(text)))
 
 
-for _type in (METHOD, CLASS_METHOD, STATIC_METHOD):
-    _type.method(name='__getattr__')(_forward)
+map(_forward_attributes, [METHOD, CLASS_METHOD, STATIC_METHOD])
 
 
 def _define_wrapper(cls, implementation):

@@ -160,6 +160,9 @@ def _run(module):
     STATE.imported.append(module)
     if STATE.module_table is not None:
         STATE.module_table.store(py.Str(module.name), module)
+    if module.path is not None:
+        module.path = STATE.absolute(module.path)
+        module.store(u'__file__', py.Str(module.path))
     outer = STATE.running_module
     STATE.running_module = module
     try:

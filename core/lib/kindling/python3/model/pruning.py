@@ -1,6 +1,6 @@
 """Leaves out the built-in definitions that a program never names, which start-up would pay for."""
 from kindling.python3 import py
-from kindling.python3.model.names import is_mentioned
+from kindling.python3.model.names import is_attribute_mentioned, is_mentioned
 
 # The special methods that the run time itself may look for, and for those that only one function
 # looks for, the name of that.
@@ -16,7 +16,8 @@ _WANTED_BY = {
 
 
 def keeps(left_out, text):
-    if text in _ALWAYS or is_mentioned(text) or is_mentioned(_WANTED_BY.get(text, text)):
+    if text in _ALWAYS or is_attribute_mentioned(text) or (
+            text in _WANTED_BY and is_mentioned(_WANTED_BY[text])):
         return True
     left_out.append(text)
     return False

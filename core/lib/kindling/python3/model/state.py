@@ -5,6 +5,7 @@ from kindling.python3 import py
 class State(object):
     def __init__(self):
         self.argv = []
+        self.start_folder = u''
         self.depth = 0
         self.recursion_limit = 1000
         # The exception whose handler is running, in the innermost generator or outside any.
@@ -17,6 +18,10 @@ class State(object):
 
     def current_exception(self):
         return self.handled or self.handled_outside
+
+    def absolute(self, path):
+        """A path that was relative when the run began."""
+        return path if path.startswith(u'/') else self.start_folder.rstrip(u'/') + u'/' + path
 
     def modules(self):
         """`sys.modules`, which is made only for a program that looks at it."""

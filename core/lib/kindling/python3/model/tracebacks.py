@@ -13,14 +13,15 @@ _REPEATS = 3
 
 class _Sites(object):
     """`table` has a row for each site: the indexes of its file and its function in `names`, its first
-    and last line, its columns, and those of its operator. All are in hex, of one width."""
+    and last line, its columns, those of its operator, and the site of the comprehension that it lies in.
+    All are in hex, of one width."""
     table = ''
     width = 1
-    names = ['']
+    names = [u'']
 
 
 SITES = _Sites()
-_FIELDS = 8
+_FIELDS = 9
 
 
 def describe_sites(table, width, names):
@@ -38,10 +39,11 @@ def passing(exception, site):
 
 class Position(object):
     def __init__(self, row):
-        self.path = SITES.names[row[0]]
+        self.path = py.STATE.absolute(SITES.names[row[0]])
         self.function = SITES.names[row[1]]
         self.line, self.end_line, self.column, self.end_column = row[2], row[3], row[4], row[5]
         self.anchor, self.end_anchor = row[6], row[7]
+        self.outer_site = row[8]
 
 
 def position_of(site):
@@ -53,6 +55,18 @@ def position_of(site):
     return Position(row)
 
 
+def positions(traceback):
+    """From the outermost frame in. A comprehension has a frame of its own."""
+    found = []
+    while traceback is not None:
+        start, site = len(found), traceback.site
+        while site:
+            found.insert(start, position_of(site))
+            site = found[start].outer_site
+        traceback = traceback.inner
+    return found
+
+
 def decoded(data):
     return py.decode(data, u'utf-8', u'replace')
 
@@ -60,7 +74,7 @@ def decoded(data):
 def _lines_of(path):
     pieces = []
     try:
-        descriptor = os.open(path, os.O_RDONLY, 0)
+        descriptor = os.open(path.encode('utf-8'), os.O_RDONLY, 0)
         try:
             while not pieces or pieces[-1]:
                 pieces.append(os.read(descriptor, 1 << 16))
@@ -86,11 +100,10 @@ def _quote(at, line):
     return u''.join(marks) + u'\n'
 
 
-def _write_frames(traceback, pieces):
+def write_frames(traceback, pieces):
     files = {}
     last, count = None, 0
-    while True:
-        at = None if traceback is None else position_of(traceback.site)
+    for at in positions(traceback) + [None]:
         if (at is None or last is None or at.line != last.line or at.path != last.path
                 or at.function != last.function):
             if count > _REPEATS:
@@ -99,17 +112,17 @@ def _write_frames(traceback, pieces):
             count = 0
         if at is None:
             return
-        last, count, traceback = at, count + 1, traceback.inner
+        last, count = at, count + 1
         if count <= _REPEATS:
-            pieces.append(u'  File "%s", line %d, in %s\n'
-                          % (decoded(at.path), at.line, decoded(at.function)))
             if at.path not in files:
                 files[at.path] = _lines_of(at.path)
-            if at.line <= len(files[at.path]):
-                pieces.append(_quote(at, files[at.path][at.line - 1]))
+            lines = files[at.path]
+            pieces.append(u'  File "%s", line %d, in %s\n%s' % (
+                at.path, at.line, at.function,
+                _quote(at, lines[at.line - 1]) if at.line <= len(lines) else u''))
 
 
-def _text_of(obj, fallback):
+def text_of(obj, fallback):
     try:
         return py.str(obj)
     except py.Raised:
@@ -119,15 +132,15 @@ def _text_of(obj, fallback):
 def _write_one(error, pieces):
     if error.traceback is not None:
         pieces.append(u'Traceback (most recent call last):\n')
-        _write_frames(error.traceback, pieces)
+        write_frames(error.traceback, pieces)
     cls = py.type_of(error)
     pieces.append(cls.qualified_name if cls.module_name() == u'__main__' else cls.dotted_name())
-    message = _text_of(error, u'<exception str() failed>')
+    message = text_of(error, u'<exception str() failed>')
     pieces.append(u': %s\n' % message if message else u'\n')
     notes = py.find_attr(error, u'__notes__')
     if isinstance(notes, py.List):
         for note in notes.items[:]:
-            pieces.append(_text_of(note, u'<note str() failed>') + u'\n')
+            pieces.append(text_of(note, u'<note str() failed>') + u'\n')
 
 
 def format_exception(error):

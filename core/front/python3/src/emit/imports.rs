@@ -1,0 +1,181 @@
+//! Imports, and the refusal of what the library lacks.
+
+use kindling_source::Diagnostic;
+use ruff_python_ast as ast;
+use ruff_python_stdlib::sys::is_known_standard_library;
+use ruff_text_size::{Ranged, TextRange};
+
+use super::writer::{Code, Writer};
+use super::{literals, module_name};
+use crate::Wanted;
+use crate::modules::{Home, Missing, Module};
+use crate::scopes::bound_name;
+
+fn advice(module: &str) -> &'static str {
+    match module {
+        "threading" | "_thread" | "concurrent" | "multiprocessing" => {
+            "a program has one thread; for deep recursion, `sys.setrecursionlimit` is enough"
+        }
+        "asyncio" => "use generators",
+        "ctypes" => "there are no C extensions; use `struct`, or an extern of `kindling.embed`",
+        "importlib" | "runpy" => "write an `import` statement",
+        _ => "do without it, or import it in a `try` that catches `ImportError`",
+    }
+}
+
+impl<'a> Writer<'_, 'a> {
+    /// Imports what the node was linked to. Where that is missing, the import raises.
+    fn imported(
+        &mut self,
+        statement: TextRange,
+        node: TextRange,
+        blamed: TextRange,
+    ) -> Option<(&'a Module, Code)> {
+        let site = self.site(statement);
+        let missing = match &self.output.reach.imports[&(self.module.id, node.start())] {
+            Ok(id) => {
+                let module = self.output.modules.all[*id];
+                return Some((
+                    module,
+                    self.hold(format!("import_module({site}, {})", module_name(module))),
+                ));
+            }
+            Err(missing) => missing,
+        };
+        let (kind, argument, message, help) = match missing {
+            Missing::Package(message) => {
+                ("no_package", *message, (*message).to_owned(), "run it with `-m`")
+            }
+            Missing::Module(name)
+                if is_known_standard_library(11, name.split('.').next().unwrap_or(name)) =>
+            {
+                if !self.is_guarded {
+                    self.refuse(
+                        blamed,
+                        &format!("the module `{name}` is not supported"),
+                        advice(name),
+                    );
+                }
+                self.line(format!("fail_no_module({site}, {})", literals::text(name)));
+                return None;
+            }
+            Missing::Module(name) => {
+                let help = "give its folder with `--path`; it must be written in Python, and changes to `sys.path` come too late";
+                ("no_module", name.as_str(), format!("no module named `{name}`"), help)
+            }
+        };
+        let span = self.module.span(blamed);
+        if self.is_unconditional {
+            self.output.errors.push(Diagnostic::error(span, message).help(help));
+        } else if !self.is_guarded {
+            self.output.warnings.push(Diagnostic::warning(span, message).help(help));
+        }
+        self.line(format!("fail_{kind}({site}, {})", literals::text(argument)));
+        None
+    }
+
+    pub fn import(&mut self, statement: &'a ast::StmtImport) {
+        for alias in statement
+            .names
+            .iter()
+            .filter(|it| !self.output.reach.is_dropped(self.module, it))
+            .collect::<Vec<_>>()
+        {
+            let Some((mut module, mut value)) =
+                self.imported(statement.range, alias.range, alias.name.range)
+            else {
+                continue;
+            };
+            while let (None, Some(package)) = (&alias.asname, module.package) {
+                module = self.output.modules.all[package];
+                value = format!("import_module(0, {})", module_name(module)).into();
+            }
+            self.store_name(bound_name(alias), alias, &value);
+        }
+    }
+
+    pub fn import_from(&mut self, statement: &'a ast::StmtImportFrom) {
+        let kept: Vec<_> = statement
+            .names
+            .iter()
+            .filter(|it| !self.output.reach.is_dropped(self.module, it))
+            .collect();
+        if kept.is_empty() || statement.module.as_deref() == Some("__future__") {
+            return;
+        }
+        let blamed = statement.module.as_ref().map_or(statement.range, Ranged::range);
+        let Some((module, value)) = self.imported(statement.range, statement.range, blamed) else {
+            return;
+        };
+        let site = self.site(statement);
+        for alias in kept {
+            if &alias.name == "*" {
+                self.line(format!("import_all({site}, {value}, {})", module_name(self.module)));
+                continue;
+            }
+            let submodule = self
+                .output
+                .reach
+                .imports
+                .get(&(self.module.id, alias.start()))
+                .and_then(|it| it.as_ref().ok());
+            if submodule.is_none() {
+                self.check_member(module, &alias.name);
+            }
+            let submodule =
+                submodule.map_or("None".into(), |&it| module_name(self.output.modules.all[it]));
+            let member = format!(
+                "import_name({site}, {value}, {}, {submodule})",
+                self.output.pool.attribute(&alias.name)
+            );
+            self.store_name(bound_name(alias), alias, &member.into());
+        }
+    }
+
+    /// Refuses a name that the library's version of a standard module lacks.
+    fn check_member(&mut self, module: &Module, name: &ast::Identifier) {
+        if !self.module.is_users()
+            || module.is_users()
+            || self.is_guarded
+            || name.starts_with("__") && name.ends_with("__")
+        {
+            return;
+        }
+        let message = format!("`{}.{name}` is not supported", module.name);
+        let refusal = Diagnostic::error(self.module.span(name), message)
+            .help("check its spelling, or do without it");
+        let (reach, modules) = (self.output.reach, self.output.modules);
+        let is_submodule = self
+            .output
+            .linked()
+            .any(|it| it.package == Some(module.id) && it.name.rsplit('.').next() == Some(name));
+        let sources = reach.with_star_sources(module.id);
+        if is_submodule || sources.iter().any(|&it| modules.all[it].scopes.binds_global(name)) {
+            return;
+        }
+        match sources.iter().map(|&it| modules.all[it]).find(|it| it.home == Home::BuiltIn) {
+            Some(built_in) => self.output.wanted.push(Wanted {
+                module: built_in.name.clone(),
+                name: name.to_string(),
+                refusal,
+            }),
+            None => self.output.errors.push(refusal),
+        }
+    }
+
+    pub fn check_module_attribute(&mut self, attribute: &ast::ExprAttribute) {
+        let Some(name) =
+            attribute.value.as_name_expr().filter(|it| !self.scopes().is_variable_read(it.start()))
+        else {
+            return;
+        };
+        let Some(&module) = self.output.reach.aliases.get(&(self.module.id, name.id.to_string()))
+        else {
+            return;
+        };
+        // The program may ask `hasattr` first, or set the attribute itself.
+        if !self.output.reach.mentions.provided_for.contains(attribute.attr.as_str()) {
+            self.check_member(self.output.modules.all[module], &attribute.attr);
+        }
+    }
+}

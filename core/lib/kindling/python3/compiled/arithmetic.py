@@ -1,0 +1,120 @@
+"""Operators. Each has short ways for exact ints and floats."""
+from kindling.intrinsics import ovfcheck
+from kindling.python3 import py
+from kindling.python3.compiled.sites import sited
+from kindling.python3.model import comparisons, operators
+from kindling.python3.model.objects import BINARY_OPERATIONS, method_of
+from kindling.python3.numbers.floats import Float
+from kindling.python3.numbers.integers import EXACT_IN_FLOAT, FALSE, TRUE, Int
+from rpython.rlib.objectmodel import always_inline
+
+__all__ = ['boolean', 'truth', 'negative', 'positive', 'invert']
+
+
+def _offer(name, function):
+    function.__name__ = name
+    globals()[name] = function
+    __all__.append(name)
+
+
+@always_inline
+def boolean(condition):
+    return TRUE if condition else FALSE
+
+
+_truth = sited(py.truth)
+
+
+@always_inline
+def truth(site, value):
+    return value is TRUE or (value is not FALSE and _truth(site, value))
+
+
+# The short ways give None where they don't apply.
+
+def _int_add(a, b):
+    try:
+        return Int(ovfcheck(a + b))
+    except OverflowError:
+        return None
+
+
+def _int_sub(a, b):
+    try:
+        return Int(ovfcheck(a - b))
+    except OverflowError:
+        return None
+
+
+def _int_mul(a, b):
+    try:
+        return Int(ovfcheck(a * b))
+    except OverflowError:
+        return None
+
+
+def _int_truediv(a, b):
+    is_exact = -EXACT_IN_FLOAT <= a <= EXACT_IN_FLOAT and 0 < b <= EXACT_IN_FLOAT
+    return Float(float(a) / float(b)) if is_exact else None
+
+
+_ON_INTS = {
+    'add': _int_add, 'sub': _int_sub, 'mul': _int_mul, 'truediv': _int_truediv,
+    'floordiv': lambda a, b: Int(a // b) if b > 0 else None,
+    'mod': lambda a, b: Int(a % b) if b > 0 else None,
+    'lshift': lambda a, b: Int(a << b) if 0 <= b < 63 and a << b >> b == a else None,
+    'rshift': lambda a, b: Int(a >> b) if 0 <= b < 64 else None,
+    'and': lambda a, b: Int(a & b), 'or': lambda a, b: Int(a | b), 'xor': lambda a, b: Int(a ^ b),
+}
+_ON_FLOATS = {
+    'add': lambda a, b: Float(a + b), 'sub': lambda a, b: Float(a - b),
+    'mul': lambda a, b: Float(a * b), 'truediv': lambda a, b: Float(a / b) if b != 0.0 else None,
+}
+map(always_inline, _ON_INTS.values() + _ON_FLOATS.values())
+
+
+def _binary(operation, general):
+    on_ints, on_floats, slow = _ON_INTS.get(operation), _ON_FLOATS.get(operation), sited(general)
+
+    def binary(site, first, second):
+        result = None
+        if on_ints is not None and type(first) is Int:
+            if type(second) is Int:
+                result = on_ints(first.value, second.value)
+            elif on_floats is not None and type(second) is Float:
+                result = on_floats(float(first.value), second.value)
+        elif on_floats is not None and type(first) is Float:
+            if type(second) is Float:
+                result = on_floats(first.value, second.value)
+            elif type(second) is Int:
+                result = on_floats(first.value, float(second.value))
+        return result or slow(site, first, second)
+    return binary
+
+
+for _operation in BINARY_OPERATIONS:
+    _offer('binary_' + _operation, _binary(_operation, getattr(operators, method_of(_operation))))
+    _offer('in_place_' + _operation, _binary(_operation, getattr(operators, 'i' + _operation)))
+
+negative, positive, invert = sited(operators.neg), sited(operators.pos), sited(operators.invert)
+_compare = sited(comparisons.compare)
+
+
+def _comparison(name, operator):
+    def holds(site, first, second):
+        outcome = comparisons.plain_outcome(operator, first, second)
+        if outcome != comparisons.UNDECIDED:
+            return outcome != 0
+        return truth(site, _compare(site, operator, first, second))
+
+    def compare(site, first, second):
+        outcome = comparisons.plain_outcome(operator, first, second)
+        if outcome != comparisons.UNDECIDED:
+            return boolean(outcome != 0)
+        return _compare(site, operator, first, second)
+
+    _offer('holds_' + name, holds)
+    _offer('compare_' + name, compare)
+
+
+map(_comparison, ['lt', 'le', 'eq', 'ne', 'gt', 'ge'], range(6))

@@ -1,0 +1,168 @@
+"""Attributes and calls."""
+from kindling.python3 import py
+from kindling.python3.compiled.sites import sited
+from kindling.python3.model import attributes, calls, classes, protocols, supers
+from kindling.python3.model.descriptors import bind
+from kindling.python3.model.functions import Function
+from kindling.python3.model.instances import Instance, shape_of
+from kindling.python3.model.objects import Object
+from kindling.python3.model.shapes import entry_of
+from kindling.python3.model.tracebacks import passing
+from kindling.python3.model.types import Type
+from rpython.rlib.objectmodel import dont_inline
+
+__all__ = '''load_attr store_attr delete_attr call call_attr find_method find_inherited call_method
+    call_list call_named spread_alone add_named spread_named is_instance build_class begin_class
+    with_annotations'''.split()
+
+_read_slowly = sited(attributes.read_slowly)
+_write = sited(attributes.write)
+
+
+def load_attr(site, obj, name):
+    value = attributes.quick_read(obj, entry_of(shape_of(obj), name))
+    return value or _read_slowly(site, obj, name)
+
+
+def store_attr(site, value, obj, name):
+    if isinstance(obj, Instance):
+        entry = entry_of(obj.shape, name)
+        if not entry.is_write_hooked and attributes.quick_write(obj, entry, value):
+            return
+    _write(site, obj, name, value)
+
+
+def delete_attr(site, obj, name):
+    _write(site, obj, name, None)
+
+
+def call(site, callee, *arguments):
+    try:
+        return calls.call_inline(callee, *arguments)
+    except Exception as exception:
+        raise passing(exception, site)
+
+
+class _Callable(Object):
+    """What `find_method` gives for an attribute that does not take the object."""
+    _immutable_fields_ = ['callee']
+
+    def __init__(self, callee):
+        self.callee = callee
+
+
+def find_method(site, obj, name):
+    return entry_of(shape_of(obj), name).method or _Callable(load_attr(site, obj, name))
+
+
+@sited
+def find_inherited(start, obj, name):
+    if not isinstance(start, Type):
+        raise py.error('RuntimeError', "super(): __class__ is not a type (%T)", start)
+    cls = supers.class_to_search(start, obj)
+    member = supers.find_after(cls, start, name.text)
+    if member is None:
+        raise supers.not_inherited(start, obj, name.text)
+    if isinstance(member, Function) and member.binds and obj is not cls:
+        return member
+    return _Callable(bind(member, None if obj is cls else obj, cls))
+
+
+def call_method(site, found, obj, *arguments):
+    if type(found) is _Callable:
+        return call(site, found.callee, *arguments)
+    try:
+        return calls.call_inline(found, obj, *arguments)
+    except Exception as exception:
+        raise passing(exception, site)
+
+
+def call_attr(site, lookup_site, obj, name, *arguments):
+    """`find_method` and `call_method` in one, for arguments that take no evaluating."""
+    method = entry_of(shape_of(obj), name).method
+    if method is None:
+        return call(site, load_attr(lookup_site, obj, name), *arguments)
+    try:
+        return calls.call_inline(method, obj, *arguments)
+    except Exception as exception:
+        raise passing(exception, site)
+
+
+call_list = sited(calls.call_list)
+call_named = sited(calls.call_with_named)
+
+
+@dont_inline
+def _name_of(callee):
+    if callee is None:
+        return u'__build_class__()'
+    name, module = py.find_attr(callee, u'__qualname__'), py.find_attr(callee, u'__module__')
+    if isinstance(callee, Function):
+        name = py.Str(callee.qualified_name())
+        module = None if callee.code.module is None else py.Str(callee.code.module.name)
+    if name is None:
+        return py.str(callee)
+    if module is None or module is py.NONE or py.str(module) == u'builtins':
+        return py.str(name) + u'()'
+    return u'%s.%s()' % (py.str(module), py.str(name))
+
+
+@sited
+def spread_alone(iterable, callee):
+    if type(iterable) is py.Tuple:
+        return iterable.items
+    if type(iterable) is py.List:
+        return iterable.items[:]
+    iterator = protocols.find_iterator(iterable)
+    if iterator is None:
+        raise py.error('TypeError', "%s argument after * must be an iterable, not %T",
+                       _name_of(callee), iterable)
+    return py.to_list(iterator)[:]
+
+
+def _add_named(named, key, value, callee):
+    if named.lookup(key) is not None:
+        raise py.error('TypeError', "%s got multiple values for keyword argument '%S'",
+                       _name_of(callee), key)
+    named.store(key, value)
+
+
+add_named = sited(_add_named)
+
+
+@sited
+def spread_named(named, mapping, callee):
+    if not isinstance(mapping, py.Dict) and py.find_attr(mapping, u'keys') is None:
+        raise py.error('TypeError', "%s argument after ** must be a mapping, not %T",
+                       _name_of(callee), mapping)
+    items = py.Dict()
+    items.merge(mapping)
+    for key in items.key_list():
+        _add_named(named, key, items.lookup(key), callee)
+
+
+def is_instance(site, obj, cls):
+    try:
+        return classes.is_instance(obj, cls)
+    except Exception as exception:
+        raise passing(exception, site)
+
+
+@sited
+def build_class(body, bases, named):
+    assert isinstance(body, Function) and isinstance(bases, py.Tuple)
+    return classes.build_class(body, py.Str(body.code.name), bases, named)
+
+
+@sited
+def begin_class(namespace, body):
+    code = body.code
+    py.set_item(namespace, py.Str(u'__module__'), code.module.lookup(u'__name__') or py.NONE)
+    py.set_item(namespace, py.Str(u'__qualname__'), py.Str(code.qualified_name))
+    if code.doc is not None:
+        py.set_item(namespace, py.Str(u'__doc__'), py.Str(code.doc))
+
+
+def with_annotations(function, annotations):
+    function.set_metadata(u'__annotations__', annotations)
+    return function

@@ -1,0 +1,51 @@
+"""From the start of a run to its exit status."""
+import os
+
+from kindling.python3 import py
+from kindling.python3.model import modules, tracebacks
+from kindling.python3.model.errors import as_raised
+from kindling.python3.model.exception_types import exit_code
+from kindling.python3.model.state import STATE
+from kindling.python3.modules._io import flush_all
+from kindling.python3.modules.sys import error_stream_write
+
+# The status of a process that Ctrl-C has ended.
+_INTERRUPTED = 130
+
+
+def starter(main, at_exit):
+    """The entry point. `at_exit` is the module `atexit`, if the program has it."""
+    def entry_point(argv):
+        STATE.argv = argv
+        STATE.start_folder = _current_folder()
+        STATE.depth = 1
+        status = 0
+        try:
+            modules.imported(main)
+        except Exception as exception:
+            status = _report(as_raised(exception))
+        if at_exit is not None and at_exit in STATE.imported:
+            py.call_method(at_exit, u'_run_exitfuncs')
+        flush_all()
+        return status
+    return entry_point
+
+
+def _current_folder():
+    try:
+        return tracebacks.decoded(os.getcwd())
+    except OSError:
+        return u''
+
+
+def _report(raised):
+    if not raised.is_a('SystemExit'):
+        error_stream_write(tracebacks.format_exception(raised.value))
+        return _INTERRUPTED if raised.is_a('KeyboardInterrupt') else 1
+    code = exit_code(raised.value)
+    if isinstance(code, py.Integer):
+        return code.value & 0xff if isinstance(code, py.Int) else 0xff
+    if code is py.NONE:
+        return 0
+    error_stream_write(tracebacks.text_of(code, u'') + u'\n')
+    return 1

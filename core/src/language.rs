@@ -1,0 +1,123 @@
+//! Which language a target is, and the way from Python 3 to a module that import time can run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use kindling_ir::Program;
+use kindling_load::rpython::RPythonLibrary;
+use kindling_load::{Interpreter, Library, Module, Value};
+use kindling_python3::{Reason, Request, Rewritten};
+use kindling_source::{Diagnostic, FileId, Sources, Span};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    RPython,
+    Python3,
+}
+
+impl FromStr for Language {
+    type Err = String;
+
+    /// Takes Python's major version.
+    fn from_str(text: &str) -> Result<Language, String> {
+        match text {
+            "2" => Ok(Language::RPython),
+            "3" => Ok(Language::Python3),
+            _ => Err(format!("`{text}` is no version of Python; write 2 for RPython, or 3")),
+        }
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Language::RPython { "RPython" } else { "Python 3" })
+    }
+}
+
+/// The language that a program was taken as.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ChosenLanguage {
+    pub language: Language,
+    /// What in the source decided it. Absent if the caller did.
+    pub reason: Option<String>,
+}
+
+impl ChosenLanguage {
+    pub(crate) fn of(request: Request<'_>, given: Option<Language>) -> ChosenLanguage {
+        if let Some(language) = given {
+            return ChosenLanguage { language, reason: None };
+        }
+        let reason = kindling_python3::choose_language(request);
+        let language = if reason.means_python3() { Language::Python3 } else { Language::RPython };
+        ChosenLanguage { language, reason: Some(Reason::to_string(&reason)) }
+    }
+}
+
+impl fmt::Display for ChosenLanguage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.reason {
+            Some(reason) => write!(f, "{}, since {reason}", self.language),
+            None => self.language.fmt(f),
+        }
+    }
+}
+
+pub(crate) fn request<'a>(
+    main: &'a str,
+    source: &'a [u8],
+    roots: &'a [String],
+    system: &'a dyn kindling_system::System,
+) -> Request<'a> {
+    Request { main, source, roots, system, library: RPythonLibrary::default().files() }
+}
+
+/// Leads from the RPython that a Python 3 program became back to its source.
+pub(crate) struct SourceMap {
+    file: FileId,
+    line_spans: Vec<Span>,
+}
+
+impl SourceMap {
+    pub fn apply(&self, program: &mut Program, sources: &Sources) {
+        for origin in program.origins.values_mut().filter(|origin| origin.span.file == self.file) {
+            let line = sources.line_and_column(origin.span).map_or(0, |(line, _)| line as usize);
+            origin.span = self.line_spans.get(line.wrapping_sub(1)).copied().unwrap_or(Span::NONE);
+        }
+    }
+}
+
+/// Imports the rewritten program, and gives its entry point.
+pub(crate) fn load(
+    vm: &mut Interpreter,
+    main: &str,
+    rewritten: Rewritten,
+) -> Result<(Value, SourceMap), Vec<Diagnostic>> {
+    let Rewritten { text, line_spans, wanted, mut errors, .. } = rewritten;
+    if text.is_empty() {
+        return Err(errors);
+    }
+    let (file, module) = (vm.sources.next_file(), Module::new("_python3_program"));
+    let loaded =
+        vm.importer().run_text(&module, format!("<{main} as RPython>"), text).and_then(|()| {
+            for wanted in wanted {
+                let names = [wanted.module, wanted.name].map(|name| Value::str(&name));
+                if vm.call_library("kindling.python3.compiled.linking", "lacks", &names)?.as_int()
+                    == Some(1)
+                {
+                    errors.push(wanted.refusal);
+                }
+            }
+            vm.get_attr(&Value::Module(module.clone()), "entry_point")
+        });
+    errors.sort_by_key(|error| error.span);
+    errors.dedup();
+    match loaded {
+        _ if !errors.is_empty() => Err(errors),
+        Ok(entry) => Ok((entry, SourceMap { file, line_spans })),
+        Err(exception) => Err(vec![vm.diagnostic(&exception, Span::NONE)]),
+    }
+}
