@@ -2,7 +2,7 @@
 
 use ruff_python_ast::PythonVersion;
 use ruff_python_parser::semantic_errors::{
-    LazyImportContext, SemanticSyntaxContext, SemanticSyntaxError,
+    LazyImportContext, SemanticSyntaxContext, SemanticSyntaxError, SemanticSyntaxErrorKind,
 };
 use ruff_text_size::TextRange;
 
@@ -12,6 +12,9 @@ use crate::modules::text;
 
 impl SemanticSyntaxContext for Collector<'_> {
     fn report_semantic_error(&self, error: SemanticSyntaxError) {
+        if matches!(error.kind, SemanticSyntaxErrorKind::AwaitOutsideAsyncFunction(_)) {
+            return;
+        }
         let span = text::span(self.file, error.range);
         self.errors.borrow_mut().push(text::syntax_error(span, &error.to_string()));
     }
@@ -69,7 +72,7 @@ impl SemanticSyntaxContext for Collector<'_> {
 
     // The rest is about what is refused anyway: `async`, notebooks and lazy imports.
     fn in_async_context(&self) -> bool {
-        true
+        false
     }
 
     fn in_await_allowed_context(&self) -> bool {

@@ -26,7 +26,7 @@ def _definer(define):
 
 
 class _Definitions(object):
-    """What types and modules have in common. `add(name, value)` is their own."""
+    """What types and modules have in common. `offer(name, value)` is their own."""
     _mixin_ = True
 
     def keeps(self, text):
@@ -34,14 +34,14 @@ class _Definitions(object):
 
     def methods_in(self, module, names):
         if [text for text in names.split() if self.keeps(text)]:
-            __import__(module)
+            self.read_later(module)
 
     def constant(self, text, make):
         if self.keeps(text):
-            self.add(text, make())
+            self.offer(text, make())
 
     def always(self, text, make):
-        self.add(text, make())
+        self.offer(text, make())
 
 
 class BuiltinType(_Definitions, Type):
@@ -56,12 +56,21 @@ class BuiltinType(_Definitions, Type):
         self.module = unicode(module or 'builtins')
         self.classes = classes
         self.left_out = []
+        self.unread = []
         self.has_plain_checks = True
+
+    def read_later(self, module):
+        self.unread.append(module)
+
+    def _cleanup_(self):
+        """Translation has met the type, so no module that its methods need is half imported."""
+        while self.unread:
+            __import__(self.unread.pop(0))
 
     def module_name(self):
         return self.module
 
-    def add(self, text, value):
+    def offer(self, text, value):
         self.members[unicode(text)] = Cell(value)
 
     def receiver_class(self):
@@ -74,19 +83,19 @@ class BuiltinType(_Definitions, Type):
 
     @_definer
     def method(self, function, text, signature):
-        self.add(text, BuiltinMethod(*self._code(function, text, signature, self.receiver_class())))
+        self.offer(text, BuiltinMethod(*self._code(function, text, signature, self.receiver_class())))
 
     @_definer
     def class_method(self, function, text, signature):
-        self.add(text, ClassMethod(BuiltinFunction(*self._code(function, text, signature, Type))))
+        self.offer(text, ClassMethod(BuiltinFunction(*self._code(function, text, signature, Type))))
 
     @_definer
     def static_method(self, function, text, signature):
-        self.add(text, BuiltinFunction(*gateway.describe(function, text, signature)))
+        self.offer(text, BuiltinFunction(*gateway.describe(function, text, signature)))
 
     @_definer
     def getter(self, function, text, signature):
-        self.add(text, Accessor(self, unicode(text), gateway.getter(function, self.receiver_class())))
+        self.offer(text, Accessor(self, unicode(text), gateway.getter(function, self.receiver_class())))
 
     @_definer
     def setter(self, function, text, signature):
@@ -96,7 +105,7 @@ class BuiltinType(_Definitions, Type):
     def constructor(self, signature):
         def define(function):
             own = None if signature is function else signature
-            self.add('__new__', BuiltinFunction(*self._code(function, '__new__', own, Type)))
+            self.offer('__new__', BuiltinFunction(*self._code(function, '__new__', own, Type)))
             return function
         return define(signature) if callable(signature) else define
 
@@ -143,7 +152,7 @@ def builtin_type(name, classes, base=None, is_base=False, is_hashable=True, is_g
         cls.always('__hash__', lambda: py.NONE)
     if is_generic:
         from kindling.python3.model.aliases import CLASS_GETITEM
-        cls.add('__class_getitem__', CLASS_GETITEM)
+        cls.offer('__class_getitem__', CLASS_GETITEM)
     return cls
 
 
@@ -192,10 +201,13 @@ class ModuleDefinition(_Definitions):
         return (self.name in Mentions.whole_modules or (self.name == 'builtins' and text in Mentions.builtins)
                 or pruning.keeps(self.left_out, text))
 
+    def read_later(self, module):
+        __import__(module)
+
     def _freeze_(self):
         return True
 
-    def add(self, text, value):
+    def offer(self, text, value):
         self.module.define(unicode(text), value)
 
     def has(self, text):
@@ -205,7 +217,7 @@ class ModuleDefinition(_Definitions):
     def function(self, function, text, signature):
         value = BuiltinFunction(*gateway.describe(function, text, signature))
         value.code.module = self.module
-        self.add(text, value)
+        self.offer(text, value)
 
     def at_import(self, function):
         def body():

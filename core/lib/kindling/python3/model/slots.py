@@ -92,7 +92,7 @@ def add_wrapper(cls, name, function, signature=None):
     wrapper.code.is_slot_wrapper = True
     # All types share the entries of one function.
     wrapper.code.take_entries(_entries.setdefault(function, wrapper.code))
-    cls.add(name, wrapper)
+    cls.offer(name, wrapper)
     return wrapper
 
 
