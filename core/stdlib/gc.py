@@ -7,7 +7,7 @@ __all__ = ["disable", "enable", "freeze", "get_threshold", "isenabled", "set_thr
 
 class _settings:
     is_enabled = True
-    thresholds = (700, 10, 10)
+    thresholds: tuple[int, ...] = (700, 10, 10)
 
 
 def enable() -> None:

@@ -88,7 +88,7 @@ def cleandoc(doc: str) -> str:
 
 
 def getdoc(object: Any) -> str | None:
-    sources = [object]
+    sources: Any = [object]
     if isinstance(object, type):
         sources = object.__mro__[:-1]
     elif isinstance(object, MethodType):
