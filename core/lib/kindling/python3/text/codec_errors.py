@@ -2,6 +2,7 @@
 from kindling import narrow_text
 from kindling.python3 import py
 from kindling.python3.text.escapes import append_code
+from kindling.python3.text.unicode_errors import unicode_error
 from rpython.rlib.rstring import StringBuilder, UnicodeBuilder
 
 _HANDLERS = [u'strict', u'ignore', u'replace', u'backslashreplace', u'xmlcharrefreplace',
@@ -35,8 +36,7 @@ def substitute_for_bytes(errors, encoding, reason, data, start, end):
         return u''.join([unichr(_ESCAPED_BYTES + ord(char)) for char in bad])
     if errors == u'xmlcharrefreplace' or errors == u'namereplace':
         raise py.error('TypeError', "don't know how to handle UnicodeDecodeError in error callback")
-    raise py.error_with('UnicodeDecodeError', py.Str(py.widened(encoding)), py.Bytes(data),
-                        py.Int(start), py.Int(end), py.Str(py.widened(reason)))
+    raise unicode_error('UnicodeDecodeError', encoding, py.Bytes(data), start, end, reason)
 
 
 def substitute_for_text(errors, encoding, reason, text, start, end):
@@ -62,5 +62,4 @@ def substitute_for_text(errors, encoding, reason, text, start, end):
 
 
 def encode_error(encoding, reason, text, start, end):
-    return py.error_with('UnicodeEncodeError', py.Str(py.widened(encoding)), py.Str(text),
-                         py.Int(start), py.Int(end), py.Str(py.widened(reason)))
+    return unicode_error('UnicodeEncodeError', encoding, py.Str(text), start, end, reason)
