@@ -129,4 +129,6 @@ _EXTENSIONS = {
     'StopIteration': _with_value('value', lambda self: self.value()),
     'SyntaxError': _syntax_error,
     'SystemExit': _with_value('code', exit_code),
+    'UnicodeDecodeError': _in_module('text.unicode_errors'),
+    'UnicodeEncodeError': _in_module('text.unicode_errors'),
 }

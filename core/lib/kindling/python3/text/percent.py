@@ -36,7 +36,8 @@ class Interpolation(Scanner):
     def has_mapping(self):
         if isinstance(self.operand, py.Tuple) or self.is_own_type(self.operand):
             return False
-        return py.find_special(self.operand, u'__getitem__') is not None
+        return (self.operand.is_subscriptable
+                or py.find_special(self.operand, u'__getitem__') is not None)
 
     def is_own_type(self, obj):
         return isinstance(obj, py.Str)

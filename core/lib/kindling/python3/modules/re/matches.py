@@ -14,12 +14,12 @@ def part_of(string, start, stop):
 
 class Match(Object):
     """`slots` has the last closed group, then nothing, then the start and the end of each group."""
-    _immutable_fields_ = ['pattern', 'string', 'pos', 'endpos', 'start', 'stop', 'slots']
+    _immutable_fields_ = ['pattern', 'string', 'origin', 'endpos', 'start', 'stop', 'slots']
 
-    def __init__(self, pattern, string, pos, endpos, start, stop, slots):
+    def __init__(self, pattern, string, origin, endpos, start, stop, slots):
         self.pattern = pattern
         self.string = string
-        self.pos = pos
+        self.origin = origin
         self.endpos = endpos
         self.start = start
         self.stop = stop
@@ -67,7 +67,7 @@ class Match(Object):
 MATCH = py.builtin_type('re.Match', Match, is_generic=True)
 MATCH.getter(name='re')(lambda self: self.pattern)
 MATCH.getter(name='string')(lambda self: self.string)
-MATCH.getter(name='pos')(lambda self: py.Int(self.pos))
+MATCH.getter(name='pos')(lambda self: py.Int(self.origin))
 MATCH.getter(name='endpos')(lambda self: py.Int(self.endpos))
 MATCH.method('self', name='__copy__')(lambda self: self)
 MATCH.method('self, memo', name='__deepcopy__')(lambda self, memo: self)

@@ -86,13 +86,13 @@ class Matches(Iterator):
         size = pattern.size_of(string)
         self.pattern = pattern
         self.string = string
-        self.pos = self.position = _bound(pos, 0, size)
+        self.origin = self.position = _bound(pos, 0, size)
         self.endpos = _bound(endpos, size, size)
         self.least_end = 0
 
     def advance(self, is_anchored=False):
-        found = self.pattern.find(self.string, self.pos, self.endpos, self.position, is_anchored,
-                                  self.least_end)
+        found = self.pattern.find(self.string, self.origin, self.endpos, self.position,
+                                  is_anchored, self.least_end)
         if found is None:
             self.position = self.endpos + 1
         else:
