@@ -144,6 +144,7 @@ def builtin_type(name, classes, base=None, is_base=False, is_hashable=True, is_g
         each.is_descriptor = _overrides(each, 'bind')
         each.is_iterator = _overrides(each, 'next_item')
         each.is_sized = _overrides(each, 'length')
+        each.is_subscriptable = _overrides(each, 'get_item')
         each.is_comparable = _overrides(each, 'compare')
         if not is_hashable:
             each.hash = _refuse_hash

@@ -23,7 +23,7 @@ class Object(object):
     # Whether a class that was written in Python may override the methods below.
     is_customizable = False
     # Which of those it overrides, as `builtin_type` finds.
-    is_callable = is_comparable = is_descriptor = is_iterator = is_sized = False
+    is_callable = is_comparable = is_descriptor = is_iterator = is_sized = is_subscriptable = False
 
     def holder(self):
         """The Instance that has this object's class and attributes, if any does."""
