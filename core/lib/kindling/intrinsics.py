@@ -22,6 +22,12 @@ def inline(function):
     return generic(function)
 
 
+def spreading(function):
+    """The function's `*args` need no tuple. There is a copy for each number of them."""
+    function._spreads_ = True
+    return function
+
+
 def elidable(function):
     function._elidable_function_ = True
     return function

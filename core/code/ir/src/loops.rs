@@ -55,11 +55,29 @@ impl Loops {
 
 /// Gives every cycle a single entry.
 pub fn make_reducible(function: &mut Function) -> (Rc<Cfg>, Rc<Loops>) {
+    if function.loops().is_err() {
+        detach_handlers(function);
+    }
     loop {
         let cfg = function.cfg();
         match function.loops() {
             Ok(loops) => return (cfg, loops),
             Err(first) => add_header(function, &cfg, first),
+        }
+    }
+}
+
+/// Gives each `try` a handler that is no entry of a cycle. A new header could not take its
+/// exception, which comes before the edge's arguments.
+fn detach_handlers(function: &mut Function) {
+    for &block in &function.cfg().order {
+        let Terminator::Try { handler, .. } = &function.blocks[block].terminator else { continue };
+        let mut onward = handler.clone();
+        let landing = function.add_block(&[Type::Ref]);
+        onward.args.insert(0, function.blocks[landing].params[0]);
+        function.blocks[landing].terminator = Terminator::Jump(onward);
+        if let Terminator::Try { handler, .. } = &mut function.blocks[block].terminator {
+            *handler = landing.into();
         }
     }
 }

@@ -27,7 +27,7 @@ use self::builder::RawGraph;
 ///
 /// `known` may give parameters a constant value, by position, for a copy that is specialized on
 /// them. They stay parameters of the graph, which doesn't use them. No item of the `written_tables`
-/// is taken as a constant.
+/// is taken as a constant. A function with [`Mark::Spreads`] gets a parameter for each item of `known`.
 ///
 /// # Panics
 ///

@@ -148,7 +148,18 @@ pub fn run(
 
 impl GraphBuilder<'_> {
     pub fn ordinary_function(&mut self, known: &[Option<Value>]) -> Flow<()> {
-        let mut args = self.parameters();
+        let mut args = match self.function.code.star {
+            Some(star) if Mark::Spreads.is_set(&self.function.dict) => {
+                let code = &self.function.code;
+                let params = code.params.iter().copied().chain(std::iter::repeat(star));
+                let params = params.take(known.len().max(code.params.len()));
+                let mut args: Vec<_> = params.map(|it| self.parameter(it.name, it.span)).collect();
+                let rest = args.split_off(code.params.len());
+                args.push(self.tuple(rest, star.span));
+                args
+            }
+            _ => self.parameters(),
+        };
         for (arg, known) in args.iter_mut().zip(known) {
             if let Some(value) = known {
                 *arg = Operand::Const(value.clone());

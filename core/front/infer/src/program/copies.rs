@@ -233,7 +233,9 @@ impl Specializer {
         interpreter: &mut Interpreter,
     ) -> Rc<Graph> {
         // Each graph of a generator has a class of its own, which copies must not share.
-        let is_shared = known.iter().all(Option::is_none) && !function.code.scope.is_generator;
+        let is_shared = known.iter().all(Option::is_none)
+            && known.len() == function.code.params.len()
+            && !function.code.scope.is_generator;
         let graph = match self.graphs.get(&function.id).filter(|_| is_shared) {
             Some(graph) => graph.clone(),
             None => {

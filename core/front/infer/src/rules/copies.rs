@@ -57,11 +57,15 @@ impl Typer<'_> {
             let message = format!("this call has more than {MAX_STAR_ARGUMENTS} arguments for `*`");
             return Err(self.error(message).help("pass a list").into());
         }
+        let spreads = function.code.star.is_some() && Mark::Spreads.is_set(&function.dict);
         let mut keys = Vec::new();
         let mut types: Vec<Type> = args.iter().map(|arg| arg.ty).collect();
         if info.policy != Specialization::Single || args.len() > fixed {
             for (index, ty) in types.iter_mut().enumerate() {
-                keys.push(self.key_for(function, info, index, ty)?);
+                keys.push(match spreads && index >= fixed {
+                    true => CopyKey::Any,
+                    false => self.key_for(function, info, index, ty)?,
+                });
             }
         }
         if let (Specialization::Operand { may_decline }, &[receiver, other, ..]) =
@@ -75,7 +79,7 @@ impl Typer<'_> {
         if info.policy == Specialization::CallSite {
             keys.push(CopyKey::Call(self.here.body(), self.here.var));
         }
-        if function.code.star.is_some() {
+        if function.code.star.is_some() && !spreads {
             let rest = self.tuple(&args[fixed..])?;
             let parts = self.types.intern_parts(&types[fixed..]);
             args.truncate(fixed);
@@ -87,7 +91,7 @@ impl Typer<'_> {
         let body = match self.specializer.copy(&key) {
             Some(body) => body,
             None => {
-                let body = self.new_body(function, &key.1)?;
+                let body = self.new_body(function, &key.1, args.len())?;
                 self.specializer.add_copy(key, body);
                 body
             }
@@ -149,9 +153,9 @@ impl Typer<'_> {
             key
         }))
     }
-    fn new_body(&mut self, function: &Rc<Function>, keys: &[CopyKey]) -> RuleResult<BodyId> {
+    fn new_body(&mut self, function: &Rc<Function>, keys: &[CopyKey], count: usize) -> RuleResult<BodyId> {
         self.specializer.count_copy(function, self.here.span)?;
-        let mut known = vec![None; function.code.params.len()];
+        let mut known = vec![None; if Mark::Spreads.is_set(&function.dict) { count } else { function.code.params.len() }];
         for (known, key) in known.iter_mut().zip(keys) {
             if let CopyKey::Value(ty) = *key {
                 *known = self.known_value(ty);

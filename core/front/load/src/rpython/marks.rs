@@ -50,6 +50,9 @@ crate::name_table! {
         Collects = "_collects_",
         /// A call may pass keywords that the function has no parameter for.
         DropsKeywords = "_drops_keywords_",
+        /// On a function with `*args`: it gets a copy for each number of them, whatever their types,
+        /// and takes them as plain parameters.
+        Spreads = "_spreads_",
         /// What an operation does with lists and dicts: see `containers` in `intrinsics.py`.
         Containers = "_containers_",
         /// On the `next` of a generator's frame class: the generator function.

@@ -1,4 +1,5 @@
 """Attributes and calls."""
+from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
 from kindling.python3.model import attributes, calls, classes, protocols, supers
@@ -36,6 +37,7 @@ def delete_attr(site, obj, name):
     _write(site, obj, name, None)
 
 
+@spreading
 def call(site, callee, *arguments):
     try:
         return calls.call_inline(callee, *arguments)
@@ -68,6 +70,7 @@ def find_inherited(start, obj, name):
     return _Callable(bind(member, None if obj is cls else obj, cls))
 
 
+@spreading
 def call_method(site, found, obj, *arguments):
     if type(found) is _Callable:
         return call(site, found.callee, *arguments)
@@ -77,6 +80,7 @@ def call_method(site, found, obj, *arguments):
         raise passing(exception, site)
 
 
+@spreading
 def call_attr(site, lookup_site, obj, name, *arguments):
     """`find_method` and `call_method` in one, for arguments that take no evaluating."""
     method = entry_of(shape_of(obj), name).method

@@ -1,4 +1,5 @@
 """Exceptions, context managers and generators."""
+from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
 from kindling.python3.model.errors import Raised, as_raised, exception_type, raising
@@ -133,6 +134,7 @@ def _generator_class(steps):
 
 
 @specialize.arg(0)
+@spreading
 def start_generator(steps, callee, *parameters):
     generator = _generator_class(steps)(callee)
     generator.steps = steps(generator, callee, *parameters)

@@ -1,8 +1,10 @@
 """Gives an operation a site, which goes into the traceback of whatever it raises."""
+from kindling.intrinsics import spreading
 from kindling.python3.model.tracebacks import passing
 
 
 def sited(function):
+    @spreading
     def at_site(site, *operands):
         try:
             return function(*operands)

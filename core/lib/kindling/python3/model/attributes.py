@@ -1,4 +1,5 @@
 """Reading, setting and deleting an attribute."""
+from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.model.calls import call, call_special, special
 from kindling.python3.model.descriptors import assign, bind
@@ -151,5 +152,6 @@ def find_special(obj, text):
     return None if member is None else bind(member.value, obj, py.type_of(obj))
 
 
+@spreading
 def call_method(obj, text, *arguments):
     return call(get_attr(obj, text), *arguments)

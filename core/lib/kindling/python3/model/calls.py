@@ -1,4 +1,5 @@
 """Calls. Up to MOST_DIRECT positional arguments reach a function without a list."""
+from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.model.arguments import match
 from kindling.python3.model.functions import ENTRIES, MOST_DIRECT, Function, Method
@@ -32,6 +33,7 @@ def descend(where=''):
 
 
 @always_inline
+@spreading
 def call_inline(callee, *arguments):
     if len(arguments) <= MOST_DIRECT and isinstance(callee, Function):
         code = jit.promote(callee.code)
@@ -44,11 +46,13 @@ def call_inline(callee, *arguments):
     return _call_other(callee, *arguments)
 
 
+@spreading
 def call(callee, *arguments):
     return call_inline(callee, *arguments)
 
 
 @dont_inline
+@spreading
 def _call_other(callee, *arguments):
     if len(arguments) < MOST_DIRECT:
         if isinstance(callee, Method):
@@ -60,6 +64,7 @@ def _call_other(callee, *arguments):
 
 
 @always_inline
+@spreading
 def as_list(*items):
     result = [None] * len(items)
     _fill(result, 0, *items)
@@ -67,6 +72,7 @@ def as_list(*items):
 
 
 @always_inline
+@spreading
 def _fill(result, index, *items):
     if len(items):
         result[index] = items[0]
@@ -161,6 +167,7 @@ def _special(obj, special_name):
     return entry_of(shape_of(obj), special_name).special
 
 
+@spreading
 def call_special(method, obj, *arguments):
     if isinstance(method, Function) and method.binds:
         return call(method, obj, *arguments)

@@ -1,4 +1,5 @@
 """What a call of a class does: `__new__`, then `__init__`."""
+from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.model.calls import as_list, call, call_list, call_member, call_special
 from kindling.python3.model.descriptors import bind
@@ -13,6 +14,7 @@ def member_of(cls, special_name):
     return entry_of(cls.instance_shape, special_name).special
 
 
+@spreading
 def construct(cls, *arguments):
     cls = jit.promote(cls)
     if cls.shortcut is not None:

@@ -1,5 +1,5 @@
 """Raising: the RPython exception that carries a Python one, and messages that are made late."""
-from kindling.intrinsics import class_name, generic, host, is_a
+from kindling.intrinsics import class_name, generic, host, is_a, spreading
 from kindling.python3 import py
 from kindling.python3.model.state import STATE
 from rpython.rlib import jit
@@ -55,6 +55,7 @@ def error_of_type(cls, arguments):
 
 
 @specialize.arg(0)
+@spreading
 def error_with(kind, *arguments):
     from kindling.python3.model.calls import as_list
     return error_of_type(exception_type(kind), as_list(*arguments))

@@ -80,7 +80,9 @@ for _operation in BINARY_OPERATIONS:
     _SLOTS += [('__%s__' % _name, _name, _binary(_name))
                for _name in ('r' + _operation, 'i' + _operation)]
 
-_MENTIONED = [row for row in _SLOTS if is_mentioned(row[0])]
+# The run time asks for these to tell containers from other objects.
+_ALWAYS = ('__getitem__', '__len__', '__iter__')
+_MENTIONED = [row for row in _SLOTS if row[0] in _ALWAYS or is_mentioned(row[0])]
 _entries = {}
 
 
