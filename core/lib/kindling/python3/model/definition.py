@@ -16,7 +16,7 @@ def _definer(define):
     def decorator(self, signature=None, name=None, is_always_kept=False):
         def decorate(function):
             text = name or function.__name__
-            if text.endswith('_') and not text.endswith('__'):
+            if name is None and text.endswith('_') and not text.endswith('__'):
                 text = text[:-1]
             if is_always_kept or self.keeps(text):
                 define(self, function, text, None if signature is function else signature)
