@@ -37,9 +37,8 @@ _IMMUTABLE = frozenset(
 
 
 def _is_atomic(value: Any) -> bool:
-    if is_mentioned("complex"):
-        if type(value) is complex:
-            return True
+    if is_mentioned("complex") and type(value) is complex:
+        return True
     is_singleton = value is ... or value is NotImplemented
     return type(value) in _IMMUTABLE or isinstance(value, type) or is_singleton
 
@@ -55,9 +54,9 @@ def _slot_values(value: Any) -> dict[str, Any]:
     found = {}
     for cls in type(value).__mro__:
         names = cls.__dict__.get("__slots__", ())
-        for name in [names] if isinstance(names, str) else names:
-            if name.startswith("__") and not name.endswith("__"):
-                name = f"_{cls.__name__.lstrip('_')}{name}"
+        for written in [names] if isinstance(names, str) else names:
+            is_private = written.startswith("__") and not written.endswith("__")
+            name = f"_{cls.__name__.lstrip('_')}{written}" if is_private else written
             if name not in ("__dict__", "__weakref__") and hasattr(value, name):
                 found[name] = getattr(value, name)
     return found
@@ -66,9 +65,8 @@ def _slot_values(value: Any) -> dict[str, Any]:
 def _construction(value: Any) -> tuple[Any, Any]:
     """The function and the arguments that make an instance like `value`, less its state."""
     cls: Any = type(value)
-    if is_mentioned("__getnewargs_ex__"):
-        if hasattr(cls, "__getnewargs_ex__"):
-            return lambda args, named: cls.__new__(cls, *args, **named), value.__getnewargs_ex__()
+    if is_mentioned("__getnewargs_ex__") and hasattr(cls, "__getnewargs_ex__"):
+        return lambda args, named: cls.__new__(cls, *args, **named), value.__getnewargs_ex__()
     if _own_method(value, "__getnewargs__"):
         return cls.__new__, (cls, *value.__getnewargs__())
     if isinstance(value, BaseException):
@@ -77,15 +75,12 @@ def _construction(value: Any) -> tuple[Any, Any]:
         return cls, (list(value),)
     if isinstance(value, slice):
         return cls, (value.start, value.stop, value.step)
-    if is_mentioned("bytearray"):
-        if isinstance(value, bytearray):
-            return cls, (bytes(value),)
-    if is_mentioned("deque"):
-        if isinstance(value, deque):
-            return cls, () if value.maxlen is None else ((), value.maxlen)
-    if is_mentioned("defaultdict"):
-        if isinstance(value, defaultdict):
-            return cls, (value.default_factory,)
+    if is_mentioned("bytearray") and isinstance(value, bytearray):
+        return cls, (bytes(value),)
+    if is_mentioned("deque") and isinstance(value, deque):
+        return cls, () if value.maxlen is None else ((), value.maxlen)
+    if is_mentioned("defaultdict") and isinstance(value, defaultdict):
+        return cls, (value.default_factory,)
     if isinstance(value, str):
         return cls.__new__, (cls, str.__str__(value))
     bases: Any = (tuple, int, float, bytes)
@@ -98,9 +93,8 @@ def _construction(value: Any) -> tuple[Any, Any]:
 
 
 def _recipe(value: Any) -> Any:
-    if is_mentioned("__reduce_ex__"):
-        if _own_method(value, "__reduce_ex__"):
-            return value.__reduce_ex__(4)
+    if is_mentioned("__reduce_ex__") and _own_method(value, "__reduce_ex__"):
+        return value.__reduce_ex__(4)
     if _own_method(value, "__reduce__"):
         return value.__reduce__()
     if _own_method(value, "__getstate__"):

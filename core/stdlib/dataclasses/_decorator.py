@@ -153,12 +153,10 @@ def dataclass(
         for name, value in added.items():
             if name not in own:
                 setattr(cls, name, value)
-        if is_mentioned("order"):
-            if order:
-                _add_order(cls, compared, eq)
-        if is_mentioned("frozen"):
-            if frozen:
-                _freeze(cls, [each.name for each in stored])
+        if is_mentioned("order") and order:
+            _add_order(cls, compared, eq)
+        if is_mentioned("frozen") and frozen:
+            _freeze(cls, [each.name for each in stored])
         _set_hash(cls, own, stored, options)
         if is_mentioned("__doc__"):
             cls.__doc__ = cls.__doc__ or _describe(cls, fields if init else [])

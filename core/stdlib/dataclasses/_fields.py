@@ -101,9 +101,8 @@ def _head_of(annotation: Any) -> str:
 
 
 def _kind_of(annotation: Any) -> str:
-    if is_mentioned("ClassVar"):
-        if _head_of(annotation) == "ClassVar":
-            return _CLASS_VARIABLE
+    if is_mentioned("ClassVar") and _head_of(annotation) == "ClassVar":
+        return _CLASS_VARIABLE
     if is_mentioned("InitVar"):
         if InitVar in (annotation, type(annotation)) or _head_of(annotation) == "InitVar":
             return _INIT_ONLY

@@ -64,14 +64,12 @@ class _EnumDict(dict):
             or hasattr(type(value), "__get__")
             or hasattr(type(value), "__set__")
         ):
-            if is_mentioned("nonmember"):
-                if isinstance(value, nonmember):
-                    return super().__setitem__(name, value.value)
+            if is_mentioned("nonmember") and isinstance(value, nonmember):
+                return super().__setitem__(name, value.value)
             if name in self:
                 raise TypeError(f"{name!r} already defined as {self[name]!r}")
-            if is_mentioned("member"):
-                if isinstance(value, member):
-                    value = value.value
+            if is_mentioned("member") and isinstance(value, member):
+                value = value.value
             if is_mentioned("auto"):
                 value = self._fill_in(name, value)
             self._member_names[name] = value
@@ -88,12 +86,11 @@ class _EnumDict(dict):
             if self._has_generated:
                 raise TypeError("_generate_next_value_ must be defined before members")
             self._generate = value.__func__ if isinstance(value, staticmethod) else value
-        if is_mentioned("_ignore_"):
-            if name == "_ignore_":
-                self._ignored = value.replace(",", " ").split() if type(value) is str else value
-                taken = set(self._ignored) & set(self._member_names)
-                if taken:
-                    raise ValueError(f"_ignore_ cannot specify already set names: {taken!r}")
+        if is_mentioned("_ignore_") and name == "_ignore_":
+            self._ignored = value.replace(",", " ").split() if type(value) is str else value
+            taken = set(self._ignored) & set(self._member_names)
+            if taken:
+                raise ValueError(f"_ignore_ cannot specify already set names: {taken!r}")
 
     def _fill_in(self, name: str, value: Any) -> Any:
         """Replaces `auto()`, alone or in a tuple, with the next value."""

@@ -109,7 +109,7 @@ class _GenericAlias(_Hint):
         return f"{self._title()}[{_show_all(self.__args__) or '()'}]"
 
     def __call__(self, *args: Hint, **kwargs: Hint) -> Hint:
-        if self._name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"):
+        if self._name and self.__origin__ in (list, dict, set, frozenset, tuple, type):
             instead = self.__origin__.__name__
             raise TypeError(f"Type {self._name} cannot be instantiated; use {instead}() instead")
         instance = self.__origin__(*args, **kwargs)
@@ -150,7 +150,7 @@ class _GenericAlias(_Hint):
         raise TypeError(f"{self} is not a generic class")
 
     def __iter__(self) -> Hint:
-        return iter([_GenericAlias(_SpecialForm("Unpack"), (self,))])
+        return iter([_GenericAlias(Unpack, (self,))])
 
     def copy_with(self, args: Hint) -> Hint:
         return type(self)(self.__origin__, args, self._name)
@@ -211,7 +211,7 @@ def _optional(form: Hint, given: Hint) -> Hint:
 
 def _qualified(form: Hint, given: Hint) -> Hint:
     if isinstance(given, tuple):
-        article = "a " if form._name in ("Required", "NotRequired") else ""
+        article = "a " if repr(form) in ("typing.Required", "typing.NotRequired") else ""
         raise TypeError(f"{form} accepts only {article}single type. Got {given!r}.")
     return _GenericAlias(form, _convert(given))
 

@@ -50,7 +50,7 @@ class _CallableGenericAlias(_GenericAlias):
     def _parameter_list(self) -> Any:
         """The list of the parameters' types, or the one hint that stands for it."""
         first = self.__args__[0]
-        is_whole = first is ... or type(first).__name__ == "ParamSpec"
+        is_whole = first is ... or hasattr(first, "_stands_for_parameters")
         is_whole = is_whole or repr(first).startswith("typing.Concatenate")
         return first if is_whole and len(self.__args__) == 2 else list(self.__args__[:-1])
 

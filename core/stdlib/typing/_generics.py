@@ -60,6 +60,7 @@ class _ParamSpecPart:
 
 class ParamSpec(_Variable):
     __module__ = "typing"
+    _stands_for_parameters = True
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
@@ -160,7 +161,7 @@ class Generic:
     def __init_subclass__(cls: Any, *args: Any, **kwargs: Any) -> None:
         super().__init_subclass__(*args, **kwargs)
         written = cls.__dict__.get("__orig_bases__", cls.__bases__)
-        if Generic in written and cls.__name__ != "Protocol":
+        if Generic in written and "_is_protocol" not in cls.__dict__:
             raise TypeError("Cannot inherit from plain Generic")
         cls.__parameters__ = used = _variables_in(written)
         for base in written:

@@ -18,6 +18,10 @@ _IMPLICIT = """__abstractmethods__ __annotations__ __class_getitem__ __dict__ __
     __subclasshook__ __weakref__ _abc_impl _is_protocol _is_runtime_protocol"""
 
 
+# A protocol may extend the ABCs of these.
+_ALLOWED_MODULES = "collections.abc contextlib"
+
+
 def _members_of(protocol: Any) -> list[str]:
     names = []
     for base in protocol.__mro__:
@@ -49,7 +53,7 @@ class _ProtocolMeta(ABCMeta):
     __module__ = "typing"
 
     def __init__(cls: Any, name: str, bases: Any, namespace: Any, **kwargs: Any) -> None:
-        if bases == (Generic,) and name == "Protocol":
+        if bases == (Generic,) and "_is_protocol" in namespace:
             cls._is_protocol_root = cls
             return
         cls._is_protocol = namespace.get("_is_protocol") or Protocol in bases
@@ -60,7 +64,7 @@ class _ProtocolMeta(ABCMeta):
             return
         for base in bases:
             is_allowed = base in (object, Generic) or getattr(base, "_is_protocol", False)
-            if not is_allowed and base.__module__ not in ("collections.abc", "contextlib"):
+            if not is_allowed and base.__module__ not in _ALLOWED_MODULES.split():
                 raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
         if cls.__init__ is object.__init__:
             cls.__init__ = _refuse_instance

@@ -32,7 +32,7 @@ class _RecordForm:
 
     def __call__(self, typename: str, fields: Any = None, /, **named: Any) -> Any:
         options = {}
-        if self.__name__ == "TypedDict":
+        if hasattr(type(self._root), "_takes_total"):
             options["total"] = named.pop("total", True)
         if fields is not None and named:
             raise TypeError(
@@ -49,7 +49,7 @@ class NamedTupleMeta(type):
 
     def __new__(cls, typename: str, bases: Any, namespace: Any) -> Any:
         others = [base for base in bases if not isinstance(base, NamedTupleMeta)]
-        if any([base.__name__ != "Generic" for base in others]):
+        if any(["_is_protocol" not in base.__dict__ for base in others]):
             raise TypeError("can only inherit from a NamedTuple type and Generic")
         annotations = _converted(namespace.get("__annotations__", {}))
         optional = []
@@ -70,21 +70,21 @@ class NamedTupleMeta(type):
             if name not in annotations and name != "__classcell__":
                 setattr(made, name, value)
         made.__annotations__ = annotations
-        if is_mentioned("Generic"):
-            if others:
-                from ._generics import _variables_in
+        if is_mentioned("Generic") and others:
+            from ._generics import _variables_in
 
-                made.__parameters__ = _variables_in(namespace["__orig_bases__"])
-                made.__class_getitem__ = others[0].__dict__["__class_getitem__"]
+            made.__parameters__ = _variables_in(namespace["__orig_bases__"])
+            made.__class_getitem__ = others[0].__dict__["__class_getitem__"]
         return made
 
 
 class _TypedDictMeta(type):
     __module__ = "typing"
+    _takes_total = True
 
     def __new__(cls, name: str, bases: Any, namespace: Any, total: bool = True) -> Any:
         generic = tuple([base for base in bases if not isinstance(base, _TypedDictMeta)])
-        if any([base.__name__ != "Generic" for base in generic]):
+        if any(["_is_protocol" not in base.__dict__ for base in generic]):
             raise TypeError(
                 "cannot inherit from both a TypedDict type and a non-TypedDict base class"
             )

@@ -112,7 +112,7 @@ class _CallableGenericAlias(GenericAlias):
     def _parameter_list(self) -> Any:
         """The list of the parameters' types, or the one hint that stands for it."""
         first, *rest = self.__args__
-        is_whole = first is ... or type(first).__name__ == "ParamSpec"
+        is_whole = first is ... or hasattr(first, "_stands_for_parameters")
         return first if is_whole and len(rest) == 1 else list(self.__args__[:-1])
 
     def __repr__(self) -> str:
