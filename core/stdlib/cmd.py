@@ -118,7 +118,6 @@ class Cmd:
         return [name[3:] for name in self.get_names() if name.startswith("do_" + text)]
 
     def do_help(self, arg: str) -> None:
-        'List available commands with "help" or detailed help with "help cmd".'
         if arg and hasattr(self, "help_" + arg):
             getattr(self, "help_" + arg)()
         elif arg:
@@ -134,6 +133,9 @@ class Cmd:
             self.print_topics(
                 self.undoc_header, [c for c in commands if c not in documented], 15, 80
             )
+
+    # Translation drops the library's docstrings, and the help shows this one.
+    do_help.__doc__ = 'List available commands with "help" or detailed help with "help cmd".'
 
     def print_topics(self, header: Any, cmds: Any, cmdlen: int, maxcol: int) -> None:
         if cmds:
