@@ -12,8 +12,7 @@ def _offer(name, function):
 
 
 def _offer_exactly(text, function):
-    # A definer takes one final `_` away.
-    MODULE.function(name=text + '_' if text.endswith('_') and text[-2] != '_' else text)(function)
+    MODULE.function(name=text)(function)
 
 
 def _binary(name):
