@@ -43,7 +43,8 @@ def float_mod(a, b):
 def float_floordiv(a, b):
     if b == 0.0:
         return a / b
-    quotient = (a - float_mod(a, b)) / b
+    rest = libm.apply(libm.FMOD, a, b)
+    quotient = (a - rest) / b - float(rest != 0.0 and (rest < 0.0) != (b < 0.0))
     if quotient == 0.0:
         return prim('float_copysign', 0.0, a / b)
     # The division is exact but for rounding, so the nearest whole number is the answer.

@@ -137,6 +137,9 @@ def _polar_power(base, exponent):
     if exponent.imag != 0.0:
         length /= libm.apply(_EXP, angle * exponent.imag, 0.0)
         phase += exponent.imag * libm.apply(_LOG, radius, 0.0)
+    if abs(phase) == INFINITY:
+        # CPython takes any domain error for this one.
+        raise _zero_power()
     return Complex(length * libm.apply(_COS, phase, 0.0), length * libm.apply(_SIN, phase, 0.0))
 
 

@@ -133,17 +133,17 @@ class Integer(Object):
 
     def and_(self, other):
         if isinstance(self, Int) and isinstance(other, Int):
-            return _bits(self, other, self.value & other.value)
+            return other.bitwise_result(self, self.value & other.value)
         return new_long(self.bigint().and_(other.bigint())) if isinstance(other, Integer) else None
 
     def or_(self, other):
         if isinstance(self, Int) and isinstance(other, Int):
-            return _bits(self, other, self.value | other.value)
+            return other.bitwise_result(self, self.value | other.value)
         return new_long(self.bigint().or_(other.bigint())) if isinstance(other, Integer) else None
 
     def xor(self, other):
         if isinstance(self, Int) and isinstance(other, Int):
-            return _bits(self, other, self.value ^ other.value)
+            return other.bitwise_result(self, self.value ^ other.value)
         return new_long(self.bigint().xor(other.bigint())) if isinstance(other, Integer) else None
 
     def neg(self):
@@ -186,6 +186,10 @@ class Int(Integer):
 
     def as_float(self):
         return float(self.value)
+
+    def bitwise_result(self, left, value):
+        """The result of `&`, `|` or `^`, whose type this right operand may decide."""
+        return Int(value)
 
     def repr(self):
         return widened('%d' % self.value)
@@ -233,6 +237,9 @@ class Long(Integer):
 
 
 class Bool(Int):
+    def bitwise_result(self, left, value):
+        return new_bool(value != 0) if type(left) is Bool else Int(value)
+
     def repr(self):
         return u'True' if self.value else u'False'
 
@@ -293,10 +300,6 @@ def widened(text):
     """A str of Latin-1 as unicode."""
     from kindling.narrow_text import decode
     return decode(text, 256)
-
-
-def _bits(left, right, value):
-    return new_bool(value != 0) if type(left) is Bool and type(right) is Bool else Int(value)
 
 
 def _shift_count(count):

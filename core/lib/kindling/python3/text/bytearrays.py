@@ -47,6 +47,7 @@ class ByteArray(ByteStore, ByteString):
         set_item(self.memory, sequences.position_of(index, self.used, self.out_of_range), byte)
 
     def _set_slice(self, key, value):
+        key.bounds(self.used)
         if isinstance(value, py.Str) or isinstance(value, py.Float) or py.is_index(value):
             raise py.error('TypeError',
                            "can assign only bytes, buffers, or iterables of ints in range(0, 256)")

@@ -59,14 +59,20 @@ def decode(data, encoding, errors):
 
 
 def decode_utf_8(data, errors):
-    return runicode.str_decode_utf_8(data, len(data), errors, True, _on_bad_bytes,
-                                     errors == u'surrogatepass')[0]
+    return runicode.str_decode_utf_8(data, len(data), errors, True, _on_bad_utf_8)[0]
+
+
+def _on_bad_utf_8(errors, encoding, reason, data, start, end):
+    if errors == u'surrogatepass' and data[start] == '\xed' and start + 2 < len(data):
+        high, low = ord(data[start + 1]) - 0x80, ord(data[start + 2]) - 0x80
+        if 0x20 <= high < 0x40 and 0 <= low < 0x40:
+            return unichr(0xd000 | high << 6 | low) + u'', start + 3
+    return _on_bad_bytes(errors, 'utf-8', reason, data, start, end)
 
 
 def _on_bad_bytes(errors, encoding, reason, data, start, end):
     from kindling.python3.text.codec_errors import substitute_for_bytes
-    return substitute_for_bytes(errors, 'utf-8' if encoding == 'utf8' else encoding, reason, data,
-                                start, end), end
+    return substitute_for_bytes(errors, encoding, reason, data, start, end), end
 
 
 def encode_utf_8(text, errors):

@@ -105,7 +105,7 @@ class Interpolation(Scanner):
         spec = self.spec()
         code, value = spec.code, self.next_value()
         if code in u'diuxXo':
-            integer = _integer(value, code)
+            integer = _integer(value, u'd' if code == u'i' and self.noun == "bytes" else code)
             digits, prefix = digits_of(integer, code), spec.sign_text(integer.sign() < 0)
             if spec.precision > len(digits):
                 digits = u'0' * (spec.precision - len(digits)) + digits

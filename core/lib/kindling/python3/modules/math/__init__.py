@@ -116,8 +116,8 @@ def _define_rounding(name, rounded):
 
     @MODULE.function(name=name)
     def function(x):
-        if type(x) is Int:
-            return x
+        if isinstance(x, Integer) and not x.is_customizable:
+            return x.pos()
         if type(x) is not Float:
             method = py.find_special(x, special_name)
             if method is not None:

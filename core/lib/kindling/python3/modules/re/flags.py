@@ -53,7 +53,8 @@ class Flag(Int):
                            other)
         return other.value & self.value == other.value
 
-    ror, rand, rxor = or_, and_, xor
+    def bitwise_result(self, left, value):
+        return flag(value)
 
 
 _flags = {}

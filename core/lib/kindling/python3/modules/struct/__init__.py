@@ -19,11 +19,12 @@ class Struct(Object):
         self.text = text
         self.count = sum([field.count for field in self.fields])
 
-    def packed(self, values, first, function):
+    def check_count(self, count, function):
+        if count != self.count:
+            raise error("%s expected %d items for packing (got %d)" % (function, self.count, count))
+
+    def packed(self, values, first):
         """The bytes of the values from `first` on."""
-        if len(values) - first != self.count:
-            raise error("%s expected %d items for packing (got %d)"
-                        % (function, self.count, len(values) - first))
         result = StringBuilder(self.size)
         for field in self.fields:
             result.append_multiple_char('\0', field.offset - result.getlength())
@@ -115,7 +116,8 @@ def __init__(self, text):
 
 @STRUCT.method('self, /, *values')
 def pack(self, values):
-    return py.Bytes(self.packed(values.items, 0, "pack"))
+    self.check_count(len(values.items), "pack")
+    return py.Bytes(self.packed(values.items, 0))
 
 
 @STRUCT.method('self, /, *values')
@@ -123,11 +125,15 @@ def pack_into(self, values):
     items = values.items
     if len(items) < 2:
         raise error("pack_into expected %s argument" % ("offset" if items else "buffer"))
-    data, buffer = self.packed(items, 2, "pack_into"), items[0]
+    self.check_count(len(items) - 2, "pack_into")
+    buffer = items[0]
     if not isinstance(buffer, py.Buffer) or not buffer.is_writable:
         raise py.error('TypeError', "argument must be read-write bytes-like object, not %s",
                        argument_type(buffer))
     offset = py.to_index(items[1], 'IndexError')
+    _position(self, buffer, offset, "pack_into", "pack")
+    data = self.packed(items, 2)
+    # Converting the values may have shortened the buffer.
     buffer.write(_position(self, buffer, offset, "pack_into", "pack"), data)
 
 

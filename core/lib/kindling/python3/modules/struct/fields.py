@@ -81,6 +81,8 @@ class Field(object):
         try:
             return intmask(float_pack(number, self.size))
         except OverflowError:
+            if isinstance(value, py.Integer):
+                raise error("int too large to convert")
             raise py.error('OverflowError', "float too large to pack with %s format", self.code)
 
     def _integer_bits(self, value):
