@@ -36,7 +36,7 @@ class Zip(Iterator):
         for i in range(len(items)):
             item = py.next_item(self.sources[i])
             if item is None:
-                if py.is_mentioned('strict') and self.is_strict:
+                if self.is_strict:
                     self._check_ends(i)
                 return None
             items[i] = item

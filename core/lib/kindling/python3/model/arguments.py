@@ -154,6 +154,8 @@ def _miscounted(function, given):
         return _error("unbound method %s() needs an argument", function)
     name = _short_name(function)
     if signature.positional_only < len(signature.names) and not signature.has_rest:
+        if given > most == 0:
+            return py.error('TypeError', "%s() takes no positional arguments", name)
         if given > most:
             return py.error('TypeError', "%s() takes at most %s (%d given)", name,
                             _counted(most, u'argument'), given)

@@ -71,16 +71,8 @@ class Stream(Object):
         return self
 
     def next_item(self):
-        if not _may_read_lines():
-            raise unsupported('not readable')
         line = read_line(self)
         return line if py.length(line) > 0 else None
-
-
-def _may_read_lines():
-    """False for a program that has no stream but those for output."""
-    return (py.is_mentioned('open') or py.is_mentioned('stdin') or py.is_mentioned('__stdin__')
-            or py.is_mentioned('io'))
 
 
 class RawBase(Stream):

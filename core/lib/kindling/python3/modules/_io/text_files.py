@@ -12,7 +12,8 @@ from kindling.replies import take_reply
 
 def _may_change_codec():
     """False for a program whose files are all in UTF-8, which needs no other codec."""
-    return py.is_mentioned('open') or py.is_mentioned('io') or py.is_mentioned('reconfigure')
+    return (py.is_mentioned('open') or py.is_mentioned('TextIOWrapper')
+            or py.is_mentioned('reconfigure'))
 
 
 class TextFile(TextBase):
