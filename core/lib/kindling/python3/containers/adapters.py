@@ -1,9 +1,10 @@
 """The built-in iterators that draw on others: `enumerate`, `zip`, `map` and `filter`."""
-import sys
-
 from kindling.python3 import py
+from kindling.python3.containers.iterators import next_of, plus
 from kindling.python3.model.objects import Iterator
 from kindling.python3.numbers.integers import plain
+
+_ONE = py.Int(1)
 
 
 class Enumerate(Iterator):
@@ -12,18 +13,12 @@ class Enumerate(Iterator):
         self.number = number
 
     def next_item(self):
-        item = py.next_item(self.source)
+        item = next_of(self.source)
         if item is None:
             return None
         number = self.number
-        self.number = successor(number)
+        self.number = plus(number, _ONE)
         return py.Tuple([number, item])
-
-
-def successor(number):
-    if type(number) is py.Int and number.value < sys.maxint:
-        return py.Int(number.value + 1)
-    return py.add(number, py.Int(1))
 
 
 class Zip(Iterator):
@@ -32,9 +27,9 @@ class Zip(Iterator):
         self.is_strict = is_strict
 
     def next_item(self):
-        items = [None] * len(self.sources)
+        items = [None, None] if len(self.sources) == 2 else [None] * len(self.sources)
         for i in range(len(items)):
-            item = py.next_item(self.sources[i])
+            item = next_of(self.sources[i])
             if item is None:
                 if self.is_strict:
                     self._check_ends(i)
@@ -62,7 +57,7 @@ class Map(Iterator):
 
     def next_item(self):
         if len(self.sources) == 1:
-            item = py.next_item(self.sources[0])
+            item = next_of(self.sources[0])
             return None if item is None else call_or_end(self.function, [item])
         arguments = [None] * len(self.sources)
         for i in range(len(arguments)):

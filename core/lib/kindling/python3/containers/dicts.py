@@ -71,13 +71,16 @@ class Dict(Table):
     def or_(self, other):
         if not isinstance(other, Dict):
             return None
-        result = Dict()
-        result.merge(self)
-        result.merge(other)
-        return result
+        # A defaultdict on the right decides the result's type.
+        return other.ror(self) if type(self) is Dict else Dict.ror(other, self)
 
     def ror(self, other):
-        return Dict.or_(other, self) if isinstance(other, Dict) else None
+        if not isinstance(other, Dict):
+            return None
+        result = Dict()
+        result.merge(other)
+        result.merge(self)
+        return result
 
     def ior(self, other):
         self.update(other, None)

@@ -76,6 +76,26 @@ class SequenceIterator(CountedIterator):
         return py.length(self.sequence) - self.position
 
 
+def next_of(iterator):
+    """`py.next_item`, with no call for the commonest iterator."""
+    if type(iterator) is ListIterator:
+        return ListIterator.next_item(iterator)
+    return py.next_item(iterator)
+next_of._always_inline_ = True
+
+
+def plus(total, item):
+    """`py.add`, with a short way for the numbers that are counted and summed."""
+    if type(total) is py.Int and type(item) is py.Int:
+        result = total.value + item.value
+        if (result ^ total.value) & (result ^ item.value) >= 0:
+            return py.Int(result)
+    elif type(total) is py.Float and type(item) is py.Float:
+        return py.Float(total.value + item.value)
+    return py.add(total, item)
+plus._always_inline_ = True
+
+
 def item_or_end(sequence, position):
     try:
         return py.get_item(sequence, py.Int(position))

@@ -11,9 +11,6 @@ class List(Sequence):
     def __init__(self, items):
         self.items = items
 
-    def item_at(self, position):
-        return self.items[position] if position < len(self.items) else None
-
     def length(self):
         return len(self.items)
 

@@ -13,6 +13,14 @@ class Sequence(Object):
 
     def item_at(self, position):
         """The item at a position that is not negative, or None past the end."""
+        if isinstance(self, py.Tuple):
+            return self.items[position] if position < len(self.items) else None
+        if isinstance(self, py.List):
+            return self.items[position] if position < len(self.items) else None
+        return self.other_item_at(position)
+    item_at._always_inline_ = True
+
+    def other_item_at(self, position):
         raise AssertionError
 
     def contains(self, item):
@@ -93,6 +101,12 @@ class _Reprs(object):
 
 
 REPRS = _Reprs()
+
+
+def check_keywords(cls, name, named):
+    """An immutable type's `__new__` leaves keyword arguments to the `__init__` of a subclass."""
+    if named is not None and named.length() > 0 and not cls.overrides(u'__init__'):
+        raise py.error('TypeError', "%s() takes no keyword arguments", name)
 
 
 def position_of(key, kind):

@@ -1,7 +1,7 @@
 """`set` and `frozenset`. Each operation visits its operands in the order that CPython does."""
 from kindling.python3 import py
 from kindling.python3.containers.iterators import CountedIterator, counted_iterator_type
-from kindling.python3.containers.sequences import REPRS
+from kindling.python3.containers.sequences import REPRS, check_keywords
 from kindling.python3.containers.set_likes import compare_as_sets
 from kindling.python3.containers.set_tables import SetTable
 from kindling.python3.containers.tables import hash_of
@@ -273,8 +273,9 @@ def __init__(self, iterable=None):
         self.insert_all(iterable)
 
 
-@FROZENSET.constructor
-def construct_frozenset(cls, iterable=None):
+@FROZENSET.constructor('cls, iterable=, /, **named')
+def construct_frozenset(cls, iterable, named):
+    check_keywords(cls, 'frozenset', named)
     if iterable is not None and type(iterable) is FrozenSet and cls is FROZENSET:
         return iterable
     result = py.make(FrozenSet, cls)

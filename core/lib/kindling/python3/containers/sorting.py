@@ -24,6 +24,10 @@ def _is_less(a, b):
         return a.value < b.value
     if type(a) is py.Str and type(b) is py.Str:
         return a.value < b.value
+    if type(a) is py.Tuple and type(b) is py.Tuple and a.items and b.items:
+        first, other = a.items[0], b.items[0]
+        if type(first) is py.Int and type(other) is py.Int and first.value != other.value:
+            return first.value < other.value
     return py.holds(LT, a, b)
 
 

@@ -1,8 +1,10 @@
 """`tuple`."""
 from kindling.python3 import py
 from kindling.python3.containers.iterators import TupleIterator
-from kindling.python3.containers.sequences import Sequence, position_of, repetitions
+from kindling.python3.containers.sequences import (
+    Sequence, check_keywords, position_of, repetitions)
 from kindling.python3.containers.slices import Slice
+from kindling.python3.containers.tables import hash_of
 from rpython.rlib.rarithmetic import intmask
 
 # The primes of xxHash, with which CPython mixes the hashes of a tuple's items.
@@ -16,9 +18,6 @@ class Tuple(Sequence):
 
     def __init__(self, items):
         self.items = items
-
-    def item_at(self, position):
-        return self.items[position] if position < len(self.items) else None
 
     def length(self):
         return len(self.items)
@@ -42,7 +41,7 @@ class Tuple(Sequence):
     def hash(self):
         mixed = _PRIME_5
         for item in self.items:
-            mixed += py.hash(item) * _PRIME_2
+            mixed += hash_of(item) * _PRIME_2
             mixed = (mixed << 31 | mixed >> 33 & 0x7fffffff) * _PRIME_1
         mixed += len(self.items) ^ _PRIME_5 ^ 3527539
         return 1546275796 if mixed == -1 else mixed
@@ -97,8 +96,9 @@ def to_tuple(iterable):
     return new_tuple(py.to_list(iterable)[:])
 
 
-@TUPLE.constructor
-def construct(cls, iterable=None):
+@TUPLE.constructor('cls, iterable=, /, **named')
+def construct(cls, iterable, named):
+    check_keywords(cls, 'tuple', named)
     return py.make(Tuple, cls, [] if iterable is None else py.to_list(iterable)[:])
 
 

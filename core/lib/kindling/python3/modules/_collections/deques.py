@@ -22,13 +22,13 @@ class Deque(Sequence):
     def slot(self, position):
         return self.head + position & len(self.ring) - 1
 
-    def item_at(self, position):
+    def other_item_at(self, position):
         return self.ring[self.slot(position)] if position < self.size else None
 
     def _grow(self):
         ring = [None] * (2 * self.size)
         for position in range(self.size):
-            ring[position] = self.item_at(position)
+            ring[position] = self.other_item_at(position)
         self.ring, self.head = ring, 0
 
     def _lengthen(self):
@@ -95,7 +95,7 @@ class Deque(Sequence):
     def search(self, wanted, start, stop, is_removal):
         changes = self.changes
         for position in range(start, min(stop, self.size)):
-            is_equal = py.equal(self.item_at(position), wanted)
+            is_equal = py.equal(self.other_item_at(position), wanted)
             if changes != self.changes:
                 if is_removal:
                     raise py.error('IndexError', "deque mutated during iteration")
@@ -144,7 +144,7 @@ class Deque(Sequence):
         return position + self.size if position < 0 else position
 
     def get_item(self, key):
-        return self.item_at(self._position(key))
+        return self.other_item_at(self._position(key))
 
     def set_item(self, key, value):
         slot = self.slot(self._position(key))
@@ -192,7 +192,7 @@ class DequeIterator(CountedIterator):
         if self.left == 0:
             return None
         self.left -= 1
-        return self.deque.item_at(self.position())
+        return self.deque.other_item_at(self.position())
 
     def remaining(self):
         return self.left

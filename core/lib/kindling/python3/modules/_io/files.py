@@ -18,6 +18,8 @@ class _Unflushed(object):
         self.files = []
 
     def flush(self, includes_standard):
+        if not self.files:
+            return
         files, self.files = self.files, []
         for file in files:
             if file.descriptor <= _LAST_STANDARD and not includes_standard:
@@ -25,6 +27,7 @@ class _Unflushed(object):
             else:
                 file.is_listed = False
                 if not file.is_closed:
+                    file.hand_over()
                     host('stream_flush', file.stream)
 
 
@@ -43,6 +46,10 @@ class Channel(object):
         # The host's stream is opened on first use, so that the standard files can be prebuilt.
         self.stream = -1
         self.owns_descriptor = self.is_closed = self.is_listed = False
+        # Small writes that the host has yet to get, since a call of it costs more than they do.
+        # Standard output gathers none, so that it survives a timeout or a signal.
+        self.gathered = []
+        self.gathered_size = 0
 
     def live_stream(self, complaint):
         if self.is_closed:
@@ -50,9 +57,22 @@ class Channel(object):
         if self.stream < 0:
             self.stream = checked(
                 host('stream_open', self.descriptor, self.access, self.buffer_size))
+        checked(self.hand_over())
         return self.stream
 
+    def hand_over(self):
+        if not self.gathered:
+            return 0
+        data = ''.join(self.gathered)
+        self.gathered, self.gathered_size = [], 0
+        return host('stream_write', self.stream, data)
+
     def write(self, data):
+        if (self.is_listed and not self.is_closed and self.descriptor > _LAST_STANDARD
+                and self.gathered_size + len(data) < self.buffer_size):
+            self.gathered.append(data)
+            self.gathered_size += len(data) or 1
+            return
         stream = self.live_stream("write to closed file")
         if self.access & os.O_ACCMODE == os.O_RDONLY:
             raise unsupported('write')
@@ -69,9 +89,14 @@ class Channel(object):
         stream = self.live_stream("readline of closed file" if is_line else "read of closed file")
         if self.access & os.O_ACCMODE == os.O_WRONLY:
             raise unsupported('read')
-        if len(UNFLUSHED.files) > 0 and self.descriptor > _LAST_STANDARD and not is_line:
+        if self.descriptor > _LAST_STANDARD:
             UNFLUSHED.flush(False)
         return read_stream(checked, stream, size, is_line)
+
+    def read_lines(self):
+        """The next line, and all whole lines that have arrived with it."""
+        line = self.read(-1, True)
+        return line + self.read(self.held().rfind('\n') + 1, False)
 
     def held(self):
         """What has been read ahead."""
@@ -82,10 +107,11 @@ class Channel(object):
         if self.is_closed:
             return
         self.is_closed = True
+        written = self.hand_over()
         flushed = 0 if self.stream < 0 else host('stream_close', self.stream, 1)
         if self.owns_descriptor:
             checked(host('close_descriptor', self.descriptor))
-        checked(flushed)
+        checked(written or flushed)
 
 
 class FileMixin(object):

@@ -3,6 +3,7 @@ import os
 
 from kindling.python3 import py
 from kindling.python3.modules._io import streams
+from kindling.python3.modules._io.files import BufferedFile
 
 
 def line_end(text, start, newline):
@@ -35,11 +36,13 @@ class Reader(object):
 
     def _fill(self, takes_all):
         """Whether there was more to read."""
-        file = self.file
+        file, buffer = self.file, self.file.buffer
         if takes_all or file.codec.startswith(u'utf-16') or file.codec.startswith(u'utf-32'):
-            data = py.data_of(streams.read_rest(file.buffer))
+            data = py.data_of(streams.read_rest(buffer))
+        elif isinstance(buffer, BufferedFile) and not buffer.is_customizable:
+            data = buffer.channel.read_lines()
         else:
-            data = py.data_of(streams.read_line(file.buffer))
+            data = py.data_of(streams.read_line(buffer))
         if not data:
             return False
         text = file.decoded(data)

@@ -65,16 +65,24 @@ class TextFile(TextBase):
 
     def write(self, value):
         text = py.text_of(value, "write() argument must be str, not %T")
+        self.write_text(text)
+        return len(text)
+
+    def write_text(self, text):
         self.check_open()
         if not self.is_writable:
             raise unsupported('not writable')
-        self.settle()
+        if self.is_unsettled:
+            self.settle()
         if self.reader is not None:
             self.reader.give_back()
-        streams.write(self.buffer, py.Bytes(self._encode(text)))
+        buffer, data = self.buffer, self._encode(text)
+        if type(buffer) is BufferedWriter:
+            buffer.channel.write(data)
+        else:
+            streams.write(buffer, py.Bytes(data))
         if self.writes_through or self.flushes_lines and (u'\n' in text or u'\r' in text):
-            streams.flush(self.buffer)
-        return len(text)
+            streams.flush(buffer)
 
     def _encode(self, text):
         if self.newline is not None and self.newline.startswith(u'\r'):

@@ -6,6 +6,8 @@ from kindling.python3.modules._io.text_files import TextFile
 from kindling.python3.modules.sys import exit_, standard_stream
 from rpython.rlib.objectmodel import specialize
 
+_LONGEST_JOINED = 200
+
 
 def define(module):
     module.function('*values, sep=, end=, file=, flush=')(print_)
@@ -27,22 +29,33 @@ def _separator(given, name, default):
     return py.str(given)
 
 
+def _is_plain(value):
+    """Whether making the value's text neither fails nor runs Python code."""
+    return type(value) is py.Str or type(value) is py.Int or type(value) is py.Float
+
+
 def print_(values, sep, end, file, flushes):
     if file is None or file is py.NONE:
         file = standard_stream('stdout')
         if file is py.NONE:
             return
     between, last = _separator(sep, 'sep', u' '), _separator(end, 'end', u'\n')
-    items = values.items
-    for i in range(len(items)):
-        if i > 0:
-            write_text(file, between)
-        text = py.str(items[i])
-        if i + 1 == len(items) and type(file) is TextFile:
-            last = text + last
+    # A plain file gets its text in one piece, unless Python code might write in between.
+    waiting = u''
+    for i in range(len(values.items)):
+        value = values.items[i]
+        if type(file) is TextFile and _is_plain(value):
+            text = py.str(value)
+            waiting = waiting + between + text if i > 0 else text
+            if len(waiting) > _LONGEST_JOINED:
+                write_text(file, waiting)
+                waiting = u''
         else:
-            write_text(file, text)
-    write_text(file, last)
+            if i > 0:
+                write_text(file, waiting + between)
+            write_text(file, py.str(value))
+            waiting = u''
+    write_text(file, waiting + last)
     if flushes is not None and py.truth(flushes):
         flush(file)
 

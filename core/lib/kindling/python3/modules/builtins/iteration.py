@@ -1,5 +1,6 @@
 """The built-in functions that make or consume iterators."""
 from kindling.python3 import py
+from kindling.python3.containers.iterators import next_of, plus
 from kindling.python3.model.objects import GT, LT
 
 
@@ -28,7 +29,7 @@ def next_(iterator, default=None):
 def _finds(iterable, truth):
     iterator = py.iterate(iterable)
     while True:
-        item = py.next_item(iterator)
+        item = next_of(iterator)
         if item is None:
             return False
         if py.truth(item) == truth:
@@ -51,10 +52,10 @@ def sum_(iterable, start):
     if isinstance(total, py.Bytes):
         raise py.error('TypeError', "sum() can't sum bytes [use b''.join(seq) instead]")
     while True:
-        item = py.next_item(iterator)
+        item = next_of(iterator)
         if item is None:
             return total
-        total = py.add(total, item)
+        total = plus(total, item)
 
 
 def sorted_(iterable, key, reverse):
@@ -85,7 +86,7 @@ def _extreme(name, operator, values, key, default):
     iterator = py.iterate(values.items[0] if count == 1 else values)
     best, best_rank = default, None
     while True:
-        item = py.next_item(iterator)
+        item = next_of(iterator)
         if item is None:
             break
         rank = item if key is None or key is py.NONE else py.call(key, item)

@@ -1,5 +1,6 @@
 """The iterators that need not end."""
 from kindling.python3 import py
+from kindling.python3.containers.iterators import plus
 from kindling.python3.model.objects import Iterator
 
 
@@ -10,7 +11,7 @@ class Count(Iterator):
 
     def next_item(self):
         current = self.current
-        self.current = py.add(current, self.step)
+        self.current = plus(current, self.step)
         return current
 
     def repr(self):
