@@ -124,6 +124,21 @@ def construct_enumerate(cls, iterable, start):
     return py.make(Enumerate, cls, py.iterate(iterable), number)
 
 
+@ENUMERATE.direct_call('iterable, start=')
+def call_enumerate(iterable, start):
+    return construct_enumerate(ENUMERATE, iterable, start)
+
+
+@ZIP.direct_call('first=, second=, /, *others, strict=')
+def call_zip(first, second, others, strict):
+    given = [iterable for iterable in [first, second] if iterable is not None] + others.items
+    return construct_zip(ZIP, py.Tuple(given), strict)
+
+
+ZIP.shortcut.code.set_direct_entry(
+    2, lambda callee, first, second: Zip([py.iterate(first), py.iterate(second)], False))
+
+
 @ZIP.constructor('cls, /, *iterables, strict=')
 def construct_zip(cls, iterables, strict):
     return py.make(Zip, cls, iterate_each(iterables), strict is not None and py.truth(strict))

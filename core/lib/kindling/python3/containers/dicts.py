@@ -3,8 +3,12 @@ from kindling.python3 import py
 from kindling.python3.containers.iterators import CountedIterator, counted_iterator_type
 from kindling.python3.containers.sequences import REPRS, Sequence
 from kindling.python3.containers.tables import Table, hash_of
+from kindling.python3.model.calls import call_special
+from kindling.python3.model.instances import shape_of
+from kindling.python3.model.names import name
 from kindling.python3.model.objects import EQ, NE
 from kindling.python3.model.protocols import find_iterator
+from kindling.python3.model.shapes import entry_of
 
 
 class Dict(Table):
@@ -25,10 +29,10 @@ class Dict(Table):
         return self._missing(key) if value is None else value
 
     def _missing(self, key):
-        method = None if type(self) is Dict else py.find_special(self, u'__missing__')
-        if method is None:
+        member = None if type(self) is Dict else entry_of(shape_of(self), name('__missing__')).member
+        if member is None:
             raise py.error_with('KeyError', key)
-        return py.call(method, key)
+        return call_special(member.value, self, key)
 
     def set_item(self, key, value):
         self.store(key, value)
@@ -98,6 +102,8 @@ class Dict(Table):
                 not mapping.is_customizable or type(py.iterate(mapping)) is KeyIterator):
             self._merge_table(mapping)
             return True
+        if not mapping.is_customizable:
+            return False
         method = py.find_attr(mapping, u'keys')
         if method is None and not isinstance(mapping, Dict):
             return False
@@ -130,7 +136,7 @@ class Dict(Table):
             item = py.next_item(iterator)
             if item is None:
                 return
-            pair = _to_sequence(item, number)
+            pair = item if type(item) is py.Tuple else _to_sequence(item, number)
             if pair.length() != 2:
                 raise py.error('ValueError', "dictionary update sequence element #%d has length "
                                "%d; 2 is required", number, pair.length())

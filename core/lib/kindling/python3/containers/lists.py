@@ -115,6 +115,9 @@ class List(Sequence):
         return self
 
     def extend(self, iterable):
+        if type(iterable) is py.Tuple:
+            self.items.extend(iterable.items)
+            return
         if type(iterable) is List or iterable is self:
             assert isinstance(iterable, List)
             self.items.extend(iterable.items)

@@ -152,6 +152,11 @@ def _plain(value):
 
 @RANGE.constructor
 def construct(cls, first, stop=None, step=None):
+    return new_range(first, stop, step)
+
+
+@RANGE.direct_call
+def new_range(first, stop=None, step=None):
     if stop is None:
         return Range(py.Int(0), _plain(first), py.Int(1))
     first, stop = _plain(first), _plain(stop)

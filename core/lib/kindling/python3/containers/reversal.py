@@ -53,6 +53,11 @@ def construct(cls, sequence):
     return py.make(Reversed, cls, sequence, py.length(sequence))
 
 
+@REVERSED.direct_call
+def call_reversed(sequence):
+    return construct(REVERSED, sequence)
+
+
 def _is_sequence(value):
     return (isinstance(value, py.Tuple) or isinstance(value, py.Str) or isinstance(value, py.Bytes)
             or py.find_special(value, u'__getitem__') is not None)

@@ -7,6 +7,7 @@ one compares strings and ints in line, and a small table has no index: a lookup 
 removed entry has None for both, and the hash DEAD. `index` is an open-addressed table of entry
 numbers plus one. A removal leaves it alone, since a slot that names a wrong entry is passed over.
 """
+from kindling.intrinsics import get_item, set_item
 from kindling.python3 import py
 from kindling.python3.model.objects import Object
 from rpython.rlib.rarithmetic import intmask, r_int32, r_uint
@@ -33,7 +34,7 @@ def are_plainly_equal(a, b):
     if a is b:
         return True
     if type(a) is py.Str:
-        return type(b) is py.Str and a.value == b.value
+        return type(b) is py.Str and (a.value is b.value or a.value == b.value)
     return type(a) is py.Int and type(b) is py.Int and a.value == b.value
 are_plainly_equal._always_inline_ = True
 
@@ -51,10 +52,10 @@ class Table(Object):
         self.free = 0
 
     def key_at(self, entry):
-        return self.entries[2 * entry]
+        return get_item(self.entries, 2 * entry)
 
     def value_at(self, entry):
-        return self.entries[2 * entry + 1]
+        return get_item(self.entries, 2 * entry + 1)
 
     def next_entry(self, entry):
         """The first live entry from that one on, or -1."""
@@ -64,28 +65,33 @@ class Table(Object):
             entry += 1
         return -1
 
-    def find(self, key, hash):
+    def find_inline(self, key, hash):
         """The key's entry, or -1."""
+        entry = self._first_with_hash(hash)
+        if entry < 0 or are_plainly_equal(self.key_at(entry), key):
+            return entry
+        return self._find_by_comparing(key, hash)
+    find_inline._always_inline_ = True
+
+    def find(self, key, hash):
+        return self.find_inline(key, hash)
+
+    def _first_with_hash(self, hash):
         hashes, index = self.hashes, self.index
         if index is None:
             for entry in range(self.used):
-                if hashes[entry] == hash:
-                    if are_plainly_equal(self.entries[2 * entry], key):
-                        return entry
-                    return self._find_by_comparing(key, hash)
+                if get_item(hashes, entry) == hash:
+                    return entry
             return -1
         mask = len(index) - 1
         slot = noise = hash
         while True:
-            entry = intmask(index[slot & mask]) - 1
-            if entry < 0:
-                return -1
-            if hashes[entry] == hash:
-                if are_plainly_equal(self.entries[2 * entry], key):
-                    return entry
-                return self._find_by_comparing(key, hash)
+            entry = intmask(get_item(index, slot & mask)) - 1
+            if entry < 0 or get_item(hashes, entry) == hash:
+                return entry
             noise = _shifted(noise)
             slot = slot * 5 + noise + 1
+    _first_with_hash._always_inline_ = True
 
     def _find_by_comparing(self, key, hash):
         """The general lookup, which starts again if a key's `__eq__` changes the table."""
@@ -108,21 +114,25 @@ class Table(Object):
     _find_by_comparing._dont_inline_ = True
 
     def lookup(self, key):
-        entry = self.find(key, hash_of(key))
-        return None if entry < 0 else self.entries[2 * entry + 1]
+        entry = self.find_inline(key, hash_of(key))
+        return None if entry < 0 else self.value_at(entry)
 
     def lookup_text(self, text):
         return self.lookup(py.Str(text))
 
     def store(self, key, value):
-        self.store_hashed(key, hash_of(key), value)
+        hash = hash_of(key)
+        self._put(self.find_inline(key, hash), key, hash, value)
 
     def store_hashed(self, key, hash, value):
-        entry = self.find(key, hash)
+        self._put(self.find(key, hash), key, hash, value)
+
+    def _put(self, entry, key, hash, value):
         if entry < 0:
             self.add_entry(key, hash, value)
         else:
-            self.entries[2 * entry + 1] = value
+            set_item(self.entries, 2 * entry + 1, value)
+    _put._always_inline_ = True
 
     def add_entry(self, key, hash, value):
         """Adds a key that is not in the table."""
@@ -132,9 +142,9 @@ class Table(Object):
             else:
                 self._rebuild(2 * self.size)
         entry = self.used
-        self.entries[2 * entry] = key
-        self.entries[2 * entry + 1] = value
-        self.hashes[entry] = hash
+        set_item(self.entries, 2 * entry, key)
+        set_item(self.entries, 2 * entry + 1, value)
+        set_item(self.hashes, entry, hash)
         if self.index is not None:
             _link(self.index, entry, hash)
         self.used = entry + 1

@@ -1,6 +1,7 @@
 """The built-in functions that make or consume iterators."""
 from kindling.python3 import py
 from kindling.python3.containers.iterators import next_of, plus
+from kindling.python3.model.comparisons import holds_inline
 from kindling.python3.model.objects import GT, LT
 
 
@@ -9,8 +10,8 @@ def define(module):
         module.function(function)
     module.function('iterable, /, start=')(sum_)
     module.function('iterable, /, *, key=, reverse=')(sorted_)
-    module.function('*values, key=, default=')(min_)
-    module.function('*values, key=, default=')(max_)
+    _define_extreme(module, 'min', LT)
+    _define_extreme(module, 'max', GT)
 
 
 def iter_(source, sentinel=None):
@@ -65,19 +66,21 @@ def sorted_(iterable, key, reverse):
     return py.List(items)
 
 
-def min_(values, key, default):
-    return _extreme('min', LT, values, key, default)
+def _define_extreme(module, name, operator):
+    def of_two(callee, first, second):
+        return second if holds_inline(operator, second, first) else first
 
+    @module.function('*values, key=, default=', name=name)
+    def extreme(values, key, default):
+        return _extreme(name, operator, values, key, default)
 
-def max_(values, key, default):
-    return _extreme('max', GT, values, key, default)
+    function = module.module.lookup(unicode(name))
+    if function is not None:
+        function.code.set_direct_entry(2, of_two)
 
 
 def _extreme(name, operator, values, key, default):
     count = len(values.items)
-    if count == 2 and key is None and default is None:
-        first, second = values.items[0], values.items[1]
-        return second if py.holds(operator, second, first) else first
     if count == 0:
         raise py.error('TypeError', "%s expected at least 1 argument, got 0", name)
     if count > 1 and default is not None:
