@@ -37,10 +37,10 @@ _IMMUTABLE = frozenset(
 
 
 def _is_atomic(value: Any) -> bool:
-    if is_mentioned("complex") and type(value) is complex:
+    if type(value) in _IMMUTABLE or isinstance(value, type):
         return True
-    is_singleton = value is ... or value is NotImplemented
-    return type(value) in _IMMUTABLE or isinstance(value, type) or is_singleton
+    # Naming `complex` would make every program that copies carry it.
+    return value is ... or value is NotImplemented or repr(type(value)) == "<class 'complex'>"
 
 
 def _own_method(value: Any, name: str) -> Any:
