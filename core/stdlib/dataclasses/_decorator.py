@@ -36,8 +36,14 @@ class _DataclassParams:
             return f"_DataclassParams({','.join([f'{n}={getattr(self, n)!r}' for n in names])})"
 
 
-# The default of a parameter whose field has a factory.
-_FROM_FACTORY = object()
+class _FromFactory:
+    """The default of a parameter whose field has a factory."""
+
+    def __repr__(self) -> str:
+        return "<factory>"
+
+
+_FROM_FACTORY = _FromFactory()
 
 
 def _make_init(cls: Any, fields: Any, is_frozen: bool, has_slots: bool) -> Any:
@@ -64,7 +70,13 @@ def _make_init(cls: Any, fields: Any, is_frozen: bool, has_slots: bool) -> Any:
             stores.append((each.name, index, None, each.default))
     post_init = tuple(passed_on) if hasattr(cls, "__post_init__") else None
     qualname = cls.__qualname__ + ".__init__"
-    return data_init(qualname, names, len(keywords), defaults, tuple(stores), is_frozen, post_init)
+    made = data_init(qualname, names, len(keywords), defaults, tuple(stores), is_frozen, post_init)
+    if is_mentioned("inspect") or is_mentioned("signature") or is_mentioned("__annotations__"):
+        made.__annotations__ = {
+            **{each.name: each.type for each in fields if each.init},
+            "return": None,
+        }
+    return made
 
 
 def _make_repr(names: list[str]) -> Any:

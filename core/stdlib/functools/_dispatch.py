@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import get_cache_token
 
+from _annotations import evaluate
 from _model import MappingProxyType, UnionType
 
 from ._wrappers import update_wrapper
@@ -23,22 +24,6 @@ def _classes_in(hint: Any) -> Any:
     return None
 
 
-def _evaluate(text: str, function: Any) -> Any:
-    """The classes in an annotation that is text: dotted names, joined by `|`."""
-    classes = []
-    for path in text.split("|"):
-        first, *rest = path.strip().strip("'\"").split(".")
-        known = [int, float, complex, bool, str, bytes, list, tuple, dict, set, frozenset, object]
-        built_in = {"None": type(None), **{cls.__name__: cls for cls in known}}
-        found = function.__globals__.get(first, built_in.get(first))
-        if found is None:
-            raise NameError(f"name {first!r} is not defined")
-        for name in rest:
-            found = getattr(found, name)
-        classes += _classes_in(found) or [found]
-    return classes
-
-
 def _annotated_classes(function: Any) -> Any:
     function = getattr(function, "__func__", function)
     annotations = getattr(function, "__annotations__", None)
@@ -48,9 +33,8 @@ def _annotated_classes(function: Any) -> Any:
             "`@register(some_class)` or plain `@register` on an annotated function."
         )
     name, hint = next(iter(annotations.items()))
-    if isinstance(hint, str):
-        return _evaluate(hint, function)
-    classes = _classes_in(type(None) if hint is None else hint)
+    hint = evaluate(hint, function)
+    classes = _classes_in(hint)
     if classes is None:
         raise TypeError(f"Invalid annotation for {name!r}. {hint!r} is not a class.")
     return classes

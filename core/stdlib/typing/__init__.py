@@ -71,6 +71,7 @@ from ._functions import (
     reveal_type,
 )
 from ._generics import IO, AnyStr, BinaryIO, Generic, ParamSpec, TextIO, TypeVar, TypeVarTuple
+from ._hints import get_type_hints
 from ._protocols import (
     Protocol,
     SupportsAbs,
@@ -164,6 +165,7 @@ __all__ = [
     "final",
     "get_args",
     "get_origin",
+    "get_type_hints",
     "is_typeddict",
     "no_type_check",
     "overload",

@@ -1,8 +1,9 @@
 """datetime and queue."""
 
-# ruff: noqa: DTZ001, DTZ004
+# ruff: noqa: DTZ004
 import queue
 from datetime import date, datetime, timedelta
+
 
 def attempt(action):
     try:

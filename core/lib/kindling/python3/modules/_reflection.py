@@ -1,4 +1,4 @@
-"""`_reflection`: what `inspect` and `abc` need to know or to set, and no attribute shows."""
+"""`_reflection`: what `inspect`, `typing` and `abc` need to know or to set, and no attribute shows."""
 from __future__ import absolute_import
 
 from kindling.python3 import py
@@ -22,6 +22,19 @@ def signature_of(function):
     return py.Tuple([py.Tuple(names[:]), py.Int(signature.positional_only),
                      py.Int(signature.positional), py.new_bool(signature.has_rest),
                      py.new_bool(signature.has_named), py.Tuple(optional[:])])
+
+
+@MODULE.function
+def global_of(owner, name):
+    """What a name means at the top level of a module, or of the module of a function."""
+    from kindling.python3.modules.builtins import MODULE as BUILTINS
+    text = py.str(name)
+    module = owner.code.module if isinstance(owner, py.Function) else owner
+    value = module.lookup(text) if isinstance(module, py.Module) else None
+    value = value or BUILTINS.module.lookup(text)
+    if value is None:
+        raise py.error('NameError', "name '%s' is not defined", text)
+    return value
 
 
 @MODULE.function
