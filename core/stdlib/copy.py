@@ -37,10 +37,8 @@ _IMMUTABLE = frozenset(
 
 
 def _is_atomic(value: Any) -> bool:
-    if type(value) in _IMMUTABLE or isinstance(value, type):
-        return True
-    # Naming `complex` would make every program that copies carry it.
-    return value is ... or value is NotImplemented or repr(type(value)) == "<class 'complex'>"
+    is_singleton = value is ... or value is NotImplemented
+    return type(value) in _IMMUTABLE or isinstance(value, type) or is_singleton
 
 
 def _own_method(value: Any, name: str) -> Any:
@@ -50,16 +48,30 @@ def _own_method(value: Any, name: str) -> Any:
     )
 
 
-def _slot_values(value: Any) -> dict[str, Any]:
-    found = {}
-    for cls in type(value).__mro__:
-        names = cls.__dict__.get("__slots__", ())
-        for written in [names] if isinstance(names, str) else names:
-            is_private = written.startswith("__") and not written.endswith("__")
-            name = f"_{cls.__name__.lstrip('_')}{written}" if is_private else written
-            if name not in ("__dict__", "__weakref__") and hasattr(value, name):
-                found[name] = getattr(value, name)
-    return found
+_slot_names: dict[Any, list[str]] = {}
+
+
+def _slots_of(cls: Any) -> list[str]:
+    if cls not in _slot_names:
+        _slot_names[cls] = found = []
+        for base in cls.__mro__:
+            names = base.__dict__.get("__slots__", ())
+            for name in [names] if isinstance(names, str) else names:
+                if name.startswith("__") and not name.endswith("__"):
+                    found.append(f"_{base.__name__.lstrip('_')}{name}")
+                elif name not in ("__dict__", "__weakref__"):
+                    found.append(name)
+    return _slot_names[cls]
+
+
+def _is_plain(cls: Any) -> bool:
+    """Whether an instance is no more than its attributes, and has no say in how it is copied."""
+    if is_mentioned("__reduce__") or is_mentioned("__reduce_ex__"):
+        return False
+    if is_mentioned("__getstate__") or is_mentioned("__setstate__"):
+        return False
+    is_written_in_python = cls.__module__ not in ("builtins", "typing")
+    return is_written_in_python and cls.__new__ is object.__new__ and not _slots_of(cls)
 
 
 def _construction(value: Any) -> tuple[Any, Any]:
@@ -87,6 +99,9 @@ def _construction(value: Any) -> tuple[Any, Any]:
     for base in bases:
         if issubclass(cls, base):
             return cls.__new__, (cls, base(value))
+    if repr(cls) == "<class 'complex'>":
+        # Naming the class would make every program that copies carry it.
+        return lambda: value, ()
     if isinstance(value, (GeneratorType, ModuleType)):
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
     return cls.__new__, (cls,)
@@ -100,8 +115,9 @@ def _recipe(value: Any) -> Any:
     if _own_method(value, "__getstate__"):
         state = value.__getstate__()
     else:
-        slots = _slot_values(value)
-        state = {name: item for name, item in attribute_items(value) if name not in slots} or None
+        names = _slots_of(type(value))
+        slots = {name: getattr(value, name) for name in names if hasattr(value, name)}
+        state = dict(attribute_items(value)) or None
         state = (state, slots) if slots else state
     has_items = isinstance(value, list)
     if is_mentioned("deque"):
@@ -121,6 +137,11 @@ def _set_state(made: Any, state: Any) -> None:
 
 
 def _rebuild(value: Any, duplicate: Any, memo: Any) -> Any:
+    if _is_plain(type(value)):
+        made = memo[id(value)] = object.__new__(type(value))
+        for name, item in attribute_items(value):
+            object.__setattr__(made, name, duplicate(item))
+        return made
     recipe = _recipe(value)
     if isinstance(recipe, str):
         return value

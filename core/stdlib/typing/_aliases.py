@@ -32,6 +32,17 @@ def _convert(given: Hint) -> tuple[Hint, ...]:
     )
 
 
+def _cached(known: Hint, make: Hint, owner: Hint, given: Hint) -> Hint:
+    """`make(owner, given)`, made once: a `cast` or a nested `def` may subscript in a hot loop."""
+    try:
+        found = known.get(given)
+    except TypeError:
+        return make(owner, given)
+    if found is None:
+        found = known[given] = make(owner, given)
+    return found
+
+
 class _Hint:
     """What `|` joins into a `Union`."""
 
@@ -64,6 +75,7 @@ class _SpecialForm(_Hint):
     def __init__(self, name: str, subscript: Hint = None) -> None:
         self._name = self.__name__ = name
         self._subscript = subscript
+        self._known = {}
 
     def __repr__(self) -> str:
         return "typing." + self._name
@@ -74,7 +86,7 @@ class _SpecialForm(_Hint):
     def __getitem__(self, given: Hint) -> Hint:
         if self._subscript is None:
             raise TypeError(f"{self} is not subscriptable")
-        return self._subscript(self, given)
+        return _cached(self._known, self._subscript, self, given)
 
     def __call__(self, *args: Hint, **kwargs: Hint) -> Hint:
         raise TypeError(f"Cannot instantiate {self!r}")
@@ -224,6 +236,8 @@ class _LiteralGenericAlias(_GenericAlias):
 
 
 def _literal(form: Hint, given: Hint) -> Hint:
+    # A cache would take 1 and True for one literal, so each result goes into one that is let go.
+    form._known = {}
     typed = []
     for item in given if isinstance(given, tuple) else (given,):
         for value in item.__args__ if isinstance(item, _LiteralGenericAlias) else (item,):

@@ -7,7 +7,7 @@ import collections.abc as abcs
 import contextlib
 import re
 
-from ._aliases import _convert, _GenericAlias, _show, _show_all
+from ._aliases import _cached, _convert, _GenericAlias, _show, _show_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ class _SpecialGenericAlias(_GenericAlias):
     def __init__(self, origin: Any, arity: int | None, name: str) -> None:
         self.__origin__ = origin
         self._arity = arity
+        self._known = {}
         self._name = name
 
     def _identity(self) -> Any:
@@ -35,6 +36,9 @@ class _SpecialGenericAlias(_GenericAlias):
         return issubclass(cls.__origin__ if is_alias else cls, self.__origin__)
 
     def __getitem__(self, given: Any) -> Any:
+        return _cached(self._known, _SpecialGenericAlias._apply, self, given)
+
+    def _apply(self, given: Any) -> Any:
         args = _convert(given)
         if self._arity is not None and len(args) != self._arity:
             raise TypeError(

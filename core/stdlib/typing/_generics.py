@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _model import caller_module, is_mentioned
 
-from ._aliases import Unpack, _convert, _GenericAlias, _Hint, _show_all
+from ._aliases import Unpack, _cached, _convert, _GenericAlias, _Hint, _show_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,28 +135,34 @@ def _base_entries(alias: Any, bases: Any) -> tuple[Any, ...]:
     return (*entries, Generic)
 
 
+# For each generic class, the aliases that have been made of it.
+_applications: dict[Any, Any] = {}
+
+
+def _apply(cls: Any, given: Any) -> Any:
+    args = _convert(given)
+    if cls is Generic or getattr(cls, "_is_protocol_root", None) is cls:
+        if not all([isinstance(a, _Variable) or repr(a).startswith("typing.Unpack") for a in args]):
+            raise TypeError(
+                f"Parameters to {cls.__name__}[...] must all be type variables "
+                "or parameter specification variables."
+            )
+        if len(set(args)) != len(args):
+            raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")
+    else:
+        _check_count(cls, cls.__parameters__, args)
+    if is_mentioned("ParamSpec"):
+        args = tuple([tuple(each) if isinstance(each, list) else each for each in args])
+    return _GenericAlias(cls, args)
+
+
 class Generic:
     __module__ = "typing"
     __slots__ = ()
     _is_protocol = False
 
     def __class_getitem__(cls: Any, given: Any) -> Any:
-        args = _convert(given)
-        if cls is Generic or getattr(cls, "_is_protocol_root", None) is cls:
-            if not all(
-                [isinstance(a, _Variable) or repr(a).startswith("typing.Unpack") for a in args]
-            ):
-                raise TypeError(
-                    f"Parameters to {cls.__name__}[...] must all be type variables "
-                    "or parameter specification variables."
-                )
-            if len(set(args)) != len(args):
-                raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")
-        else:
-            _check_count(cls, cls.__parameters__, args)
-        if is_mentioned("ParamSpec"):
-            args = tuple([tuple(each) if isinstance(each, list) else each for each in args])
-        return _GenericAlias(cls, args)
+        return _cached(_applications.setdefault(cls, {}), _apply, cls, given)
 
     def __init_subclass__(cls: Any, *args: Any, **kwargs: Any) -> None:
         super().__init_subclass__(*args, **kwargs)
