@@ -2,12 +2,14 @@
 from kindling import narrow_text
 from kindling.intrinsics import elidable
 from kindling.python3 import py
-from kindling.python3.numbers.floats import is_real
+from kindling.python3.numbers.floats import is_real, truncated
 from kindling.python3.numbers.integers import DIGIT_LIMIT, Int, new_long
 from kindling.python3.numbers.truncation import number_to_integer
 from kindling.python3.text import properties
+from rpython.rlib.rbigint import NULLRBIGINT
 
-_SPACES = ' \t\n\r\v\f'
+# Below this, a value stays an int when one more digit of any base is added.
+_ROOM_FOR_DIGIT = 1 << 56
 
 
 def to_integer(x, base):
@@ -22,6 +24,8 @@ def to_integer(x, base):
             raise py.error('ValueError', "int() base must be >= 2 and <= 36, or 0")
     elif type(x) is Int:
         return x
+    elif type(x) is py.Float:
+        return truncated(x.value)
     elif type(x) is not py.Str:
         integer = number_to_integer(x)
         if integer is None and py.is_mentioned('__trunc__'):
@@ -54,13 +58,13 @@ def _through_trunc(x):
 def literal_of(x):
     """The text of a string or of bytes, in ASCII and with no space around it. Or else None."""
     if isinstance(x, py.Buffer):
-        return x.data().strip(_SPACES)
+        return x.data().strip()
     if not isinstance(x, py.Str):
         return None
     text = narrow_text.encode(x.value, 128)
     if text is None:
         text = ''.join([_in_ascii(ord(char)) for char in x.value])
-    return text.strip(_SPACES)
+    return text.strip()
 
 
 def _in_ascii(code):
@@ -97,7 +101,7 @@ def _parse_integer(text, base):
         is_digit_due = digit >= base
         if not is_digit_due:
             count += 1
-            small = small * base + digit if 0 <= small < 1 << 57 else -1
+            small = small * base + digit if 0 <= small < _ROOM_FOR_DIGIT else -1
     if is_digit_due:
         return None
     if base & base - 1 and 0 < DIGIT_LIMIT.value < count:
@@ -109,8 +113,14 @@ def _parse_integer(text, base):
 
 @elidable
 def _parse_long(digits, base, sign):
-    from rpython.rlib.rbigint.conversions import from_values
-    return from_values([digit_value(char) for char in digits if char != '_'], base, sign)
+    """Horner's rule, which is far less to translate than `rbigint`'s own parser."""
+    result, chunk, weight = NULLRBIGINT, 0, 1
+    for char in digits:
+        if weight >= _ROOM_FOR_DIGIT:
+            result, chunk, weight = result.int_mul(weight).int_add(chunk), 0, 1
+        if char != '_':
+            chunk, weight = chunk * base + sign * digit_value(char), weight * base
+    return result.int_mul(weight).int_add(chunk)
 
 
 def is_convertible(x):
@@ -119,6 +129,8 @@ def is_convertible(x):
 
 
 def to_real(x):
+    if type(x) is Int:
+        return float(x.value)
     if type(x) is not py.Str and is_convertible(x):
         if isinstance(x, py.Float) and py.is_mentioned('__float__') and x.is_customizable:
             return _own_float(x)
@@ -149,4 +161,4 @@ def without_underscores(text):
         if text[i] == '_':
             if not (0 < i < len(text) - 1 and text[i - 1].isdigit() and text[i + 1].isdigit()):
                 raise ValueError
-    return text.replace('_', '')
+    return ''.join([char for char in text if char != '_'])

@@ -3,8 +3,8 @@ from kindling.intrinsics import prim
 from kindling.python3 import py
 from kindling.python3.model.objects import NE, Object
 from kindling.python3.numbers.integers import (
-    HASH_BITS, Int, Integer, doubled_hash, is_exact_in_float, new_bool, new_long, order,
-    signed_hash, widened)
+    EXACT_IN_FLOAT, HASH_BITS, Int, Integer, doubled_hash, is_exact_in_float, new_bool, new_long,
+    order, signed_hash, widened)
 
 INFINITY = float('inf')
 NAN = float('nan')
@@ -110,15 +110,25 @@ def _truediv(left, right):
     return Float(left / right)
 
 
+def _are_counts(left, right):
+    """Whether both are positive and whole, so that a division needs no call of the host."""
+    return (0.0 < left < EXACT_IN_FLOAT and 0.0 < right < EXACT_IN_FLOAT
+            and left == float(int(left)) and right == float(int(right)))
+
+
 def _floordiv(left, right):
     if right == 0.0:
         raise py.error('ZeroDivisionError', "float floor division by zero")
+    if _are_counts(left, right):
+        return Float(float(int(left) // int(right)))
     return Float(left // right)
 
 
 def _mod(left, right):
     if right == 0.0:
         raise py.error('ZeroDivisionError', "float modulo")
+    if _are_counts(left, right):
+        return Float(float(int(left) % int(right)))
     return Float(left % right)
 
 
@@ -158,9 +168,14 @@ FLOAT.method('self', name='__float__')(lambda self: Float(self.value))
 FLOAT.methods_in('kindling.python3.numbers.hex_floats', 'hex fromhex')
 
 
+@FLOAT.direct_call('x=, /')
+def call_float(x):
+    from kindling.python3.numbers.conversions import to_real
+    if x is None:
+        return Float(0.0)
+    return x if type(x) is Float else Float(to_real(x))
+
+
 @FLOAT.constructor
 def new_float(cls, x=None):
-    from kindling.python3.numbers.conversions import to_real
-    if cls is FLOAT and x is not None and type(x) is Float:
-        return x
-    return py.make(Float, cls, 0.0 if x is None else to_real(x))
+    return py.make(Float, cls, call_float(x).value)

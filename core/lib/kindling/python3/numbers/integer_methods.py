@@ -76,13 +76,18 @@ def to_bytes(self, length, byteorder, signed):
 
 @INT.class_method('cls, /, bytes, byteorder=, *, signed=')
 def from_bytes(cls, source, byteorder, signed):
+    from kindling.python3.numbers.words import from_word
     from kindling.python3.text.byte_sources import own_bytes, sequence_bytes
     from rpython.rlib.rbigint import rbigint
+    from rpython.rlib.rstruct.ieee import bits_at
     name = _byte_order(byteorder, "from_bytes() argument 'byteorder'")
     is_signed = signed is not None and py.truth(signed)
     own = own_bytes(source)
     data = sequence_bytes(source, "bytes") if own is None else own.value
-    integer = new_long(rbigint.frombytes(data, name, is_signed))
+    if 0 < len(data) <= 8:
+        integer = from_word(bits_at(data, 0, len(data), name == 'big'), len(data), is_signed)
+    else:
+        integer = new_long(rbigint.frombytes(data, name, is_signed))
     if cls is BOOL:
         return new_bool(integer.truth())
     return integer if cls is INT else py.call(cls, integer)

@@ -1,5 +1,5 @@
 """`int` and `bool`: their classes and their operators."""
-from kindling.intrinsics import ovfcheck, prim
+from kindling.intrinsics import intmask, ovfcheck, prim
 from kindling.python3 import py
 from kindling.python3.model.objects import Object
 from rpython.rlib.rbigint import rbigint
@@ -42,11 +42,13 @@ class Integer(Object):
         return None
 
     def add(self, other):
-        if isinstance(self, Int) and isinstance(other, Int):
+        if isinstance(other, Int):
             try:
-                return Int(ovfcheck(self.value + other.value))
+                if isinstance(self, Int):
+                    return Int(ovfcheck(self.value + other.value))
             except OverflowError:
                 pass
+            return new_long(self.bigint().int_add(other.value))
         return new_long(self.bigint().add(other.bigint())) if isinstance(other, Integer) else None
 
     def sub(self, other):
@@ -58,11 +60,13 @@ class Integer(Object):
         return new_long(self.bigint().sub(other.bigint())) if isinstance(other, Integer) else None
 
     def mul(self, other):
-        if isinstance(self, Int) and isinstance(other, Int):
+        if isinstance(other, Int):
             try:
-                return Int(ovfcheck(self.value * other.value))
+                if isinstance(self, Int):
+                    return Int(ovfcheck(self.value * other.value))
             except OverflowError:
                 pass
+            return new_long(self.bigint().int_mul(other.value))
         return new_long(self.bigint().mul(other.bigint())) if isinstance(other, Integer) else None
 
     def truediv(self, other):
@@ -134,6 +138,8 @@ class Integer(Object):
     def and_(self, other):
         if isinstance(self, Int) and isinstance(other, Int):
             return other.bitwise_result(self, self.value & other.value)
+        if isinstance(other, Int) and other.value >= 0:
+            return Int(intmask(self.bigint().uintmask()) & other.value)
         return new_long(self.bigint().and_(other.bigint())) if isinstance(other, Integer) else None
 
     def or_(self, other):
@@ -318,13 +324,15 @@ INT.method('self', name='__float__')(lambda self: py.Float(self.as_float()))
 BOOL = py.builtin_type('bool', Bool, base=INT)
 
 
+@INT.direct_call('x=, /, base=')
+def call_int(x, base):
+    from kindling.python3.numbers.conversions import to_integer
+    return to_integer(x, base)
+
+
 @INT.constructor('cls, x=, /, base=')
 def new_int(cls, x, base):
-    from kindling.python3.numbers.conversions import to_integer
-    return as_instance(cls, to_integer(x, base))
-
-
-def as_instance(cls, integer):
+    integer = call_int(x, base)
     if cls is INT:
         return integer
     if cls is BOOL:

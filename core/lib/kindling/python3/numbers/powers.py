@@ -28,6 +28,8 @@ def _small_power(base, exponent):
 
 
 def float_power(base, exponent):
+    if exponent == 0.5 and base > 0.0:
+        return Float(prim('float_sqrt', base))
     result = base * base if exponent == 2.0 else libm.apply(libm.POW, base, exponent)
     if is_finite(result) or not is_finite(base) or not is_finite(exponent):
         return Float(result)

@@ -21,6 +21,8 @@ def codec_name(encoding):
     from kindling.python3.text.tables.codec_names import IMPLEMENTED, OTHERS
     if encoding == u'utf-8':
         return u'utf_8'
+    if encoding == u'ascii' or encoding == u'latin-1':
+        return u'ascii' if encoding == u'ascii' else u'latin_1'
     name = _normalized(encoding)
     at = IMPLEMENTED.find(u' ' + name + u'=')
     if at >= 0:

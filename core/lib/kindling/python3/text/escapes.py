@@ -14,7 +14,10 @@ def quoted(text, is_ascii):
     for char in text:
         if char == quote:
             result.append(u'\\')
-        append_escaped(result, ord(char), is_ascii)
+        if u' ' <= char <= u'~' and char != u'\\':
+            result.append(char)
+        else:
+            append_escaped(result, ord(char), is_ascii)
     result.append(quote)
     return result.build()
 

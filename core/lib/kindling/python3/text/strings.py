@@ -138,15 +138,16 @@ class TextKind(object):
 sequences.add_kind(TextKind)
 
 
-@STR.constructor('cls, /, object=, encoding=, errors=')
-def new_string(cls, obj, encoding, errors):
+@STR.direct_call('object=, encoding=, errors=')
+def call_str(obj, encoding, errors):
     if encoding is not None or errors is not None:
         from kindling.python3.text.codec_methods import decode_object
-        text = decode_object(obj, encoding, errors)
-    elif obj is None:
-        text = u''
-    elif cls is STR and type(obj) is Str:
-        return obj
-    else:
-        text = py.str(obj)
-    return new_str(text) if cls is STR else py.make(Str, cls, text)
+        return new_str(decode_object(obj, encoding, errors))
+    if obj is None:
+        return EMPTY
+    return obj if type(obj) is Str else new_str(py.str(obj))
+
+
+@STR.constructor('cls, /, object=, encoding=, errors=')
+def new_string(cls, obj, encoding, errors):
+    return py.make(Str, cls, call_str(obj, encoding, errors).value)

@@ -1,7 +1,7 @@
 """The attributes and the messages of UnicodeEncodeError and UnicodeDecodeError."""
 from kindling.python3 import py
 from kindling.python3.model.exceptions import define_details
-from kindling.python3.text.escapes import append_code
+from kindling.python3.text.escapes import HEX_DIGITS, append_code
 from rpython.rlib.rstring import UnicodeBuilder
 
 _NAMES = 'encoding object start end reason'
@@ -19,7 +19,8 @@ def _culprit(subject, position):
         append_code(result, ord(subject.value[position]))
         return u"character '" + result.build() + u"'"
     if isinstance(subject, py.Buffer) and 0 <= position < subject.size():
-        return py.widened('byte 0x%02x' % ord(subject.part(position, position + 1)[0]))
+        byte = ord(subject.part(position, position + 1)[0])
+        return u'byte 0x' + HEX_DIGITS[byte >> 4] + HEX_DIGITS[byte & 15]
     return None
 
 

@@ -8,11 +8,43 @@ ENTRY = 3
 # What resuming at an entry is known to lead to.
 UNKNOWN, FAILS, SUCCEEDS = range(3)
 
+_FIRST_ROOM = 32 * ENTRY
+
+
+class Stack(object):
+    """The first `size` of its words are entries."""
+
+    def __init__(self):
+        self.words = [0] * _FIRST_ROOM
+        self.size = 0
+
+
+class _Spare(object):
+    """Keeps a stack between matches, most of which take less time than making one."""
+
+    def __init__(self):
+        self.stack = None
+
+
+_spare = _Spare()
+
+
+def borrow_stack():
+    stack, _spare.stack = _spare.stack, None
+    return stack or Stack()
+
+
+def give_back(stack):
+    if len(stack.words) == _FIRST_ROOM:
+        stack.size, _spare.stack = 0, stack
+
 
 def push(stack, pc, position, lowest):
-    stack.append(lowest)
-    stack.append(position)
-    stack.append(pc)
+    at = stack.size
+    if at == len(stack.words):
+        stack.words = stack.words * 2
+    words, stack.size = stack.words, at + ENTRY
+    words[at], words[at + 1], words[at + 2] = lowest, position, pc
 
 
 def set_slot(stack, slots, slot, value):
@@ -28,7 +60,7 @@ def prune(stack, slot_count, outlooks):
     kept = choices = 0
     for entry in range(len(outlooks)):
         at = entry * ENTRY
-        pc = stack[at + 2]
+        pc = stack.words[at + 2]
         if pc < 0:
             if saved_after[~pc] == choices:
                 continue
@@ -40,6 +72,6 @@ def prune(stack, slot_count, outlooks):
             if outlooks[entry] == SUCCEEDS:
                 kept = 0
         for i in range(ENTRY):
-            stack[kept + i] = stack[at + i]
+            stack.words[kept + i] = stack.words[at + i]
         kept += ENTRY
-    del stack[kept:]
+    stack.size = kept

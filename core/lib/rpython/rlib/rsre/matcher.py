@@ -1,7 +1,8 @@
 """Runs the code of a pattern, by backtracking over a stack of its own. Import time has `_patterns`."""
 import _patterns
 from kindling.intrinsics import generic, we_are_translated
-from rpython.rlib.rsre.backtracking import ENTRY, FAILS, SUCCEEDS, UNKNOWN, prune, push, set_slot
+from rpython.rlib.rsre.backtracking import (
+    ENTRY, FAILS, SUCCEEDS, UNKNOWN, borrow_stack, give_back, prune, push, set_slot)
 from rpython.rlib.rsre.opcodes import (
     ANY_CASE, AT, ATOMIC, BOUNDARY, BRANCH, CATEGORIES, CHAR, DISPATCH, ENTER, FIRST, IF_GROUP,
     ITERATE, JUMP, LAST_LINE_END, LEADING_RUN, LINE_END, LINE_START, LOOK, LOOP, MATCH, NEGATED,
@@ -99,23 +100,23 @@ def _outlook(pattern, pc, text, position, end, least_end):
 
 @generic
 def _prune(stack, pattern, text, end, slots, least_end):
-    outlooks = [UNKNOWN] * (len(stack) // ENTRY)
+    outlooks = [UNKNOWN] * (stack.size // ENTRY)
     for entry in range(len(outlooks)):
         at = entry * ENTRY
-        lowest, position, pc = stack[at], stack[at + 1], stack[at + 2]
+        lowest, position, pc = stack.words[at], stack.words[at + 1], stack.words[at + 2]
         if pc >= 0:
             outlook = _outlook(pattern, pc, text, position, end, least_end)
             while outlook == FAILS and position > lowest:
                 position -= 1
                 outlook = _outlook(pattern, pc, text, position, end, least_end)
-            stack[at + 1], outlooks[entry] = position, outlook
+            stack.words[at + 1], outlooks[entry] = position, outlook
     prune(stack, len(slots), outlooks)
 
 
 @generic
 def run(pattern, pc, text, position, end, slots, least_end):
     """Where the match ends, which is at `least_end` or later; or -1, with the slots as they were."""
-    stack = []
+    stack = borrow_stack()
     next_pruning = FIRST_PRUNING
     while True:
         op = pattern[pc]
@@ -164,6 +165,7 @@ def run(pattern, pc, text, position, end, slots, least_end):
             continue
         elif op == MATCH:
             if position >= least_end:
+                give_back(stack)
                 return position
         else:
             if op == SAME:
@@ -177,16 +179,18 @@ def run(pattern, pc, text, position, end, slots, least_end):
                 position = run(pattern, pc + 2, text, position, end, slots, 0)
                 pc = pc + pattern[pc + 1] if position >= 0 else 0
             else:
-                if len(stack) > next_pruning:
+                if stack.size > next_pruning:
                     _prune(stack, pattern, text, end, slots, least_end)
-                    next_pruning = 2 * len(stack) + FIRST_PRUNING
+                    next_pruning = 2 * stack.size + FIRST_PRUNING
                 pc = _step_in_place(pattern, pc, text, position, end, slots, stack)
             if pc != 0:
                 continue
         while True:
-            if not stack:
+            if stack.size == 0:
+                give_back(stack)
                 return -1
-            pc, position, lowest = stack.pop(), stack.pop(), stack.pop()
+            at = stack.size = stack.size - ENTRY
+            lowest, position, pc = stack.words[at], stack.words[at + 1], stack.words[at + 2]
             if pc >= 0:
                 break
             slots[~pc] = position

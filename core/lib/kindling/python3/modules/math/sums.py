@@ -8,6 +8,7 @@ from kindling.python3.numbers.floats import INFINITY, NAN, Float, is_finite
 
 # Multiplying by this splits a float into two halves whose products are exact.
 _SPLITTER = 134217729.0
+_HYPOT = libm.FUNCTIONS.index('hypot')
 
 
 class _ExactSum(object):
@@ -83,6 +84,8 @@ def prod(iterable, start):
 
 def _norm(values):
     """The root of the exact sum of squares, which one step of Newton's method corrects."""
+    if len(values) == 2:
+        return libm.apply(_HYPOT, values[0], values[1])
     largest, has_nan = 0.0, False
     for value in values:
         largest, has_nan = abs(value) if abs(value) > largest else largest, has_nan or value != value

@@ -26,7 +26,7 @@ class Parser(AtomParser):
         # The groups that conditions name, and where.
         self.conditions = []
         # The groups' slots come first, and there are no more groups than parentheses.
-        self.slots = 2 + 2 * (self.text.count(u'(') - self.text.count(u'(?:'))
+        self.slots = pieces.Slots(2 + 2 * (self.text.count(u'(') - self.text.count(u'(?:')))
 
     def parse(self):
         whole = self._alternatives(True)
@@ -40,7 +40,7 @@ class Parser(AtomParser):
             raise pattern_error(u"look-behind requires fixed-width pattern", py.NONE, py.NONE)
         if self.flags & (TEMPLATE | DEBUG):
             py.unsupported(u"re.TEMPLATE and re.DEBUG")
-        return pieces.program(whole, self.slots, len(self.groups) - 1, self.has_reference)
+        return pieces.program(whole, self.slots.count, len(self.groups) - 1, self.has_reference)
 
     def _settle_flags(self):
         if self.flags & (LOCALE if self.is_text else UNICODE):
@@ -76,9 +76,7 @@ class Parser(AtomParser):
             else:
                 manner = (pieces.LAZY if self.accept(u'?') else
                           pieces.POSSESSIVE if self.accept(u'+') else pieces.GREEDY)
-                needs_slots = found[-1].single is None or manner == pieces.LAZY
                 found[-1] = pieces.repeated(found[-1], least, most, manner, self.slots)
-                self.slots += 2 * needs_slots
                 complaint = u"multiple repeat"
         return pieces.sequence(found)
 

@@ -115,10 +115,18 @@ def _product(width, count):
     return MAXREPEAT if count > 0 and width > MAXREPEAT // count else width * count
 
 
-def repeated(body, least, most, manner, slot):
-    """`slot` and the next are free for the counter of a loop."""
+class Slots(object):
+    def __init__(self, count):
+        self.count = count
+
+    def take_pair(self):
+        self.count += 2
+        return self.count - 2
+
+
+def repeated(body, least, most, manner, slots):
     if manner == POSSESSIVE:
-        return atomic(repeated(body if body.single else atomic(body), least, most, GREEDY, slot))
+        return atomic(repeated(body if body.single else atomic(body), least, most, GREEDY, slots))
     if body.single is not None and manner == GREEDY:
         members = body.single.code()
         code = [op.RUN, len(members) + 4, least, most] + members
@@ -127,7 +135,7 @@ def repeated(body, least, most, manner, slot):
     elif body.least > 0 and least <= 1 and most == MAXREPEAT:
         code = _uncounted_loop(body, least, manner)
     else:
-        size = len(body.code)
+        size, slot = len(body.code), slots.take_pair()
         code = [op.ENTER, slot, op.LOOP, size + 11, slot, least, most, int(manner == GREEDY),
                 op.ITERATE, slot, least] + body.code + [op.JUMP, -size - 9]
     return Piece(code, _product(body.least, least), _product(body.most, most), body.first)
