@@ -8,6 +8,19 @@ from kindling.python3.model.objects import EQ, NE, Object
 TOO_MANY = 1 << 30
 
 
+def _is_match(a, b):
+    """`py.equal`, which tells most strings and ints apart with no call."""
+    if a is b:
+        return True
+    if type(a) is py.Str and type(b) is py.Str:
+        first, second = a.value, b.value
+        return len(first) == len(second) and (not first or first[0] == second[0] and first == second)
+    if type(a) is py.Int and type(b) is py.Int:
+        return a.value == b.value
+    return py.equal(a, b)
+_is_match._always_inline_ = True
+
+
 class Sequence(Object):
     _attrs_ = ()
 
@@ -31,7 +44,7 @@ class Sequence(Object):
             item = self.item_at(position)
             if item is None:
                 break
-            if py.equal(item, wanted):
+            if _is_match(item, wanted):
                 return position
             position += 1
         return -1
@@ -62,7 +75,7 @@ class Sequence(Object):
             mine, theirs = self.item_at(position), other.item_at(position)
             if mine is None or theirs is None:
                 return py.order_result(operator, int(mine is not None) - int(theirs is not None))
-            if not py.equal(mine, theirs):
+            if not _is_match(mine, theirs):
                 if operator == EQ or operator == NE:
                     return py.new_bool(operator == NE)
                 return py.compare(operator, mine, theirs)

@@ -28,12 +28,6 @@ class Tuple(Sequence):
     def iterate(self):
         return TupleIterator(self.items)
 
-    def contains(self, item):
-        for candidate in self.items:
-            if py.equal(candidate, item):
-                return True
-        return False
-
     def repr(self):
         inside = self.items_repr()
         return u'(' + inside + (u',)' if len(self.items) == 1 and inside != u'...' else u')')
