@@ -62,8 +62,18 @@ text, data = io.StringIO("hello"), io.BytesIO(b"one\ntwo")
 print(text.write("J"), text.read(2), text.seek(7), text.write("!"), repr(text.getvalue()))
 print(data.readline(), data.seek(-1, 2), data.write(b"in"), data.truncate(6), data.getvalue())
 print(io.TextIOWrapper(io.BytesIO(b"\xe9\r\n"), "latin-1").readlines(), isinstance(text, io.IOBase))
+try:
+    sys.stdin.write("a")
+except io.UnsupportedOperation as error:
+    print(error, isinstance(error, ValueError))
 show(lambda: text.write(1), lambda: text.seek(-1), text.fileno, text.close, text.getvalue)
 
+pieces = []
+data.name = "named"
+sys.stdout.write = pieces.append
+print(data.name, 2)
+del sys.stdout.write
+print(pieces)
 sys.stdout = Shouting()
 print("replaced", 1, sep="-", flush=True)
 sys.stdout = sys.__stdout__

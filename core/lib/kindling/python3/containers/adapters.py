@@ -101,7 +101,7 @@ class CallIterator(Iterator):
 
     def next_item(self):
         item = None if self.function is None else call_or_end(self.function, [])
-        if item is None or py.equal(self.sentinel, item):
+        if item is None or self.function is None or py.equal(self.sentinel, item):
             self.function = None
             return None
         return item

@@ -260,8 +260,8 @@ def pop(self, key, default=None):
 def popitem(self):
     if self.size == 0:
         raise py.error('KeyError', "popitem(): dictionary is empty")
-    key = self.key_at(self.used - 1)
-    return py.Tuple([key, self.remove_entry(self.used - 1)])
+    key, value = self.remove_last()
+    return py.Tuple([key, value])
 
 
 @DICT.method

@@ -132,6 +132,11 @@ class SetTable(SetLike):
             return
         if type(iterable) is py.Dict:
             self._reserve(iterable.size)
+            entry = iterable.next_entry(0)
+            while entry >= 0:
+                self.insert_hashed(iterable.key_at(entry), iterable.hashes[entry])
+                entry = iterable.next_entry(entry + 1)
+            return
         iterator = py.iterate(iterable)
         while True:
             item = py.next_item(iterator)

@@ -185,14 +185,20 @@ class Table(Object):
         return None if entry < 0 else self.remove_entry(entry)
 
     def remove_entry(self, entry):
-        """Gives the value. The last of the used entries is live afterwards."""
+        """Gives the value."""
         value = self.value_at(entry)
         self.entries[2 * entry] = self.entries[2 * entry + 1] = None
         self.hashes[entry] = DEAD
         self.size -= 1
-        while self.used > 0 and self.hashes[self.used - 1] == DEAD:
-            self.used -= 1
         return value
+
+    def remove_last(self):
+        """Gives the newest key and its value, from a table that is not empty."""
+        self.used -= 1
+        while self.hashes[self.used] == DEAD:
+            self.used -= 1
+        key = self.key_at(self.used)
+        return key, self.remove_entry(self.used)
 
     def copy_from(self, other):
         """Fills a table that is empty."""

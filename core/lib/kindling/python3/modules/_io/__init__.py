@@ -1,6 +1,6 @@
 """Files and streams. The host keeps the buffers, so they are written however a run ends."""
 from kindling.python3 import import_name, py
-from kindling.python3.modules._io.streams import unsupported_operation
+from kindling.python3.modules._io.streams import UNSUPPORTED_OPERATION
 
 OPEN_SIGNATURE = 'file, mode=, buffering=, encoding=, errors=, newline=, closefd=, opener='
 _CLASSES = [
@@ -39,7 +39,7 @@ def define(module):
         module.constant(text, _constructible(home, name))
     module.constant('StringIO', lambda: import_name(__name__ + '.memory', 'STRING_IO'))
     module.constant('BytesIO', lambda: import_name(__name__ + '.memory', 'BYTES_IO'))
-    module.constant('UnsupportedOperation', unsupported_operation)
+    module.constant('UnsupportedOperation', lambda: UNSUPPORTED_OPERATION)
     module.constant('BlockingIOError', lambda: py.exception_type('BlockingIOError'))
     module.constant('DEFAULT_BUFFER_SIZE', lambda: py.Int(8192))
     for number, text in enumerate(['SEEK_SET', 'SEEK_CUR', 'SEEK_END']):

@@ -214,6 +214,7 @@ def file_type(name, implementation, base):
     result.getter(mode)
     if base is BUFFERED_BASE:
         result.getter(raw)
+        result.method(name='detach')(raw)
     return result
 
 

@@ -174,6 +174,11 @@ def get_text(self):
     return py.new_str(self.contents())
 
 
+@STRING_IO.getter
+def line_buffering(self):
+    return py.FALSE
+
+
 @BYTES_IO.constructor('cls, /, *rest, **named')
 def construct_bytes_io(cls, rest, named):
     return py.make(BytesIO, cls)

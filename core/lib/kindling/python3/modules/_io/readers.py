@@ -39,7 +39,7 @@ class Reader(object):
         file, buffer = self.file, self.file.buffer
         if takes_all or file.codec.startswith(u'utf-16') or file.codec.startswith(u'utf-32'):
             data = py.data_of(streams.read_rest(buffer))
-        elif isinstance(buffer, BufferedFile) and not buffer.is_customizable:
+        elif isinstance(buffer, BufferedFile) and buffer.is_plain():
             data = buffer.channel.read_lines()
         else:
             data = py.data_of(streams.read_line(buffer))

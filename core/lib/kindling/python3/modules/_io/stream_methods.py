@@ -134,6 +134,14 @@ def truncate(self, size=None):
     return py.Int(self.truncate(self.tell() if size is None or size is py.NONE else size_of(size)))
 
 
+def detach(self):
+    raise streams.unsupported('detach')
+
+
+BUFFERED_BASE.method(detach)
+TEXT_BASE.method(detach)
+
+
 @RAW_BASE.method
 def readall(self):
     return streams.read_rest(self)

@@ -1,13 +1,25 @@
 """The root of all streams, and what the run time asks of anything that stands for a file."""
 from kindling.python3 import py
 from kindling.python3.model.errors import error_of_type
+from kindling.python3.model.exception_types import derive
+from kindling.python3.model.instances import Instance
 from kindling.python3.model.objects import Object
-from rpython.rlib.objectmodel import specialize
 
 
 class Stream(Object):
     """`IOBase`, which can do nothing. A size is negative for no limit."""
     is_closed = False
+    is_customizable = True
+    attributes = None
+
+    def holder(self):
+        if self.attributes is None:
+            self.attributes = Instance(self.builtin_class.instance_shape)
+        return self.attributes
+
+    def is_plain(self):
+        """Whether it is of a built-in class, and has no attribute that might replace a method."""
+        return self.attributes is None or self.attributes.shape is self.builtin_class.instance_shape
 
     def closed(self):
         return self.is_closed
@@ -88,7 +100,7 @@ class TextBase(Stream):
 
 
 def stream_type(name, implementation, base=None):
-    return py.builtin_type('_io.' + name, implementation, is_base=True, base=base)
+    return py.builtin_type('_io.' + name, implementation, base, is_base=True, has_dict=True)
 
 
 _METHODS = 'kindling.python3.modules._io.stream_methods'
@@ -99,13 +111,11 @@ TEXT_BASE = stream_type('_TextIOBase', TextBase, IO_BASE)
 IO_BASE.methods_in(_METHODS, '''__enter__ __exit__ close closed fileno flush isatty readable
     readline readlines seek seekable tell truncate writable writelines''')
 RAW_BASE.methods_in(_METHODS, 'read readall readinto write')
-BUFFERED_BASE.methods_in(_METHODS, 'read read1 readinto write')
-TEXT_BASE.methods_in(_METHODS, 'read write encoding errors')
+BUFFERED_BASE.methods_in(_METHODS, 'detach read read1 readinto write')
+TEXT_BASE.methods_in(_METHODS, 'detach read write encoding errors')
 
 
-@specialize.memo()
-def unsupported_operation():
-    from kindling.python3.model.exception_types import derive
+def _define_unsupported_operation():
     os_error, value_error = py.exception_type('OSError'), py.exception_type('ValueError')
     result = derive('io.UnsupportedOperation', os_error)
     result.bases = [os_error, value_error]
@@ -113,8 +123,11 @@ def unsupported_operation():
     return result
 
 
+UNSUPPORTED_OPERATION = _define_unsupported_operation()
+
+
 def unsupported(message):
-    return error_of_type(unsupported_operation(), [py.Str(py.widened(message))])
+    return error_of_type(UNSUPPORTED_OPERATION, [py.Str(py.widened(message))])
 
 
 def _own_method(file, name):
@@ -122,7 +135,7 @@ def _own_method(file, name):
     Stream may have been left out, since the program need not mention it."""
     if not isinstance(file, Stream):
         return py.get_attr(file, name)
-    return py.find_attr(file, name) if file.holder() is not None else None
+    return None if file.is_plain() else py.find_attr(file, name)
 
 
 def write(file, value):

@@ -65,10 +65,10 @@ class TextFile(TextBase):
 
     def write(self, value):
         text = py.text_of(value, "write() argument must be str, not %T")
-        self.write_text(text)
+        self._write_text(text)
         return len(text)
 
-    def write_text(self, text):
+    def _write_text(self, text):
         self.check_open()
         if not self.is_writable:
             raise unsupported('not writable')
@@ -77,7 +77,7 @@ class TextFile(TextBase):
         if self.reader is not None:
             self.reader.give_back()
         buffer, data = self.buffer, self._encode(text)
-        if type(buffer) is BufferedWriter:
+        if type(buffer) is BufferedWriter and buffer.is_plain():
             buffer.channel.write(data)
         else:
             streams.write(buffer, py.Bytes(data))

@@ -48,7 +48,7 @@ def attach(file, buffer, encoding, errors, newline):
 
 
 def _is_able(buffer, question, default):
-    method = py.find_attr(buffer, question) if buffer.is_customizable else None
+    method = None if buffer.is_plain() else py.find_attr(buffer, question)
     return default if method is None else py.truth(py.call(method))
 
 

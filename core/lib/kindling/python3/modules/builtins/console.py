@@ -41,10 +41,11 @@ def print_(values, sep, end, file, flushes):
             return
     between, last = _separator(sep, 'sep', u' '), _separator(end, 'end', u'\n')
     # A plain file gets its text in one piece, unless Python code might write in between.
+    joins = type(file) is TextFile and file.is_plain()
     waiting = u''
     for i in range(len(values.items)):
         value = values.items[i]
-        if type(file) is TextFile and _is_plain(value):
+        if joins and _is_plain(value):
             text = py.str(value)
             waiting = waiting + between + text if i > 0 else text
             if len(waiting) > _LONGEST_JOINED:

@@ -50,8 +50,9 @@ def sum_(iterable, start):
     total = py.Int(0) if start is None else start
     if isinstance(total, py.Str):
         raise py.error('TypeError', "sum() can't sum strings [use ''.join(seq) instead]")
-    if isinstance(total, py.Bytes):
-        raise py.error('TypeError', "sum() can't sum bytes [use b''.join(seq) instead]")
+    if isinstance(total, py.Buffer) and total.is_byte_string:
+        raise py.error('TypeError', "sum() can't sum %s [use b''.join(seq) instead]",
+                       'bytes' if isinstance(total, py.Bytes) else 'bytearray')
     while True:
         item = next_of(iterator)
         if item is None:
