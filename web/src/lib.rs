@@ -75,7 +75,8 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
-        let TargetRequest { main, path, target_args, python, gc, color, stack_size } = from_js(request)?;
+        let TargetRequest { main, path, target_args, python, gc, color, stack_size } =
+            from_js(request)?;
         let language = python.map(|it| it.to_string().parse()).transpose().map_err(usage_error)?;
         let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {

@@ -74,10 +74,20 @@ fn general(value: f64, count: Option<usize>, flags: u64) -> (String, Option<i32>
 /// The first digit and `more` others, or as few as identify the value; and the first one's power.
 fn significant_digits(value: f64, more: Option<usize>) -> (String, i32) {
     let exact = more.map(|more| more.min(EXACT_PLACES));
-    let text = exact.map_or_else(|| format!("{value:e}"), |exact| format!("{value:.exact$e}"));
+    let text = exact.map_or_else(|| shortest(value), |exact| format!("{value:.exact$e}"));
     let (mantissa, exponent) = text.split_once('e').expect("a finite value has an exponent");
     let zeros = "0".repeat(more.unwrap_or(0).saturating_sub(EXACT_PLACES));
     (mantissa.replace('.', "") + &zeros, exponent.parse().expect("the exponent is an integer"))
+}
+
+/// The fewest digits that give the value back. Where two such texts are as near, Rust takes the
+/// greater and Python the even one, as rounding does.
+fn shortest(value: f64) -> String {
+    let text = format!("{value:e}");
+    // Fewer digits are too far apart for two to give one value.
+    let places = text.find('e').map_or(0, |end| end.saturating_sub(2));
+    let rounded = (places >= 15).then(|| format!("{value:.places$e}"));
+    rounded.filter(|rounded| rounded.parse() == Ok(value)).unwrap_or(text)
 }
 
 fn place_point(digits: &str, exponent: i32) -> String {

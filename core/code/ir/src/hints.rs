@@ -15,6 +15,8 @@ macro_rules! hints {
             pub collects: bool,
             /// Thought to take much of the run's time, so worth more code. Only linking and passes say so.
             pub hot: bool,
+            /// No exception that passes through it is reported with a traceback, so it notes none.
+            pub untraced: bool,
             /// An `__init__`. Only the tools ask, so built files and the text form leave it out.
             pub constructor: bool,
             $(pub $hint: bool,)*
@@ -38,6 +40,7 @@ macro_rules! hints {
                     $((stringify!($hint), &mut self.$hint),)*
                     ("dont_look_inside", &mut self.dont_look_inside),
                     ("hot", &mut self.hot),
+                    ("untraced", &mut self.untraced),
                 ]
                 .into_iter()
             }

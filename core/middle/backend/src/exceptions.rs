@@ -92,19 +92,29 @@ impl ExceptionsPass<'_, '_> {
     }
 
     fn catch(&mut self, mut handler: Target, origin: Origin) -> Block {
-        let catch = catch_helper(self.context);
         let block = self.function.add_block(&[]);
         self.function.blocks[block].cold = true;
         let builder = &mut Builder::at(self.function, block, 0, origin);
-        let site = builder.word(origin.as_u32());
-        handler.args.insert(0, builder.value(Op::Call(catch), &[site], Type::Ref));
+        let exception = if builder.function.hints.untraced {
+            take_exception(builder)
+        } else {
+            let site = builder.word(origin.as_u32());
+            builder.value(Op::Call(catch_helper(self.context)), &[site], Type::Ref)
+        };
+        handler.args.insert(0, exception);
         builder.terminate(Terminator::Jump(handler));
         block
     }
 
     fn propagate(&mut self, origin: Origin) -> Target {
+        if self.function.hints.untraced {
+            return (*self
+                .propagating
+                .get_or_insert_with(|| leaving_block(self.function, &[], |_, _| {})))
+            .into();
+        }
         let block = *self.propagating.get_or_insert_with(|| {
-            leaving_block(self.function, note_helper(self.context), &[Type::Word])
+            calling_block(self.function, note_helper(self.context), &[Type::Word])
         });
         Target::new(block, &[self.function.constant(Const::word(origin.as_u32()))])
     }
@@ -113,7 +123,7 @@ impl ExceptionsPass<'_, '_> {
     fn begin_record(&mut self, block: Block, index: usize) {
         let mark = self.function.blocks[block].insts.remove(index);
         let (class, origin) = (self.function.insts[mark].args[0], self.function.insts[mark].origin);
-        if self.passes_on.contains(block) {
+        if self.passes_on.contains(block) && !self.function.hints.untraced {
             let builder = &mut Builder::at(self.function, block, index, origin);
             let origin = builder.word(origin.as_u32());
             start_traceback(builder, class, origin);
@@ -128,11 +138,20 @@ impl ExceptionsPass<'_, '_> {
             .insts
             .pop_if(|last| insts[*last].op == Op::ClassOf && insts[*last].result == class);
         let origin = mark.map_or(blocks[from].origin, |mark| insts[mark].origin);
+        if self.function.hints.untraced {
+            let store = |builder: &mut Builder, params: &[Value]| {
+                builder.store_cell(Storage::Ref, cell::EXCEPTION, params[0])
+            };
+            let block = *self
+                .raising
+                .get_or_insert_with(|| leaving_block(self.function, &[Type::Ref], store));
+            return Target::new(block, &[exception]);
+        }
         let own = [self.context.program.memory_error, self.context.program.stack_overflow];
         let is_own = |it: Const| own.contains(&(it.bits as u32));
         let again = mark.is_none() && !self.function.as_const(exception).is_some_and(is_own);
         let block = *self.raising.get_or_insert_with(|| {
-            leaving_block(self.function, raise_helper(self.context), &[Type::Ref, Type::Word])
+            calling_block(self.function, raise_helper(self.context), &[Type::Ref, Type::Word])
         });
         let site = self.function.constant(Const::word(origin.as_u32() << 1 | u32::from(again)));
         Target::new(block, &[exception, site])
@@ -140,14 +159,29 @@ impl ExceptionsPass<'_, '_> {
 }
 
 /// A block that passes its parameters to a helper and returns.
-fn leaving_block(function: &mut Function, helper: FuncId, params: &[Type]) -> Block {
+fn calling_block(function: &mut Function, helper: FuncId, params: &[Type]) -> Block {
+    leaving_block(function, params, |builder, params| builder.effect(Op::Call(helper), params))
+}
+
+fn leaving_block(
+    function: &mut Function,
+    params: &[Type],
+    fill: impl FnOnce(&mut Builder, &[Value]),
+) -> Block {
     let builder = &mut Builder::new(function);
     let block = builder.add_cold_block(params);
     builder.switch_to(block);
-    builder.effect(Op::Call(helper), &builder.function.blocks[block].params.clone());
+    let params = builder.function.blocks[block].params.clone();
+    fill(builder, &params);
     let zero = builder.function.signature.result.map(|ty| builder.constant(Const::zero(ty)));
     builder.terminate(Terminator::Return(zero));
     block
+}
+
+fn take_exception(builder: &mut Builder) -> Value {
+    let (exception, null) = (builder.load_cell(Storage::Ref, cell::EXCEPTION), builder.null());
+    builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
+    exception
 }
 
 fn start_traceback(builder: &mut Builder, class: Value, origin: Value) {
@@ -171,8 +205,7 @@ fn catch_helper(context: &mut Backend) -> FuncId {
     let signature = (&[Type::Word][..], Some(Type::Ref));
     context.helper(Helper::Catch, signature, Effects::default(), |context, builder, params| {
         builder.effect(Op::Call(note_helper(context)), params);
-        let (exception, null) = (builder.load_cell(Storage::Ref, cell::EXCEPTION), builder.null());
-        builder.store_cell(Storage::Ref, cell::EXCEPTION, null);
+        let exception = take_exception(builder);
         builder.terminate(Terminator::Return(Some(exception)));
     })
 }

@@ -16,6 +16,7 @@ mod offsets;
 mod sampling;
 mod stack;
 mod start;
+mod tail_calls;
 
 use context::{Backend, Helper};
 use kindling_ir::{Program, loops, verify};
@@ -40,6 +41,8 @@ const PASSES: &[Pass] = &[
         sampling::run(context);
         countdown::run(context);
     }),
+    // After the countdown, which a cycle of tail calls needs too.
+    ("tail-calls", tail_calls::run),
     // These two raise, so they come before exceptions.
     ("stack-checks", stack::run),
     ("allocation", gc::transform),

@@ -3,13 +3,13 @@
 
 use kindling_abi::cell;
 use kindling_ir::sequences::ask_for_more_stack;
-use kindling_ir::{Builder, Const, Prim, Storage, Terminator};
+use kindling_ir::{Builder, Const, Function, Prim, Storage, Terminator};
 
 use crate::Backend;
 
 pub fn run(context: &mut Backend) {
     context.each_function(|context, id, function| {
-        if !context.effects.functions[id].recursive {
+        if !context.effects.functions[id].recursive || only_jumps_back(context, function) {
             return;
         }
         let rest = function.split_block(function.entry, 0);
@@ -24,4 +24,13 @@ pub fn run(context: &mut Backend) {
         let exception = builder.constant(Const::object(context.program.stack_overflow));
         builder.terminate(Terminator::Raise(exception));
     });
+}
+
+/// Whether the function has left the stack before any call that may lead back to it.
+fn only_jumps_back(context: &Backend, function: &Function) -> bool {
+    let may_return_here =
+        |op| context.effects.of_op(op).is_some_and(|it| it.recursive || it.enters_portal);
+    let order = &function.cfg().order;
+    let mut insts = order.iter().flat_map(|&block| &function.blocks[block].insts);
+    function.hints.untraced && !insts.any(|&inst| may_return_here(function.insts[inst].op))
 }

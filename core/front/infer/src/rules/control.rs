@@ -2,6 +2,7 @@
 
 use kindling_ir::{Fault, Op};
 use kindling_load::Type as BuiltinClass;
+use kindling_load::rpython::Mark;
 
 use crate::errors::conflicts::JoinPoint;
 use crate::errors::{RuleResult, Stuck};
@@ -155,6 +156,7 @@ impl Typer<'_> {
             Fault::BadUnpack | Fault::BadCharacter | Fault::BadSlice if catches.value_error => {
                 BuiltinClass::ValueError
             }
+            _ if self.is_trusted() => return Ok(()),
             _ => {
                 let args: Operands = [condition].iter().chain(details).copied().collect();
                 return self.steps().effect(Action::Op(Op::Check(fault)), &args).map(drop);
@@ -162,6 +164,11 @@ impl Typer<'_> {
         };
         let failed = self.steps().not(condition)?;
         self.raise_if(failed, exception)
+    }
+
+    fn is_trusted(&self) -> bool {
+        let is_marked = |body| Mark::Unchecked.is_set(&self.bodies[body].function.globals);
+        !cfg!(debug_assertions) && self.here.body().is_some_and(is_marked)
     }
 
     /// Stops the program.

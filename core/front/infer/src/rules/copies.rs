@@ -153,9 +153,21 @@ impl Typer<'_> {
             key
         }))
     }
-    fn new_body(&mut self, function: &Rc<Function>, keys: &[CopyKey], count: usize) -> RuleResult<BodyId> {
+    fn new_body(
+        &mut self,
+        function: &Rc<Function>,
+        keys: &[CopyKey],
+        count: usize,
+    ) -> RuleResult<BodyId> {
         self.specializer.count_copy(function, self.here.span)?;
-        let mut known = vec![None; if Mark::Spreads.is_set(&function.dict) { count } else { function.code.params.len() }];
+        let mut known = vec![
+            None;
+            if Mark::Spreads.is_set(&function.dict) {
+                count
+            } else {
+                function.code.params.len()
+            }
+        ];
         for (known, key) in known.iter_mut().zip(keys) {
             if let CopyKey::Value(ty) = *key {
                 *known = self.known_value(ty);

@@ -78,7 +78,12 @@ impl Importer<'_> {
     }
 
     /// Runs a source of the program's as a module that no import finds.
-    pub fn run_text(&mut self, module: &Module, path: String, text: impl Into<Vec<u8>>) -> Result<()> {
+    pub fn run_text(
+        &mut self,
+        module: &Module,
+        path: String,
+        text: impl Into<Vec<u8>>,
+    ) -> Result<()> {
         let bytes = text.into().into();
         run_module(self.vm, module, ModuleSource { path, bytes, builtin: false, directories: None })
     }

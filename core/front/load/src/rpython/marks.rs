@@ -46,6 +46,9 @@ crate::name_table! {
         /// On a function or in a module's globals: code over raw memory, which may not allocate and
         /// gets no GC code and no stack check.
         Raw = "_raw_",
+        /// In a module's globals: its code is trusted, and only a build with the verifiers checks its
+        /// indexes and its uses of `None`.
+        Unchecked = "_unchecked_",
         /// A call may start a collection, although the function allocates nothing.
         Collects = "_collects_",
         /// A call may pass keywords that the function has no parameter for.

@@ -122,7 +122,7 @@ impl<'a> Output<'a> {
         let at_exit =
             self.linked().find(|it| it.name == "atexit").map_or("None".into(), module_name);
         let head = format!(
-            "{}from kindling.python3.compiled import *\n{}{}{}entry_point = starter({}, {at_exit})\n",
+            "{}from kindling.python3.compiled import *\n_unchecked_ = True\n{}{}{}entry_point = starter({}, {at_exit})\n",
             self.mentions(),
             self.module_table(),
             self.pool.definitions(),

@@ -21,8 +21,10 @@ const CALLED_BY_RUN_TIME: &[&str] =
 
 #[derive(Default)]
 pub struct Mentions {
-    /// Attributes, strings, the names of methods, and imported names.
+    /// Attributes, strings, and the names that are imported from built-in modules.
     pub attributes: IndexSet<String>,
+    /// The members of classes that are written in Python, which no built-in type need have.
+    pub members: FxHashSet<String>,
     /// What stands before and after the computed part of an attribute's name.
     pub affixes: IndexSet<(String, String)>,
     /// The globals that may be builtins.
@@ -51,6 +53,10 @@ struct Uses {
     /// The modules that `import *` it, and so use what they themselves mention.
     star_importers: Vec<ModuleId>,
     star_sources: Vec<ModuleId>,
+    /// The globals that are used as values, and not only for an attribute.
+    values: FxHashSet<String>,
+    /// The attributes that are read from each global.
+    attributes: FxHashMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +93,8 @@ pub struct Reach {
     pub type_parameters: Option<ModuleId>,
     /// Whether the user's code imports `builtins`.
     pub changes_builtins: bool,
+    /// The modules that code may hold in ways that linking can't follow.
+    escaped: FxHashSet<ModuleId>,
     dropped: FxHashSet<(ModuleId, TextSize)>,
     uses: FxHashMap<ModuleId, Uses>,
 }
@@ -124,10 +132,14 @@ impl Reach {
     }
 
     fn wakes(&self, dormant: &Dormant<'_>) -> bool {
-        let name = dormant.name;
+        let (name, is_method) = (dormant.name, matches!(dormant.definition, Definition::Method(_)));
+        let is_attribute = is_method
+            || self.escaped.contains(&dormant.module.id)
+            || self.mentions.attributes.contains("modules");
         CALLED_BY_RUN_TIME.contains(&name)
-            || self.mentions.attributes.contains(name)
-            || self.mentions.has_affixes_of(name)
+            || (is_attribute && self.mentions.attributes.contains(name))
+            || (is_attribute && self.mentions.has_affixes_of(name))
+            || (is_method && self.mentions.members.contains(name))
             || self.is_used(dormant.module.id, name, &mut Vec::new())
     }
 }
@@ -148,6 +160,36 @@ impl<'a> Linker<'_, 'a> {
         }
     }
 
+    /// Takes `name.attribute` as a use of a module's global where the name can only be that module.
+    fn follow_aliases(&mut self) {
+        let Reach { uses, aliases, escaped, mentions, .. } = &mut self.reach;
+        let mut found = Vec::new();
+        for (&id, own) in uses.iter_mut() {
+            for (name, attributes) in std::mem::take(&mut own.attributes) {
+                let alias = aliases.get(&(id, name.clone())).copied();
+                let is_asleep =
+                    || self.dormant.iter().any(|it| it.module.id == id && it.name == name);
+                match alias.filter(|&it| self.modules.all[it].home == Home::Library) {
+                    Some(module) => found.extend(attributes.into_iter().map(|it| (module, it))),
+                    None if is_asleep() => _ = own.attributes.insert(name, attributes),
+                    None => mentions.attributes.extend(attributes),
+                }
+            }
+        }
+        for (module, name) in found {
+            let module = uses.entry(module).or_default();
+            module.values.insert(name.clone());
+            module.names.insert(name);
+        }
+        for ((id, name), &module) in aliases.iter() {
+            // Another module may import the name from this one.
+            let is_value = |it: &Uses| it.values.contains(name) || !it.star_importers.is_empty();
+            if uses.get(id).is_some_and(is_value) || mentions.attributes.contains(name) {
+                escaped.insert(module);
+            }
+        }
+    }
+
     /// The user's modules come first, since the library asks what they mention.
     fn next_module(&mut self) -> Option<&'a Module> {
         let users = self.unscanned.iter().position(|it| it.is_users());
@@ -163,9 +205,10 @@ pub fn link(modules: &mut Modules<'_>) -> Reach {
         while let Some(module) = linker.next_module() {
             Scanner::new(&mut linker, module).scan_module();
         }
+        linker.follow_aliases();
         let reach = &linker.reach;
         let woken: Vec<_> = linker.dormant.extract_if(.., |it| reach.wakes(it)).collect();
-        if woken.is_empty() {
+        if woken.is_empty() && linker.reach.uses.values().all(|it| it.attributes.is_empty()) {
             break;
         }
         woken.iter().for_each(|it| Scanner::new(&mut linker, it.module).scan(it.definition));

@@ -3,6 +3,7 @@
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
+use rustc_hash::FxHashSet;
 
 use super::{Definition, Dormant, Linker, computed_names};
 use crate::constants::{known_truth, live_clauses};
@@ -12,8 +13,29 @@ use crate::scopes::bound_name;
 pub struct Scanner<'l, 'm, 'a> {
     linker: &'l mut Linker<'m, 'a>,
     pub module: &'a Module,
+    /// The members of the innermost class.
+    own_members: FxHashSet<&'a str>,
     /// The innermost function.
     pub function: Option<&'a ast::StmtFunctionDef>,
+}
+
+/// What a class defines, and what its methods assign to `self` at their top level.
+fn members_of(class: &ast::StmtClassDef) -> FxHashSet<&str> {
+    let statements =
+        class.body.iter().filter_map(Stmt::as_function_def_stmt).flat_map(|it| &it.body);
+    let targets = statements.flat_map(|statement| match statement {
+        Stmt::Assign(it) => &it.targets[..],
+        Stmt::AnnAssign(it) => std::slice::from_ref(&*it.target),
+        _ => &[],
+    });
+    let assigned = targets.filter_map(Expr::as_attribute_expr).filter(|it| is_on_self(it));
+    // A built-in exception has attributes that can be assigned.
+    let assigned = assigned.filter(|_| class.bases().is_empty()).map(|it| it.attr.as_str());
+    class.body.iter().filter_map(defined_name).chain(assigned).collect()
+}
+
+fn is_on_self(attribute: &ast::ExprAttribute) -> bool {
+    attribute.value.as_name_expr().is_some_and(|it| it.id == "self")
 }
 
 fn is_special(name: &str) -> bool {
@@ -33,7 +55,7 @@ fn defined_name(statement: &Stmt) -> Option<&str> {
 
 impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
     pub(super) fn new(linker: &'l mut Linker<'m, 'a>, module: &'a Module) -> Self {
-        Scanner { linker, module, function: None }
+        Scanner { linker, module, own_members: FxHashSet::default(), function: None }
     }
 
     pub fn scan_module(&mut self) {
@@ -94,7 +116,8 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
                         continue;
                     }
                 }
-                Some(name) => self.mention(name),
+                Some(name) if is_special(name) => self.mention(name),
+                Some(name) => self.member(name),
                 None => {}
             }
             self.visit_stmt(statement);
@@ -109,6 +132,42 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         }
     }
 
+    fn member(&mut self, name: &str) {
+        self.word(name);
+        self.mentions().members.insert(name.to_owned());
+    }
+
+    /// Whether the class around a method defines an attribute of its `self`.
+    fn is_own_member(&self, attribute: &ast::ExprAttribute) -> bool {
+        is_on_self(attribute)
+            && self.own_members.contains(attribute.attr.as_str())
+            && !is_special(&attribute.attr)
+    }
+
+    fn attribute(&mut self, attribute: &'a ast::ExprAttribute) {
+        let global = attribute
+            .value
+            .as_name_expr()
+            .filter(|it| !self.module.scopes.is_variable_read(it.start()));
+        if let Some(global) = global.filter(|it| self.module.scopes.is_imported_once(&it.id)) {
+            self.word(&global.id);
+            self.word(&attribute.attr);
+            let uses = self.linker.reach.uses.entry(self.module.id).or_default();
+            uses.names.insert(global.id.to_string());
+            return uses
+                .attributes
+                .entry(global.id.to_string())
+                .or_default()
+                .push(attribute.attr.to_string());
+        }
+        if self.is_own_member(attribute) {
+            self.member(&attribute.attr)
+        } else {
+            self.mention(&attribute.attr)
+        }
+        self.visit_expr(&attribute.value);
+    }
+
     fn word(&mut self, word: &str) {
         if self.module.is_users() {
             self.linker.reach.mentions.user_words.insert(word.to_owned());
@@ -116,7 +175,9 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
     }
 
     fn use_global(&mut self, module: ModuleId, name: &str) {
-        self.linker.reach.uses.entry(module).or_default().names.insert(name.to_owned());
+        let uses = self.linker.reach.uses.entry(module).or_default();
+        uses.names.insert(name.to_owned());
+        uses.values.insert(name.to_owned());
     }
 
     pub fn mentions(&mut self) -> &mut super::Mentions {
@@ -142,6 +203,8 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         let name = bound_name(alias);
         if self.module.scopes.is_imported_once(name) && self.function.is_none() {
             self.linker.reach.aliases.insert((self.module.id, name.to_owned()), module);
+        } else {
+            self.linker.reach.escaped.insert(module);
         }
     }
 
@@ -152,6 +215,7 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
             while let (None, Some(package)) =
                 (&alias.asname, self.linker.modules.all[module].package)
             {
+                self.linker.reach.escaped.insert(module);
                 module = package;
             }
             return self.note_alias(alias, module);
@@ -180,6 +244,8 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
                 self.linker.link(submodule);
                 if !source.scopes.binds_global(&alias.name) {
                     self.note_alias(alias, submodule);
+                } else {
+                    self.linker.reach.escaped.insert(submodule);
                 }
             }
         }
@@ -228,7 +294,9 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
                 class.decorator_list.iter().for_each(|it| self.visit_decorator(it));
                 class.type_params.iter().for_each(|it| self.visit_type_params(it));
                 class.arguments.iter().for_each(|it| self.visit_arguments(it));
+                let outer = std::mem::replace(&mut self.own_members, members_of(class));
                 self.class_body(&class.body);
+                self.own_members = outer;
             }
             // A docstring names nothing.
             Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
@@ -282,13 +350,6 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
                 }
             }
             Expr::Name(name) => self.name(name),
-            Expr::Attribute(it) => match self.module_named(&it.value) {
-                Some(module) if self.linker.modules.all[module].home == Home::Library => {
-                    self.word(&it.attr);
-                    self.use_global(module, &it.attr);
-                }
-                _ => self.mention(&it.attr),
-            },
             Expr::StringLiteral(it) => computed_names::in_text(self, it.value.to_str()),
             _ => {}
         }
@@ -301,6 +362,9 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
             self.mentions().provided_for.insert(name.to_owned());
         }
         computed_names::in_expression(self, expression);
-        visitor::walk_expr(self, expression);
+        match expression {
+            Expr::Attribute(it) => self.attribute(it),
+            _ => visitor::walk_expr(self, expression),
+        }
     }
 }

@@ -3,18 +3,23 @@ from kindling.intrinsics import ovfcheck
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
 from kindling.python3.model import comparisons, operators
+from kindling.python3.model.instances import Instance
+from kindling.python3.model.names import name
 from kindling.python3.model.objects import BINARY_OPERATIONS, method_of
+from kindling.python3.model.shapes import cached_entry
 from kindling.python3.numbers.floats import Float
 from kindling.python3.numbers.integers import EXACT_IN_FLOAT, FALSE, TRUE, Int
-from rpython.rlib.objectmodel import always_inline
+from rpython.rlib.objectmodel import always_inline, dont_inline
+
+_unchecked_ = True
 
 __all__ = ['boolean', 'truth', 'negative', 'positive', 'invert']
 
 
-def _offer(name, function):
-    function.__name__ = name
-    globals()[name] = function
-    __all__.append(name)
+def _offer(text, function):
+    function.__name__ = text
+    globals()[text] = function
+    __all__.append(text)
 
 
 @always_inline
@@ -22,7 +27,22 @@ def boolean(condition):
     return TRUE if condition else FALSE
 
 
-_truth = sited(py.truth)
+_general_truth = sited(py.truth)
+
+
+@dont_inline
+def _truth(site, value):
+    if type(value) is Instance:
+        if (cached_entry(value.shape, name('__bool__')).is_default
+                and cached_entry(value.shape, name('__len__')).is_default):
+            return True
+    elif value is py.NONE:
+        return False
+    elif type(value) is Int:
+        return value.value != 0
+    elif type(value) is py.List:
+        return len(value.items) != 0
+    return _general_truth(site, value)
 
 
 @always_inline
@@ -100,12 +120,17 @@ negative, positive, invert = sited(operators.neg), sited(operators.pos), sited(o
 _compare = sited(comparisons.compare)
 
 
-def _comparison(name, operator):
+@sited
+def _holds(operator, first, second):
+    return py.truth(comparisons.compare(operator, first, second))
+
+
+def _comparison(suffix, operator):
     def holds(site, first, second):
         outcome = comparisons.plain_outcome(operator, first, second)
         if outcome != comparisons.UNDECIDED:
             return outcome != 0
-        return truth(site, _compare(site, operator, first, second))
+        return _holds(site, operator, first, second)
 
     def compare(site, first, second):
         outcome = comparisons.plain_outcome(operator, first, second)
@@ -113,8 +138,8 @@ def _comparison(name, operator):
             return boolean(outcome != 0)
         return _compare(site, operator, first, second)
 
-    _offer('holds_' + name, holds)
-    _offer('compare_' + name, compare)
+    _offer('holds_' + suffix, holds)
+    _offer('compare_' + suffix, compare)
 
 
 map(_comparison, ['lt', 'le', 'eq', 'ne', 'gt', 'ge'], range(6))

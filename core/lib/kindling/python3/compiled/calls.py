@@ -5,29 +5,36 @@ from kindling.python3.compiled.sites import sited
 from kindling.python3.model import attributes, calls, classes, protocols, supers
 from kindling.python3.model.descriptors import bind
 from kindling.python3.model.functions import Function
-from kindling.python3.model.instances import Instance, shape_of
+from kindling.python3.model.instances import Instance, quick_entry, shape_of
 from kindling.python3.model.objects import Object
-from kindling.python3.model.shapes import entry_of
+from kindling.python3.model.shapes import NO_SLOT, cached_entry, entry_of
 from kindling.python3.model.tracebacks import passing
-from kindling.python3.model.types import Type
+from kindling.python3.model.types import Type, is_linear_subtype
+from rpython.rlib import jit
 from rpython.rlib.objectmodel import dont_inline
+
+_unchecked_ = True
 
 __all__ = '''load_attr store_attr delete_attr call call_attr find_method find_inherited call_method
     call_list call_named spread_alone add_named spread_named is_instance build_class begin_class
     with_annotations'''.split()
 
-_read_slowly = sited(attributes.read_slowly)
+_read_slowly = sited(attributes.read)
 _write = sited(attributes.write)
 
 
 def load_attr(site, obj, name):
-    value = attributes.quick_read(obj, entry_of(shape_of(obj), name))
-    return value or _read_slowly(site, obj, name)
+    entry = quick_entry(obj, name)
+    if entry.read_slot != NO_SLOT and isinstance(obj, Instance):
+        return obj.read(entry.read_slot)
+    if entry.read_cell is not None and entry.read_cell.value is not None:
+        return entry.read_cell.value
+    return _read_slowly(site, obj, name)
 
 
 def store_attr(site, value, obj, name):
     if isinstance(obj, Instance):
-        entry = entry_of(obj.shape, name)
+        entry = cached_entry(obj.shape, name)
         if not entry.is_write_hooked and attributes.quick_write(obj, entry, value):
             return
     _write(site, obj, name, value)
@@ -37,6 +44,7 @@ def delete_attr(site, obj, name):
     _write(site, obj, name, None)
 
 
+@dont_inline
 @spreading
 def call(site, callee, *arguments):
     try:
@@ -54,6 +62,11 @@ class _Callable(Object):
 
 
 def find_method(site, obj, name):
+    return quick_entry(obj, name).method or _find_callable(site, obj, name)
+
+
+@dont_inline
+def _find_callable(site, obj, name):
     return entry_of(shape_of(obj), name).method or _Callable(load_attr(site, obj, name))
 
 
@@ -74,22 +87,25 @@ def find_inherited(start, obj, name):
 def call_method(site, found, obj, *arguments):
     if type(found) is _Callable:
         return call(site, found.callee, *arguments)
-    try:
-        return calls.call_inline(found, obj, *arguments)
-    except Exception as exception:
-        raise passing(exception, site)
+    return call(site, found, obj, *arguments)
 
 
 @spreading
 def call_attr(site, lookup_site, obj, name, *arguments):
     """`find_method` and `call_method` in one, for arguments that take no evaluating."""
+    method = quick_entry(obj, name).method
+    if method is None:
+        return _call_attr_slowly(site, lookup_site, obj, name, *arguments)
+    return call(site, method, obj, *arguments)
+
+
+@dont_inline
+@spreading
+def _call_attr_slowly(site, lookup_site, obj, name, *arguments):
     method = entry_of(shape_of(obj), name).method
     if method is None:
         return call(site, load_attr(lookup_site, obj, name), *arguments)
-    try:
-        return calls.call_inline(method, obj, *arguments)
-    except Exception as exception:
-        raise passing(exception, site)
+    return call(site, method, obj, *arguments)
 
 
 call_list = sited(calls.call_list)
@@ -145,11 +161,29 @@ def spread_named(named, mapping, callee):
         _add_named(named, key, items.lookup(key), callee)
 
 
+_is_instance = sited(classes.is_instance)
+
+
 def is_instance(site, obj, cls):
-    try:
-        return classes.is_instance(obj, cls)
-    except Exception as exception:
-        raise passing(exception, site)
+    if isinstance(cls, Type) and (isinstance(obj, Instance) or not obj.is_customizable):
+        actual = jit.promote(obj.shape).type if isinstance(obj, Instance) else obj.builtin_class
+        cls = jit.promote(cls)
+        if actual is cls:
+            return True
+        if actual.is_linear and cls.has_plain_checks:
+            return is_linear_subtype(actual, cls)
+    elif type(cls) is py.Tuple:
+        return _is_any_instance(site, obj, cls.items)
+    return _is_instance(site, obj, cls)
+
+
+@dont_inline
+@jit.unroll_safe
+def _is_any_instance(site, obj, candidates):
+    for cls in candidates:
+        if is_instance(site, obj, cls):
+            return True
+    return False
 
 
 @sited

@@ -7,14 +7,19 @@ from kindling.python3.containers.lists import List
 from kindling.python3.containers.ranges import RangeIterator
 from kindling.python3.containers.tuples import Tuple
 from kindling.python3.model import protocols
+from kindling.python3.model.comparisons import holds_inline
+from kindling.python3.model.objects import EQ
 from kindling.python3.numbers.integers import Int
+from rpython.rlib import jit
+
+_unchecked_ = True
 
 __all__ = '''get_item store_item delete_item is_in length iterate next_item unpack unpack_around
     spread new_set add_to_set ConstantSet copy_of_set with_pairs with_mapping add_to_dict'''.split()
 
 _get_item = sited(protocols.get_item)
 _set_item = sited(protocols.set_item)
-_length = sited(protocols.length)
+_length = sited(lambda container: Int(protocols.length(container)))
 _iterate = sited(protocols.iterate)
 _next_item = sited(protocols.next_item)
 delete_item = sited(protocols.del_item)
@@ -28,7 +33,14 @@ def get_item(site, container, key):
                 return container.items[index]
         elif type(container) is Tuple and 0 <= key.value < len(container.items):
             return container.items[key.value]
+    if type(container) is Dict:
+        return _get_from_dict(site, container, key)
     return _get_item(site, container, key)
+
+
+@sited
+def _get_from_dict(table, key):
+    return table.lookup(key) or Dict.get_item(table, key)
 
 
 def store_item(site, value, container, key):
@@ -37,18 +49,31 @@ def store_item(site, value, container, key):
         if 0 <= index < len(container.items):
             container.items[index] = value
             return
-    _set_item(site, container, key, value)
+    if type(container) is Dict:
+        add_to_dict(site, container, key, value)
+    else:
+        _set_item(site, container, key, value)
 
 
 @sited
 def is_in(item, container):
     if type(container) is Dict:
         return container.lookup(item) is not None
+    if type(container) is Tuple:
+        return _is_among(item, container.items)
     return protocols.contains(container, item)
 
 
+@jit.look_inside_iff(lambda item, items: jit.isconstant(len(items)) and len(items) < 16)
+def _is_among(item, items):
+    for other in items:
+        if other is item or holds_inline(EQ, other, item):
+            return True
+    return False
+
+
 def length(site, container):
-    return Int(len(container.items) if type(container) is List else _length(site, container))
+    return Int(len(container.items)) if type(container) is List else _length(site, container)
 
 
 def iterate(site, iterable):

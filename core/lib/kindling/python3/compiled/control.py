@@ -10,6 +10,8 @@ from kindling.python3.model.types import Type, is_subtype
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline, dont_inline, specialize
 
+_unchecked_ = True
+
 __all__ = '''raised raised_from raised_again failed_assertion begin_handler begin_finally
     is_caught_by enter exit_by_exception exit_normally start_generator as_object receive delegate
     relay'''.split()

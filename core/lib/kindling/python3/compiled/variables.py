@@ -5,6 +5,8 @@ from kindling.python3.model.classes import Variable
 from kindling.python3.model.tracebacks import passing
 from rpython.rlib.objectmodel import always_inline, dont_inline
 
+_unchecked_ = True
+
 __all__ = '''bound bound_outside shared load_global store_global delete_global load_member
     store_member delete_member'''.split()
 

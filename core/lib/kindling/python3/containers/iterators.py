@@ -2,6 +2,8 @@
 from kindling.python3 import py
 from kindling.python3.model.objects import Iterator
 
+_unchecked_ = True
+
 # The position of an iterator that has ended, and that must stay so if its list grows.
 _ENDED = 1 << 62
 

@@ -12,6 +12,8 @@ from kindling.python3 import py
 from kindling.python3.model.objects import Object
 from rpython.rlib.rarithmetic import intmask, r_int32, r_uint
 
+_unchecked_ = True
+
 # No object has this hash.
 DEAD = -1
 _FIRST_ROOM = 4

@@ -10,6 +10,8 @@ from kindling.python3.model.shapes import NO_SLOT, entry_of
 from kindling.python3.model.types import Type
 from rpython.rlib.objectmodel import always_inline, dont_inline
 
+_unchecked_ = True
+
 
 @always_inline
 def quick_read(obj, entry):
@@ -19,13 +21,8 @@ def quick_read(obj, entry):
     return None if entry.read_cell is None else entry.read_cell.value
 
 
-def read(obj, attribute):
-    value = quick_read(obj, entry_of(shape_of(obj), attribute))
-    return value if value is not None else read_slowly(obj, attribute)
-
-
 @dont_inline
-def read_slowly(obj, attribute):
+def read(obj, attribute):
     value = _read_with_hooks(obj, attribute)
     if value is None:
         raise no_attribute(obj, attribute)
@@ -44,6 +41,9 @@ def find(obj, attribute):
 
 def _read_with_hooks(obj, attribute):
     shape = shape_of(obj)
+    value = quick_read(obj, entry_of(shape, attribute))
+    if value is not None:
+        return value
     hook = entry_of(shape, name('__getattribute__')).special
     fallback = entry_of(shape, name('__getattr__')).special
     try:

@@ -3,13 +3,15 @@ from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.model.arguments import match
 from kindling.python3.model.functions import ENTRIES, MOST_DIRECT, Function, Method
-from kindling.python3.model.instances import shape_of
+from kindling.python3.model.instances import Instance, shape_of
 from kindling.python3.model.names import name
-from kindling.python3.model.shapes import entry_of
+from kindling.python3.model.shapes import MISSING, cached_entry, entry_of
 from kindling.python3.model.state import STATE
 from kindling.python3.model.types import Type
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline, dont_inline, specialize
+
+_unchecked_ = True
 
 
 @specialize.memo()
@@ -54,6 +56,8 @@ def call(callee, *arguments):
 @dont_inline
 @spreading
 def _call_other(callee, *arguments):
+    if isinstance(callee, Function):
+        return call_function(callee, as_list(*arguments), None)
     if len(arguments) < MOST_DIRECT:
         if isinstance(callee, Method):
             return call(callee.function, callee.receiver, *arguments)
@@ -164,6 +168,15 @@ def special(obj, special_name):
 
 @dont_inline
 def _special(obj, special_name):
+    if isinstance(obj, Instance):
+        entry = cached_entry(obj.shape, special_name)
+        if entry is not MISSING:
+            return entry.special
+    return _find_special(obj, special_name)
+
+
+@dont_inline
+def _find_special(obj, special_name):
     return entry_of(shape_of(obj), special_name).special
 
 

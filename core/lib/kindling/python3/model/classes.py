@@ -193,16 +193,12 @@ def sorted_texts(texts):
     return result
 
 
-def _has_plain_checks(cls):
-    return cls.shape.type is py.TYPE or cls.has_plain_checks
-
-
 def is_instance(obj, classes):
     if isinstance(classes, Type):
         actual, cls = type_of(obj), jit.promote(classes)
         if actual is cls:
             return True
-        if _has_plain_checks(cls):
+        if cls.has_plain_checks:
             return is_subtype(actual, cls)
     return _passes_check(obj, classes, True)
 
@@ -223,7 +219,7 @@ def _passes_check(obj, classes, of_instance):
                 return True
         return False
     hook = special(classes, name('__instancecheck__') if of_instance else name('__subclasscheck__'))
-    if hook is not None and not (isinstance(classes, Type) and _has_plain_checks(classes)):
+    if hook is not None and not (isinstance(classes, Type) and classes.has_plain_checks):
         return py.truth(call_special(hook, classes, obj))
     function = 'isinstance' if of_instance else 'issubclass'
     if isinstance(classes, GenericAlias):

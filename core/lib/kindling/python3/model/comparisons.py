@@ -1,10 +1,14 @@
 """The six comparisons."""
 from kindling.python3 import py
 from kindling.python3.model.calls import call_special, descend, special
+from kindling.python3.model.instances import Instance
 from kindling.python3.model.names import name
 from kindling.python3.model.objects import EQ, GE, GT, LE, LT, NE
+from kindling.python3.model.shapes import cached_entry
 from kindling.python3.model.state import STATE
 from rpython.rlib.objectmodel import always_inline, dont_inline
+
+_unchecked_ = True
 
 _SYMBOLS = ['<', '<=', '==', '!=', '>', '>=']
 _METHODS = [name('__%s__' % it) for it in ('lt', 'le', 'eq', 'ne', 'gt', 'ge')]
@@ -62,6 +66,8 @@ def has_priority(second, first):
 
 @dont_inline
 def compare(operator, first, second):
+    if type(first) is py.Str and type(second) is py.Str and (operator == EQ or operator == NE):
+        return py.new_bool((first.value == second.value) == (operator == EQ))
     is_swapped = has_priority(second, first)
     result = _ask(_SWAPPED[operator], second, first) if is_swapped else None
     if result is None:
@@ -88,9 +94,31 @@ def plain_outcome(operator, first, second):
     elif type(first) is py.Float:
         if type(second) is py.Float:
             return int(order_holds(operator, first.value, second.value))
-    elif (operator == EQ or operator == NE) and type(first) is py.Str and type(second) is py.Str:
-        return int((first.value == second.value) == (operator == EQ))
+    elif operator == EQ or operator == NE:
+        if type(first) is py.Str:
+            if type(second) is py.Str:
+                return _texts_outcome(operator, first.value, second.value)
+        elif _compares_by_identity(operator, first) and _compares_by_identity(operator, second):
+            return int((first is second) == (operator == EQ))
     return UNDECIDED
+
+
+@always_inline
+def _texts_outcome(operator, first, second):
+    """Most strings that an interpreter compares are one constant, or differ at once."""
+    if first is second:
+        return int(operator == EQ)
+    if len(first) != len(second) or (len(first) > 0 and first[0] != second[0]):
+        return int(operator == NE)
+    return UNDECIDED
+
+
+@always_inline
+def _compares_by_identity(operator, obj):
+    if type(obj) is not Instance:
+        return obj is py.NONE
+    return cached_entry(obj.shape, name('__eq__')).is_default and (
+        operator == EQ or cached_entry(obj.shape, name('__ne__')).is_default)
 
 
 @always_inline

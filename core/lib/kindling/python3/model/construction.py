@@ -3,11 +3,18 @@ from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.model.calls import as_list, call, call_list, call_member, call_special
 from kindling.python3.model.descriptors import bind
+from kindling.python3.model.exceptions import BASE_EXCEPTION, ExceptionObject
 from kindling.python3.model.instances import Instance
 from kindling.python3.model.names import name
 from kindling.python3.model.shapes import entry_of
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import dont_inline
+
+_unchecked_ = True
+
+# Interpreters make an exception for each `return` of their guests.
+_NEW_EXCEPTION = BASE_EXCEPTION.own_member(u'__new__')
+_INIT_EXCEPTION = BASE_EXCEPTION.own_member(u'__init__')
 
 
 def member_of(cls, special_name):
@@ -26,9 +33,12 @@ def construct(cls, *arguments):
             return construct_from_list(cls, as_list(*arguments), None)
         obj = new_instance(cls)
     else:
-        obj = call(bind(new, None, cls), cls, *arguments)
+        if new is _NEW_EXCEPTION:
+            obj = ExceptionObject(cls, py.Tuple(as_list(*arguments)))
+        else:
+            obj = call(bind(new, None, cls), cls, *arguments)
         init = _initializer(cls, obj)
-        if init is None:
+        if init is None or (init is _INIT_EXCEPTION and new is _NEW_EXCEPTION):
             return obj
     _check_result(call_special(init, obj, *arguments))
     return obj

@@ -1,9 +1,9 @@
 """Raising: the RPython exception that carries a Python one, and messages that are made late."""
-from kindling.intrinsics import class_name, generic, host, is_a, spreading
+from kindling.intrinsics import class_name, host, inline, is_a, spreading
 from kindling.python3 import py
 from kindling.python3.model.state import STATE
 from rpython.rlib import jit
-from rpython.rlib.objectmodel import dont_inline, specialize
+from rpython.rlib.objectmodel import always_inline, dont_inline, specialize
 from rpython.rlib.rstackovf import StackOverflow
 
 
@@ -61,6 +61,7 @@ def error_with(kind, *arguments):
     return error_of_type(exception_type(kind), as_list(*arguments))
 
 
+@always_inline
 @specialize.ll_and_arg(0)
 def error(kind, template, *values):
     count = len(values)
@@ -68,22 +69,27 @@ def error(kind, template, *values):
         return _short_error(exception_type(kind), template,
                             _boxed(values[0]) if count > 0 else None,
                             _boxed(values[1]) if count > 1 else None)
-    return _formatted_error(exception_type(kind), template, [
-        _boxed(values[0]), _boxed(values[1]), _boxed(values[2]),
-        _boxed(values[3]) if count > 3 else None,
-        _boxed(values[4]) if count > 4 else None,
-        _boxed(values[5]) if count > 5 else None])
+    return _long_error(exception_type(kind), template, _boxed(values[0]), _boxed(values[1]),
+                       _boxed(values[2]),
+                       _boxed(values[3]) if count > 3 else None,
+                       _boxed(values[4]) if count > 4 else None,
+                       _boxed(values[5]) if count > 5 else None)
 
 
-@generic
+@inline
 def _boxed(value):
     if is_a(value, 'int', 'unsigned', 'bool'):
-        return py.Int(int(value))
+        return _boxed_int(int(value))
     if is_a(value, 'str', 'char'):
-        return py.Str(_widened(value))
+        return _boxed_bytes(value)
     if is_a(value, 'unicode', 'unichar'):
-        return py.Str(value)
+        return _boxed_text(value)
     return value
+
+
+_boxed_int = dont_inline(lambda number: py.Int(number))
+_boxed_bytes = dont_inline(lambda text: py.Str(_widened(text)))
+_boxed_text = dont_inline(lambda text: py.Str(text))
 
 
 def _widened(text):
@@ -92,12 +98,13 @@ def _widened(text):
 
 @dont_inline
 def _short_error(cls, template, first, second):
-    return _formatted_error(cls, template, [first, second])
+    return _long_error(cls, template, first, second, None, None, None, None)
 
 
 @dont_inline
-def _formatted_error(cls, template, values):
-    return error_of_type(cls, [py.Str(_formatted(template, values))])
+@spreading
+def _long_error(cls, template, *values):
+    return error_of_type(cls, [py.Str(_formatted(template, list(values)))])
 
 
 @jit.dont_look_inside

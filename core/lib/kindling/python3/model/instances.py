@@ -1,9 +1,11 @@
 """Objects that have a shape, and the slots in which they keep their attributes."""
 from kindling.python3 import py
 from kindling.python3.model.objects import Object
-from kindling.python3.model.shapes import HIDDEN, NO_SLOT
+from kindling.python3.model.shapes import HIDDEN, MISSING, NO_SLOT, cached_entry
 from rpython.rlib import jit
-from rpython.rlib.objectmodel import always_inline
+from rpython.rlib.objectmodel import always_inline, dont_inline
+
+_unchecked_ = True
 
 _INLINE_SLOTS = 5
 # Beyond these, an object is being used as a table and gets a dict.
@@ -30,6 +32,7 @@ class Instance(Object):
             return self.slot2 if slot == 2 else self.slot3
         return self.slot4 if slot == 4 else self.more_slots[slot - _INLINE_SLOTS]
 
+    @always_inline
     def write(self, slot, value):
         if slot == 0:
             self.slot0 = value
@@ -44,14 +47,21 @@ class Instance(Object):
         else:
             self.more_slots[slot - _INLINE_SLOTS] = value
 
+    @dont_inline
     def extend(self, successor, value):
         """Takes a shape with one more slot."""
         slot = successor.size - 1
-        if slot >= _INLINE_SLOTS and (slot - _INLINE_SLOTS) & 3 == 0:
-            room = [None] * 4
-            self.more_slots = room if slot == _INLINE_SLOTS else self.more_slots + room
         self.shape = successor
-        self.write(slot, value)
+        if slot < _INLINE_SLOTS:
+            self.write(slot, value)
+        else:
+            self._extend_outside(slot - _INLINE_SLOTS, value)
+
+    @dont_inline
+    def _extend_outside(self, index, value):
+        if index & 3 == 0:
+            self.more_slots = self.more_slots + [None] * 4 if index else [None] * 4
+        self.more_slots[index] = value
 
     def own_attribute(self, entry, name):
         """What the object itself has under a name, or None."""
@@ -140,3 +150,11 @@ def shape_of(obj):
     if obj.is_customizable:
         return obj.holder().shape
     return obj.builtin_class.instance_shape
+
+
+@always_inline
+def quick_entry(obj, name):
+    """The entry or MISSING, with no call. The object is known not to be None afterwards."""
+    if isinstance(obj, Instance):
+        return cached_entry(obj.shape, name)
+    return MISSING if obj.is_customizable else cached_entry(obj.builtin_class.instance_shape, name)

@@ -5,9 +5,12 @@ table of entries, indexed by a name's number, so a use of an attribute costs the
 classes meet at it. A change to a class empties all tables. In a trace the shape is a constant, and
 so is the entry.
 """
+from kindling.intrinsics import get_item
 from kindling.python3 import py
 from rpython.rlib import jit
-from rpython.rlib.objectmodel import always_inline, dont_inline
+from rpython.rlib.objectmodel import always_inline, dont_inline, instantiate
+
+_unchecked_ = True
 
 NO_SLOT = -1
 # The key of the slot that holds `__dict__`. That of a member of `__slots__` starts with it too.
@@ -16,7 +19,6 @@ HIDDEN = u'\0'
 # So many shapes may have entries at once. This is all that keeps a dropped class alive.
 _MOST_CACHING_SHAPES = 4096
 _MOST_ENTRIES_BY_TEXT = 4096
-_NO_ENTRIES = []
 
 
 class Cell(object):
@@ -30,7 +32,8 @@ class Cell(object):
 class Entry(object):
     """What one name means for the objects of one shape."""
     _immutable_fields_ = ['member', 'is_data_descriptor', 'special', 'slot', 'own', 'read_slot',
-                          'read_cell', 'method', 'storage_key', 'is_write_hooked', 'successor?']
+                          'read_cell', 'method', 'storage_key', 'is_write_hooked', 'successor?',
+                          'is_default']
 
     def __init__(self, shape, text):
         from kindling.python3.model import descriptors
@@ -62,6 +65,7 @@ class Entry(object):
         self.is_data_descriptor = is_data
         # The member as a special method: None also if it only stands for a method of Object.
         self.special = None if value is None or descriptors.is_slot_wrapper(value, text) else value
+        self.is_default = self.special is None
         # The key and the index of the object's own slot.
         self.storage_key = key
         self.slot = slot
@@ -72,6 +76,15 @@ class Entry(object):
         self.is_write_hooked = cls.overrides(u'__setattr__')
         # The shape after a first assignment, once one has been made.
         self.successor = None
+
+
+# Stands in a table for an entry that is not there. Each short way passes it by.
+MISSING = instantiate(Entry)
+MISSING.member = MISSING.own = MISSING.special = MISSING.read_cell = MISSING.method = None
+MISSING.storage_key = MISSING.successor = None
+MISSING.slot = MISSING.read_slot = NO_SLOT
+MISSING.is_data_descriptor = MISSING.is_write_hooked = MISSING.is_default = False
+_NO_ENTRIES = []
 
 
 class Shape(object):
@@ -130,7 +143,7 @@ class Shape(object):
             entry = self.entries_by_text[text] = Entry(self, text)
         if number:
             if number >= len(self.entries):
-                self.entries = self.entries + [None] * (number + 16 - len(self.entries))
+                self.entries = self.entries + [MISSING] * (number + 16 - len(self.entries))
             self.entries[number] = entry
         return entry
 
@@ -172,12 +185,16 @@ def _entry_of_version(shape, text, version):
 
 
 @always_inline
-def entry_of(shape, name):
+def cached_entry(shape, name):
+    """The entry or MISSING, with no call."""
     if jit.we_are_jitted():
         return _entry_of_version(jit.promote(shape), name.text, CACHES.version)
     entries = shape.entries
-    if name.number < len(entries):
-        entry = entries[name.number]
-        if entry is not None:
-            return entry
+    return get_item(entries, name.number) if name.number < len(entries) else MISSING
+
+
+def entry_of(shape, name):
+    entry = cached_entry(shape, name)
+    if entry is not MISSING:
+        return entry
     return shape.find_entry(name.text, name.number)

@@ -68,7 +68,10 @@ def positions(traceback):
 
 
 def decoded(data):
-    return py.decode(data, u'utf-8', u'replace')
+    try:
+        return data.decode('utf-8')
+    except UnicodeDecodeError:
+        return data.decode('latin-1')
 
 
 def _lines_of(path):

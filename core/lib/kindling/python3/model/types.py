@@ -6,6 +6,8 @@ from kindling.python3.model.shapes import CACHES, Cell, Shape
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline
 
+_unchecked_ = True
+
 # What a sequence pattern and a mapping pattern accept.
 MATCHES_NEITHER, MATCHES_SEQUENCE, MATCHES_MAPPING = range(3)
 
@@ -31,7 +33,7 @@ class Type(Instance):
         self.layout = layout
         self.is_abstract = False
         # Whether `isinstance` may pass over the hooks of its metaclass.
-        self.has_plain_checks = False
+        self.has_plain_checks = not self.is_builtin and metatype.is_builtin
         self.match_kind = MATCHES_NEITHER
         # The function that a call of exactly this type is, in place of `__new__` and `__init__`.
         self.shortcut = None
@@ -157,9 +159,12 @@ def _type_of_builtin(obj):
 def is_subtype(cls, base):
     if cls is base:
         return True
-    if not cls.is_linear:
-        return _has_ancestor(cls, base)
-    # With single inheritance, an ancestor stands as far from the end as in its own order.
+    return is_linear_subtype(cls, base) if cls.is_linear else _has_ancestor(cls, base)
+
+
+@always_inline
+def is_linear_subtype(cls, base):
+    """With single inheritance, an ancestor stands as far from the end as in its own order."""
     position = len(cls.mro) - len(base.mro)
     return position > 0 and cls.mro[position] is base
 
