@@ -29,6 +29,12 @@ show(
     lambda: chr(-1),
 )
 
+long = "a" * 300 + "b"
+longer, other = long + "c", long + "d"
+for digit in "0123456789" * 3:
+    long += digit
+print(len(long), long[-12:], longer[-3:], (longer + "e")[-3:], {other: 1}["a" * 300 + "bd"])
+
 for spec in ["", "+d", "#010x", "012,", "*^9_b", "c", ".2e", "=+8"]:
     print(ascii(format(1234, spec)), end=" ")
 for spec in ["", ".3", "010,.1f", "g", "#.0f", ".1%", "z.0f", "<12E"]:

@@ -5,13 +5,26 @@ from kindling.python3.model.objects import EQ, NE, Iterator, Object
 from kindling.python3.numbers.integers import Int, new_bool
 from kindling.python3.text import sequences
 from kindling.strings import _compare
+from rpython.rlib.objectmodel import always_inline, dont_inline
+
+# A string this long is not copied when another is added to it.
+_LEAST_SHARED = 256
 
 
 class Str(Object):
-    _immutable_fields_ = ['value']
+    """`value` is the text. For the result of adding to a long string it is joined on first use,
+    so that a loop of `text += piece` takes linear time, as it does in CPython."""
+    _immutable_fields_ = ['whole', 'pending']
 
-    def __init__(self, value):
-        self.value = value
+    def __init__(self, value, pending=None):
+        self.whole = value
+        self.pending = pending
+
+    @property
+    @always_inline
+    def value(self):
+        whole = self.whole
+        return self.pending.joined() if whole is None else whole
 
     def repr(self):
         from kindling.python3.text.escapes import quoted
@@ -30,7 +43,7 @@ class Str(Object):
         return hash_of(self.value)
 
     def truth(self):
-        return len(self.value) != 0
+        return self.length() != 0
 
     def compare(self, operator, other):
         if not isinstance(other, Str):
@@ -40,7 +53,7 @@ class Str(Object):
         return py.order_result(operator, cmp(_compare(self.value, other.value), 0))
 
     def length(self):
-        return len(self.value)
+        return self.pending.length if self.whole is None else len(self.whole)
 
     def get_item(self, key):
         if not isinstance(key, Int):
@@ -59,7 +72,12 @@ class Str(Object):
         return StrIterator(self.value)
 
     def concat(self, other):
-        return Str(self.value + text_of(other, 'can only concatenate str (not "%T") to str'))
+        part = text_of(other, 'can only concatenate str (not "%T") to str')
+        if self.whole is None:
+            return Str(None, self.pending.extended(part))
+        if len(self.whole) >= _LEAST_SHARED:
+            return Str(None, _Concatenation([self.whole, part], len(self.whole) + len(part)))
+        return Str(self.whole + part)
 
     def repeat(self, count):
         times = sequences.repetitions(len(self.value), count, "repeated string is too long")
@@ -68,6 +86,26 @@ class Str(Object):
     def mod(self, other):
         from kindling.python3.text.percent import Interpolation
         return Str(Interpolation(self.value, other).run())
+
+
+class _Concatenation(object):
+    """The first `count` pieces of a list, which a longer concatenation may go on with."""
+
+    def __init__(self, pieces, length):
+        self.pieces = pieces
+        self.count = len(pieces)
+        self.length = length
+
+    @dont_inline
+    def joined(self):
+        if self.count > 1:
+            self.pieces, self.count = [u''.join(self.pieces[:self.count])], 1
+        return self.pieces[0]
+
+    def extended(self, part):
+        pieces = self.pieces if 1 < self.count == len(self.pieces) else [self.joined()]
+        pieces.append(part)
+        return _Concatenation(pieces, self.length + len(part))
 
 
 class StrIterator(Iterator):

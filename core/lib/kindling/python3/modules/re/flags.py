@@ -45,7 +45,7 @@ class Flag(Int):
         return flag(self.value ^ other.value) if isinstance(other, Int) else Int.xor(self, other)
 
     def invert(self):
-        return flag(self.value ^ _ALL)
+        return flag(self.value ^ (1 << self.bigint().bit_length()) - 1 | ~self.value & _ALL)
 
     def contains(self, other):
         if not isinstance(other, Flag):
