@@ -7,6 +7,7 @@ from kindling.intrinsics import host
 from kindling.python3 import import_name, py
 from kindling.python3.containers.records import constant, record
 from kindling.python3.model.attributes import find
+from kindling.python3.model.errors import error_of_type
 from kindling.python3.model.names import name
 from kindling.python3.modules._io import flush_all, streams
 from kindling.python3.modules._io.text_files import STDERR, STDOUT
@@ -70,9 +71,23 @@ def _start():
         from kindling.python3.modules._io.paths import decode_name
         _ARGUMENTS.items.extend([decode_name(argument) for argument in py.STATE.argv])
     if py.is_mentioned('path'):
-        _PATH.items.append(py.Str(u''))
+        _PATH.items.append(py.Str(_program_folder()))
     if py.is_mentioned('modules'):
         py.set_attr(MODULE.module, u'modules', py.STATE.modules())
+
+
+def _program_folder():
+    from kindling.python3.modules._io.paths import decode_name
+    path = decode_name(py.STATE.argv[0]).value
+    if not path.startswith(u'/'):
+        path = py.STATE.start_folder + u'/' + path
+    names = []
+    for part in path.split(u'/')[:-1]:
+        if part == u'..':
+            del names[-1:]
+        elif part and part != u'.':
+            names.append(part)
+    return u'/' + u'/'.join(names)
 
 
 @specialize.arg(0)
@@ -99,6 +114,8 @@ def error_stream_write(text):
 def exit_(status=None):
     if status is None or status is py.NONE:
         raise py.error_with('SystemExit')
+    if isinstance(status, py.Tuple):
+        raise error_of_type(py.exception_type('SystemExit'), status.items)
     raise py.error_with('SystemExit', status)
 
 

@@ -45,7 +45,9 @@ class Channel(object):
         self.mode = mode
         # The host's stream is opened on first use, so that the standard files can be prebuilt.
         self.stream = -1
-        self.owns_descriptor = self.is_closed = self.is_listed = False
+        # None if closing leaves the descriptor open.
+        self.ownership = None
+        self.is_closed = self.is_listed = False
         # Small writes that the host has yet to get, since a call of it costs more than they do.
         # Standard output gathers none, so that it survives a timeout or a signal.
         self.gathered = []
@@ -57,6 +59,8 @@ class Channel(object):
         if self.stream < 0:
             self.stream = checked(
                 host('stream_open', self.descriptor, self.access, self.buffer_size))
+            if self.ownership is not None:
+                self.ownership.stream = self.stream
         checked(self.hand_over())
         return self.stream
 
@@ -109,7 +113,8 @@ class Channel(object):
         self.is_closed = True
         written = self.hand_over()
         flushed = 0 if self.stream < 0 else host('stream_close', self.stream, 1)
-        if self.owns_descriptor:
+        if self.ownership is not None:
+            self.ownership.is_over = True
             checked(host('close_descriptor', self.descriptor))
         checked(written or flushed)
 

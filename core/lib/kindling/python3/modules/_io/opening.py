@@ -1,6 +1,8 @@
 """`open`, the files that only it makes, and standard input."""
+import errno
 import os
 import stat
+import weakref
 
 from kindling.intrinsics import host
 from kindling.python3 import py
@@ -12,9 +14,40 @@ from kindling.python3.modules._io.readers import Reader
 from kindling.python3.modules._io.streams import BUFFERED_BASE, RAW_BASE, RawBase
 from kindling.python3.modules._io.text_files import TextFile
 from kindling.python3.modules._io.text_methods import attach, checked_newline, optional_text
+from rpython.rlib import rgc
 
-_EISDIR = 21
 _BY_DESCRIPTOR = 2
+
+
+class _Ownership(object):
+    """A channel's claim on its descriptor, which outlives the channel."""
+
+    def __init__(self, channel):
+        self.channel = weakref.ref(channel)
+        self.stream = -1
+        self.is_over = False
+
+
+class _Owned(object):
+    """CPython closes a file as soon as it is dropped. Here that waits until descriptors run out."""
+
+    def __init__(self):
+        self.by_descriptor = {}
+
+    def add(self, channel):
+        self.by_descriptor[channel.descriptor] = channel.ownership = _Ownership(channel)
+
+    def close_dropped(self):
+        rgc.collect()
+        for descriptor, ownership in self.by_descriptor.items():
+            if not ownership.is_over and ownership.channel() is None:
+                ownership.is_over = True
+                if ownership.stream >= 0:
+                    host('stream_close', ownership.stream, 0)
+                host('close_descriptor', descriptor)
+
+
+OWNED = _Owned()
 
 
 class BufferedReader(BufferedFile):
@@ -33,8 +66,9 @@ class FileIO(FileMixin, RawBase):
         channel = self.channel
         if channel.is_closed:
             return u'<_io.FileIO [closed]>'
+        is_owner = channel.ownership is not None
         return u"<_io.FileIO name=%s mode='%s' closefd=%s>" % (
-            py.repr(channel.name), channel.mode, u'True' if channel.owns_descriptor else u'False')
+            py.repr(channel.name), channel.mode, u'True' if is_owner else u'False')
 
 
 BUFFERED_READER = file_type('BufferedReader', BufferedReader, BUFFERED_BASE)
@@ -86,6 +120,9 @@ def open_channel(file, mode, buffer_size, closefd, opener):
             raise py.error('ValueError', "Cannot use closefd=False with file name")
         if opener is None or opener is py.NONE:
             descriptor = host('open_file', path_bytes(file), flags, 0o666)
+            if descriptor == -errno.EMFILE:
+                OWNED.close_dropped()
+                descriptor = host('open_file', path_bytes(file), flags, 0o666)
             if descriptor < 0:
                 raise os_error(-descriptor, file, None)
         else:
@@ -93,12 +130,13 @@ def open_channel(file, mode, buffer_size, closefd, opener):
     if stat.S_ISDIR(checked(host('file_kind', _BY_DESCRIPTOR, descriptor))):
         if not py.is_index(file):
             host('close_descriptor', descriptor)
-        raise os_error(_EISDIR, file, None)
+        raise os_error(errno.EISDIR, file, None)
     if flags & os.O_APPEND:
         host('seek', descriptor, 0, os.SEEK_END)
     channel = Channel(descriptor, flags & (os.O_ACCMODE | os.O_APPEND), buffer_size, file,
                       binary_mode)
-    channel.owns_descriptor = owns_descriptor
+    if owns_descriptor:
+        OWNED.add(channel)
     return channel
 
 
@@ -145,7 +183,7 @@ def _standard_input():
     channel = Channel(0, os.O_RDONLY, BUFFER_SIZE, py.Str(u'<stdin>'), u'rb')
     file = TextFile(BufferedReader(channel), u'strict')
     file.mode, file.newline, file.is_writable = u'r', u'\n', False
-    file.reader = Reader(file)
+    file.reader, file.is_unsettled = Reader(file), True
     return file
 
 

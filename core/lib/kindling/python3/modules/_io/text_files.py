@@ -16,6 +16,11 @@ def _may_change_codec():
             or py.is_mentioned('reconfigure'))
 
 
+def _variable(variables, opening):
+    start = variables.find(opening)
+    return '' if start < 0 else variables[start + len(opening):variables.find('\0', start + 1)]
+
+
 class TextFile(TextBase):
     """`codec` is `encoding` in its usual spelling. `newline` is None for the default."""
 
@@ -28,7 +33,7 @@ class TextFile(TextBase):
         self.flushes_lines = self.writes_through = False
         # A Reader if the file can be read. A program that only prints has none to translate.
         self.reader = None
-        # Whether `buffer` has to be asked how output to it is buffered.
+        # Whether this is a standard file that has yet to look at the environment.
         self.is_unsettled = False
 
     def closed(self):
@@ -55,13 +60,16 @@ class TextFile(TextBase):
         return self.attached().file_number()
 
     def settle(self):
-        """Gives a standard file the buffering that CPython chooses as it starts."""
+        """Gives a standard file the buffering and the error handler that CPython would."""
         if self.is_unsettled:
             self.is_unsettled = False
             variables = '\0' + take_reply(host('environment'))
-            self.writes_through = ('\0PYTHONUNBUFFERED=' in variables
-                                   and '\0PYTHONUNBUFFERED=\0' not in variables)
-            self.flushes_lines = self is STDERR or os.isatty(1)
+            self.writes_through = _variable(variables, '\0PYTHONUNBUFFERED=') != ''
+            self.flushes_lines = not self.writes_through and (self is STDERR or self.is_terminal())
+            locale = (_variable(variables, '\0LC_ALL=') or _variable(variables, '\0LC_CTYPE=')
+                      or _variable(variables, '\0LANG=') or 'C')
+            if self is not STDERR and (locale == 'POSIX' or (locale + '.').startswith('C.')):
+                self.errors = u'surrogateescape'
 
     def write(self, value):
         text = py.text_of(value, "write() argument must be str, not %T")
@@ -121,6 +129,7 @@ class TextFile(TextBase):
         self.check_open()
         if self.reader is None:
             raise unsupported('not readable')
+        self.settle()
         return self.reader
 
     def read(self, size):

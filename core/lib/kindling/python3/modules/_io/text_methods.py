@@ -104,6 +104,7 @@ def encoding(self):
 
 @TEXT_WRAPPER.getter
 def errors(self):
+    self.settle()
     return py.Str(self.errors)
 
 

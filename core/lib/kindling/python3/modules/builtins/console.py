@@ -3,7 +3,7 @@ from kindling.python3 import py
 from kindling.python3.modules import _io
 from kindling.python3.modules._io.streams import flush, write_text
 from kindling.python3.modules._io.text_files import TextFile
-from kindling.python3.modules.sys import exit_, standard_stream
+from kindling.python3.modules.sys import standard_stream
 from rpython.rlib.objectmodel import specialize
 
 _LONGEST_JOINED = 200
@@ -18,7 +18,7 @@ def define(module):
 
 
 def _quit(code):
-    return exit_(py.NONE if code is None else code)
+    raise py.error_with('SystemExit', code or py.NONE)
 
 
 def _separator(given, name, default):
