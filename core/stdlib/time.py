@@ -5,6 +5,9 @@ from __future__ import annotations
 from _time import monotonic, perf_counter, process_time, time  # pyright: ignore
 from _time import sleep as sleep  # noqa: PLC0414  # pyright: ignore
 
+from _dates import check_zone, date_at, formatted, seconds_at
+from _dates import struct_time as struct_time  # noqa: PLC0414
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -31,28 +34,20 @@ def thread_time() -> float:
 
 
 def gmtime(seconds: float | None = None, /) -> Any:
-    from _dates import date_at
-
     return date_at(time() if seconds is None else seconds, "GMT")
 
 
 def localtime(seconds: float | None = None, /) -> Any:
-    from _dates import check_zone, date_at
-
     check_zone()
     return date_at(time() if seconds is None else seconds, "UTC")
 
 
 def mktime(date: Any, /) -> float:
-    from _dates import check_zone, seconds_at
-
     check_zone()
     return float(seconds_at(date))
 
 
 def strftime(format: str, date: Any = None, /) -> str:
-    from _dates import formatted
-
     return formatted(format, localtime() if date is None else date)
 
 

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import posix
 from os import path as path
+from os._entries import DirEntry as DirEntry
+from os._entries import Entries
+from os._status import stat_result as stat_result
+from os._status import status_of
 from posix import *  # pyright: ignore
 from posix import _exit as _exit
 
@@ -84,6 +88,13 @@ def fsdecode(filename: Any) -> str:
     return given if isinstance(given, str) else given.decode("utf-8", "surrogateescape")
 
 
+def urandom(size: int, /) -> bytes:
+    if size < 0:
+        raise ValueError("negative argument not allowed")
+    with open("/dev/urandom", "rb") as source:
+        return source.read(size)
+
+
 def fdopen(fd: int, *arguments: Any, **options: Any) -> Any:
     if not isinstance(fd, int):
         raise TypeError(f"invalid fd type ({type(fd)}, expected integer)")
@@ -91,8 +102,6 @@ def fdopen(fd: int, *arguments: Any, **options: Any) -> Any:
 
 
 def stat(path: Any, *, follow_symlinks: bool = True) -> Any:
-    from os._status import status_of
-
     return status_of(path, follow_symlinks)
 
 
@@ -126,8 +135,6 @@ def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
 
 
 def scandir(path: Any = None) -> Any:
-    from os._entries import Entries
-
     return Entries("." if path is None else posix.fspath(path))
 
 

@@ -98,6 +98,14 @@ def standard_stream(text):
     return stream
 
 
+def flush_replaced_streams():
+    """A program's own stand-in for a standard stream may hold text back too."""
+    for text in [u'stderr', u'stdout']:
+        stream = MODULE.module.lookup(text)
+        if stream is not None and stream is not STDOUT and stream is not STDERR:
+            streams.try_to_flush(stream)
+
+
 def error_stream_write(text):
     """Writes a traceback or a last message, after all else that the program has written."""
     flush_all()

@@ -19,6 +19,8 @@ _CLASSES = [
 def flush_all():
     """Writes what all files hold back. A program has no reference counts to close dropped ones."""
     from kindling.python3.modules._io.files import UNFLUSHED
+    from kindling.python3.modules.sys import flush_replaced_streams
+    flush_replaced_streams()
     UNFLUSHED.flush(True)
 
 

@@ -158,6 +158,13 @@ def flush(file):
         file.flush()
 
 
+def try_to_flush(file):
+    try:
+        flush(file)
+    except py.Raised:
+        pass
+
+
 def close(file):
     method = _own_method(file, u'close')
     if method is not None:

@@ -1,7 +1,7 @@
 """The built-in functions for files and the standard streams."""
 from kindling.python3 import py
 from kindling.python3.modules import _io
-from kindling.python3.modules._io.streams import flush, write_text
+from kindling.python3.modules._io.streams import flush, read_line, try_to_flush, write_text
 from kindling.python3.modules._io.text_files import TextFile
 from kindling.python3.modules.sys import standard_stream
 from rpython.rlib.objectmodel import specialize
@@ -69,20 +69,12 @@ def _needed_stream(name):
     return stream
 
 
-def _try_to_flush(stream):
-    try:
-        flush(stream)
-    except py.Raised:
-        pass
-
-
 def input_(prompt=None):
-    from kindling.python3.modules._io.streams import read_line
     source, output = _needed_stream('stdin'), _needed_stream('stdout')
-    _try_to_flush(_needed_stream('stderr'))
+    try_to_flush(_needed_stream('stderr'))
     if prompt is not None:
         write_text(output, py.str(prompt))
-    _try_to_flush(output)
+    try_to_flush(output)
     line = read_line(source)
     if not isinstance(line, py.Str):
         raise py.error('TypeError', "object.readline() returned non-string")
