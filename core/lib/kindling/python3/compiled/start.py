@@ -7,7 +7,7 @@ from kindling.python3.model.errors import as_raised
 from kindling.python3.model.exception_types import exit_code
 from kindling.python3.model.state import STATE
 from kindling.python3.modules._io import flush_all
-from kindling.python3.modules.sys import error_stream_write
+from kindling.python3.modules.sys import call_excepthook, error_stream_write
 
 # The status of a process that Ctrl-C has ended.
 _INTERRUPTED = 130
@@ -40,7 +40,15 @@ def _current_folder():
 
 def _report(raised):
     if not raised.is_a('SystemExit'):
-        error_stream_write(tracebacks.format_exception(raised.value))
+        try:
+            if not call_excepthook(raised.value):
+                error_stream_write(tracebacks.format_exception(raised.value))
+        except py.Raised as failure:
+            if failure.is_a('SystemExit'):
+                return _report(failure)
+            error_stream_write(u'Error in sys.excepthook:\n%s\nOriginal exception was:\n%s' % (
+                tracebacks.format_exception(failure.value),
+                tracebacks.format_exception(raised.value)))
         return _INTERRUPTED if raised.is_a('KeyboardInterrupt') else 1
     code = exit_code(raised.value)
     if isinstance(code, py.Integer):

@@ -133,9 +133,13 @@ def text_of(obj, fallback):
 
 
 def _write_one(error, pieces):
-    if error.traceback is not None:
+    from kindling.python3.modules.sys import traceback_limit
+    shown = error.traceback
+    while len(positions(shown)) > traceback_limit():
+        shown = shown.inner
+    if shown is not None:
         pieces.append(u'Traceback (most recent call last):\n')
-        write_frames(error.traceback, pieces)
+        write_frames(shown, pieces)
     cls = py.type_of(error)
     pieces.append(cls.qualified_name if cls.module_name() == u'__main__' else cls.dotted_name())
     message = text_of(error, u'<exception str() failed>')

@@ -118,6 +118,33 @@ def error_stream_write(text):
         host('write', 2, text.encode('utf-8'))
 
 
+def excepthook(kind, error, traceback):
+    from kindling.python3.model.tracebacks import format_exception
+    if not isinstance(error, py.ExceptionObject):
+        raise py.error('TypeError', "print_exception(): Exception expected for value, %T found",
+                       error)
+    error_stream_write(format_exception(error))
+
+
+MODULE.function(excepthook)
+MODULE.function(name='__excepthook__')(excepthook)
+
+
+def call_excepthook(error):
+    """Whether there is a hook, which has then reported the exception."""
+    hook = MODULE.module.lookup(u'excepthook') if py.is_mentioned('excepthook') else None
+    if hook is not None:
+        flush_all()
+        py.call(hook, py.type_of(error), error, error.traceback or py.NONE)
+    return hook is not None
+
+
+def traceback_limit():
+    """How many of the innermost frames a traceback shows."""
+    limit = MODULE.module.lookup(u'tracebacklimit') if py.is_mentioned('tracebacklimit') else None
+    return max(py.to_clamped_index(limit), 0) if isinstance(limit, py.Integer) else sys.maxint
+
+
 @MODULE.function
 def exit_(status=None):
     if status is None or status is py.NONE:

@@ -14,6 +14,7 @@ _TYPES = {
     'text.strings': 'str',
     'text.bytes': 'bytes',
     'text.bytearrays': 'bytearray',
+    'containers.memory_views': 'memoryview',
     'containers.tuples': 'tuple',
     'containers.lists': 'list',
     'containers.dicts': 'dict',
