@@ -108,7 +108,7 @@ class Fraction(Rational):
             bottom = numerator.denominator * denominator.numerator
         elif isinstance(numerator, str):
             top, bottom = _parse(numerator)
-        elif isinstance(numerator, float):
+        elif isinstance(numerator, float) or type(numerator).__module__ == "decimal":
             top, bottom = numerator.as_integer_ratio()
         elif _is_rational(numerator):
             top, bottom = numerator.numerator, numerator.denominator

@@ -31,12 +31,20 @@ def _requiring(methods: str, properties: str = "") -> Any:
 
 
 def _built_in_numbers() -> list[Any]:
-    if is_mentioned("complex") or is_mentioned("Complex"):
+    if is_mentioned("complex") or is_mentioned("Complex") or is_mentioned("cmath"):
         return [int, float, complex]
     return [int, float]
 
 
-@_registering(*_built_in_numbers())
+def _decimal_numbers() -> list[Any]:
+    if is_mentioned("Decimal"):
+        from decimal import Decimal
+
+        return [Decimal]
+    return []
+
+
+@_registering(*_built_in_numbers(), *_decimal_numbers())
 class Number(metaclass=ABCMeta):
     __slots__ = ()
     __hash__: Any = None

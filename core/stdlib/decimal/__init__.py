@@ -1,0 +1,47 @@
+"""Decimal floating point, with the default traps and limits. There are no flags to read."""
+
+from ._contexts import (
+    ROUND_05UP,
+    ROUND_CEILING,
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_DOWN,
+    ROUND_HALF_EVEN,
+    ROUND_HALF_UP,
+    ROUND_UP,
+    Context,
+    ConversionSyntax,
+    DecimalException,
+    DivisionByZero,
+    DivisionImpossible,
+    DivisionUndefined,
+    InvalidOperation,
+    Overflow,
+    getcontext,
+    localcontext,
+    setcontext,
+)
+from ._numbers import Decimal
+
+__all__ = [
+    "ROUND_05UP",
+    "ROUND_CEILING",
+    "ROUND_DOWN",
+    "ROUND_FLOOR",
+    "ROUND_HALF_DOWN",
+    "ROUND_HALF_EVEN",
+    "ROUND_HALF_UP",
+    "ROUND_UP",
+    "Context",
+    "ConversionSyntax",
+    "Decimal",
+    "DecimalException",
+    "DivisionByZero",
+    "DivisionImpossible",
+    "DivisionUndefined",
+    "InvalidOperation",
+    "Overflow",
+    "getcontext",
+    "localcontext",
+    "setcontext",
+]
