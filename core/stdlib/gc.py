@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-__all__ = ["disable", "enable", "freeze", "get_threshold", "isenabled", "set_threshold"]
+__all__ = ["collect", "disable", "enable", "freeze", "get_threshold", "isenabled", "set_threshold"]
 
 
 class _settings:
@@ -20,6 +20,11 @@ def disable() -> None:
 
 def isenabled() -> bool:
     return _settings.is_enabled
+
+
+def collect(generation: int = 2) -> int:
+    """Gives how many objects it found unreachable, which is none: it leaves them to the host."""
+    return 0
 
 
 def freeze() -> None:

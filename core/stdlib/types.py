@@ -15,6 +15,7 @@ from _model import (
     UnionType,
     attribute_items,
 )
+from _reflection import named_in_full
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ NotImplementedType = type(NotImplemented)
 _being_shown: set[int] = set()
 
 
+@named_in_full
 class SimpleNamespace:
     def __init__(self, /, **attributes: Any) -> None:
         for name, value in attributes.items():

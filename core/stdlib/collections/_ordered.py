@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from reprlib import recursive_repr
 
+from _reflection import named_in_full
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -74,6 +76,7 @@ class odict_values(_View):
     __module__ = "builtins"
 
 
+@named_in_full
 class OrderedDict(dict):
     __module__ = "collections"
 
@@ -131,7 +134,7 @@ class OrderedDict(dict):
             made[key] = value
         return made
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: Any) -> Any:
         are_equal = dict.__eq__(self, other)
         if are_equal is True and isinstance(other, OrderedDict):
             return list(self) == list(other)

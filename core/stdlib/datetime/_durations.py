@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _reflection import named_in_full
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -48,6 +50,7 @@ class _Ordered:
         return f"{prefix}{type(self).__name__}({', '.join([str(each) for each in arguments])})"
 
 
+@named_in_full
 class timedelta(_Ordered):
     __module__ = "datetime"
     _kind = "timedelta"

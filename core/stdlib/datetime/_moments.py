@@ -6,6 +6,7 @@ import time
 from _operator import index
 
 from _dates import _days_before, check_zone, date_at, formatted
+from _reflection import named_in_full
 
 from ._durations import _DAY, _SECOND, _Ordered, timedelta
 
@@ -26,6 +27,7 @@ def _within(value: Any, low: int, high: int, name: str) -> int:
     return index(value)
 
 
+@named_in_full
 class date(_Ordered):
     __module__ = "datetime"
     _kind = "date"
@@ -121,6 +123,7 @@ class date(_Ordered):
         )
 
 
+@named_in_full
 class datetime(date):
     __module__ = "datetime"
     _kind = "datetime"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import namedtuple
 
+from _reflection import named_in_full
+
 from . import _arithmetic as exact
 from ._arithmetic import INFINITE, NOT_A_NUMBER, fitted, rescaled
 from ._contexts import (
@@ -85,6 +87,7 @@ def _comparison(*accepted: int) -> Any:
     return compare
 
 
+@named_in_full
 class Decimal:
     __module__ = "decimal"
     __slots__ = ("_triple",)

@@ -186,8 +186,10 @@ class EnumType(type):
     def __iter__(cls) -> Any:
         return (cls._member_map_[name] for name in cls._member_names_)
 
-    def __reversed__(cls) -> Any:
-        return (cls._member_map_[name] for name in cls._member_names_[::-1])
+    if is_mentioned("reversed"):
+
+        def __reversed__(cls) -> Any:
+            return (cls._member_map_[name] for name in cls._member_names_[::-1])
 
     def __len__(cls) -> int:
         return len(cls._member_names_)
@@ -274,11 +276,10 @@ class Enum(metaclass=EnumType):
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
 
-    def __copy__(self) -> Any:
+    def __copy__(self, memo: Any = None) -> Any:
         return self
 
-    def __deepcopy__(self, memo: Any) -> Any:
-        return self
+    __deepcopy__ = __copy__
 
 
 class ReprEnum(Enum):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from reprlib import recursive_repr
 
 from _model import GenericAlias, MethodType, attribute_items
+from _reflection import named_in_full
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def _show_arguments(args: Any, keywords: Any) -> list[str]:
     return [repr(each) for each in args] + [f"{key}={value!r}" for key, value in keywords.items()]
 
 
+@named_in_full
 class partial:
     __module__ = "functools"
     __slots__ = ("__dict__", "args", "func", "keywords")

@@ -23,6 +23,7 @@ BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 
 _names = {0: "NOTSET", 10: "DEBUG", 20: "INFO", 30: "WARNING", 40: "ERROR", 50: "CRITICAL"}
 _levels = {"WARN": WARN, "FATAL": FATAL, **{name: level for level, name in _names.items()}}
+_OF_CALLER = "pathname filename (module) {module} lineno funcName"
 _start = time.time()
 
 
@@ -109,6 +110,8 @@ class Formatter:
         return "asctime" in self._fmt
 
     def formatMessage(self, record: Any) -> str:
+        if not record.lineno and any([name in self._fmt for name in _OF_CALLER.split()]):
+            raise NotImplementedError(f"a record does not know its caller, as {self._fmt!r} needs")
         fields = {**self._defaults, **dict(attribute_items(record))}
         try:
             if is_mentioned("style"):

@@ -161,8 +161,9 @@ class _GenericAlias(_Hint):
             return _substitute(self, given)
         raise TypeError(f"{self} is not a generic class")
 
+    # Without this, `*alias` would subscript the alias with 0, 1, 2 and so on.
     def __iter__(self) -> Hint:
-        return iter([_GenericAlias(Unpack, (self,))])
+        return iter([Unpack[self] if is_mentioned("TypeVarTuple") else self])
 
     def copy_with(self, args: Hint) -> Hint:
         return type(self)(self.__origin__, args, self._name)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _resolve(hint: Any, scope: Any, keeps_extras: bool, under_way: tuple[str, ...]) -> Any:
-    text = hint.__forward_arg__ if isinstance(hint, ForwardRef) else hint
+    text = hint.__forward_arg__ if issubclass(type(hint), ForwardRef) else hint
     if isinstance(text, str):
         if text in under_way:
             return ForwardRef(text)
@@ -32,7 +32,8 @@ def _resolve(hint: Any, scope: Any, keeps_extras: bool, under_way: tuple[str, ..
     if isinstance(hint, _GenericAlias):
         return hint.copy_with(args)
     if isinstance(hint, GenericAlias):
-        return type(hint)(hint.__origin__, args)
+        kind: Any = type(hint)
+        return kind(hint.__origin__, args)
     union = args[0]
     for member in args[1:]:
         union = union | member

@@ -127,7 +127,8 @@ class Mock:
         if self.call_count != count:
             calls = f"\nCalls: {self.call_args_list!r}." if self.called else ""
             raise AssertionError(
-                f"Expected '{self._title()}' to {expectation}. Called {self.call_count} times.{calls}"
+                f"Expected '{self._title()}' to {expectation}. "
+                f"Called {self.call_count} times.{calls}"
             )
 
     def assert_called(self) -> None:
@@ -242,7 +243,7 @@ class _Patch:
                 for each in started[::-1]:
                     each.stop()
 
-        wrapper = update_wrapper(patched, target)
+        wrapper: Any = update_wrapper(patched, target)
         wrapper._patched = (function, patches)
         return wrapper
 

@@ -41,6 +41,8 @@ class Type(Instance):
         self.has_been_searched = False
         self.subclasses = None
         self.is_base = not self.is_builtin
+        # Whether messages give its module, as they do for a class that CPython has in C.
+        self.is_named_in_full = self.is_builtin
         # The names of the members that `pruning` has dropped.
         self.left_out = _NO_NAMES
 
@@ -121,7 +123,7 @@ class Type(Instance):
         return self.qualified_name if module == u'builtins' else module + u'.' + self.qualified_name
 
     def name_in_messages(self):
-        return self.dotted_name() if self.is_builtin else self.name
+        return self.dotted_name() if self.is_named_in_full else self.name
 
     def repr(self):
         return u"<class '%s'>" % self.dotted_name()

@@ -1,4 +1,4 @@
-"""`_reflection`: what `inspect`, `typing` and `abc` need to know or to set, and no attribute shows."""
+"""`_reflection`: what the standard library needs to know or to set, and no attribute shows."""
 from __future__ import absolute_import
 
 from kindling.python3 import py
@@ -35,6 +35,14 @@ def global_of(owner, name):
     if value is None:
         raise py.error('NameError', "name '%s' is not defined", text)
     return value
+
+
+@MODULE.function
+def named_in_full(cls):
+    """Decorates a class that is built into CPython, whose messages name it with its module."""
+    assert isinstance(cls, py.Type)
+    cls.is_named_in_full = True
+    return cls
 
 
 @MODULE.function
