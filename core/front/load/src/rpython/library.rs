@@ -53,26 +53,6 @@ impl RPythonLibrary {
 
 impl Library for RPythonLibrary {
     fn files(&self) -> &'static [LibraryFile] {
-        static DEV: std::sync::OnceLock<Vec<LibraryFile>> = std::sync::OnceLock::new();
-        fn walk(d: &std::path::Path, p: &str, o: &mut Vec<LibraryFile>) {
-            for e in std::fs::read_dir(d).into_iter().flatten() {
-                let e = e.unwrap();
-                let n = format!("{p}{}", e.file_name().to_string_lossy());
-                if e.path().is_dir() {
-                    walk(&e.path(), &format!("{n}/"), o)
-                } else if n.ends_with(".py") {
-                    o.push((n.leak(), std::fs::read(e.path()).unwrap().leak()))
-                }
-            }
-        }
-        if let Ok(c) = std::env::var("KINDLING_DEV_CORE") {
-            return DEV.get_or_init(|| {
-                let mut o = vec![];
-                walk(format!("{c}/lib").as_ref(), "", &mut o);
-                walk(format!("{c}/stdlib").as_ref(), "stdlib/", &mut o);
-                o.sort();
-                o
-            });
         FILES
     }
 
