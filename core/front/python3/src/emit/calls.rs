@@ -22,6 +22,9 @@ impl<'a> Writer<'_, 'a> {
     }
 
     pub fn call(&mut self, call: &'a ast::ExprCall) -> Code {
+        if let Some(hint) = self.hint_call(call) {
+            return hint;
+        }
         let arguments = &call.arguments;
         if is_plain(arguments) {
             if let Some(code) = self.builtin_call(call) {

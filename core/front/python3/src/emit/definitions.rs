@@ -11,7 +11,7 @@ use crate::scopes::{Binding, CLASS_CELL, ScopeKind};
 
 #[derive(Clone, Copy)]
 pub enum Body<'a> {
-    Statements(&'a [Stmt]),
+    Def(&'a ast::StmtFunctionDef),
     Expression(&'a Expr),
     Generator(&'a ast::ExprGenerator),
     Class(&'a [Stmt]),
@@ -49,7 +49,7 @@ fn parameter_names(parameters: &ast::Parameters) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Writer<'_, 'a> {
-    fn add_to_output(&mut self, text: String) {
+    pub fn add_to_output(&mut self, text: String) {
         self.output.lines.push(Line { indent: 0, text, span: self.span });
     }
 
@@ -115,9 +115,13 @@ impl<'a> Writer<'_, 'a> {
         let mut inner = self.nested(scope, Frame { name: name.into(), prefix, outer_site: 0 });
         (inner.runs_once, inner.is_unconditional) = (runs_once, is_unconditional);
         inner.function(&entry, definition);
+        if let Body::Def(def) = body {
+            self.mark_function(&entry, def);
+        }
 
         let doc = match body {
-            Body::Statements(body) | Body::Class(body) => docstring(self.module, body),
+            Body::Def(def) => docstring(self.module, &def.body),
+            Body::Class(body) => docstring(self.module, body),
             _ => "None".into(),
         };
         let names = [name, &qualified].map(literals::text).join(", ");
@@ -159,7 +163,7 @@ impl<'a> Writer<'_, 'a> {
         let span = self.span;
         self.start_variables(&variables);
         match body {
-            Body::Statements(body) => self.statements(body),
+            Body::Def(def) => self.statements(&def.body),
             Body::Expression(value) => {
                 let value = self.value(value);
                 self.give(&value);
@@ -260,7 +264,7 @@ impl<'a> Writer<'_, 'a> {
         }
         self.locate(&def.name);
         self.decorated(&def.name, &def.decorator_list, |this| {
-            let (parameters, body) = (Some(&*def.parameters), Body::Statements(&def.body));
+            let (parameters, body) = (Some(&*def.parameters), Body::Def(def));
             let defaults = this.defaults(parameters);
             let defaults =
                 if defaults.is_stable { defaults } else { Code::from(this.hold(defaults).text) };

@@ -18,6 +18,7 @@ mod conditions;
 mod definitions;
 mod exceptions;
 mod expressions;
+mod hints;
 mod imports;
 mod literals;
 mod names;

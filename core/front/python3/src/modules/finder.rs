@@ -7,8 +7,19 @@ const STANDARD_LIBRARY: &str = "stdlib";
 const BUILT_IN: &str = "kindling/python3/modules";
 
 /// CPython has these loaded before it looks at the path.
-const NEVER_REPLACED: &[&str] =
-    &["__future__", "abc", "atexit", "builtins", "errno", "io", "itertools", "os", "sys", "time"];
+const NEVER_REPLACED: &[&str] = &[
+    "__future__",
+    "abc",
+    "atexit",
+    "builtins",
+    "errno",
+    "io",
+    "itertools",
+    "kindling",
+    "os",
+    "sys",
+    "time",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Home {

@@ -5,9 +5,11 @@
 //! same [`Mentions`].
 
 mod computed_names;
+mod origins;
 mod scanner;
 
 use indexmap::IndexSet;
+pub use origins::Driver;
 use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -95,6 +97,9 @@ pub struct Reach {
     pub changes_builtins: bool,
     /// The modules that code may hold in ways that linking can't follow.
     escaped: FxHashSet<ModuleId>,
+    /// For each global that `from` binds, where it comes from.
+    imported_names: FxHashMap<(ModuleId, String), (ModuleId, String)>,
+    drivers: Vec<Driver>,
     dropped: FxHashSet<(ModuleId, TextSize)>,
     uses: FxHashMap<ModuleId, Uses>,
 }
@@ -136,6 +141,10 @@ impl Reach {
         let is_attribute = is_method
             || self.escaped.contains(&dormant.module.id)
             || self.mentions.attributes.contains("modules");
+        // Its calls are all decided by `constants`.
+        if name == "is_mentioned" {
+            return false;
+        }
         CALLED_BY_RUN_TIME.contains(&name)
             || (is_attribute && self.mentions.attributes.contains(name))
             || (is_attribute && self.mentions.has_affixes_of(name))

@@ -5,7 +5,7 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::FxHashSet;
 
-use super::{Definition, Dormant, Linker, computed_names};
+use super::{Definition, Dormant, Driver, Linker, computed_names};
 use crate::constants::{known_truth, live_clauses};
 use crate::modules::{Home, Module, ModuleId};
 use crate::scopes::bound_name;
@@ -232,6 +232,8 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         }
         self.word(&alias.name);
         self.use_global(module, &alias.name);
+        let (own, source) = (bound_name(alias).to_owned(), alias.name.to_string());
+        self.linker.reach.imported_names.insert((self.module.id, own), (module, source));
         let source = self.linker.modules.all[module];
         if source.home == Home::BuiltIn {
             self.mention(&alias.name);
@@ -249,6 +251,10 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
                 }
             }
         }
+    }
+
+    fn note_driver(&mut self, target: &Expr, value: &Expr) {
+        self.linker.reach.drivers.extend(Driver::assigned(self.module, target, value));
     }
 
     fn generic(&mut self) {
@@ -313,6 +319,10 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
                         ["__enter__", "__exit__"].into_iter().for_each(|it| self.mention(it))
                     }
                     Stmt::TypeAlias(_) => self.generic(),
+                    Stmt::Assign(it) => self.note_driver(&it.targets[0], &it.value),
+                    Stmt::AnnAssign(it) => {
+                        it.value.iter().for_each(|value| self.note_driver(&it.target, value))
+                    }
                     _ => {}
                 }
                 visitor::walk_stmt(self, statement);

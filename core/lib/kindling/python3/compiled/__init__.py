@@ -4,6 +4,7 @@ from kindling.python3.compiled.arithmetic import *
 from kindling.python3.compiled.calls import *
 from kindling.python3.compiled.containers import *
 from kindling.python3.compiled.control import *
+from kindling.python3.compiled.hints import *
 from kindling.python3.compiled.linking import *
 from kindling.python3.compiled.patterns import *
 from kindling.python3.compiled.start import starter

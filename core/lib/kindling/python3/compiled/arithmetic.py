@@ -41,7 +41,7 @@ def _truth(site, value):
     elif type(value) is Int:
         return value.value != 0
     elif type(value) is py.List:
-        return len(value.items) != 0
+        return len(value.stored) != 0
     return _general_truth(site, value)
 
 

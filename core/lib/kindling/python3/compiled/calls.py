@@ -7,7 +7,8 @@ from kindling.python3.model.descriptors import bind
 from kindling.python3.model.functions import Function
 from kindling.python3.model.instances import Instance, quick_entry, shape_of
 from kindling.python3.model.objects import Object
-from kindling.python3.model.shapes import NO_SLOT, cached_entry, entry_of
+from kindling.python3.model.shapes import cached_entry, entry_of
+from kindling.python3.model.stability import read_slot
 from kindling.python3.model.tracebacks import passing
 from kindling.python3.model.types import Type, is_linear_subtype
 from rpython.rlib import jit
@@ -24,11 +25,12 @@ _write = sited(attributes.write)
 
 
 def load_attr(site, obj, name):
-    entry = quick_entry(obj, name)
-    if entry.read_slot != NO_SLOT and isinstance(obj, Instance):
-        return obj.read(entry.read_slot)
-    if entry.read_cell is not None and entry.read_cell.value is not None:
-        return entry.read_cell.value
+    if isinstance(obj, Instance):
+        entry = cached_entry(obj.shape, name)
+        if entry.read_slot >= 0:
+            return read_slot(obj, entry.read_slot, entry.field)
+        if entry.read_cell is not None and entry.read_cell.value is not None:
+            return entry.read_cell.value
     return _read_slowly(site, obj, name)
 
 
@@ -132,7 +134,7 @@ def spread_alone(iterable, callee):
     if type(iterable) is py.Tuple:
         return iterable.items
     if type(iterable) is py.List:
-        return iterable.items[:]
+        return iterable.stored[:]
     iterator = protocols.find_iterator(iterable)
     if iterator is None:
         raise py.error('TypeError', "%s argument after * must be an iterable, not %T",

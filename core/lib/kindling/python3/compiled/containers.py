@@ -9,6 +9,7 @@ from kindling.python3.containers.tuples import Tuple
 from kindling.python3.model import protocols
 from kindling.python3.model.comparisons import holds_inline
 from kindling.python3.model.objects import EQ
+from kindling.python3.model.stability import item_of
 from kindling.python3.numbers.integers import Int
 from rpython.rlib import jit
 
@@ -28,9 +29,10 @@ delete_item = sited(protocols.del_item)
 def get_item(site, container, key):
     if type(key) is Int:
         if type(container) is List:
-            index = key.value + len(container.items) if key.value < 0 else key.value
-            if 0 <= index < len(container.items):
-                return container.items[index]
+            size = List.length(container)
+            index = key.value + size if key.value < 0 else key.value
+            if 0 <= index < size:
+                return item_of(container, index)
         elif type(container) is Tuple and 0 <= key.value < len(container.items):
             return container.items[key.value]
     if type(container) is Dict:
@@ -73,7 +75,7 @@ def _is_among(item, items):
 
 
 def length(site, container):
-    return Int(len(container.items)) if type(container) is List else _length(site, container)
+    return Int(List.length(container)) if type(container) is List else _length(site, container)
 
 
 def iterate(site, iterable):
@@ -103,8 +105,8 @@ def unpack(site, iterable, count):
 
 @sited
 def _unpack(iterable, count):
-    if type(iterable) is List and len(iterable.items) == count:
-        return iterable.items[:]
+    if type(iterable) is List and len(iterable.stored) == count:
+        return iterable.stored[:]
     iterator = _to_unpack(iterable)
     items = [None] * count
     for index in range(count):

@@ -1,6 +1,7 @@
 """The iterators of sequences."""
 from kindling.python3 import py
 from kindling.python3.model.objects import Iterator
+from kindling.python3.model.stability import item_of
 
 _unchecked_ = True
 
@@ -31,15 +32,15 @@ class ListIterator(CountedIterator):
         self.position = 0
 
     def next_item(self):
-        position, items = self.position, self.source.items
-        if 0 <= position < len(items):
+        position, source = self.position, self.source
+        if 0 <= position < py.List.length(source):
             self.position = position + 1
-            return items[position]
+            return item_of(source, position)
         self.position = _ENDED
         return None
 
     def remaining(self):
-        return len(self.source.items) - self.position
+        return len(self.source.stored) - self.position
 
 
 class TupleIterator(CountedIterator):

@@ -5,17 +5,17 @@ from kindling.python3.containers.sequences import Sequence, position_of, repetit
 from kindling.python3.containers.slices import Slice
 from kindling.python3.model.objects import EQ, NE
 from kindling.python3.model.protocols import drain, find_iterator
+from kindling.python3.model.stability import HAS_TRACES, WatchedItems, is_stable, stable_length
 
 
-class List(Sequence):
-    def __init__(self, items):
-        self.items = items
+class List(WatchedItems, Sequence):
+    _immutable_fields_ = ['has_changed?'] if HAS_TRACES else []
 
     def length(self):
-        return len(self.items)
+        return stable_length(self) if is_stable(self) else len(self.stored)
 
     def truth(self):
-        return len(self.items) > 0
+        return len(self.stored) > 0
 
     def iterate(self):
         return ListIterator(self)

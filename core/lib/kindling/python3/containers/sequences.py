@@ -29,7 +29,7 @@ class Sequence(Object):
         if isinstance(self, py.Tuple):
             return self.items[position] if position < len(self.items) else None
         if isinstance(self, py.List):
-            return self.items[position] if position < len(self.items) else None
+            return self.stored[position] if position < len(self.stored) else None
         return self.other_item_at(position)
     item_at._always_inline_ = True
 

@@ -7,6 +7,7 @@ from kindling.python3.model.errors import Raised
 from kindling.python3.model.instances import Instance, shape_of
 from kindling.python3.model.names import Name, name
 from kindling.python3.model.shapes import NO_SLOT, entry_of
+from kindling.python3.model.stability import note_overwrite, read_slot
 from kindling.python3.model.types import Type
 from rpython.rlib.objectmodel import always_inline, dont_inline
 
@@ -17,7 +18,7 @@ _unchecked_ = True
 def quick_read(obj, entry):
     """The attribute's value if that is in a slot or a cell, and else None."""
     if entry.read_slot != NO_SLOT and isinstance(obj, Instance):
-        return obj.read(entry.read_slot)
+        return read_slot(obj, entry.read_slot, entry.field)
     return None if entry.read_cell is None else entry.read_cell.value
 
 
@@ -95,6 +96,7 @@ def no_attribute(obj, attribute):
 def quick_write(obj, entry, value):
     """Stores into a slot that is there, or that is known to come next. False if there is none."""
     if entry.slot != NO_SLOT:
+        note_overwrite(entry.field)
         obj.write(entry.slot, value)
     elif entry.successor is not None:
         obj.extend(entry.successor, value)

@@ -2,6 +2,7 @@
 from kindling.python3 import py
 from kindling.python3.model.objects import Object
 from kindling.python3.model.shapes import HIDDEN, MISSING, NO_SLOT, cached_entry
+from kindling.python3.model.stability import HAS_TRACES, note_overwrite
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline, dont_inline
 
@@ -14,6 +15,7 @@ _MOST_SUCCESSORS = 100
 
 
 class Instance(Object):
+    _immutable_fields_ = ['shape?'] if HAS_TRACES else []
     is_customizable = True
 
     def __init__(self, shape):
@@ -94,6 +96,7 @@ class Instance(Object):
         elif slot == NO_SLOT:
             self.extend(self.shape.with_key(key), value)
         else:
+            note_overwrite(self.shape.field_of(key))
             self.write(slot, value)
         return True
 
@@ -109,6 +112,8 @@ class Instance(Object):
         return [(py.Str(key), value) for key, value in self.items() if not key.startswith(HIDDEN)]
 
     def rebuild(self, cls, items):
+        for key in self.shape.keys():
+            note_overwrite(self.shape.field_of(key))
         Instance.__init__(self, cls.instance_shape)
         for key, value in items:
             self.extend(self.shape.with_key(key), value)

@@ -177,7 +177,7 @@ def advance(iterator):
 
 def to_list(iterable):
     if type(iterable) is py.List:
-        return iterable.items[:]
+        return iterable.stored[:]
     if type(iterable) is py.Tuple:
         return iterable.items[:]
     items = []

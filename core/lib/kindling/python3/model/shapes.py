@@ -33,7 +33,7 @@ class Entry(object):
     """What one name means for the objects of one shape."""
     _immutable_fields_ = ['member', 'is_data_descriptor', 'special', 'slot', 'own', 'read_slot',
                           'read_cell', 'method', 'storage_key', 'is_write_hooked', 'successor?',
-                          'is_default']
+                          'is_default', 'field']
 
     def __init__(self, shape, text):
         from kindling.python3.model import descriptors
@@ -44,7 +44,8 @@ class Entry(object):
         key = text if cls.has_dict and shape.is_slotted() and not is_data else None
         if isinstance(value, descriptors.SlotMember) and py.is_subtype(cls, value.owner):
             key = value.key
-        slot = NO_SLOT if key is None else shape.slot_of(key)
+        field = None if key is None else shape.field_of(key)
+        slot = NO_SLOT if field is None else field.size - 1
         own = None if shape.owner is None else shape.owner.find_cell(text)
 
         read_slot, read_cell, method = NO_SLOT, None, None
@@ -69,6 +70,7 @@ class Entry(object):
         # The key and the index of the object's own slot.
         self.storage_key = key
         self.slot = slot
+        self.field = field
         # At most one of these three is set, and then it is all that a read needs.
         self.read_slot = read_slot
         self.read_cell = read_cell
@@ -81,7 +83,7 @@ class Entry(object):
 # Stands in a table for an entry that is not there. Each short way passes it by.
 MISSING = instantiate(Entry)
 MISSING.member = MISSING.own = MISSING.special = MISSING.read_cell = MISSING.method = None
-MISSING.storage_key = MISSING.successor = None
+MISSING.storage_key = MISSING.field = MISSING.successor = None
 MISSING.slot = MISSING.read_slot = NO_SLOT
 MISSING.is_data_descriptor = MISSING.is_write_hooked = MISSING.is_default = False
 _NO_ENTRIES = []
@@ -89,7 +91,7 @@ _NO_ENTRIES = []
 
 class Shape(object):
     """`owner` is the class or the module that has this shape alone, and keeps cells."""
-    _immutable_fields_ = ['type', 'owner', 'parent', 'key', 'size', 'dict_slot']
+    _immutable_fields_ = ['type', 'owner', 'parent', 'key', 'size', 'dict_slot', 'is_overwritten?']
 
     def __init__(self, cls, owner=None, parent=None, key=None):
         self.type = cls
@@ -102,6 +104,7 @@ class Shape(object):
             dict_slot = parent.size if key == HIDDEN else parent.dict_slot
         self.size = size
         self.dict_slot = dict_slot
+        self.is_overwritten = False
         self.successors = None
         self.entries = _NO_ENTRIES
         self.entries_by_text = None
@@ -109,13 +112,18 @@ class Shape(object):
     def is_slotted(self):
         return self.owner is None and self.dict_slot == NO_SLOT
 
-    def slot_of(self, key):
+    def field_of(self, key):
+        """The shape that added a key, or None."""
         shape = self
         while shape.parent is not None:
             if shape.key == key:
-                return shape.size - 1
+                return shape
             shape = shape.parent
-        return NO_SLOT
+        return None
+
+    def slot_of(self, key):
+        field = self.field_of(key)
+        return NO_SLOT if field is None else field.size - 1
 
     def keys(self):
         keys = [HIDDEN] * self.size

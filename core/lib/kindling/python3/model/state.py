@@ -3,6 +3,8 @@ from kindling.python3 import py
 
 
 class State(object):
+    _immutable_fields_ = ['recursion_limit?']
+
     def __init__(self):
         self.argv = []
         self.start_folder = u''
