@@ -11,17 +11,17 @@ __all__ = ["recursive_repr"]
 
 def recursive_repr(fillvalue: str = "...") -> Any:
     def decorate(show: Any) -> Any:
-        being_shown = set()
+        being_shown = {}
 
         def __repr__(self: Any) -> str:
             key = id(self)
             if key in being_shown:
                 return fillvalue
-            being_shown.add(key)
+            being_shown[key] = None
             try:
                 return show(self)
             finally:
-                being_shown.remove(key)
+                del being_shown[key]
 
         return __repr__
 

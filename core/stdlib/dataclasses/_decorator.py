@@ -175,7 +175,7 @@ def dataclass(
         if is_mentioned("slots") or is_mentioned("weakref_slot"):
             if slots or weakref_slot:
                 cls = _with_slots(cls, [each.name for each in stored], slots, weakref_slot)
-        if getattr(cls, "__abstractmethods__", None):
+        if is_mentioned("abstractmethod") and getattr(cls, "__abstractmethods__", None):
             cls.__abstractmethods__ = frozenset(
                 [
                     name

@@ -274,7 +274,7 @@ class Enum(metaclass=EnumType):
         return f"{type(self).__name__}.{self._name_}"
 
     def __format__(self, format_spec: str) -> str:
-        return format(str(self), format_spec)
+        return str.__format__(str(self), format_spec)
 
     def __copy__(self, memo: Any = None) -> Any:
         return self

@@ -121,7 +121,11 @@ class _GenericAlias(_Hint):
         return f"{self._title()}[{_show_all(self.__args__) or '()'}]"
 
     def __call__(self, *args: Hint, **kwargs: Hint) -> Hint:
-        if self._name and self.__origin__ in (list, dict, set, frozenset, tuple, type):
+        if (
+            self._name
+            and self.__origin__.__module__ == "builtins"
+            and not hasattr(self, "__metadata__")
+        ):
             instead = self.__origin__.__name__
             raise TypeError(f"Type {self._name} cannot be instantiated; use {instead}() instead")
         instance = self.__origin__(*args, **kwargs)
@@ -135,7 +139,7 @@ class _GenericAlias(_Hint):
     def __getattr__(self, name: str) -> Hint:
         if name in ("__name__", "__qualname__"):
             return self._name or self.__origin__.__name__
-        if name.startswith("__") and name.endswith("__"):
+        if name[:2] == "__" == name[-2:]:
             raise AttributeError(name)
         return getattr(self.__origin__, name)
 
@@ -180,14 +184,17 @@ class _GenericAlias(_Hint):
 class _UnionGenericAlias(_GenericAlias):
     __module__ = "typing"
 
-    def _identity(self) -> Hint:
-        return frozenset(self.__args__)
-
     def __eq__(self, other: Hint) -> bool:
-        is_union = isinstance(other, (_UnionGenericAlias, UnionType))
-        return is_union and self._identity() == frozenset(other.__args__)
+        if not isinstance(other, (_UnionGenericAlias, UnionType)):
+            return False
+        shared = [hint for hint in self.__args__ if hint in other.__args__]
+        return len(shared) == len(self.__args__) == len(other.__args__)
 
-    __hash__ = _GenericAlias.__hash__
+    def __hash__(self) -> int:
+        mixed = 0
+        for hint in self.__args__:
+            mixed ^= hash(hint)
+        return mixed
 
     def __repr__(self) -> str:
         others = [hint for hint in self.__args__ if hint is not type(None)]
