@@ -98,7 +98,10 @@ def urandom(size: int, /) -> bytes:
 def fdopen(fd: int, *arguments: Any, **options: Any) -> Any:
     if not isinstance(fd, int):
         raise TypeError(f"invalid fd type ({type(fd)}, expected integer)")
-    return open(fd, *arguments, **options)
+    import io
+
+    # The plain name is this module's own `open`.
+    return io.open(fd, *arguments, **options)  # noqa: UP020
 
 
 def stat(path: Any, *, follow_symlinks: bool = True) -> Any:
