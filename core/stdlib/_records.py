@@ -18,7 +18,8 @@ class Record(tuple):
     def __new__(cls, sequence: Iterable[Any]) -> Any:
         values = tuple(sequence)
         if not cls._shown <= len(values) <= len(cls._fields):
-            bound = f"least {cls._shown}" if len(values) < cls._shown else f"most {len(cls._fields)}"
+            is_short = len(values) < cls._shown
+            bound = f"least {cls._shown}" if is_short else f"most {len(cls._fields)}"
             raise TypeError(
                 f"{cls._title}() takes an at {bound}-sequence ({len(values)}-sequence given)"
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posix
+from io import open as _open_file
 from os import path as path
 from os._entries import DirEntry as DirEntry
 from os._entries import Entries
@@ -91,17 +92,14 @@ def fsdecode(filename: Any) -> str:
 def urandom(size: int, /) -> bytes:
     if size < 0:
         raise ValueError("negative argument not allowed")
-    with open("/dev/urandom", "rb") as source:
+    with _open_file("/dev/urandom", "rb") as source:  # noqa: UP020
         return source.read(size)
 
 
 def fdopen(fd: int, *arguments: Any, **options: Any) -> Any:
     if not isinstance(fd, int):
         raise TypeError(f"invalid fd type ({type(fd)}, expected integer)")
-    import io
-
-    # The plain name is this module's own `open`.
-    return io.open(fd, *arguments, **options)  # noqa: UP020
+    return _open_file(fd, *arguments, **options)  # noqa: UP020
 
 
 def stat(path: Any, *, follow_symlinks: bool = True) -> Any:

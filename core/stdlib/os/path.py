@@ -186,7 +186,7 @@ def _home_of(user: str) -> str | None:
         return None
     with open("/etc/passwd") as table:
         for fields in [line.split(":") for line in table]:
-            if len(fields) > 5 and (fields[0] == user if user else fields[2] == str(posix.getuid())):
+            if len(fields) > 5 and fields[0 if user else 2] == (user or str(posix.getuid())):
                 return fields[5]
     return None
 

@@ -65,9 +65,12 @@ for i in range(300):
 print(len(table), list(table.items())[::16], list(reversed(table.values()))[:5])
 victim = {Colliding("a"): 1}
 show(
-    lambda: {1: "a", 1.0: "b", True: "c", -1: 0, -2: 1, 2**61: 2}, lambda: {}["a"], lambda: {}[1, 2],
-    lambda: {}[[]], lambda: {Colliding(c): c for c in "abcdefghijka"}, lambda: victim[Clearing("a")],
-    lambda: (dict(Mapping()), dict(["ab", (1, 2)], c=3), dict.fromkeys("ab"), {1: 2} | {1: 3, 0: 0}),
+    lambda: {1: "a", 1.0: "b", True: "c", -1: 0, -2: 1, 2**61: 2}, lambda: {}["a"],
+    lambda: {}[1, 2],
+    lambda: {}[[]], lambda: {Colliding(c): c for c in "abcdefghijka"},
+    lambda: victim[Clearing("a")],
+    lambda: (dict(Mapping()), dict(["ab", (1, 2)], c=3), dict.fromkeys("ab"),
+             {1: 2} | {1: 3, 0: 0}),
     lambda: dict([1]), lambda: dict(["abc"]), lambda: dict(1), lambda: {} | [], lambda: {} < {},
     lambda: (Fallback()["a"], Fallback().get("a"), type(Fallback.fromkeys("a")), Fallback(a=1)),
     lambda: {}.pop(1), lambda: {}.pop(1, None), lambda: {}.popitem(), lambda: {}.setdefault(1),
@@ -79,7 +82,8 @@ show(
 pairs = {1: 2, 3: 4, 5: 6}
 show(
     lambda: (pairs.keys(), pairs.values(), pairs.items(), len(pairs.items()), 4 in pairs.values()),
-    lambda: (pairs.keys() & [3, 4], pairs.keys() | {9}, [1, 2] - pairs.keys(), pairs.keys() ^ {1, 2}),
+    lambda: (pairs.keys() & [3, 4], pairs.keys() | {9}, [1, 2] - pairs.keys(),
+             pairs.keys() ^ {1, 2}),
     lambda: (pairs.items() - {(1, 2)}, (1, 2) in pairs.items(), [1, 2] in pairs.items()),
     lambda: (pairs.keys() == {1, 3, 5}, {1} < pairs.keys(), pairs.keys().isdisjoint([2])),
     lambda: pairs.keys()[0], lambda: hash(pairs.keys()), lambda: pairs.keys().mapping,
@@ -92,7 +96,8 @@ class Tags(set):
 
 scattered = {i * 7919 % 1000 for i in range(40)}
 evens = set(range(0, 1000, 14))
-print(scattered, scattered & evens, scattered - evens, evens ^ scattered, scattered | {-5}, sep="\n")
+print(scattered, scattered & evens, scattered - evens, evens ^ scattered, scattered | {-5},
+      sep="\n")
 for i in range(100):
     scattered.discard(i * 31 % 1000)
     scattered.add(i * 64)

@@ -57,7 +57,8 @@ print(queue, queue[-2], list(reversed(queue)), queue.maxlen)
 show(
     lambda: deque().pop(), lambda: deque()[0], lambda: deque("a")[:], lambda: deque([], -1),
     lambda: (deque("ab") + deque("c"), deque("ab", 3) * 2, deque("a") < deque("b")),
-    lambda: changed(deque("abc"), lambda it: (it.insert(1, 0), it.remove("c"), it.extendleft("xy"))),
+    lambda: changed(deque("abc"), lambda it: (it.insert(1, 0), it.remove("c"),
+             it.extendleft("xy"))),
     lambda: [queue.append(item) for item in queue],
     lambda: changed(defaultdict(list, a=[0]), lambda it: it["b"].append(1)).copy(),
     lambda: defaultdict()[1], lambda: defaultdict(1), lambda: {1: 2} | defaultdict(int),

@@ -35,7 +35,8 @@ show(
     lambda: written("é", encoding="latin-1"), lambda: open("file").read(),
     lambda: written("é", encoding="utf-16"), lambda: written("é", encoding="ascii"),
     lambda: written(b"a"), lambda: written("a", "wb"), lambda: written("a", "r"),
-    lambda: written("a", "x"), lambda: open("missing"), lambda: open("."), lambda: open("file", "rw"),
+    lambda: written("a", "x"), lambda: open("missing"), lambda: open("."),
+    lambda: open("file", "rw"),
     lambda: open("file", "rb", encoding="ascii"), lambda: open(None), lambda: open("file", "rb"),
 )
 written(b"a\r\nb\rc\nd", "wb")
@@ -54,6 +55,8 @@ try:
 except FileNotFoundError as error:
     print(error, error.args, error.errno == errno.ENOENT, error.strerror, error.filename2)
 show(lambda: OSError(13, "no", "name"), lambda: str(OSError(1, 2)), lambda: OSError("a").errno)
+with os.fdopen(os.open("dropped", os.O_RDONLY)) as file:
+    print(file.read(5))
 for name in os.listdir():
     os.remove(name)
 os.rmdir(folder)

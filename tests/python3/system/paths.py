@@ -30,7 +30,8 @@ top = Path(os.environ.get("TMPDIR", "/tmp"), f"paths-{os.getpid()}").resolve()
 os.chdir(top)
 print(Path("a/b/c.txt").write_text("text"), Path("a/b/c.txt").read_bytes(), Path.cwd() == top)
 Path("link").symlink_to("a/b")
-print(list(Path().rglob("*.txt")), Path("link/../b").resolve().relative_to(top), Path("no").exists())
+print(list(Path().rglob("*.txt")), Path("link/../b").resolve().relative_to(top),
+      Path("no").exists())
 print(list(os.walk("a")), os.stat("link/c.txt").st_size, [each.path for each in os.scandir("a")])
 show(lambda: Path("a").mkdir(), lambda: Path("a").rmdir(), lambda: os.makedirs("a", exist_ok=True))
 for name in ["link", "a/b/c.txt"]:

@@ -29,7 +29,7 @@ class Dict(Table):
         return self._missing(key) if value is None else value
 
     def _missing(self, key):
-        member = None if type(self) is Dict else entry_of(shape_of(self), name('__missing__')).member
+        member = entry_of(shape_of(self), name('__missing__')).member
         if member is None:
             raise py.error_with('KeyError', key)
         return call_special(member.value, self, key)
@@ -149,8 +149,8 @@ def _to_sequence(item, number):
         return item
     iterator = find_iterator(item)
     if iterator is None:
-        raise py.error('TypeError',
-                       "cannot convert dictionary update sequence element #%d to a sequence", number)
+        raise py.error('TypeError', "cannot convert dictionary update sequence element #%d to a "
+                       "sequence", number)
     return py.List(py.to_list(iterator))
 
 

@@ -14,7 +14,8 @@ def _is_match(a, b):
         return True
     if type(a) is py.Str and type(b) is py.Str:
         first, second = a.value, b.value
-        return len(first) == len(second) and (not first or first[0] == second[0] and first == second)
+        return len(first) == len(second) and (
+            not first or first[0] == second[0] and first == second)
     if type(a) is py.Int and type(b) is py.Int:
         return a.value == b.value
     return py.equal(a, b)
@@ -57,7 +58,8 @@ class Sequence(Object):
         if given is None:
             return default
         if not py.is_index(given):
-            raise py.error('TypeError', "slice indices must be integers or have an __index__ method")
+            raise py.error('TypeError',
+                           "slice indices must be integers or have an __index__ method")
         position = py.to_clamped_index(given)
         return position if position >= 0 else max(position + self.length(), 0)
 

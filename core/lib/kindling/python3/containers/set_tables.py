@@ -1,6 +1,6 @@
 """The hash table of a `set`, whose order of iteration shows.
 
-So it has the sizes and the probe sequence of CPython's: a run of neighbouring slots, and then a jump
+So it has the sizes and the probe sequence of CPython's: a run of neighbouring slots, then a jump
 that mixes in the high bits of the hash. A slot without a key is EMPTY or DEAD, as its hash tells.
 """
 from kindling.python3 import py

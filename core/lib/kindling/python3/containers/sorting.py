@@ -3,6 +3,7 @@ from kindling.python3 import py
 from kindling.python3.containers.lists import LIST
 from kindling.python3.model.objects import LT, Object
 from rpython.rlib.listsort import make_timsort_class
+from rpython.rlib.objectmodel import list_get_physical_size
 
 # CPython sorts fewer items by insertion alone. Doing so too makes the same comparisons, in order.
 _MERGED_FROM = 64
@@ -70,5 +71,6 @@ def sort(self, key, reverse):
         sort_items(items, key, reverse)
     finally:
         added, self.items = self.items, items
-    if added:
+    # An item that came and went again has left room behind.
+    if list_get_physical_size(added) > 0:
         raise py.error('ValueError', "list modified during sort")

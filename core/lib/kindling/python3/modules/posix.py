@@ -11,7 +11,7 @@ from kindling.python3.modules._io.paths import decode_name, path_bytes, to_path
 from kindling.replies import split_names, strerror as error_text, take_reply
 
 MODULE = py.builtin_module('posix')
-# How a service is told of its file: by a path, by a path whose last link counts, or by a descriptor.
+# How a service is told of its file: by a path, a path whose last link counts, or a descriptor.
 _PATH, _LINK, _DESCRIPTOR = range(3)
 
 for _name in dir(os):
@@ -101,8 +101,8 @@ def chdir(path):
 def listdir(path):
     if path is None or path is py.NONE:
         path = py.Str(u'.')
-    names = split_names(take_reply(_checked_on(host('list_directory', _path(path, 'listdir')), path)))
-    return py.List([_name_like(path, name) for name in names])
+    names = take_reply(_checked_on(host('list_directory', _path(path, 'listdir')), path))
+    return py.List([_name_like(path, name) for name in split_names(names)])
 
 
 @MODULE.function('path, mode=')
@@ -112,7 +112,8 @@ def mkdir(path, mode):
 
 @MODULE.function('path')
 def readlink(path):
-    return _name_like(path, take_reply(_checked_on(host('read_link', _path(path, 'readlink')), path)))
+    target = take_reply(_checked_on(host('read_link', _path(path, 'readlink')), path))
+    return _name_like(path, target)
 
 
 @MODULE.function('path, mode')
@@ -138,7 +139,8 @@ def _status(path, follows_links):
         UNFLUSHED.flush(False)
         length = host('file_status', _DESCRIPTOR, py.to_index(path))
     else:
-        length = host('file_status', _PATH if py.truth(follows_links) else _LINK, _path(path, 'stat'))
+        how = _PATH if py.truth(follows_links) else _LINK
+        length = host('file_status', how, _path(path, 'stat'))
     status = os.stat_result(take_reply(_checked_on(length, path)))
     return py.Tuple([py.Int(status[i]) for i in range(10)] + [
         py.Float(status.st_atime), py.Float(status.st_mtime), py.Float(status.st_ctime),

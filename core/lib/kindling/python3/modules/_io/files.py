@@ -178,7 +178,8 @@ class FileMixin(object):
         return checked(host('stream_seek', stream, offset, whence))
 
     def tell(self):
-        return checked(host('stream_tell', self.channel.live_stream("I/O operation on closed file")))
+        stream = self.channel.live_stream("I/O operation on closed file")
+        return checked(host('stream_tell', stream))
 
     def truncate(self, size):
         if not self.can_write():

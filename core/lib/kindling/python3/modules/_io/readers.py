@@ -24,7 +24,7 @@ def with_line_feeds(text):
 
 class Reader(object):
     """Takes whole lines from a text file's buffer, so it never holds a part of a character or of a
-    '\\r\\n'. `text` has them as they are in the file, and `position` is how far they have been used."""
+    '\\r\\n'. `text` has them as they are in the file, and is used up to `position`."""
 
     def __init__(self, file):
         self.file = file

@@ -66,7 +66,8 @@ class Permutations(_Arrangements):
     """`positions` goes on past the last place with the unused ones, in ascending order."""
 
     def __init__(self, pool, count):
-        self.start([pool] * min(count, len(pool)), [i for i in range(len(pool))], count <= len(pool))
+        size = len(pool)
+        self.start([pool] * min(count, size), [i for i in range(size)], count <= size)
 
     def step(self):
         positions, size = self.positions, len(self.positions)
