@@ -63,8 +63,28 @@ fn main() -> std::process::ExitCode {
             trials.push(prints(&[interpreter, guest], &["--jit", EAGER], &["loops"]));
         }
     }
+    trials.extend(python3_trials());
     trials.extend(entries("tests/corpus/errors").into_iter().map(is_refused));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn python3_trials() -> Vec<Trial> {
+    let folders = std::iter::once("tests/corpus/python3".to_owned()).chain(entries("tests/python3"));
+    let all = folders.flat_map(|folder| programs(&folder));
+    // The collector must find all that the run time holds.
+    let mut trials: Vec<_> = all.map(|it| prints(&[&it], &["--gc-stress", "997"], &[])).collect();
+    for program in programs("tests/python3/hints") {
+        trials.push(prints(&[&program], &["--jit", "background=0"], &["loops", "invalidations"]));
+        trials.push(prints(&[&program], &["--jit", EAGER], &["loops"]));
+    }
+    trials.push(prints(&["tests/python3/language/control.py"], COUNTED, &[]));
+    for interpreter in entries("bench/python3").iter().filter(|path| path.ends_with(".py")) {
+        let workloads = entries(interpreter.trim_end_matches(".py"));
+        for workload in workloads.iter().filter(|path| !path.ends_with(".out")) {
+            trials.push(prints(&[interpreter, workload], &[], &[]));
+        }
+    }
+    trials
 }
 
 /// The paths in a folder, from the repository's root.

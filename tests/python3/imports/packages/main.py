@@ -1,0 +1,25 @@
+"""Packages, relative and cyclic imports, and a module that has a standard one's name."""
+
+import string
+import sys
+
+import shapes.solid.cube
+import spaces.plain as plain
+from shapes import *  # noqa: F403
+from shapes import first
+
+print(shapes.solid.cube.VOLUME, shapes.solid.cube.__name__, shapes.solid.__package__, SIDE)  # noqa: F405
+print(first.partner(), string.OWN, plain.NAME, "shapes.first" in sys.modules)
+try:
+    from shapes import nothing  # noqa: F401
+except ImportError as error:
+    print(str(error).split(" (")[0])
+try:
+    import not_installed  # noqa: F401
+except ModuleNotFoundError as error:
+    print(error, error.name)
+for _ in range(2):
+    try:
+        import shapes.broken  # noqa: F401
+    except ZeroDivisionError:
+        print("shapes.broken" in sys.modules)

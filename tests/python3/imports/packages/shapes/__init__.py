@@ -1,0 +1,3 @@
+__all__ = ["SIDE"]
+SIDE = 3
+print("importing", __name__)

@@ -1,0 +1,7 @@
+from . import second
+
+NAME = "first"
+
+
+def partner():
+    return second.describe()

@@ -1,0 +1,7 @@
+from . import first
+
+EARLY = hasattr(first, "NAME")
+
+
+def describe():
+    return first.NAME, EARLY

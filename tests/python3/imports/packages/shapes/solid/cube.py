@@ -1,0 +1,3 @@
+from .. import SIDE
+
+VOLUME = SIDE**3

@@ -1,0 +1,1 @@
+OWN = "not the standard one"
