@@ -176,6 +176,9 @@ def call_float(x):
     return x if type(x) is Float else Float(to_real(x))
 
 
-@FLOAT.constructor
-def new_float(cls, x=None):
+@FLOAT.constructor('cls, x=, /, **named')
+def new_float(cls, x, named):
+    # The keywords are for the `__init__` of a subclass that has one.
+    if named is not None and named.length() > 0 and not cls.overrides(u'__init__'):
+        raise py.error('TypeError', "float() takes no keyword arguments")
     return py.make(Float, cls, call_float(x).value)

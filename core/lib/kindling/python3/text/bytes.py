@@ -100,7 +100,7 @@ class Bytes(ByteString):
 
     def repeat(self, count):
         times = sequences.repetitions(len(self.value), count, "repeated bytes are too long")
-        return Bytes(self.value * times)
+        return self if times == 1 and type(self) is Bytes else Bytes(self.value * times)
 
 
 class BytesIterator(Iterator):

@@ -38,6 +38,8 @@ def _define(kind):
     @kind.type.method
     def join(self, iterable):
         items = _items_to_join(iterable)
+        if len(items) == 1:
+            return kind.wrap(piece(items, 0))
         return kind.wrap(kind.value(self).join([piece(items, i) for i in range(len(items))]))
 
     @kind.type.method

@@ -81,7 +81,7 @@ class Str(Object):
 
     def repeat(self, count):
         times = sequences.repetitions(len(self.value), count, "repeated string is too long")
-        return Str(self.value * times)
+        return self if times == 1 and type(self) is Str else Str(self.value * times)
 
     def mod(self, other):
         from kindling.python3.text.percent import Interpolation
