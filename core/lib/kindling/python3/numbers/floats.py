@@ -20,6 +20,8 @@ class Float(Object):
 
     def repr(self):
         from kindling.floats import ADD_DOT_0, format_float
+        if 0.0 < self.value < EXACT_IN_FLOAT and self.value == float(int(self.value)):
+            return widened('%d.0' % int(self.value))
         return widened(format_float(self.value, 'r', 0, ADD_DOT_0))
 
     def format(self, spec):

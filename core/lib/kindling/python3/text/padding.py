@@ -12,7 +12,7 @@ def _fill_character(fill, name):
 
 
 def _fill_byte(fill, name):
-    if not isinstance(fill, py.Buffer) or fill.length() != 1:
+    if not isinstance(fill, py.Buffer) or not fill.is_byte_string or fill.size() != 1:
         raise py.error('TypeError', "%s() argument 2 must be a byte string of length 1, not %s",
                        name, argument_type(fill))
     return fill.data()

@@ -100,6 +100,11 @@ class Interpolation(Scanner):
         return spec
 
     def conversion(self):
+        if self.accept(u's'):
+            return self.text_for(u's', self.next_value())
+        if self.used < len(self.values) and type(self.values[self.used]) is py.Int:
+            if self.accept(u'd'):
+                return self.next_value().repr()
         if self.accept(u'('):
             self.look_up_key()
         spec = self.spec()

@@ -123,12 +123,20 @@ class StrIterator(Iterator):
         return character(ord(self.text[position]))
 
 
+class _Characters(object):
+    """The table is an immutable field, so that a trace folds a constant string's character."""
+    _immutable_fields_ = ['strings[*]']
+
+    def __init__(self):
+        self.strings = [Str(unichr(code)) for code in range(256)]
+
+
 EMPTY = Str(u'')
-_LATIN_1 = [Str(unichr(_code)) for _code in range(256)]
+_LATIN_1 = _Characters()
 
 
 def character(code):
-    return _LATIN_1[code] if code < 256 else Str(unichr(code))
+    return _LATIN_1.strings[code] if code < 256 else Str(unichr(code))
 
 
 def new_str(text):

@@ -24,7 +24,7 @@ def compile(pattern, flags):
             raise py.error('ValueError', "cannot process flags argument with a compiled pattern")
         return pattern
     is_text = isinstance(pattern, py.Str)
-    if not is_text and not (isinstance(pattern, py.Buffer) and not pattern.is_writable):
+    if not is_text and not isinstance(pattern, py.Bytes):
         py.hash(pattern)
         raise py.error('TypeError', "first argument must be string or compiled pattern")
     key = sources.text_of(pattern), 2 * bits + is_text
