@@ -12,8 +12,8 @@ FOLDER = Path(__file__).parent.parent / "core/lib/kindling/python3/text/tables"
 HEADER = '"""Made by scripts/unicode_tables.py, which describes the formats."""\n'
 CHARACTERS = [chr(code) for code in range(sys.maxunicode + 1)]
 LINE_WIDTH = 92
-CODECS = """ascii latin_1 utf_8 utf_8_sig utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be
-    unicode_escape raw_unicode_escape""".split()
+CODECS = ["ascii", "latin_1", "utf_8", "utf_8_sig", "unicode_escape", "raw_unicode_escape"]
+CODECS += [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")]
 
 
 def changes(value_of: Callable[[str], object]) -> list[str]:

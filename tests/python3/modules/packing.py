@@ -7,7 +7,7 @@ def show(*cases):
     for case in cases:
         try:
             print(ascii(case()))
-        except Exception as error:
+        except (IndexError, OverflowError, TypeError, struct.error) as error:
             print(type(error).__name__, ascii(str(error)))
 
 

@@ -5,14 +5,16 @@ def show(*cases):
     for case in cases:
         try:
             print(ascii(case()))
-        except Exception as error:
+        except (ArithmeticError, TypeError, ValueError) as error:
             print(type(error).__name__, ascii(str(error)))
 
 
 BIG, INF = 2**64, float("inf")
-for a, b in [(7, -2), (-(2**63), -1), (2**63 - 1, 1), (BIG, -7), (-7.5, 2), (BIG, 0.5), (True, True)]:
+PAIRS = [(7, -2), (-(2**63), -1), (2**63 - 1, 1), (BIG, -7), (-7.5, 2), (BIG, 0.5), (True, True)]
+for a, b in PAIRS:
     print(a + b, a - b, a * b, a / b, a // b, a % b, divmod(a, b), -a, abs(a), a < b, a == b)
 print(1 << 63, -1 << 63, BIG >> 60, -5 >> BIG, ~BIG, BIG & -1, BIG | 1, BIG ^ BIG, True & False)
+print(2.0**-25, 1.0 // -INF, 9.0 % 4, 9.0 // 4)
 print(3**40, 2**-2, (-8) ** 0.5, 2.0**0.5, pow(3, 200, 7), pow(3, -1, BIG), pow(2, 5, -3))
 print(2**53 + 1 == 2.0**53, 2**53 + 1 > 2.0**53, 10**400 < INF, 10**400 / 10**399, INF - INF == 0)
 print([hash(x) for x in (-1, 2**61 - 1, -BIG, float(BIG), 0.5, -INF, 3 + 0j, 1 + 2j)])
@@ -56,7 +58,7 @@ show(
     lambda: (256).to_bytes(1),
 )
 
-print(math.floor(-0.5), math.ceil(1e20), math.sqrt(2), math.log(10**400), math.log(8, 2))
+print(math.floor(-0.5), math.ceil(1e20), math.sqrt(2), math.log(10**400), math.log(9, 3))
 print(math.gcd(BIG, 24), math.lcm(4, 6), math.isqrt(10**41), math.comb(70, 35), math.perm(5, 2))
 print(math.fsum([1e100, 0.1, -1e100, 0.2]), math.hypot(1, 2, 3), math.remainder(7, 2), math.ulp(1))
 show(

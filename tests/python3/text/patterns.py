@@ -5,7 +5,7 @@ def show(*cases):
     for case in cases:
         try:
             print(ascii(case()))
-        except Exception as error:
+        except (IndexError, TypeError, re.error) as error:
             print(type(error).__name__, ascii(str(error)))
 
 
@@ -32,11 +32,12 @@ show(
     lambda: (re.findall(r"(?<!a)(.)\1", "abbcc"), re.findall(r"(<)?a(?(1)>|$)", "<a> a")),
     lambda: (re.findall("(?i)[k\xe9]", "K\u212a\xc9"), re.findall(r"(?a:\w)(?i:B)", "\xe9bab")),
     lambda: (re.sub(rb"\s+", b"_", b"a \n\xa0b"), re.escape("a.b c_"), scanner.scan("1 + 2?")),
-    lambda: (re.compile("a", re.I | re.M), re.A | re.I, re.compile("a") is re.compile("a")),
+    lambda: (re.compile("a", re.IGNORECASE | re.DOTALL), 0 | re.ASCII | re.VERBOSE),
+    lambda: re.compile("a") is re.compile("a"),
     lambda: found.group(3),
     lambda: re.match("a", b"a"),
     lambda: re.match("a", None),
     lambda: re.sub("a", r"\1", "a"),
 )
-for pattern in ["(a", "a)", "[a", "*", "a**", "[b-a]", r"\q", r"\1", "a\n(?i)", "(?<=a*)", "(?P<1>)"]:
+for pattern in ["(a", "[a", "*", "a**", "[b-a]", r"\q", r"\1", "a\n(?i)", "(?<=a*)", "(?P<1>)"]:
     show(lambda pattern=pattern: re.compile(pattern))

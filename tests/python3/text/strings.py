@@ -2,13 +2,13 @@ def show(*cases):
     for case in cases:
         try:
             print(ascii(case()))
-        except Exception as error:
+        except (LookupError, TypeError, ValueError) as error:
             print(type(error).__name__, ascii(str(error)))
 
 
 text = " Hello,\tw\xf6rld\u2028\u03a3\u0391\u03a3 stra\xdfe "
 show(
-    lambda: (text[1], text[-2], text[1:6], text[::-3], "ll" in text, "b" < "ab", "ab" * 2),
+    lambda: (text[1], text[-2], text[1:6], text[::-3], "ll" in text, text < "ab", "ab" * 2),
     lambda: (text.split(), text.rsplit(None, 1), text.split("l", 1), text.splitlines(True)),
     lambda: (text.strip(), text.rstrip(" e"), text.partition(","), text.replace("l", "L", 2)),
     lambda: (text.find("l", -30, 9), text.rindex("l"), text.count(""), text.endswith(("x", " "))),
@@ -40,11 +40,13 @@ for spec in ["", "+d", "#010x", "012,", "*^9_b", "c", ".2e", "=+8"]:
 for spec in ["", ".3", "010,.1f", "g", "#.0f", ".1%", "z.0f", "<12E"]:
     print(format(-1234.5, spec), format(-0.01, spec), end=" ")
 print(f"{1 + 2j:>12.1f}|{'abc':-<5.2}|{True:3}|{float('inf'):06}")
-print("%5s|%-5r|%05d|%#x|%+.2f|%c|%.*g|%%" % ("a", "b", -3.9, 255, 1, 65, 3, 1e-9), "%(a)s" % {"a": 1})
+positional, keyed = "%5s|%-5r|%05d|%#x|%+.2f|%c|%.*g|%%", "%(a)s %(a)d"
+print(positional % ("a", "b", -3.9, 255, 1, 65, 3, 1e-9), keyed % {"a": 1})
 print("{1} {0!r:>{width}} {0[0]} {n.real} {{}}".format("ab", 2, width=6, n=3))
 templates = ["{", "{0}{}", "{2}", "{a}", "{!x}", "{:,s}", "{:.2d}", "{:q}", "{:dd}"]
 show(*[lambda template=template: template.format(1) for template in templates])
-show(*[lambda template=template: template % "a" for template in ["%d", "%s%s", "", "%y", "%", "%f"]])
+templates = ["%d", "%s%s", "", "%y", "%", "%f"]
+show(*[lambda template=template: template % "a" for template in templates])
 
 data = bytearray(b"one two")
 data[1:3] = b"ff"

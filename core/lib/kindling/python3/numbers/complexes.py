@@ -85,7 +85,7 @@ def _mul(a, b):
 
 
 def _truediv(a, b):
-    """Smith's method, which divides by the divisor's larger part first so that nothing overflows."""
+    """Smith's method, which divides by the divisor's larger part first so nothing overflows."""
     if not b.truth():
         raise py.error('ZeroDivisionError', "complex division by zero")
     if abs(b.real) >= abs(b.imag):
@@ -132,7 +132,8 @@ def _polar_power(base, exponent):
         if exponent.imag != 0.0 or exponent.real < 0.0:
             raise _zero_power()
         return Complex(0.0, 0.0)
-    radius, angle = libm.apply(_HYPOT, base.real, base.imag), libm.apply(_ATAN2, base.imag, base.real)
+    radius = libm.apply(_HYPOT, base.real, base.imag)
+    angle = libm.apply(_ATAN2, base.imag, base.real)
     length, phase = libm.apply(libm.POW, radius, exponent.real), angle * exponent.real
     if exponent.imag != 0.0:
         length /= libm.apply(_EXP, angle * exponent.imag, 0.0)

@@ -106,8 +106,8 @@ def _parse_integer(text, base):
         return None
     if base & base - 1 and 0 < DIGIT_LIMIT.value < count:
         raise py.error('ValueError', "Exceeds the limit (%d digits) for integer string conversion: "
-                       "value has %d digits; use sys.set_int_max_str_digits() to increase the limit",
-                       DIGIT_LIMIT.value, count)
+                       "value has %d digits; use sys.set_int_max_str_digits() to increase the "
+                       "limit", DIGIT_LIMIT.value, count)
     return Int(sign * small) if small >= 0 else new_long(_parse_long(text[start:], base, sign))
 
 

@@ -65,7 +65,8 @@ def _scaled(significand, exponent):
         return 0.0
     try:
         if top <= 1024:
-            return significand.lshift(max(exponent, 0)).truediv(ONERBIGINT.lshift(max(-exponent, 0)))
+            divisor = ONERBIGINT.lshift(max(-exponent, 0))
+            return significand.lshift(max(exponent, 0)).truediv(divisor)
     except OverflowError:
         pass
     raise py.error('OverflowError', "hexadecimal value too large to represent as a float")

@@ -26,7 +26,8 @@ def _ord(string):
 
 
 def _format(value, spec=None):
-    return Str(py.format(value, u'' if spec is None else text_argument(spec, "format() argument 2")))
+    text = u'' if spec is None else text_argument(spec, "format() argument 2")
+    return Str(py.format(value, text))
 
 
 def define(module):

@@ -1,4 +1,4 @@
-"""What `bytes` and `bytearray` make of their arguments. `name` is that of the type, for messages."""
+"""What `bytes` and `bytearray` make of their arguments. `name` is the type's, for messages."""
 from kindling.python3 import py
 from kindling.python3.text.buffers import Buffer
 from kindling.python3.text.bytes import Bytes, byte_value

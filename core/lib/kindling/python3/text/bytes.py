@@ -25,7 +25,7 @@ class ByteString(Buffer):
         return self.size() != 0
 
     def compare(self, operator, other):
-        if not isinstance(other, ByteString) and not (self.is_writable and isinstance(other, Buffer)):
+        if not (isinstance(other, ByteString) or self.is_writable and isinstance(other, Buffer)):
             return None
         if operator == EQ or operator == NE:
             return py.new_bool((self.data() == data_of(other)) == (operator == EQ))

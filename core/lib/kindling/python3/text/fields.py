@@ -125,7 +125,8 @@ class _Arguments(object):
             if is_attribute:
                 value = py.get_attr(value, step)
             else:
-                value = py.get_item(value, Str(step) if _number(step) < 0 else py.Int(_number(step)))
+                index = _number(step)
+                value = py.get_item(value, Str(step) if index < 0 else py.Int(index))
         return value
 
     def _argument(self, name):

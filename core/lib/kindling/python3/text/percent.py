@@ -114,7 +114,9 @@ class Interpolation(Scanner):
             digits, prefix = digits_of(integer, code), spec.sign_text(integer.sign() < 0)
             if spec.precision > len(digits):
                 digits = u'0' * (spec.precision - len(digits)) + digits
-            return _number(spec, prefix + radix_prefix(code) if spec.is_alternate else prefix, digits)
+            if spec.is_alternate:
+                prefix += radix_prefix(code)
+            return _number(spec, prefix, digits)
         if code in u'feEFgG':
             text = py.widened(format_float(
                 self.real(value), chr(ord(code)), 6 if spec.precision < 0 else spec.precision,
@@ -125,7 +127,8 @@ class Interpolation(Scanner):
             raise py.error('ValueError', "unsupported format character '%s' (0x%s) at index %d",
                            code + u'' if 31 <= ord(code) <= 126 else u'?', '%x' % ord(code),
                            self.position - 1)
-        return spec.padded(u'', text if spec.precision < 0 or code == u'c' else text[:spec.precision])
+        is_whole = spec.precision < 0 or code == u'c'
+        return spec.padded(u'', text if is_whole else text[:spec.precision])
 
     def real(self, value):
         return py.to_float(value)

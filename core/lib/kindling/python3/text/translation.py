@@ -42,7 +42,8 @@ def maketrans(x, y=None, z=None):
         return _table_from_dict(x)
     targets = text_argument(y, "maketrans() argument 2")
     deleted = u'' if z is None else text_argument(z, "maketrans() argument 3")
-    sources = py.text_of(x, "first maketrans argument must be a string if there is a second argument")
+    sources = py.text_of(
+        x, "first maketrans argument must be a string if there is a second argument")
     if len(sources) != len(targets):
         raise py.error('ValueError', "the first two maketrans arguments must have equal length")
     table = py.Dict()

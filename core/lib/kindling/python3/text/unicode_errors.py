@@ -26,7 +26,8 @@ def _culprit(subject, position):
 
 def _initialize(self, rest):
     if len(rest.items) != 5:
-        raise py.error('TypeError', "function takes exactly 5 arguments (%d given)", len(rest.items))
+        raise py.error('TypeError', "function takes exactly 5 arguments (%d given)",
+                       len(rest.items))
     self.arguments = rest
     for index in range(5):
         self.set_detail(index, rest.items[index])

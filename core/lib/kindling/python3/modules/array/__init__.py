@@ -20,7 +20,8 @@ def _item_type(code):
         raise py.error('TypeError', "array() argument 1 must be a unicode character, not %s",
                        sequences.argument_type(code))
     if code.value not in CODES:
-        raise py.error('ValueError', "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)")
+        raise py.error('ValueError',
+                       "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)")
     return ITEM_TYPES[CODES.find(code.value)]
 
 
@@ -33,7 +34,8 @@ def new_array(cls, typecode, initializer, named):
     if initializer is None:
         return self
     if code != u'u' and isinstance(initializer, py.Str):
-        raise py.error('TypeError', "cannot use a str to initialize an array with typecode '%s'", code)
+        raise py.error('TypeError', "cannot use a str to initialize an array with typecode '%s'",
+                       code)
     if code != u'u' and isinstance(initializer, Array) and initializer.item_type.code == u'u':
         raise py.error('TypeError', "cannot use a unicode array to initialize an array with "
                        "typecode '%s'", code)

@@ -7,6 +7,7 @@ from kindling.python3.text.buffers import Buffer
 from kindling.python3.text.byte_stores import ByteStore
 from rpython.rlib import jit
 
+_CANNOT_READ = "array index out of range"
 _CANNOT_ASSIGN = "array assignment index out of range"
 
 
@@ -82,7 +83,7 @@ class Array(ByteStore, Buffer):
     def get_item(self, key):
         if not isinstance(key, py.Slice):
             index = self._index(key)
-            return self.item_at(sequences.position_of(index, self.length(), "array index out of range"))
+            return self.item_at(sequences.position_of(index, self.length(), _CANNOT_READ))
         start, _, step, count = key.resolved().bounds(self.length())
         if step == 1:
             return Array(self.item_type, self.run(start, count))

@@ -62,7 +62,8 @@ class _Integer(ItemType):
         if takes_unsigned_word and integer.sign() < 0:
             raise py.error('OverflowError', "can't convert negative %s",
                            "int to unsigned" if is_long_long else "value to unsigned int")
-        if not (isinstance(integer, py.Int) or takes_unsigned_word and words.is_unsigned_word(integer)):
+        if not (isinstance(integer, py.Int)
+                or takes_unsigned_word and words.is_unsigned_word(integer)):
             if is_long_long:
                 raise py.error('OverflowError', "int too big to convert")
             raise py.error('OverflowError', "Python int too large to convert to C %s",
@@ -78,7 +79,8 @@ _SHORT, _INT = _Integer(u'h', 2, "signed short integer"), _Integer(u'i', 4, "sig
 ITEM_TYPES = [
     _Integer(u'b', 1, "signed char", _SHORT), _Integer(u'B', 1, "unsigned byte integer"),
     _Character(u'u', 4), _SHORT, _Integer(u'H', 2, "unsigned short", _INT), _INT,
-    _Integer(u'I', 4, "unsigned int"), _Integer(u'l', 8, "long"), _Integer(u'L', 8, "unsigned long"),
+    _Integer(u'I', 4, "unsigned int"), _Integer(u'l', 8, "long"),
+    _Integer(u'L', 8, "unsigned long"),
     _Integer(u'q', 8, "long long"), _Integer(u'Q', 8, "unsigned long long"),
     _Real(u'f', 4), _Real(u'd', 8)]
 CODES = u''.join([_type.code for _type in ITEM_TYPES])

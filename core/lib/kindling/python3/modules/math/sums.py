@@ -88,7 +88,8 @@ def _norm(values):
         return libm.apply(_HYPOT, values[0], values[1])
     largest, has_nan = 0.0, False
     for value in values:
-        largest, has_nan = abs(value) if abs(value) > largest else largest, has_nan or value != value
+        largest = abs(value) if abs(value) > largest else largest
+        has_nan = has_nan or value != value
     if largest == INFINITY or has_nan or largest == 0.0:
         return NAN if has_nan and largest != INFINITY else largest
     scale, squares = float(math.frexp(largest)[1]), _ExactSum()

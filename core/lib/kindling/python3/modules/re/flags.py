@@ -49,8 +49,8 @@ class Flag(Int):
 
     def contains(self, other):
         if not isinstance(other, Flag):
-            raise py.error('TypeError', "unsupported operand type(s) for 'in': '%T' and 'RegexFlag'",
-                           other)
+            raise py.error('TypeError',
+                           "unsupported operand type(s) for 'in': '%T' and 'RegexFlag'", other)
         return other.value & self.value == other.value
 
     def bitwise_result(self, left, value):

@@ -45,7 +45,8 @@ class Parser(AtomParser):
     def _settle_flags(self):
         if self.flags & (LOCALE if self.is_text else UNICODE):
             raise py.error('ValueError', "cannot use %s flag with a %s pattern",
-                           "LOCALE" if self.is_text else "UNICODE", "str" if self.is_text else "bytes")
+                           "LOCALE" if self.is_text else "UNICODE",
+                           "str" if self.is_text else "bytes")
         if self.flags & ASCII and self.flags & (UNICODE | LOCALE):
             raise py.error('ValueError', "ASCII and %s flags are incompatible",
                            "UNICODE" if self.is_text else "LOCALE")

@@ -24,7 +24,7 @@ class Piece(object):
         return Piece(code, self.least, self.most, self.first)
 
     def split(self, skipped):
-        """An operation that tries this piece, which follows it, and then jumps `skipped` past it."""
+        """An operation that tries this piece, which follows, or else jumps `skipped` past it."""
         if self.least == 0:
             return [op.SPLIT, 2 + len(self.code) + skipped]
         return [op.BRANCH, 2 + len(self.first) + len(self.code) + skipped] + self.first
@@ -64,7 +64,8 @@ def sequence(pieces):
 def _one_among(pieces, code):
     least, most, first = MAXREPEAT, 0, empty_mask()
     for piece in pieces:
-        least, most, first = min(least, piece.least), max(most, piece.most), union(first, piece.first)
+        least, most = min(least, piece.least), max(most, piece.most)
+        first = union(first, piece.first)
     return Piece(code, least, most, first)
 
 
@@ -108,7 +109,8 @@ def atomic(body):
 
 
 def look(body, is_negated, distance):
-    return zero_width([op.LOOK, len(body.code) + 5, int(is_negated), distance] + body.code + [op.MATCH])
+    head = [op.LOOK, len(body.code) + 5, int(is_negated), distance]
+    return zero_width(head + body.code + [op.MATCH])
 
 
 def _product(width, count):

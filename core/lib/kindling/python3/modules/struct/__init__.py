@@ -63,7 +63,8 @@ def _format_text(obj):
     if isinstance(obj, py.Str):
         return narrow_text.encode(obj.value, 128) or py.encode(obj.value, u'ascii', u'strict')
     if not isinstance(obj, py.Bytes):
-        raise py.error('TypeError', "Struct() argument 1 must be a str or bytes object, not %T", obj)
+        raise py.error('TypeError', "Struct() argument 1 must be a str or bytes object, not %T",
+                       obj)
     return obj.value
 
 
