@@ -1,6 +1,7 @@
 //! Which language a target is, and the way from Python 3 to a module that import time can run.
 
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use kindling_ir::Program;
@@ -68,7 +69,7 @@ impl fmt::Display for ChosenLanguage {
 
 pub(crate) fn request<'a>(
     main: &'a str,
-    source: &'a [u8],
+    source: Option<&'a [u8]>,
     roots: &'a [String],
     system: &'a dyn kindling_system::System,
 ) -> Request<'a> {
@@ -92,12 +93,12 @@ impl SourceMap {
     }
 }
 
-/// Imports the rewritten program, and gives its entry point.
+/// Imports the rewritten program.
 pub(crate) fn load(
     vm: &mut Interpreter,
     main: &str,
     rewritten: Rewritten,
-) -> Result<(Value, SourceMap), Vec<Diagnostic>> {
+) -> Result<(Rc<Module>, SourceMap), Vec<Diagnostic>> {
     let Rewritten { text, line_spans, wanted, mut errors, .. } = rewritten;
     if text.is_empty() {
         return Err(errors);
@@ -113,13 +114,13 @@ pub(crate) fn load(
                     errors.push(wanted.refusal);
                 }
             }
-            vm.get_attr(&Value::Module(module.clone()), "entry_point")
+            Ok(())
         });
     errors.sort_by_key(|error| error.span);
     errors.dedup();
     match loaded {
         _ if !errors.is_empty() => Err(errors),
-        Ok(entry) => Ok((entry, SourceMap { file, line_spans })),
+        Ok(()) => Ok((module, SourceMap { file, line_spans })),
         Err(exception) => Err(vec![vm.diagnostic(&exception, Span::NONE)]),
     }
 }

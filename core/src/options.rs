@@ -14,6 +14,8 @@ use crate::{Language, Runtime};
 pub struct Target {
     /// The path of the file that has the entry point.
     pub main: String,
+    /// Whether `main` is the dotted name of a module of Python 3, as after `python3 -m`.
+    pub is_module: bool,
     /// Import roots, searched after the folder of `main` and before `PYTHONPATH`.
     pub path: Vec<String>,
     /// The arguments for its `target()` function.

@@ -91,7 +91,7 @@ impl<'t> Translation<'t> {
     }
 
     fn read(&mut self) -> Checked<Vec<u8>> {
-        let file = self.file.take();
+        let file = if self.target.is_module { Some(Vec::new()) } else { self.file.take() };
         let file =
             file.map_or_else(|| self.interpreter.importer().read_main(&self.target.main), Ok);
         self.diagnose(file)
@@ -135,9 +135,14 @@ impl<'t> Translation<'t> {
             let shader = self.shader.insert(ShaderObject::load(vm, module)?);
             return Ok((shader.entry_point.clone(), None));
         }
-        let entry = target::entry_point(vm, &module, &self.target.target_args)?;
-        self.interface = target::interface(vm, &module)?.into();
-        Ok((entry, target::jit_policy(vm, &module)?))
+        Ok((self.entry_point(&module)?, target::jit_policy(&mut self.interpreter, &module)?))
+    }
+
+    /// Also notes the module's exports and externs.
+    fn entry_point(&mut self, module: &kindling_load::Module) -> kindling_load::Result {
+        let entry = target::entry_point(&mut self.interpreter, module, &self.target.target_args)?;
+        self.interface = target::interface(&mut self.interpreter, module)?.into();
+        Ok(entry)
     }
 
     /// The target's source, which a built file does not have.
@@ -154,8 +159,10 @@ impl<'t> Translation<'t> {
     pub fn rewrite(&mut self, source: &[u8]) -> Option<Rewritten> {
         let system = self.interpreter.system.clone();
         let roots = import_roots(self.target, &*system);
+        let source = Some(source).filter(|_| !self.target.is_module);
         let request = language::request(&self.target.main, source, &roots, &*system);
         let given = if self.wants_shader { Some(Language::RPython) } else { self.target.language };
+        let given = if self.target.is_module { Some(Language::Python3) } else { given };
         let chosen = self.language.insert(ChosenLanguage::of(request, given));
         (chosen.language == Language::Python3)
             .then(|| kindling_python3::rewrite(request, &mut self.interpreter.sources))
@@ -167,7 +174,9 @@ impl<'t> Translation<'t> {
         let loaded = language::load(&mut self.interpreter, &self.target.main, rewritten);
         self.stopwatch.lap("load");
         self.interpreter.warnings.others = warnings;
-        let (entry, source_map) = loaded?;
+        let (module, source_map) = loaded?;
+        let entry = self.entry_point(&module);
+        let entry = self.diagnose(entry)?;
         self.source_map = Some(source_map);
         let inferred =
             kindling_infer::infer(&mut self.interpreter, entry, self.target.gc.unwrap_or_default());

@@ -69,7 +69,8 @@ fn main() -> std::process::ExitCode {
 }
 
 fn python3_trials() -> Vec<Trial> {
-    let folders = std::iter::once("tests/corpus/python3".to_owned()).chain(entries("tests/python3"));
+    let folders =
+        std::iter::once("tests/corpus/python3".to_owned()).chain(entries("tests/python3"));
     let all = folders.flat_map(|folder| programs(&folder));
     // The collector must find all that the run time holds.
     let mut trials: Vec<_> = all.map(|it| prints(&[&it], &["--gc-stress", "997"], &[])).collect();

@@ -80,7 +80,7 @@ impl Session {
         let language = python.map(|it| it.to_string().parse()).transpose().map_err(usage_error)?;
         let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {
-            target: Target { main, path, target_args, language, gc, color },
+            target: Target { main, is_module: false, path, target_args, language, gc, color },
             system: Rc::new(WebSystem::new(system)),
             runtime: WebRuntime { engine, stack_size },
         })

@@ -136,6 +136,7 @@ fn status_of(reports: &[Report]) -> i32 {
 
 fn target_of(imports: ImportArgs, target: String) -> Result<Target, String> {
     match std::fs::metadata(&target) {
+        _ if imports.module => Ok(imports.target(target, terminal::has_color())),
         Ok(metadata) if metadata.is_dir() => Err(format!("`{target}` is a folder, not a program")),
         Ok(_) => Ok(imports.target(target, terminal::has_color())),
         Err(error) => Err(format!("can't read `{target}`: {error}")),

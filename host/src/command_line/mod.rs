@@ -111,6 +111,9 @@ pub struct ImportArgs {
     /// One more argument for the program's target() function
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     target_arg: Vec<String>,
+    /// Take the target as the name of a Python 3 module, as `python3 -m` does
+    #[arg(short, long)]
+    pub module: bool,
     /// The language: 2 for RPython, 3 for Python 3. By default the source says which it is
     #[arg(long, value_name = "VERSION")]
     python: Option<Language>,
@@ -123,6 +126,7 @@ impl ImportArgs {
     pub fn target(self, main: String, color: bool) -> Target {
         Target {
             main,
+            is_module: self.module,
             path: self.path,
             target_args: self.target_arg,
             language: self.python,

@@ -260,3 +260,23 @@ fn a_wrong_declaration_is_refused_at_its_line() {
         assert!(rendered.contains(message) && rendered.contains(marked), "{rendered}");
     }
 }
+
+#[test]
+fn python3_declares_its_interface_by_annotations() {
+    let main = root().join("tests/embedding/plain.py").to_str().unwrap().to_owned();
+    let scale = |x: f64| if x < 0.0 { Err("negative") } else { Ok(2.0 * x) };
+    let vm = &mut Program::compile(&Target::new(main)).unwrap().start(Host::new().import("scale", scale)).unwrap();
+
+    let square = vm.call::<Handle>("shape", ("é", true)).unwrap();
+    assert_eq!(vm.call::<String>("describe", (&square, 2)).unwrap(), "Square éé 1 plain");
+    assert_eq!(vm.call::<String>("describe", ((), 2)).unwrap(), "NoneType None 2 plain");
+    assert_eq!(vm.call::<String>("scaled", (1.5,)).unwrap(), "3.0");
+    assert_eq!(vm.call::<String>("scaled", (-1.0,)).unwrap(), "failed: negative");
+
+    let error = vm.call::<i64>("parse", ("x",)).unwrap_err();
+    assert_eq!(error.message, "ValueError: invalid literal for int() with base 10: 'x'");
+    assert!(error.traceback.contains("plain.py\", line 43, in parse"), "{error:?}");
+    let error = vm.call::<i64>("parse", ("9".repeat(20),)).unwrap_err();
+    assert_eq!(error.message, "OverflowError: the result of parse() does not fit into 64 bits");
+    assert_eq!(vm.call::<i64>("parse", ("12",)).unwrap(), 12);
+}

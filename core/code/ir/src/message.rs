@@ -56,3 +56,7 @@ pub fn take<'t>(template: &mut &'t [u8]) -> (&'t [u8], Option<Placeholder>) {
     let pads_with_zeros = zeros != 0;
     (text, kind.map(|&kind| Placeholder { kind, code, width, pads_with_zeros, precision }))
 }
+
+/// The fields in which an exception of Python 3 has its class's name and its traceback, as text.
+pub const CLASS_FIELD: &str = "$class";
+pub const FRAMES_FIELD: &str = "$frames";

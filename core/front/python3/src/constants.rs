@@ -26,7 +26,7 @@ pub fn known_truth(test: &Expr, module: &Module, user_words: &FxHashSet<String>)
                 .find(|&truth| truth != Some(!decisive))
                 .unwrap_or(Some(!decisive))
         }
-        Expr::Compare(it) => is_main_test(it, module).then_some(module.id == MAIN),
+        Expr::Compare(it) => (module.id != MAIN && is_main_test(it, module)).then_some(false),
         Expr::Call(call) if !module.is_users() => {
             call.func.as_name_expr().filter(|it| it.id == "is_mentioned")?;
             Some(
@@ -39,7 +39,8 @@ pub fn known_truth(test: &Expr, module: &Module, user_words: &FxHashSet<String>)
     }
 }
 
-/// `__name__ == "__main__"`, where nothing else sets that name.
+/// `__name__ == "__main__"`, where nothing else sets that name. It can be false in the main module
+/// too, which a call of an export imports.
 fn is_main_test(test: &ast::ExprCompare, module: &Module) -> bool {
     let (Expr::Name(name), [CmpOp::Eq], [Expr::StringLiteral(text)]) =
         (&*test.left, &*test.ops, &*test.comparators)

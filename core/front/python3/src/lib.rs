@@ -32,7 +32,8 @@ pub type LibraryFile = (&'static str, &'static [u8]);
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub main: &'a str,
-    pub source: &'a [u8],
+    /// `None` if `main` is no path, but the name of a module to run.
+    pub source: Option<&'a [u8]>,
     /// Import roots, searched after the folder of `main`.
     pub roots: &'a [String],
     pub system: &'a dyn System,

@@ -58,6 +58,7 @@ impl Failure<'_> {
         traceback.origins = self.jit.expand(&traceback.origins);
         let (frames, position) =
             traceback.describe(&self.executable.declarations, &self.executable.sources);
+        let frames = if stop.is_none() { self.own_frames().unwrap_or(frames) } else { frames };
         let error = RunError::new(message);
         let traceback = match stop {
             Some(Stop::Exit(INTERRUPTED)) if frames.is_empty() => frames,
@@ -70,7 +71,12 @@ impl Failure<'_> {
     /// The name of the class of the exception that the guest has left.
     pub fn exception_class(&mut self) -> String {
         let exception = self.engine.load(cell::EXCEPTION, Storage::Ref) as u32;
-        self.values().layout(exception).map(|layout| layout.name.to_string()).unwrap_or_default()
+        self.values().class_name(exception)
+    }
+
+    fn own_frames(&mut self) -> Option<String> {
+        let exception = self.engine.load(cell::EXCEPTION, Storage::Ref) as u32;
+        self.values().text_member(exception, kindling_ir::message::FRAMES_FIELD)
     }
 
     fn uncaught(&mut self) -> (Traceback, String) {

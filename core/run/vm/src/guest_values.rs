@@ -33,7 +33,18 @@ impl<'v> GuestValues<'v> {
         parts.extend(self.attributes(address, layout, DEPTH));
         parts.retain(|part| !part.is_empty());
         let colon = if parts.is_empty() { "" } else { ": " };
-        format!("{}{colon}{}", layout.name, parts.join(", "))
+        format!("{}{colon}{}", self.class_name(address), parts.join(", "))
+    }
+
+    pub fn class_name(&mut self, exception: u32) -> String {
+        let own = self.layout(exception).map(|layout| layout.name.to_string());
+        self.text_member(exception, message::CLASS_FIELD).or(own).unwrap_or_default()
+    }
+
+    pub fn text_member(&mut self, address: u32, name: &str) -> Option<String> {
+        let layout = self.layout(address)?;
+        let text = self.member(address, layout, name)?;
+        Some(self.text(text as u32))
     }
 
     /// The message of an `assert`, from its template and the details that fill that in.

@@ -275,7 +275,7 @@ impl<'a> Writer<'_, 'a> {
                 format!("if {test}")
             }
         };
-        self.block(head, |this| this.conditionally(body));
+        self.block(head, |this| this.branch(body));
         chain.after = common(chain.after.take(), std::mem::replace(&mut self.bound, before));
     }
 
@@ -285,7 +285,7 @@ impl<'a> Writer<'_, 'a> {
             return body(self);
         }
         let (lines, bound) = self.aside(|this| {
-            this.conditionally(body);
+            this.branch(body);
             this.bound.clone()
         });
         if !lines.is_empty() {
@@ -293,6 +293,12 @@ impl<'a> Writer<'_, 'a> {
             self.lines.extend(lines);
         }
         (self.indent, self.bound) = (chain.indent, common(chain.after, bound));
+    }
+
+    fn branch(&mut self, body: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.is_in_branch, true);
+        self.conditionally(body);
+        self.is_in_branch = outer;
     }
 
     pub fn conditionally(&mut self, body: impl FnOnce(&mut Self)) {

@@ -247,11 +247,18 @@ impl<'a> Writer<'_, 'a> {
         &mut self,
         name: &'a ast::Identifier,
         decorators: &'a [ast::Decorator],
+        def: Option<&'a ast::StmtFunctionDef>,
         make: impl FnOnce(&mut Self) -> Code,
     ) {
         let functions: Vec<_> = decorators.iter().map(|it| self.held(&it.expression)).collect();
         let mut value = make(self);
         for (decorator, function) in decorators.iter().zip(functions).rev() {
+            if let Some(embedded) =
+                def.and_then(|def| self.embedded(&decorator.expression, def, &value))
+            {
+                value = embedded;
+                continue;
+            }
             let site = self.site(&decorator.expression);
             value = self.hold(format!("call({site}, {function}, {value})"));
         }
@@ -263,7 +270,7 @@ impl<'a> Writer<'_, 'a> {
             self.refuse_async(&def.name);
         }
         self.locate(&def.name);
-        self.decorated(&def.name, &def.decorator_list, |this| {
+        self.decorated(&def.name, &def.decorator_list, Some(def), |this| {
             let (parameters, body) = (Some(&*def.parameters), Body::Def(def));
             let defaults = this.defaults(parameters);
             let defaults =
@@ -286,7 +293,7 @@ impl<'a> Writer<'_, 'a> {
 
     pub fn class_definition(&mut self, class: &'a ast::StmtClassDef) {
         self.locate(&class.name);
-        self.decorated(&class.name, &class.decorator_list, |this| {
+        self.decorated(&class.name, &class.decorator_list, None, |this| {
             this.generic(class.range, class.type_params.as_deref(), |this, parameters| {
                 let site = this.site(TextRange::new(this.keyword_before(&class.name), class.end()));
                 let bases = format!("Tuple({})", this.fixed_items(class.bases()));

@@ -16,6 +16,7 @@ mod calls;
 mod comprehensions;
 mod conditions;
 mod definitions;
+mod embedding;
 mod exceptions;
 mod expressions;
 mod hints;
@@ -50,6 +51,8 @@ struct Output<'a> {
     function_count: u32,
     /// The builtins that each module's code uses directly.
     fixed_builtins: indexmap::IndexSet<(crate::modules::ModuleId, String)>,
+    /// The names of the exports, with `true`, and of the externs.
+    interface: rustc_hash::FxHashSet<(bool, String)>,
     wanted: Vec<Wanted>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
@@ -92,7 +95,8 @@ impl<'a> Output<'a> {
     fn module_table(&self) -> String {
         let mut text = String::new();
         let mut modules: Vec<_> = self.linked().collect();
-        modules.sort_by_key(|module| module.id);
+        // Each package comes before its modules.
+        modules.sort_by_key(|module| (module.id == MAIN, module.id));
         for module in modules {
             let (variable, name) = (module_name(module), literals::text(&module.name));
             if module.home == Home::BuiltIn {
@@ -122,8 +126,14 @@ impl<'a> Output<'a> {
         }
         let at_exit =
             self.linked().find(|it| it.name == "atexit").map_or("None".into(), module_name);
+        let embedding = if self.interface.is_empty() {
+            ""
+        } else {
+            "from kindling.python3.compiled.embedding import *\n"
+        };
+        let is_module = literals::truth(self.modules.runs_a_module);
         let head = format!(
-            "{}from kindling.python3.compiled import *\n_unchecked_ = True\n{}{}{}entry_point = starter({}, {at_exit})\n",
+            "{}from kindling.python3.compiled import *\n_unchecked_ = True\n{embedding}{}{}{}entry_point = starter({}, {is_module}, {at_exit})\n",
             self.mentions(),
             self.module_table(),
             self.pool.definitions(),
@@ -142,7 +152,7 @@ impl<'a> Output<'a> {
 }
 
 pub fn program<'a>(modules: &'a Modules<'a>, reach: &'a Reach) -> Rewritten {
-    let (pool, sites, lines, function_count, fixed_builtins, wanted, errors, warnings) =
+    let (pool, sites, lines, function_count, fixed_builtins, interface, wanted, errors, warnings) =
         Default::default();
     let mut output = Output {
         modules,
@@ -152,6 +162,7 @@ pub fn program<'a>(modules: &'a Modules<'a>, reach: &'a Reach) -> Rewritten {
         lines,
         function_count,
         fixed_builtins,
+        interface,
         wanted,
         errors,
         warnings,

@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::writer::{Code, Writer};
 use super::{literals, module_name};
 use crate::Wanted;
-use crate::scopes::{Binding, VariableId};
+use crate::scopes::{Binding, ScopeKind, VariableId};
 
 const NO_SOURCE_AT_RUN_TIME: &str = "Kindling compiles a program before it runs: write the code out, or look a function up in a dict";
 
@@ -17,7 +17,6 @@ fn advice(builtin: &str) -> &'static str {
         "eval" | "exec" | "compile" => NO_SOURCE_AT_RUN_TIME,
         "locals" => "write a dict of the variables that are needed",
         "__import__" => "write an `import` statement",
-        "memoryview" => "slice the `bytes` or the `bytearray` itself",
         _ => "do without it",
     }
 }
@@ -124,6 +123,19 @@ impl Writer<'_, '_> {
 
     fn load_global(&mut self, name: &str, range: TextRange) -> Code {
         let is_builtin = self.is_builtin(name);
+        let is_in_function =
+            self.scopes().scopes[self.scopes().scopes[self.scope].host].kind == ScopeKind::Function;
+        if is_builtin
+            && matches!(name, "eval" | "exec" | "compile")
+            && self.is_in_branch
+            && is_in_function
+        {
+            let message = format!("`{name}` is not supported, and ends a run that comes here");
+            self.output
+                .warnings
+                .push(Diagnostic::warning(self.module.span(range), message).help(advice(name)));
+            return self.output.pool.constant(format!("without_compiler('{name}')"));
+        }
         if is_builtin || name == "__import__" {
             let message = format!("the builtin `{name}` is not supported");
             let refusal = Diagnostic::error(self.module.span(range), message).help(advice(name));

@@ -84,6 +84,8 @@ pub struct Writer<'o, 'a> {
     pub runs_once: bool,
     /// Whether it is sure to run, unless an exception comes first.
     pub is_unconditional: bool,
+    /// Whether it stands in a branch of an `if`, a `match` or a `try`'s handlers.
+    pub is_in_branch: bool,
     /// Whether a `try` around it may catch the failure of an import or of an attribute.
     pub is_guarded: bool,
     /// The first parameter, which `super()` takes.
@@ -105,6 +107,7 @@ impl<'o, 'a> Writer<'o, 'a> {
             bound: Some(FxHashSet::default()),
             runs_once: true,
             is_unconditional: true,
+            is_in_branch: false,
             is_guarded: false,
             receiver: None,
             expression_depth: 0,

@@ -55,6 +55,7 @@ fn join(folder: &str, name: &str) -> String {
 impl<'a> Finder<'a> {
     pub fn new(request: Request<'a>) -> Finder<'a> {
         let folder = &request.main[..request.main.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let folder = if request.source.is_some() { folder } else { "" };
         let roots = std::iter::once(folder.to_owned()).chain(request.roots.iter().cloned());
         Finder { request, roots: roots.collect() }
     }

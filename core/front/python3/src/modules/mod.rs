@@ -69,6 +69,7 @@ pub struct Modules<'a> {
     pub all: PrimaryMap<ModuleId, &'a Module>,
     searched: FxHashMap<(Parent, String), Option<ModuleId>>,
     by_path: FxHashMap<(Home, String), ModuleId>,
+    pub runs_a_module: bool,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -77,17 +78,74 @@ impl<'a> Modules<'a> {
     pub fn new(request: Request<'a>, sources: &'a mut Sources, arena: &'a Arena<Module>) -> Self {
         let (all, searched, by_path, errors) = Default::default();
         let finder = Finder::new(request);
-        let mut modules = Modules { finder, sources, arena, all, searched, by_path, errors };
-        let (path, bytes) = (request.main.to_owned(), Some(request.source.to_vec()));
+        let mut modules = Modules {
+            finder,
+            sources,
+            arena,
+            all,
+            searched,
+            by_path,
+            runs_a_module: request.source.is_none(),
+            errors,
+        };
+        let (path, bytes) = (request.main.to_owned(), request.source.map(<[u8]>::to_vec));
         modules.add(
             "__main__".into(),
             None,
             Found { home: Home::User, path, bytes, folders: None },
         );
+        if modules.runs_a_module && modules.find_main(request.main).is_none() {
+            let message = format!("no module named `{}` can be run", request.main);
+            let help = "run it from the folder that has its package, or give that with `--path`";
+            modules.errors.push(Diagnostic::error(Span::NONE, message).help(help));
+        }
         modules
     }
 
+    /// Puts the file that `python3 -m` would run in the place of the empty main module.
+    fn find_main(&mut self, dotted_name: &str) -> Option<()> {
+        let (packages, name) = dotted_name.rsplit_once('.').unwrap_or(("", dotted_name));
+        let mut package = match packages {
+            "" => None,
+            _ => Some(self.resolve(self.all[MAIN], 0, packages).ok()?),
+        };
+        let mut found =
+            self.find(package.map_or(Parent::Roots(Home::User), Parent::Package), name)?;
+        if found.folders.is_some() {
+            package = self.resolve(self.all[MAIN], 0, dotted_name).ok();
+            found = self.find(Parent::Package(package?), "__main__")?;
+        }
+        found.bytes.as_ref()?;
+        self.all[MAIN] = self.read(MAIN, "__main__".into(), package, found);
+        Some(())
+    }
+
+    fn find(&self, parent: Parent, name: &str) -> Option<Found> {
+        match parent {
+            Parent::Roots(importer) => self.finder.top_level(name, importer),
+            Parent::Package(id) => {
+                let package = self.all[id];
+                self.finder.within(
+                    package.home,
+                    package.folders.as_deref().unwrap_or_default(),
+                    name,
+                )
+            }
+        }
+    }
+
     fn add(&mut self, name: String, package: Option<ModuleId>, found: Found) -> ModuleId {
+        let module = self.read(self.all.next_key(), name, package, found);
+        self.all.push(module)
+    }
+
+    fn read(
+        &mut self,
+        id: ModuleId,
+        name: String,
+        package: Option<ModuleId>,
+        found: Found,
+    ) -> &'a Module {
         let Found { home, path, bytes, folders } = found;
         let bytes = bytes.unwrap_or_default();
         let file = self.sources.next_file();
@@ -110,9 +168,8 @@ impl<'a> Modules<'a> {
             // Dropping the tree would recurse as deep as it is.
             std::mem::forget(std::mem::take(&mut body));
         }
-        let id = self.all.next_key();
         let module = Module { id, name, home, path, package, folders, file, text, body, scopes };
-        self.all.push(self.arena.alloc(module))
+        self.arena.alloc(module)
     }
 
     fn child(&mut self, parent: Parent, name: &str) -> Option<ModuleId> {
@@ -120,19 +177,12 @@ impl<'a> Modules<'a> {
         if let Some(&known) = self.searched.get(&key) {
             return known;
         }
-        let (found, full_name, package) = match parent {
+        let (full_name, package) = match parent {
             Parent::Roots(_) if name == "__main__" => return Some(MAIN),
-            Parent::Roots(importer) => {
-                (self.finder.top_level(name, importer), name.to_owned(), None)
-            }
-            Parent::Package(id) => {
-                let package = self.all[id];
-                let folders = package.folders.as_deref().unwrap_or_default();
-                let found = self.finder.within(package.home, folders, name);
-                (found, format!("{}.{name}", package.name), Some(id))
-            }
+            Parent::Roots(_) => (name.to_owned(), None),
+            Parent::Package(id) => (format!("{}.{name}", self.all[id].name), Some(id)),
         };
-        let id = found.map(|found| {
+        let id = self.find(parent, name).map(|found| {
             let key = (found.home, found.path.clone());
             let known = self.by_path.get(&key).copied();
             let id = known.unwrap_or_else(|| self.add(full_name, package, found));

@@ -17,6 +17,9 @@ use scanner::Scanner;
 
 use crate::modules::{Home, MAIN, Missing, Module, ModuleId, Modules};
 
+/// The module of `export` and `extern`.
+pub const EMBEDDING: &str = "kindling.embed";
+
 /// The methods that the run time calls by name.
 const CALLED_BY_RUN_TIME: &[&str] =
     &["close", "flush", "keys", "readline", "send", "throw", "write", "_run_exitfuncs"];
@@ -165,6 +168,11 @@ impl<'a> Linker<'_, 'a> {
         let module = self.modules.all[module];
         if self.reach.linked.insert(module.id) {
             self.unscanned.push(module);
+            // The run time raises its `HostError`.
+            self.reach
+                .mentions
+                .whole_modules
+                .extend((module.name == EMBEDDING).then_some(module.id));
             module.package.into_iter().for_each(|package| self.link(package));
         }
     }

@@ -7,6 +7,7 @@ from kindling.python3.compiled.control import *
 from kindling.python3.compiled.hints import *
 from kindling.python3.compiled.linking import *
 from kindling.python3.compiled.patterns import *
+from kindling.python3.compiled.source_text import without_compiler
 from kindling.python3.compiled.start import starter
 from kindling.python3.compiled.strings import *
 from kindling.python3.compiled.variables import *

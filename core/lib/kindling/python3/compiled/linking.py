@@ -40,8 +40,8 @@ def module(name, path, package, is_package, doc, fixed_builtins):
     result.fixed_builtins = unicode(fixed_builtins).split()
     result.define(u'__name__', string(name))
     result.define(u'__doc__', py.NONE if doc is None else string(doc))
-    parent = name if is_package else name.rpartition(u'.')[0]
-    result.define(u'__package__', py.NONE if name == u'__main__' else string(parent))
+    parent = name if is_package else u'' if package is None else package.name
+    result.define(u'__package__', py.NONE if name == u'__main__' and not parent else string(parent))
     return result
 
 

@@ -13,12 +13,18 @@ from kindling.python3.modules.sys import call_excepthook, error_stream_write
 _INTERRUPTED = 130
 
 
-def starter(main, at_exit):
+def prepare(argv):
+    STATE.argv = argv
+    STATE.start_folder = _current_folder()
+    STATE.depth = 1
+
+
+def starter(main, is_module, at_exit):
     """The entry point. `at_exit` is the module `atexit`, if the program has it."""
     def entry_point(argv):
-        STATE.argv = argv
-        STATE.start_folder = _current_folder()
-        STATE.depth = 1
+        prepare(argv)
+        if is_module:
+            argv[0] = STATE.absolute(main.path).encode('utf-8')
         status = 0
         try:
             modules.imported(main)

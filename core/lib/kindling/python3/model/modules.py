@@ -173,7 +173,7 @@ def _run(module):
         STATE.running_module = outer
         if module.state != _READY:
             _forget(module)
-    if module.package is not None:
+    if module.package is not None and module.name != u'__main__':
         module.package.store(module.short_name, module)
 
 
