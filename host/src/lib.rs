@@ -33,6 +33,7 @@ mod cache;
 // Public only for the command, and for the test that generates its counterpart in the npm package.
 #[doc(hidden)]
 pub mod command_line;
+mod ctrl_c;
 mod embed;
 mod engine;
 mod interrupter;
@@ -43,6 +44,7 @@ mod system;
 
 pub use allocator::Allocator;
 pub use cache::Cache;
+pub use ctrl_c::CtrlC;
 pub use embed::{
     Arguments, Caller, Error, ErrorKind, FromValue, Handle, Host, Import, ImportResult, IntoValue,
     Program, Sandbox, Value, Vm,

@@ -8,6 +8,7 @@ use kindling_core::{
     Shader, Stop, System, Target, Variant,
 };
 
+use crate::CtrlC;
 use crate::cache::{Cache, CachedRun};
 use crate::system::{Access, Listener};
 use crate::{Interrupter, NativeSystem, Standalone, THREAD_STACK, Wasmtime, engine, room};
@@ -25,6 +26,10 @@ pub trait Observer: Send + Sync {
     /// program is sure to ask only if it has a timeout: see [`Observer::running`].
     fn is_interrupted(&self) -> bool {
         false
+    }
+    /// Where Ctrl-C waits for a program that catches it.
+    fn ctrl_c(&self) -> Option<&CtrlC> {
+        None
     }
     /// Called before the program starts, with a handle that stops it even if it never polls.
     fn running(&self, _program: Interrupter) {}
@@ -124,6 +129,10 @@ impl Listener for Subscribers {
 
     fn is_interrupted(&self) -> bool {
         self.observer.as_ref().is_some_and(|observer| observer.is_interrupted())
+    }
+
+    fn ctrl_c(&self) -> Option<&CtrlC> {
+        self.observer.as_ref()?.ctrl_c()
     }
 }
 

@@ -8,15 +8,16 @@ pub struct Signals {
     /// Set by the handler itself, so before a write to a closed pipe returns.
     arrived: Arc<AtomicBool>,
     is_ctrl_c: Arc<AtomicBool>,
+    pub for_program: Arc<kindling::CtrlC>,
 }
 
 impl Signals {
     pub fn have_arrived(&self) -> bool {
-        self.arrived.load(Ordering::SeqCst)
+        self.arrived.load(Ordering::SeqCst) || self.is_ctrl_c()
     }
 
     pub fn is_ctrl_c(&self) -> bool {
-        self.is_ctrl_c.load(Ordering::SeqCst)
+        self.is_ctrl_c.load(Ordering::SeqCst) && !self.for_program.is_caught()
     }
 
     /// Never returns if a signal has arrived, so that the process ends by that signal.
@@ -45,9 +46,10 @@ impl Signals {
         let mut handled = vec![SIGHUP, SIGINT, SIGTERM, SIGPIPE];
         handled.retain(|&signal| !crate::inheritance::is_ignored(signal));
         let mut signals = signal_hook::iterator::Signals::new(&handled)?;
-        let ends_at_once = is_impatient.clone();
+        let (ends_at_once, for_program) = (is_impatient.clone(), self.for_program.clone());
         std::thread::Builder::new().spawn(move || {
-            let Some(signal) = signals.forever().next() else { return };
+            let ends_the_run = |signal: &i32| *signal != SIGINT || !for_program.offer();
+            let Some(signal) = signals.forever().find(ends_the_run) else { return };
             let _ = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(ECHO);
                 ends_at_once.store(true, Ordering::SeqCst);
@@ -64,6 +66,7 @@ impl Signals {
         }
         handled
             .into_iter()
+            .filter(|&signal| signal != SIGINT)
             .try_for_each(|signal| flag::register(signal, self.arrived.clone()).map(drop))
     }
 

@@ -210,6 +210,11 @@ impl Observer for Supervisor {
         self.signals.have_arrived()
     }
 
+    fn ctrl_c(&self) -> Option<&kindling::CtrlC> {
+        // Under `--watch`, Ctrl-C is how the command ends.
+        Some(&*self.signals.for_program).filter(|_| !self.watched.is_on())
+    }
+
     fn running(&self, program: Interrupter) {
         self.state().program = program;
     }

@@ -35,4 +35,5 @@ pub enum Access<'a> {
 pub(crate) trait Listener {
     fn access(&self, access: Access);
     fn is_interrupted(&self) -> bool;
+    fn ctrl_c(&self) -> Option<&crate::CtrlC>;
 }

@@ -123,9 +123,15 @@ impl NativeSystem {
         while !platform::is_ready(file, false, GLANCE) {
             if self.is_interrupted() || self.deadline.get().is_some_and(|it| it <= Instant::now()) {
                 return Err(ErrorKind::TimedOut.into());
+            } else if self.has_ctrl_c() {
+                return Err(ErrorKind::Interrupted.into());
             }
         }
         Ok(())
+    }
+
+    fn has_ctrl_c(&self) -> bool {
+        self.listener.as_ref().and_then(|it| it.ctrl_c()).is_some_and(crate::CtrlC::is_pending)
     }
 
     fn after_deadline(&self, patience: Duration) -> Option<Instant> {
@@ -162,6 +168,7 @@ fn errno(error: io::Error) -> Errno {
         ErrorKind::BrokenPipe => Errno::BROKEN_PIPE,
         ErrorKind::DirectoryNotEmpty => Errno::NOT_EMPTY,
         ErrorKind::StorageFull => Errno::NO_SPACE,
+        ErrorKind::Interrupted => Errno::INTERRUPTED,
         ErrorKind::TimedOut => Errno::TIMED_OUT,
         ErrorKind::Unsupported => Errno::UNSUPPORTED,
         _ => Errno::IO,
@@ -376,6 +383,10 @@ impl System for NativeSystem {
         self.listener.as_ref().is_some_and(|listener| listener.is_interrupted())
     }
 
+    fn take_ctrl_c(&self) -> bool {
+        self.listener.as_ref().and_then(|it| it.ctrl_c()).is_some_and(crate::CtrlC::take)
+    }
+
     fn set_deadline(&self, ms: f64) {
         let span = Duration::try_from_secs_f64(ms / 1000.0).ok();
         self.deadline.set(span.and_then(|span| self.epoch.checked_add(span)));
@@ -412,8 +423,9 @@ impl System for NativeSystem {
     fn sleep(&self, seconds: f64) {
         let (started, span) =
             (Instant::now(), Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        while let Some(left) =
-            span.checked_sub(started.elapsed()).filter(|_| !self.is_interrupted())
+        while let Some(left) = span
+            .checked_sub(started.elapsed())
+            .filter(|_| !self.is_interrupted() && !self.has_ctrl_c())
         {
             std::thread::sleep(left.min(GLANCE));
         }

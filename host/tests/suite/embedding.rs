@@ -265,7 +265,10 @@ fn a_wrong_declaration_is_refused_at_its_line() {
 fn python3_declares_its_interface_by_annotations() {
     let main = root().join("tests/embedding/plain.py").to_str().unwrap().to_owned();
     let scale = |x: f64| if x < 0.0 { Err("negative") } else { Ok(2.0 * x) };
-    let vm = &mut Program::compile(&Target::new(main)).unwrap().start(Host::new().import("scale", scale)).unwrap();
+    let vm = &mut Program::compile(&Target::new(main))
+        .unwrap()
+        .start(Host::new().import("scale", scale))
+        .unwrap();
 
     let square = vm.call::<Handle>("shape", ("é", true)).unwrap();
     assert_eq!(vm.call::<String>("describe", (&square, 2)).unwrap(), "Square éé 1 plain");

@@ -34,6 +34,9 @@ services! {
     Collection "collection",
     /// `(message: str)`: ends the run as a fatal error.
     Abort "abort",
+    /// `() -> 0 or 1`: whether Ctrl-C has come since the last time. From the first time on, a host that
+    /// can leaves it to the program, and ends a wait early for it.
+    TakeCtrlC "take_ctrl_c",
     /// `(str)`: fills it with the latest reply.
     TakeReply "take_reply",
 

@@ -124,6 +124,11 @@ pub trait System {
     fn is_interrupted(&self) -> bool {
         false
     }
+    /// Whether Ctrl-C has come since the last call. A host that has this is no longer
+    /// [interrupted](Self::is_interrupted) by it, and fails a waiting read with [`Errno::INTERRUPTED`].
+    fn take_ctrl_c(&self) -> bool {
+        false
+    }
     /// Tells when the time is up, on the clock of [`System::now_ms`]. A read that is still waiting
     /// for input then should fail.
     fn set_deadline(&self, _ms: f64) {}

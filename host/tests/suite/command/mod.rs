@@ -5,6 +5,7 @@ mod docs;
 mod endings;
 mod limits;
 mod outputs;
+mod python3;
 mod shaders;
 mod sources;
 mod support;

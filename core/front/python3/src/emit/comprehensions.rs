@@ -8,6 +8,15 @@ use super::writer::{Code, Frame, Writer, joined};
 use crate::scopes::ScopeKind;
 
 impl<'a> Writer<'_, 'a> {
+    pub fn open_endless_loop(&mut self, site: usize) {
+        self.open("while True");
+        if self.module.is_users()
+            && self.output.reach.mentions.builtins.contains("KeyboardInterrupt")
+        {
+            self.line(format!("heed_ctrl_c({site})"));
+        }
+    }
+
     /// Opens a loop over an iterator, and binds its target. `at_end` runs before the loop is left.
     pub fn open_loop(
         &mut self,
@@ -16,7 +25,7 @@ impl<'a> Writer<'_, 'a> {
         site: usize,
         at_end: Option<&str>,
     ) {
-        self.open("while True");
+        self.open_endless_loop(site);
         let item = self.hold(format!("next_item({site}, {iterator})"));
         self.block(format!("if {item} is None"), |this| {
             at_end.into_iter().for_each(|line| this.line(line));

@@ -102,7 +102,8 @@ impl<'a> Writer<'_, 'a> {
     fn while_loop(&mut self, statement: &'a ast::StmtWhile) {
         self.locate(statement.test.range());
         self.any_loop(&statement.body, &statement.orelse, |this, at_end| {
-            this.open("while True");
+            let site = this.site(statement);
+            this.open_endless_loop(site);
             let test = this.test(&statement.test);
             this.block(format!("if not {test}"), |this| {
                 at_end.into_iter().for_each(|line| this.line(line));

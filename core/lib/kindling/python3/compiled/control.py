@@ -2,6 +2,7 @@
 from kindling.intrinsics import spreading
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
+from kindling.python3.model import interrupts
 from kindling.python3.model.errors import Raised, as_raised, exception_type, raising
 from kindling.python3.model.exceptions import BASE_EXCEPTION, ExceptionObject
 from kindling.python3.model.state import STATE
@@ -14,7 +15,7 @@ _unchecked_ = True
 
 __all__ = '''raised raised_from raised_again failed_assertion begin_handler begin_finally
     is_caught_by enter exit_by_exception exit_normally start_generator as_object receive delegate
-    relay'''.split()
+    relay heed_ctrl_c'''.split()
 
 
 @sited
@@ -79,6 +80,15 @@ def _is_caught_by(error, classes):
                            "is not allowed")
         is_caught = is_caught or is_subtype(py.type_of(error), cls)
     return is_caught
+
+
+_ask_for_ctrl_c = sited(interrupts.ask)
+
+
+@always_inline
+def heed_ctrl_c(site):
+    if interrupts.is_due():
+        _ask_for_ctrl_c(site)
 
 
 class _Context(object):

@@ -2,7 +2,7 @@
 import os
 
 from kindling.python3 import py
-from kindling.python3.model import modules, tracebacks
+from kindling.python3.model import interrupts, modules, tracebacks
 from kindling.python3.model.errors import as_raised
 from kindling.python3.model.exception_types import exit_code
 from kindling.python3.model.state import STATE
@@ -27,6 +27,7 @@ def starter(main, is_module, at_exit):
             argv[0] = STATE.absolute(main.path).encode('utf-8')
         status = 0
         try:
+            interrupts.ask()
             modules.imported(main)
         except Exception as exception:
             status = _report(as_raised(exception))

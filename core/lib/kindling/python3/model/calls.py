@@ -1,6 +1,7 @@
 """Calls. Up to MOST_DIRECT positional arguments reach a function without a list."""
 from kindling.intrinsics import spreading
 from kindling.python3 import py
+from kindling.python3.model import interrupts
 from kindling.python3.model.arguments import match
 from kindling.python3.model.functions import ENTRIES, MOST_DIRECT, Function, Method
 from kindling.python3.model.instances import Instance, shape_of
@@ -30,6 +31,8 @@ def descend(where=''):
     depth = STATE.depth
     if depth >= STATE.recursion_limit:
         raise too_deep(where)
+    if interrupts.is_due():
+        interrupts.ask()
     STATE.depth = depth + 1
     return depth
 

@@ -2,6 +2,7 @@
 import errno
 
 from kindling.python3 import py
+from kindling.python3.model import interrupts
 from kindling.python3.model.errors import raising
 from kindling.python3.model.exceptions import ExceptionObject, define_details
 from kindling.replies import strerror
@@ -77,6 +78,8 @@ def define(kind):
 
 def os_error(number, filename, other_filename):
     """What to raise for a failure of the host. Either name may be None."""
+    if number == errno.EINTR:
+        interrupts.ask()
     code, message = py.Int(number), py.Str(py.widened(strerror(number)))
     error = ExceptionObject(_class_for(number), py.Tuple([code, message]))
     error.set_details(code, message)

@@ -6,6 +6,7 @@ import time as clocks
 
 from kindling.intrinsics import host, prim
 from kindling.python3 import py
+from kindling.python3.model import interrupts
 
 MODULE = py.builtin_module('_time')
 
@@ -38,6 +39,7 @@ def sleep(given):
     if seconds < 0:
         raise py.error('ValueError', "sleep length must be non-negative")
     host('sleep', seconds)
+    interrupts.ask()
 
 
 @MODULE.function
