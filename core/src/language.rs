@@ -9,7 +9,11 @@ use kindling_load::rpython::RPythonLibrary;
 use kindling_load::{Interpreter, Library, Module, Value};
 use kindling_python3::{Reason, Request, Rewritten};
 use kindling_source::{Diagnostic, FileId, Sources, Span};
+use kindling_system::{Status, Subject, System};
 use serde::Serialize;
+
+use crate::Target;
+use crate::translate::import_roots;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -52,9 +56,13 @@ impl ChosenLanguage {
         if let Some(language) = given {
             return ChosenLanguage { language, reason: None };
         }
-        let reason = kindling_python3::choose_language(request);
+        let sign = kindling_python3::plain_sign_of_rpython(request);
+        ChosenLanguage::because(&sign.unwrap_or_else(|| kindling_python3::choose_language(request)))
+    }
+
+    fn because(reason: &Reason) -> ChosenLanguage {
         let language = if reason.means_python3() { Language::Python3 } else { Language::RPython };
-        ChosenLanguage { language, reason: Some(Reason::to_string(&reason)) }
+        ChosenLanguage { language, reason: Some(reason.to_string()) }
     }
 }
 
@@ -67,13 +75,37 @@ impl fmt::Display for ChosenLanguage {
     }
 }
 
+/// The language of a target that can do without Python 3's front end, for a host that loads that on
+/// demand. It must give the answer back as [`Runtime::settled_language`](crate::Runtime::settled_language).
+pub fn language_without_python3(target: &Target, system: &dyn System) -> Option<ChosenLanguage> {
+    let rpython = ChosenLanguage { language: Language::RPython, reason: None };
+    if target.is_module {
+        return None;
+    }
+    if let Some(language) = target.language {
+        return (language == Language::RPython).then_some(rpython);
+    }
+    // A pipe can be read only once.
+    if system.kind(Subject::Path(&target.main)) != Ok(Status::FILE) {
+        return None;
+    }
+    let source = system.read_file(&target.main).ok()?;
+    if kindling_built::is_built(&source) {
+        return Some(rpython);
+    }
+    let (roots, library) = (import_roots(target, system), RPythonLibrary::default());
+    let request = request(&target.main, Some(&source), &roots, system, &library);
+    kindling_python3::plain_sign_of_rpython(request).map(|sign| ChosenLanguage::because(&sign))
+}
+
 pub(crate) fn request<'a>(
     main: &'a str,
     source: Option<&'a [u8]>,
     roots: &'a [String],
-    system: &'a dyn kindling_system::System,
+    system: &'a dyn System,
+    library: &RPythonLibrary,
 ) -> Request<'a> {
-    Request { main, source, roots, system, library: RPythonLibrary::default().files() }
+    Request { main, source, roots, system, library: library.files() }
 }
 
 /// Leads from the RPython that a Python 3 program became back to its source.

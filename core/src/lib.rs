@@ -43,7 +43,7 @@ pub use kindling_system::{
 pub use kindling_vm::{
     GcStats, JitMode, LineTime, LocationTime, Parts, RunError, TimeProfile, TimeSplit, parse_size,
 };
-pub use language::{ChosenLanguage, Language};
+pub use language::{ChosenLanguage, Language, language_without_python3};
 pub use options::{Dump, Format, Options, Target};
 pub use pipeline::{GraphBlock, GraphEdge, Pipeline, PipelineStep, pipeline, shader_pipeline};
 pub use progress::{Follower, Lowered, Progress, Variant};

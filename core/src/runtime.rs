@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kindling_runtime::{Engine, Host, Stop};
 
-use crate::Follower;
+use crate::{ChosenLanguage, Follower};
 
 /// A host's means to run WebAssembly, and the room on its stack.
 pub trait Runtime {
@@ -21,6 +21,11 @@ pub trait Runtime {
     fn instantiate(&self, module: &[u8], host: Rc<dyn Host>) -> Result<Box<dyn Engine>, Stop>;
     /// A module in WebAssembly's text format.
     fn disassemble(&self, module: &[u8]) -> String;
+    /// What [`language_without_python3`](crate::language_without_python3) has told this host. The
+    /// choice is then not made again, so a file that changes meanwhile can't lead to code that is absent.
+    fn settled_language(&self) -> Option<ChosenLanguage> {
+        None
+    }
     /// Who hears how far a translation or a run has got.
     fn follower(&self) -> Option<Rc<dyn Follower>> {
         None

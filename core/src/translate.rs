@@ -26,6 +26,7 @@ pub struct Translation<'t> {
     target: &'t Target,
     /// The target's file, from when it is read until it is used. It may be a pipe, so it is read once.
     file: Option<Vec<u8>>,
+    library: Rc<RPythonLibrary>,
     pub interpreter: Interpreter,
     pub stopwatch: Stopwatch,
     /// On the clock of [`System::now_ms`].
@@ -67,13 +68,13 @@ impl<'t> Translation<'t> {
             argv: [&["rpython".to_owned(), target.main.clone()], &target.target_args[..]].concat(),
             limits,
         };
-        let library = Rc::new(RPythonLibrary { gc: target.gc.unwrap_or_default() });
-        let interpreter = Interpreter::new(system, library, import);
-        let (file, wants_shader, shader, paths, interface, language, source_map) =
-            Default::default();
+        let library = Rc::new(RPythonLibrary::new(target.gc.unwrap_or_default()));
+        let interpreter = Interpreter::new(system, library.clone(), import);
+        let (file, wants_shader, shader, paths, interface, source_map) = Default::default();
         Translation {
             target,
             file,
+            library,
             interpreter,
             stopwatch,
             deadline_ms,
@@ -81,7 +82,7 @@ impl<'t> Translation<'t> {
             shader,
             paths,
             interface,
-            language,
+            language: runtime.settled_language(),
             source_map,
         }
     }
@@ -160,12 +161,15 @@ impl<'t> Translation<'t> {
         let system = self.interpreter.system.clone();
         let roots = import_roots(self.target, &*system);
         let source = Some(source).filter(|_| !self.target.is_module);
-        let request = language::request(&self.target.main, source, &roots, &*system);
+        let request =
+            || language::request(&self.target.main, source, &roots, &*system, &self.library);
         let given = if self.wants_shader { Some(Language::RPython) } else { self.target.language };
         let given = if self.target.is_module { Some(Language::Python3) } else { given };
-        let chosen = self.language.insert(ChosenLanguage::of(request, given));
-        (chosen.language == Language::Python3)
-            .then(|| kindling_python3::rewrite(request, &mut self.interpreter.sources))
+        let chosen = self.language.get_or_insert_with(|| ChosenLanguage::of(request(), given));
+        (chosen.language == Language::Python3).then(|| {
+            self.library.add_python3();
+            kindling_python3::rewrite(request(), &mut self.interpreter.sources)
+        })
     }
 
     fn infer_python3(&mut self, mut rewritten: Rewritten) -> Checked<Inferred> {
@@ -351,7 +355,7 @@ impl Observer for Stopwatch {
     }
 }
 
-fn import_roots(target: &Target, system: &dyn System) -> Vec<String> {
+pub fn import_roots(target: &Target, system: &dyn System) -> Vec<String> {
     let separator = if cfg!(windows) { ';' } else { ':' };
     let variable = system.python_path();
     let roots = variable.iter().flat_map(|value| value.split(separator));

@@ -25,6 +25,7 @@ static ALLOCATOR: Allocator<{ 32 << 20 }> = Allocator;
 #[serde(rename_all = "camelCase")]
 struct TargetRequest {
     main: String,
+    module: bool,
     path: Vec<String>,
     target_args: Vec<String>,
     python: Option<f64>,
@@ -75,15 +76,23 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, system: JsSystem, engine: JsEngine) -> Result<Session, JsValue> {
-        let TargetRequest { main, path, target_args, python, gc, color, stack_size } =
+        let TargetRequest { main, module, path, target_args, python, gc, color, stack_size } =
             from_js(request)?;
         let language = python.map(|it| it.to_string().parse()).transpose().map_err(usage_error)?;
         let gc = gc.as_deref().map(str::parse).transpose().map_err(usage_error)?;
         Ok(Session {
-            target: Target { main, is_module: false, path, target_args, language, gc, color },
+            target: Target { main, is_module: module, path, target_args, language, gc, color },
             system: Rc::new(WebSystem::new(system)),
-            runtime: WebRuntime { engine, stack_size },
+            runtime: WebRuntime { engine, stack_size, language: None },
         })
+    }
+
+    /// Whether `python3.wasm` must be linked before a request that translates the target.
+    #[wasm_bindgen(js_name = needsPython3)]
+    pub fn needs_python3(&mut self) -> bool {
+        self.runtime.language =
+            kindling_core::language_without_python3(&self.target, &*self.system);
+        self.runtime.language.is_none()
     }
 
     #[wasm_bindgen(unchecked_return_type = "api.Outcome")]

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use kindling_core::{Engine, Host, Runtime, Stop};
+use kindling_core::{ChosenLanguage, Engine, Host, Runtime, Stop};
 use kindling_web_host::{GuestHandle, JsEngine, STACK_RESERVE};
 
 pub struct WebRuntime {
     pub engine: JsEngine,
     pub stack_size: u32,
+    pub language: Option<ChosenLanguage>,
 }
 
 impl Runtime for WebRuntime {
@@ -35,6 +36,10 @@ impl Runtime for WebRuntime {
         let mut guest = GuestHandle::new(&self.engine, &self.engine.compile(&code)?, host)?;
         heap.into_iter().for_each(|(address, bytes)| guest.write(address, bytes));
         Ok(Box::new(guest))
+    }
+
+    fn settled_language(&self) -> Option<ChosenLanguage> {
+        self.language.clone()
     }
 
     fn disassemble(&self, module: &[u8]) -> String {

@@ -11,7 +11,7 @@ use std::fs;
 use std::path::Path;
 
 use kindling_system::math;
-use split::Tool;
+use split::{Options, Tool};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -26,6 +26,17 @@ fn compiler_tools() -> Vec<Tool> {
         Tool::new("shader", ["kindling_shader::compile"].into_iter().chain(shader)),
         Tool::new("views", views),
     ]
+}
+
+/// Python 3's front end and library. Most of it is constants, so it is cut off before wasm-bindgen drops
+/// the relocations, which it can be since it calls no JavaScript itself.
+fn python3_tool() -> Tool {
+    let entries = [
+        "kindling_python3::rewrite",
+        "kindling_python3::language::choose_language",
+        "kindling_load::rpython::library::RPythonLibrary::add_python3",
+    ];
+    Tool::new("python3", entries)
 }
 
 /// `web/js/player` links the JIT when a loop is hot. The package takes all mathematical functions at
@@ -84,15 +95,20 @@ fn main() -> Result<()> {
     let write = |name: &str, wasm: Vec<u8>| fs::write(package.join(format!("{name}.wasm")), wasm);
 
     let tools = if product == "player" { player_tools() } else { compiler_tools() };
+    let options = Options { keeps_names, ..Options::default() };
     let modules = if product == "player" {
         // wasm-bindgen would drop the relocations. No tool of the player calls JavaScript itself.
-        let (base, modules) = split::split(&read("player")?, &tools, keeps_names)?;
+        let (base, modules) =
+            split::split(&read("player")?, &tools, Options { silences_panics: true, ..options })?;
         write("base", bind("player", base, PLAYER_TYPES, keeps_names)?)?;
         modules
     } else {
         write("listing", bind("listing", read("listing")?, "", keeps_names)?)?;
-        let whole = bind("web", read("web")?, COMPILER_TYPES, true)?;
-        let (base, modules) = split::split(&whole, &tools, keeps_names)?;
+        let first = Options { prefix: "python3_", ..options };
+        let (rest, python3) = split::split(&read("web")?, &[python3_tool()], first)?;
+        write("python3", python3.concat())?;
+        let whole = bind("web", rest, COMPILER_TYPES, true)?;
+        let (base, modules) = split::split(&whole, &tools, options)?;
         write("kindling", base)?;
         modules
     };

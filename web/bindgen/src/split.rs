@@ -38,10 +38,21 @@ impl Tool {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub keeps_names: bool,
+    pub silences_panics: bool,
+    /// Starts the names of the base's new exports, so that it can be split again.
+    pub prefix: &'static str,
+}
+
 /// The base, and a module for each tool. A base that wasm-bindgen has yet to read keeps its custom sections.
-pub fn split(wasm: &[u8], tools: &[Tool], keeps_names: bool) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
+pub fn split(wasm: &[u8], tools: &[Tool], options: Options) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
+    let Options { keeps_names, silences_panics, prefix } = options;
     let mut module = LinkedModule::read(wasm)?;
-    module.silence_panics();
+    if silences_panics {
+        module.silence_panics();
+    }
     let module = &module;
     let entries = tools.iter().map(|tool| entries_of(tool, module)).collect::<Result<Vec<_>>>()?;
     let slots = Vec::from_iter(BTreeSet::from_iter(entries.concat()));
@@ -51,7 +62,8 @@ pub fn split(wasm: &[u8], tools: &[Tool], keeps_names: bool) -> Result<(Vec<u8>,
     wasm.hash(&mut hasher);
     let table_name = format!("build_{:016x}", hasher.finish());
 
-    let mut splitter = Splitter { module, slots, kept, shared: BTreeSet::new(), table_name };
+    let mut splitter =
+        Splitter { module, slots, kept, shared: BTreeSet::new(), table_name, prefix };
     let tools = entries.iter().map(|entries| splitter.tool(entries, keeps_names));
     let tools = tools.collect::<Result<_>>()?;
     Ok((splitter.base(keeps_names || module.pointers.is_some())?, tools))
@@ -89,6 +101,7 @@ struct Splitter<'m> {
     shared: BTreeSet<u32>,
     /// The export of the table. It holds a hash, so that a tool of another build fails to link.
     table_name: String,
+    prefix: &'static str,
 }
 
 /// Maps the linked module's function indexes to a tool's.
@@ -123,6 +136,7 @@ impl Splitter<'_> {
             let global = EntityType::Global(global.try_into()?);
             state.push((format!("global{index}"), ExportKind::Global, index, global));
         }
+        state.iter_mut().for_each(|(name, ..)| name.insert_str(0, self.prefix));
         Ok(state)
     }
 
@@ -176,7 +190,7 @@ impl Splitter<'_> {
         for &index in &imported {
             imports.import(
                 BASE,
-                &format!("f{index}"),
+                &format!("{}f{index}", self.prefix),
                 EntityType::Function(function(index).type_index),
             );
         }
@@ -229,7 +243,7 @@ impl Splitter<'_> {
             }
         }
         for &index in &self.shared {
-            exports.export(&format!("f{index}"), ExportKind::Func, index);
+            exports.export(&format!("{}f{index}", self.prefix), ExportKind::Func, index);
         }
 
         let mut base = Module::new();

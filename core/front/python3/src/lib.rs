@@ -22,7 +22,7 @@ mod scopes;
 
 use kindling_source::{Diagnostic, Sources, Span};
 use kindling_system::System;
-pub use language::{Reason, choose_language};
+pub use language::{Reason, choose_language, plain_sign_of_rpython};
 use typed_arena::Arena;
 
 /// A file of the built-in library: its path and its text.
@@ -62,6 +62,7 @@ pub struct Rewritten {
 }
 
 /// Adds each file that it reads to `sources`.
+#[inline(never)]
 pub fn rewrite(request: Request<'_>, sources: &mut Sources) -> Rewritten {
     let arena = Arena::new();
     let mut modules = modules::Modules::new(request, sources, &arena);

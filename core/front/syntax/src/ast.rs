@@ -30,6 +30,8 @@ pub struct Module {
     pub doc: Option<Rc<[u8]>>,
     pub future: Future,
     pub warnings: Vec<Diagnostic>,
+    /// Each mention of a variable that is or may be a global, and whether it assigns or deletes.
+    pub global_uses: Vec<(Name, bool)>,
 }
 
 /// What `from __future__ import` has switched on.

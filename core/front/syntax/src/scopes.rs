@@ -18,9 +18,10 @@ pub fn resolve(module: &mut Module, returns: bool) -> Result<()> {
     let contents = ScopeContents::of(&mut module.body, returns)?;
     contents.forbid_yield()?;
     for child in contents.children {
-        resolve_child(child, None, module.future)?;
+        resolve_child(child, None, module.future, &mut module.global_uses)?;
     }
-    for (variable, _) in contents.uses {
+    for (variable, stores) in contents.uses {
+        module.global_uses.push((variable.name, stores));
         if contents.globals.contains(&variable.name) {
             variable.binding = Binding::Global;
         }
@@ -51,6 +52,7 @@ fn resolve_child<'a>(
     child: Child<'a>,
     outer: Option<&EnclosingScope>,
     future: Future,
+    global_uses: &mut Vec<(Name, bool)>,
 ) -> Result<&'a mut Scope> {
     let mut bound = Names::default();
     let (body, scope, class_cell) = match child {
@@ -80,7 +82,9 @@ fn resolve_child<'a>(
         true => EnclosingScope { bound: &itself, globals: &nothing, outer },
         false => EnclosingScope { bound: &bound, globals: &globals, outer },
     };
-    let children = children.into_iter().map(|child| resolve_child(child, Some(&enclosing), future));
+    let children = children
+        .into_iter()
+        .map(|child| resolve_child(child, Some(&enclosing), future, global_uses));
     let children = children.collect::<Result<Vec<_>>>()?;
     let captured = children.iter().flat_map(|child| &child.free).map(|free| free.name);
     let (cells, mut free): (Names, Names) =
@@ -105,6 +109,9 @@ fn resolve_child<'a>(
             None if is_dynamic => Binding::Dynamic,
             None => Binding::Global,
         };
+        if variable.binding == Binding::Global || variable.binding == Binding::Dynamic && !stores {
+            global_uses.push((name, stores));
+        }
         slots_stored.push(match variable.binding {
             Binding::Local(slot) if stores => Some(slot),
             _ => None,

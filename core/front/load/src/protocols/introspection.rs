@@ -70,8 +70,13 @@ fn exception_field(exception: &Instance, name: &str) -> Option<Value> {
 /// The code of a module's or a class's frame. It tells where the frame runs, and has no statements.
 fn outer_code(frame: &PythonFrame) -> Value {
     let (future, warnings) = (frame.future, Vec::new());
-    let body =
-        CodeBody::Module(Rc::new(ast::Module { body: Vec::new(), doc: None, future, warnings }));
+    let body = CodeBody::Module(Rc::new(ast::Module {
+        body: Vec::new(),
+        doc: None,
+        future,
+        warnings,
+        global_uses: Vec::new(),
+    }));
     let span = Span { start: 0, end: 0, ..frame.position.get() };
     Value::Code(Rc::new(Code { id: ObjectId::next(), body, name: frame.name, span }))
 }

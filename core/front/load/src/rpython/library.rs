@@ -2,6 +2,7 @@
 //!
 //! Every Python file there is embedded, so a new module needs no entry here.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use kindling_abi::Gc;
@@ -10,8 +11,8 @@ use kindling_source::Span;
 use super::absent;
 use crate::{Interpreter, Library, LibraryFile, Module, Result, Value};
 
-/// Listed by `build.rs`.
-static FILES: &[LibraryFile] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+// `build.rs` lists `RPYTHON_FILES` and `ALL_FILES`.
+include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// The modules that win over the path, as they do in Python, which has them compiled in.
 const FIXED: &[&str] = &["__future__", "errno", "gc", "itertools", "math", "time"];
@@ -36,10 +37,22 @@ const DEFERRED: &[(&str, &str, &[&str])] = &[
 #[derive(Default)]
 pub struct RPythonLibrary {
     /// The memory management that the program is translated for, which the library can ask.
-    pub gc: Gc,
+    gc: Gc,
+    with_python3: Cell<Option<&'static [LibraryFile]>>,
 }
 
 impl RPythonLibrary {
+    pub fn new(gc: Gc) -> RPythonLibrary {
+        RPythonLibrary { gc, ..RPythonLibrary::default() }
+    }
+
+    /// Adds Python 3's run time and standard library. Nothing else leads to their text, so the npm
+    /// package can load it on demand.
+    #[inline(never)]
+    pub fn add_python3(&self) {
+        self.with_python3.set(Some(ALL_FILES));
+    }
+
     /// The module `_abi`: the constants that the collector shares with the compiler.
     fn abi_module(&self) -> Rc<Module> {
         let module = Module::new("_abi");
@@ -53,7 +66,7 @@ impl RPythonLibrary {
 
 impl Library for RPythonLibrary {
     fn files(&self) -> &'static [LibraryFile] {
-        FILES
+        self.with_python3.get().unwrap_or(RPYTHON_FILES)
     }
 
     fn is_fixed(&self, module: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The modules of a program, each read and analysed once.
 
 mod finder;
+mod nesting;
 pub mod text;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -62,7 +63,27 @@ enum Parent {
     Package(ModuleId),
 }
 
+/// Gives the body and the scopes of a file's text, and adds its errors.
+type Analyser = fn(FileId, &str, &mut Vec<Diagnostic>) -> (Vec<Stmt>, Scopes);
+
+fn analyse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> (Vec<Stmt>, Scopes) {
+    let mut body = match text::parse(file, text) {
+        Ok(module) => module.body.into_iter().collect(),
+        Err(found) => {
+            errors.extend(found);
+            Vec::new()
+        }
+    };
+    let scopes = Scopes::of(&body, file, text, errors);
+    if scopes.is_too_deep {
+        // Dropping the tree would recurse as deep as it is.
+        std::mem::forget(std::mem::take(&mut body));
+    }
+    (body, scopes)
+}
+
 pub struct Modules<'a> {
+    analyser: Analyser,
     finder: Finder<'a>,
     sources: &'a mut Sources,
     arena: &'a Arena<Module>,
@@ -76,9 +97,28 @@ pub struct Modules<'a> {
 impl<'a> Modules<'a> {
     /// Reads the main file.
     pub fn new(request: Request<'a>, sources: &'a mut Sources, arena: &'a Arena<Module>) -> Self {
+        Modules::with(analyse, request, sources, arena)
+    }
+
+    /// Finds and reads files but leaves each body empty, and so needs nothing of Ruff's parser.
+    pub fn unparsed(
+        request: Request<'a>,
+        sources: &'a mut Sources,
+        arena: &'a Arena<Module>,
+    ) -> Self {
+        Modules::with(|_, _, _| Default::default(), request, sources, arena)
+    }
+
+    fn with(
+        analyser: Analyser,
+        request: Request<'a>,
+        sources: &'a mut Sources,
+        arena: &'a Arena<Module>,
+    ) -> Self {
         let (all, searched, by_path, errors) = Default::default();
         let finder = Finder::new(request);
         let mut modules = Modules {
+            analyser,
             finder,
             sources,
             arena,
@@ -156,18 +196,7 @@ impl<'a> Modules<'a> {
             self.errors.push(*error);
             String::new()
         });
-        let mut body = match text::parse(file, &text) {
-            Ok(module) => module.body.into_iter().collect(),
-            Err(errors) => {
-                self.errors.extend(errors);
-                Vec::new()
-            }
-        };
-        let scopes = Scopes::of(&body, file, &text, &mut self.errors);
-        if scopes.is_too_deep {
-            // Dropping the tree would recurse as deep as it is.
-            std::mem::forget(std::mem::take(&mut body));
-        }
+        let (body, scopes) = (self.analyser)(file, &text, &mut self.errors);
         let module = Module { id, name, home, path, package, folders, file, text, body, scopes };
         self.arena.alloc(module)
     }

@@ -6,6 +6,8 @@ use ruff_python_ast::{ModModule, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
 use ruff_text_size::{Ranged, TextRange};
 
+use super::nesting;
+
 /// The newest syntax that is accepted.
 pub const SYNTAX: PythonVersion = PythonVersion::PY312;
 const MAX_SOURCE: usize = 16 << 20;
@@ -40,6 +42,7 @@ pub fn decode(file: FileId, bytes: &[u8]) -> Result<String, Box<Diagnostic>> {
 
 /// The tree, or the first error of each line that has one.
 pub fn parse(file: FileId, text: &str) -> Result<ModModule, Vec<Diagnostic>> {
+    let may_be_deep = nesting::check(file, text).map_err(|error| vec![*error])?;
     let parsed =
         parse_unchecked(text, ParseOptions::from(Mode::Module).with_target_version(SYNTAX));
     let invalid = parsed.errors().iter().map(|it| (it.range(), it.error.to_string()));
@@ -50,12 +53,12 @@ pub fn parse(file: FileId, text: &str) -> Result<ModModule, Vec<Diagnostic>> {
         !text[TextRange::new(earlier.start(), later.start())].contains('\n')
     });
     match parsed.try_into_module() {
-        Some(module) if errors.is_empty() => Ok(module.into_syntax()),
-        _ => Err(errors
-            .into_iter()
-            .map(|(range, it)| syntax_error(span(file, range), &it))
-            .collect()),
+        Some(module) if errors.is_empty() => return Ok(module.into_syntax()),
+        // Dropping the tree would recurse as deep as it is.
+        tree if may_be_deep => std::mem::forget(tree),
+        _ => {}
     }
+    Err(errors.into_iter().map(|(range, it)| syntax_error(span(file, range), &it)).collect())
 }
 
 /// Takes a message of Ruff's, which is a sentence.

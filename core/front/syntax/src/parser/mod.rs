@@ -46,7 +46,13 @@ pub fn parse(file: FileId, source: &[u8], mode: Mode) -> Result<Module> {
         }
     })?;
     let doc = if is_eval { None } else { definitions::docstring(&body) };
-    Ok(Module { body, doc, future: parser.future, warnings: parser.warnings })
+    Ok(Module {
+        body,
+        doc,
+        future: parser.future,
+        warnings: parser.warnings,
+        global_uses: Vec::new(),
+    })
 }
 
 struct Parser<'a> {
