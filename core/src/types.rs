@@ -12,7 +12,7 @@ use kindling_system::System;
 use serde::Serialize;
 
 use crate::translate::Translation;
-use crate::{Options, Runtime, Target};
+use crate::{ChosenLanguage, Options, Runtime, Target};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -29,6 +29,8 @@ pub struct CheckResult {
     pub diagnostics: Vec<Report>,
     /// Empty if inference fails.
     pub types: Vec<TypedPlace>,
+    /// Absent if the source can't be read.
+    pub language: Option<ChosenLanguage>,
 }
 
 /// What [`check`](super::check) gives, and the type of each parameter and expression.
@@ -41,7 +43,7 @@ pub fn check_types(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtim
     let errors = super::shader::errors_of(&mut translation, program);
     let mut diagnostics = translation.warnings();
     diagnostics.extend(translation.reports(&errors));
-    CheckResult { diagnostics, types }
+    CheckResult { diagnostics, types, language: translation.language }
 }
 
 fn typed_places(inferred: &Inferred, sources: &Sources) -> Vec<TypedPlace> {

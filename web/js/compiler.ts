@@ -21,6 +21,8 @@ import { bindings } from "./web.bindings.js";
 
 export interface Target {
   main: string;
+  module?: boolean;
+  python?: 2 | 3;
   path?: string[];
   targetArgs?: string[];
   gc?: GcPolicy;
@@ -47,27 +49,37 @@ export async function loadCompiler(tools: Tool[]): Promise<WasmModules> {
   return Object.fromEntries(await Promise.all(files.map(async (it) => [it, await loadWasm(it)])));
 }
 
+function linkTool(name: string, tool: WebAssembly.Module, base: object): void {
+  try {
+    link(tool, base);
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.LinkError)) throw cause;
+    throw new Error(`${name}.wasm and kindling.wasm are of different builds`, { cause });
+  }
+}
+
 async function instantiate(tools: Tool[] = []) {
   const { compiler: module, ...toolModules } = await loadCompiler(tools);
   const instance = bindings();
   // The other way looks at `Response`, for which Node takes a tenth of a second to load its `fetch`.
-  const exports: object = instance.initSync({ module: module as WebAssembly.Module });
-  for (const [name, tool] of Object.entries(toolModules)) {
-    try {
-      link(tool, exports);
-    } catch (cause) {
-      if (!(cause instanceof WebAssembly.LinkError)) throw cause;
-      throw new Error(`${name}.wasm and kindling.wasm are of different builds`, { cause });
-    }
-  }
-  return instance;
+  const base: object = instance.initSync({ module: module as WebAssembly.Module });
+  for (const [name, tool] of Object.entries(toolModules)) linkTool(name, tool, base);
+  return { ...instance, base };
 }
 
 async function open(target: Target, host: Host, tools: Tool[] = [], engine = new Engine()) {
-  const { Session } = await instantiate(tools);
-  const { main, path = [], targetArgs = [], gc } = target;
+  const { Session, base } = await instantiate(tools);
+  const { main, module = false, python, path = [], targetArgs = [], gc } = target;
   const { system, color = false, stackSize = freeStack() } = host;
-  return new Session({ main, path, targetArgs, gc, color, stackSize }, system, engine);
+  const request = { main, module, python, path, targetArgs, gc, color, stackSize };
+  const session = new Session(request, system, engine);
+  if (session.needsPython3()) linkTool("python3", await loadWasm("python3"), base);
+  return session;
+}
+
+/** Spares a request Python 3's file, if it reads no source or only a shader's. */
+function asRPython(target: Target): Target {
+  return { ...target, module: false, python: 2 };
 }
 
 function request(options: RunSettings): object {
@@ -81,7 +93,8 @@ export async function run(
   host: Host,
 ): Promise<Outcome> {
   requireTailCalls();
-  const session = await open(options, host, toolsOfRun(options));
+  const target = options.built ? asRPython(options) : options;
+  const session = await open(target, host, toolsOfRun(options));
   return session.run(request(options), options.built, options.onJitEvent);
 }
 
@@ -112,7 +125,11 @@ export async function writeWebFolder(
   options: Target & { folder: string; built: Uint8Array; player: string },
   host: Host,
 ): Promise<void> {
-  (await open(options, host)).writeWebFolder(options.folder, options.built, options.player);
+  (await open(asRPython(options), host)).writeWebFolder(
+    options.folder,
+    options.built,
+    options.player,
+  );
 }
 
 /** Only import time tells whether the target is a shader, so a check always has that tool. */
@@ -158,9 +175,9 @@ export async function shader(
 ): Promise<ShaderSession | Diagnostic[]> {
   requireTailCalls();
   const { maxMemory, timeout } = options;
-  return (await open(options, host, ["shader"])).shader(request({ maxMemory, timeout }));
+  return (await open(asRPython(options), host, ["shader"])).shader(request({ maxMemory, timeout }));
 }
 
 export async function shaderPipeline(target: Target, host: Host): Promise<Pipeline> {
-  return (await open(target, host, ["views", "shader"])).shaderPipeline();
+  return (await open(asRPython(target), host, ["views", "shader"])).shaderPipeline();
 }

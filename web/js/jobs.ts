@@ -1,7 +1,7 @@
 /** The work that can be done on the calling thread or in a worker. A job is plain data. */
 
 import * as compiler from "./compiler.js";
-import type { WasmModules } from "./load.js";
+import type { WasmFile, WasmModules } from "./load.js";
 import { type Contents, MemorySystem, type Terminal } from "./memory-system.js";
 import type { JitEvent, Outcome, RunResult, RunSettings } from "./types.js";
 
@@ -38,7 +38,7 @@ export const WORK: { [Name in JobKind]: Work<Results[Name]> } = {
 export interface Order {
   kind: JobKind;
   job: Job;
-  /** All that the job needs, so that the worker fetches and compiles nothing. */
+  /** The worker fetches and compiles nothing. If it `lacks` a module, it gets the order again. */
   modules: WasmModules;
   /** The memory of a `WorkerLink`, where memory can be shared. */
   memory: SharedArrayBuffer | undefined;
@@ -50,4 +50,8 @@ export type RunReport = { bytes: Uint8Array; stream: "stdout" | "stderr" } | { e
 
 /** What a worker sends. */
 export type Message =
-  { reports: RunReport[] } | { wants: "input" } | { result: Results[JobKind] } | { error: unknown };
+  | { reports: RunReport[] }
+  | { wants: "input" }
+  | { lacks: WasmFile }
+  | { result: Results[JobKind] }
+  | { error: unknown };

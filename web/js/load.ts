@@ -3,6 +3,7 @@
 // Bundlers find an asset only by this very form.
 export const WASM_FILES = {
   compiler: () => new URL("./kindling.wasm", import.meta.url),
+  python3: () => new URL("./python3.wasm", import.meta.url),
   coach: () => new URL("./coach.wasm", import.meta.url),
   shader: () => new URL("./shader.wasm", import.meta.url),
   views: () => new URL("./views.wasm", import.meta.url),

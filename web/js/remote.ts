@@ -3,6 +3,7 @@
 import { loadCompiler, toolsOfRun } from "./compiler.js";
 import type { Job, JobKind, Listener, Message, Results } from "./jobs.js";
 import { WorkerLink } from "./link.js";
+import { loadWasm, type WasmFile } from "./load.js";
 import { startThread, type Thread } from "./thread.js";
 
 export interface Controls {
@@ -47,6 +48,7 @@ export async function inWorker<Name extends JobKind>(
         if ("result" in message) resolve(message.result);
         else if ("error" in message) reject(message.error);
         else if ("wants" in message) answer?.().catch(reject);
+        else if ("lacks" in message) startOverWith(message.lacks).catch(reject);
         else {
           for (const report of message.reports) {
             signal?.throwIfAborted();
@@ -65,6 +67,12 @@ export async function inWorker<Name extends JobKind>(
       };
       const [hasInput, wantsEvents] = [Boolean(input), Boolean(listener.onJitEvent)];
       const order = { kind, job, modules, memory: link?.memory, hasInput, wantsEvents };
+      async function startOverWith(file: WasmFile): Promise<void> {
+        modules[file] = await loadWasm(file);
+        signal?.throwIfAborted();
+        thread.rest();
+        thread.start(order, guarded, reject);
+      }
       thread.start(order, guarded, reject);
     });
     thread.rest();

@@ -4,18 +4,28 @@ import type { Target } from "./compiler.js";
 import { type Job, type Listener, type Results, WORK } from "./jobs.js";
 import { Outputs } from "./output.js";
 import { inWorker } from "./remote.js";
-import { checkSizes } from "./settings.js";
+import { checkSizes, environmentOf } from "./settings.js";
 import type { ProgramOptions, RunResult } from "./types.js";
 
 type Options = Target & ProgramOptions & Pick<Job, "built">;
 
 /** The plain data among the options. Whatever else a caller's object holds stays behind. */
 export function jobOf(options: Omit<Options, "stdin">): Job {
-  const { main, path, targetArgs, gc, files, env, built, args, jit } = options;
+  const { main, module, python, path, targetArgs, gc, files, env, built, args, jit } = options;
   const { maxMemory, timeout, gcStress, watch, maxFileSpace } = options;
   if (typeof main !== "string") throw new TypeError("`main` must be the path of a file");
   checkSizes(options);
-  const source = { main, path, targetArgs, gc, files, env: env && { ...env }, built };
+  const source = {
+    main,
+    module,
+    python,
+    path,
+    targetArgs,
+    gc,
+    files,
+    env: env && { ...env },
+    built,
+  };
   return { ...source, args, jit, maxMemory, timeout, gcStress, watch, maxFileSpace };
 }
 
@@ -49,7 +59,11 @@ async function onThisThread(job: Job, listener: Listener): Promise<Results["run"
 export async function start(options: Options): Promise<RunResult> {
   const { stdin, signal, worker, onJitEvent, interrupted } = options;
   const input = isInPieces(stdin) ? stdin : undefined;
-  const job = { ...jobOf(options), stdin: isInPieces(stdin) ? undefined : stdin };
+  const job = {
+    ...jobOf(options),
+    env: environmentOf(options),
+    stdin: isInPieces(stdin) ? undefined : stdin,
+  };
   const isRemote = Boolean(worker || signal || input);
   if (isRemote && interrupted) {
     throw new TypeError("`interrupted` is for a run on the calling thread; use `signal` alone");

@@ -2,7 +2,7 @@
 
 import { type Listener, type Message, type Order, type RunReport, WORK } from "./jobs.js";
 import { WorkerLink } from "./link.js";
-import { adoptWasm } from "./load.js";
+import { adoptWasm, loadWasmWith, type WasmFile } from "./load.js";
 import { sleep } from "./system.js";
 
 /** Reports go in batches, since a program can write faster than messages are delivered. */
@@ -47,12 +47,18 @@ export async function serve(order: Order, send: (message: Message) => void, stac
     };
   }
 
+  // A job loads its modules before it does anything else.
+  let lacks: WasmFile | undefined;
+  loadWasmWith(async (file) => {
+    lacks = file;
+    throw new Error(`the worker lacks ${file}.wasm`);
+  });
   try {
     adoptWasm(order.modules);
     const result = await WORK[order.kind](order.job, listener, stackSize);
     flush();
     send({ result });
   } catch (error) {
-    send({ error });
+    send(lacks ? { lacks } : { error });
   }
 }

@@ -21,6 +21,10 @@ export interface Source {
   files: Files;
   /** The path of the file that has the entry point. */
   main: string;
+  /** Takes `main` as the dotted name of a Python 3 module, as `python3 -m` does. */
+  module?: boolean;
+  /** The language: 2 for RPython, 3 for Python 3. By default the source says which it is. */
+  python?: 2 | 3;
   env?: Record<string, string>;
   /** Import roots, searched after the folder of `main`. */
   path?: string[];

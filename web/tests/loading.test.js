@@ -45,6 +45,8 @@ it("running, compiling and loading fetch the compiler alone, once", async (test)
   assert.ok((await program.run(PROGRAM)).stats.jit.loops > 0);
   assert.equal((await run(script("def main():\n    return 1 + ''\n"))).exitCode, 65);
   await run(SHADER);
+  const files = { "main.py": "import a\nmain = a.start", "a.py": "import rpython.rlib.jit" };
+  await run({ files, main: "main.py" });
   await stages();
   assert.deepEqual(fetched, ["kindling"]);
 
@@ -56,6 +58,7 @@ it("running, compiling and loading fetch the compiler alone, once", async (test)
 /** Each call, whether its result is right, and the files that it fetches beside the compiler. */
 const CALLS = [
   ["run", { ...PROGRAM, watch: { findings: true } }, (it) => it.executedOps > 0, ["coach"]],
+  ["run", script("print(7 / 2)"), (it) => it.stdout === "3.5\n", ["python3"]],
   ["check", SHADER, (it) => it.length === 0, ["shader"]],
   ["compileShader", SHADER, (it) => it.render(1, 1)[3] === 255, ["shader"]],
   ["callGraph", SHADER, (it) => it.functions.length > 0, ["views"]],

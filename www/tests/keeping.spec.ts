@@ -1,8 +1,8 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type Page, type Route } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { merge } from "../src/workspace/merge";
 import { newWorkspace } from "../src/workspace/workspace";
-import { printing, read, test } from "./page";
+import { linkTo, printing, read, test } from "./page";
 
 /** Text that no compression makes small. */
 const noise = (length: number) =>
@@ -74,6 +74,30 @@ test("links of every version open", async ({ app, page }) => {
   await expect(app.output()).toHaveText("from a link: argument input value 1");
   await page.goto(`./${read("www/tests/fixtures/link-2.txt").trim()}`);
   await expect(app.output()).toHaveText("[0, 255, 128, 10]");
+  await expect(app.language()).toHaveValue("2");
+  await page.goto(`./${read("www/tests/fixtures/link-3.txt").trim()}`);
+  await expect(app.output()).toHaveText("3.5");
+});
+
+test("a link that arrives while the first workspace is loading opens", async ({ app, page }) => {
+  await page.goto("./");
+  await app.picker().selectOption("lisp");
+  await expect(app.picker()).toHaveValue("lisp");
+
+  // The example that was open last is fetched again, and that is held up.
+  const held = Promise.withResolvers<Route>();
+  await page.route("**/languages-*.js", held.resolve);
+  await page.reload({ waitUntil: "commit" });
+  const route = await held.promise;
+  await page.evaluate(
+    (link) => {
+      location.hash = link ?? "";
+    },
+    await linkTo({ "main.py": printing('"from the link"') }),
+  );
+  await route.continue();
+  await expect(app.output()).toHaveText("from the link");
+  await expect(app.picker()).toContainText("Test (from a link)");
 });
 
 test("saved work of version 1 moves from localStorage into the database", async ({ app, page }) => {
@@ -94,7 +118,7 @@ test("saved work of version 1 moves from localStorage into the database", async 
   await page.reload();
   await expect(app.output()).toHaveText("from storage: argument input value 1");
   const settings = JSON.parse(await app.downloaded("kindling.json"));
-  expect(settings).toEqual({ ...JSON.parse(work), version: 2, files: [] });
+  expect(settings).toEqual({ ...JSON.parse(work), version: 3, python: 2, files: [] });
 
   // A tab of the earlier release has saved it again. Neither version overwrites the other.
   await store(work.replace("from storage", "from an old tab"));
@@ -104,23 +128,31 @@ test("saved work of version 1 moves from localStorage into the database", async 
   await expect(app.output()).toContainText("from an old tab");
 });
 
-test("saved work of version 2 opens", async ({ app, page }) => {
-  await app.open({ "main.py": printing("1") });
-  await app.finished();
-  await page.evaluate(async (json) => {
-    const entry = JSON.parse(json, (key, value) =>
-      key === "bytes" ? Uint8Array.from(value) : value,
+for (const [version, output] of [
+  [2, "[0, 255, 128, 10]"],
+  [3, "3.5"],
+] as const) {
+  test(`saved work of version ${version} opens`, async ({ app, page }) => {
+    await app.open({ "main.py": printing("1") });
+    await app.finished();
+    await page.evaluate(
+      async (json) => {
+        const entry = JSON.parse(json, (key, value) =>
+          key === "bytes" ? Uint8Array.from(value) : value,
+        );
+        const request = indexedDB.open("kindling");
+        await new Promise((resolve) => request.addEventListener("success", resolve));
+        const transaction = request.result.transaction("work", "readwrite");
+        transaction.objectStore("work").put(entry, "stored");
+        await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+      },
+      read(`www/tests/fixtures/workspace-${version}.json`),
     );
-    const request = indexedDB.open("kindling");
-    await new Promise((resolve) => request.addEventListener("success", resolve));
-    const transaction = request.result.transaction("work", "readwrite");
-    transaction.objectStore("work").put(entry, "stored");
-    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-  }, read("www/tests/fixtures/workspace-2.json"));
-  await page.reload();
-  await app.picker().selectOption({ label: "Saved in version 2" });
-  await expect(app.output()).toHaveText("[0, 255, 128, 10]");
-});
+    await page.reload();
+    await app.picker().selectOption({ label: `Saved in version ${version}` });
+    await expect(app.output()).toHaveText(output);
+  });
+}
 
 test("sharing and reloading stays on the same workspace", async ({ app, page }) => {
   await app.open({ "main.py": printing("1") });

@@ -34,6 +34,7 @@ export class Playground {
   rows = (name: string) => this.page.getByRole("listbox", { name }).getByRole("option");
   editor = (name = "Interpreter") => this.page.getByRole("textbox", { name: `${name} source` });
   picker = () => this.page.getByRole("combobox", { name: "Workspace" });
+  language = () => this.page.getByRole("combobox", { name: "Language" });
   output = () => this.region("Output");
   status = () => this.page.getByRole("status");
   finished = () => expect(this.status()).toHaveText("Finished");

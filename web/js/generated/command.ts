@@ -20,8 +20,15 @@ export const COMMANDS = {
         "required": true,
         "short": "o"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "path": {
         "kind": "list"
+      },
+      "python": {
+        "kind": "value"
       },
       "target-arg": {
         "hyphens": true,
@@ -53,8 +60,15 @@ export const COMMANDS = {
       "gc": {
         "kind": "value"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "path": {
         "kind": "list"
+      },
+      "python": {
+        "kind": "value"
       },
       "target-arg": {
         "hyphens": true,
@@ -76,8 +90,15 @@ export const COMMANDS = {
       "gc": {
         "kind": "value"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "path": {
         "kind": "list"
+      },
+      "python": {
+        "kind": "value"
       },
       "stage": {
         "kind": "value",
@@ -111,8 +132,15 @@ export const COMMANDS = {
       "no-cache": {
         "kind": "flag"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "path": {
         "kind": "list"
+      },
+      "python": {
+        "kind": "value"
       },
       "profile": {
         "kind": "value"
@@ -139,8 +167,15 @@ export const COMMANDS = {
       "gc": {
         "kind": "value"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "path": {
         "kind": "list"
+      },
+      "python": {
+        "kind": "value"
       },
       "target-arg": {
         "hyphens": true,

@@ -42,13 +42,22 @@ function statusOf(diagnostics: Diagnostic[]): number {
   return diagnostics.some(({ severity }) => severity === "error") ? EXIT.refused : 0;
 }
 
+function requireFile(path: string): void {
+  const stats = statSync(pathOf(path), { throwIfNoEntry: false });
+  if (!stats) throw new TypeError(`can't read \`${path}\`: no such file`);
+  if (stats.isDirectory()) throw new TypeError(`\`${path}\` is a folder, not a program`);
+}
+
 function targetOf({ main, options }: CommandLine<Subcommand>): compiler.Target {
-  const stats = statSync(pathOf(main), { throwIfNoEntry: false });
-  if (!stats) throw new TypeError(`can't read \`${main}\`: no such file`);
-  if (stats.isDirectory()) throw new TypeError(`\`${main}\` is a folder, not a program`);
+  const { module, path } = options;
+  if (!module) requireFile(main);
+  if (options.python !== undefined && !["2", "3"].includes(options.python)) {
+    throw new TypeError(`\`${options.python}\` is no version of Python; write 2 for RPython, or 3`);
+  }
+  const python = number(options.python) as 2 | 3 | undefined;
   // The compiler refuses any other name.
   const gc = options.gc as GcPolicy | undefined;
-  return { main, path: options.path, targetArgs: options["target-arg"], gc };
+  return { main, module, python, path, targetArgs: options["target-arg"], gc };
 }
 
 function jsonLine(value: unknown, indent = 0): Uint8Array {

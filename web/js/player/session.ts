@@ -3,7 +3,7 @@
 import { Engine, freeStack, link } from "../engine.js";
 import type { Interface, ValueKind } from "../generated/system.types.js";
 import { MemorySystem, type Terminal } from "../memory-system.js";
-import { checkSizes, setupOf } from "../settings.js";
+import { checkSizes, environmentOf, setupOf } from "../settings.js";
 import { VmError } from "./error.js";
 import { bindings } from "./player.bindings.js";
 import type { AnyFunctions, VmErrorKind, VmOptions, VmStats } from "./types.js";
@@ -77,10 +77,13 @@ export class Session implements PlayerHost {
     this.#code = code;
     this.#base = instance.initSync({ module: code.base });
     for (const tool of code.math) link(tool, this.#base);
-    this.system = new MemorySystem(options, {
-      write: (bytes, stream) => this.#listen(() => terminal.write(bytes, stream)),
-      isInterrupted: () => Boolean(this.#listen(terminal.isInterrupted) || this.#listenerError),
-    });
+    this.system = new MemorySystem(
+      { ...options, env: environmentOf(options) },
+      {
+        write: (bytes, stream) => this.#listen(() => terminal.write(bytes, stream)),
+        isInterrupted: () => Boolean(this.#listen(terminal.isInterrupted) || this.#listenerError),
+      },
+    );
     const [{ program, tables }, setup, engine] = [code, setupOf(options), new Engine()];
     this.player = new instance.Player(
       program,

@@ -24,6 +24,7 @@ import {
 } from "../workspace/workspace";
 import { Editor } from "./Editor";
 import { FileChooser, MOST_TABS } from "./FileChooser";
+import { LanguageBar } from "./LanguageBar";
 import { chosenGuest, chosenModule } from "./memory";
 import { spotlight } from "./spotlight";
 
@@ -64,10 +65,10 @@ function Content(props: ComponentProps<typeof Editor>) {
 
 export function Interpreter() {
   const { workspace, example } = useStore(desk);
-  const { files, main, path, env, targetArgs, gc } = workspace;
+  const { files, main, path, env, targetArgs, python, gc } = workspace;
   const source = useMemo(
-    () => sourceOf({ files, main, path, env, targetArgs, gc }),
-    [files, main, path, env, targetArgs, gc],
+    () => sourceOf({ files, main, path, env, targetArgs, python, gc }),
+    [files, main, path, env, targetArgs, python, gc],
   );
   const fault = useMemo(() => faultOf({ files, main }), [files, main]);
   const { input, result } = useCheck(fault ? undefined : source);
@@ -99,6 +100,7 @@ export function Interpreter() {
       ) : (
         <Empty title="No Python file" />
       )}
+      {file && title !== "Shader" && <LanguageBar chosen={fault ? undefined : result?.language} />}
       {fault && <p className="problem error">{fault}</p>}
       {problem && (
         <p className={`problem ${problem.severity}`}>

@@ -180,7 +180,7 @@ function Card({ finding, needed, isNeeded, share, disabled, onApply }: CardProps
 /** Why the difference between two runs is not the fix's alone. */
 function otherSettings(...workspaces: (Workspace | undefined)[]): string | undefined {
   const settings = workspaces.map((one) =>
-    JSON.stringify([one?.jit, one?.gc, one?.main, one?.path]),
+    JSON.stringify([one?.jit, one?.gc, one?.python, one?.main, one?.path]),
   );
   return new Set(settings).size > 1 ? "the two runs had different settings" : undefined;
 }

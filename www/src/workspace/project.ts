@@ -27,7 +27,7 @@ function onlyGuest(files: SourceFile[]): string[] {
 /** The file with the best kind of entry point, outside the tests, nearest the top. */
 function mainOf(modules: SourceFile[]): SourceFile | undefined {
   function rank({ name, text }: SourceFile): number {
-    const entries = ["def target(", "def entry_point(", "def main(", "shader ="];
+    const entries = ["def target(", "def entry_point(", "def main(", "shader =", "if __name__ =="];
     const lines = text.split(/[\r\n\uFEFF]/);
     const kind = entries.findIndex((entry) => lines.some((line) => line.startsWith(entry)));
     return (kind < 0 ? 9000 : 100 * kind) + (isAside(name) ? 1000 : 0) + name.split("/").length;

@@ -14,8 +14,8 @@ import {
   topFolder,
 } from "./files";
 
-/** Version 1 had no files of bytes, and is otherwise the same. */
-const VERSION = 2;
+/** Version 1 had no files of bytes. Up to version 2 there was only RPython, and no `python`. */
+const VERSION = 3;
 
 const Threshold = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
@@ -32,10 +32,7 @@ const File = v.pipe(
 
 const Workspace = v.pipe(
   v.object({
-    version: v.pipe(
-      v.picklist([1, VERSION]),
-      v.transform(() => VERSION),
-    ),
+    version: v.picklist([1, 2, VERSION]),
     name: v.string(),
     files: v.array(File),
     main: v.string(),
@@ -44,6 +41,8 @@ const Workspace = v.pipe(
     path: v.string(),
     env: v.string(),
     targetArgs: v.optional(v.string()),
+    /** If it is absent, the source says which language it is. */
+    python: v.optional(v.picklist([2, 3])),
     gc: v.optional(v.picklist(["generational", "refcount"])),
     stdin: v.string(),
     jit: v.object({
@@ -55,6 +54,9 @@ const Workspace = v.pipe(
     }),
   }),
   v.check(({ files }) => new Set(files.map(({ name }) => name)).size === files.length),
+  v.transform((stored) =>
+    stored.version === VERSION ? stored : { ...stored, version: VERSION, python: 2 as const },
+  ),
 );
 
 export type Workspace = v.InferOutput<typeof Workspace>;
@@ -184,9 +186,9 @@ function packageFilesAtTop(files: SourceFile[]): Source["files"] {
   return Object.fromEntries(inner.filter(([name]) => !`${name}/`.startsWith(top)));
 }
 
-type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs" | "gc">;
+type Sources = Pick<Workspace, "files" | "main" | "path" | "env" | "targetArgs" | "python" | "gc">;
 
-export function sourceOf({ files, main, path, env, targetArgs = "", gc }: Sources): Source {
+export function sourceOf({ files, main, path, env, targetArgs = "", python, gc }: Sources): Source {
   const variables = words(env).map((word) => {
     const [name, ...value] = word.split("=");
     return [name, value.join("=")];
@@ -197,6 +199,7 @@ export function sourceOf({ files, main, path, env, targetArgs = "", gc }: Source
     path: words(path),
     env: Object.fromEntries(variables),
     targetArgs: words(targetArgs),
+    python,
     gc,
   };
 }
