@@ -32,11 +32,9 @@ describe("the corpus", () => {
   for (const name of readdirSync(join(root, CORPUS)).filter((it) => it.endsWith(".py"))) {
     it(name, async () => {
       const main = `${CORPUS}/${name}`;
-      const { exitCode, bytes, stderr } = await run({
-        files: { [main]: read(main) },
-        main,
-        worker: true,
-      });
+      // One program opens a path below that device.
+      const files = { [main]: read(main), "/dev/null": "" };
+      const { exitCode, bytes, stderr } = await run({ files, main, worker: true });
       assert.equal(exitCode, 0, stderr);
       assert.equal(Buffer.from(bytes.stdout).toString("latin1"), outputOf(main));
     });
