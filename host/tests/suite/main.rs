@@ -18,6 +18,7 @@ mod instances;
 mod layers;
 mod library;
 mod mutants;
+mod python3_fuzzer;
 mod traces;
 
 /// It lets `max_memory` stop a mutant that allocates without end at import time.
