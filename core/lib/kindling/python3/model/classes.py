@@ -73,6 +73,8 @@ def new_class(metaclass, class_name, written_bases, namespace, named):
             layout = base.layout
         elif not is_subtype(layout, base.layout):
             raise py.error('TypeError', "multiple bases have instance lay-out conflict")
+    if is_mentioned('__slots__') and len(bases) > 1:
+        _check_slots_of_bases(bases)
     cls = Type(metaclass, class_name, bases, has_dict, layout)
     cls.set_mro(_linearized(cls))
     _take_members(cls, namespace)
@@ -87,6 +89,31 @@ def new_class(metaclass, class_name, written_bases, namespace, named):
             base.subclasses = (base.subclasses or []) + [cls]
     _announce(cls, named)
     return cls
+
+
+def slots_of(cls):
+    """The members that `__slots__` has made, in a class and in its bases."""
+    slots = []
+    for owner in cls.mro:
+        for cell in owner.members.values():
+            member = cell.value
+            if isinstance(member, SlotMember) and member.owner is owner:
+                slots.append(member)
+    return slots
+
+
+def _check_slots_of_bases(bases):
+    """CPython keeps slots at fixed offsets, so one base must have those of all."""
+    all_slots = [slots_of(base) for base in bases]
+    for own in all_slots:
+        if not [slot for slots in all_slots for slot in slots if slot not in own]:
+            return
+    raise py.error('TypeError', "multiple bases have instance lay-out conflict")
+
+
+def have_same_slots(first, second):
+    ours, theirs = [slot.key for slot in slots_of(first)], [slot.key for slot in slots_of(second)]
+    return len(ours) == len(theirs) and not [key for key in ours if key not in theirs]
 
 
 def _as_base(base):

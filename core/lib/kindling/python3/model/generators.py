@@ -67,7 +67,8 @@ class Generator(Iterator):
         if self.state == _RUNNING:
             raise py.error('ValueError', "generator already executing")
         if thrown is not None:
-            self.state = _FINISHED
+            if self.state != _FINISHED:
+                self._finish(Raised(thrown))
             raise Raised(thrown)
         if self.state == _FINISHED:
             self.result = py.NONE

@@ -129,7 +129,8 @@ def __class__(self, cls):
     if old.is_builtin or cls.is_builtin:
         raise py.error('TypeError', "__class__ assignment only supported for mutable types or "
                        "ModuleType subclasses")
-    if old.layout is not cls.layout or old.has_dict != cls.has_dict:
+    if (old.layout is not cls.layout or old.has_dict != cls.has_dict
+            or is_mentioned('__slots__') and not classes.have_same_slots(old, cls)):
         raise py.error('TypeError', "__class__ assignment: '%N' object layout differs from '%N'",
                        cls, old)
     if holder.shape.owner is not None:
