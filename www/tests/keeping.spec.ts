@@ -85,17 +85,17 @@ test("a link that arrives while the first workspace is loading opens", async ({ 
   await expect(app.picker()).toHaveValue("lisp");
 
   // The example that was open last is fetched again, and that is held up.
-  const held = Promise.withResolvers<Route>();
-  await page.route("**/languages-*.js", held.resolve);
+  const held: Route[] = [];
+  await page.route("**/languages-*.js", (route) => held.push(route));
   await page.reload({ waitUntil: "commit" });
-  const route = await held.promise;
+  await expect.poll(() => held.length).toBe(1);
   await page.evaluate(
     (link) => {
       location.hash = link ?? "";
     },
     await linkTo({ "main.py": printing('"from the link"') }),
   );
-  await route.continue();
+  await held[0]?.continue();
   await expect(app.output()).toHaveText("from the link");
   await expect(app.picker()).toContainText("Test (from a link)");
 });

@@ -97,7 +97,7 @@ export function Editor({ label, file, marked = [], check }: Props) {
     if (!view || !check) return;
     const own = (place: { file: string }) => workspaceName(place.file) === name;
     const [diagnostics, types] = [check.diagnostics.filter(own), check.types.filter(own)];
-    view.dispatch(...showCheck(view.state, { diagnostics, types }));
+    view.dispatch(...showCheck(view.state, { ...check, diagnostics, types }));
   }, [view, check, name]);
 
   useEffect(() => {

@@ -54,9 +54,6 @@ const Workspace = v.pipe(
     }),
   }),
   v.check(({ files }) => new Set(files.map(({ name }) => name)).size === files.length),
-  v.transform((stored) =>
-    stored.version === VERSION ? stored : { ...stored, version: VERSION, python: 2 as const },
-  ),
 );
 
 export type Workspace = v.InferOutput<typeof Workspace>;
@@ -71,7 +68,8 @@ export function checkWorkspace(data: unknown): Workspace {
   if (v.is(v.object({ version: v.pipe(v.number(), v.minValue(VERSION + 1)) }), data)) {
     throw new NewerVersion();
   }
-  return v.parse(Workspace, data);
+  const stored = v.parse(Workspace, data);
+  return stored.version === VERSION ? stored : { ...stored, version: VERSION, python: 2 };
 }
 
 export const parseWorkspace = (json: string) => checkWorkspace(JSON.parse(json));
