@@ -8,7 +8,7 @@ use kindling_ir::Program;
 use kindling_load::rpython::RPythonLibrary;
 use kindling_load::{Interpreter, Library, Module, Value};
 use kindling_python3::{Reason, Request, Rewritten};
-use kindling_source::{Diagnostic, FileId, Sources, Span};
+use kindling_source::{Diagnostic, FileId, Severity, Sources, Span};
 use kindling_system::{Status, Subject, System};
 use serde::Serialize;
 
@@ -143,7 +143,10 @@ pub(crate) fn load(
                 if vm.call_library("kindling.python3.compiled.linking", "lacks", &names)?.as_int()
                     == Some(1)
                 {
-                    errors.push(wanted.refusal);
+                    match wanted.refusal.severity {
+                        Severity::Error => errors.push(wanted.refusal),
+                        Severity::Warning => vm.warnings.others.push(wanted.refusal),
+                    }
                 }
             }
             Ok(())

@@ -174,10 +174,9 @@ impl<'t> Translation<'t> {
 
     fn infer_python3(&mut self, mut rewritten: Rewritten) -> Checked<Inferred> {
         self.stopwatch.lap(REWRITE);
-        let warnings = std::mem::take(&mut rewritten.warnings);
+        self.interpreter.warnings.others = std::mem::take(&mut rewritten.warnings);
         let loaded = language::load(&mut self.interpreter, &self.target.main, rewritten);
         self.stopwatch.lap("load");
-        self.interpreter.warnings.others = warnings;
         let (module, source_map) = loaded?;
         let entry = self.entry_point(&module);
         let entry = self.diagnose(entry)?;

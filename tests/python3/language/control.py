@@ -25,6 +25,14 @@ for action in (lambda g: g.send(5), lambda g: g.throw(KeyError), lambda g: g.clo
     print(next(generator), action(generator), list(generator))
 
 
+def first_of_inner():
+    for item in inner():
+        return item
+
+
+print(first_of_inner())
+
+
 def stops():
     yield next(iter([]))
 

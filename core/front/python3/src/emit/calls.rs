@@ -46,7 +46,12 @@ impl<'a> Writer<'_, 'a> {
         let named = arguments.keywords.iter().map(|keyword| &keyword.value);
         let codes = self.values(std::iter::once(&*call.func).chain(&*arguments.args).chain(named));
         if arguments.keywords.is_empty() && arguments.len() <= MOST_DIRECT {
-            return format!("call({site}, {})", joined(&codes)).into();
+            let name =
+                call.func.as_name_expr().filter(|it| !self.scopes().is_variable_read(it.start()));
+            let direct =
+                name.and_then(|it| self.output.likely.caller(false, &it.id, arguments.len()));
+            return format!("{}({site}, {})", direct.unwrap_or("call".into()), joined(&codes))
+                .into();
         }
         let keywords: Vec<_> = arguments
             .keywords
@@ -62,6 +67,9 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn spread_call(&mut self, call: &'a ast::ExprCall, site: usize) -> Code {
+        if let ([Expr::Starred(only)], []) = (&*call.arguments.args, &*call.arguments.keywords) {
+            return self.operate("call_spread", site, [&*call.func, &only.value]);
+        }
         let callee = self.held(&call.func);
         let positional = match &*call.arguments.args {
             [Expr::Starred(only)] => {
@@ -122,13 +130,14 @@ impl<'a> Writer<'_, 'a> {
         let (arguments, name) = (&*call.arguments.args, self.attribute_name(&method.attr));
         let site = self.attribute_site(method, call.range());
         let lookup_site = self.attribute_site(method, method.range);
+        let direct = self.output.likely.caller(true, &method.attr, arguments.len() + 1);
         let mut operands = Operands::default();
         let implicit = method.value.as_call_expr().and_then(|it| self.implicit_super(it));
         let (found, object) = match implicit {
             Some((class, object)) => {
                 (format!("find_inherited({lookup_site}, {class}, {object}, {name})"), object)
             }
-            None if arguments.iter().all(|it| self.is_inert(it)) => {
+            None if direct.is_none() && arguments.iter().all(|it| self.is_inert(it)) => {
                 let mut codes = self.values(std::iter::once(&*method.value).chain(arguments));
                 codes.insert(1, name);
                 return format!("call_attr({site}, {lookup_site}, {})", joined(&codes)).into();
@@ -141,7 +150,12 @@ impl<'a> Writer<'_, 'a> {
         self.push_operand(&mut operands, found.into());
         self.push_operand(&mut operands, object);
         self.add_values(&mut operands, arguments);
-        format!("call_method({site}, {})", joined(&self.finish_operands(operands))).into()
+        format!(
+            "{}({site}, {})",
+            direct.unwrap_or("call_method".into()),
+            joined(&self.finish_operands(operands))
+        )
+        .into()
     }
 
     /// The class and the object of a `super()` that has no arguments.

@@ -230,6 +230,12 @@ impl<'a> Writer<'_, 'a> {
         }
         let prebuilt = entry.to_uppercase();
         self.add_to_output(format!("{prebuilt} = {made}"));
+        if let Body::Def(def) = definition.body
+            && let Some((caller, is_method)) = self.output.likely.defined_by(self.module, def)
+        {
+            let is_method = literals::truth(is_method);
+            self.add_to_output(format!("{caller} = direct_call({prebuilt}, {entry}, {is_method})"));
+        }
         Code::stable(prebuilt)
     }
 

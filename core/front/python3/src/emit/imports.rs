@@ -11,6 +11,9 @@ use crate::Wanted;
 use crate::modules::{Home, Missing, Module};
 use crate::scopes::bound_name;
 
+/// CPython lacks these too on other systems, so programs have another way.
+const OF_WINDOWS: &[&str] = &["_winapi", "msvcrt", "nt", "winreg", "winsound"];
+
 fn advice(module: &str) -> &'static str {
     match module {
         "threading" | "_thread" | "concurrent" | "multiprocessing" => {
@@ -49,12 +52,10 @@ impl<'a> Writer<'_, 'a> {
             Missing::Module(name)
                 if is_known_standard_library(11, name.split('.').next().unwrap_or(name)) =>
             {
-                if !self.is_guarded {
-                    self.refuse(
-                        blamed,
-                        &format!("the module `{name}` is not supported"),
-                        advice(name),
-                    );
+                if !self.is_guarded && !OF_WINDOWS.contains(&name.as_str()) {
+                    let refusal =
+                        self.gap(blamed, &format!("the module `{name}`"), advice(name), None);
+                    self.output.report(refusal);
                 }
                 self.line(format!("fail_no_module({site}, {})", literals::text(name)));
                 return None;
@@ -141,9 +142,6 @@ impl<'a> Writer<'_, 'a> {
         {
             return;
         }
-        let message = format!("`{}.{name}` is not supported", module.name);
-        let refusal = Diagnostic::error(self.module.span(name), message)
-            .help("check its spelling, or do without it");
         let (reach, modules) = (self.output.reach, self.output.modules);
         let is_submodule = self
             .output
@@ -153,14 +151,44 @@ impl<'a> Writer<'_, 'a> {
         if is_submodule || sources.iter().any(|&it| modules.all[it].scopes.binds_global(name)) {
             return;
         }
-        match sources.iter().map(|&it| modules.all[it]).find(|it| it.home == Home::BuiltIn) {
-            Some(built_in) => self.output.wanted.push(Wanted {
-                module: built_in.name.clone(),
+        let built_in =
+            sources.iter().map(|&it| modules.all[it]).find(|it| it.home == Home::BuiltIn);
+        let lacks = built_in
+            .map(|it| format!("lacks('{}', {})", it.name, literals::bytes(name.as_bytes())));
+        let what = format!("`{}.{name}`", module.name);
+        let refusal = self.gap(name.range, &what, "check its spelling, or do without it", lacks);
+        match built_in {
+            Some(it) => self.output.wanted.push(Wanted {
+                module: it.name.clone(),
                 name: name.to_string(),
                 refusal,
             }),
-            None => self.output.errors.push(refusal),
+            None => self.output.report(refusal),
         }
+    }
+
+    /// What to say of a gap in the library. Code that a run may well never reach gets a warning, and
+    /// ends the run if it is reached and the `condition` holds.
+    fn gap(
+        &mut self,
+        range: TextRange,
+        what: &str,
+        help: &str,
+        condition: Option<String>,
+    ) -> Diagnostic {
+        let span = self.module.span(range);
+        if !self.is_in_function_branch() && !self.is_in_method() {
+            return Diagnostic::error(span, format!("{what} is not supported")).help(help);
+        }
+        let condition = condition.unwrap_or("True".into());
+        self.block(format!("if {condition}"), |this| {
+            this.line(format!("py.unsupported({})", literals::text(what)))
+        });
+        Diagnostic::warning(
+            span,
+            format!("{what} is not supported, and ends a run that comes here"),
+        )
+        .help(help)
     }
 
     pub fn check_module_attribute(&mut self, attribute: &ast::ExprAttribute) {

@@ -21,6 +21,7 @@ mod exceptions;
 mod expressions;
 mod hints;
 mod imports;
+mod likely;
 mod literals;
 mod names;
 mod patterns;
@@ -45,6 +46,7 @@ struct Output<'a> {
     modules: &'a Modules<'a>,
     reach: &'a Reach,
     pool: Pool,
+    likely: likely::LikelyCallees,
     sites: Sites,
     /// The functions, each with its `Code`.
     lines: Vec<Line>,
@@ -68,6 +70,11 @@ fn words<'w>(words: impl IntoIterator<Item = &'w String>) -> String {
 }
 
 impl<'a> Output<'a> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let is_error = diagnostic.severity == kindling_source::Severity::Error;
+        if is_error { &mut self.errors } else { &mut self.warnings }.push(diagnostic);
+    }
+
     fn linked(&self) -> impl Iterator<Item = &'a Module> + use<'a> {
         let modules = self.modules;
         self.reach.linked.iter().map(move |&id| modules.all[id])
@@ -158,6 +165,7 @@ pub fn program<'a>(modules: &'a Modules<'a>, reach: &'a Reach) -> Rewritten {
         modules,
         reach,
         pool,
+        likely: likely::LikelyCallees::of(modules, reach),
         sites,
         lines,
         function_count,

@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::writer::{Code, Writer};
 use super::{literals, module_name};
 use crate::Wanted;
-use crate::scopes::{Binding, ScopeKind, VariableId};
+use crate::scopes::{Binding, VariableId};
 
 const NO_SOURCE_AT_RUN_TIME: &str = "Kindling compiles a program before it runs: write the code out, or look a function up in a dict";
 
@@ -123,12 +123,7 @@ impl Writer<'_, '_> {
 
     fn load_global(&mut self, name: &str, range: TextRange) -> Code {
         let is_builtin = self.is_builtin(name);
-        let is_in_function =
-            self.scopes().scopes[self.scopes().scopes[self.scope].host].kind == ScopeKind::Function;
-        if is_builtin
-            && matches!(name, "eval" | "exec" | "compile")
-            && self.is_in_branch
-            && is_in_function
+        if is_builtin && matches!(name, "eval" | "exec" | "compile") && self.is_in_function_branch()
         {
             let message = format!("`{name}` is not supported, and ends a run that comes here");
             self.output

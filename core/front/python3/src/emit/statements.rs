@@ -118,8 +118,21 @@ impl<'a> Writer<'_, 'a> {
         }
         let site = self.site(statement);
         let iterator = self.iterator_of(&statement.iter, site);
-        self.any_loop(&statement.body, &statement.orelse, |this, at_end| {
-            this.open_loop(&iterator, &statement.target, site, at_end);
-        });
+        let callee = statement.iter.as_call_expr().and_then(|it| crate::reach::last_name(&it.func));
+        let write_loop = |this: &mut Self| {
+            this.any_loop(&statement.body, &statement.orelse, |this, at_end| {
+                this.open_loop(&iterator, &statement.target, site, at_end);
+            });
+        };
+        // CPython closes a generator as soon as it is dropped, which here is known to be the loop's end.
+        match callee.filter(|&it| self.output.reach.generators_that_clean_up.contains(it)) {
+            None => write_loop(self),
+            Some(name) => {
+                let owned =
+                    self.hold(format!("if_just_made({iterator}, {})", super::literals::text(name)));
+                self.block("try", write_loop);
+                self.block("finally", |this| this.line(format!("drop_generator({owned})")));
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Output;
 use super::sites::Site;
 use crate::modules::Module;
-use crate::scopes::{MODULE_SCOPE, ScopeId, Scopes, VariableId};
+use crate::scopes::{MODULE_SCOPE, ScopeId, ScopeKind, Scopes, VariableId};
 
 pub struct Line {
     pub indent: usize,
@@ -132,6 +132,18 @@ impl<'o, 'a> Writer<'o, 'a> {
 
     pub fn scopes(&self) -> &'a Scopes {
         &self.module.scopes
+    }
+
+    pub fn is_in_function_branch(&self) -> bool {
+        let scopes = &self.scopes().scopes;
+        self.is_in_branch && scopes[scopes[self.scope].host].kind == ScopeKind::Function
+    }
+
+    pub fn is_in_method(&self) -> bool {
+        let scopes = &self.scopes().scopes;
+        let mut around =
+            std::iter::successors(scopes[scopes[self.scope].host].parent, |&it| scopes[it].parent);
+        around.any(|it| scopes[it].kind == ScopeKind::Class)
     }
 
     pub fn line(&mut self, text: impl Into<String>) {

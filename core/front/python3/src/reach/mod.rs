@@ -9,7 +9,7 @@ mod origins;
 mod scanner;
 
 use indexmap::IndexSet;
-pub use origins::Driver;
+pub use origins::{Driver, last_name};
 use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -103,6 +103,8 @@ pub struct Reach {
     /// For each global that `from` binds, where it comes from.
     imported_names: FxHashMap<(ModuleId, String), (ModuleId, String)>,
     drivers: Vec<Driver>,
+    /// The names of the user's generator functions that have a `try` or a `with`.
+    pub generators_that_clean_up: FxHashSet<String>,
     dropped: FxHashSet<(ModuleId, TextSize)>,
     uses: FxHashMap<ModuleId, Uses>,
 }

@@ -16,7 +16,7 @@ pub struct Driver {
 }
 
 /// The last name of `name` or `owner.name`.
-fn last_name(expression: &Expr) -> Option<&str> {
+pub fn last_name(expression: &Expr) -> Option<&str> {
     match expression {
         Expr::Name(name) => Some(&name.id),
         Expr::Attribute(it) => Some(&it.attr),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Definition, Dormant, Driver, Linker, computed_names};
 use crate::constants::{known_truth, live_clauses};
 use crate::modules::{Home, Module, ModuleId};
-use crate::scopes::bound_name;
+use crate::scopes::{ScopeKind, bound_name};
 
 pub struct Scanner<'l, 'm, 'a> {
     linker: &'l mut Linker<'m, 'a>,
@@ -253,6 +253,15 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         }
     }
 
+    fn note_clean_up(&mut self) {
+        let scopes = &self.module.scopes;
+        let is_generator = |it: &&ast::StmtFunctionDef| {
+            scopes.scopes[scopes.opened_by(it.range, ScopeKind::Function)].is_generator
+        };
+        let name = self.function.filter(is_generator).map(|it| it.name.to_string());
+        self.linker.reach.generators_that_clean_up.extend(name);
+    }
+
     fn note_driver(&mut self, target: &Expr, value: &Expr) {
         self.linker.reach.drivers.extend(Driver::assigned(self.module, target, value));
     }
@@ -314,6 +323,9 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
                 visitor::walk_stmt(self, statement);
             }
             _ => {
+                if matches!(statement, Stmt::With(_) | Stmt::Try(_)) && self.module.is_users() {
+                    self.note_clean_up();
+                }
                 match statement {
                     Stmt::With(_) => {
                         ["__enter__", "__exit__"].into_iter().for_each(|it| self.mention(it))
@@ -360,7 +372,13 @@ impl<'a> Visitor<'a> for Scanner<'_, '_, 'a> {
                 }
             }
             Expr::Name(name) => self.name(name),
-            Expr::StringLiteral(it) => computed_names::in_text(self, it.value.to_str()),
+            Expr::StringLiteral(it) => {
+                // As in `mock.patch("builtins.input")`.
+                if self.module.is_users() && it.value.to_str().starts_with("builtins.") {
+                    self.link(it.start(), 0, "builtins");
+                }
+                computed_names::in_text(self, it.value.to_str());
+            }
             _ => {}
         }
         let provided = match expression {

@@ -78,6 +78,11 @@ def _int_truediv(a, b):
     return Float(float(a) / float(b)) if is_exact else None
 
 
+def _float_mod(a, b):
+    is_whole = 0.0 < a < EXACT_IN_FLOAT and 1.0 <= b < EXACT_IN_FLOAT and int(a) == a and int(b) == b
+    return Float(float(int(a) % int(b))) if is_whole else None
+
+
 _ON_INTS = {
     'add': _int_add, 'sub': _int_sub, 'mul': _int_mul, 'truediv': _int_truediv,
     'floordiv': lambda a, b: Int(a // b) if b > 0 else None,
@@ -89,8 +94,12 @@ _ON_INTS = {
 _ON_FLOATS = {
     'add': lambda a, b: Float(a + b), 'sub': lambda a, b: Float(a - b),
     'mul': lambda a, b: Float(a * b), 'truediv': lambda a, b: Float(a / b) if b != 0.0 else None,
+    'mod': _float_mod,
 }
 map(always_inline, _ON_INTS.values() + _ON_FLOATS.values())
+
+
+_concatenate = sited(lambda first, second: py.Str.concat(first, second))
 
 
 def _binary(operation, general):
@@ -108,6 +117,8 @@ def _binary(operation, general):
                 result = on_floats(first.value, second.value)
             elif type(second) is Int:
                 result = on_floats(first.value, float(second.value))
+        elif operation == 'add' and type(first) is py.Str and type(second) is py.Str:
+            return _concatenate(site, first, second)
         return result or slow(site, first, second)
     return binary
 

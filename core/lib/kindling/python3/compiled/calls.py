@@ -9,6 +9,7 @@ from kindling.python3.model.instances import Instance, quick_entry, shape_of
 from kindling.python3.model.objects import Object
 from kindling.python3.model.shapes import cached_entry, entry_of
 from kindling.python3.model.stability import read_slot
+from kindling.python3.model.state import STATE
 from kindling.python3.model.tracebacks import passing
 from kindling.python3.model.types import Type, is_linear_subtype
 from rpython.rlib import jit
@@ -17,7 +18,8 @@ from rpython.rlib.objectmodel import dont_inline
 _unchecked_ = True
 
 __all__ = '''load_attr store_attr delete_attr call call_attr find_method find_inherited call_method
-    call_list call_named spread_alone add_named spread_named is_instance build_class begin_class
+    call_list
+    call_named call_spread direct_call spread_alone add_named spread_named is_instance build_class begin_class
     with_annotations'''.split()
 
 _read_slowly = sited(attributes.read)
@@ -53,6 +55,27 @@ def call(site, callee, *arguments):
         return calls.call_inline(callee, *arguments)
     except Exception as exception:
         raise passing(exception, site)
+
+
+def direct_call(function, entry, is_method):
+    """A `call` or a `call_method` for the places whose callee is likely to be this function."""
+    otherwise = call_method if is_method else call
+
+    @spreading
+    def call_directly(site, callee, *arguments):
+        if callee is not function:
+            return otherwise(site, callee, *arguments)
+        try:
+            depth = calls.descend()
+            try:
+                return entry(function, *arguments)
+            finally:
+                STATE.depth = depth
+        except Exception as exception:
+            raise passing(exception, site)
+
+    call_directly.__name__ = 'call of ' + entry.__name__
+    return call_directly
 
 
 class _Callable(Object):
@@ -112,6 +135,15 @@ def _call_attr_slowly(site, lookup_site, obj, name, *arguments):
 
 call_list = sited(calls.call_list)
 call_named = sited(calls.call_with_named)
+
+
+def call_spread(site, callee, iterable):
+    """`callee(*iterable)`, where a few items need no new list."""
+    if type(iterable) is py.List and len(iterable.stored) == 1:
+        return call(site, callee, iterable.stored[0])
+    if type(iterable) is py.List and len(iterable.stored) == 2:
+        return call(site, callee, iterable.stored[0], iterable.stored[1])
+    return call_list(site, callee, spread_alone(site, iterable, callee), None)
 
 
 @dont_inline

@@ -2,16 +2,18 @@
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
 from kindling.python3.containers.dicts import Dict
-from kindling.python3.containers.iterators import ListIterator
+from kindling.python3.containers.iterators import ListIterator, TupleIterator
 from kindling.python3.containers.lists import List
 from kindling.python3.containers.ranges import RangeIterator
 from kindling.python3.containers.tuples import Tuple
 from kindling.python3.model import protocols
-from kindling.python3.model.comparisons import holds_inline
+from kindling.python3.model.comparisons import UNDECIDED, holds_inline, plain_outcome
 from kindling.python3.model.objects import EQ
 from kindling.python3.model.stability import item_of
 from kindling.python3.numbers.integers import Int
+from kindling.python3.text.strings import Str, StrIterator, character
 from rpython.rlib import jit
+from rpython.rlib.objectmodel import dont_inline
 
 _unchecked_ = True
 
@@ -35,6 +37,9 @@ def get_item(site, container, key):
                 return item_of(container, index)
         elif type(container) is Tuple and 0 <= key.value < len(container.items):
             return container.items[key.value]
+        elif type(container) is Str and container.whole is not None:
+            if 0 <= key.value < len(container.whole):
+                return character(ord(container.whole[key.value]))
     if type(container) is Dict:
         return _get_from_dict(site, container, key)
     return _get_item(site, container, key)
@@ -57,8 +62,25 @@ def store_item(site, value, container, key):
         _set_item(site, container, key, value)
 
 
+def is_in(site, item, container):
+    if type(container) is Tuple and not jit.we_are_jitted():
+        return _is_in_tuple(site, item, container)
+    return _is_in(site, item, container)
+
+
+@dont_inline
+def _is_in_tuple(site, item, container):
+    for other in container.items:
+        outcome = 1 if other is item else plain_outcome(EQ, other, item)
+        if outcome == UNDECIDED:
+            return _is_in(site, item, container)
+        if outcome:
+            return True
+    return False
+
+
 @sited
-def is_in(item, container):
+def _is_in(item, container):
     if type(container) is Dict:
         return container.lookup(item) is not None
     if type(container) is Tuple:
@@ -75,11 +97,17 @@ def _is_among(item, items):
 
 
 def length(site, container):
-    return Int(List.length(container)) if type(container) is List else _length(site, container)
+    if type(container) is List:
+        return Int(List.length(container))
+    if type(container) is Tuple:
+        return Int(len(container.items))
+    return Int(Str.length(container)) if type(container) is Str else _length(site, container)
 
 
 def iterate(site, iterable):
-    return ListIterator(iterable) if type(iterable) is List else _iterate(site, iterable)
+    if type(iterable) is List:
+        return ListIterator(iterable)
+    return TupleIterator(iterable.items) if type(iterable) is Tuple else _iterate(site, iterable)
 
 
 def next_item(site, iterator):
@@ -87,6 +115,10 @@ def next_item(site, iterator):
         return ListIterator.next_item(iterator)
     if type(iterator) is RangeIterator:
         return RangeIterator.next_item(iterator)
+    if type(iterator) is TupleIterator:
+        return TupleIterator.next_item(iterator)
+    if type(iterator) is StrIterator:
+        return StrIterator.next_item(iterator)
     return _next_item(site, iterator)
 
 

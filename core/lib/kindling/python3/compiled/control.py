@@ -6,7 +6,7 @@ from kindling.python3.model import interrupts
 from kindling.python3.model.errors import Raised, as_raised, exception_type, raising
 from kindling.python3.model.exceptions import BASE_EXCEPTION, ExceptionObject
 from kindling.python3.model.state import STATE
-from kindling.python3.model.tracebacks import passing
+from kindling.python3.model.tracebacks import format_exception, passing
 from kindling.python3.model.types import Type, is_subtype
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline, dont_inline, specialize
@@ -15,7 +15,7 @@ _unchecked_ = True
 
 __all__ = '''raised raised_from raised_again failed_assertion begin_handler begin_finally
     is_caught_by enter exit_by_exception exit_normally start_generator as_object receive delegate
-    relay heed_ctrl_c'''.split()
+    relay heed_ctrl_c if_just_made drop_generator'''.split()
 
 
 @sited
@@ -176,3 +176,22 @@ def delegate(generator, iterable):
 @sited
 def relay(generator):
     return generator.relay()
+
+
+def if_just_made(iterator, function_name):
+    """The iterator, if it is a generator that a call of a function of that name has just given."""
+    from kindling.python3.model.generators import Generator
+    if isinstance(iterator, Generator) and iterator.is_new():
+        return iterator if iterator.function.code.name == function_name else None
+    return None
+
+
+def drop_generator(generator):
+    from kindling.python3.model.generators import close
+    from kindling.python3.modules.sys import error_stream_write
+    try:
+        if generator is not None:
+            close(generator)
+    except Raised as raised:
+        error_stream_write(u'Exception ignored in: %s\n%s' % (
+            generator.repr(), format_exception(raised.value)))

@@ -5,9 +5,10 @@ from kindling.python3.compiled.sites import sited
 from kindling.python3.model import attributes, modules
 from kindling.python3.model.functions import Code
 from kindling.python3.modules.builtins import MODULE as BUILTINS
+from rpython.rlib.objectmodel import specialize
 from rpython.rlib.rbigint import rbigint
 
-__all__ = '''string integer imaginary builtin code module builtin_module global_of set_body
+__all__ = '''string integer imaginary builtin code module builtin_module global_of set_body lacks
     import_module import_name import_all fail_no_module fail_no_package'''.split()
 
 string = py.new_str
@@ -40,6 +41,8 @@ def module(name, path, package, is_package, doc, fixed_builtins):
     result.fixed_builtins = unicode(fixed_builtins).split()
     result.define(u'__name__', string(name))
     result.define(u'__doc__', py.NONE if doc is None else string(doc))
+    if name == u'__main__' and package is None:
+        result.define(u'__spec__', py.NONE)
     parent = name if is_package else u'' if package is None else package.name
     result.define(u'__package__', py.NONE if name == u'__main__' and not parent else string(parent))
     return result
@@ -53,6 +56,7 @@ def builtin_module(name):
     return _definition(name).module
 
 
+@specialize.memo()
 def lacks(module_name, name):
     return not _definition(module_name).has(name)
 

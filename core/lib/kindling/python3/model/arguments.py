@@ -3,6 +3,8 @@ from kindling.python3 import py
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import dont_inline
 
+_unchecked_ = True
+
 
 @jit.unroll_safe
 def match(function, signature, arguments, keywords):

@@ -112,7 +112,9 @@ def call_function(function, arguments, keywords):
     code = jit.promote(function.code)
     signature = code.signature
     values = arguments
-    if keywords is not None or not len(arguments) == signature.positional == signature.size:
+    if keywords is None and signature.size == 1 and signature.has_rest:
+        values = [py.Tuple(arguments)]
+    elif keywords is not None or not len(arguments) == signature.positional == signature.size:
         values = match(function, signature, arguments, keywords)
     depth = descend()
     try:

@@ -94,31 +94,34 @@ def plain_outcome(operator, first, second):
     elif type(first) is py.Float:
         if type(second) is py.Float:
             return int(order_holds(operator, first.value, second.value))
-    elif operator == EQ or operator == NE:
-        if type(first) is py.Str:
-            if type(second) is py.Str:
-                return _texts_outcome(operator, first.value, second.value)
-        elif _compares_by_identity(operator, first) and _compares_by_identity(operator, second):
-            return int((first is second) == (operator == EQ))
+    elif type(first) is py.Str:
+        if type(second) is py.Str and first.whole is not None and second.whole is not None:
+            return _texts_outcome(operator, first.whole, second.whole)
+    elif (operator == EQ or operator == NE) and _compare_by_identity(operator, first, second):
+        return int((first is second) == (operator == EQ))
     return UNDECIDED
 
 
 @always_inline
 def _texts_outcome(operator, first, second):
     """Most strings that an interpreter compares are one constant, or differ at once."""
-    if first is second:
-        return int(operator == EQ)
-    if len(first) != len(second) or (len(first) > 0 and first[0] != second[0]):
-        return int(operator == NE)
+    if len(first) == 1 and len(second) == 1:
+        return int(order_holds(operator, ord(first[0]), ord(second[0])))
+    if operator == EQ or operator == NE:
+        if first is second:
+            return int(operator == EQ)
+        if len(first) != len(second) or (len(first) > 0 and first[0] != second[0]):
+            return int(operator == NE)
     return UNDECIDED
 
 
 @always_inline
-def _compares_by_identity(operator, obj):
-    if type(obj) is not Instance:
-        return obj is py.NONE
-    return cached_entry(obj.shape, name('__eq__')).is_default and (
-        operator == EQ or cached_entry(obj.shape, name('__ne__')).is_default)
+def _compare_by_identity(operator, first, second):
+    """For two members of one enum, say."""
+    if type(first) is not Instance or type(second) is not Instance or first.shape is not second.shape:
+        return False
+    return cached_entry(first.shape, name('__eq__')).is_default and (
+        operator == EQ or cached_entry(first.shape, name('__ne__')).is_default)
 
 
 @always_inline

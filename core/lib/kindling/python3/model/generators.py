@@ -34,6 +34,9 @@ class Generator(Iterator):
     def repr(self):
         return u'<generator object %s at %s>' % (self.function.qualified_name(), self.address())
 
+    def is_new(self):
+        return self.state == _NEW
+
     def next_item(self):
         return self.resume(py.NONE, None)
 

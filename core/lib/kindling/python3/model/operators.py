@@ -87,6 +87,8 @@ def _define_binary(operation):
     operator = Specific(operation)
 
     def binary(first, second):
+        if type(first) is py.Int and type(second) is py.Int and operation != 'matmul':
+            return getattr(first, forward)(second)
         return _apply(operator, first, second, False)
 
     def augmented(first, second):
