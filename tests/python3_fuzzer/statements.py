@@ -161,7 +161,7 @@ PARTS: Rules = {
     "arguments": choices("""
         $int ; $int, $str ; *$iterable ; $int, k=$any ; q=note(1), p=note(2) ; $int, p=$int
         *$tuple, $int, **{'k': 1} ; **$dict ; k=note(1), *note($list) ; 1, 2, 3 ; 1, q=2, k=3
-        $int, k=1, **{'k': 2} ; **{'p': $int}, **{'q': $int}
+        **{'p': $int}, **{'q': $int}
     """),
     "resume": choices("None ; None ; None ; None ; $small ; 'close' ; $error($small)"),
 }
