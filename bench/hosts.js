@@ -18,7 +18,7 @@ process.env.KINDLING_NO_CACHE = "1";
 const GNU_TIME = "/usr/bin/time";
 const measuresMemory = process.platform === "linux" && existsSync(GNU_TIME);
 
-function timed(argv, env = {}) {
+export function timed(argv, env = {}) {
   const peak = join(scratch, "peak");
   const [command, ...args] = measuresMemory ? [GNU_TIME, "-f", "%M", "-o", peak, ...argv] : argv;
   const options = { encoding: "utf8", env: { ...process.env, ...env } };

@@ -7,6 +7,7 @@ use kindling_passes::Observer;
 use kindling_system::System;
 use kindling_vm::{Executable, Instance, Stack};
 
+use crate::Language;
 use crate::translate::run_passes;
 
 pub(crate) struct Notes {
@@ -14,6 +15,8 @@ pub(crate) struct Notes {
     tidied: Program,
     emitted: Program,
     census: Census,
+    /// The coach's edits and their proofs are RPython's.
+    has_edits: bool,
 }
 
 /// Copies the program after the first pass, which tidies it and inlines nothing.
@@ -37,6 +40,7 @@ impl Notes {
     /// what it does.
     pub fn take(
         outline: Option<Outline>,
+        language: Language,
         program: &mut Program,
         with_jit: bool,
         backend: &kindling_backend::Options,
@@ -51,6 +55,7 @@ impl Notes {
             tidied,
             emitted: program.clone(),
             census,
+            has_edits: language == Language::RPython,
         };
         (codes, noted.map(notes))
     }
@@ -67,7 +72,7 @@ impl Notes {
             origins: stack.origins.clone(),
             ms: *ms,
         };
-        kindling_coach::review(&Evidence {
+        let (mut findings, ops) = kindling_coach::review(&Evidence {
             outline: &self.outline,
             source_program: &self.tidied,
             program: &self.emitted,
@@ -77,6 +82,8 @@ impl Notes {
             samples: stacks.iter().map(sample).collect(),
             sources: &executable.sources,
             system,
-        })
+        });
+        findings.iter_mut().filter(|_| !self.has_edits).for_each(|finding| finding.edits.clear());
+        (findings, ops)
     }
 }

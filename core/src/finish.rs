@@ -98,12 +98,13 @@ impl Translation<'_> {
         variant: Variant,
         outline: Option<Outline>,
     ) -> Finished {
+        let language = self.language.as_ref().map_or(crate::Language::RPython, |it| it.language);
         let (backend, stopwatch) = (
             kindling_backend::Options { poll: variant.polls, sample: variant.samples },
             &mut self.stopwatch,
         );
         let (codes, notes) =
-            Notes::take(outline, &mut program, variant.has_jit, &backend, stopwatch);
+            Notes::take(outline, language, &mut program, variant.has_jit, &backend, stopwatch);
         let executable = Executable::new(program, codes.map(Rc::new), self.take_sources());
         self.stopwatch.lap("emit");
         Finished { executable, notes }

@@ -63,6 +63,11 @@ fn guide() {
 }
 
 #[test]
+fn rpython() {
+    follow(include_str!("../../../../docs/rpython.md"));
+}
+
+#[test]
 fn porting() {
     follow(include_str!("../../../../docs/porting.md"));
 }
