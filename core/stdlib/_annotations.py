@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from _model import unsupported
 from _reflection import global_of
 
 TYPE_CHECKING = False
@@ -41,7 +42,7 @@ class _Reader:
 
     def expect(self, token: str) -> None:
         if not self.takes(token):
-            raise NotImplementedError(f"the annotation {self.text!r} would need eval")
+            unsupported(f"the annotation {self.text!r}, which would need eval")
 
     def union(self) -> Any:
         value = self.operand()

@@ -16,7 +16,9 @@ from _model import (
     ModuleType,
     attribute_items,
     is_mentioned,
+    unsupported,
 )
+from _reflection import layout_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +36,7 @@ error = Error
 _IMMUTABLE = frozenset(
     [type(None), int, float, bool, str, bytes, range, property, FunctionType, BuiltinFunctionType]
 )
+_VIEWS = ("dict_keys", "dict_values", "dict_items", "mappingproxy", "memoryview")
 
 
 def _is_atomic(value: Any) -> bool:
@@ -70,8 +73,8 @@ def _is_plain(cls: Any) -> bool:
         return False
     if is_mentioned("__getstate__") or is_mentioned("__setstate__"):
         return False
-    is_written_in_python = cls.__module__ not in ("builtins", "typing")
-    return is_written_in_python and cls.__new__ is object.__new__ and not _slots_of(cls)
+    is_plain = layout_of(cls) is object and cls.__module__ != "typing"
+    return is_plain and cls.__new__ is object.__new__ and not _slots_of(cls)
 
 
 def _construction(value: Any) -> tuple[Any, Any]:
@@ -102,8 +105,10 @@ def _construction(value: Any) -> tuple[Any, Any]:
     if repr(cls) == "<class 'complex'>":
         # Naming the class would make every program that copies carry it.
         return lambda: value, ()
-    if isinstance(value, (GeneratorType, ModuleType)):
+    if isinstance(value, (GeneratorType, ModuleType)) or cls.__name__ in _VIEWS:
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
+    if layout_of(cls) is not object and not isinstance(value, (list, dict)):
+        unsupported(f"copying a {cls.__name__!r} object")
     return cls.__new__, (cls,)
 
 

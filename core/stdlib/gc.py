@@ -1,6 +1,8 @@
-"""The collector's switches. It is the host's, and runs when it likes, which no program can see."""
+"""The collector's switches. It runs when it likes, whatever they say."""
 
 from __future__ import annotations
+
+from _model import is_mentioned
 
 __all__ = ["collect", "disable", "enable", "freeze", "get_threshold", "isenabled", "set_threshold"]
 
@@ -23,7 +25,11 @@ def isenabled() -> bool:
 
 
 def collect(generation: int = 2) -> int:
-    """Gives how many objects it found unreachable, which is none: it leaves them to the host."""
+    """Only a weak reference can tell that a collection has run. Its finds are not counted."""
+    if is_mentioned("weakref"):
+        from _weakref import collect  # pyright: ignore
+
+        collect()
     return 0
 
 

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta, _registering, abstractmethod, update_abstractmethods  # pyright: ignore
+from abc import (
+    ABCMeta,
+    _registering,  # pyright: ignore
+    _set_own_hook,  # pyright: ignore
+    abstractmethod,
+    update_abstractmethods,
+)
 
 from _model import is_mentioned
 
@@ -30,10 +36,10 @@ def _requiring(methods: str, properties: str = "") -> Any:
     return decorate
 
 
-def _built_in_numbers() -> list[Any]:
-    if is_mentioned("complex") or is_mentioned("Complex") or is_mentioned("cmath"):
-        return [int, float, complex]
-    return [int, float]
+def _admitting_complex(cls: Any) -> Any:
+    # Naming the class would make every program that has numbers carry it.
+    _set_own_hook(cls, lambda it: "<class 'complex'>" in map(repr, it.__mro__) or NotImplemented)
+    return cls
 
 
 def _decimal_numbers() -> list[Any]:
@@ -44,13 +50,15 @@ def _decimal_numbers() -> list[Any]:
     return []
 
 
-@_registering(*_built_in_numbers(), *_decimal_numbers())
+@_admitting_complex
+@_registering(int, float, *_decimal_numbers())
 class Number(metaclass=ABCMeta):
     __slots__ = ()
     __hash__: Any = None
 
 
-@_registering(*_built_in_numbers())
+@_admitting_complex
+@_registering(int, float)
 @_requiring(
     """__complex__ __add__ __radd__ __neg__ __pos__ __mul__ __rmul__ __truediv__ __rtruediv__
     __pow__ __rpow__ __abs__ __eq__ conjugate""",
@@ -84,7 +92,7 @@ class Real(Complex):
         return other // self, other % self
 
     def __complex__(self: Any) -> Any:
-        if is_mentioned("complex"):
+        if is_mentioned("complex") or is_mentioned("__complex__") or is_mentioned("cmath"):
             return complex(float(self))
         return float(self)
 

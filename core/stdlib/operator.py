@@ -1,12 +1,11 @@
 """The operators as functions."""
 
-from __future__ import annotations
-
 from _operator import (
     abs,
     add,
     and_,
     attrgetter,
+    call,
     concat,
     contains,
     countOf,
@@ -38,9 +37,11 @@ from _operator import (
     itruediv,
     ixor,
     le,
+    length_hint,
     lshift,
     lt,
     matmul,
+    methodcaller,
     mod,
     mul,
     ne,
@@ -56,10 +57,6 @@ from _operator import (
     truth,
     xor,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 __all__ = [
     "abs",
@@ -120,46 +117,6 @@ __all__ = [
 ]
 
 
-def call(obj: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return obj(*args, **kwargs)
-
-
-def length_hint(obj: Any, default: int = 0, /) -> int:
-    default = index(default)
-    try:
-        return len(obj)
-    except TypeError:
-        pass
-    try:
-        hint = obj.__length_hint__() if hasattr(type(obj), "__length_hint__") else NotImplemented
-    except TypeError:
-        return default
-    if hint is NotImplemented:
-        return default
-    if not isinstance(hint, int):
-        raise TypeError(f"__length_hint__ must be an integer, not {type(hint).__name__}")
-    if hint < 0:
-        raise ValueError("__length_hint__() should return >= 0")
-    return hint
-
-
-class methodcaller:
-    def __init__(self, name: str, /, *args: Any, **kwargs: Any) -> None:
-        if not isinstance(name, str):
-            raise TypeError("method name must be a string")
-        self._name = name
-        self._args = args
-        self._kwargs = kwargs
-
-    def __call__(self, obj: Any, /) -> Any:
-        return getattr(obj, self._name)(*self._args, **self._kwargs)
-
-    def __repr__(self) -> str:
-        shown = [repr(each) for each in (self._name, *self._args)]
-        shown += [f"{name}={value!r}" for name, value in self._kwargs.items()]
-        return f"operator.methodcaller({', '.join(shown)})"
-
-
 __abs__ = abs
 __add__ = add
 __and__ = and_
@@ -191,3 +148,18 @@ __setitem__ = setitem
 __sub__ = sub
 __truediv__ = truediv
 __xor__ = xor
+__call__ = call
+__iadd__ = iadd
+__iand__ = iand
+__iconcat__ = iconcat
+__ifloordiv__ = ifloordiv
+__ilshift__ = ilshift
+__imatmul__ = imatmul
+__imod__ = imod
+__imul__ = imul
+__ior__ = ior
+__ipow__ = ipow
+__irshift__ = irshift
+__isub__ = isub
+__itruediv__ = itruediv
+__ixor__ = ixor

@@ -53,6 +53,18 @@ class Random(_random.Random):
     def __init__(self, x: Any = None) -> None:
         self.seed(x)
 
+    if is_mentioned("Random"):
+
+        def __init_subclass__(cls, /, **kwargs: Any) -> None:
+            """Whole numbers come from the nearest generator that a subclass has replaced."""
+            super().__init_subclass__(**kwargs)
+            for own in [base.__dict__ for base in cls.__mro__]:
+                if "_randbelow" in own:
+                    return
+                if "getrandbits" in own or "random" in own:
+                    cls._randbelow = Random._randbelow if "getrandbits" in own else _below_by_floats
+                    return
+
     def seed(self, a: Any = None) -> None:
         if is_mentioned("seed") or is_mentioned("Random"):
             if isinstance(a, (str, bytes)) or type(a).__name__ == "bytearray":
@@ -214,6 +226,16 @@ class Random(_random.Random):
 
     def weibullvariate(self, alpha: float, beta: float) -> float:
         return alpha * (-math.log(1.0 - self.random())) ** (1.0 / beta)
+
+
+def _below_by_floats(self: Any, limit: int) -> int:
+    steps = 2**53
+    if limit >= steps:
+        return math.floor(self.random() * limit)
+    while True:
+        drawn = self.random()
+        if drawn < (steps - steps % limit) / steps:
+            return math.floor(drawn * steps) % limit
 
 
 def _running_totals(weights: Any) -> list[Any]:

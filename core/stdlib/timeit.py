@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from time import perf_counter
 
+from _model import unsupported
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -19,7 +21,7 @@ def _nothing() -> None:
 
 def timeit(stmt: Any, setup: Any = _nothing, timer: Any = perf_counter, number: int = 1000000):
     if not callable(stmt) or not callable(setup):
-        raise NotImplementedError("timeit takes functions here, since there is no exec")
+        unsupported("timing a statement that is given as text")
     setup()
     start = timer()
     for _ in range(number):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from _model import unsupported
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -27,6 +29,14 @@ class WarningMessage:
     def __init__(self, message: Any, category: Any) -> None:
         self.message = message
         self.category = category
+
+    @property
+    def filename(self) -> Any:
+        unsupported("the file of a warning")
+
+    @property
+    def lineno(self) -> Any:
+        unsupported("the line of a warning")
 
 
 def warn(message: Any, category: Any = None, stacklevel: int = 1, source: Any = None) -> None:

@@ -18,6 +18,15 @@ def _pairs_of(source: Any) -> Any:
     return [(key, source[key]) for key in source.keys()] if hasattr(source, "keys") else source
 
 
+def _walk(items: Any, count: int) -> Any:
+    """Unlike a dict, an OrderedDict may change once its last item has been taken."""
+    try:
+        for _ in range(count):
+            yield next(items)
+    except RuntimeError:
+        raise RuntimeError("OrderedDict mutated during iteration") from None
+
+
 class _View:
     """A view of the dict, which is shown under its own class's name."""
 
@@ -25,10 +34,10 @@ class _View:
         self._view = view
 
     def __iter__(self) -> Any:
-        return iter(self._view)
+        return _walk(iter(self._view), len(self._view))
 
     def __reversed__(self) -> Any:
-        return reversed(self._view)
+        return _walk(reversed(self._view), len(self._view))
 
     def __len__(self) -> int:
         return len(self._view)
@@ -88,6 +97,9 @@ class OrderedDict(dict):
             self[key] = value
         for key, value in kwds.items():
             self[key] = value
+
+    def __iter__(self) -> Any:
+        return _walk(dict.__iter__(self), dict.__len__(self))
 
     def keys(self) -> Any:
         return odict_keys(dict.keys(self))

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from math import isqrt
 
+from _model import unsupported
+
 from ._contexts import (
     ROUND_FLOOR,
     ROUND_HALF_EVEN,
@@ -62,7 +64,7 @@ def fitted(number: Any) -> Any:
     if magnitude > _LARGEST_EXPONENT and number[1]:
         raise _signal(Overflow)
     if abs(magnitude) > _LARGEST_EXPONENT:
-        raise NotImplementedError("a Decimal this near the limits of its exponent")
+        unsupported("a Decimal this near the limits of its exponent")
     return number
 
 
@@ -128,7 +130,7 @@ def divide(a: Any, b: Any) -> Any:
     if a[2] == INFINITE:
         return sign, 0, INFINITE
     if b[2] == INFINITE:
-        raise NotImplementedError("dividing a Decimal by infinity")
+        unsupported("dividing a Decimal by infinity")
     shift = getcontext().prec + length(b[1]) + 1
     digits, rest = divmod(a[1] * 10**shift, b[1])
     return _with_sticky_digit(sign, digits, a[2] - b[2] - shift, not rest, a[2] - b[2])
@@ -156,7 +158,7 @@ def remainder(a: Any, b: Any) -> Any:
 
 def power(a: Any, b: Any) -> Any:
     if INFINITE in (a[2], b[2]) or trimmed(b, 0)[2] < 0:
-        raise NotImplementedError("a Decimal power that is not whole and finite")
+        unsupported("a Decimal power that is not whole and finite")
     times = rescaled(b, 0, ROUND_FLOOR)[1]
     sign = a[0] and times % 2 == 1
     if not a[1]:

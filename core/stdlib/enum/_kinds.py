@@ -81,6 +81,10 @@ def _find_member(cls: Any, value: Any) -> Any:
     return None
 
 
+def _has_property(cls: Any, name: str) -> bool:
+    return any([hasattr(it.__dict__.get(name), "_leaves_room_for_member") for it in cls.__mro__])
+
+
 def _add_member(cls: Any, name: str, value: Any) -> None:
     created = _new_member(cls, name, value)
     canonical = _find_member(cls, created._value_)
@@ -92,7 +96,8 @@ def _add_member(cls: Any, name: str, value: Any) -> None:
                 cls._value2member_map_[created._value_] = created
             except TypeError:
                 pass
-    type.__setattr__(cls, name, canonical)
+    if not (is_mentioned("property") and _has_property(cls, name)):
+        type.__setattr__(cls, name, canonical)
     cls._member_map_[name] = canonical
 
 
@@ -191,6 +196,17 @@ class EnumType(type):
         def __reversed__(cls) -> Any:
             return (cls._member_map_[name] for name in cls._member_names_[::-1])
 
+    if is_mentioned("dir"):
+
+        def __dir__(cls) -> list[str]:
+            names = """__class__ __contains__ __doc__ __getitem__ __init_subclass__ __iter__ __len__
+                __members__ __module__ __name__ __qualname__""".split()  # noqa: SIM905
+            if cls._member_type_ is not object:
+                names += dir(cls._member_type_)
+            elif hasattr(cls, "__new_member__"):
+                names.append("__new__")
+            return list({*names, *cls._member_names_})
+
     def __len__(cls) -> int:
         return len(cls._member_names_)
 
@@ -276,6 +292,14 @@ class Enum(metaclass=EnumType):
     def __format__(self, format_spec: str) -> str:
         return str.__format__(str(self), format_spec)
 
+    if is_mentioned("dir"):
+
+        def __dir__(self: Any) -> list[str]:
+            names = {"__class__", "__doc__", "__eq__", "__hash__", "__module__", "name", "value"}
+            for owner in (self, *type(self).__mro__):
+                names.update([name for name in owner.__dict__ if name[0] != "_"])
+            return list(names - (self._member_map_.keys() - {"name", "value"}))
+
     def __copy__(self, memo: Any = None) -> Any:
         return self
 
@@ -312,11 +336,3 @@ class StrEnum(str, ReprEnum):
     @staticmethod
     def _generate_next_value_(name: str, start: Any, count: int, last_values: Any) -> Any:
         return name.lower()
-
-
-def unique(enumeration: Any) -> Any:
-    members = enumeration._member_map_.items()
-    aliases = [f"{name} -> {found._name_}" for name, found in members if name != found._name_]
-    if aliases:
-        raise ValueError(f"duplicate values found in {enumeration!r}: {', '.join(aliases)}")
-    return enumeration

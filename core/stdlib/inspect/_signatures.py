@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import namedtuple
 from enum import IntEnum
 
-from _model import FunctionType, MappingProxyType, MethodType, is_mentioned
+from _model import FunctionType, MappingProxyType, MethodType, is_mentioned, unsupported
 from _reflection import signature_of
 
 TYPE_CHECKING = False
@@ -112,16 +112,18 @@ def unwrap(func: Any) -> Any:
 
 
 def _of_function(function: Any) -> Signature:
-    names, only_count, positional, has_rest, has_named, optional = signature_of(function)
+    names, only_count, positional, has_rest, has_named, optional, starred = signature_of(function)
     hints = getattr(function, "__annotations__", {})
     values = [*(getattr(function, "__defaults__", None) or ())]
     values += (getattr(function, "__kwdefaults__", None) or {}).values()
     defaults = dict(zip(optional, values))
-    if len(defaults) != len(optional) or (has_rest and not isinstance(function, FunctionType)):
+    if isinstance(function, FunctionType) and len(starred) != has_rest + has_named:
+        unsupported(f"the names of the `*` and `**` parameters of `{function.__qualname__}`")
+    if len(defaults) != len(optional) or len(starred) != has_rest + has_named:
         raise ValueError(f"no signature found for builtin {function!r}")
     kinds = [(name, 0 if at < only_count else 1) for at, name in enumerate(names[:positional])]
-    kinds += [("args", 2)] * has_rest + [(name, 3) for name in names[positional:]]
-    kinds += [("kwargs", 4)] * has_named
+    kinds += [(name, 2) for name in starred[:has_rest]] + [(name, 3) for name in names[positional:]]
+    kinds += [(name, 4) for name in starred[has_rest:]]
     parameters = [
         Parameter(
             name, kind, default=defaults.get(name, _empty), annotation=hints.get(name, _empty)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from _model import attribute_items, is_mentioned
+from _model import attribute_items, is_mentioned, unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class Formatter:
 
     def formatMessage(self, record: Any) -> str:
         if not record.lineno and any([name in self._fmt for name in _OF_CALLER.split()]):
-            raise NotImplementedError(f"a record does not know its caller, as {self._fmt!r} needs")
+            unsupported(f"the caller of a log record, which {self._fmt!r} asks for")
         fields = {**self._defaults, **dict(attribute_items(record))}
         try:
             if is_mentioned("style"):

@@ -44,6 +44,21 @@ class _Environ(dict):
             raise ValueError("illegal environment variable name")
         dict.__setitem__(self, key, value)
 
+    def __delitem__(self, key: str) -> None:
+        dict.__delitem__(self, _checked_text(key))
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return dict.get(self, _checked_text(key), default)
+
+    def setdefault(self, key: str, value: Any) -> str:
+        if _checked_text(key) not in self:
+            self[key] = value
+        return self[key]
+
+    def update(self, other: Any = (), /, **more: str) -> None:
+        for key, value in dict(other, **more).items():
+            self[key] = value
+
     def __repr__(self) -> str:
         return f"environ({dict.__repr__(self)})"
 
@@ -58,7 +73,7 @@ environ: Any = _Environ(_host._variables())
 
 
 def getenv(key: str, default: Any = None) -> Any:
-    return environ.get(_checked_text(key), default)
+    return environ.get(key, default)
 
 
 class _PathLikeType(type):

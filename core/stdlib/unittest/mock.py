@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from functools import update_wrapper
 
+from _model import unsupported
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -58,7 +60,7 @@ class Mock:
     ) -> None:
         for option in ("spec", "spec_set", "wraps", "autospec"):
             if option in more:
-                raise NotImplementedError(f"a mock's {option!r}")
+                unsupported(f"a mock's {option!r}")
         self._mock_name = name
         self.side_effect = side_effect
         self.call_args_list = []
@@ -76,7 +78,7 @@ class Mock:
         if name.startswith(("__", "_mock_")):
             raise AttributeError(name)
         if name.startswith("assert") or name in ("mock_calls", "method_calls", "configure_mock"):
-            raise NotImplementedError(f"a mock's {name!r}")
+            unsupported(f"a mock's {name!r}")
         suffix = "()" if name == "return_value" else "." + name
         child = type(self)(name=(self._mock_name or "mock") + suffix)
         setattr(self, name, child)
@@ -179,7 +181,7 @@ def _find(path: str) -> Any:
     if path in sys.modules:
         return sys.modules[path]
     if "." not in path:
-        raise NotImplementedError(f"patching {path!r}, which the program has not imported")
+        unsupported(f"patching {path!r}, which the program has not imported")
     owner, _, name = path.rpartition(".")
     return getattr(_find(owner), name)
 

@@ -4,6 +4,7 @@ from kindling.python3 import py
 from kindling.python3.compiled.sites import sited
 from kindling.python3.model import attributes, modules
 from kindling.python3.model.functions import Code
+from kindling.python3.model.names import Mentions
 from kindling.python3.modules.builtins import MODULE as BUILTINS
 from rpython.rlib.objectmodel import specialize
 from rpython.rlib.rbigint import rbigint
@@ -11,7 +12,10 @@ from rpython.rlib.rbigint import rbigint
 __all__ = '''string integer imaginary builtin code module builtin_module global_of set_body lacks
     import_module import_name import_all fail_no_module fail_no_package'''.split()
 
-string = py.new_str
+
+def string(text):
+    Mentions.strings.append(text)
+    return py.new_str(text)
 
 
 def integer(value):
@@ -31,7 +35,15 @@ def code(entry, name, qualified_name, signature, home, doc):
     entry.__name__ = qualified_name.encode('utf-8')
     result = Code(name, qualified_name, signature, home, doc)
     result.set_entry(entry)
+    if py.is_mentioned('signature_of'):
+        signature.starred_names = _parameters_of(entry, signature)[len(signature.names):]
     return result
+
+
+def _parameters_of(entry, signature):
+    """An entry's first variables are its parameters, each as `vNUMBER_NAME`."""
+    variables = [it for it in entry.func_code.co_varnames if it[0] == 'v' and it[1].isdigit()]
+    return [unicode(it.partition('_')[2]) for it in variables[:signature.size]]
 
 
 def module(name, path, package, is_package, doc, fixed_builtins):

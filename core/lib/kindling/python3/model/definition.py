@@ -59,13 +59,15 @@ class BuiltinType(_Definitions, Type):
         self.unread = []
         self.has_plain_checks = True
 
-    def read_later(self, module):
-        self.unread.append(module)
+    def read_later(self, source):
+        """`source` defines methods: it is the name of a module, or a function."""
+        self.unread.append(source)
 
     def _cleanup_(self):
         """Translation has met the type, so no module that its methods need is half imported."""
         while self.unread:
-            __import__(self.unread.pop(0))
+            source = self.unread.pop(0)
+            source() if callable(source) else __import__(source)
 
     def module_name(self):
         return self.module

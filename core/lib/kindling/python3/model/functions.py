@@ -13,6 +13,9 @@ class Signature(object):
     _immutable_fields_ = ['names[*]', 'positional_only', 'positional', 'has_rest', 'has_named',
                           'size']
 
+    # The names of `*` and `**`, for a function in Python of a program that inspects any.
+    starred_names = None
+
     def __init__(self, names, positional_only, positional, has_rest, has_named):
         self.names = names
         self.positional_only = positional_only

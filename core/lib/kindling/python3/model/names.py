@@ -55,6 +55,9 @@ class Mentions(object):
     # What stands before and after the computed part of a name that `getattr` is given.
     affixes = ()
     imports_builtins = False
+    # These two are complete only once the program has been imported, so a memo must read them.
+    strings = []
+    has_bytes = False
 
 
 def mention(attributes, builtins, affixes, whole_modules, imports_builtins):

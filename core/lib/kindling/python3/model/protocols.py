@@ -9,16 +9,16 @@ from kindling.python3.model.state import STATE
 from rpython.rlib.objectmodel import dont_inline, specialize
 
 
-def _text_result(method_name, result):
+def _checked_text(method_name, result):
     if not isinstance(result, py.Str):
         raise py.error('TypeError', "%s returned non-string (type %T)", method_name, result)
-    return result.value
+    return result
 
 
 def repr(obj):
     method = special(obj, name('__repr__'))
     if method is not None:
-        return _text_result('__repr__', call_special(method, obj))
+        return _checked_text('__repr__', call_special(method, obj)).value
     depth = descend(" while getting the repr of an object")
     try:
         return obj.repr()
@@ -30,7 +30,17 @@ def str(obj):
     if type(obj) is py.Str:
         return obj.value
     method = special(obj, name('__str__'))
-    return obj.str() if method is None else _text_result('__str__', call_special(method, obj))
+    if method is None:
+        return obj.str()
+    return _checked_text('__str__', call_special(method, obj)).value
+
+
+def str_object(obj):
+    """`str(obj)`, which is of a subclass if `__str__` gives one."""
+    method = special(obj, name('__str__'))
+    if method is None:
+        return py.new_str(obj.str())
+    return _checked_text('__str__', call_special(method, obj))
 
 
 def format(obj, spec):

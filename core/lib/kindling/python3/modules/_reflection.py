@@ -8,8 +8,8 @@ MODULE = py.builtin_module('_reflection')
 
 @MODULE.function
 def signature_of(function):
-    """(names, positional-only count, positional count, has `*`, has `**`, names with defaults).
-    It is None for what is no function."""
+    """(names, positional-only count, positional count, has `*`, has `**`, names with defaults,
+    names of `*` and `**`). It is None for what is no function."""
     if isinstance(function, py.Method):
         function = function.function
     if not isinstance(function, py.Function):
@@ -19,9 +19,11 @@ def signature_of(function):
     defaults = function.defaults
     optional = [names[at] for at in range(len(names))
                 if defaults is not None and defaults[at] is not None]
+    starred = [py.Str(name) for name in signature.starred_names or []]
     return py.Tuple([py.Tuple(names[:]), py.Int(signature.positional_only),
                      py.Int(signature.positional), py.new_bool(signature.has_rest),
-                     py.new_bool(signature.has_named), py.Tuple(optional[:])])
+                     py.new_bool(signature.has_named), py.Tuple(optional[:]),
+                     py.Tuple(starred[:])])
 
 
 @MODULE.function
@@ -52,3 +54,10 @@ def match_like(cls, model):
     if model.match_kind:
         cls.match_kind = model.match_kind
     return cls
+
+
+@MODULE.function
+def layout_of(cls):
+    """The built-in type that makes the instances of a class."""
+    assert isinstance(cls, py.Type)
+    return cls.layout

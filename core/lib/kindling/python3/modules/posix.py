@@ -5,6 +5,7 @@ import os
 
 from kindling.intrinsics import host
 from kindling.python3 import py
+from kindling.python3.model.names import Mentions
 from kindling.python3.model.os_errors import checked, os_error
 from kindling.python3.modules._io.files import UNFLUSHED
 from kindling.python3.modules._io.paths import decode_name, path_bytes, to_path
@@ -170,6 +171,9 @@ def open_(path, flags, mode):
 @MODULE.function('fd')
 def close(descriptor):
     checked(host('close_descriptor', py.to_index(descriptor)))
+
+
+Mentions.has_bytes |= py.is_mentioned('read')
 
 
 @MODULE.function

@@ -1,10 +1,15 @@
 """`bytes`, and the operators that it shares with `bytearray`."""
 from kindling.hashing import hash_of
 from kindling.python3 import py
+from kindling.python3.model.functions import BuiltinFunction
+from kindling.python3.model.gateway import describe
+from kindling.python3.model.names import Mentions
 from kindling.python3.model.objects import EQ, NE, Iterator
 from kindling.python3.text import sequences
 from kindling.python3.text.buffers import Buffer, data_of
+from kindling.python3.text.demand import refuse_bytes, wants_bytes
 from kindling.strings import _compare
+from rpython.rlib.objectmodel import we_are_translated
 
 
 class ByteString(Buffer):
@@ -62,8 +67,13 @@ class ByteString(Buffer):
         return other.data()
 
     def mod(self, other):
+        if not wants_bytes():
+            return refuse_bytes()
         from kindling.python3.text.byte_formats import interpolate_bytes
         return self.like(interpolate_bytes(self.data(), other))
+
+    def rmod(self, other):
+        return other.mod(self) if py.is_subtype(py.type_of(other), self.builtin_class) else None
 
 
 class Bytes(ByteString):
@@ -72,6 +82,8 @@ class Bytes(ByteString):
 
     def __init__(self, value):
         self.value = value
+        if not we_are_translated():
+            Mentions.has_bytes = True
 
     def data(self):
         return self.value
@@ -171,13 +183,28 @@ class BytesKind(BinaryKind):
         return string if type(string) is Bytes else Bytes(string.data())
 
 
-add_binary_kind(BytesKind)
+def _refuse(rest, named):
+    refuse_bytes()
+
+
+def _define_methods():
+    """Without `wants_bytes`, each method that the program names only ends the run."""
+    if wants_bytes():
+        return add_binary_kind(BytesKind)
+    refusal = BuiltinFunction(*describe(_refuse, 'bytes', '*rest, **named'))
+    for name in sequences.shared_names() + 'hex fromhex translate maketrans decode'.split():
+        BYTES.constant(name, lambda: refusal)
+
+
+BYTES.read_later(_define_methods)
 BYTES.method('self', name='__bytes__')(BytesKind.unchanged)
 BYTES.method('self', name='__getnewargs__')(lambda self: py.Tuple([Bytes(self.value)]))
 
 
 @BYTES.constructor('cls, /, source=, encoding=, errors=')
 def new_bytes(cls, source, encoding, errors):
+    if not wants_bytes():
+        return refuse_bytes()
     from kindling.python3.text.byte_sources import own_bytes, source_bytes
     own = own_bytes(source) if source is not None and encoding is None and errors is None else None
     if own is not None and cls is BYTES:

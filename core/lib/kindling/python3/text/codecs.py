@@ -3,6 +3,7 @@ from kindling import narrow_text, utf_8
 from kindling.intrinsics import elidable
 from kindling.python3 import py
 from kindling.python3.text import properties
+from kindling.python3.text.demand import refuse_codec, wants_codecs
 from rpython.rlib import runicode
 
 _SIGNATURE = '\xef\xbb\xbf'
@@ -32,7 +33,15 @@ def codec_name(encoding):
     raise py.error('LookupError', "unknown encoding: %s", encoding)
 
 
+def _require_utf_8(encoding):
+    if encoding != u'utf-8':
+        refuse_codec(encoding)
+
+
 def encode(text, encoding, errors):
+    if not wants_codecs():
+        _require_utf_8(encoding)
+        return encode_utf_8(text, errors)
     from kindling.python3.text import escape_codecs, wide_codecs
     codec = codec_name(encoding)
     if codec == u'utf_8' or codec == u'utf_8_sig':
@@ -46,6 +55,9 @@ def encode(text, encoding, errors):
 
 
 def decode(data, encoding, errors):
+    if not wants_codecs():
+        _require_utf_8(encoding)
+        return decode_utf_8(data, errors)
     from kindling.python3.text import escape_codecs, wide_codecs
     codec = codec_name(encoding)
     if codec == u'utf_8' or codec == u'utf_8_sig':

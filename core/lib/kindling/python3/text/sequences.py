@@ -36,6 +36,11 @@ def add_kind(kind):
         define(kind)
 
 
+def shared_names():
+    "NOT_RPYTHON"
+    return ' '.join(_SHARED_METHODS.values()).split()
+
+
 def for_each_kind(define):
     "NOT_RPYTHON"
     _definers.append(define)

@@ -87,6 +87,9 @@ class Str(Object):
         from kindling.python3.text.percent import Interpolation
         return Str(Interpolation(self.value, other).run())
 
+    def rmod(self, other):
+        return other.mod(self) if isinstance(other, Str) else None
+
 
 class _Concatenation(object):
     """The first `count` pieces of a list, which a longer concatenation may go on with."""
@@ -191,7 +194,7 @@ def call_str(obj, encoding, errors):
         return new_str(decode_object(obj, encoding, errors))
     if obj is None:
         return EMPTY
-    return obj if type(obj) is Str else new_str(py.str(obj))
+    return obj if type(obj) is Str else py.str_object(obj)
 
 
 @STR.constructor('cls, /, object=, encoding=, errors=')

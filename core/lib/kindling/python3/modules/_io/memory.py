@@ -194,3 +194,8 @@ def initialize_bytes_io(self, initial_bytes):
 @BYTES_IO.method('self, /', name='getvalue')
 def get_bytes(self):
     return py.Bytes(self.contents())
+
+
+@STRING_IO.getter
+def newlines(self):
+    py.unsupported(u"the attribute `newlines` of a StringIO")

@@ -14,6 +14,7 @@ from kindling.python3.modules._io.readers import Reader
 from kindling.python3.modules._io.streams import BUFFERED_BASE, RAW_BASE, RawBase
 from kindling.python3.modules._io.text_files import TextFile
 from kindling.python3.modules._io.text_methods import attach, checked_newline, optional_text
+from kindling.python3.text.demand import refuse_bytes, wants_bytes
 from rpython.rlib import rgc
 
 _BY_DESCRIPTOR = 2
@@ -148,6 +149,8 @@ def open_file(file, given_mode, given_buffering, given_encoding, given_errors, g
     errors = optional_text(given_errors, 'open', 'errors')
     newline = checked_newline(optional_text(given_newline, 'open', 'newline'))
     if u'b' in mode:
+        if not wants_bytes():
+            return refuse_bytes()
         _refuse_in_binary(encoding, 'an encoding')
         _refuse_in_binary(errors, 'an errors')
         _refuse_in_binary(newline, 'a newline')
@@ -155,7 +158,7 @@ def open_file(file, given_mode, given_buffering, given_encoding, given_errors, g
         raise py.error('ValueError', "can't have unbuffered text I/O")
     size = BUFFER_SIZE if buffering < 0 or buffering == 1 else buffering
     channel = open_channel(file, mode, size, closefd, opener)
-    if buffering == 0:
+    if wants_bytes() and buffering == 0:
         return FileIO(channel)
     if u'+' in mode:
         buffer = BufferedRandom(channel)

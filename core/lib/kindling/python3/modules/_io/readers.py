@@ -4,6 +4,7 @@ import os
 from kindling.python3 import py
 from kindling.python3.modules._io import streams
 from kindling.python3.modules._io.files import BufferedFile
+from kindling.python3.text.demand import wants_codecs
 
 
 def line_end(text, start, newline):
@@ -22,6 +23,10 @@ def with_line_feeds(text):
     return text.replace(u'\r\n', u'\n').replace(u'\r', u'\n') if u'\r' in text else text
 
 
+def _is_wide(codec):
+    return codec.startswith(u'utf-16') or codec.startswith(u'utf-32')
+
+
 class Reader(object):
     """Takes whole lines from a text file's buffer, so it never holds a part of a character or of a
     '\\r\\n'. `text` has them as they are in the file, and is used up to `position`."""
@@ -37,7 +42,7 @@ class Reader(object):
     def _fill(self, takes_all):
         """Whether there was more to read."""
         file, buffer = self.file, self.file.buffer
-        if takes_all or file.codec.startswith(u'utf-16') or file.codec.startswith(u'utf-32'):
+        if takes_all or wants_codecs() and _is_wide(file.codec):
             data = py.data_of(streams.read_rest(buffer))
         elif isinstance(buffer, BufferedFile) and buffer.is_plain():
             data = buffer.channel.read_lines()

@@ -7,13 +7,8 @@ from kindling.python3.modules._io import streams
 from kindling.python3.modules._io.files import BUFFER_SIZE, BufferedWriter, Channel
 from kindling.python3.modules._io.streams import TEXT_BASE, TextBase, stream_type, unsupported
 from kindling.python3.text.codecs import decode_utf_8, encode_utf_8
+from kindling.python3.text.demand import wants_codecs
 from kindling.replies import take_reply
-
-
-def _may_change_codec():
-    """False for a program whose files are all in UTF-8, which needs no other codec."""
-    return (py.is_mentioned('open') or py.is_mentioned('TextIOWrapper')
-            or py.is_mentioned('reconfigure'))
 
 
 def _variable(variables, opening):
@@ -98,14 +93,14 @@ class TextFile(TextBase):
         return self.encoded(text)
 
     def encoded(self, text):
-        if not _may_change_codec() or self.codec == u'utf-8':
+        if not wants_codecs() or self.codec == u'utf-8':
             return encode_utf_8(text, self.errors)
         data = py.encode(text, self.codec, self.errors)
         self.pass_mark()
         return data
 
     def decoded(self, data):
-        if not _may_change_codec() or self.codec == u'utf-8':
+        if not wants_codecs() or self.codec == u'utf-8':
             return decode_utf_8(data, self.errors)
         text = py.decode(data, self.codec, self.errors)
         self.pass_mark()
@@ -174,7 +169,7 @@ class TextFile(TextBase):
 
 TEXT_WRAPPER = stream_type('TextIOWrapper', TextFile, TEXT_BASE)
 TEXT_WRAPPER.methods_in('kindling.python3.modules._io.text_methods', '''buffer detach
-    encoding errors line_buffering mode name reconfigure write_through''')
+    encoding errors line_buffering mode name newlines reconfigure write_through''')
 
 
 def _standard_output(descriptor, name, errors):

@@ -3,6 +3,7 @@ from kindling.python3 import py
 from kindling.python3.modules._io.readers import Reader
 from kindling.python3.modules._io.streams import unsupported
 from kindling.python3.modules._io.text_files import TEXT_WRAPPER
+from kindling.python3.text.demand import wants_codecs
 
 _SPELLINGS = {u'utf8': u'utf-8', u'utf16': u'utf-16', u'utf32': u'utf-32', u'locale': u'utf-8'}
 
@@ -43,7 +44,7 @@ def attach(file, buffer, encoding, errors, newline):
     _set_encoding(file, u'utf-8' if encoding is None else encoding)
     file.is_writable = _is_able(buffer, u'writable', buffer.can_write())
     file.reader = Reader(file) if _is_able(buffer, u'readable', buffer.can_read()) else None
-    if file.codec != u'utf-8' and buffer.can_seek() and buffer.tell() > 0:
+    if wants_codecs() and file.codec != u'utf-8' and buffer.can_seek() and buffer.tell() > 0:
         file.pass_mark()
 
 
@@ -130,3 +131,8 @@ def mode(self):
 @TEXT_WRAPPER.getter
 def name(self):
     return py.get_attr(self.attached(), u'name')
+
+
+@TEXT_WRAPPER.getter
+def newlines(self):
+    py.unsupported(u"the attribute `newlines` of a file")

@@ -63,5 +63,10 @@ def set_plain_checks(cls, is_plain):
 
 
 @MODULE.function
+def unsupported(what):
+    py.unsupported(py.str(what))
+
+
+@MODULE.function
 def caller_module():
     return py.Str(py.STATE.running_module.name)

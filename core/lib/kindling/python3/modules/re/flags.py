@@ -53,6 +53,15 @@ class Flag(Int):
                            "unsupported operand type(s) for 'in': '%T' and 'RegexFlag'", other)
         return other.value & self.value == other.value
 
+    def members(self):
+        return py.List([flag(1 << bit) for bit in _LISTED if self.value >> bit & 1])
+
+    def iterate(self):
+        return self.members().iterate()
+
+    def length(self):
+        return self.members().length()
+
     def bitwise_result(self, left, value):
         return flag(value)
 
@@ -70,8 +79,13 @@ def flag(value):
 FLAG = py.builtin_type('re.RegexFlag', Flag, base=INT)
 FLAG.constructor('cls, value')(lambda cls, value: flag(py.to_index(value)))
 FLAG.getter(name='value')(lambda self: Int(self.value))
-FLAG.getter(name='name')(
-    lambda self: py.Str(_names(self.value, _LISTED, u'') if self.value else u'NOFLAG'))
+
+
+@FLAG.getter
+def name(self):
+    if self.value & _ALL == 0:
+        return py.NONE if self.value else py.Str(u'NOFLAG')
+    return py.Str(_names(self.value, _LISTED, u''))
 
 
 def define_constants(owner):

@@ -1,0 +1,29 @@
+"""Waiting for files, of which only regular ones can be told to be ready: they always are."""
+
+from __future__ import annotations
+
+import os
+import time
+from termios import _descriptor_of  # pyright: ignore
+
+from _model import unsupported
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+error = OSError
+_KIND = 0o170000
+_REGULAR = 0o100000
+
+
+def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) -> Any:
+    if timeout is not None and timeout < 0:
+        raise ValueError("timeout must be non-negative")
+    readable, writable = list(rlist), list(wlist)
+    for file in [*readable, *writable, *xlist]:
+        if os.fstat(_descriptor_of(file)).st_mode & _KIND != _REGULAR:
+            unsupported("`select` of what is no regular file")
+    if not readable and not writable:
+        time.sleep(unsupported("`select` of nothing, for ever") if timeout is None else timeout)
+    return readable, writable, []
