@@ -33,6 +33,7 @@ export interface Contents {
   env?: Record<string, string>;
   stdin?: string | Uint8Array;
   maxFileSpace?: number;
+  hasListener?: boolean;
 }
 
 /** A `MemorySystem`'s streams and interruption, which the host provides. */
@@ -83,9 +84,11 @@ export class MemorySystem implements System {
   readonly #env: Record<string, string>;
   readonly #terminal: Terminal;
   #freeSpace: number;
+  readonly hasListener: boolean;
   deadline = Infinity;
 
-  constructor({ files = {}, env = {}, stdin = "", maxFileSpace }: Contents, terminal = DEAF) {
+  constructor(contents: Contents, terminal = DEAF) {
+    const { files = {}, env = {}, stdin = "", maxFileSpace, hasListener = false } = contents;
     this.#root.links = this.#null.links = 1;
     for (const [path, content] of Object.entries(files)) this.#add(path, content);
     for (const descriptor of this.inherited()) {
@@ -94,6 +97,7 @@ export class MemorySystem implements System {
     }
     this.#stdin = new Bytes(stdin, "stdin").bytes;
     this.#env = env;
+    this.hasListener = hasListener;
     this.#terminal = terminal;
     this.#freeSpace = maxFileSpace ?? FILE_SPACE;
   }

@@ -4,7 +4,7 @@ import type { Target } from "./compiler.js";
 import { type Job, type Listener, type Results, WORK } from "./jobs.js";
 import { Outputs } from "./output.js";
 import { inWorker } from "./remote.js";
-import { checkSizes, environmentOf } from "./settings.js";
+import { checkSizes } from "./settings.js";
 import type { ProgramOptions, RunResult } from "./types.js";
 
 type Options = Target & ProgramOptions & Pick<Job, "built">;
@@ -59,9 +59,10 @@ async function onThisThread(job: Job, listener: Listener): Promise<Results["run"
 export async function start(options: Options): Promise<RunResult> {
   const { stdin, signal, worker, onJitEvent, interrupted } = options;
   const input = isInPieces(stdin) ? stdin : undefined;
+  const hasListener = Boolean(options.onOutput || options.onBytes);
   const job = {
     ...jobOf(options),
-    env: environmentOf(options),
+    hasListener,
     stdin: isInPieces(stdin) ? undefined : stdin,
   };
   const isRemote = Boolean(worker || signal || input);

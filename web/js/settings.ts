@@ -1,6 +1,6 @@
 /** The checks before any program starts: of its options, and of the engine. */
 
-import type { JitSetting, VmOptions } from "./player/types.js";
+import type { JitSetting } from "./player/types.js";
 
 export interface Setup {
   jit?: JitSetting;
@@ -32,15 +32,6 @@ export function checkSizes(options: { maxOutput?: number; maxFileSpace?: number 
       throw new TypeError(`\`${name}\` must be a number of bytes`);
     }
   }
-}
-
-/** Python 3 holds back what it writes to a pipe, but a listener is to hear of it at once. */
-export function environmentOf({
-  env,
-  onOutput,
-  onBytes,
-}: Pick<VmOptions, "env" | "onOutput" | "onBytes">): Record<string, string> {
-  return { ...((onOutput || onBytes) && { PYTHONUNBUFFERED: "1" }), ...env };
 }
 
 const BROWSERS = "Use Chrome 112, Firefox 121 or Safari 18.2, or a later version.";

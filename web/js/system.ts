@@ -34,6 +34,8 @@ export interface System {
   seek(descriptor: number, by: number, from: Whence): number;
   sync(descriptor: number): void;
   isTerminal(descriptor: number): boolean;
+  /** Whether a callback hears of output as it comes. */
+  readonly hasListener: boolean;
 
   environment(): [string, string][];
   identity(which: Identity): number;

@@ -70,7 +70,7 @@ it("ends each run by itself, whatever the others do", async () => {
     run({ ...endings, args: ["exit", "9"] }),
     run({ ...endings, args: ["hoard"], maxMemory: "32M" }),
     run({ ...endings, args: ["spin"], timeout: 1 }),
-    run(script("def f(): return [f()]\nf()\n")),
+    run({ ...script("def f(): return [f()]\nf()\n"), python: 2 }),
     run(script(read("tests/command/recursion.py"))),
   ]);
   assert.deepEqual(

@@ -67,6 +67,8 @@ extern "C" {
     fn sync(this: &JsSystem, descriptor: i32) -> Result<(), SystemError>;
     #[wasm_bindgen(method)]
     fn identity(this: &JsSystem, which: JsValue) -> u32;
+    #[wasm_bindgen(method, getter, js_name = hasListener)]
+    fn has_listener(this: &JsSystem) -> bool;
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn is_terminal(this: &JsSystem, descriptor: i32) -> bool;
     #[wasm_bindgen(method)]
@@ -258,6 +260,10 @@ impl System for WebSystem {
 
     fn descriptor_metadata(&self, descriptor: i32) -> Result<Metadata, Errno> {
         self.status(Subject::Descriptor(descriptor)).map(Metadata::from)
+    }
+
+    fn has_listener(&self) -> bool {
+        self.system.has_listener()
     }
 
     fn is_terminal(&self, descriptor: i32) -> bool {

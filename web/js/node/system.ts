@@ -50,6 +50,7 @@ export class NodeSystem implements System {
   readonly #inherited: number[];
   readonly #link: WorkerLink;
   #interruptedAt: number | undefined;
+  readonly hasListener = false;
   deadline = Infinity;
   /** Whether a write has found that nobody reads it. */
   hasClosedPipe = false;

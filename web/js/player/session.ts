@@ -3,7 +3,7 @@
 import { Engine, freeStack, link } from "../engine.js";
 import type { Interface, ValueKind } from "../generated/system.types.js";
 import { MemorySystem, type Terminal } from "../memory-system.js";
-import { checkSizes, environmentOf, setupOf } from "../settings.js";
+import { checkSizes, setupOf } from "../settings.js";
 import { VmError } from "./error.js";
 import { bindings } from "./player.bindings.js";
 import type { AnyFunctions, VmErrorKind, VmOptions, VmStats } from "./types.js";
@@ -77,8 +77,9 @@ export class Session implements PlayerHost {
     this.#code = code;
     this.#base = instance.initSync({ module: code.base });
     for (const tool of code.math) link(tool, this.#base);
+    const hasListener = Boolean(options.onOutput || options.onBytes);
     this.system = new MemorySystem(
-      { ...options, env: environmentOf(options) },
+      { ...options, hasListener },
       {
         write: (bytes, stream) => this.#listen(() => terminal.write(bytes, stream)),
         isInterrupted: () => Boolean(this.#listen(terminal.isInterrupted) || this.#listenerError),

@@ -37,6 +37,8 @@ services! {
     /// `() -> 0 or 1`: whether Ctrl-C has come since the last time. From the first time on, a host that
     /// can leaves it to the program, and ends a wait early for it.
     TakeCtrlC "take_ctrl_c",
+    /// `() -> 0 or 1`: whether the host shows output as it comes, though to no terminal.
+    HasListener "has_listener",
     /// `(str)`: fills it with the latest reply.
     TakeReply "take_reply",
 

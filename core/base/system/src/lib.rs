@@ -105,6 +105,10 @@ pub trait System {
     fn seek(&self, descriptor: i32, to: std::io::SeekFrom) -> Result<u64, Errno>;
     fn descriptor_metadata(&self, descriptor: i32) -> Result<Metadata, Errno>;
     fn is_terminal(&self, descriptor: i32) -> bool;
+    /// Whether an embedder hears of output as it comes, so that Python 3 should hold none back.
+    fn has_listener(&self) -> bool {
+        false
+    }
     /// POSIX's `fsync`.
     fn sync(&self, _descriptor: i32) -> Result<(), Errno> {
         Ok(())

@@ -121,6 +121,7 @@ impl Services {
             }
             Service::Poll => self.poll(engine)?,
             Service::MoreStack => Answer::Int(self.grants.extend(engine).into()),
+            Service::HasListener => Answer::Int(self.system.has_listener().into()),
             Service::TakeCtrlC => Answer::Int(self.system.take_ctrl_c().into()),
             Service::TakeReply => self.take_reply(engine, a as u32),
             Service::PrintItem => return self.encode(self.print_item(engine, a)),
