@@ -75,7 +75,7 @@ describe("the language", parallel, () => {
   }
   // The guest's code is the same on both hosts, and the native tests run these under stress too.
   const folders = entries("tests/programs").filter((path) => !basename(path).includes("."));
-  for (const program of folders.flatMap(programs)) prints([program], []);
+  for (const program of folders.flatMap(programs)) prints([program], ["--python", "2"]);
 });
 
 // The native tests run the whole language under it.

@@ -8,6 +8,8 @@ import { pathToFileURL } from "node:url";
 import { buildFolder, COMMANDS, finish, read, scratch, start } from "./support.js";
 
 const FOLDER = "tests/messages/";
+/** Some of the programs call their own `main`, as Python 3 does. */
+const RPYTHON = ["--python", "2"];
 const EAGER = "threshold=3,function_threshold=4,trace_eagerness=2,background=0";
 
 /** A program, the status of `check`, and what that says. */
@@ -60,12 +62,13 @@ const frames = (text) => [...text.matchAll(/^ {2}\S+, in (.*)$/gm)].map((match) 
 
 for (const [host, command] of Object.entries(COMMANDS)) {
   const path = (name) => `${FOLDER}${name}.py`;
-  const run = (options, name, ...args) => finish(command, ["run", ...options, path(name), ...args]);
+  const run = (options, name, ...args) =>
+    finish(command, ["run", ...RPYTHON, ...options, path(name), ...args]);
 
   describe(`the ${host} command`, { timeout: 600_000, concurrency: 2 }, () => {
     for (const [name, status, message] of CHECKS) {
       it(`checks ${name}`, async () => {
-        const result = await finish(command, ["check", path(name)]);
+        const result = await finish(command, ["check", ...RPYTHON, path(name)]);
         assert.match(result.stderr, message);
         assert.equal(result.status, status);
       });
@@ -188,7 +191,7 @@ it("a folder for the web, whose tables are slimmed, has the tracebacks of a buil
   ];
   for (const name of new Set(cases.map(([name]) => name))) {
     const built = scratch(test, name);
-    await finish(COMMANDS.native, ["build", `${FOLDER}${name}.py`, "-o", built]);
+    await finish(COMMANDS.native, ["build", ...RPYTHON, `${FOLDER}${name}.py`, "-o", built]);
     const { run } = await import(pathToFileURL(join(await buildFolder(test, [built]), "index.js")));
     for (const [, argument] of cases.filter((it) => it[0] === name)) {
       const { stderr } = await finish(COMMANDS.native, ["run", "--jit", "off", built, argument]);
