@@ -67,8 +67,11 @@ impl Translation<'_> {
             return Ok(Finished { executable, notes: None });
         }
         let mut outline = None;
-        let program = self.checked_program_after(|inferred, sources| {
-            outline = options.watch.findings.then(|| Outline::new(inferred, sources));
+        let program = self.checked_program_after(|inferred, translation| {
+            outline = options
+                .watch
+                .findings
+                .then(|| Outline::new(inferred, &translation.interpreter.sources));
         });
         self.complain_of(&self.failed_imports());
         Ok(self.finish_program(program?, variant, outline))

@@ -49,20 +49,44 @@ pub struct ChosenLanguage {
     pub language: Language,
     /// What in the source decided it. Absent if the caller did.
     pub reason: Option<String>,
+    #[serde(skip)]
+    rules_out_python3: bool,
 }
 
 impl ChosenLanguage {
     pub(crate) fn of(request: Request<'_>, given: Option<Language>) -> ChosenLanguage {
         if let Some(language) = given {
-            return ChosenLanguage { language, reason: None };
+            return ChosenLanguage::given(language);
         }
         let sign = kindling_python3::plain_sign_of_rpython(request);
         ChosenLanguage::because(&sign.unwrap_or_else(|| kindling_python3::choose_language(request)))
     }
 
+    fn given(language: Language) -> ChosenLanguage {
+        ChosenLanguage { language, reason: None, rules_out_python3: false }
+    }
+
     fn because(reason: &Reason) -> ChosenLanguage {
         let language = if reason.means_python3() { Language::Python3 } else { Language::RPython };
-        ChosenLanguage { language, reason: Some(reason.to_string()) }
+        ChosenLanguage {
+            language,
+            reason: Some(reason.to_string()),
+            rules_out_python3: reason.rules_out_python3(),
+        }
+    }
+
+    /// A note for an error, if the program may well have been meant in the other language.
+    pub(crate) fn doubt(&self, request: Request<'_>) -> Option<String> {
+        if self.language == Language::RPython {
+            // A host may not have loaded Python 3's front end, so this does without it.
+            let is_sure = self.rules_out_python3 || kindling_python3::imports_for_rpython(request);
+            let note =
+                format!("this program is taken as {self}; `--python 3` takes it as Python 3");
+            return (!is_sure).then_some(note);
+        }
+        let by_source = ChosenLanguage::of(request, None);
+        (by_source.language == Language::RPython)
+            .then(|| format!("by its source this program is {by_source}; `--python 2` takes it so"))
     }
 }
 
@@ -78,7 +102,7 @@ impl fmt::Display for ChosenLanguage {
 /// The language of a target that can do without Python 3's front end, for a host that loads that on
 /// demand. It must give the answer back as [`Runtime::settled_language`](crate::Runtime::settled_language).
 pub fn language_without_python3(target: &Target, system: &dyn System) -> Option<ChosenLanguage> {
-    let rpython = ChosenLanguage { language: Language::RPython, reason: None };
+    let rpython = ChosenLanguage::given(Language::RPython);
     if target.is_module {
         return None;
     }

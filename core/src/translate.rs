@@ -10,9 +10,9 @@ use kindling_jitcodes::JitCodes;
 use kindling_load::rpython::{RPythonLibrary, target};
 use kindling_load::{ImportLimits, ImportOptions, Interpreter, Value};
 use kindling_passes::{Observer, Phase};
-use kindling_python3::Rewritten;
+use kindling_python3::{Request, Rewritten};
 use kindling_shader::{Paths, ShaderObject};
-use kindling_source::{Diagnostic, Report, Sources, Span};
+use kindling_source::{Diagnostic, Report, Severity, Sources, Span};
 use kindling_system::System;
 use kindling_system::process::Process;
 
@@ -41,6 +41,8 @@ pub struct Translation<'t> {
     interface: Rc<Interface>,
     /// The target's language, once its source is read.
     pub language: Option<ChosenLanguage>,
+    /// The main file, as the language was chosen by it.
+    main_source: Vec<u8>,
     source_map: Option<SourceMap>,
 }
 
@@ -70,7 +72,8 @@ impl<'t> Translation<'t> {
         };
         let library = Rc::new(RPythonLibrary::new(target.gc.unwrap_or_default()));
         let interpreter = Interpreter::new(system, library.clone(), import);
-        let (file, wants_shader, shader, paths, interface, source_map) = Default::default();
+        let (file, wants_shader, shader, paths, interface, main_source, source_map) =
+            Default::default();
         Translation {
             target,
             file,
@@ -83,6 +86,7 @@ impl<'t> Translation<'t> {
             paths,
             interface,
             language: runtime.settled_language(),
+            main_source,
             source_map,
         }
     }
@@ -156,20 +160,33 @@ impl<'t> Translation<'t> {
         Ok(source)
     }
 
+    /// Lends the program's files to the Python 3 front end.
+    pub fn with_request<T>(&self, work: impl FnOnce(Request<'_>) -> T) -> T {
+        let system = &*self.interpreter.system;
+        let source = Some(&self.main_source[..]).filter(|_| !self.target.is_module);
+        let roots = import_roots(self.target, system);
+        work(language::request(&self.target.main, source, &roots, system, &self.library))
+    }
+
     /// Chooses the language, and rewrites the program if that is Python 3.
     pub fn rewrite(&mut self, source: &[u8]) -> Option<Rewritten> {
-        let system = self.interpreter.system.clone();
-        let roots = import_roots(self.target, &*system);
-        let source = Some(source).filter(|_| !self.target.is_module);
-        let request =
-            || language::request(&self.target.main, source, &roots, &*system, &self.library);
+        self.main_source = source.to_vec();
         let given = if self.wants_shader { Some(Language::RPython) } else { self.target.language };
         let given = if self.target.is_module { Some(Language::Python3) } else { given };
-        let chosen = self.language.get_or_insert_with(|| ChosenLanguage::of(request(), given));
-        (chosen.language == Language::Python3).then(|| {
+        if self.language.is_none() {
+            self.language = Some(self.with_request(|request| ChosenLanguage::of(request, given)));
+        }
+        self.is_python3().then(|| {
             self.library.add_python3();
-            kindling_python3::rewrite(request(), &mut self.interpreter.sources)
+            let mut sources = self.take_sources();
+            let rewritten = self.with_request(|it| kindling_python3::rewrite(it, &mut sources));
+            self.interpreter.sources = sources;
+            rewritten
         })
+    }
+
+    pub fn is_python3(&self) -> bool {
+        self.language.as_ref().is_some_and(|chosen| chosen.language == Language::Python3)
     }
 
     fn infer_python3(&mut self, mut rewritten: Rewritten) -> Checked<Inferred> {
@@ -246,10 +263,10 @@ impl<'t> Translation<'t> {
     /// The same, with a look at the types before lowering uses them up.
     pub fn checked_program_after(
         &mut self,
-        look: impl FnOnce(&Inferred, &Sources),
+        look: impl FnOnce(&Inferred, &Self),
     ) -> Checked<Program> {
         let inferred = self.infer()?;
-        look(&inferred, &self.interpreter.sources);
+        look(&inferred, self);
         let program = self.lower_inferred(inferred)?;
         let sources = &self.interpreter.sources;
         if !self.interpreter.process.borrow().has_open_files() {
@@ -308,7 +325,19 @@ impl<'t> Translation<'t> {
         )
     }
 
+    /// What to add to an error that the other language might not have given.
+    fn language_note(&self, error: &Diagnostic) -> Option<String> {
+        let is_cut_short = self.is_late() || self.interpreter.system.is_interrupted();
+        let has_no_choice = self.wants_shader || self.target.is_module;
+        let chosen = self.language.as_ref().filter(|_| error.span != Span::NONE)?;
+        if is_cut_short || has_no_choice { None } else { self.with_request(|it| chosen.doubt(it)) }
+    }
+
     pub fn reports(&self, diagnostics: &[Diagnostic]) -> Vec<Report> {
+        let mut diagnostics = diagnostics.to_vec();
+        if let Some(first) = diagnostics.iter_mut().find(|it| it.severity == Severity::Error) {
+            first.notes.extend(self.language_note(first));
+        }
         let Target { main, color, .. } = self.target;
         let report = |diagnostic| Report::new(diagnostic, &self.interpreter.sources, main, *color);
         diagnostics.iter().map(report).collect()

@@ -27,7 +27,8 @@ pub struct TypedPlace {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct CheckResult {
     pub diagnostics: Vec<Report>,
-    /// Empty if inference fails.
+    /// In RPython the inferred types, and none if inference fails. In Python 3, what the source
+    /// proves of each name and literal.
     pub types: Vec<TypedPlace>,
     /// Absent if the source can't be read.
     pub language: Option<ChosenLanguage>,
@@ -37,13 +38,26 @@ pub struct CheckResult {
 pub fn check_types(target: &Target, system: Rc<dyn System>, runtime: &dyn Runtime) -> CheckResult {
     let mut translation = Translation::new(target, &Options::default(), system, runtime);
     let mut types = Vec::new();
-    let program = translation.checked_program_after(|inferred, sources| {
-        types = typed_places(inferred, sources);
+    let program = translation.checked_program_after(|inferred, translation| {
+        if !translation.is_python3() {
+            types = typed_places(inferred, &translation.interpreter.sources);
+        }
     });
+    if translation.is_python3() {
+        types = translation.with_request(described_places);
+    }
     let errors = super::shader::errors_of(&mut translation, program);
     let mut diagnostics = translation.warnings();
     diagnostics.extend(translation.reports(&errors));
     CheckResult { diagnostics, types, language: translation.language }
+}
+
+fn described_places(request: kindling_python3::Request<'_>) -> Vec<TypedPlace> {
+    let mut sources = Sources::default();
+    let described = kindling_python3::describe(request, &mut sources);
+    let typed =
+        |(span, text)| Some(TypedPlace { place: place(&sources, span)?, types: vec![text] });
+    described.into_iter().filter_map(typed).collect()
 }
 
 fn typed_places(inferred: &Inferred, sources: &Sources) -> Vec<TypedPlace> {

@@ -52,11 +52,11 @@ pub use embed::{
 pub use engine::{THREAD_STACK, Wasmtime};
 pub use interrupter::Interrupter;
 pub use kindling_core::{
-    Built, ChosenLanguage, Dump, DumpError, Edit, EditMisfit, Event, EventKind, Finding,
-    FindingKind, Format, Gc, JitMode, Language, LineTime, LiveShader, LocationTime, Options,
-    Outcome, Progress, Report, RunError, Severity, Shader, Stats, Target, TimeProfile, TimeSplit,
-    Uniform, UniformClass, UniformLayout, UniformType, UniformValue, Urgency, Watch, apply_edits,
-    exit, interface, parse_size, shader_stages, stages,
+    Built, CheckResult, ChosenLanguage, Dump, DumpError, Edit, EditMisfit, Event, EventKind,
+    Finding, FindingKind, Format, Gc, JitMode, Language, LineTime, LiveShader, LocationTime,
+    Options, Outcome, Progress, Report, RunError, Severity, Shader, Stats, Target, TimeProfile,
+    TimeSplit, TypedPlace, Uniform, UniformClass, UniformLayout, UniformType, UniformValue,
+    Urgency, Watch, apply_edits, exit, interface, parse_size, shader_stages, stages,
 };
 pub use room::check_address_space;
 pub use session::{Log, Observer, Session};

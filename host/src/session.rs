@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use kindling_core::{
-    Built, Engine, Event, Follower, Host, Lowered, Options, Outcome, Progress, Report, Runtime,
-    Shader, Stop, System, Target, Variant,
+    Built, CheckResult, Engine, Event, Follower, Host, Lowered, Options, Outcome, Progress, Report,
+    Runtime, Shader, Stop, System, Target, Variant,
 };
 
 use crate::CtrlC;
@@ -71,6 +71,11 @@ impl Session {
     /// See [`check`](crate::check).
     pub fn check(&self, target: &Target) -> Vec<Report> {
         self.work(None, |system, runtime| kindling_core::check(target, system, runtime))
+    }
+
+    /// What [`Session::check`] gives, with the program's language and its types by place.
+    pub fn check_types(&self, target: &Target) -> CheckResult {
+        self.work(None, |system, runtime| kindling_core::check_types(target, system, runtime))
     }
 
     /// See [`with_shader`](crate::with_shader).

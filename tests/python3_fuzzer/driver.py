@@ -22,8 +22,9 @@ TRACED = ["--jit", "threshold=3,trace_eagerness=2,background=0"]
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 # CPython adds this to the report of an uncaught exception. It is no part of the message.
 SUGGESTION = re.compile(r"\. Did you mean: .*")
+REFUSED = 65
 TIMEOUT_SECONDS = 300
-REDUCTION_SECONDS = 15
+REDUCTION_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Difference:
     case: str | None
     expected: str
     actual: str
+    is_refusal: bool
 
 
 def outcome_of(command: list[str]) -> Outcome:
@@ -71,11 +73,15 @@ class Comparer:
         actual = outcome_of([self.command, "run", "--python", "3", *options, str(self.path)])
         if actual == expected:
             return None
-        ending = f"status {actual.status}: {actual.last_error}"
+        ending, is_refusal = (
+            f"status {actual.status}: {actual.last_error}",
+            actual.status == REFUSED,
+        )
         for wanted, line in itertools.zip_longest(expected.lines, actual.lines, fillvalue=""):
             if wanted != line:
-                return Difference(wanted.partition(" ")[0], wanted, line or ending)
-        return Difference(None, f"status {expected.status}: {expected.last_error}", ending)
+                return Difference(wanted.partition(" ")[0], wanted, line or ending, is_refusal)
+        wanted = f"status {expected.status}: {expected.last_error}"
+        return Difference(None, wanted, ending, is_refusal)
 
     def reduce(self, program: Program, found: Difference) -> tuple[Program, Difference]:
         """Keeps each smaller program that still differs, for as long as there is time."""
@@ -84,7 +90,8 @@ class Comparer:
             for smaller in smaller_programs(program, found.case):
                 if time.monotonic() > deadline:
                     return program, found
-                if is_valid(smaller) and (difference := self.difference(smaller)):
+                difference = self.difference(smaller) if is_valid(smaller) else None
+                if difference and difference.is_refusal == found.is_refusal:
                     program, found = smaller, difference
                     break
             else:

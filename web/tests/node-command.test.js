@@ -67,4 +67,5 @@ it("it names the commands that only the native one has", async () => {
   const { status, stderr } = await finish(COMMANDS.node, ["explain", PROGRAM]);
   assert.equal(status, 2);
   assert.match(stderr, /only the native command has `explain`/);
+  assert.match((await finish(COMMANDS.node, ["lsp"])).stderr, /only the native command has `lsp`/);
 });

@@ -4,6 +4,7 @@ mod build;
 mod explain;
 #[cfg(unix)]
 mod inheritance;
+mod lsp;
 mod new;
 mod outputs;
 mod run;
@@ -19,7 +20,7 @@ use clap::{CommandFactory, Parser};
 use kindling::command_line::{
     CheckArgs, Command, CompletionsArgs, DumpArgs, ImportArgs, InterpretArgs, ReportFormat,
 };
-use kindling::{DumpError, Options, Report, Severity, Standalone, Target, exit};
+use kindling::{CheckResult, DumpError, Options, Report, Severity, Standalone, Target, exit};
 
 use supervisor::Supervisor;
 
@@ -73,6 +74,7 @@ fn dispatch(command: Command, supervisor: &Arc<Supervisor>) -> CommandResult {
         Command::Build(args) => build::build(args, supervisor),
         Command::Explain(args) => explain::explain(args, supervisor),
         Command::Check(args) => check(args, supervisor),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Shader(args) => shader::shader(args, supervisor),
         Command::New(args) => new::new(&args.folder),
         Command::Dump(args) => dump(args),
@@ -87,11 +89,14 @@ type CommandResult = Result<i32, String>;
 fn check(args: CheckArgs, supervisor: &Arc<Supervisor>) -> CommandResult {
     let mut target = target_of(args.imports, args.target)?;
     target.color &= args.format == ReportFormat::Text;
-    let reports = supervisor.session(None).check(&target);
+    let CheckResult { diagnostics: reports, language, .. } =
+        supervisor.session(None).check_types(&target);
     supervisor.finish(None)?;
     supervisor.signals.give_way();
     if args.format == ReportFormat::Text {
-        return Ok(print_reports(&reports));
+        let status = print_reports(&reports);
+        let line = language.map(|language| format!("{} is {language}\n", target.main));
+        return print(line.unwrap_or_default().as_bytes()).and(Ok(status));
     }
     let json = serde_json::to_string_pretty(&reports).expect("reports are plain data") + "\n";
     print(json.as_bytes()).and(Ok(status_of(&reports)))

@@ -55,6 +55,9 @@ const CHECK_EXAMPLES: &str = "Examples:
   kindling check bf.py
   kindling check --format json --path src target.py";
 
+const LSP_EXAMPLES: &str = "Example, as the command of an editor's language server:
+  kindling lsp --stdio";
+
 const NEW_EXAMPLES: &str = "Example:
   kindling new tiny
   kindling run tiny/target.py tiny/primes.tiny";
@@ -86,6 +89,13 @@ pub enum Command {
     /// Print every error and warning of a program, without running it
     #[command(after_help = CHECK_EXAMPLES)]
     Check(CheckArgs),
+    /// Serve an editor with errors, types and the coach's edits, on stdin and stdout
+    #[command(after_help = LSP_EXAMPLES)]
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a module's `shader` as GLSL ES 3.00
     #[command(after_help = SHADER_EXAMPLES)]
     Shader(ShaderArgs),

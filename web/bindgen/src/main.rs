@@ -33,6 +33,7 @@ fn compiler_tools() -> Vec<Tool> {
 fn python3_tool() -> Tool {
     let entries = [
         "kindling_python3::rewrite",
+        "kindling_python3::types::describe",
         "kindling_python3::language::choose_language",
         "kindling_load::rpython::library::RPythonLibrary::add_python3",
     ];

@@ -135,11 +135,20 @@ async function build(line: CommandLine<"build">): Promise<number> {
 }
 
 async function check(line: CommandLine<"check">): Promise<number> {
-  if (line.options.format === "text")
-    return printDiagnostics(await compiler.check(targetOf(line), host));
+  if (line.options.format === "text") return checkAsText(targetOf(line));
   const diagnostics = await compiler.check(targetOf(line), { ...host, color: false });
   print(1, `${JSON.stringify(diagnostics, null, 2)}\n`);
   return statusOf(diagnostics);
+}
+
+async function checkAsText(target: ReturnType<typeof targetOf>): Promise<number> {
+  const { diagnostics, language: chosen } = await compiler.checkTypes(target, host);
+  const status = printDiagnostics(diagnostics);
+  if (chosen) {
+    const name = chosen.language === "rpython" ? "RPython" : "Python 3";
+    print(1, `${target.main} is ${name}${chosen.reason ? `, since ${chosen.reason}` : ""}\n`);
+  }
+  return status;
 }
 
 async function dump(line: CommandLine<"dump">): Promise<number> {

@@ -12,6 +12,7 @@
 //! | `reach`     | links the modules, and drops what the program can't use of the library |
 //! | `constants` | the conditions that are decided here                                   |
 //! | `emit`      | writes the RPython                                                     |
+//! | `types`     | what the source proves of each name, for an editor                     |
 
 mod constants;
 mod emit;
@@ -19,11 +20,13 @@ mod language;
 mod modules;
 mod reach;
 mod scopes;
+mod types;
 
 use kindling_source::{Diagnostic, Sources, Span};
 use kindling_system::System;
-pub use language::{Reason, choose_language, plain_sign_of_rpython};
+pub use language::{Reason, choose_language, imports_for_rpython, plain_sign_of_rpython};
 use typed_arena::Arena;
+pub use types::describe;
 
 /// A file of the built-in library: its path and its text.
 pub type LibraryFile = (&'static str, &'static [u8]);

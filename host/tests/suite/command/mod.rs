@@ -2,8 +2,10 @@
 
 mod cache;
 mod docs;
+mod editor;
 mod endings;
 mod limits;
+mod lsp;
 mod outputs;
 mod python3;
 mod shaders;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Folder(tempfile::TempDir);
 

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::support::Folder;
 
-const COMMANDS: [&str; 8] =
-    ["run", "build", "explain", "check", "new", "dump", "interpret", "completions"];
+const COMMANDS: [&str; 9] =
+    ["run", "build", "explain", "check", "lsp", "new", "dump", "interpret", "completions"];
 
 #[test]
 fn each_command_has_help_with_an_example() {

@@ -36,6 +36,11 @@ impl Reason {
     pub fn means_python3(&self) -> bool {
         *self == Reason::NoSignOfRPython
     }
+
+    /// With any other reason, `--python 3` might translate the program.
+    pub fn rules_out_python3(&self) -> bool {
+        matches!(self, Reason::Imports { .. } | Reason::OnlyPython2 { .. })
+    }
 }
 
 impl fmt::Display for Reason {
@@ -83,6 +88,24 @@ pub fn choose_language(request: Request<'_>) -> Reason {
         sign.map_or_else(|| Ok(Outline::of_python3(module)), Err)
     });
     sign.unwrap_or(Reason::NoSignOfRPython)
+}
+
+/// Whether any file imports from a package that is there for RPython. Like the first step, it has only our own parser.
+pub fn imports_for_rpython(request: Request<'_>) -> bool {
+    let (mut sources, arena) = (Sources::default(), Arena::new());
+    let modules = Modules::unparsed(own_files(request), &mut sources, &arena);
+    let sign = search(modules, |modules, module| {
+        if let Some(tree) = parse_python2(modules, module) {
+            return Ok(Outline {
+                imports: Outline::of_python2(&tree).imports,
+                ..Outline::default()
+            });
+        }
+        let text = String::from_utf8_lossy(bytes_of(modules, module));
+        let mut signs = text.lines().filter_map(|line| sign_in_line(line.trim_start(), module));
+        signs.find(Reason::rules_out_python3).map_or_else(|| Ok(Outline::default()), Err)
+    });
+    sign.is_some()
 }
 
 fn own_files(request: Request<'_>) -> Request<'_> {

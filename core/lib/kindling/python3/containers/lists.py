@@ -163,9 +163,16 @@ def extend(self, iterable):
     self.extend(iterable)
 
 
+def _position(index):
+    number = index if isinstance(index, py.Int) else py.index(index)
+    if not isinstance(number, py.Int):
+        raise py.error('OverflowError', "Python int too large to convert to C ssize_t")
+    return number.value
+
+
 @LIST.method
 def insert(self, index, item):
-    position = py.to_index(index)
+    position = _position(index)
     if position < 0:
         position = max(position + len(self.items), 0)
     self.items.insert(position, item)
@@ -173,7 +180,7 @@ def insert(self, index, item):
 
 @LIST.method
 def pop(self, index=None):
-    position = -1 if index is None else py.to_index(index)
+    position = -1 if index is None else _position(index)
     if not self.items:
         raise py.error('IndexError', "pop from empty list")
     if position == -1:
