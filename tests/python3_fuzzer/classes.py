@@ -52,7 +52,7 @@ def __${conversion}__(self):
     return $answer
 
 def __len__(self):
-    return $small
+    return abs($small)
 
 def __getitem__(self, key):
     return [self.x, 1, 2][note(key)]

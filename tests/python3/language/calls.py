@@ -74,3 +74,12 @@ for case in CASES:
     except (TypeError, RecursionError) as error:
         print(type(error).__name__, error)
 print(depth())
+
+
+def default_like_a_keyword(word="word"):
+    return word
+
+
+print(default_like_a_keyword(), default_like_a_keyword(word=1))
+pending = [1, 2]
+print(*pending, sep=str(pending.pop()))

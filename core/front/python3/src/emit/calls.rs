@@ -61,7 +61,8 @@ impl<'a> Writer<'_, 'a> {
             .collect();
         let keywords = match keywords[..] {
             [] => Code::stable("None"),
-            _ => self.output.pool.constant(format!("[{}]", joined(&keywords))),
+            // A list of defaults must not share this one, whose items are typed as strings.
+            _ => self.output.pool.constant(format!("list([{}])", joined(&keywords))),
         };
         format!("call_list({site}, {}, [{}], {keywords})", codes[0], joined(&codes[1..])).into()
     }
@@ -71,17 +72,22 @@ impl<'a> Writer<'_, 'a> {
             return self.operate("call_spread", site, [&*call.func, &only.value]);
         }
         let callee = self.held(&call.func);
-        let positional = match &*call.arguments.args {
-            [Expr::Starred(only)] => {
-                let iterable = self.value(&only.value);
-                self.hold(format!("spread_alone({site}, {iterable}, {callee})"))
-            }
-            items => {
-                let list = self.fixed_items(items);
+        let alone = match &*call.arguments.args {
+            [Expr::Starred(only)] => Some(&*only.value),
+            _ => None,
+        };
+        let mut positional = match alone {
+            Some(iterable) => self.held(iterable),
+            None => {
+                let list = self.fixed_items(&call.arguments.args);
                 self.hold(list)
             }
         };
         let named = self.named_arguments(&call.arguments.keywords, &callee.text, site);
+        // CPython spreads a lone `*iterable` only after it has evaluated the keywords.
+        if alone.is_some() {
+            positional = self.hold(format!("spread_alone({site}, {positional}, {callee})"));
+        }
         format!("call_named({site}, {callee}, {positional}, {named})").into()
     }
 

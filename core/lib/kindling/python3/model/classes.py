@@ -112,8 +112,13 @@ def _check_slots_of_bases(bases):
 
 
 def have_same_slots(first, second):
-    ours, theirs = [slot.key for slot in slots_of(first)], [slot.key for slot in slots_of(second)]
-    return len(ours) == len(theirs) and not [key for key in ours if key not in theirs]
+    """Whether they inherit the same slots, or add the same ones to one base."""
+    ours, theirs = _slot_places(first), _slot_places(second)
+    return len(ours) == len(theirs) and not [place for place in ours if place not in theirs]
+
+
+def _slot_places(cls):
+    return [(slot.owner.bases[0], slot.name) for slot in slots_of(cls)]
 
 
 def _as_base(base):
