@@ -4,7 +4,7 @@ export const HELP = "Runs an interpreter written in RPython as a virtual machine
 
 export const COMMANDS = {
   "build": {
-    "help": "Translate a program into a file for `run`, a folder for the web, or an executable\n\nUsage: kindling build [OPTIONS] --output <PATH> <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n  -o, --output <PATH>      The file to write, or with --web the folder\n      --web                Write an ES module that runs in a page, a worker, a bundler or Node\n      --executable         Write a program for this kind of machine that needs no Kindling (native command only)\n      --max-memory <SIZE>  The memory that translation may use, such as 256M\n      --timeout <SECONDS>  Stop after this long\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling build bf.py -o bf.kindling\n  kindling run bf.kindling hello.bf\n  kindling build --web bf.py -o site/bf\n  kindling build --executable bf.py -o bf\n",
+    "help": "Translate a program into a file for `run`, a folder for the web, or an executable\n\nUsage: kindling build [OPTIONS] --output <PATH> <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n  -o, --output <PATH>      The file to write, or with --web the folder\n      --web                Write an ES module that runs in a page, a worker, a bundler or Node\n      --executable         Write a program for this kind of machine that needs no Kindling (native command only)\n      --max-memory <SIZE>  The memory that translation may use, such as 256M\n      --timeout <SECONDS>  Stop after this long\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n  -m, --module             Take the target as the name of a Python 3 module, as `python3 -m` does\n      --python <VERSION>   The language: 2 for RPython, 3 for Python 3. By default the source says which it is\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling build bf.py -o bf.kindling\n  kindling run bf.kindling hello.bf\n  kindling build --web bf.py -o site/bf\n  kindling build --executable bf.py -o bf\n",
     "options": {
       "executable": {
         "kind": "flag"
@@ -15,14 +15,14 @@ export const COMMANDS = {
       "max-memory": {
         "kind": "value"
       },
+      "module": {
+        "kind": "flag",
+        "short": "m"
+      },
       "output": {
         "kind": "value",
         "required": true,
         "short": "o"
-      },
-      "module": {
-        "kind": "flag",
-        "short": "m"
       },
       "path": {
         "kind": "list"
@@ -47,7 +47,7 @@ export const COMMANDS = {
     "takesArguments": false
   },
   "check": {
-    "help": "Print every error and warning of a program, without running it\n\nUsage: kindling check [OPTIONS] <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n      --format <FORMAT>   Text on stderr, or an array on stdout [default: text] [possible values: text, json]\n      --path <DIR>        One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>  One more argument for the program's target() function\n      --gc <POLICY>       How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help              Print help\n\nExamples:\n  kindling check bf.py\n  kindling check --format json --path src target.py\n",
+    "help": "Print every error and warning of a program, without running it\n\nUsage: kindling check [OPTIONS] <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n      --format <FORMAT>   Text on stderr, or an array on stdout [default: text] [possible values: text, json]\n      --path <DIR>        One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>  One more argument for the program's target() function\n  -m, --module            Take the target as the name of a Python 3 module, as `python3 -m` does\n      --python <VERSION>  The language: 2 for RPython, 3 for Python 3. By default the source says which it is\n      --gc <POLICY>       How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help              Print help\n\nExamples:\n  kindling check bf.py\n  kindling check --format json --path src target.py\n",
     "options": {
       "format": {
         "choices": [
@@ -78,7 +78,7 @@ export const COMMANDS = {
     "takesArguments": false
   },
   "dump": {
-    "help": "Print a program as it is after one stage of translation\n\nUsage: kindling dump [OPTIONS] --stage <NAME> <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n      --stage <NAME>      The stage whose result is printed\n      --function <NAME>   Only the functions of this name\n      --format <FORMAT>   `text`, or `dot` for Graphviz [default: text]\n      --path <DIR>        One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>  One more argument for the program's target() function\n      --gc <POLICY>       How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help              Print help\n\nExamples:\n  kindling dump --stage infer --function execute bf.py\n  kindling dump --stage lower --function execute --format dot bf.py | dot -Tsvg > execute.svg\n",
+    "help": "Print a program as it is after one stage of translation\n\nUsage: kindling dump [OPTIONS] --stage <NAME> <TARGET.py>\n\nArguments:\n  <TARGET.py>  The program's file\n\nOptions:\n      --stage <NAME>      The stage whose result is printed\n      --function <NAME>   Only the functions of this name\n      --format <FORMAT>   `text`, or `dot` for Graphviz [default: text]\n      --path <DIR>        One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>  One more argument for the program's target() function\n  -m, --module            Take the target as the name of a Python 3 module, as `python3 -m` does\n      --python <VERSION>  The language: 2 for RPython, 3 for Python 3. By default the source says which it is\n      --gc <POLICY>       How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help              Print help\n\nExamples:\n  kindling dump --stage infer --function execute bf.py\n  kindling dump --stage lower --function execute --format dot bf.py | dot -Tsvg > execute.svg\n",
     "options": {
       "format": {
         "default": "text",
@@ -112,7 +112,7 @@ export const COMMANDS = {
     "takesArguments": false
   },
   "run": {
-    "help": "Translate a program and run it\n\nUsage: kindling run [OPTIONS] <TARGET.py> [ARG]...\n\nArguments:\n  <TARGET.py> [ARG]...  The program's file, then its arguments\n\nOptions:\n      --watch              Start again whenever a file that the program has read changes\n      --jit <PARAMS>       `off`, or parameters such as threshold=3,trace_eagerness=2\n      --stats <FILE>       Write times and counts as JSON\n      --jit-log <FILE>     Write the JIT's events as JSON Lines\n      --profile <FILE>     Write where the time goes as folded stacks, for a flame graph\n      --max-memory <SIZE>  The memory that the program may use, such as 256M\n      --timeout <SECONDS>  Stop after this long, import time included\n      --gc-stress <N>      Collect garbage at every Nth allocation\n      --no-cache           Neither use nor keep a cached translation\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling run bf.py hello.bf\n  kindling run --watch bf.py hello.bf\n  kindling run --jit off --stats stats.json bf.py hello.bf\n  kindling run --gc refcount --stats stats.json bf.py hello.bf\n  kindling run --timeout 5 --max-memory 256M bf.py hello.bf\n\nEnvironment:\n  PYTHONPATH          More import roots\n  KINDLING_CACHE_DIR  Where the native command keeps slow translations\n  KINDLING_NO_CACHE   If set, the same as --no-cache\n\nExit status:\n  The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout\n",
+    "help": "Translate a program and run it\n\nUsage: kindling run [OPTIONS] <TARGET.py> [ARG]...\n\nArguments:\n  <TARGET.py> [ARG]...  The program's file, then its arguments\n\nOptions:\n      --watch              Start again whenever a file that the program has read changes\n      --jit <PARAMS>       `off`, or parameters such as threshold=3,trace_eagerness=2\n      --stats <FILE>       Write times and counts as JSON\n      --jit-log <FILE>     Write the JIT's events as JSON Lines\n      --profile <FILE>     Write where the time goes as folded stacks, for a flame graph\n      --max-memory <SIZE>  The memory that the program may use, such as 256M\n      --timeout <SECONDS>  Stop after this long, import time included\n      --gc-stress <N>      Collect garbage at every Nth allocation\n      --no-cache           Neither use nor keep a cached translation\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n  -m, --module             Take the target as the name of a Python 3 module, as `python3 -m` does\n      --python <VERSION>   The language: 2 for RPython, 3 for Python 3. By default the source says which it is\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling run bf.py hello.bf\n  kindling run --watch bf.py hello.bf\n  kindling run --jit off --stats stats.json bf.py hello.bf\n  kindling run --gc refcount --stats stats.json bf.py hello.bf\n  kindling run --timeout 5 --max-memory 256M bf.py hello.bf\n\nEnvironment:\n  PYTHONPATH          More import roots\n  KINDLING_CACHE_DIR  Where the native command keeps slow translations\n  KINDLING_NO_CACHE   If set, the same as --no-cache\n\nExit status:\n  The program's own; 2 for wrong usage; 65 if it was refused; 70 for a fatal error or a timeout\n",
     "options": {
       "gc": {
         "kind": "value"
@@ -129,20 +129,20 @@ export const COMMANDS = {
       "max-memory": {
         "kind": "value"
       },
-      "no-cache": {
-        "kind": "flag"
-      },
       "module": {
         "kind": "flag",
         "short": "m"
       },
+      "no-cache": {
+        "kind": "flag"
+      },
       "path": {
         "kind": "list"
       },
-      "python": {
+      "profile": {
         "kind": "value"
       },
-      "profile": {
+      "python": {
         "kind": "value"
       },
       "stats": {
@@ -162,7 +162,7 @@ export const COMMANDS = {
     "takesArguments": true
   },
   "shader": {
-    "help": "Print a module's `shader` as GLSL ES 3.00\n\nUsage: kindling shader [OPTIONS] <FILE.py>\n\nArguments:\n  <FILE.py>  The file whose `shader` is compiled\n\nOptions:\n      --vertex             Print the vertex shader in place of the fragment shader\n      --uniforms           Print the layout of the uniforms as JSON\n      --timeout <SECONDS>  Stop after this long\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling shader scene.py > scene.frag\n  kindling shader scene.py --vertex > scene.vert\n  kindling shader scene.py --uniforms > scene.json\n",
+    "help": "Print a module's `shader` as GLSL ES 3.00\n\nUsage: kindling shader [OPTIONS] <FILE.py>\n\nArguments:\n  <FILE.py>  The file whose `shader` is compiled\n\nOptions:\n      --vertex             Print the vertex shader in place of the fragment shader\n      --uniforms           Print the layout of the uniforms as JSON\n      --timeout <SECONDS>  Stop after this long\n      --path <DIR>         One more import root, after the target's folder and before PYTHONPATH\n      --target-arg <ARG>   One more argument for the program's target() function\n  -m, --module             Take the target as the name of a Python 3 module, as `python3 -m` does\n      --python <VERSION>   The language: 2 for RPython, 3 for Python 3. By default the source says which it is\n      --gc <POLICY>        How memory is managed: `generational`, or `refcount`, which runs without the JIT\n  -h, --help               Print help\n\nExamples:\n  kindling shader scene.py > scene.frag\n  kindling shader scene.py --vertex > scene.vert\n  kindling shader scene.py --uniforms > scene.json\n",
     "options": {
       "gc": {
         "kind": "value"
@@ -200,6 +200,7 @@ export const COMMANDS = {
 
 export const NATIVE_ONLY = [
   "explain",
+  "lsp",
   "new",
   "interpret",
   "completions"

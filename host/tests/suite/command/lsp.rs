@@ -21,7 +21,7 @@ fn a_module_is_checked_through_its_main_file_from_the_buffers() {
     editor.open("main.py", MAIN);
     assert!(editor.diagnostics("helper.py").is_empty());
     let hover = editor.hover("helper.py", 1, 12);
-    assert!(hover.starts_with("```python\nint\n```"), "{hover}");
+    assert!(hover.starts_with("```python\nint >= 0\n```"), "{hover}");
     assert!(hover.ends_with(
         "`main.py` is RPython, since the main file defines `main` and never refers to it."
     ));
