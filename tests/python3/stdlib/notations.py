@@ -81,8 +81,7 @@ class Lenient(string.Formatter):
         return kwargs.get(key, "?") if isinstance(key, str) else args[key]
 
 
-for (
-    text
-) in "{}{{{!r:>{}}}} {0[1]}{a.real}{b} {0}{} { } {0!x} {0[} {0:{1:{2}}} {0!r {0[0]x} {3}".split():
+FORMATS = "{}{{{!r:>{}}}} {0[1]}{a.real}{b} {0}{} { } {0!x} {0[} {0:{1:{2}}} {0!r {0[0]x} {3}"
+for text in FORMATS.split():
     show(lambda it: list(Lenient().parse(it)), text)
     show(Lenient().format, text, "ab", "c", 5, a=1)
