@@ -31,6 +31,8 @@ class _Reader:
         self.text = text
         self.at = 0
         self.depth = 0
+        # An unhashable key is an error only if all of the text is well formed.
+        self.failure: Any = None
 
     def give_up(self) -> Any:
         unsupported(f"`ast.literal_eval` of {self.text[:60]!r}")
@@ -98,6 +100,14 @@ class _Reader:
         self.at += len(word)
         return _CONSTANTS[word] if word in _CONSTANTS else self.give_up()
 
+    def as_key(self, value: Any) -> Any:
+        try:
+            hash(value)
+        except TypeError as error:
+            self.failure = self.failure or error
+            return None
+        return value
+
     def display(self, opener: str) -> Any:
         self.at += 1
         self.depth += 1
@@ -114,9 +124,9 @@ class _Reader:
                 made = self.pairs(made)
             elif self.takes(","):
                 made = (made, *self.items((closer,)))
-                made = made if opener == "(" else set(made)
+                made = made if opener == "(" else {self.as_key(it) for it in made}
             elif opener == "{":
-                made = {made}
+                made = {self.as_key(made)}
         if not self.takes(closer):
             self.give_up()
         self.depth -= 1
@@ -125,7 +135,7 @@ class _Reader:
     def pairs(self, key: Any) -> Any:
         made = {}
         while self.takes(":"):
-            made[key] = self.value()
+            made[self.as_key(key)] = self.value()
             if not self.takes(",") or self.peek() == "}":
                 return made
             key = self.value()
@@ -238,4 +248,7 @@ def literal_eval(node_or_string: Any) -> Any:
     if text.isidentifier() and not iskeyword(text):
         name = f"<ast.Name object at {id(reader):#x}>"
         raise ValueError(f"malformed node or string on line 1: {name}")
-    return reader.whole()
+    value = reader.whole()
+    if reader.failure is not None:
+        raise reader.failure
+    return value

@@ -160,7 +160,7 @@ class reader:
             if not is_end:
                 raise Error(
                     "new-line character seen in unquoted field - "
-                    "do you need to open the file with newline=''?"
+                    "do you need to open the file in universal-newline mode?"
                 )
         elif is_end:
             if char or place != "after an escaped end":
