@@ -6,6 +6,8 @@ from _model import handled_exception
 
 from ._handlers import StreamHandler
 from ._records import (
+    _OF_CALLER,
+    _UNKNOWN,
     CRITICAL,
     DEBUG,
     ERROR,
@@ -84,10 +86,9 @@ class Logger(_Filtering):
 
     def _log(self, level, msg, args, exc_info=None, extra=None, stack_info=False, stacklevel=1):
         details = _exception_details(exc_info)
-        place = ("(unknown file)", 0)
-        record = LogRecord(self.name, level, *place, msg, args, details, "(unknown function)")
+        record = LogRecord(self.name, level, _UNKNOWN, 0, msg, args, details)
         for name, value in (extra or {}).items():
-            if name in ("message", "asctime") or hasattr(record, name):
+            if name in ("message", "asctime", *_OF_CALLER) or hasattr(record, name):
                 raise KeyError(f"Attempt to overwrite {name!r} in LogRecord")
             setattr(record, name, value)
         self.handle(record)

@@ -23,7 +23,9 @@ BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 
 _names = {0: "NOTSET", 10: "DEBUG", 20: "INFO", 30: "WARNING", 40: "ERROR", 50: "CRITICAL"}
 _levels = {"WARN": WARN, "FATAL": FATAL, **{name: level for level, name in _names.items()}}
-_OF_CALLER = "pathname filename (module) {module} lineno funcName"
+_OF_CALLER = ("pathname", "filename", "module", "lineno", "funcName")
+# In place of the path of a record's caller, since there are no frames.
+_UNKNOWN: Any = object()
 _start = time.time()
 
 
@@ -46,6 +48,11 @@ def _level_of(level: Any) -> int:
     return _levels[level]
 
 
+def _refuse_caller(name: str) -> None:
+    if name in _OF_CALLER:
+        unsupported(f"`{name}` of a log record, which does not know its caller")
+
+
 class LogRecord:
     __module__ = "logging"
 
@@ -56,11 +63,12 @@ class LogRecord:
         self.args = args[0] if is_by_name else args
         self.levelno = level
         self.levelname = getLevelName(level)
-        self.pathname = pathname
-        self.filename = pathname.split("/")[-1]
-        self.module = self.filename.removesuffix(".py")
-        self.lineno = lineno
-        self.funcName = func
+        if pathname is not _UNKNOWN:
+            self.pathname = pathname
+            self.filename = pathname.split("/")[-1]
+            self.module = self.filename.removesuffix(".py")
+            self.lineno = lineno
+            self.funcName = func
         self.exc_info = exc_info
         self.exc_text = None
         self.stack_info = sinfo
@@ -69,6 +77,10 @@ class LogRecord:
         self.relativeCreated = (self.created - _start) * 1000
         self.threadName = "MainThread"
         self.processName = "MainProcess"
+
+    def __getattr__(self, name: str) -> Any:
+        _refuse_caller(name)
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def getMessage(self) -> str:
         return str(self.msg) % self.args if self.args else str(self.msg)
@@ -110,8 +122,6 @@ class Formatter:
         return "asctime" in self._fmt
 
     def formatMessage(self, record: Any) -> str:
-        if not record.lineno and any([name in self._fmt for name in _OF_CALLER.split()]):
-            unsupported(f"the caller of a log record, which {self._fmt!r} asks for")
         fields = {**self._defaults, **dict(attribute_items(record))}
         try:
             if is_mentioned("style"):
@@ -123,6 +133,7 @@ class Formatter:
                     return Template(self._fmt).substitute(fields)
             return self._fmt % fields
         except KeyError as error:
+            _refuse_caller(error.args[0])
             raise ValueError(f"Formatting field not found in record: {error}")
 
     def format(self, record: Any) -> str:

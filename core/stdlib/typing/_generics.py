@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _model import caller_module, is_mentioned
+from _model import caller_module, is_mentioned, unsupported
 
 from ._aliases import Unpack, _cached, _convert, _GenericAlias, _Hint, _show_all
 
@@ -108,6 +108,8 @@ def _substitute(alias: Any, given: Any) -> Any:
     variables = _variables_in(alias.__args__)
     args = _convert(given)
     _check_count(alias, variables, args)
+    if is_mentioned("TypeVarTuple") and any([each._is_variadic for each in variables]):
+        unsupported(f"substituting the TypeVarTuple of {alias}")
     values = dict(zip(variables, args))
     replaced = []
     for hint in alias.__args__:
