@@ -134,7 +134,7 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     it("takes an entry point without argv, and says how to add a missing one", async (test) => {
       const plain = await kindling("run", program(test, "def main():\n    print 'plain'\n"));
       assert.deepEqual([plain.status, plain.stdout], [0, "plain\n"]);
-      const { status, stderr } = await run(test, program(test, "x = 1\n"));
+      const { status, stderr } = await run(test, "--python", "2", program(test, "x = 1\n"));
       assert.equal(status, 65);
       assert.match(stderr, /program\.py:1:1[\s\S]*def /);
     });
@@ -168,7 +168,7 @@ for (const [host, command] of Object.entries(COMMANDS)) {
 
     it("counts what import time allocates against that limit", async (test) => {
       const hoard = program(test, "kept = []\nwhile 1: kept.append([0] * 1000)\n");
-      const { status, stderr } = await run(test, "--max-memory", "32M", hoard);
+      const { status, stderr } = await run(test, "--python", "2", "--max-memory", "32M", hoard);
       assert.equal(status, 65);
       assert.match(stderr, /memory[\s\S]*program\.py:2/i);
     });
@@ -176,7 +176,7 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     it("survives recursion without end, also at import time", async (test) => {
       assert.equal((await kindling("run", "tests/command/recursion.py")).stdout, "caught\n");
       const source = "import sys\nsys.setrecursionlimit(10 ** 8)\ndef f(): return [f()]\nf()\n";
-      const { status, stderr } = await kindling("run", program(test, source));
+      const { status, stderr } = await kindling("run", "--python", "2", program(test, source));
       assert.equal(status, 65);
       assert.match(stderr, /recursion/);
     });
