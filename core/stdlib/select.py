@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from stat import S_ISREG
 from termios import _descriptor_of  # pyright: ignore
 
 from _model import unsupported
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 error = OSError
-_KIND = 0o170000
-_REGULAR = 0o100000
 
 
 def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) -> Any:
@@ -22,7 +21,7 @@ def select(rlist: Any, wlist: Any, xlist: Any, timeout: float | None = None, /) 
         raise ValueError("timeout must be non-negative")
     readable, writable = list(rlist), list(wlist)
     for file in [*readable, *writable, *xlist]:
-        if os.fstat(_descriptor_of(file)).st_mode & _KIND != _REGULAR:
+        if not S_ISREG(os.fstat(_descriptor_of(file)).st_mode):
             unsupported("`select` of what is no regular file")
     if not readable and not writable:
         time.sleep(unsupported("`select` of nothing, for ever") if timeout is None else timeout)

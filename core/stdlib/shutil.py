@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import namedtuple
+from stat import S_IMODE
 
 from _model import unsupported
 
@@ -55,7 +56,7 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
 
 def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
     if follow_symlinks or not (os.path.islink(src) and os.path.islink(dst)):
-        os.chmod(dst, os.stat(src).st_mode & 0o7777)
+        os.chmod(dst, S_IMODE(os.stat(src).st_mode))
 
 
 def copy(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:

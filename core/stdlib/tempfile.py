@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _random
 import os
+from shutil import rmtree
 import os.path
 
 TYPE_CHECKING = False
@@ -82,22 +83,13 @@ class NamedTemporaryFile:
         self.close()
 
 
-def _remove_tree(path: str) -> None:
-    if os.path.islink(path) or not os.path.isdir(path):
-        os.unlink(path)
-        return
-    for name in os.listdir(path):
-        _remove_tree(os.path.join(path, name))
-    os.rmdir(path)
-
-
 class TemporaryDirectory:
     def __init__(self, suffix: Any = None, prefix: Any = None, dir: Any = None) -> None:
         self.name = mkdtemp(suffix, prefix, dir)
 
     def cleanup(self) -> None:
         if os.path.exists(self.name):
-            _remove_tree(self.name)
+            rmtree(self.name)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
