@@ -96,3 +96,11 @@ class Color(enum.Enum):
 
 
 print(dir(Color), dir(Color.RED))
+
+
+class Announced(type):
+    def __init__(cls, name, bases, namespace):
+        print("made", name)
+
+
+print(list(map(type, [Announced("Known", (), {})()])))

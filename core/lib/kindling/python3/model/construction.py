@@ -37,7 +37,7 @@ def construct(cls, *arguments):
             obj = ExceptionObject(cls, py.Tuple(as_list(*arguments)))
         else:
             obj = call(bind(new, None, cls), cls, *arguments)
-        init = _initializer(cls, obj)
+        init = _initializer(cls, obj, len(arguments))
         if init is None or (init is _INIT_EXCEPTION and new is _NEW_EXCEPTION):
             return obj
     _check_result(call_special(init, obj, *arguments))
@@ -56,13 +56,16 @@ def construct_from_list(cls, arguments, keywords):
             raise py.error('TypeError', "%N() takes no arguments", cls)
     else:
         obj = call_list(bind(new, None, cls), [cls] + arguments, keywords)
-        init = _initializer(cls, obj)
+        init = _initializer(cls, obj, len(arguments))
     if init is not None:
         _check_result(call_member(init, obj, arguments, keywords))
     return obj
 
 
-def _initializer(cls, obj):
+def _initializer(cls, obj, count):
+    # `type(value)` finds a class, and makes none.
+    if cls is py.TYPE and count == 1:
+        return None
     made = py.type_of(obj)
     return member_of(made, name('__init__')) if py.is_subtype(made, cls) else None
 
