@@ -1,8 +1,8 @@
 """`itertools`, `operator`, `deque`, `defaultdict` and the generator behind `random`."""
 # ruff: noqa: BLE001
-import _random
 import itertools as it
 import operator
+import random
 from collections import defaultdict, deque
 
 
@@ -65,7 +65,7 @@ show(
 )
 
 for seed in [0, -7, 2**80, 1.5]:
-    generator = _random.Random(seed)
+    generator = random.Random(seed)
     state = generator.getstate()
     print(generator.random(), generator.getrandbits(5), generator.getrandbits(70))
     generator.setstate(state)

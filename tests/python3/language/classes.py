@@ -177,3 +177,12 @@ attempt(lambda: -Number())
 symbol = Symbol("a")
 symbol.note = 1
 print(symbol.shout(), symbol == "a", {"a": 1}[symbol], type(symbol + "b"), symbol.note, Table()[7])
+
+
+class Proxy:
+    @property
+    def __class__(self):
+        return Table
+
+
+print(isinstance(Proxy(), dict), isinstance(Proxy(), Proxy), isinstance(Proxy(), list))

@@ -142,6 +142,11 @@ print([describe(value) for value in (
     {"op": "-", "n": 1}, {"op": "*"}, True, "ab")])
 
 
+match range(1 << 60):
+    case [first, *_, last]:
+        print(first, last)
+
+
 def fails(table):
     return [table[key] + 1 for key in "ab"]
 

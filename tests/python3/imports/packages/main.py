@@ -1,5 +1,7 @@
 """Packages, relative and cyclic imports, and a module that has a standard one's name."""
 
+import collections
+import collections.abc
 import string
 import sys
 
@@ -10,6 +12,7 @@ from shapes import first
 
 print(shapes.solid.cube.VOLUME, shapes.solid.cube.__name__, shapes.solid.__package__, SIDE)  # noqa: F405
 print(first.partner(), string.OWN, plain.NAME, "shapes.first" in sys.modules)
+print(isinstance([], collections.abc.Sequence), collections.Counter("aa"))
 try:
     from shapes import nothing  # noqa: F401
 except ImportError as error:

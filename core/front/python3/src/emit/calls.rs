@@ -132,7 +132,7 @@ impl<'a> Writer<'_, 'a> {
 
     /// `object.name(...)`, with no bound method in between.
     fn method_call(&mut self, call: &'a ast::ExprCall, method: &'a ast::ExprAttribute) -> Code {
-        self.check_module_attribute(method);
+        self.check_attribute(method);
         let (arguments, name) = (&*call.arguments.args, self.attribute_name(&method.attr));
         let site = self.attribute_site(method, call.range());
         let lookup_site = self.attribute_site(method, method.range);

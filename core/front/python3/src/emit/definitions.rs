@@ -91,7 +91,10 @@ impl<'a> Writer<'_, 'a> {
             .map(|it| Code::stable(literals::text(&self.scopes().mangled(scope, it.name()))));
         let (only, positional) = (all.posonlyargs.len(), all.posonlyargs.len() + all.args.len());
         let [rest, named] = [&all.vararg, &all.kwarg].map(|it| literals::truth(it.is_some()));
-        format!("[{}], {only}, {positional}, {rest}, {named}", joined(&names.collect::<Vec<_>>()))
+        let starred = parameter_names(all).skip(positional + all.kwonlyargs.len());
+        let starred: Vec<_> = starred.map(|it| Code::stable(literals::text(it))).collect();
+        let (names, starred) = (joined(&names.collect::<Vec<_>>()), joined(&starred));
+        format!("[{names}], {only}, {positional}, {rest}, {named}, [{starred}]")
     }
 
     /// Writes the function of a definition.

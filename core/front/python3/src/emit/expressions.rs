@@ -80,7 +80,7 @@ impl<'a> Writer<'_, 'a> {
         match expression {
             Expr::Name(name) => self.load_name(&name.id, name.range),
             Expr::Attribute(it) => {
-                self.check_module_attribute(it);
+                self.check_attribute(it);
                 let (object, site) = (self.value(&it.value), self.attribute_site(it, it.range));
                 format!("load_attr({site}, {object}, {})", self.attribute_name(&it.attr)).into()
             }

@@ -14,6 +14,31 @@ use crate::scopes::bound_name;
 /// CPython lacks these too on other systems, so programs have another way.
 const OF_WINDOWS: &[&str] = &["_winapi", "msvcrt", "nt", "winreg", "winsound"];
 
+/// The attributes that show how CPython runs a program.
+const INTERNALS: &[&str] = &[
+    "__basicsize__",
+    "__builtins__",
+    "__closure__",
+    "__flags__",
+    "__globals__",
+    "__sizeof__",
+    "__text_signature__",
+    "co_cellvars",
+    "co_code",
+    "co_consts",
+    "co_filename",
+    "co_firstlineno",
+    "co_flags",
+    "co_freevars",
+    "co_names",
+    "co_nlocals",
+    "co_varnames",
+    "gi_code",
+    "gi_frame",
+    "tb_frame",
+    "tb_lasti",
+];
+
 fn advice(module: &str) -> &'static str {
     match module {
         "threading" | "_thread" | "concurrent" | "multiprocessing" => {
@@ -191,7 +216,19 @@ impl<'a> Writer<'_, 'a> {
         .help(help)
     }
 
-    pub fn check_module_attribute(&mut self, attribute: &ast::ExprAttribute) {
+    /// Refuses an attribute that CPython has and Kindling lacks.
+    pub fn check_attribute(&mut self, attribute: &ast::ExprAttribute) {
+        let (name, mentions) = (attribute.attr.as_str(), &self.output.reach.mentions);
+        // The program may ask `hasattr` first, or have such an attribute itself.
+        if mentions.provided_for.contains(name) || mentions.members.contains(name) {
+            return;
+        }
+        if INTERNALS.contains(&name) && self.module.is_users() && !self.is_guarded {
+            let help =
+                "a compiled program has no frames and no bytecode; `traceback` has its places";
+            let refusal = self.gap(attribute.attr.range, &format!("`{name}`"), help, None);
+            self.output.report(refusal);
+        }
         let Some(name) =
             attribute.value.as_name_expr().filter(|it| !self.scopes().is_variable_read(it.start()))
         else {
@@ -201,9 +238,6 @@ impl<'a> Writer<'_, 'a> {
         else {
             return;
         };
-        // The program may ask `hasattr` first, or set the attribute itself.
-        if !self.output.reach.mentions.provided_for.contains(attribute.attr.as_str()) {
-            self.check_member(self.output.modules.all[module], &attribute.attr);
-        }
+        self.check_member(self.output.modules.all[module], &attribute.attr);
     }
 }

@@ -116,10 +116,11 @@ impl<'a> Output<'a> {
             let is_package = literals::truth(module.folders.is_some());
             let doc = definitions::docstring(module, &module.body);
             let fixed = self.fixed_builtins.iter().filter(|it| it.0 == module.id).map(|it| &it.1);
-            let fixed = words(fixed);
+            let (fixed, left_out) = (words(fixed), self.reach.left_out.get(&module.id));
+            let left_out = words(left_out.into_iter().flatten().filter(|it| !it.starts_with('_')));
             writeln!(
                 text,
-                "{variable} = module({name}, {path}, {package}, {is_package}, {doc}, {fixed})"
+                "{variable} = module({name}, {path}, {package}, {is_package}, {doc}, {fixed}, {left_out})"
             )
             .ok();
         }

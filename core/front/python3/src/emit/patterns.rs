@@ -113,7 +113,12 @@ impl<'a> Writer<'_, 'a> {
                 let items = match star {
                     None => format!("match_sequence({site}, {subject}, {count})"),
                     Some(star) => format!(
-                        "match_sequence_around({site}, {subject}, {star}, {})",
+                        "match_sequence_{}({site}, {subject}, {star}, {})",
+                        if it.patterns[star].as_match_star().is_some_and(|it| it.name.is_some()) {
+                            "around"
+                        } else {
+                            "ends"
+                        },
                         count - star - 1
                     ),
                 };

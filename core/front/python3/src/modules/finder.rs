@@ -68,6 +68,10 @@ impl<'a> Finder<'a> {
         if own.as_ref().is_some_and(|own| own.bytes.is_some()) {
             return own;
         }
+        // The library's private modules are not CPython's.
+        if importer == Home::User && name.starts_with('_') && name != "__future__" {
+            return own;
+        }
         let built_in = self.within(Home::BuiltIn, &[BUILT_IN.to_owned()], name);
         let built_in = built_in.map(|found| Found { bytes: None, folders: None, ..found });
         built_in

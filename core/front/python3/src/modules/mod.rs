@@ -222,6 +222,10 @@ impl<'a> Modules<'a> {
         id
     }
 
+    pub fn of_library(&mut self, name: &str) -> Option<ModuleId> {
+        self.child(Parent::Roots(Home::Library), name)
+    }
+
     pub fn submodule(&mut self, package: ModuleId, name: &str) -> Option<ModuleId> {
         self.child(Parent::Package(package), name)
     }

@@ -105,6 +105,8 @@ pub struct Reach {
     drivers: Vec<Driver>,
     /// The names of the user's generator functions that have a `try` or a `with`.
     pub generators_that_clean_up: FxHashSet<String>,
+    /// The names of each module's globals that are dropped.
+    pub left_out: FxHashMap<ModuleId, Vec<String>>,
     dropped: FxHashSet<(ModuleId, TextSize)>,
     uses: FxHashMap<ModuleId, Uses>,
 }
@@ -128,7 +130,11 @@ impl Reach {
     /// Whether a module may have a global of this name.
     pub fn may_bind(&self, modules: &Modules<'_>, module: ModuleId, name: &str) -> bool {
         let mut sources = self.with_star_sources(module).into_iter().map(|it| modules.all[it]);
-        sources.any(|it| it.home == Home::BuiltIn || it.scopes.binds_global(name))
+        // Only the run time knows a built-in module's names, but these are never among them.
+        let may_be_built_in =
+            !matches!(name, "super" | "globals" | "locals" | "vars" | "eval" | "exec");
+        sources
+            .any(|it| (it.home == Home::BuiltIn && may_be_built_in) || it.scopes.binds_global(name))
     }
 
     fn is_used(&self, module: ModuleId, name: &str, asking: &mut Vec<ModuleId>) -> bool {
@@ -181,7 +187,7 @@ impl<'a> Linker<'_, 'a> {
 
     /// Takes `name.attribute` as a use of a module's global where the name can only be that module.
     fn follow_aliases(&mut self) {
-        let Reach { uses, aliases, escaped, mentions, .. } = &mut self.reach;
+        let Reach { uses, aliases, escaped, mentions, linked, .. } = &mut self.reach;
         let mut found = Vec::new();
         for (&id, own) in uses.iter_mut() {
             for (name, attributes) in std::mem::take(&mut own.attributes) {
@@ -199,6 +205,18 @@ impl<'a> Linker<'_, 'a> {
             let module = uses.entry(module).or_default();
             module.values.insert(name.clone());
             module.names.insert(name);
+        }
+        for module in linked.iter().map(|&id| self.modules.all[id]) {
+            // A module is an attribute of its package.
+            let Some((package, (_, name))) = module.package.zip(module.name.rsplit_once('.'))
+            else {
+                continue;
+            };
+            if mentions.attributes.contains(name)
+                || uses.get(&package).is_some_and(|it| it.values.contains(name))
+            {
+                escaped.insert(module.id);
+            }
         }
         for ((id, name), &module) in aliases.iter() {
             // Another module may import the name from this one.
@@ -234,6 +252,11 @@ pub fn link(modules: &mut Modules<'_>) -> Reach {
     }
     let mut reach = linker.reach;
     reach.dropped = linker.dormant.iter().map(|it| (it.module.id, it.start())).collect();
+    for dormant in
+        linker.dormant.iter().filter(|it| !matches!(it.definition, Definition::Method(_)))
+    {
+        reach.left_out.entry(dormant.module.id).or_default().push(dormant.name.to_owned());
+    }
     // What `import *` takes from a built-in module, the importer mentions as a plain name.
     for (module, uses) in &reach.uses {
         let is_built_in = linker.modules.all[*module].home == Home::BuiltIn;

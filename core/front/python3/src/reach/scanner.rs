@@ -267,7 +267,7 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
     }
 
     fn generic(&mut self) {
-        let found = self.linker.modules.resolve(self.module, 0, "_type_parameters").ok();
+        let found = self.linker.modules.of_library("_type_parameters");
         self.linker.reach.type_parameters = found;
         for module in found.into_iter() {
             self.linker.link(module);

@@ -35,21 +35,14 @@ def code(entry, name, qualified_name, signature, home, doc):
     entry.__name__ = qualified_name.encode('utf-8')
     result = Code(name, qualified_name, signature, home, doc)
     result.set_entry(entry)
-    if py.is_mentioned('signature_of'):
-        signature.starred_names = _parameters_of(entry, signature)[len(signature.names):]
     return result
 
 
-def _parameters_of(entry, signature):
-    """An entry's first variables are its parameters, each as `vNUMBER_NAME`."""
-    variables = [it for it in entry.func_code.co_varnames if it[0] == 'v' and it[1].isdigit()]
-    return [unicode(it.partition('_')[2]) for it in variables[:signature.size]]
-
-
-def module(name, path, package, is_package, doc, fixed_builtins):
+def module(name, path, package, is_package, doc, fixed_builtins, left_out):
     result = py.Module(name)
     result.path, result.is_library, result.package = path, path is None, package
     result.short_name = name.rpartition(u'.')[2]
+    result.left_out = left_out.split()
     result.fixed_builtins = unicode(fixed_builtins).split()
     result.define(u'__name__', string(name))
     result.define(u'__doc__', py.NONE if doc is None else string(doc))

@@ -7,8 +7,9 @@ from kindling.python3.model.instances import shape_of
 from kindling.python3.model.names import Name, name
 from kindling.python3.model.shapes import entry_of
 from kindling.python3.model.types import MATCHES_MAPPING, MATCHES_SEQUENCE, Type
+from rpython.rlib import jit
 
-__all__ = '''match_sequence match_sequence_around match_mapping match_keys match_rest match_class
+__all__ = '''match_sequence match_sequence_around match_sequence_ends match_mapping match_keys match_rest match_class
     match_position match_attribute has_distinct_parts'''.split()
 
 # The one positional pattern of these classes matches the subject itself.
@@ -21,7 +22,7 @@ def match_sequence(subject, count):
         return subject.items if len(subject.items) == count else None
     if py.type_of(subject).match_kind != MATCHES_SEQUENCE or py.length(subject) != count:
         return None
-    items = py.to_list(subject)
+    items = py.to_list(subject) if count else []
     return items[:] if len(items) == count else None
 
 
@@ -31,6 +32,22 @@ def match_sequence_around(subject, before, after):
         return None
     items = py.to_list(subject)
     return around_star(items, before, after) if len(items) >= before + after else None
+
+
+@sited
+def match_sequence_ends(subject, before, after):
+    """For `*_`, whose items are never fetched."""
+    if py.type_of(subject).match_kind != MATCHES_SEQUENCE:
+        return None
+    count = py.length(subject) if before + after else 0
+    if count < before + after:
+        return None
+    items = [py.NONE] * (before + 1 + after)
+    for index in range(before):
+        items[index] = py.get_item(subject, py.Int(index))
+    for index in range(after):
+        items[before + 1 + index] = py.get_item(subject, py.Int(count - after + index))
+    return items
 
 
 @sited
@@ -107,13 +124,26 @@ def match_position(subject, cls, index, count):
     if names is None:
         return subject
     text = py.text_of(names[index], "__match_args__ elements must be strings (got %T)")
+    if index and _comes_earlier(names, index):
+        raise _matched_twice(cls, names[index])
     return _find(subject, Name(text))
+
+
+@jit.elidable
+def _comes_earlier(names, index):
+    for earlier in range(index):
+        if names[earlier] is names[index]:
+            return True
+    return False
+
+
+def _matched_twice(cls, attribute):
+    return py.error('TypeError', "%N() got multiple sub-patterns for attribute %R", cls, attribute)
 
 
 @sited
 def has_distinct_parts(cls, count, keywords):
     for positional in (_positional_names(cls, count) or [])[:count]:
         if isinstance(positional, py.Str) and positional.value in keywords:
-            raise py.error('TypeError', "%N() got multiple sub-patterns for attribute %R", cls,
-                           positional)
+            raise _matched_twice(cls, positional)
     return True

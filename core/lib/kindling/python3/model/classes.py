@@ -78,6 +78,11 @@ def new_class(metaclass, class_name, written_bases, namespace, named):
     cls = Type(metaclass, class_name, bases, has_dict, layout)
     cls.set_mro(_linearized(cls))
     _take_members(cls, namespace)
+    if metaclass.find(u'mro') is not py.TYPE.find(u'mro'):
+        py.unsupported(u'a metaclass with its own `mro`')
+    if _claims_a_class(cls):
+        # The short way of `isinstance` is only for linear classes.
+        cls.has_class_attribute, cls.is_linear = True, False
     for text in slot_names:
         if text in cls.members:
             raise py.error('ValueError', "'%s' in __slots__ conflicts with class variable", text)
@@ -119,6 +124,11 @@ def have_same_slots(first, second):
 
 def _slot_places(cls):
     return [(slot.owner.bases[0], slot.name) for slot in slots_of(cls)]
+
+
+def _claims_a_class(cls):
+    """Whether the instances have a `__class__` that need not be their type, as proxies do."""
+    return is_mentioned('__class__') and cls.find(u'__class__') is not py.OBJECT.find(u'__class__')
 
 
 def _as_base(base):
@@ -230,7 +240,7 @@ def is_instance(obj, classes):
         actual, cls = type_of(obj), jit.promote(classes)
         if actual is cls:
             return True
-        if cls.has_plain_checks:
+        if cls.has_plain_checks and not actual.has_class_attribute:
             return is_subtype(actual, cls)
     return _passes_check(obj, classes, True)
 
@@ -262,4 +272,6 @@ def _passes_check(obj, classes, of_instance):
     if not isinstance(classes, Type):
         raise py.error('TypeError', "%s() arg 2 must be a %s, or a union", function,
                        'type, a tuple of types' if of_instance else 'class, a tuple of classes')
-    return is_subtype(actual, classes)
+    if of_instance and not is_subtype(actual, classes) and actual.has_class_attribute:
+        actual = py.find_attr(obj, u'__class__')
+    return isinstance(actual, Type) and is_subtype(actual, classes)

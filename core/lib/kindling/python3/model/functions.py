@@ -13,11 +13,10 @@ class Signature(object):
     _immutable_fields_ = ['names[*]', 'positional_only', 'positional', 'has_rest', 'has_named',
                           'size']
 
-    # The names of `*` and `**`, for a function in Python of a program that inspects any.
-    starred_names = None
-
-    def __init__(self, names, positional_only, positional, has_rest, has_named):
+    def __init__(self, names, positional_only, positional, has_rest, has_named, starred_names=None):
         self.names = names
+        # Those of `*` and `**`, for a function in Python.
+        self.starred_names = starred_names
         self.positional_only = positional_only
         self.positional = positional
         self.has_rest = has_rest

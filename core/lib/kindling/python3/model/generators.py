@@ -115,7 +115,12 @@ class Generator(Iterator):
             raise Raised(thrown)
         if isinstance(delegate, Generator):
             self.thrown = None
-            item = delegate.resume(self.sent, thrown)
+            try:
+                item = delegate.resume(self.sent, thrown)
+            except Raised as raised:
+                if thrown is None or STATE.handled is None:
+                    raise
+                raise raising(raised.value)
             self.sent = delegate.result
         else:
             item = self._relay_to(delegate)

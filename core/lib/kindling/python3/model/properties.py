@@ -53,6 +53,11 @@ def __init__(self, fget, fset, fdel, doc):
     self.setter = fset or py.NONE
     self.deleter = fdel or py.NONE
     self.doc = doc or py.NONE
+    if py.is_mentioned('__doc__') and self.is_customizable and self.doc is py.NONE:
+        # A subclass's own docstring would hide that of the getter.
+        text = py.find_attr(self.getter, u'__doc__')
+        if text is not None and self.getter is not py.NONE:
+            py.set_attr(self, u'__doc__', text)
 
 
 @PROPERTY.method
@@ -65,6 +70,11 @@ def __doc__(self):
     if self.doc is py.NONE and self.getter is not py.NONE:
         return py.find_attr(self.getter, u'__doc__')
     return self.doc
+
+
+@PROPERTY.setter
+def __doc__(self, doc):
+    self.doc = doc or py.NONE
 
 
 @PROPERTY.getter

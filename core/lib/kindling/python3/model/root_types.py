@@ -3,6 +3,7 @@ from kindling.python3 import py
 from kindling.python3.model import attributes, classes, comparisons, construction, slots
 from kindling.python3.model.calls import call_with_named
 from kindling.python3.model.definition import OBJECT, TYPE
+from kindling.python3.model.descriptors import bind
 from kindling.python3.model.names import Name, is_mentioned, name
 from kindling.python3.model.objects import Object
 from kindling.python3.model.types import Type
@@ -280,7 +281,8 @@ def _own_member(text, default, on_change=None):
 
 
 def _read_own(cls, key):
-    return None if cls.is_builtin else cls.own_member(key)
+    member = None if cls.is_builtin else cls.own_member(key)
+    return None if member is None else bind(member, None, cls)
 
 
 def _new_annotations(cls):

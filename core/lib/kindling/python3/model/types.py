@@ -17,7 +17,7 @@ _NO_NAMES = []
 class Type(Instance):
     """A class. Its attributes are its `members`, and its slots stay unused."""
     _immutable_fields_ = ['bases', 'mro?[*]', 'is_linear?', 'instance_shape', 'layout', 'has_dict',
-                          'is_abstract?', 'has_plain_checks?', 'match_kind?', 'shortcut']
+                          'is_abstract?', 'has_class_attribute?', 'has_plain_checks?', 'match_kind?', 'shortcut']
 
     is_builtin = False
 
@@ -32,6 +32,7 @@ class Type(Instance):
         # The built-in type that makes its instances.
         self.layout = layout
         self.is_abstract = False
+        self.has_class_attribute = False
         # Whether `isinstance` may pass over the hooks of its metaclass.
         self.has_plain_checks = not self.is_builtin and metatype.is_builtin
         self.match_kind = MATCHES_NEITHER
