@@ -17,7 +17,7 @@ mod positions;
 mod server;
 mod work;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -40,6 +40,8 @@ const EXPLAIN: &str = "kindling.explain";
 #[serde(default, rename_all = "camelCase")]
 struct Settings {
     main: Option<PathBuf>,
+    /// Whether `main` is the dotted name of a module, as with `-m`.
+    module: bool,
     path: Vec<PathBuf>,
     target_args: Vec<String>,
     python: Option<u8>,
@@ -66,12 +68,14 @@ impl Settings {
         self.timeout.map_or(Self::DEFAULT_TIMEOUT, Duration::from_secs_f64)
     }
 
-    fn target(&self, main: &std::path::Path) -> Target {
+    fn target(&self, main: &Path) -> Target {
+        let module = self.main.as_deref().filter(|&it| self.module && overlay::key_of(it) == main);
         Target {
+            is_module: module.is_some(),
             path: self.path.iter().map(|root| overlay::name_of(&overlay::key_of(root))).collect(),
             target_args: self.target_args.clone(),
             language: self.python.and_then(|it| it.to_string().parse().ok()),
-            ..Target::new(overlay::name_of(main))
+            ..Target::new(overlay::name_of(module.unwrap_or(main)))
         }
     }
 }

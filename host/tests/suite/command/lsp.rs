@@ -53,6 +53,16 @@ fn the_configured_main_file_finds_a_module_that_was_never_saved() {
 }
 
 #[test]
+fn the_configured_main_may_be_a_package() {
+    let start = "from .helper import twice\nprint(twice(2))\n";
+    let files = [("app/__init__.py", ""), ("app/__main__.py", start), ("app/helper.py", HELPER)];
+    let mut editor = Editor::new(&files, json!({ "main": "app", "module": true }));
+    editor.open("app/__main__.py", start);
+    assert!(editor.diagnostics("app/__main__.py").is_empty());
+    assert!(editor.hover("app/__main__.py", 1, 7).contains("def twice(number)"));
+}
+
+#[test]
 fn import_time_can_neither_hang_nor_write() {
     let mut editor = Editor::new(&[("kept", "text")], json!({ "timeout": 3 }));
     let endless =
