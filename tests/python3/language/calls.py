@@ -39,7 +39,7 @@ class Bare:
 
 class Returns:
     def __init__(self):
-        return 1
+        return 1  # noqa: PLE0101
 
 
 def deep(n):
@@ -56,10 +56,10 @@ def depth(n=1):
 CASES = [
     lambda: plain(1, 2), lambda: plain(c=1, b=2, a=3), lambda: plain(), lambda: plain(1),
     lambda: plain(1, 2, 3, 4), lambda: plain(1, a=2), lambda: plain(1, 2, d=4),
-    lambda: plain(*[1], *(2,), **{"c": 4}), lambda: plain(*5), lambda: plain(1, *5),
-    lambda: plain(**[]), lambda: plain(a=1, **{"a": 2}), lambda: plain(**{1: 2}),
+    lambda: plain(*[1], *(2,), **{"c": 4}), lambda: plain(*5), lambda: plain(1, *5),  # noqa: PIE804
+    lambda: plain(**[]), lambda: plain(a=1, **{"a": 2}), lambda: plain(**{1: 2}),  # noqa: PIE804, PLE1132
     lambda: mixed(1, 2, 3, key=4, a=6), lambda: mixed(1, 2), lambda: mixed(b=2, key=1),
-    lambda: keywords(), lambda: keywords(1, first=2), lambda: (lambda a, /: a)(a=1),
+    lambda: keywords(), lambda: keywords(1, first=2), lambda: (lambda a, /: a)(a=1),  # noqa: PLC3002
     lambda: many(1, 2, 3, 4, 5, 6), lambda: many(*range(7)), lambda: many(1, 2),
     lambda: Callable()(1, x=2), lambda: Callable().method(), lambda: Callable.method(0, 1),
     lambda: Callable.make(1), lambda: Callable().make(x=1), lambda: Callable().alone(1),

@@ -4,7 +4,7 @@
 def attempt(function):
     try:
         print(function())
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         print(type(error).__name__, error)
 
 
@@ -48,7 +48,7 @@ class Typed:
 
 
 class Plugin:
-    known = []
+    known = []  # noqa: RUF012
 
     def __init_subclass__(cls, /, tag="none", **options):
         super().__init_subclass__(**options)
@@ -101,7 +101,7 @@ class Changing:
 
 
 def observe(obj):
-    return obj.speak(), obj.kind, bool(obj), obj == obj
+    return obj.speak(), obj.kind, bool(obj), obj == obj  # noqa: PLR0124
 
 
 changing = Changing()

@@ -67,15 +67,15 @@ def leaves(how):
                 return "body"
         finally:
             if n == 0:
-                continue
-    else:
+                continue  # noqa: B012
+    else:  # noqa: PLW0120
         return "else"
 
 
 def chained():
     try:
         try:
-            1 / 0
+            1 / 0  # noqa: B018
         finally:
             {}["key"]
     except KeyError as error:

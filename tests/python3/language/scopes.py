@@ -4,15 +4,15 @@
 def attempt(function, *arguments):
     try:
         print(function(*arguments))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         print(type(error).__name__, error)
 
 
 def late_binding():
-    made = [lambda: i for i in range(3)]
+    made = [lambda: i for i in range(3)]  # noqa: B023
     fixed = [lambda i=i: i for i in range(3)]
     for j in range(3):
-        made.append(lambda: j)
+        made.append(lambda: j)  # noqa: B023
     return [f() for f in made + fixed]
 
 
@@ -28,7 +28,7 @@ def captured_before_bound(bind):
 def captured_once(bind):
     if bind:
         value = "bound"
-    return (lambda: value)()
+    return (lambda: value)()  # noqa: PLC3002
 
 
 def maybe_local(bind):
@@ -84,7 +84,7 @@ def order():
     values = (x, note("a"), (x := 2), note("b") if note(0) else note("c"), x)
     table = {note("k"): note("v")}
     note(table)[note("i")] = note("first")
-    note(0) < note(1) < note(1) < note(9)
+    note(0) < note(1) < note(1) < note(9)  # noqa: B015
     return values, log
 
 
@@ -96,11 +96,11 @@ def class_scope():
 
     class Box:
         seen = shadow
-        items = [shadow for _ in range(1)]
+        items = [shadow for _ in range(1)]  # noqa: RUF012
 
     class Other:
         shadow = shadow + "!"
-        items = [shadow for _ in range(1)]
+        items = [shadow for _ in range(1)]  # noqa: RUF012
 
         def method(self):
             return shadow
@@ -111,7 +111,7 @@ def class_scope():
 class Private:
     __hidden = 1
 
-    def __init__(self, __given=2):
+    def __init__(self, __given=2):  # noqa: PYI063
         self.__own = __given
 
     def read(self):
@@ -130,7 +130,7 @@ def through_globals():
 def forget():
     global shadow
     del shadow
-    return shadow
+    return shadow  # noqa: F821
 
 
 for test in (late_binding, deleted, exception_name, counter, walrus, order, class_scope):

@@ -6,11 +6,11 @@ import string
 import sys
 
 import shapes.solid.cube
-import spaces.plain as plain
-from shapes import *  # noqa: F403
+import spaces.plain as plain  # noqa: PLR0402
+from shapes import *
 from shapes import first
 
-print(shapes.solid.cube.VOLUME, shapes.solid.cube.__name__, shapes.solid.__package__, SIDE)  # noqa: F405
+print(shapes.solid.cube.VOLUME, shapes.solid.cube.__name__, shapes.solid.__package__, SIDE)
 print(first.partner(), string.OWN, plain.NAME, "shapes.first" in sys.modules)
 print(isinstance([], collections.abc.Sequence), collections.Counter("aa"))
 try:
@@ -23,6 +23,6 @@ except ModuleNotFoundError as error:
     print(error, error.name)
 for _ in range(2):
     try:
-        import shapes.broken  # noqa: F401
+        import shapes.broken
     except ZeroDivisionError:
         print("shapes.broken" in sys.modules)
