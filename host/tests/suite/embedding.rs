@@ -254,7 +254,8 @@ fn a_wrong_declaration_is_refused_at_its_line() {
     ] {
         let source = format!("from kindling.embed import *\n{lines}\n");
         std::fs::write(&path, &source).unwrap();
-        let reports = kindling::check(&Target::new(path.to_str().unwrap()));
+        let language = Some(kindling::Language::RPython);
+        let reports = kindling::check(&Target { language, ..Target::new(path.to_str().unwrap()) });
         let marked = source.lines().find(|line| line.ends_with("# here")).unwrap();
         let rendered = &reports.first().expect(lines).rendered;
         assert!(rendered.contains(message) && rendered.contains(marked), "{rendered}");
@@ -278,7 +279,7 @@ fn python3_declares_its_interface_by_annotations() {
 
     let error = vm.call::<i64>("parse", ("x",)).unwrap_err();
     assert_eq!(error.message, "ValueError: invalid literal for int() with base 10: 'x'");
-    assert!(error.traceback.contains("plain.py\", line 43, in parse"), "{error:?}");
+    assert!(error.traceback.contains("plain.py\", line 42, in parse"), "{error:?}");
     let error = vm.call::<i64>("parse", ("9".repeat(20),)).unwrap_err();
     assert_eq!(error.message, "OverflowError: the result of parse() does not fit into 64 bits");
     assert_eq!(vm.call::<i64>("parse", ("12",)).unwrap(), 12);

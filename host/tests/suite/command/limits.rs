@@ -54,7 +54,9 @@ fn a_limit_on_address_space_gives_a_run_or_a_reason() {
     for kilobytes in [270_000, 1_200_000] {
         assert_eq!(folder.output(&format!("ulimit -v {kilobytes}; kindling run a.py")), "full\n");
     }
-    for line in ["ulimit -v 200000; kindling run a.py", "ulimit -v 500000; kindling run b.py"] {
+    for line in
+        ["ulimit -v 200000; kindling run a.py", "ulimit -v 500000; kindling run --python 2 b.py"]
+    {
         let ended = folder.run(line);
         assert!(ended.status == Some(70) && ended.stderr.contains("`ulimit -v`"), "{ended:?}");
     }

@@ -59,16 +59,15 @@ impl<'a> Writer<'_, 'a> {
             return assignment.targets.iter().for_each(|target| self.assign(target, value.clone()));
         };
         // `a, b = b, a` needs no tuple.
-        if let Some((targets, values)) = items_of(target).zip(items_of(&assignment.value)) {
-            if targets.len() == values.len()
-                && !targets.iter().chain(values).any(Expr::is_starred_expr)
-            {
-                let values: Vec<_> = values.iter().map(|value| self.held(value)).collect();
-                return targets
-                    .iter()
-                    .zip(values)
-                    .for_each(|(target, value)| self.assign(target, value));
-            }
+        if let Some((targets, values)) = items_of(target).zip(items_of(&assignment.value))
+            && targets.len() == values.len()
+            && !targets.iter().chain(values).any(Expr::is_starred_expr)
+        {
+            let values: Vec<_> = values.iter().map(|value| self.held(value)).collect();
+            return targets
+                .iter()
+                .zip(values)
+                .for_each(|(target, value)| self.assign(target, value));
         }
         let value = self.value(&assignment.value);
         self.assign(target, value);

@@ -110,13 +110,12 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         for statement in body {
             let name = defined_name(statement);
             match name {
-                Some(name) if !self.module.is_users() && !is_special(name) => {
-                    if statement.is_function_def_stmt() {
-                        self.put_to_sleep(name, Definition::Method(statement));
-                        continue;
-                    }
-                }
                 Some(name) if is_special(name) => self.mention(name),
+                Some(name) if !self.module.is_users() && statement.is_function_def_stmt() => {
+                    self.put_to_sleep(name, Definition::Method(statement));
+                    continue;
+                }
+                Some(_) if !self.module.is_users() => {}
                 Some(name) => self.member(name),
                 None => {}
             }
@@ -237,18 +236,17 @@ impl<'l, 'm, 'a> Scanner<'l, 'm, 'a> {
         let source = self.linker.modules.all[module];
         if source.home == Home::BuiltIn {
             self.mention(&alias.name);
-        } else if source.is_users()
+        } else if (source.is_users()
             || !source.scopes.binds_global(&alias.name)
-            || module == self.module.id
+            || module == self.module.id)
+            && let Some(submodule) = self.linker.modules.submodule(module, &alias.name)
         {
-            if let Some(submodule) = self.linker.modules.submodule(module, &alias.name) {
-                self.linker.reach.imports.insert((self.module.id, alias.start()), Ok(submodule));
-                self.linker.link(submodule);
-                if !source.scopes.binds_global(&alias.name) {
-                    self.note_alias(alias, submodule);
-                } else {
-                    self.linker.reach.escaped.insert(submodule);
-                }
+            self.linker.reach.imports.insert((self.module.id, alias.start()), Ok(submodule));
+            self.linker.link(submodule);
+            if !source.scopes.binds_global(&alias.name) {
+                self.note_alias(alias, submodule);
+            } else {
+                self.linker.reach.escaped.insert(submodule);
             }
         }
     }

@@ -144,10 +144,10 @@ impl Scopes {
                 break;
             }
             // The one variable of a class is for the scopes in it.
-            if scope.kind != ScopeKind::Class || !sees_members {
-                if let Some(&variable) = scope.variables.get(name) {
-                    return Binding::Variable(variable);
-                }
+            if (scope.kind != ScopeKind::Class || !sees_members)
+                && let Some(&variable) = scope.variables.get(name)
+            {
+                return Binding::Variable(variable);
             }
             sees_members &= scope.kind == ScopeKind::TypeParameters;
         }
