@@ -59,7 +59,8 @@ class TextFile(TextBase):
         if self.is_unsettled:
             self.is_unsettled = False
             variables = '\0' + take_reply(host('environment'))
-            self.writes_through = _variable(variables, '\0PYTHONUNBUFFERED=') != ''
+            self.writes_through = (host('has_listener') != 0
+                                   or _variable(variables, '\0PYTHONUNBUFFERED=') != '')
             self.flushes_lines = not self.writes_through and (self is STDERR or self.is_terminal())
             locale = (_variable(variables, '\0LC_ALL=') or _variable(variables, '\0LC_CTYPE=')
                       or _variable(variables, '\0LANG=') or 'C')
