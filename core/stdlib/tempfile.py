@@ -4,8 +4,8 @@ from __future__ import annotations  # noqa: I001
 
 import _random
 import os
-from shutil import rmtree
 import os.path
+from shutil import rmtree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -227,11 +227,21 @@ def _action_class(name: Any) -> Any:
 class BooleanOptionalAction(Action):
     __module__ = "argparse"
 
-    def __init__(self, option_strings: Any, dest: str, **options: Any) -> None:
+    def __init__(
+        self,
+        option_strings,
+        dest,
+        default=None,
+        type=None,
+        choices=None,
+        required=False,
+        help=None,
+        metavar=None,
+    ):
         spellings = []
         for option in option_strings:
             spellings += [option, "--no-" + option[2:]] if option.startswith("--") else [option]
-        super().__init__(spellings, dest, 0, **options)
+        super().__init__(spellings, dest, 0, None, default, type, choices, required, help, metavar)
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         setattr(namespace, self.dest, not option_string.startswith("--no-"))

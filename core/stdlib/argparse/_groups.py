@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _model import is_mentioned, unsupported
+
 from ._actions import OPTIONAL, ZERO_OR_MORE, ArgumentError, _action_class
 
 TYPE_CHECKING = False
@@ -60,7 +62,15 @@ class _Declarations:
         if not isinstance(action.nargs, int):
             if action.nargs not in (None, "?", "*", "+", "...", "A...", "==SUPPRESS=="):
                 raise ValueError("invalid nargs value")
+        if is_mentioned("metavar") and isinstance(action.metavar, tuple):
+            counts = {None: [1], OPTIONAL: [1], ZERO_OR_MORE: [1, 2], "+": [2], "A...": [1]}
+            is_shown = action.nargs not in ("...", "==SUPPRESS==")
+            if is_shown and len(action.metavar) not in counts.get(action.nargs, [action.nargs]):
+                raise ValueError("length of metavar tuple does not match nargs")
         return self._add_action(action)
+
+    def register(self, registry_name: str, value: Any, object: Any) -> None:
+        unsupported("the registries of argparse")
 
     def set_defaults(self, **kwargs: Any) -> None:
         self._parser._defaults.update(kwargs)
@@ -122,6 +132,8 @@ class _MutuallyExclusiveGroup(_Declarations):
         self._container = container
         self.required = required
         self._group_actions = []
+        if isinstance(container, _MutuallyExclusiveGroup):
+            unsupported("a mutually exclusive group of arguments inside another")
 
     def _add_action(self, action: Any) -> Any:
         if action.required:

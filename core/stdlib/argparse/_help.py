@@ -29,6 +29,13 @@ def _usage_words(text: str) -> list[str]:
     return words
 
 
+def _respaced(text: str) -> str:
+    """One space for each run of ASCII whitespace. A space that must not break stays."""
+    for char in "\t\n\r\f\v":
+        text = text.replace(char, " ")
+    return " ".join([word for word in text.split(" ") if word]).strip()
+
+
 def _pack(words: list[str], margin: int, width: int) -> list[str]:
     """Lines of words that fit between `margin` and `width`, without the margin."""
     lines = []
@@ -55,10 +62,10 @@ class HelpFormatter:
         self._width = width
 
     def _split_lines(self, text: str, width: int) -> list[str]:
-        return wrap(" ".join(text.split()), width)
+        return wrap(_respaced(text), width)
 
     def _fill_text(self, text: str, width: int, indent: str) -> str:
-        lines = wrap(" ".join(text.split()), width, initial_indent=indent, subsequent_indent=indent)
+        lines = wrap(_respaced(text), width, initial_indent=indent, subsequent_indent=indent)
         return "\n".join(lines)
 
     def _get_help_string(self, action: Any) -> str:

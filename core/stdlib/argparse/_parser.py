@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from _model import is_mentioned
+from _model import is_mentioned, unsupported
 
 from ._actions import SUPPRESS, ArgumentError, Namespace, _SubParsersAction
 from ._groups import _Declarations, _inherit
@@ -67,6 +67,11 @@ class ArgumentParser(_Declarations):
             for parent in parents:
                 _inherit(self, parent)
 
+    def __repr__(self) -> str:
+        names = "prog usage description formatter_class conflict_handler add_help"
+        shown = [f"{name}={getattr(self, name)!r}" for name in names.split()]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
     def _add_action(self, action: Any) -> Any:
         return (self._optionals if action.option_strings else self._positionals)._add_action(action)
 
@@ -107,6 +112,12 @@ class ArgumentParser(_Declarations):
             if not self.exit_on_error:
                 raise
             return self.error(str(error))
+
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        unsupported("parsing intermixed arguments")
+
+    def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return self.parse_intermixed_args(args, namespace)
 
     def _expand_files(self, words: list[str]) -> list[str]:
         expanded = []
