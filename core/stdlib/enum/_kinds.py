@@ -32,6 +32,9 @@ def _data_type(bases: Any) -> Any:
                 return base._member_type_
         elif base.__new__ is not object.__new__ or hasattr(base, "__dataclass_fields__"):
             return base
+        elif is_mentioned("datetime") and "datetime" in [it.__module__ for it in base.__mro__]:
+            # CPython's classes of dates have a `__new__`.
+            return base
     return object
 
 
@@ -282,6 +285,11 @@ class Enum(metaclass=EnumType):
                     raise AttributeError(f"<enum 'Enum'> cannot set attribute {name!r}")
                 object.__setattr__(self, field, value)
         object.__setattr__(self, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if name in ("name", "value"):
+            raise AttributeError(f"<enum 'Enum'> cannot delete attribute {name!r}")
+        object.__delattr__(self, name)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
