@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from binascii import (  # pyright: ignore
+from binascii import (
     Error,
-    _ascii,
-    _binary,
-    _packed,
-    _spelled,
+    _ascii,  # pyright: ignore
+    _binary,  # pyright: ignore
+    _packed,  # pyright: ignore
+    _spelled,  # pyright: ignore
     a2b_base64,
     b2a_base64,
     hexlify,

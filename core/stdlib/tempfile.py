@@ -1,6 +1,6 @@
 """Files and folders with fresh names."""
 
-from __future__ import annotations  # noqa: I001
+from __future__ import annotations
 
 import _random
 import os

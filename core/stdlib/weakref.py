@@ -59,7 +59,7 @@ class ReferenceType:
             self._hash = hash(target)
         return self._hash
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: Any) -> Any:
         if not isinstance(other, ReferenceType):
             return NotImplemented
         mine, theirs = target_of(self._link), target_of(other._link)
