@@ -14,8 +14,9 @@ _OFFERED = {
     'model.functions': 'Function Method',
     'model.classes': 'is_instance is_subclass',
     'model.modules': 'Module',
-    'model.protocols': '''repr str str_object hash truth length format get_item set_item del_item contains
-        iterate next_item advance is_iterator to_list index is_index to_index to_clamped_index to_float is_same''',
+    'model.protocols': '''repr str str_object hash truth length format get_item set_item del_item
+        contains iterate next_item advance is_iterator to_list index is_index to_index
+        to_clamped_index to_float is_same''',
     'model.comparisons': 'compare holds equal order_result',
     'model.operators': '''add sub mul matmul truediv floordiv mod divmod pow lshift rshift and_ or_
         xor iadd isub imul imatmul itruediv ifloordiv imod ipow ilshift irshift iand ior ixor neg

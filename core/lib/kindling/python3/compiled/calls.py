@@ -18,9 +18,8 @@ from rpython.rlib.objectmodel import dont_inline
 _unchecked_ = True
 
 __all__ = '''load_attr store_attr delete_attr call call_attr find_method find_inherited call_method
-    call_list
-    call_named call_spread direct_call spread_alone add_named spread_named is_instance build_class begin_class
-    with_annotations'''.split()
+    call_list call_named call_spread direct_call spread_alone add_named spread_named is_instance
+    build_class begin_class with_annotations'''.split()
 
 _read_slowly = sited(attributes.read)
 _write = sited(attributes.write)

@@ -32,8 +32,9 @@ def _as_exception(value, role):
 
 
 def raised(site, value):
-    error = value if isinstance(value, ExceptionObject) else _as_exception(site, value, 'exceptions')
-    return passing(raising(error), site)
+    if not isinstance(value, ExceptionObject):
+        return passing(raising(_as_exception(site, value, 'exceptions')), site)
+    return passing(raising(value), site)
 
 
 def raised_from(site, value, cause):

@@ -1,4 +1,4 @@
-"""Exports and externs. Each is one of `kindling.embed`'s, with code around it that boxes and unboxes."""
+"""Exports and externs: those of `kindling.embed`, with code that boxes and unboxes."""
 from kindling import embed
 from kindling.embed import handles, values
 from kindling.python3 import py
@@ -184,8 +184,8 @@ def _from_host(library, error):
 def declare_extern(name, parameters, types, result, library):
     """Gives the function that calls the host. `library` is the module `kindling.embed`."""
     locals_ = _numbered(parameters)
-    extern = _declare(embed.calls.add_extern, 'extern', _defined(name, locals_, ' pass', [], NOTHING),
-                      name, parameters, types, result)
+    prototype = _defined(name, locals_, ' pass', [], NOTHING)
+    extern = _declare(embed.calls.add_extern, 'extern', prototype, name, parameters, types, result)
     arguments = ['unbox%d(value%d, %r)' % (index, index, "%s() argument '%s'" % (name, parameter))
                  for index, parameter in enumerate(parameters)]
     function = _defined(name, locals_, _EXTERN % ', '.join(arguments), types, result, extern=extern,

@@ -15,8 +15,8 @@ from kindling.python3.numbers.integers import Int
 from rpython.rlib import jit
 from rpython.rlib.objectmodel import always_inline
 
-__all__ = '''jit bits_of object_of from_parts know_attribute driver promoted promoted_text is_constant
-    elidable_entry set_parameters'''.split()
+__all__ = '''jit bits_of object_of from_parts know_attribute driver promoted promoted_text
+    is_constant elidable_entry set_parameters'''.split()
 
 # What stands for the object of a number.
 _AN_INT, _A_FLOAT = py.Object(), py.Object()
@@ -108,8 +108,9 @@ def _location(holder, greens):
 
 def elidable_entry(entry, count):
     """An entry that calls this one so that a trace can fold the call."""
-    pure = jit.elidable(_defined('def function(callee, %s): return entry(callee, %s)' % (
-        _numbered('bits#, object#', count), _numbered('from_parts(bits#, object#)', count)), entry=entry))
+    text = 'def function(callee, %s): return entry(callee, %s)' % (
+        _numbered('bits#, object#', count), _numbered('from_parts(bits#, object#)', count))
+    pure = jit.elidable(_defined(text, entry=entry))
     return _defined('''def function(callee, %s):
         if jit.we_are_jitted():
             return pure(jit.promote(callee), %s)

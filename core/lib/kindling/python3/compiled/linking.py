@@ -1,4 +1,4 @@
-"""Makes a program's constants, functions and modules at import time, and imports modules at run time."""
+"""Prebuilds a program's constants, functions and modules, and imports those at run time."""
 from kindling.python3 import import_name as import_rpython_name
 from kindling.python3 import py
 from kindling.python3.compiled.sites import sited

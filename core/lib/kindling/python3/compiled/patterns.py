@@ -9,11 +9,12 @@ from kindling.python3.model.shapes import entry_of
 from kindling.python3.model.types import MATCHES_MAPPING, MATCHES_SEQUENCE, Type
 from rpython.rlib import jit
 
-__all__ = '''match_sequence match_sequence_around match_sequence_ends match_mapping match_keys match_rest match_class
-    match_position match_attribute has_distinct_parts'''.split()
+__all__ = '''match_sequence match_sequence_around match_sequence_ends match_mapping match_keys
+    match_rest match_class match_position match_attribute has_distinct_parts'''.split()
 
 # The one positional pattern of these classes matches the subject itself.
-_SELF_MATCHING = dict.fromkeys(u'bool bytearray bytes dict float frozenset int list set str tuple'.split())
+_SELF_MATCHING = dict.fromkeys(
+    u'bool bytearray bytes dict float frozenset int list set str tuple'.split())
 
 
 @sited
@@ -114,8 +115,8 @@ def _positional_names(cls, count):
 
 def _check_count(cls, most, count):
     if count > most:
-        raise py.error('TypeError', "%N() accepts %d positional sub-pattern%s (%d given)", cls, most,
-                       '' if most == 1 else 's', count)
+        raise py.error('TypeError', "%N() accepts %d positional sub-pattern%s (%d given)", cls,
+                       most, '' if most == 1 else 's', count)
 
 
 @sited

@@ -20,8 +20,8 @@ def bound(site, value, name):
 
 @dont_inline
 def _unbound(site, name):
-    return passing(py.error('UnboundLocalError', "cannot access local variable '%s' where it is not "
-                            "associated with a value", name), site)
+    message = "cannot access local variable '%s' where it is not associated with a value"
+    return passing(py.error('UnboundLocalError', message, name), site)
 
 
 @always_inline

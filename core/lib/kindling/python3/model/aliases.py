@@ -75,7 +75,9 @@ def _substituted(argument, given):
     if _is_parameter(argument):
         return given.lookup(argument)
     inner = _inner_parameters(argument).items
-    return py.get_item(argument, py.Tuple([given.lookup(it) for it in inner])) if inner else argument
+    if not inner:
+        return argument
+    return py.get_item(argument, py.Tuple([given.lookup(it) for it in inner]))
 
 
 class GenericAlias(_Hint):
@@ -158,7 +160,8 @@ def _alias_of(cls, key):
     return GenericAlias(cls, _as_tuple(key))
 
 
-CLASS_GETITEM = ClassMethod(BuiltinFunction(*gateway.describe(_alias_of, '__class_getitem__', None)))
+CLASS_GETITEM = ClassMethod(
+    BuiltinFunction(*gateway.describe(_alias_of, '__class_getitem__', None)))
 
 
 def subscript_class(cls, key):

@@ -26,7 +26,9 @@ def build_class(body, class_name, written_bases, named):
     if isinstance(metaclass, Type):
         metaclass = most_derived(metaclass, bases.items)
     prepare = None if metaclass is py.TYPE else py.find_attr(metaclass, u'__prepare__')
-    namespace = py.Dict() if prepare is None else call_with_named(prepare, [class_name, bases], named)
+    namespace = py.Dict()
+    if prepare is not None:
+        namespace = call_with_named(prepare, [class_name, bases], named)
     py.call(body, namespace)
     if bases is not written_bases:
         py.set_item(namespace, py.Str(u'__orig_bases__'), written_bases)

@@ -85,7 +85,8 @@ class BuiltinType(_Definitions, Type):
 
     @_definer
     def method(self, function, text, signature):
-        self.offer(text, BuiltinMethod(*self._code(function, text, signature, self.receiver_class())))
+        receiver = self.receiver_class()
+        self.offer(text, BuiltinMethod(*self._code(function, text, signature, receiver)))
 
     @_definer
     def class_method(self, function, text, signature):
@@ -97,7 +98,8 @@ class BuiltinType(_Definitions, Type):
 
     @_definer
     def getter(self, function, text, signature):
-        self.offer(text, Accessor(self, unicode(text), gateway.getter(function, self.receiver_class())))
+        read = gateway.getter(function, self.receiver_class())
+        self.offer(text, Accessor(self, unicode(text), read))
 
     @_definer
     def setter(self, function, text, signature):
@@ -201,7 +203,8 @@ class ModuleDefinition(_Definitions):
             if text not in Mentions.builtins:
                 self.left_out.append(text)
             return text in Mentions.builtins
-        return (self.name in Mentions.whole_modules or (self.name == 'builtins' and text in Mentions.builtins)
+        return (self.name in Mentions.whole_modules
+                or (self.name == 'builtins' and text in Mentions.builtins)
                 or pruning.keeps(self.left_out, text))
 
     def read_later(self, module):

@@ -12,9 +12,9 @@ _SUBCLASSES = {
     'ImportError': 'ModuleNotFoundError',
     'LookupError': 'IndexError KeyError',
     'NameError': 'UnboundLocalError',
-    'OSError': '''BlockingIOError ChildProcessError ConnectionError FileExistsError FileNotFoundError
-        InterruptedError IsADirectoryError NotADirectoryError PermissionError ProcessLookupError
-        TimeoutError''',
+    'OSError': '''BlockingIOError ChildProcessError ConnectionError FileExistsError
+        FileNotFoundError InterruptedError IsADirectoryError NotADirectoryError PermissionError
+        ProcessLookupError TimeoutError''',
     'ConnectionError': '''BrokenPipeError ConnectionAbortedError ConnectionRefusedError
         ConnectionResetError''',
     'RuntimeError': 'NotImplementedError RecursionError',

@@ -4,8 +4,8 @@ from kindling.python3.model.classes import Variable
 from kindling.python3.model.definition import builtin_type
 from kindling.python3.model.descriptors import (Accessor, ClassMethod, SlotMember, StaticMethod,
                                                 Wrapper)
-from kindling.python3.model.functions import (BoundBuiltin, BuiltinFunction, BuiltinMethod, Function,
-                                              Method)
+from kindling.python3.model.functions import (BoundBuiltin, BuiltinFunction, BuiltinMethod,
+                                              Function, Method)
 from kindling.python3.model.objects import Object
 
 FUNCTION = builtin_type('function', Function, has_dict=True)
@@ -61,7 +61,8 @@ def _metadata(text, default):
 _metadata('__name__', lambda it: py.Str(it.code.name))
 _metadata('__qualname__', lambda it: py.Str(it.code.qualified_name))
 _metadata('__doc__', lambda it: py.NONE if it.code.doc is None else py.Str(it.code.doc))
-_metadata('__module__', lambda it: py.NONE if it.code.module is None else py.Str(it.code.module.name))
+_metadata('__module__',
+          lambda it: py.NONE if it.code.module is None else py.Str(it.code.module.name))
 
 
 @FUNCTION.getter

@@ -63,8 +63,8 @@ class Code(object):
 
 
 class Function(Object):
-    """`captured` has what a closure uses of outer scopes. `defaults` is None, or has an item for each
-    of the signature's names, which is None for a parameter that is required."""
+    """`captured` has what a closure uses of outer scopes. `defaults` is None, or has an item for
+    each of the signature's names, which is None for a parameter that is required."""
     _immutable_fields_ = ['code', 'captured[*]', 'defaults?[*]']
 
     binds = True

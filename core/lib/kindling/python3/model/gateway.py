@@ -47,7 +47,8 @@ def parse(text, receivers=0):
 
 def describe(function, name, text, owner=None, receiver=Object):
     """The arguments of a Function's constructor. The first parameter must be a `receiver`."""
-    signature, defaults, places = parse(text or _written_signature(function), int(owner is not None))
+    signature, defaults, places = parse(text or _written_signature(function),
+                                        int(owner is not None))
     name = unicode(name)
     code = Code(name, name if owner is None else owner.name + u'.' + name, signature)
     code.owner = owner
@@ -93,7 +94,8 @@ def _maker(count, size, has_rest, has_named, places, receiver_test):
     else:
         lines = ['def entry(%s):' % ', '.join(['callee'] + values)]
     if receiver_test:
-        lines += ['    if not (%s):' % receiver_test, '        raise _wrong_receiver(callee, value0)']
+        lines += ['    if not (%s):' % receiver_test,
+                  '        raise _wrong_receiver(callee, value0)']
     if has_rest:
         lines.append('    assert isinstance(value%d, py.Tuple)' % (size - 1 - has_named))
     if has_named and count == size:

@@ -137,7 +137,8 @@ class Instance(Object):
 
 def _is_crowded(shape):
     successors = shape.successors
-    return shape.size >= _MOST_SLOTS or (successors is not None and len(successors) > _MOST_SUCCESSORS)
+    has_many_successors = successors is not None and len(successors) > _MOST_SUCCESSORS
+    return shape.size >= _MOST_SLOTS or has_many_successors
 
 
 def store_in(table, name, value):

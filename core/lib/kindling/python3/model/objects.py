@@ -94,7 +94,7 @@ class Object(object):
         raise py.error('TypeError', "'%T' object is not callable", self)
 
     def concat(self, other):
-        """`+` of a sequence, once the numeric methods have declined. None if this is no sequence."""
+        """`+` of a sequence, once the numeric methods have declined. None for all else."""
         return None
 
     def repeat(self, count):

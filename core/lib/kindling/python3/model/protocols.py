@@ -275,5 +275,6 @@ def is_same(first, second):
     if type(first) is py.Tuple:
         return type(second) is py.Tuple and not first.items and not second.items
     if type(first) is py.Str and type(second) is py.Str:
-        return first.value is second.value or (len(first.value) <= 1 and first.value == second.value)
+        return first.value is second.value or (len(first.value) <= 1
+                                               and first.value == second.value)
     return False

@@ -24,7 +24,7 @@ def keeps(left_out, text):
 
 
 def check_not_left_out(obj, text):
-    """Ends the run if an attribute is missing only because translation could not foresee its name."""
+    """Ends the run if an attribute is missing only because its name was not foreseen."""
     if isinstance(obj, py.Module):
         _check(obj.left_out, text)
     for cls in (obj if isinstance(obj, py.Type) else py.type_of(obj)).mro:

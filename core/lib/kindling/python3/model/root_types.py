@@ -55,7 +55,8 @@ def __str__(self):
 
 @_default(OBJECT)
 def __format__(self, spec):
-    return py.Str(Object.format(self, py.text_of(spec, "__format__() argument must be str, not %T")))
+    text = py.text_of(spec, "__format__() argument must be str, not %T")
+    return py.Str(Object.format(self, text))
 
 
 @_default(OBJECT)
@@ -157,7 +158,8 @@ def __dict__(self):
 def __dict__(self, table):
     holder = self.writable_holder()
     if holder is None or not py.type_of(self).has_dict or holder.shape.owner is not None:
-        raise py.error('AttributeError', "attribute '__dict__' of '%T' objects is not writable", self)
+        raise py.error('AttributeError', "attribute '__dict__' of '%T' objects is not writable",
+                       self)
     if not isinstance(table, py.Dict):
         raise py.error('TypeError', "__dict__ must be set to a dictionary, not a '%T'",
                        table or py.NONE)

@@ -12,9 +12,9 @@ _REPEATS = 3
 
 
 class _Sites(object):
-    """`table` has a row for each site: the indexes of its file and its function in `names`, its first
-    and last line, its columns, those of its operator, and the site of the comprehension that it lies in.
-    All are in hex, of one width."""
+    """`table` has a row for each site: the indexes of its file and its function in `names`, its
+    first and last line, its columns, those of its operator, and the site of the comprehension that
+    it lies in. All are in hex, of one width."""
     table = ''
     width = 1
     names = [u'']
@@ -161,7 +161,9 @@ def format_exception(error):
     while chain:
         _write_one(chain.pop(), pieces)
         if chain and chain[-1].cause is not None:
-            pieces.append(u'\nThe above exception was the direct cause of the following exception:\n\n')
+            pieces.append(
+                u'\nThe above exception was the direct cause of the following exception:\n\n')
         elif chain:
-            pieces.append(u'\nDuring handling of the above exception, another exception occurred:\n\n')
+            pieces.append(
+                u'\nDuring handling of the above exception, another exception occurred:\n\n')
     return u''.join(pieces)

@@ -90,7 +90,8 @@ class _Initializer(_Plan):
     def _set(self, obj, name, value):
         if isinstance(obj, Instance):
             entry = entry_of(obj.shape, name)
-            if (self.is_frozen or not entry.is_write_hooked) and attributes.quick_write(obj, entry, value):
+            if (self.is_frozen or not entry.is_write_hooked) and attributes.quick_write(obj, entry,
+                                                                                        value):
                 return
         if self.is_frozen:
             attributes.write_plainly(obj, name, value)
@@ -185,7 +186,8 @@ class _TupleGetter(Object):
         raise py.error('AttributeError', "can't %s attribute", 'delete' if value is None else 'set')
 
 
-py.builtin_type('_collections._tuplegetter', _TupleGetter).getter(name='__doc__')(lambda self: self.doc)
+py.builtin_type('_collections._tuplegetter',
+                _TupleGetter).getter(name='__doc__')(lambda self: self.doc)
 
 
 @MODULE.function
