@@ -28,8 +28,9 @@ fn main() -> std::process::ExitCode {
         // A collection at every allocation is too slow with a large heap or a deep stack.
         let is_large = program.contains("/gc_") || program.contains("/overflow_");
         let stress = if is_large { "997" } else { "1" };
-        trials.push(prints(&[&program], &[], &[]));
-        trials.push(prints(&[&program], &["--gc-stress", stress], &[]));
+        // Some have no sign of RPython, and would be read as Python 3.
+        trials.push(prints(&[&program], &["--python", "2"], &[]));
+        trials.push(prints(&[&program], &["--python", "2", "--gc-stress", stress], &[]));
     }
     // The objects of that one form cycles.
     let acyclic = |program: &String| !program.ends_with("/weak_references.py");

@@ -116,6 +116,14 @@ fn a_module_runs_within_its_package() {
 }
 
 #[test]
+fn an_encoding_may_come_from_outside() {
+    let main = "import sys\nprint(open('data', encoding=sys.argv[1]).read())\n";
+    let folder = Folder::with(&[("main.py", main)]);
+    folder.write("data", b"\xe9");
+    assert_eq!(folder.output("kindling run main.py latin-1"), "é\n");
+}
+
+#[test]
 fn ctrl_c_is_a_keyboard_interrupt_in_a_loop_a_read_and_a_sleep() {
     let source = "\
 import time

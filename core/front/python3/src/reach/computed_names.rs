@@ -26,6 +26,10 @@ pub fn in_expression(scanner: &mut Scanner<'_, '_, '_>, expression: &Expr) {
         Expr::Call(call) => (&*call.func, &*call.arguments.args),
         _ => return,
     };
+    if has_computed_encoding(expression) && scanner.module.is_users() {
+        // This keeps all the codecs, and binary files.
+        scanner.mention("encode");
+    }
     let function = match function {
         Expr::Name(name) => name.id.as_str(),
         Expr::Attribute(it) => it.attr.as_str(),
@@ -37,6 +41,15 @@ pub fn in_expression(scanner: &mut Scanner<'_, '_, '_>, expression: &Expr) {
         ("attrgetter" | "methodcaller", [name, ..]) => computed(scanner, None, name),
         _ => {}
     }
+}
+
+/// Whether a call's encoding, or the mode of an `open`, is not written out.
+fn has_computed_encoding(call: &Expr) -> bool {
+    let Some(call) = call.as_call_expr() else { return false };
+    let opens = super::last_name(&call.func) == Some("open");
+    let mode = call.arguments.find_argument_value("mode", 1).filter(|_| opens);
+    let encoding = call.arguments.find_keyword("encoding").map(|it| &it.value);
+    mode.into_iter().chain(encoding).any(|it| !it.is_literal_expr())
 }
 
 fn all_of(scanner: &mut Scanner<'_, '_, '_>, object: &Expr) {
