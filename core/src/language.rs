@@ -141,7 +141,8 @@ pub(crate) struct SourceMap {
 impl SourceMap {
     /// Python's tracebacks are the run time's own work, so no function notes one for the host.
     pub fn apply(&self, program: &mut Program, sources: &Sources) {
-        program.functions.values_mut().for_each(|function| function.hints.untraced = true);
+        let untraced = program.gc() != kindling_ir::Gc::Refcount;
+        program.functions.values_mut().for_each(|function| function.hints.untraced = untraced);
         for origin in program.origins.values_mut().filter(|origin| origin.span.file == self.file) {
             let line = sources.line_and_column(origin.span).map_or(0, |(line, _)| line as usize);
             origin.span = self.line_spans.get(line.wrapping_sub(1)).copied().unwrap_or(Span::NONE);

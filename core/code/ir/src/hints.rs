@@ -16,6 +16,7 @@ macro_rules! hints {
             /// Thought to take much of the run's time, so worth more code. Only linking and passes say so.
             pub hot: bool,
             /// No exception that passes through it is reported with a traceback, so it notes none.
+            /// Never under reference counting, which hands a count to the helper that notes a raise.
             pub untraced: bool,
             /// An `__init__`. Only the tools ask, so built files and the text form leave it out.
             pub constructor: bool,

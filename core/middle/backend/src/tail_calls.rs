@@ -3,15 +3,11 @@
 //! An operation of Python 3 is a short way and then a call of the general one. With that call as a
 //! jump, the short way needs no frame on either stack.
 
-use kindling_ir::{Function, Gc, Op, Terminator, Value};
+use kindling_ir::{Function, Op, Terminator, Value};
 
 use crate::Backend;
 
 pub fn run(context: &mut Backend) {
-    // Under reference counting, a function has its variables to release after its last call.
-    if context.gc == Gc::Refcount {
-        return;
-    }
     context.each_function(|context, _, function| {
         if !function.hints.untraced || context.program.is_users(function.origin) {
             return;

@@ -68,7 +68,7 @@ fn bad_source_is_an_error_at_its_place() {
         (b"def f():\n    nonlocal x\n", "no binding for nonlocal `x` found"),
         (b"for x in y:\n    pass\nelse:\n    break\n", "`break` outside loop"),
         (b"x = '\xff'\n", "this is not UTF-8"),
-        (deep.as_bytes(), "nested more than 500 levels deep"),
+        (deep.as_bytes(), "nested too deeply"),
     ] {
         let folder = Folder::with(&[]);
         folder.write("main.py", source);

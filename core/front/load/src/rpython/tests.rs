@@ -24,8 +24,10 @@ fn the_table_of_marks_has_exactly_those_that_the_library_sets() {
         *word == Mark::Oopspec.name()
             || stem.starts_with(char::is_lowercase) && stem.ends_with(char::is_lowercase)
     };
-    let texts =
-        RPythonLibrary::default().files().iter().map(|(_, text)| str::from_utf8(text).unwrap());
+    let library = RPythonLibrary::default();
+    library.add_python3();
+    let in_rpython = library.files().iter().filter(|(path, _)| !path.starts_with("stdlib/"));
+    let texts = in_rpython.map(|(_, text)| str::from_utf8(text).unwrap());
     let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let used: BTreeSet<&str> = words.filter(is_mark).collect();
     let is_for_jit = |word: &&str| word.starts_with("_jit_") || *word == "_elidable_function_";
