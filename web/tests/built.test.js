@@ -89,7 +89,7 @@ for (const [host, command] of Object.entries(COMMANDS)) {
       writeFileSync(source, "while 1: pass\n");
       for (const [args, expected] of [
         [["tests/corpus/errors/merge_point_missing_red.py", "-o", built], 65],
-        [["--timeout", "0.1", source, "--output", built], 70],
+        [["--python", "2", "--timeout", "0.1", source, "--output", built], 70],
         [[source, "-o", source], 2],
         [[source], 2],
       ]) {
