@@ -126,7 +126,7 @@ it("compile gives warnings and errors as data, and keeps its limits", async () =
   assert.ok(error instanceof CompileError);
   assert.deepEqual([error.diagnostics[0].line, error.message], [2, error.diagnostics[0].rendered]);
 
-  const spin = script("while 1: pass\n");
+  const spin = { ...script("while 1: pass\n"), python: 2 };
   await assert.rejects(compile({ ...spin, timeout: 0.05 }), /time limit/);
   const signal = AbortSignal.timeout(200);
   await assert.rejects(compile({ ...spin, signal }), { name: "TimeoutError" });

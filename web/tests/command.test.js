@@ -152,7 +152,10 @@ for (const [host, command] of Object.entries(COMMANDS)) {
     });
 
     it("stops at the timeout, also at import time", async (test) => {
-      for (const argv of [[ENDINGS, "spin"], [program(test, "while 1: pass\n")]]) {
+      for (const argv of [
+        [ENDINGS, "spin"],
+        ["--python", "2", program(test, "while 1: pass\n")],
+      ]) {
         const { status, stderr } = await run(test, "--timeout", "2", ...argv);
         assert.equal(status, 70);
         assert.match(stderr, /time/);

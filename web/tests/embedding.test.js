@@ -91,7 +91,7 @@ it("`interrupted` ends a run with its result, also at import time", async () => 
   const { exitCode, stdout, stderr, stats } = await program.run({ args: ["spin"], interrupted });
   assert.deepEqual([exitCode, stdout, stderr], [130, "spinning\n", ""]);
   assert.ok(stats.wasm_bytes > 0);
-  const early = await run({ ...script("while 1: pass\n"), interrupted });
+  const early = await run({ ...script("while 1: pass\n"), python: 2, interrupted });
   assert.deepEqual([early.exitCode, early.stderr], [130, ""]);
   await assert.rejects(program.run({ interrupted, worker: true }), TypeError);
 });
