@@ -73,7 +73,7 @@ fn a_closed_pipe_ends_a_run_quietly() {
 #[test]
 fn the_timeout_ends_a_read_that_blocks() {
     let folder = Folder::with(&[("a.py", "import os\nos.read(0, 1)\n")]);
-    let mut running = folder.start("kindling run --timeout 0.5 --stats stats.json a.py");
+    let mut running = folder.start("kindling run --python 2 --timeout 0.5 --stats stats.json a.py");
     assert!(running.next_line().unwrap().contains("time"));
     assert_eq!(running.child.wait().unwrap().code(), Some(70));
     assert!(folder.stats()["translate_ms"].as_f64().unwrap() >= 500.0);
