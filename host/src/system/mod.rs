@@ -130,8 +130,12 @@ impl NativeSystem {
         Ok(())
     }
 
+    fn ctrl_c(&self) -> Option<&crate::CtrlC> {
+        self.listener.as_ref()?.ctrl_c()
+    }
+
     fn has_ctrl_c(&self) -> bool {
-        self.listener.as_ref().and_then(|it| it.ctrl_c()).is_some_and(crate::CtrlC::is_pending)
+        self.ctrl_c().is_some_and(crate::CtrlC::is_pending)
     }
 
     fn after_deadline(&self, patience: Duration) -> Option<Instant> {
@@ -384,7 +388,7 @@ impl System for NativeSystem {
     }
 
     fn take_ctrl_c(&self) -> bool {
-        self.listener.as_ref().and_then(|it| it.ctrl_c()).is_some_and(crate::CtrlC::take)
+        self.ctrl_c().is_some_and(crate::CtrlC::take)
     }
 
     fn set_deadline(&self, ms: f64) {

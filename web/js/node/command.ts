@@ -141,7 +141,7 @@ async function check(line: CommandLine<"check">): Promise<number> {
   return statusOf(diagnostics);
 }
 
-async function checkAsText(target: ReturnType<typeof targetOf>): Promise<number> {
+async function checkAsText(target: compiler.Target): Promise<number> {
   const { diagnostics, language: chosen } = await compiler.checkTypes(target, host);
   const status = printDiagnostics(diagnostics);
   if (chosen) {
